@@ -1,0 +1,46 @@
+use glam::{Affine3A, Vec3};
+
+/// How much one of a mesh's bindings moves a vertex.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Influence {
+    /// An index into [`Mesh::bindings`].
+    pub binding: u32,
+    /// A vertex's weights add up to 1.
+    pub weight: f32,
+}
+
+/// Triangles that bones move. A rigid mesh has one binding, with all the weight.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Mesh {
+    /// The name in the file.
+    pub name: String,
+    /// Vertices in the bind pose.
+    pub positions: Vec<Vec3>,
+    /// Counter-clockwise from outside.
+    pub triangles: Vec<[u32; 3]>,
+    /// A bone's index, and the matrix that takes `positions` into that bone's frame.
+    pub bindings: Vec<(usize, Affine3A)>,
+    /// The same number for each vertex, one vertex after another; spare ones have no weight.
+    pub influences: Vec<Influence>,
+}
+
+impl Mesh {
+    /// The influences on one vertex.
+    pub fn influences_on(&self, vertex: usize) -> &[Influence] {
+        let each = self.influences.len() / self.positions.len();
+        &self.influences[vertex * each..][..each]
+    }
+
+    /// The vertices in model space, given each bone's transform there.
+    pub fn skin(&self, bones: &[Affine3A]) -> Vec<Vec3> {
+        let moves: Vec<Affine3A> =
+            self.bindings.iter().map(|&(bone, to_bone)| bones[bone] * to_bone).collect();
+        let place = |(vertex, &position): (usize, &Vec3)| -> Vec3 {
+            let moved =
+                |part: &Influence| moves[part.binding as usize].transform_point3(position) * part.weight;
+            self.influences_on(vertex).iter().map(moved).sum()
+        };
+        self.positions.iter().enumerate().map(place).collect()
+    }
+}

@@ -1,0 +1,71 @@
+use glam::{Affine3A, Quat, Vec3};
+
+/// A scale, then a rotation, then a translation.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Transform {
+    /// In the parent's units.
+    pub translation: Vec3,
+    /// A unit quaternion.
+    pub rotation: Quat,
+    /// Along each of the bone's own axes; negative mirrors.
+    pub scale: Vec3,
+}
+
+impl Transform {
+    /// The transform that changes nothing.
+    pub const IDENTITY: Self = Self { translation: Vec3::ZERO, rotation: Quat::IDENTITY, scale: Vec3::ONE };
+
+    /// The same transform as a matrix.
+    pub fn to_affine(self) -> Affine3A {
+        Affine3A::from_scale_rotation_translation(self.scale, self.rotation, self.translation)
+    }
+}
+
+/// A joint of a skin, or a node above one.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Bone {
+    /// Unique in the skeleton, and never empty.
+    pub name: String,
+    /// An index lower than the bone's own.
+    pub parent: Option<usize>,
+    /// The rest pose, in the parent's frame or, for a root, in model space.
+    pub rest: Transform,
+}
+
+impl Bone {
+    /// A bone from its parts.
+    pub fn new(name: impl Into<String>, parent: Option<usize>, rest: Transform) -> Self {
+        Self { name: name.into(), parent, rest }
+    }
+}
+
+/// A forest of bones.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Skeleton {
+    /// Parents come before their children.
+    pub bones: Vec<Bone>,
+}
+
+impl Skeleton {
+    /// The index of the bone of this name. The error lists the names that exist.
+    pub fn bone_index(&self, name: &str) -> crate::Result<usize> {
+        crate::io::find_by_name("bone", name, self.bones.iter().map(|bone| bone.name.as_str()))
+    }
+
+    /// Each bone's transform in its parent's frame, at rest.
+    pub fn rest_pose(&self) -> Vec<Transform> {
+        self.bones.iter().map(|bone| bone.rest).collect()
+    }
+
+    /// Each bone's transform in model space, given each one's in its parent's frame.
+    pub fn to_model_space(&self, local: &[Transform]) -> Vec<Affine3A> {
+        let mut model: Vec<Affine3A> = Vec::with_capacity(self.bones.len());
+        for (bone, transform) in self.bones.iter().zip(local) {
+            let above = bone.parent.map_or(Affine3A::IDENTITY, |parent| model[parent]);
+            model.push(above * transform.to_affine());
+        }
+        model
+    }
+}

@@ -1,0 +1,108 @@
+//! Reading whole files within a size limit, and writing files that appear whole or not at all.
+
+use std::fs;
+use std::io::{self, BufWriter, Write};
+use std::path::{Path, PathBuf};
+
+use tempfile::NamedTempFile;
+
+use super::{Error, Result};
+
+/// Far above any real character, and small enough to hold in memory.
+const MAX_FILE_BYTES: u64 = 2 << 30;
+const MAX_TEXT_BYTES: u64 = 64 << 20;
+
+/// Reads a regular file. Devices and pipes are refused, because reading them may never end.
+pub(crate) fn read_bytes(path: &Path) -> Result<Vec<u8>> {
+    read_at_most(path, MAX_FILE_BYTES)
+}
+
+/// Reads UTF-8 or, with a byte-order mark, UTF-16 text. The mark is removed.
+pub(crate) fn read_text(path: &Path) -> Result<String> {
+    let bytes = read_at_most(path, MAX_TEXT_BYTES)?;
+    decode_text(&bytes).map_err(|error| error.in_file(path))
+}
+
+fn read_at_most(path: &Path, limit: u64) -> Result<Vec<u8>> {
+    let fail = |cause: String| Error::input(cause).in_file(path);
+    let unreadable = |error: io::Error| match error.kind() {
+        io::ErrorKind::NotFound => fail("no such file".into()),
+        _ => fail(format!("cannot be read: {error}")),
+    };
+    let metadata = fs::metadata(path).map_err(unreadable)?;
+    if !metadata.is_file() {
+        return Err(fail(
+            if metadata.is_dir() { "is a folder, not a file" } else { "is not a regular file" }.into(),
+        ));
+    }
+    if metadata.len() > limit {
+        return Err(fail(format!("is {} MiB, and the limit is {} MiB", metadata.len() >> 20, limit >> 20)));
+    }
+    fs::read(path).map_err(unreadable)
+}
+
+fn decode_text(bytes: &[u8]) -> Result<String> {
+    let utf16 = |rest: &[u8], unit: fn([u8; 2]) -> u16| {
+        let (pairs, odd) = rest.as_chunks::<2>();
+        let text = String::from_utf16(&pairs.iter().copied().map(unit).collect::<Vec<u16>>());
+        text.ok().filter(|_| odd.is_empty()).ok_or_else(|| Error::input("is not valid UTF-16 text"))
+    };
+    match bytes {
+        [0xFF, 0xFE, rest @ ..] => utf16(rest, u16::from_le_bytes),
+        [0xFE, 0xFF, rest @ ..] => utf16(rest, u16::from_be_bytes),
+        [0xEF, 0xBB, 0xBF, rest @ ..] | rest => str::from_utf8(rest).map(str::to_owned).map_err(|error| {
+            let line = 1 + rest[..error.valid_up_to()].iter().filter(|&&byte| byte == b'\n').count();
+            Error::input("is not UTF-8 text; save the file as UTF-8").at(format!("line {line}"))
+        }),
+    }
+}
+
+/// A file that replaces its target only on [`AtomicFile::commit`]; dropped, it leaves the target as it was.
+pub(crate) struct AtomicFile {
+    target: PathBuf,
+    writer: BufWriter<NamedTempFile>,
+}
+
+impl AtomicFile {
+    /// Fails at once if the target cannot be written, so that it can be called before a long run.
+    pub(crate) fn create(target: &Path) -> Result<Self> {
+        let fail = |cause: &str| Error::input(format!("cannot be written: {cause}")).in_file(target);
+        // Resolving a link writes through it instead of replacing it.
+        let target = fs::canonicalize(target).unwrap_or_else(|_| target.to_owned());
+        let existing = fs::metadata(&target).ok();
+        if existing.as_ref().is_some_and(|metadata| !metadata.is_file()) {
+            return Err(fail("it exists and is not a regular file"));
+        }
+        let folder =
+            target.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new("."));
+        if !folder.is_dir() {
+            return Err(fail(&format!("there is no folder {}", folder.display())));
+        }
+        // Opened by hand so that it gets the usual permissions, not a temporary file's private ones.
+        let file = tempfile::Builder::new()
+            .prefix(".throng-")
+            .make_in(folder, |path| fs::File::create_new(path))
+            .map_err(|error| fail(&error.kind().to_string()))?;
+        if let Some(metadata) = existing {
+            file.as_file()
+                .set_permissions(metadata.permissions())
+                .map_err(|error| fail(&error.to_string()))?;
+        }
+        Ok(Self { target, writer: BufWriter::new(file) })
+    }
+
+    pub(crate) fn write(&mut self, bytes: &[u8]) -> Result<()> {
+        self.writer.write_all(bytes).map_err(|error| write_failure(&self.target, &error))
+    }
+
+    pub(crate) fn commit(self) -> Result<()> {
+        let fail = |error: &io::Error| write_failure(&self.target, error);
+        let file = self.writer.into_inner().map_err(|error| fail(error.error()))?;
+        file.as_file().sync_all().map_err(|error| fail(&error))?;
+        file.persist(&self.target).map(drop).map_err(|error| fail(&error.error))
+    }
+}
+
+fn write_failure(target: &Path, error: &io::Error) -> Error {
+    Error::input(format!("cannot be written: {error}")).in_file(target)
+}

@@ -1,0 +1,52 @@
+//! Rigs: the bodies, colliders and joints of a ragdoll, as plain data.
+//!
+//! A rig is a template; the ragdolls of a world are its instances. Its numbers are in model space, in the rest pose.
+
+mod body;
+mod joint;
+mod reference;
+mod validate;
+
+pub use body::{Body, Collider};
+pub use joint::{Joint, Motion};
+
+/// The most bodies in one rig, and the most joints: a ragdoll is solved inside one workgroup.
+pub const MAX_PARTS: usize = 256;
+
+/// The physical make-up of a character.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Rig {
+    /// The first body is the root, whose place is the ragdoll's.
+    pub bodies: Vec<Body>,
+    /// Joints between any two bodies, so loops are allowed.
+    pub joints: Vec<Joint>,
+    /// Pairs of bodies that never collide, besides the jointed ones.
+    pub exclusions: Vec<[usize; 2]>,
+}
+
+impl Rig {
+    /// A rig with no exclusions.
+    pub fn new(bodies: Vec<Body>, joints: Vec<Joint>) -> Self {
+        Self { bodies, joints, ..Self::default() }
+    }
+
+    /// The index of the body on the bone of this name. The error lists the names that exist.
+    pub fn body_index(&self, bone: &str) -> crate::Result<usize> {
+        crate::io::find_by_name("bone with a body", bone, self.bodies.iter().map(|body| body.bone.as_str()))
+    }
+
+    /// The sum of the bodies' masses, in kilograms.
+    pub fn mass(&self) -> f32 {
+        self.bodies.iter().map(|body| body.mass).sum()
+    }
+
+    /// The lowest and highest corner of the box round the colliders in the rest pose.
+    pub fn bounds(&self) -> [glam::Vec3; 2] {
+        let empty = [glam::Vec3::INFINITY, glam::Vec3::NEG_INFINITY];
+        self.bodies.iter().fold(empty, |[low, high], body| {
+            let ([a, b], radius) = body.capsule_at(body.rest);
+            [low.min(a.min(b) - radius), high.max(a.max(b) + radius)]
+        })
+    }
+}
