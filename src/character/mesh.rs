@@ -13,16 +13,18 @@ pub struct Influence {
 #[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct Mesh {
-    /// The name in the file.
+    /// The name of its node in the file, or else its own. Unique in a character that was loaded.
     pub name: String,
     /// Vertices in the bind pose.
     pub positions: Vec<Vec3>,
-    /// Counter-clockwise from outside.
+    /// Counter-clockwise from outside, once skinned in the rest pose.
     pub triangles: Vec<[u32; 3]>,
     /// A bone's index, and the matrix that takes `positions` into that bone's frame.
     pub bindings: Vec<(usize, Affine3A)>,
     /// The same number for each vertex, one vertex after another; spare ones have no weight.
     pub influences: Vec<Influence>,
+    /// Whether it hangs from a bone with no skin, as a helmet, a weapon or a robot's limb does.
+    pub rigid: bool,
 }
 
 impl Mesh {

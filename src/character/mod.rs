@@ -2,14 +2,21 @@
 
 mod clip;
 mod mesh;
+mod names;
+mod read;
 mod skeleton;
+mod summary;
+
+use glam::Vec3;
 
 pub use clip::{Channel, Clip, Interpolation, Property};
 pub use mesh::{Influence, Mesh};
+pub use read::LoadOptions;
 pub use skeleton::{Bone, Skeleton, Transform};
+pub use summary::{ClipSummary, MeshSummary, Summary};
 
 /// A skeleton with the meshes that it moves and the clips that move it. Model space is in metres, Y up.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Character {
     /// The bones.
@@ -20,6 +27,17 @@ pub struct Character {
     pub clips: Vec<Clip>,
     /// What was odd in the file, and what was done about it.
     pub warnings: Vec<String>,
+    /// Metres for each unit of the file. The root bones' transforms and channels include it already.
+    pub unit_scale: f32,
+    /// The way that the character faces at rest, if its format says: -Z in VRM 0.x, and +Z in VRM 1.
+    pub forward: Option<Vec3>,
+}
+
+impl Default for Character {
+    fn default() -> Self {
+        let (meshes, clips, warnings) = Default::default();
+        Self { skeleton: Skeleton::default(), meshes, clips, warnings, unit_scale: 1.0, forward: None }
+    }
 }
 
 impl Character {

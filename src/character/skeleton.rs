@@ -31,12 +31,14 @@ pub struct Bone {
     pub parent: Option<usize>,
     /// The rest pose, in the parent's frame or, for a root, in model space.
     pub rest: Transform,
+    /// Which human bone the file says this is, by its VRM 1 name, such as `leftUpperArm`.
+    pub humanoid: Option<String>,
 }
 
 impl Bone {
     /// A bone from its parts.
     pub fn new(name: impl Into<String>, parent: Option<usize>, rest: Transform) -> Self {
-        Self { name: name.into(), parent, rest }
+        Self { name: name.into(), parent, rest, humanoid: None }
     }
 }
 

@@ -1,7 +1,8 @@
-//! Errors with places, bounded reads and atomic writes.
+//! Errors with places, bounded reads, atomic writes and the glTF container.
 
 mod error;
 mod files;
+pub(crate) mod gltf;
 mod names;
 mod ranges;
 

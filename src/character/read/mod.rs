@@ -1,0 +1,106 @@
+//! Characters from glTF, VRM and VRM Animation files.
+
+mod bones;
+mod clips;
+mod meshes;
+mod units;
+mod vrm;
+
+use std::path::Path;
+
+use super::{Character, Summary};
+use crate::io::gltf::{Document, Gltf, NodeTree};
+use crate::io::{Error, Result, check_range};
+use bones::Bones;
+
+/// How [`Character::load_with`] reads a file.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct LoadOptions {
+    /// Metres for each unit of the file. By default 1, or a guess if that gives under 5 cm or over 20 m.
+    pub unit_scale: Option<f32>,
+}
+
+impl LoadOptions {
+    /// The same options with [`Self::unit_scale`] set.
+    #[must_use]
+    pub fn with_unit_scale(mut self, unit_scale: impl Into<Option<f32>>) -> Self {
+        self.unit_scale = unit_scale.into();
+        self
+    }
+}
+
+impl Character {
+    /// Reads a `.glb`, `.gltf`, `.vrm` or `.vrma` file. The format is told from the content, not the name.
+    pub fn load(path: impl AsRef<Path>) -> Result<Self> {
+        Self::load_with(path, &LoadOptions::default())
+    }
+
+    /// Like [`Self::load`], with options.
+    pub fn load_with(path: impl AsRef<Path>, options: &LoadOptions) -> Result<Self> {
+        let path = path.as_ref();
+        match read(path, options)? {
+            Contents::Character(character) => Ok(character),
+            Contents::Scenery(scenery) => Err(no_skeleton(&scenery).in_file(path)),
+        }
+    }
+}
+
+impl Summary {
+    /// Describes any file that [`Character::load_with`] reads, and also one that has no skeleton.
+    pub fn of_file(path: impl AsRef<Path>, options: &LoadOptions) -> Result<Self> {
+        Ok(match read(path.as_ref(), options)? {
+            Contents::Character(character) => character.summary(),
+            Contents::Scenery(scenery) => Self { bones: Vec::new(), ..scenery.summary() },
+        })
+    }
+}
+
+enum Contents {
+    Character(Character),
+    /// A file with no skeleton, read as if every node were a bone.
+    Scenery(Character),
+}
+
+fn read(path: &Path, options: &LoadOptions) -> Result<Contents> {
+    if let Some(scale) = options.unit_scale {
+        check_range("unit_scale", scale, units::UNIT_SCALES)?;
+    }
+    let stem = path.file_stem().unwrap_or_default().to_string_lossy();
+    read_contents(&Gltf::open(path)?, &stem, options).map_err(|error| error.in_file(path))
+}
+
+fn read_contents(gltf: &Gltf, file_stem: &str, options: &LoadOptions) -> Result<Contents> {
+    let document: &Document = &gltf.document;
+    let tree = NodeTree::new(document)?;
+    let humanoid = vrm::Humanoid::read(document)?;
+    let mut warnings = Vec::new();
+    let bones = Bones::choose(document, &tree, &humanoid, &mut warnings)?;
+    let meshes = meshes::read(gltf, &tree, &bones, &mut warnings)?;
+    let clips = clips::read(gltf, &bones, file_stem)?;
+    let is_scenery = bones.skeleton.bones.is_empty() || !bones.declared && !meshes.is_empty();
+    let forward = humanoid.forward;
+    let mut character =
+        Character { skeleton: bones.skeleton, meshes, clips, warnings, forward, unit_scale: 1.0 };
+    // Only a character has a size that its unit can be guessed from.
+    units::convert_to_metres(&mut character, options.unit_scale.or(is_scenery.then_some(1.0)))?;
+    Ok(if is_scenery { Contents::Scenery(character) } else { Contents::Character(character) })
+}
+
+fn no_skeleton(scenery: &Character) -> Error {
+    let count =
+        |count: usize, one: &str, many: &str| format!("{count} {}", if count == 1 { one } else { many });
+    let triangles = scenery.meshes.iter().map(|mesh| mesh.triangles.len()).sum();
+    let holds = match (scenery.meshes.len(), scenery.clips.len()) {
+        (0, _) => "no nodes".to_owned(),
+        (meshes, clips) => format!(
+            "{} with no skin ({}) and {}",
+            count(meshes, "mesh", "meshes"),
+            count(triangles, "triangle", "triangles"),
+            count(clips, "clip", "clips")
+        ),
+    };
+    Error::input(format!(
+        "has no skeleton: it holds {holds}; export the character with its armature and skin"
+    ))
+}

@@ -1,0 +1,128 @@
+//! The parts of the JSON that are read. Materials, textures and cameras are not, so faults there do no harm.
+
+use serde::Deserialize;
+use serde_json::{Map, Value};
+
+use super::json;
+use crate::io::{Error, Result};
+
+/// Beginnings of the names of extensions that are understood, or that change neither shape nor motion.
+const HARMLESS_EXTENSIONS: &[&str] = &[
+    "KHR_mesh_quantization",
+    "VRM",
+    "KHR_materials_",
+    "KHR_texture_",
+    "KHR_technique",
+    "KHR_lights_",
+    "KHR_xmp",
+    "KHR_audio",
+    "EXT_texture_",
+    "EXT_lights_",
+    "MSFT_texture_",
+    "MSFT_packing_",
+    "ADOBE_materials_",
+    "OMI_",
+    "GODOT_single_root",
+];
+pub(super) const DRACO: &str = "KHR_draco_mesh_compression";
+pub(super) const MESHOPT: [&str; 2] = ["EXT_meshopt_compression", "KHR_meshopt_compression"];
+
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub(crate) struct Document {
+    pub(crate) accessors: Vec<json::Accessor>,
+    pub(crate) animations: Vec<Animation>,
+    pub(crate) buffers: Vec<json::Buffer>,
+    pub(crate) buffer_views: Vec<json::buffer::View>,
+    pub(crate) extensions: Map<String, Value>,
+    pub(crate) meshes: Vec<json::Mesh>,
+    pub(crate) nodes: Vec<json::Node>,
+    pub(crate) scene: Option<usize>,
+    pub(crate) scenes: Vec<Scene>,
+    pub(crate) skins: Vec<json::Skin>,
+}
+
+/// Read first, because another version or an unknown extension may give the rest another shape.
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+struct Header {
+    asset: Map<String, Value>,
+    extensions_required: Vec<String>,
+}
+
+// The `gltf` crate's own scenes and animations insist on keys that the format lets a file leave out.
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub(crate) struct Scene {
+    pub(crate) nodes: Vec<usize>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub(crate) struct Animation {
+    pub(crate) name: Option<String>,
+    pub(crate) channels: Vec<AnimationChannel>,
+    pub(crate) samplers: Vec<AnimationSampler>,
+}
+
+#[derive(Deserialize)]
+pub(crate) struct AnimationChannel {
+    pub(crate) sampler: usize,
+    pub(crate) target: AnimationTarget,
+}
+
+#[derive(Deserialize)]
+pub(crate) struct AnimationTarget {
+    pub(crate) node: Option<usize>,
+    pub(crate) path: String,
+}
+
+#[derive(Deserialize)]
+pub(crate) struct AnimationSampler {
+    pub(crate) input: usize,
+    pub(crate) output: usize,
+    pub(crate) interpolation: Option<String>,
+}
+
+impl Document {
+    pub(super) fn parse(text: &[u8]) -> Result<Self> {
+        let header: Header = from_json(text)?;
+        match header.asset.get("version").map(|version| version.to_string().replace('"', "")) {
+            Some(version) if version.starts_with("2.") => {}
+            Some(version) => {
+                return Err(Error::input(format!("is glTF version {version}, and only version 2 is read")));
+            }
+            None => return Err(Error::input("is not glTF: its JSON has no `asset.version`")),
+        }
+        header.extensions_required.iter().try_for_each(|name| check_required_extension(name))?;
+        from_json(text)
+    }
+}
+
+fn from_json<'a, T: Deserialize<'a>>(text: &'a [u8]) -> Result<T> {
+    serde_path_to_error::deserialize(&mut serde_json::Deserializer::from_slice(text)).map_err(|error| {
+        let cause = error.inner();
+        let kind = if cause.is_eof() { "the JSON is cut short" } else { "bad JSON" };
+        let failure = Error::input(format!("{kind}: {cause}"));
+        if error.path().iter().len() == 0 { failure } else { failure.at(error.path()) }
+    })
+}
+
+fn check_required_extension(name: &str) -> Result<()> {
+    let needs_feature = |feature: &str, built: bool| match built {
+        true => Ok(()),
+        false => Err(Error::input(format!(
+            "requires the extension {name}, and this build of throng lacks the `{feature}` feature"
+        ))),
+    };
+    if name == DRACO {
+        needs_feature("draco", cfg!(feature = "draco"))
+    } else if MESHOPT.contains(&name) {
+        needs_feature("meshopt", cfg!(feature = "meshopt"))
+    } else if HARMLESS_EXTENSIONS.iter().any(|start| name.starts_with(start)) {
+        Ok(())
+    } else {
+        Err(Error::input(format!("requires the extension {name}, which is not supported; export without it")))
+    }
+}
