@@ -3,11 +3,13 @@
 //! A rig is a template; the ragdolls of a world are its instances. Its numbers are in model space, in the rest pose.
 
 mod body;
+mod fit;
 mod joint;
 mod reference;
 mod validate;
 
 pub use body::{Body, Collider};
+pub use fit::{FitOptions, FitScore};
 pub use joint::{Joint, Motion};
 
 /// The most bodies in one rig, and the most joints: a ragdoll is solved inside one workgroup.

@@ -1,0 +1,94 @@
+//! What the names of bones and meshes say about them, in the conventions of the common tools.
+
+/// The kind of bone that a name suggests.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Kind {
+    Unknown,
+    Root,
+    /// An IK handle, a socket or the marker at the end of a chain.
+    Control,
+    Twist,
+    /// A finger or a part of the face.
+    Detail,
+    /// Hair, cloth and other things that dangle.
+    Dangling,
+    Head,
+    UpperArm,
+    Forearm,
+    Hand,
+    Thigh,
+    /// Mixamo's shin, and other people's thigh.
+    Leg,
+    Shin,
+    Foot,
+}
+
+/// A bone's name, understood.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Hint {
+    pub kind: Kind,
+    /// 1 on the character's left, -1 on its right, and otherwise 0.
+    pub side: i8,
+}
+
+/// The first row with a match decides. An entry matches one word, or two that follow each other.
+const KINDS: [(Kind, &str); 13] = [
+    (Kind::Twist, "twist roll sharebone"),
+    (
+        Kind::Detail,
+        "finger thumb index middle ring pinky little palm metacarpal eye eyelid brow lip tongue teeth cheek nose",
+    ),
+    (Kind::Control, "ik pole target control ctrl mch socket slot handslot weapon prop end nub leaf"),
+    (Kind::Dangling, "hair ponytail skirt cape cloak coat cloth scarf ribbon sleeve breast bust sec"),
+    (Kind::Forearm, "forearm lowerarm lowarm armlower elbow"),
+    (Kind::UpperArm, "upperarm uparm arm"),
+    (Kind::Hand, "hand wrist"),
+    (Kind::Thigh, "thigh upleg upperleg legupper"),
+    (Kind::Shin, "shin calf lowerleg lowleg leglower knee"),
+    (Kind::Leg, "leg"),
+    (Kind::Foot, "foot ankle"),
+    (Kind::Head, "head"),
+    (Kind::Root, "root armature rig reference"),
+];
+
+const CARRIED: &str = "weapon sword shield axe bow crossbow arrow dagger knife spear staff wand mace hammer gun pistol rifle torch";
+
+impl Hint {
+    pub fn of(name: &str) -> Self {
+        // What comes before a colon or a bar is a namespace, as in `mixamorig:Hips`.
+        let words = words(name.rsplit([':', '|']).next().unwrap_or(name));
+        let kind = KINDS.iter().find(|(_, list)| mentions(&words, list)).map_or(Kind::Unknown, |row| row.0);
+        Self { kind, side: i8::from(mentions(&words, "l left")) - i8::from(mentions(&words, "r right")) }
+    }
+}
+
+/// Whether a rigid mesh of this name is something held rather than worn.
+pub(super) fn is_carried(mesh: &str) -> bool {
+    mentions(&words(mesh), CARRIED)
+}
+
+fn mentions(words: &[String], list: &str) -> bool {
+    list.split(' ').any(|entry| {
+        words.iter().any(|word| word == entry)
+            || words.windows(2).any(|pair| entry.strip_prefix(&pair[0]) == Some(&pair[1]))
+    })
+}
+
+/// The runs of letters in lower case, also split where a capital starts a word: `IKLeftArm_02` is ik, left, arm.
+fn words(name: &str) -> Vec<String> {
+    let mut words = Vec::new();
+    for run in name.split(|letter: char| !letter.is_ascii_alphabetic()).filter(|run| !run.is_empty()) {
+        let letters = run.as_bytes();
+        let starts_word = |&at: &usize| {
+            letters[at].is_ascii_uppercase()
+                && (letters[at - 1].is_ascii_lowercase()
+                    || letters.get(at + 1).is_some_and(u8::is_ascii_lowercase))
+        };
+        let mut start = 0;
+        for end in (1..run.len()).filter(starts_word).chain([run.len()]) {
+            words.push(run[start..end].to_ascii_lowercase());
+            start = end;
+        }
+    }
+    words
+}

@@ -1,0 +1,124 @@
+//! The bodies to be, in order, each with its place in the anatomy and its share of the skin.
+
+use glam::Vec3;
+
+use super::humanoid::{Humanoid, Role};
+use super::skin::Sample;
+use super::spread::{Spread, cheapest};
+use super::tree::Tree;
+
+/// A body before it has a shape.
+pub(super) struct Part {
+    pub bone: usize,
+    /// An index into the parts, lower than this one's.
+    pub parent: Option<usize>,
+    pub role: Option<Role>,
+    /// 1 on a humanoid's left, -1 on its right, and otherwise 0.
+    pub side: i8,
+    pub origin: Vec3,
+    /// From the origin to the next joint, or through the skin of a part that ends a chain.
+    pub span: Vec3,
+    /// Whether no part hangs from this one.
+    pub is_tip: bool,
+    /// Whether it belongs to a leg, arm or wing, rather than to the trunk, neck or tail.
+    pub in_limb: bool,
+    /// Points, each with its area.
+    pub skin: Vec<(Vec3, f32)>,
+}
+
+/// The parts for the chosen bones, depth first.
+pub(super) fn lay_out(
+    tree: &Tree,
+    humanoid: Option<&Humanoid>,
+    chosen: &[bool],
+    skin: &[Sample],
+    weight_threshold: f32,
+) -> Vec<Part> {
+    let role_of = |bone: usize| humanoid.and_then(|humanoid| humanoid.role_of(bone));
+    let carrier = |bone: usize| tree.lineage(bone).find(|&above| chosen[above]);
+    let above = |bone: usize| tree.nodes[bone].parent.and_then(carrier);
+    let bones: Vec<usize> = (0..chosen.len()).filter(|&bone| chosen[bone]).collect();
+    // There are several tops only if the user left out the root.
+    let tops = bones.iter().copied().filter(|&bone| above(bone).is_none());
+    let Some(root) = cheapest(tops, |bone| -tree.nodes[bone].branch.area()) else { return Vec::new() };
+
+    let mut parts: Vec<Part> = Vec::new();
+    let mut stack = vec![(root, None)];
+    while let Some((bone, parent)) = stack.pop() {
+        let mut children: Vec<usize> = bones
+            .iter()
+            .copied()
+            .filter(|&child| child != root && above(child).unwrap_or(root) == bone)
+            .collect();
+        children.sort_by_key(|&child| {
+            role_of(child).map_or((true, Role::Pelvis, 0), |(role, side)| (false, role, -side))
+        });
+        stack.extend(children.iter().rev().map(|&child| (child, Some(parts.len()))));
+        let origin = tree.nodes[bone].origin;
+        let next = cheapest(children, |child| -tree.nodes[child].branch.area());
+        parts.push(Part {
+            bone,
+            parent,
+            role: role_of(bone).map(|found| found.0),
+            side: role_of(bone).map_or(0, |found| found.1),
+            origin,
+            span: next.map_or(Vec3::ZERO, |next| tree.nodes[next].origin - origin),
+            is_tip: next.is_none(),
+            in_limb: tree.lineage(bone).any(|above| starts_limb(tree, above)),
+            skin: Vec::new(),
+        });
+    }
+
+    let index_of = |bone: usize| parts.iter().position(|part| part.bone == bone);
+    let mut owners: Vec<usize> =
+        (0..chosen.len()).map(|bone| carrier(bone).and_then(index_of).unwrap_or(0)).collect();
+    // A neck would make the chest's capsule too tall, and it closes the gap below the head's.
+    if let Some((humanoid, head)) = humanoid.zip(parts.iter().position(|part| part.role == Some(Role::Head)))
+    {
+        humanoid.neck.iter().filter(|&&bone| !chosen[bone]).for_each(|&bone| owners[bone] = head);
+    }
+    share_skin(&mut parts, &owners, skin, weight_threshold);
+    for part in parts.iter_mut().filter(|part| part.span.length() < 1e-3 * tree.size && !part.skin.is_empty())
+    {
+        part.span = 2.0 * (Spread::of(part.skin.iter().copied()).centre() - part.origin);
+    }
+    parts
+}
+
+/// A limb is a side branch that has a twin, or that comes down to the ground from above it.
+fn starts_limb(tree: &Tree, bone: usize) -> bool {
+    let node = &tree.nodes[bone];
+    let siblings = node.parent.map_or(&[][..], |parent| &tree.nodes[parent].children);
+    let is_leg = tree.is_near_ground(node.lowest)
+        && node.origin.y - node.lowest > 0.25 * node.reach
+        && node.branch.area() < 0.2 * tree.nodes[tree.root].branch.area();
+    siblings.iter().any(|&other| other != bone && (is_leg || tree.are_twins(bone, other)))
+}
+
+fn share_skin(parts: &mut [Part], owners: &[usize], skin: &[Sample], threshold: f32) {
+    // Each part that moves a sample, once, with the weight of all its bones.
+    let shares = |sample: &Sample| {
+        let weights = sample.weights.map(|(bone, weight)| (owners[bone as usize], weight));
+        let is_first = move |&rank: &usize| {
+            weights[rank].1 > 0.0 && weights[..rank].iter().all(|other| other.0 != weights[rank].0)
+        };
+        (0..4).filter(is_first).map(move |rank| {
+            (
+                weights[rank].0,
+                weights.iter().filter(|other| other.0 == weights[rank].0).map(|other| other.1).sum::<f32>(),
+            )
+        })
+    };
+    // A part whose weights never reach the threshold still gets the skin that is most its own.
+    let mut heaviest = vec![0.0f32; parts.len()];
+    skin.iter().flat_map(shares).for_each(|(part, weight)| heaviest[part] = heaviest[part].max(weight));
+    for sample in skin {
+        for (part, weight) in shares(sample) {
+            // Fading in keeps a weight that equals the threshold from hanging on rounding.
+            let presence = ((weight - threshold.min(0.9 * heaviest[part])) * 20.0 + 0.5).min(1.0);
+            if presence > 0.0 {
+                parts[part].skin.push((sample.position, sample.area * presence));
+            }
+        }
+    }
+}

@@ -1,0 +1,105 @@
+//! How well a rig's colliders match a character's skin.
+
+use std::collections::BTreeMap;
+use std::f32::consts::{PI, TAU};
+
+use glam::Vec3;
+
+use super::capsule::Capsule;
+use super::skin::{self, Sample};
+use super::{FitOptions, props, rest_in_model_space};
+use crate::character::Character;
+use crate::geometry::Pose;
+use crate::io::Result;
+use crate::rig::Rig;
+
+/// How far apart skin and collider may be, as a share of the character's longest extent.
+const TOLERANCE: f32 = 0.05;
+/// The skin is pooled in cubes whose side is this share of the tolerance.
+const CELL: f32 = 0.25;
+/// The points tried on each collider.
+const SURFACE_POINTS: usize = 256;
+
+/// How well colliders match a skin in the rest pose. "Near" is within 5% of the character's longest extent.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct FitScore {
+    /// The share of the skin's vertices that are inside a collider or near one.
+    pub coverage: f32,
+    /// The share of the colliders' outer surface that is outside the skin and not near it.
+    pub excess: f32,
+}
+
+impl Rig {
+    /// Compares the colliders with the meshes that `options` choose. Gives `None` if those have no surface.
+    pub fn fit_score(&self, character: &Character, options: &FitOptions) -> Result<Option<FitScore>> {
+        let surfaces = props::choose_surfaces(character, &rest_in_model_space(character)?, options)?;
+        let samples = skin::sample(&surfaces);
+        if samples.is_empty() {
+            return Ok(None);
+        }
+        let vertices = surfaces.iter().flat_map(|surface| surface.vertices.iter().copied());
+        let extent =
+            vertices.clone().fold(Vec3::MIN, Vec3::max) - vertices.clone().fold(Vec3::MAX, Vec3::min);
+        let near = TOLERANCE * extent.max_element();
+        let capsules: Vec<Capsule> = self
+            .bodies
+            .iter()
+            .map(|body| body.capsule_at(body.rest))
+            .map(|(ends, radius)| Capsule { ends, radius })
+            .collect();
+        let covered = vertices
+            .clone()
+            .filter(|&vertex| capsules.iter().any(|capsule| capsule.distance(vertex) <= near));
+        let coverage = covered.count() as f32 / vertices.count() as f32;
+        Ok(Some(FitScore { coverage, excess: excess(&capsules, &pool(&samples, CELL * near), near) }))
+    }
+}
+
+/// A centre and an area times a normal for each cube that holds skin.
+fn pool(samples: &[Sample], side: f32) -> Vec<(Vec3, Vec3)> {
+    let mut cells: BTreeMap<[i32; 3], (Vec3, f32, Vec3)> = BTreeMap::new();
+    for sample in samples {
+        let cell = cells.entry((sample.position / side).floor().as_ivec3().to_array()).or_default();
+        *cell = (
+            cell.0 + sample.position * sample.area,
+            cell.1 + sample.area,
+            cell.2 + sample.normal * sample.area,
+        );
+    }
+    cells.into_values().map(|(moment, area, facing)| (moment / area, facing)).collect()
+}
+
+fn excess(capsules: &[Capsule], skin: &[(Vec3, Vec3)], near: f32) -> f32 {
+    // The winding number tells inside from outside even where a mesh has holes (Jacobson et al. 2013).
+    let is_inside = |point: Vec3| {
+        let solid_angle =
+            |&(centre, facing): &(Vec3, Vec3)| facing.dot(centre - point) / centre.distance(point).powi(3);
+        skin.iter().map(solid_angle).sum::<f32>().abs() > TAU
+    };
+    let (mut outer, mut outside) = (0.0, 0.0);
+    for (index, capsule) in capsules.iter().enumerate() {
+        let area = capsule.radius * capsule.length();
+        for point in surface_points(capsule) {
+            if capsules.iter().enumerate().all(|(at, other)| at == index || other.distance(point) >= 0.0) {
+                outer += area;
+                if skin.iter().all(|cell| cell.0.distance_squared(point) > near * near) && !is_inside(point) {
+                    outside += area;
+                }
+            }
+        }
+    }
+    if outer > 0.0 { outside / outer } else { 0.0 }
+}
+
+/// A spiral of points that stand for equal areas, since a capsule's area is even along its length.
+fn surface_points(capsule: &Capsule) -> impl Iterator<Item = Vec3> {
+    let frame = Pose::from_axes(capsule.centre(), capsule.ends[1] - capsule.ends[0], Vec3::Y);
+    let (half, radius) = (0.5 * capsule.length(), capsule.radius);
+    (0..SURFACE_POINTS).map(move |index| {
+        let x = half * ((2 * index + 1) as f32 / SURFACE_POINTS as f32 - 1.0);
+        let ring = (radius * radius - (x.abs() - (half - radius)).max(0.0).powi(2)).max(0.0).sqrt();
+        let (sin, cos) = (index as f32 * PI * (3.0 - 5f32.sqrt())).sin_cos();
+        frame.transform_point(Vec3::new(x, ring * cos, ring * sin))
+    })
+}
