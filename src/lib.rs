@@ -4,8 +4,16 @@
 
 pub mod character;
 pub mod geometry;
+mod gpu;
 mod io;
 pub mod rig;
+pub mod scene;
+mod sim;
 
 pub use glam;
+pub use gpu::{AdapterInfo, Gpu, GpuOptions, adapters};
 pub use io::{Error, ErrorKind, Result};
+pub use sim::{
+    BodyState, ErrorFigures, Figures, Loss, Method, Quality, RagdollId, RagdollState, RigId, Solver, Spawn,
+    SpeedFigures, World, WorldBuilder, WorldSettings,
+};

@@ -1,0 +1,109 @@
+// Bounds each body and each group over the coming step, and files the groups in the grid.
+// It also takes out any ragdoll that has a faulty body. One invocation is one lane.
+#import common/vector
+#import sim/capsule
+#import sim/status
+#import sim/broad/grid
+
+var<storage, read_write> bodies: array<Body>;
+var<storage, read> templates: array<Template>;
+var<storage, read_write> boxes: array<PackedBox>;
+var<storage, read_write> groups: array<Group>;
+
+// Keeps a body's box within what packing can hold.
+const LONGEST_SWEEP = 40.0;
+
+var<workgroup> lows: array<vec3i, LANES>;
+var<workgroup> highs: array<vec3i, LANES>;
+// At a ragdoll's first lane, its faults; at a group's, its number in the workgroup.
+var<workgroup> faults: array<atomic<u32>, LANES>;
+var<workgroup> ranks: array<u32, LANES>;
+var<workgroup> group_count: atomic<u32>;
+var<workgroup> first_group: u32;
+
+struct Box {
+    low: vec3i,
+    high: vec3i,
+}
+
+fn swept_box(body: Body, capsule: Capsule) -> Box {
+    let travel = clamp_length(body.velocity * job.dt, LONGEST_SWEEP);
+    let swept_axis = min(abs(capsule.axis) + job.dt * length(cross(body.spin, capsule.axis)), vec3f(1.0));
+    let extent = swept_axis * capsule.half_length + capsule.radius + 0.5 * MARGIN;
+    let whole = body.position >> vec3u(BOX_SHIFT);
+    let rest = offset(whole << vec3u(BOX_SHIFT), body.position);
+    return Box(
+        whole + vec3i(floor((rest + min(travel, vec3f(0.0)) - extent) / BOX_UNIT)),
+        whole + vec3i(floor((rest + max(travel, vec3f(0.0)) + extent) / BOX_UNIT)),
+    );
+}
+
+fn file_group(index: u32, first_body: u32, lane: u32, count: u32, rest_size: f32) {
+    var low = lows[lane];
+    var high = highs[lane];
+    for (var other = lane + 1u; other < lane + count; other++) {
+        low = min(low, lows[other]);
+        high = max(high, highs[other]);
+    }
+    let extent = high - low;
+    let size = max(extent.x, max(extent.y, extent.z));
+    // A ragdoll that curls up keeps its level, so a crowd of one size needs no links.
+    let level = level_for(max(u32(size), u32(rest_size / BOX_UNIT)));
+    let key = group_key(first_body, count) | select(0u, OVERSIZED, size >= LARGEST_PACKED);
+    let next = atomicExchange(&grid[cell_slot(cell_at(low, level), level)], index);
+    groups[index] = Group(low, key, high, next, level, 0u, 0u);
+    atomicStore(&grid[link_slot(index)], NONE);
+    if !has(atomicLoad(&status.levels), 1u << level) {
+        atomicOr(&status.levels, 1u << level);
+    }
+}
+
+@compute @workgroup_size(LANES)
+fn main(@builtin(workgroup_id) id: vec3u, @builtin(local_invocation_index) lane: u32) {
+    let workgroup = workgroup_index(id);
+    if workgroup >= job.workgroups {
+        return;
+    }
+    let index = workgroup * LANES + lane;
+    let body = bodies[index];
+    let kind = template_of(body.info);
+    let place = templates[kind].index;
+    let body_count = templates[kind].body_count;
+    let is_live = has(body.info, LIVE) && !stalled_except(0u);
+    atomicStore(&faults[lane], 0u);
+    if lane == 0u {
+        atomicStore(&group_count, 0u);
+    }
+    workgroupBarrier();
+
+    let is_sound = is_finite(sum_of(body.velocity + body.spin + body.rotation.xyz) + body.rotation.w);
+    let own_fault = (body.info & FAULTS) | select(NOT_FINITE, 0u, is_sound);
+    if is_live && own_fault != 0u {
+        atomicOr(&faults[lane - place], own_fault);
+    }
+    let box = swept_box(body, capsule_of(body, templates[kind].shape));
+    lows[lane] = box.low;
+    highs[lane] = box.high;
+    workgroupBarrier();
+
+    let fault = atomicLoad(&faults[lane - place]);
+    if is_live && fault != 0u {
+        bodies[index].info = (body.info & ~LIVE) | fault;
+    }
+    let is_filed = is_live && fault == 0u && place < body_count;
+    let leader = lane - place % GROUP_SIZE;
+    if is_filed && leader == lane {
+        ranks[lane] = atomicAdd(&group_count, 1u);
+    }
+    workgroupBarrier();
+    if lane == 0u {
+        first_group = atomicAdd(&status.groups, atomicLoad(&group_count));
+    }
+    workgroupBarrier();
+
+    let group = select(NONE, first_group + ranks[leader], is_filed);
+    boxes[index] = PackedBox(pack_box(box.low, box.high), group);
+    if is_filed && leader == lane {
+        file_group(group, index, lane, min(body_count - place, GROUP_SIZE), templates[kind].rig_size * body.scale);
+    }
+}

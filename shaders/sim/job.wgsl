@@ -1,0 +1,51 @@
+// What every kernel knows about the job (a step or a sample) that it is part of.
+
+struct Job {
+    gravity: vec3f,
+    // Seconds in a substep.
+    h: f32,
+    // Seconds in a step.
+    dt: f32,
+    inverse_h: f32,
+    friction: f32,
+    has_ground: u32,
+    colours: u32,
+    sweeps: u32,
+    step: u32,
+    // Workgroups in each row of a dispatch that is too long for one dimension.
+    row_length: u32,
+    workgroups: u32,
+    // The grid's number of cells, less one, and the size of the finest in BOX_UNITs.
+    cell_mask: u32,
+    finest_cell: u32,
+    // The pools that cannot grow any more, and so drop what they cannot hold instead of stalling.
+    final_pools: u32,
+    // Seconds since the positions in `marks` were taken.
+    since_mark: f32,
+    // Always 2. A loop up to it cannot be unrolled: see `loops_ran_out`.
+    two: u32,
+}
+
+// A run of workgroups with buffers of its own for what only a body's owner reads.
+struct Page {
+    first_workgroup: u32,
+    workgroups: u32,
+    index: u32,
+    // The bit of this page's pair pool in `Status.full` and `Job.final_pools`.
+    pool: u32,
+}
+
+var<uniform> job: Job;
+
+fn workgroup_index(id: vec3u) -> u32 {
+    return id.x + id.y * job.row_length;
+}
+
+// Mesa 22's lavapipe silently ends all loops once a shader has run 65,535 iterations.
+fn loops_ran_out() -> bool {
+    var turns = 0u;
+    for (var bits = job.two; bits != 0u; bits >>= 1u) {
+        turns++;
+    }
+    return turns != 2u;
+}

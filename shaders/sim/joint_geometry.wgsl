@@ -1,0 +1,92 @@
+// Where a joint stands against its limits. The child frame's rotation in the parent frame is a twist
+// about X followed by a swing, whose rotation vector (0, y, z) the limits bound.
+#import common/body
+
+// One angle of a joint, and the spin of the child over the parent that raises it at 1 rad/s.
+struct Coordinate {
+    axis: vec3f,
+    // How far it may fall (negative) and rise before a limit; the sign is the other one beyond it.
+    room: vec2f,
+}
+
+struct JointGeometry {
+    parent_arm: vec3f,
+    child_arm: vec3f,
+    // From the parent's anchor to the child's.
+    gap: vec3f,
+    twist: Coordinate,
+    // The way out of the cone and nothing, or else the swings about Y and Z.
+    swing: array<Coordinate, 2>,
+}
+
+struct Swing {
+    angle: f32,
+    // Its axis, in the parent frame's Y and Z.
+    about: vec2f,
+    // The spins, in the world, that raise the rotation vector along `about` and across it.
+    along: vec3f,
+    across: vec3f,
+}
+
+// Twist and the direction of a swing lose their meaning as the swing nears 180 degrees; these cap their gains.
+const LEAST_TWIST_DIVISOR = 0.2;
+const MOST_ACROSS_GAIN = 10.0;
+
+fn swing_of(relative: vec4f, parent_frame: vec4f, child_x: vec3f) -> Swing {
+    let half_sine = length(relative.yz);
+    let half_cosine = length(relative.xw);
+    let angle = 2.0 * atan2(half_sine, max(half_cosine, 1e-9));
+    let direction = vec2f(relative.y * relative.w - relative.z * relative.x, relative.z * relative.w + relative.y * relative.x);
+    let fallback = select(vec2f(1.0, 0.0), relative.yz, half_sine > 0.5);
+    let about = normalize(select(fallback, direction, dot(direction, direction) > 1e-20));
+    let along = rotate(parent_frame, vec3f(0.0, about));
+    let gain = min((angle + 1e-6) / (2.0 * half_sine * half_cosine + 1e-6), MOST_ACROSS_GAIN);
+    return Swing(angle, about, along, gain * cross(child_x, along));
+}
+
+// The spin that raises the swing's rotation vector along a unit direction.
+fn swing_axis(swing: Swing, direction: vec2f) -> vec3f {
+    return dot(direction, swing.about) * swing.along + (swing.about.x * direction.y - swing.about.y * direction.x) * swing.across;
+}
+
+fn room_within(half_range: f32, angle: f32) -> vec2f {
+    return vec2f(-half_range, half_range) - angle;
+}
+
+fn swing_coordinates(swing: Swing, range: vec2f, is_cone: bool) -> array<Coordinate, 2> {
+    let scaled = swing.about / max(range, vec2f(1e-6));
+    let outward = normalize(scaled / max(range, vec2f(1e-6)));
+    // The distance to the ellipse's tangent where the swing's own direction meets it.
+    let to_edge = (inverseSqrt(dot(scaled, scaled)) - swing.angle) * dot(outward, swing.about);
+    let vector = swing.angle * swing.about;
+    let first_room = select(room_within(range.x, vector.x), vec2f(-UNLIMITED, to_edge), is_cone);
+    let second_room = room_within(select(range.y, UNLIMITED, is_cone), vector.y);
+    return array(
+        Coordinate(swing_axis(swing, select(vec2f(1.0, 0.0), outward, is_cone)), first_room),
+        Coordinate(swing_axis(swing, vec2f(0.0, 1.0)), second_room),
+    );
+}
+
+fn joint_geometry(joint: JointTemplate, parent: Body, child: Body) -> JointGeometry {
+    let parent_arm = rotate(parent.rotation, joint.parent_anchor * child.scale);
+    let child_arm = rotate(child.rotation, joint.child_anchor * child.scale);
+    let parent_frame = compose(parent.rotation, joint.parent_frame);
+    let child_frame = compose(child.rotation, joint.child_frame);
+    let relative = shortest(compose(conjugate(parent_frame), child_frame));
+    let parent_x = x_axis(parent_frame);
+    let child_x = x_axis(child_frame);
+    let twist_axis = (parent_x + child_x) / max(1.0 + dot(parent_x, child_x), LEAST_TWIST_DIVISOR);
+    let twist = 2.0 * atan2(relative.x, max(relative.w, 1e-9));
+    return JointGeometry(
+        parent_arm,
+        child_arm,
+        offset(parent.position, child.position) + child_arm - parent_arm,
+        Coordinate(twist_axis, room_within(joint.angular_range.x, twist)),
+        swing_coordinates(swing_of(relative, parent_frame, child_x), joint.angular_range.yz, has(joint.flags, CONE)),
+    );
+}
+
+// How far a coordinate is beyond its limits.
+fn excess(room: vec2f) -> f32 {
+    return max(max(room.x, -room.y), 0.0);
+}

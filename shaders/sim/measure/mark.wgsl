@@ -1,0 +1,16 @@
+// Remembers where each body is, for speeds to be measured from. One invocation is one lane.
+#import common/body
+#import sim/job
+#import sim/stall
+
+var<storage, read> bodies: array<Body>;
+var<storage, read_write> marks: array<vec4i>;
+
+@compute @workgroup_size(LANES)
+fn main(@builtin(workgroup_id) id: vec3u, @builtin(local_invocation_index) lane: u32) {
+    let workgroup = workgroup_index(id);
+    if !stalled() && workgroup < job.workgroups {
+        let index = workgroup * LANES + lane;
+        marks[index] = vec4i(bodies[index].position, marks[index].w);
+    }
+}

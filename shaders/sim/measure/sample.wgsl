@@ -1,0 +1,109 @@
+// Measures the errors of the present state and changes nothing in it. Overlaps come from a fresh search,
+// not from the solver's pairs, so one that the solver missed still shows. One invocation is one lane.
+#import sim/capsule
+#import sim/job
+#import sim/joint_geometry
+#import sim/stall
+#import sim/broad/body_search
+#import sim/measure/tally
+
+var<storage, read> bodies: array<Body>;
+var<storage, read> templates: array<Template>;
+// A position to measure speed from, and the bits below.
+var<storage, read_write> marks: array<vec4i>;
+
+const WAS_ABOVE = 1;
+const CROSSED = 2;
+
+// At a ragdoll's first lane, whether any of its bodies has crossed the ground.
+var<workgroup> crossed: array<atomic<u32>, LANES>;
+
+var<private> me: Body;
+var<private> my_capsule: Capsule;
+var<private> deepest: f32;
+
+fn visit_body(index: u32) {
+    let other = bodies[index];
+    let theirs = capsule_of(other, templates[template_of(other.info)].shape);
+    deepest = max(deepest, -capsule_gap(my_capsule, theirs, offset(me.position, other.position)));
+}
+
+fn measure_joint(joint: JointTemplate, first_of_ragdoll: u32) {
+    let geometry = joint_geometry(joint, bodies[first_of_ragdoll + joint.parent], bodies[first_of_ragdoll + joint.child]);
+    let swing = length(vec2f(excess(geometry.swing[0].room), excess(geometry.swing[1].room)));
+    count(SUM_JOINTS, 1u);
+    record(HISTOGRAM_GAP, length(geometry.gap));
+    record(HISTOGRAM_LIMIT, max(swing, excess(geometry.twist.room)));
+}
+
+// Returns whether the body has ever crossed the ground.
+fn measure_body(index: u32, kind: u32) -> bool {
+    my_capsule = capsule_of(me, templates[kind].shape);
+    var mark = marks[index];
+    if job.has_ground != 0u {
+        deepest = reach_down(my_capsule) - height_of(me);
+        let is_under = height_of(me) < -0.5 * my_capsule.radius;
+        mark.w |= select(WAS_ABOVE, (mark.w & WAS_ABOVE) * CROSSED, is_under);
+        marks[index].w = mark.w;
+    }
+    search_bodies(index, me.info);
+    count(SUM_BODIES, 1u);
+    record(HISTOGRAM_OVERLAP, deepest);
+    record(HISTOGRAM_SPEED, length(offset(mark.xyz, me.position)) / job.since_mark);
+    // Each body adds its share of its ragdoll's height, raised by HEIGHT_BIAS to be positive.
+    let share = templates[kind].mass_share * height_of(me) / HEIGHT_UNIT;
+    count(SUM_HEIGHT, u32(i32(round(share)) + i32(HEIGHT_BIAS)));
+    return (mark.w & CROSSED) != 0;
+}
+
+fn stir(state: vec2u, word: u32) -> vec2u {
+    let stirred = (state ^ vec2u(word)) * vec2u(0x9e3779b1u, 0x85ebca6bu);
+    return (stirred ^ (stirred >> vec2u(15u, 13u))) + state.yx;
+}
+
+fn hash_body(index: u32) -> vec2u {
+    let words = array(
+        vec4u(vec3u(me.position), me.info),
+        bitcast<vec4u>(me.rotation),
+        bitcast<vec4u>(vec4f(me.velocity, me.inverse_mass)),
+        bitcast<vec4u>(vec4f(me.spin, me.scale)),
+    );
+    var state = stir(vec2u(1u, 2u), index);
+    for (var row = 0u; row < 4u; row++) {
+        state = stir(stir(stir(stir(state, words[row].x), words[row].y), words[row].z), words[row].w);
+    }
+    return stir(state, 0u);
+}
+
+@compute @workgroup_size(LANES)
+fn main(@builtin(workgroup_id) id: vec3u, @builtin(local_invocation_index) lane: u32) {
+    let workgroup = workgroup_index(id);
+    if stalled() || workgroup >= job.workgroups {
+        return;
+    }
+    let index = workgroup * LANES + lane;
+    me = bodies[index];
+    let kind = template_of(me.info);
+    let place = templates[kind].index;
+    atomicStore(&crossed[lane], 0u);
+    open_sums(lane);
+    if has(me.info, LIVE) {
+        let hash = hash_body(index);
+        count(SUM_HASH_LOW, hash.x);
+        count(SUM_HASH_HIGH, hash.y);
+        if templates[kind].joint.colour != NONE {
+            measure_joint(templates[kind].joint, index - place);
+        }
+        if place < templates[kind].body_count && measure_body(index, kind) {
+            atomicStore(&crossed[lane - place], 1u);
+        }
+    }
+    workgroupBarrier();
+    if place == 0u {
+        count(SUM_PRESENT, u32(has(me.info, LIVE)));
+        count(SUM_NOT_FINITE, u32(has(me.info, NOT_FINITE)));
+        count(SUM_LOST, u32(has(me.info, FAULTS)));
+        count(SUM_TUNNELLED, atomicLoad(&crossed[lane]));
+    }
+    close_sums(lane);
+}

@@ -1,0 +1,84 @@
+// How a body answers an impulse. All of it is zero for an infinite mass.
+#import common/body
+#import common/vector
+
+struct Mass {
+    inverse: f32,
+    // The inverse inertia is `across` about every axis, plus `extra` about `axis`.
+    across: f32,
+    extra: f32,
+    axis: vec3f,
+}
+
+// A velocity and a spin, a small move and turn, or an impulse and its moment.
+struct Motion {
+    linear: vec3f,
+    angular: vec3f,
+}
+
+fn mass_of(body: Body, shape: Shape) -> Mass {
+    let per_area = body.inverse_mass / (body.scale * body.scale);
+    return Mass(body.inverse_mass, shape.inverse_across * per_area, shape.inverse_extra * per_area, x_axis(body.rotation));
+}
+
+// The mass divided by `parts`.
+fn split_mass(mass: Mass, parts: f32) -> Mass {
+    return Mass(mass.inverse * parts, mass.across * parts, mass.extra * parts, mass.axis);
+}
+
+fn select_mass(no: Mass, yes: Mass, condition: bool) -> Mass {
+    let numbers = select(vec3f(no.inverse, no.across, no.extra), vec3f(yes.inverse, yes.across, yes.extra), condition);
+    return Mass(numbers.x, numbers.y, numbers.z, select(no.axis, yes.axis, condition));
+}
+
+fn spin_from(mass: Mass, moment: vec3f) -> vec3f {
+    return mass.across * moment + mass.extra * dot(mass.axis, moment) * mass.axis;
+}
+
+// The change in velocity at the end of `arm` from an impulse there.
+fn velocity_from(mass: Mass, arm: vec3f, impulse: vec3f) -> vec3f {
+    return mass.inverse * impulse + cross(spin_from(mass, cross(arm, impulse)), arm);
+}
+
+fn motion_from(mass: Mass, impulse: Motion) -> Motion {
+    return Motion(mass.inverse * impulse.linear, spin_from(mass, impulse.angular));
+}
+
+fn impulse_at(arm: vec3f, impulse: vec3f) -> Motion {
+    return Motion(impulse, cross(arm, impulse));
+}
+
+fn velocity_at(motion: Motion, arm: vec3f) -> vec3f {
+    return motion.linear + cross(motion.angular, arm);
+}
+
+fn add(a: Motion, b: Motion) -> Motion {
+    return Motion(a.linear + b.linear, a.angular + b.angular);
+}
+
+// The inverse of a symmetric response matrix whose entries are of the order of `size`; zero if that is.
+fn invert_response(k: mat3x3f, size: f32) -> mat3x3f {
+    let scale = reciprocal_or_zero(size);
+    let m = k * scale;
+    let adjugate = mat3x3f(cross(m[1], m[2]), cross(m[2], m[0]), cross(m[0], m[1]));
+    return adjugate * (scale * reciprocal_or_zero(dot(m[0], adjugate[0])));
+}
+
+// The matrix of `spin_from`.
+fn spin_response(mass: Mass) -> mat3x3f {
+    return mat3x3f(spin_from(mass, vec3f(1, 0, 0)), spin_from(mass, vec3f(0, 1, 0)), spin_from(mass, vec3f(0, 0, 1)));
+}
+
+// The matrix of `velocity_from`: with r the arm and c = r × axis, it is
+// inverse I + across (|r|² I − r rᵀ) + extra c cᵀ.
+fn point_response(mass: Mass, arm: vec3f) -> mat3x3f {
+    let diagonal = mass.inverse + mass.across * dot(arm, arm);
+    let c = cross(arm, mass.axis);
+    let along = mass.extra * c;
+    let across = mass.across * arm;
+    return mat3x3f(
+        vec3f(diagonal, 0, 0) + along * c.x - across * arm.x,
+        vec3f(0, diagonal, 0) + along * c.y - across * arm.y,
+        vec3f(0, 0, diagonal) + along * c.z - across * arm.z,
+    );
+}

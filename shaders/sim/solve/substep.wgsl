@@ -1,0 +1,89 @@
+// Advances every body by one substep, from `bodies` into `next_bodies`. One invocation is one lane.
+#import sim/stall
+#import sim/solve/gather_contacts
+#import sim/solve/sweep_joints
+
+var<storage, read> bodies: array<Body>;
+var<storage, read_write> next_bodies: array<Body>;
+var<storage, read> templates: array<Template>;
+
+// Metres. With the world's edge, it keeps a fixed-point position from wrapping round.
+const LONGEST_MOVE = 40.0;
+
+// The gyroscopic term of a body of revolution: its spin precesses about its axis, which keeps the energy.
+fn precess(spin: vec3f, mass: Mass) -> vec3f {
+    let rate = -dot(spin, mass.axis) * mass.extra * reciprocal_or_zero(mass.across + mass.extra);
+    return rotate(normalize(vec4f(mass.axis * (0.5 * job.h * rate), 1.0)), spin);
+}
+
+// The ground has the last word: no body ends a substep deeper than GROUND_DEPTH, or than it was.
+fn lowest_move(before: Body, after: Body, shape: Shape) -> f32 {
+    let capsule = capsule_of(before, shape);
+    let deepest = min(height_of(before) - reach_down(capsule), -min(GROUND_DEPTH, capsule.radius));
+    return deepest + reach_down(capsule_of(after, shape)) - height_of(before);
+}
+
+fn fault_in(body: Body, velocity: Motion, step: Motion) -> u32 {
+    if !is_finite(sum_of(velocity.linear + velocity.angular + step.linear + step.angular)) {
+        return NOT_FINITE;
+    }
+    let place = offset(vec3i(0), body.position) + step.linear;
+    let is_outside = any(abs(step.linear) > vec3f(LONGEST_MOVE)) || any(abs(place) > vec3f(WORLD_EDGE));
+    return select(0u, LEFT_WORLD, is_outside);
+}
+
+@compute @workgroup_size(LANES)
+fn main(@builtin(workgroup_id) id: vec3u, @builtin(local_invocation_index) lane: u32) {
+    let workgroup = workgroup_index(id);
+    if stalled() || workgroup >= page.workgroups {
+        return;
+    }
+    let index = (page.first_workgroup + workgroup) * LANES + lane;
+    let base = own_base(workgroup, lane);
+    let me = bodies[index];
+    let kind = template_of(me.info);
+    let shape = templates[kind].shape;
+    let mass = mass_of(me, shape);
+    let velocity_slot = own[slot(base, PLANE_VELOCITY)];
+    let spin_slot = own[slot(base, PLANE_SPIN)];
+
+    let is_free = me.inverse_mass > 0.0;
+    let fall = select(vec3f(0.0), job.gravity * job.h, is_free);
+    let damping = vec2f(templates[kind].linear_damping, templates[kind].angular_damping);
+    let kept = select(vec2f(1.0), 1.0 / (1.0 + damping * job.h), is_free);
+    let unhindered = Motion((velocity_slot.value + fall) * kept.x, spin_slot.value * kept.y);
+
+    let first_pair = select(velocity_slot.word, spin_slot.word, pair_list_plane(job.step) == PLANE_SPIN);
+    let contacts = gather_contacts(index, base, me, shape, first_pair);
+    var start = Progress(add(unhindered, motion_from(mass, contacts.impulse)), Motion());
+    if !TEXTBOOK {
+        start.correction = motion_from(mass, contacts.push);
+    }
+    let solved = sweep_joints(index, lane, base, me, mass, start);
+
+    let velocity = solved.velocity;
+    var step = add(solved.correction, Motion(job.h * velocity.linear, job.h * velocity.angular));
+    let fault = fault_in(me, velocity, step);
+    var next = me;
+    if !has(me.info, LIVE) || has(me.info, FAULTS) {
+        // It stays as it is.
+    } else if fault != 0u {
+        // Neighbours keep reading its last sound state until the next step takes the ragdoll out.
+        next.info |= fault;
+    } else {
+        next.rotation = turn(me.rotation, step.angular);
+        if !TEXTBOOK && job.has_ground != 0u && is_free {
+            step.linear.y = max(step.linear.y, lowest_move(me, next, shape));
+        }
+        next.position += vec3i(round(step.linear / POSITION_UNIT));
+        next.info = with_split(me.info, max(contacts.count, 1u));
+        let capped_spin = clamp_length(velocity.angular, MAX_SPIN);
+        let spin = precess(capped_spin, mass);
+        // The prediction is that gravity and the constraints will do again what they have just done.
+        next.velocity = velocity.linear + fall + WARM_START * (velocity.linear - unhindered.linear);
+        next.spin = spin + WARM_START * (capped_spin - unhindered.angular);
+        own[slot(base, PLANE_VELOCITY)].value = velocity.linear;
+        own[slot(base, PLANE_SPIN)].value = spin;
+    }
+    next_bodies[index] = next;
+}

@@ -1,0 +1,28 @@
+// The solver's constants. Textbook XPBD is the same kernel with the multipliers dropped after each
+// substep, the whole error fed to velocity, and no projection.
+
+// The share of a multiplier that starts the next substep.
+const WARM_START = select(1.0, 0.0, TEXTBOOK);
+// The share of an error that is fed to velocity.
+const BIAS = select(0.0, 1.0, TEXTBOOK);
+// The fastest that bias pushes an overlap apart, in m/s.
+const MAX_BIAS_SPEED = 3.0;
+// The share of an error that is projected out in a substep, adding no velocity.
+const PROJECTION = 0.8;
+// Metres of overlap that are left alone, so that a resting contact stays closed.
+const SLOP = 0.001;
+// The most that a contact (m) or a limit (rad) is projected in a substep.
+const MAX_PUSH = 0.02;
+const MAX_TURN = 0.2;
+// An anchor forgets up to this share of its multiplier, at LEAK_SPEED (m/s) and above.
+// The impulse stored by an impact would otherwise come back as a bounce.
+const LEAK = select(0.1, 0.0, TEXTBOOK);
+const LEAK_SPEED = 3.0;
+// A contact shares a body's mass once it is within this many metres of closing.
+const NEARLY_TOUCHING = 0.0005;
+// Capsules within about 2.5 degrees count as parallel.
+const PARALLEL = 0.002;
+// The deepest that a body enters the ground, in metres.
+const GROUND_DEPTH = 0.04;
+// In rad/s: rotation is integrated to first order, which holds only for small turns.
+const MAX_SPIN = 100.0;

@@ -1,0 +1,83 @@
+//! Finding adapters and choosing one.
+
+use serde::Serialize;
+
+use crate::io::{Error, Result};
+
+const NO_ADAPTER: &str = "no usable GPU: no Vulkan, Metal or DirectX 12 adapter was found. Install your GPU's \
+    driver or, to run on the CPU, a software one (on Debian, `apt-get install mesa-vulkan-drivers`). In a \
+    container, pass the GPU and its Vulkan driver through. Check WGPU_BACKEND and VK_ICD_FILENAMES if they are set";
+
+/// A GPU, or a driver that stands in for one.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct AdapterInfo {
+    /// The name that the driver gives.
+    pub name: String,
+    /// `vulkan`, `metal` or `dx12`.
+    pub backend: String,
+    /// The driver's name and version.
+    pub driver: String,
+    /// Whether it runs on the CPU, as lavapipe does.
+    pub software: bool,
+    /// The largest buffer that a shader can use, which sets the largest crowd.
+    pub max_binding_mib: u64,
+}
+
+impl AdapterInfo {
+    pub(super) fn of(adapter: &wgpu::Adapter) -> Self {
+        let info = adapter.get_info();
+        Self {
+            name: info.name,
+            backend: info.backend.to_string(),
+            driver: format!("{} {}", info.driver, info.driver_info).trim().to_owned(),
+            software: info.device_type == wgpu::DeviceType::Cpu,
+            max_binding_mib: adapter.limits().max_storage_buffer_binding_size >> 20,
+        }
+    }
+}
+
+/// Every adapter, the fastest kind first, which is the order that indices refer to. None at all is an error.
+pub fn adapters() -> Result<Vec<AdapterInfo>> {
+    Ok(enumerate()?.iter().map(AdapterInfo::of).collect())
+}
+
+fn enumerate() -> Result<Vec<wgpu::Adapter>> {
+    let mut descriptor = wgpu::InstanceDescriptor::new_without_display_handle();
+    // Indirect dispatches are sized by our own kernels, within the limits.
+    descriptor.flags.remove(wgpu::InstanceFlags::VALIDATION_INDIRECT_CALL);
+    let instance = wgpu::Instance::new(descriptor.with_env());
+    let mut found = pollster::block_on(instance.enumerate_adapters(wgpu::Backends::all()));
+    let prefers_low_power = wgpu::PowerPreference::from_env() == Some(wgpu::PowerPreference::LowPower);
+    found.sort_by_key(|adapter| match adapter.get_info().device_type {
+        wgpu::DeviceType::IntegratedGpu if prefers_low_power => 0,
+        wgpu::DeviceType::DiscreteGpu => 1,
+        wgpu::DeviceType::IntegratedGpu => 2,
+        wgpu::DeviceType::VirtualGpu | wgpu::DeviceType::Other => 3,
+        wgpu::DeviceType::Cpu => 4,
+    });
+    if found.is_empty() {
+        return Err(Error::gpu(NO_ADAPTER));
+    }
+    Ok(found)
+}
+
+/// The adapter with this index or with this text in its name; failing that, WGPU_ADAPTER_NAME's, or the first.
+pub(super) fn choose(wanted: Option<&str>) -> Result<wgpu::Adapter> {
+    let mut found = enumerate()?;
+    let Some(wanted) = wanted.map(str::to_owned).or_else(|| std::env::var("WGPU_ADAPTER_NAME").ok()) else {
+        return Ok(found.swap_remove(0));
+    };
+    let names: Vec<String> = found.iter().map(|adapter| adapter.get_info().name).collect();
+    let by_index = wanted.parse::<usize>().ok();
+    // "4090" is a name, but "1" must not pick whichever adapter has a 1 in its own.
+    let index = match by_index.filter(|_| wanted.len() < 3) {
+        Some(index) => Some(index).filter(|&index| index < names.len()),
+        None => names.iter().position(|name| name.to_lowercase().contains(&wanted.to_lowercase())),
+    };
+    index.map(|index| found.swap_remove(index)).ok_or_else(|| {
+        let listed: Vec<String> =
+            names.iter().enumerate().map(|(index, name)| format!("{index}: {name}")).collect();
+        Error::gpu(format!("no adapter matches `{wanted}`; there are: {}", listed.join(", ")))
+    })
+}

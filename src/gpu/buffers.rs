@@ -1,0 +1,133 @@
+//! Typed buffers, and reading them back.
+
+use std::marker::PhantomData;
+use std::ops::Range;
+use std::sync::mpsc;
+
+use bytemuck::Pod;
+use wgpu::BufferUsages;
+
+use super::device::{Gpu, HUNG_AFTER};
+use crate::io::{Error, Result};
+
+/// An array on the GPU that shaders can bind as storage or as a uniform. It starts as zeros.
+pub(crate) struct Buffer<T> {
+    pub(crate) raw: wgpu::Buffer,
+    element: PhantomData<T>,
+}
+
+impl<T: Pod> Buffer<T> {
+    const STRIDE: u64 = size_of::<T>() as u64;
+
+    /// Holds at least one element, since an empty buffer cannot be bound.
+    pub(crate) fn new(gpu: &Gpu, label: &str, len: usize) -> Result<Self> {
+        if len > Self::most(gpu) {
+            let limit = gpu.limits.max_storage_buffer_binding_size >> 20;
+            let needed = (len as u64 * Self::STRIDE) >> 20;
+            return Err(Error::input(format!(
+                "the {label} need {needed} MiB in one buffer, and this GPU allows {limit} MiB"
+            )));
+        }
+        let usage = BufferUsages::STORAGE
+            | BufferUsages::UNIFORM
+            | BufferUsages::INDIRECT
+            | BufferUsages::COPY_SRC
+            | BufferUsages::COPY_DST;
+        Ok(Self { raw: gpu.allocate(label, len.max(1) as u64 * Self::STRIDE, usage)?, element: PhantomData })
+    }
+
+    pub(crate) fn with(gpu: &Gpu, label: &str, elements: &[T]) -> Result<Self> {
+        let buffer = Self::new(gpu, label, elements.len())?;
+        buffer.write(gpu, 0, elements);
+        Ok(buffer)
+    }
+
+    /// The most elements that one binding holds.
+    pub(crate) fn most(gpu: &Gpu) -> usize {
+        (gpu.limits.max_storage_buffer_binding_size / Self::STRIDE) as usize
+    }
+
+    pub(crate) fn len(&self) -> usize {
+        (self.raw.size() / Self::STRIDE) as usize
+    }
+
+    /// Takes effect before the next submission.
+    pub(crate) fn write(&self, gpu: &Gpu, first: usize, elements: &[T]) {
+        gpu.queue.write_buffer(&self.raw, first as u64 * Self::STRIDE, bytemuck::cast_slice(elements));
+    }
+
+    pub(crate) fn copy_to(
+        &self,
+        encoder: &mut wgpu::CommandEncoder,
+        range: Range<usize>,
+        to: &Self,
+        first: usize,
+    ) {
+        let [from, first, len] = [range.start, first, range.len()].map(|count| count as u64 * Self::STRIDE);
+        encoder.copy_buffer_to_buffer(&self.raw, from, &to.raw, first, len);
+    }
+
+    /// Waits for all submitted work, and returns part of the buffer.
+    pub(crate) fn read(&self, gpu: &Gpu, range: Range<usize>) -> Result<Vec<T>> {
+        if range.is_empty() {
+            return Ok(Vec::new());
+        }
+        let size = range.len() as u64 * Self::STRIDE;
+        let staging = Readback::staging(gpu, size)?;
+        let mut encoder = gpu.encoder();
+        encoder.copy_buffer_to_buffer(&self.raw, range.start as u64 * Self::STRIDE, &staging, 0, size);
+        Readback::submit(gpu, encoder, staging)
+            .finish(gpu, bytemuck::pod_collect_to_vec)
+            .map(|(elements, _)| elements)
+    }
+}
+
+impl Gpu {
+    /// Creates a buffer; running out of memory is an error that the device survives.
+    pub(crate) fn allocate(&self, label: &str, size: u64, usage: BufferUsages) -> Result<wgpu::Buffer> {
+        let scope = self.device.push_error_scope(wgpu::ErrorFilter::OutOfMemory);
+        let descriptor =
+            wgpu::BufferDescriptor { label: Some(label), size, usage, mapped_at_creation: false };
+        let buffer = self.device.create_buffer(&descriptor);
+        match pollster::block_on(scope.pop()) {
+            Some(_) => Err(self
+                .failed(&format!("out of memory for the {label} ({} MiB); use fewer ragdolls", size >> 20))),
+            None => self.check().map(|()| buffer),
+        }
+    }
+}
+
+/// Submitted work whose last act is to fill a staging buffer.
+pub(crate) struct Readback {
+    staging: wgpu::Buffer,
+    submission: wgpu::SubmissionIndex,
+    mapped: mpsc::Receiver<bool>,
+}
+
+impl Readback {
+    pub(crate) fn staging(gpu: &Gpu, size: u64) -> Result<wgpu::Buffer> {
+        gpu.allocate("readback", size, BufferUsages::MAP_READ | BufferUsages::COPY_DST)
+    }
+
+    pub(crate) fn submit(gpu: &Gpu, encoder: wgpu::CommandEncoder, staging: wgpu::Buffer) -> Self {
+        let (sender, mapped) = mpsc::channel();
+        // Nobody is listening if the world was dropped with work in flight.
+        encoder.map_buffer_on_submit(&staging, wgpu::MapMode::Read, .., move |outcome| {
+            let _ = sender.send(outcome.is_ok());
+        });
+        Self { submission: gpu.queue.submit([encoder.finish()]), staging, mapped }
+    }
+
+    /// Waits for the work, and returns what `read` makes of the bytes, and the staging buffer to use again.
+    pub(crate) fn finish<R>(self, gpu: &Gpu, read: impl FnOnce(&[u8]) -> R) -> Result<(R, wgpu::Buffer)> {
+        gpu.wait(self.submission)?;
+        let unreadable = || gpu.failed("a result could not be read back");
+        // Another thread's poll may be the one that runs the callback.
+        if self.mapped.recv_timeout(HUNG_AFTER) != Ok(true) {
+            return Err(unreadable());
+        }
+        let result = read(&self.staging.get_mapped_range(..).map_err(|_| unreadable())?);
+        self.staging.unmap();
+        Ok((result, self.staging))
+    }
+}

@@ -1,0 +1,139 @@
+//! An open device, and the failures that it reports.
+
+use std::collections::HashMap;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::{Arc, Mutex, OnceLock};
+use std::time::Duration;
+
+use super::adapters::{self, AdapterInfo};
+use super::kernel::Kernel;
+use crate::io::{Error, Result};
+
+/// A submission that takes longer has hung. A software driver can take minutes over a large crowd's step.
+pub(super) const HUNG_AFTER: Duration = Duration::from_secs(600);
+
+/// How to open a [`Gpu`].
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct GpuOptions {
+    /// An index into [`adapters`](super::adapters()), or part of a name. By default the first.
+    pub adapter: Option<String>,
+    /// Keeps wgpu's bounds and loop checks in the shaders. On by default; they cost time on some GPUs.
+    pub shader_checks: bool,
+    /// Asks for wgpu's default limits and no optional feature, as the least capable GPUs have.
+    pub portable: bool,
+    /// Lowers the size of the largest buffer that a shader can use.
+    pub max_binding_bytes: Option<u64>,
+    /// Lowers the number of workgroups in one dimension of a dispatch.
+    pub max_workgroups: Option<u32>,
+}
+
+impl Default for GpuOptions {
+    fn default() -> Self {
+        Self {
+            adapter: None,
+            shader_checks: true,
+            portable: false,
+            max_binding_bytes: None,
+            max_workgroups: None,
+        }
+    }
+}
+
+/// A device that worlds run on. Clones share it, and its compiled shaders.
+#[derive(Clone)]
+pub struct Gpu {
+    pub(crate) device: wgpu::Device,
+    pub(crate) queue: wgpu::Queue,
+    pub(crate) limits: wgpu::Limits,
+    pub(super) shader_checks: bool,
+    /// By source text. Each is compiled once, by the first thread that asks.
+    pub(super) kernels: Arc<Mutex<HashMap<String, Arc<OnceLock<Arc<Kernel>>>>>>,
+    info: AdapterInfo,
+    /// The first failure that wgpu reported outside any error scope.
+    failure: Arc<OnceLock<String>>,
+}
+
+impl Gpu {
+    /// Opens an adapter. It needs no window and no optional feature.
+    pub fn new(options: &GpuOptions) -> Result<Self> {
+        let adapter = adapters::choose(options.adapter.as_deref())?;
+        let info = AdapterInfo::of(&adapter);
+        let (mut limits, features) = if options.portable {
+            (wgpu::Limits::default(), wgpu::Features::empty())
+        } else {
+            (adapter.limits(), adapter.features() & wgpu::Features::TIMESTAMP_QUERY)
+        };
+        // Shaders index in 32 bits.
+        let binding = limits.max_storage_buffer_binding_size.min(limits.max_buffer_size).min(u32::MAX.into());
+        limits.max_storage_buffer_binding_size = binding.min(options.max_binding_bytes.unwrap_or(u64::MAX));
+        let workgroups = &mut limits.max_compute_workgroups_per_dimension;
+        *workgroups = options.max_workgroups.unwrap_or(u32::MAX).clamp(1, *workgroups);
+
+        let descriptor = wgpu::DeviceDescriptor {
+            label: Some("throng"),
+            required_features: features,
+            required_limits: limits.clone(),
+            ..Default::default()
+        };
+        let (device, queue) = pollster::block_on(adapter.request_device(&descriptor))
+            .map_err(|error| Error::gpu(format!("{} cannot be used: {error}", info.name)))?;
+        let failure: Arc<OnceLock<String>> = Arc::default();
+        let (on_error, on_loss) = (Arc::clone(&failure), Arc::clone(&failure));
+        device.on_uncaptured_error(Arc::new(move |error: wgpu::Error| {
+            on_error.get_or_init(|| error.to_string());
+        }));
+        device.set_device_lost_callback(move |_, message| {
+            on_loss.get_or_init(|| format!("the device was lost: {message}"));
+        });
+        let shader_checks = options.shader_checks;
+        Ok(Self { device, queue, limits, shader_checks, kernels: Arc::default(), info, failure })
+    }
+
+    /// The adapter in use.
+    pub fn info(&self) -> &AdapterInfo {
+        &self.info
+    }
+
+    /// Whether the shaders have wgpu's runtime checks.
+    pub fn has_shader_checks(&self) -> bool {
+        self.shader_checks
+    }
+
+    pub(crate) fn has_timestamps(&self) -> bool {
+        self.device.features().contains(wgpu::Features::TIMESTAMP_QUERY)
+    }
+
+    pub(crate) fn encoder(&self) -> wgpu::CommandEncoder {
+        self.device.create_command_encoder(&wgpu::CommandEncoderDescriptor::default())
+    }
+
+    /// Fails if the device has reported an error at any time.
+    pub(crate) fn check(&self) -> Result<()> {
+        self.failure.get().map_or(Ok(()), |cause| Err(self.failed(cause)))
+    }
+
+    pub(super) fn failed(&self, cause: &str) -> Error {
+        Error::gpu(format!("{} failed: {cause}", self.info.name))
+    }
+
+    /// Blocks until a submission is done.
+    pub(crate) fn wait(&self, submission: wgpu::SubmissionIndex) -> Result<()> {
+        self.check()?;
+        let wait = wgpu::PollType::Wait { submission_index: Some(submission), timeout: Some(HUNG_AFTER) };
+        // wgpu panics here when the device is lost.
+        let outcome = catch_unwind(AssertUnwindSafe(|| self.device.poll(wait)));
+        self.check()?;
+        match outcome {
+            Ok(Ok(_)) => Ok(()),
+            Ok(Err(error)) => Err(self.failed(&error.to_string())),
+            Err(_) => Err(self.failed("the device was lost")),
+        }
+    }
+}
+
+impl std::fmt::Debug for Gpu {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_tuple("Gpu").field(&self.info).finish()
+    }
+}

@@ -1,0 +1,68 @@
+//! Compute pipelines, compiled once per device.
+
+use std::sync::{Arc, PoisonError};
+
+use super::device::Gpu;
+use super::shader::{Constants, Source};
+use crate::io::Result;
+
+/// The entry point `main` of one shader file.
+pub(crate) struct Kernel {
+    pub(crate) pipeline: wgpu::ComputePipeline,
+    layout: wgpu::BindGroupLayout,
+    source: Source,
+}
+
+impl Kernel {
+    pub(crate) fn bind<'a>(&self, gpu: &Gpu, buffer: impl Fn(&str) -> &'a wgpu::Buffer) -> wgpu::BindGroup {
+        self.source.bind(&gpu.device, &self.layout, buffer)
+    }
+}
+
+impl Gpu {
+    pub(crate) fn kernel(&self, path: &'static str, constants: &Constants) -> Result<Arc<Kernel>> {
+        let source = Source::assemble(path, constants);
+        let mut kernels = self.kernels.lock().unwrap_or_else(PoisonError::into_inner);
+        let cell = Arc::clone(kernels.entry(source.text.clone()).or_default());
+        drop(kernels);
+        let kernel = Arc::clone(cell.get_or_init(|| Arc::new(self.compile(path, source))));
+        self.check().map(|()| kernel)
+    }
+
+    pub(crate) fn shader_module(&self, label: &str, source: &Source) -> wgpu::ShaderModule {
+        let descriptor = wgpu::ShaderModuleDescriptor {
+            label: Some(label),
+            source: wgpu::ShaderSource::Wgsl(source.text.as_str().into()),
+        };
+        if self.shader_checks {
+            return self.device.create_shader_module(descriptor);
+        }
+        // SAFETY: the shaders are our own and their loops end. Every index that they follow was validated
+        // on upload, or made by a kernel that checked it against its pool's size.
+        unsafe {
+            self.device.create_shader_module_trusted(descriptor, wgpu::ShaderRuntimeChecks::unchecked())
+        }
+    }
+
+    fn compile(&self, label: &str, source: Source) -> Kernel {
+        let layout = source.layout(&self.device, wgpu::ShaderStages::COMPUTE);
+        let pipeline_layout = self.device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
+            label: Some(label),
+            bind_group_layouts: &[Some(&layout)],
+            immediate_size: 0,
+        });
+        let pipeline = self.device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
+            label: Some(label),
+            layout: Some(&pipeline_layout),
+            module: &self.shader_module(label, &source),
+            entry_point: Some("main"),
+            // Each kernel writes its workgroup memory before reading it.
+            compilation_options: wgpu::PipelineCompilationOptions {
+                zero_initialize_workgroup_memory: false,
+                ..Default::default()
+            },
+            cache: None,
+        });
+        Kernel { pipeline, layout, source }
+    }
+}

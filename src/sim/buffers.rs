@@ -1,0 +1,188 @@
+//! A world's buffers, and the growth of its pools.
+
+use glam::IVec4;
+
+use super::layout::{
+    Body, FIRST_PAIR_POOL, Group, Job, LINK_POOL, Link, NEIGHBOUR_POOL, PackedBox, Page, Pair, Slot, Status,
+    Tally, Template,
+};
+use super::plan::Plan;
+use crate::gpu::{Buffer, Gpu};
+use crate::io::Result;
+
+/// A pool grows once it is this full, so that a step seldom has to be run again.
+const GROW_AT: f32 = 0.9;
+/// The new size over what was needed.
+const GROWTH: f32 = 1.5;
+/// Neighbours of a group over contacts of a body, in a crowd.
+const NEIGHBOURS_PER_CONTACT: f32 = 6.0;
+
+/// The buffers of a run of workgroups.
+pub(super) struct PageBuffers {
+    pub(super) info: Page,
+    uniform: Buffer<Page>,
+    pub(super) own: Buffer<Slot>,
+    /// The lists of even steps, then those of odd steps.
+    pairs: Buffer<Pair>,
+}
+
+pub(super) struct Buffers {
+    /// Substeps read one copy and write the other.
+    pub(super) bodies: [Buffer<Body>; 2],
+    pub(super) templates: Buffer<Template>,
+    pub(super) pages: Vec<PageBuffers>,
+    pub(super) job: Buffer<Job>,
+    pub(super) status: Buffer<Status>,
+    pub(super) tally: Buffer<Tally>,
+    pub(super) marks: Buffer<IVec4>,
+    boxes: Buffer<PackedBox>,
+    groups: Buffer<Group>,
+    grid: Buffer<u32>,
+    links: Buffer<Link>,
+    neighbours: Buffer<PackedBox>,
+    pub(super) cells: usize,
+    /// The pools that memory does not allow to grow.
+    pub(super) final_pools: u32,
+}
+
+impl Buffers {
+    pub(super) fn new(gpu: &Gpu, plan: &Plan, contacts_per_body: f32) -> Result<Self> {
+        let lanes = plan.total_lanes();
+        let share = |count: usize, each: f32| ((count as f32 * each) as usize).max(2);
+        let page = |(index, first): (usize, usize)| -> Result<PageBuffers> {
+            let workgroups = plan.page_workgroups.min(plan.workgroups - first);
+            let info = Page {
+                first_workgroup: first as u32,
+                workgroups: workgroups as u32,
+                index: index as u32,
+                pool: FIRST_PAIR_POOL << index,
+            };
+            let half = share(workgroups * plan.lanes, contacts_per_body).min(Buffer::<Pair>::most(gpu) / 2);
+            Ok(PageBuffers {
+                info,
+                uniform: Buffer::with(gpu, "page", &[info])?,
+                own: Buffer::new(gpu, "velocities and multipliers", workgroups * plan.workgroup_slots())?,
+                pairs: Buffer::new(gpu, "contacts", 2 * half)?,
+            })
+        };
+        let cells = (2 * plan.groups).next_power_of_two().max(256);
+        let neighbours = share(plan.groups, NEIGHBOURS_PER_CONTACT * contacts_per_body);
+        Ok(Self {
+            bodies: [Buffer::new(gpu, "bodies", lanes)?, Buffer::new(gpu, "bodies", lanes)?],
+            templates: Buffer::with(gpu, "rigs", &plan.templates)?,
+            pages: (0..plan.workgroups)
+                .step_by(plan.page_workgroups)
+                .enumerate()
+                .map(page)
+                .collect::<Result<_>>()?,
+            job: Buffer::new(gpu, "job", 1)?,
+            status: Buffer::new(gpu, "status", 1)?,
+            tally: Buffer::new(gpu, "tally", 1)?,
+            marks: Buffer::new(gpu, "marks", lanes)?,
+            boxes: Buffer::new(gpu, "boxes", lanes)?,
+            groups: Buffer::new(gpu, "groups", plan.groups)?,
+            grid: Buffer::new(gpu, "grid", cells + plan.groups)?,
+            links: Buffer::new(
+                gpu,
+                "links",
+                share(plan.groups, 0.5 * contacts_per_body).min(Buffer::<Link>::most(gpu)),
+            )?,
+            neighbours: Buffer::new(gpu, "neighbours", neighbours.min(Buffer::<PackedBox>::most(gpu)))?,
+            cells,
+            final_pools: 0,
+        })
+    }
+
+    /// The buffer that the shaders call `name`, when `current` is the copy of the bodies to read.
+    pub(super) fn named(&self, name: &str, current: usize, page: usize) -> &wgpu::Buffer {
+        match name {
+            "bodies" => &self.bodies[current].raw,
+            "next_bodies" => &self.bodies[1 - current].raw,
+            "templates" => &self.templates.raw,
+            "job" => &self.job.raw,
+            "status" | "stall" => &self.status.raw,
+            "tally" => &self.tally.raw,
+            "marks" => &self.marks.raw,
+            "boxes" => &self.boxes.raw,
+            "groups" => &self.groups.raw,
+            "grid" => &self.grid.raw,
+            "links" => &self.links.raw,
+            "neighbours" => &self.neighbours.raw,
+            "page" => &self.pages[page].uniform.raw,
+            "own" => &self.pages[page].own.raw,
+            "pairs" => &self.pages[page].pairs.raw,
+            _ => unreachable!("no buffer is called {name}"),
+        }
+    }
+
+    pub(super) fn bytes(&self) -> u64 {
+        let shared = [
+            "bodies",
+            "next_bodies",
+            "templates",
+            "tally",
+            "marks",
+            "boxes",
+            "groups",
+            "grid",
+            "links",
+            "neighbours",
+        ];
+        let paged = self.pages.iter().map(|page| page.own.raw.size() + page.pairs.raw.size());
+        shared.iter().map(|name| self.named(name, 0, 0).size()).chain(paged).sum()
+    }
+
+    /// Enlarges each pool that a job has nearly filled, and returns whether any buffer was replaced.
+    pub(super) fn grow(&mut self, gpu: &Gpu, status: &Status) -> bool {
+        let mut growth = Growth { gpu, final_pools: &mut self.final_pools, replaced: false };
+        if let Some(larger) = growth.enlarged(LINK_POOL, "links", &self.links, 1, status.links) {
+            self.links = larger;
+        }
+        if let Some(larger) =
+            growth.enlarged(NEIGHBOUR_POOL, "neighbours", &self.neighbours, 1, status.neighbours)
+        {
+            self.neighbours = larger;
+        }
+        for (page, &needed) in self.pages.iter_mut().zip(&status.pairs) {
+            if let Some(larger) = growth.enlarged(page.info.pool, "contacts", &page.pairs, 2, needed) {
+                let half = page.pairs.len() / 2;
+                let mut encoder = gpu.encoder();
+                page.pairs.copy_to(&mut encoder, 0..half, &larger, 0);
+                page.pairs.copy_to(&mut encoder, half..2 * half, &larger, larger.len() / 2);
+                gpu.queue.submit([encoder.finish()]);
+                page.pairs = larger;
+            }
+        }
+        growth.replaced
+    }
+}
+
+struct Growth<'a> {
+    gpu: &'a Gpu,
+    final_pools: &'a mut u32,
+    replaced: bool,
+}
+
+impl Growth<'_> {
+    /// A larger buffer for a pool of `parts` equal parts, if each needs one and memory allows.
+    fn enlarged<T: bytemuck::Pod>(
+        &mut self,
+        pool: u32,
+        label: &str,
+        buffer: &Buffer<T>,
+        parts: usize,
+        needed: u32,
+    ) -> Option<Buffer<T>> {
+        let capacity = buffer.len() / parts;
+        if *self.final_pools & pool != 0 || needed as f32 <= GROW_AT * capacity as f32 {
+            return None;
+        }
+        let wanted = ((needed as f32 * GROWTH) as usize).min(Buffer::<T>::most(self.gpu) / parts);
+        let larger = (wanted > capacity).then(|| Buffer::new(self.gpu, label, wanted * parts).ok()).flatten();
+        match larger {
+            Some(_) => self.replaced = true,
+            None => *self.final_pools |= pool,
+        }
+        larger
+    }
+}

@@ -1,0 +1,165 @@
+//! How good the physics was, from the GPU's histograms.
+
+use serde::Serialize;
+
+use super::layout::{self, BINS_PER_OCTAVE, HEIGHT_BIAS, HEIGHT_UNIT, Histogram, SMALLEST_BINNED, Tally};
+use super::world::World;
+
+/// One kind of error over a run. Percentiles are over all joints or bodies in a sample, to within 1%.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct ErrorFigures {
+    /// The 99th percentile in the worst sample.
+    pub worst_p99: f64,
+    /// The largest in any sample.
+    pub worst: f64,
+    /// The 99th percentile in the last sample.
+    pub end_p99: f64,
+}
+
+/// The speeds of all bodies.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct SpeedFigures {
+    /// The median.
+    pub median: f64,
+    /// The 99th percentile.
+    pub p99: f64,
+}
+
+/// What a world is, and how good its physics has been.
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Figures {
+    /// Ragdolls, whether or not they are still in the world.
+    pub ragdolls: u64,
+    /// Their bodies.
+    pub bodies: u64,
+    /// Their joints.
+    pub joints: u64,
+    /// Steps taken.
+    pub steps: u32,
+    /// Substeps in each.
+    pub substeps: u32,
+    /// The size of the world's buffers.
+    pub gpu_mib: f64,
+    /// Sixteen hexadecimal digits of the final state; the same input gives the same on one adapter and driver.
+    pub hash: String,
+    /// Whether no ragdoll has turned to NaN or infinity.
+    pub finite: bool,
+    /// Ragdolls in the world at the end.
+    pub present: u64,
+    /// Ragdolls taken out because they were not finite or reached the world's edge.
+    pub lost: u64,
+    /// Contacts that memory had no room for, over all steps.
+    pub dropped_contacts: u64,
+    /// Ragdolls with a body that crossed the ground.
+    pub tunnelled: u64,
+    /// The distance between a joint's anchors.
+    pub gap_mm: ErrorFigures,
+    /// The angle past a joint's limits.
+    pub limit_deg: ErrorFigures,
+    /// A body's deepest overlap with anything that it collides with.
+    pub overlap_mm: ErrorFigures,
+    /// Speeds since [`World::mark`]: jitter and creep.
+    pub end_speed_mm_s: SpeedFigures,
+    /// The mean height of the ragdolls' centres of mass.
+    pub end_height_m: f64,
+}
+
+/// One sample's histograms, reduced to figures.
+#[derive(Clone, Default)]
+pub(super) struct Sample {
+    sums: [u32; layout::SUMS as usize],
+    /// Gap, limit and overlap.
+    errors: [ErrorFigures; 3],
+    speed: SpeedFigures,
+    /// Above the world's origin.
+    height: f64,
+}
+
+impl Sample {
+    pub(super) fn of(tally: &Tally) -> Self {
+        let sum = |index: u32| tally.sums[index as usize];
+        let (bodies, joints) = (sum(layout::SUM_BODIES), sum(layout::SUM_JOINTS));
+        let error = |histogram: u32, count: u32, unit: f64| {
+            let histogram = &tally.histograms[histogram as usize];
+            let p99 = unit * percentile(histogram, count, 0.99);
+            ErrorFigures {
+                worst_p99: p99,
+                worst: unit * f64::from(f32::from_bits(histogram.largest)),
+                end_p99: p99,
+            }
+        };
+        let speed =
+            |share: f64| 1e3 * percentile(&tally.histograms[layout::HISTOGRAM_SPEED as usize], bodies, share);
+        let biased = i64::from(tally.height_carry) << 32 | i64::from(sum(layout::SUM_HEIGHT));
+        let heights = (biased - i64::from(bodies) * i64::from(HEIGHT_BIAS)) as f64 * f64::from(HEIGHT_UNIT);
+        Self {
+            sums: tally.sums,
+            errors: [
+                error(layout::HISTOGRAM_GAP, joints, 1e3),
+                error(layout::HISTOGRAM_LIMIT, joints, 1f64.to_degrees()),
+                error(layout::HISTOGRAM_OVERLAP, bodies, 1e3),
+            ],
+            speed: SpeedFigures { median: speed(0.5), p99: speed(0.99) },
+            height: heights / f64::from(sum(layout::SUM_PRESENT).max(1)),
+        }
+    }
+
+    /// Makes this the figures of a run that goes on to `next`.
+    pub(super) fn add(&mut self, mut next: Self) {
+        for (error, before) in next.errors.iter_mut().zip(self.errors) {
+            error.worst_p99 = error.worst_p99.max(before.worst_p99);
+            error.worst = error.worst.max(before.worst);
+        }
+        *self = next;
+    }
+}
+
+/// Interpolates between the two nearest of `count` values, as NumPy does.
+fn percentile(histogram: &Histogram, count: u32, share: f64) -> f64 {
+    let unbinned = count.saturating_sub(histogram.bins.iter().sum());
+    let value_at = |rank: u32| -> f64 {
+        let mut passed = unbinned;
+        let bin = histogram.bins.iter().position(|&inside| {
+            passed += inside;
+            rank < passed
+        });
+        let middle = |bin: usize| SMALLEST_BINNED * ((bin as f32 + 0.5) / BINS_PER_OCTAVE).exp2();
+        bin.filter(|_| rank >= unbinned)
+            .map_or(0.0, |bin| middle(bin).min(f32::from_bits(histogram.largest)).into())
+    };
+    let rank = share * f64::from(count.saturating_sub(1));
+    let (below, above) = (value_at(rank.floor() as u32), value_at(rank.ceil() as u32));
+    below + (above - below) * rank.fract()
+}
+
+impl World {
+    /// The figures of the samples that have come back.
+    pub(super) fn figures_so_far(&self) -> Figures {
+        let sample = &self.history;
+        let sum = |index: u32| u64::from(sample.sums[index as usize]);
+        let rigs = || self.plan.ragdolls.iter().map(|&ragdoll| &self.plan.rig(ragdoll).rig);
+        let [gap_mm, limit_deg, overlap_mm] = sample.errors;
+        Figures {
+            ragdolls: self.plan.ragdolls.len() as u64,
+            bodies: rigs().map(|rig| rig.bodies.len() as u64).sum(),
+            joints: rigs().map(|rig| rig.joints.len() as u64).sum(),
+            steps: self.steps,
+            substeps: self.settings.solver.substeps,
+            gpu_mib: self.buffers.bytes() as f64 / f64::from(1 << 20),
+            hash: format!("{:08x}{:08x}", sum(layout::SUM_HASH_HIGH), sum(layout::SUM_HASH_LOW)),
+            finite: sum(layout::SUM_NOT_FINITE) == 0,
+            present: sum(layout::SUM_PRESENT),
+            lost: sum(layout::SUM_LOST),
+            dropped_contacts: self.dropped_contacts,
+            tunnelled: sum(layout::SUM_TUNNELLED),
+            gap_mm,
+            limit_deg,
+            overlap_mm,
+            end_speed_mm_s: sample.speed,
+            end_height_m: self.plan.origin.y + sample.height,
+        }
+    }
+}

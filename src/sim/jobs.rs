@@ -1,0 +1,256 @@
+//! Keeps a few jobs in flight, learns what became of each, and runs again those that a full pool stalled.
+
+use std::collections::VecDeque;
+
+use bytemuck::Zeroable;
+
+use super::figures::Sample;
+use super::kernels::{Kernels, Stage};
+use super::layout::{self, Status, Tally};
+use super::world::World;
+use crate::gpu::{Gpu, Readback};
+use crate::io::{Error, Result};
+
+/// Enough that the GPU never waits for the CPU, and few enough that a pool grows in time.
+const MOST_IN_FLIGHT: usize = 3;
+const TIMESTAMPS: u32 = 2 * Stage::ALL.len() as u32;
+const STATUS_BYTES: usize = size_of::<Status>();
+const TALLY_BYTES: usize = size_of::<Tally>();
+const TIMESTAMP_BYTES: usize = 8 * TIMESTAMPS as usize;
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum JobKind {
+    Step,
+    Mark,
+    Sample,
+}
+
+#[derive(Clone, Copy)]
+struct Job {
+    kind: JobKind,
+    /// Steps taken before it.
+    step: u32,
+    since_mark: f32,
+    is_timed: bool,
+}
+
+/// What a job leaves in its staging buffer.
+struct Outcome {
+    status: Status,
+    sample: Option<Sample>,
+    timestamps: Vec<u64>,
+}
+
+/// Timestamps round each stage of a step.
+struct Timer {
+    queries: wgpu::QuerySet,
+    resolved: wgpu::Buffer,
+    total_ms: [f64; Stage::ALL.len()],
+    steps: u32,
+}
+
+#[derive(Default)]
+pub(super) struct Jobs {
+    in_flight: VecDeque<(Job, Readback)>,
+    spare_staging: Vec<wgpu::Buffer>,
+    timer: Option<Timer>,
+}
+
+impl Jobs {
+    pub(super) fn start_timer(&mut self, gpu: &Gpu) -> Result<()> {
+        let descriptor =
+            wgpu::QuerySetDescriptor { label: None, ty: wgpu::QueryType::Timestamp, count: TIMESTAMPS };
+        let usage = wgpu::BufferUsages::QUERY_RESOLVE | wgpu::BufferUsages::COPY_SRC;
+        self.timer = Some(Timer {
+            queries: gpu.device.create_query_set(&descriptor),
+            resolved: gpu.allocate("timestamps", TIMESTAMP_BYTES as u64, usage)?,
+            total_ms: [0.0; Stage::ALL.len()],
+            steps: 0,
+        });
+        Ok(())
+    }
+
+    /// The mean milliseconds of each stage that has run.
+    pub(super) fn stage_times(&self) -> Option<Vec<(&'static str, f64)>> {
+        let timer = self.timer.as_ref()?;
+        let times = Stage::ALL.into_iter().zip(timer.total_ms).filter(|&(_, total)| total > 0.0);
+        Some(times.map(|(stage, total)| (stage.name(), total / f64::from(timer.steps))).collect())
+    }
+}
+
+impl World {
+    pub(super) fn enqueue(&mut self, kind: JobKind) -> Result<()> {
+        while self.jobs.in_flight.len() >= MOST_IN_FLIGHT {
+            self.retire_oldest()?;
+        }
+        let since_mark = (self.steps - self.marked_step).max(1) as f32 / self.settings.step_hz;
+        let is_timed = kind == JobKind::Step && self.jobs.timer.is_some();
+        self.submit(Job { kind, step: self.steps, since_mark, is_timed })
+    }
+
+    /// Waits until every step that was asked for has been taken.
+    pub fn finish(&mut self) -> Result<()> {
+        while !self.jobs.in_flight.is_empty() {
+            self.retire_oldest()?;
+        }
+        Ok(())
+    }
+
+    /// The copy of the bodies that is current after this many steps.
+    pub(super) fn copy_after(&self, steps: u32) -> usize {
+        (steps & self.settings.solver.substeps & 1) as usize
+    }
+
+    fn stages_of(&self, kind: JobKind) -> Vec<Stage> {
+        match kind {
+            JobKind::Step => [&Stage::SEARCH[..], &[Stage::Pairs, Stage::Substep]].concat(),
+            JobKind::Sample => [&Stage::SEARCH[..], &[Stage::Sample]].concat(),
+            JobKind::Mark => vec![Stage::Mark],
+        }
+    }
+
+    fn job_uniform(&self, job: Job) -> layout::Job {
+        let settings = &self.settings;
+        let inverse_h = settings.step_hz * settings.solver.substeps as f32;
+        layout::Job {
+            gravity: settings.gravity,
+            h: inverse_h.recip(),
+            dt: settings.step_hz.recip(),
+            inverse_h,
+            friction: settings.friction,
+            has_ground: settings.ground.into(),
+            colours: self.plan.colours,
+            sweeps: settings.solver.iterations,
+            step: job.step,
+            row_length: self.kernels.row_length,
+            workgroups: self.plan.workgroups as u32,
+            cell_mask: self.buffers.cells as u32 - 1,
+            finest_cell: self.plan.finest_cell,
+            final_pools: self.buffers.final_pools,
+            since_mark: job.since_mark,
+            two: 2,
+            ..layout::Job::zeroed()
+        }
+    }
+
+    fn record_stages(
+        &self,
+        encoder: &mut wgpu::CommandEncoder,
+        job: Job,
+        stages: &[Stage],
+        timestamps: Option<wgpu::ComputePassTimestampWrites<'_>>,
+    ) {
+        let mut pass = encoder
+            .begin_compute_pass(&wgpu::ComputePassDescriptor { label: None, timestamp_writes: timestamps });
+        let current = self.copy_after(job.step);
+        for &stage in stages {
+            let repeats = if stage == Stage::Substep { self.settings.solver.substeps as usize } else { 1 };
+            for repeat in 0..repeats {
+                self.kernels.record(&mut pass, stage, (current + repeat) % 2);
+            }
+        }
+    }
+
+    fn submit(&mut self, job: Job) -> Result<()> {
+        let staging = match self.jobs.spare_staging.pop() {
+            Some(spare) => spare,
+            None => Readback::staging(&self.gpu, (STATUS_BYTES + TALLY_BYTES + TIMESTAMP_BYTES) as u64)?,
+        };
+        self.buffers.job.write(&self.gpu, 0, &[self.job_uniform(job)]);
+        let mut encoder = self.gpu.encoder();
+        let stages = self.stages_of(job.kind);
+        if job.kind == JobKind::Sample {
+            encoder.clear_buffer(&self.buffers.tally.raw, 0, None);
+        }
+        match self.jobs.timer.as_ref().filter(|_| job.is_timed) {
+            None => self.record_stages(&mut encoder, job, &stages, None),
+            Some(timer) => {
+                for (index, &stage) in (0..).zip(&stages) {
+                    let timestamps = wgpu::ComputePassTimestampWrites {
+                        query_set: &timer.queries,
+                        beginning_of_pass_write_index: Some(2 * index),
+                        end_of_pass_write_index: Some(2 * index + 1),
+                    };
+                    self.record_stages(&mut encoder, job, &[stage], Some(timestamps));
+                }
+                encoder.resolve_query_set(&timer.queries, 0..2 * stages.len() as u32, &timer.resolved, 0);
+                encoder.copy_buffer_to_buffer(
+                    &timer.resolved,
+                    0,
+                    &staging,
+                    (STATUS_BYTES + TALLY_BYTES) as u64,
+                    None,
+                );
+            }
+        }
+        encoder.copy_buffer_to_buffer(&self.buffers.status.raw, 0, &staging, 0, None);
+        if job.kind == JobKind::Sample {
+            encoder.copy_buffer_to_buffer(&self.buffers.tally.raw, 0, &staging, STATUS_BYTES as u64, None);
+        }
+        self.jobs.in_flight.push_back((job, Readback::submit(&self.gpu, encoder, staging)));
+        self.gpu.check()
+    }
+
+    fn await_oldest(&mut self) -> Result<Option<(Job, Outcome)>> {
+        let Some((job, readback)) = self.jobs.in_flight.pop_front() else {
+            return Ok(None);
+        };
+        let (outcome, staging) = readback.finish(&self.gpu, |bytes| {
+            let (status, rest) = bytes.split_at(STATUS_BYTES);
+            let (tally, timestamps) = rest.split_at(TALLY_BYTES);
+            Outcome {
+                status: bytemuck::pod_read_unaligned(status),
+                sample: (job.kind == JobKind::Sample)
+                    .then(|| Sample::of(&bytemuck::pod_read_unaligned(tally))),
+                timestamps: bytemuck::pod_collect_to_vec(timestamps),
+            }
+        })?;
+        self.jobs.spare_staging.push(staging);
+        Ok(Some((job, outcome)))
+    }
+
+    fn retire_oldest(&mut self) -> Result<()> {
+        let Some((job, outcome)) = self.await_oldest()? else {
+            return Ok(());
+        };
+        if outcome.status.unfinished > 0 {
+            return Err(Error::gpu(format!(
+                "{} cut a contact search short in step {}, as the lavapipe of Mesa 22 does after 65,535 loop \
+                 iterations: too many ragdolls are in one place for this driver",
+                self.gpu.info().name,
+                job.step
+            )));
+        }
+        if self.buffers.grow(&self.gpu, &outcome.status) {
+            self.kernels = Kernels::new(&self.gpu, &self.plan, &self.buffers)?;
+        }
+        if outcome.status.full != 0 {
+            return self.run_again(job);
+        }
+        if job.kind == JobKind::Step {
+            self.dropped_contacts += u64::from(outcome.status.dropped);
+        }
+        if let Some(sample) = outcome.sample {
+            self.history.add(sample);
+        }
+        let stages = self.stages_of(job.kind);
+        if let Some(timer) = self.jobs.timer.as_mut().filter(|_| job.is_timed) {
+            let ms_per_tick = f64::from(self.gpu.queue.get_timestamp_period()) / 1e6;
+            for (stage, [start, end]) in stages.into_iter().zip(outcome.timestamps.as_chunks::<2>().0) {
+                timer.total_ms[stage as usize] += end.saturating_sub(*start) as f64 * ms_per_tick;
+            }
+            timer.steps += 1;
+        }
+        Ok(())
+    }
+
+    /// The stalled job changed nothing that matters, and those after it did nothing at all.
+    fn run_again(&mut self, stalled: Job) -> Result<()> {
+        let mut jobs: Vec<Job> = vec![stalled];
+        while let Some((job, _)) = self.await_oldest()? {
+            jobs.push(job);
+        }
+        self.buffers.status.write(&self.gpu, 0, &[Status::zeroed()]);
+        jobs.into_iter().try_for_each(|job| self.submit(job))
+    }
+}

@@ -1,0 +1,19 @@
+//! The simulation: a [`World`] of ragdolls whose state stays on the GPU. It reads and writes no files.
+
+mod buffers;
+mod builder;
+mod figures;
+mod jobs;
+mod kernels;
+pub(crate) mod layout;
+mod plan;
+mod settings;
+mod state;
+mod templates;
+mod world;
+
+pub use builder::{RagdollId, RigId, Spawn, WorldBuilder};
+pub use figures::{ErrorFigures, Figures, SpeedFigures};
+pub use settings::{Method, Quality, Solver, WorldSettings};
+pub use state::{BodyState, Loss, RagdollState};
+pub use world::World;

@@ -1,0 +1,133 @@
+//! Turns a rig into the templates of its lanes.
+
+use bytemuck::Zeroable;
+use glam::{Quat, Vec3};
+
+use super::layout::{CONE, JointTemplate, NONE, Shape, Template, UNLIMITED};
+use crate::rig::{self, Motion, Rig};
+
+/// A rig as the solver sees it.
+pub(super) struct PackedRig {
+    pub(super) templates: Vec<Template>,
+    pub(super) colours: u32,
+}
+
+/// The lanes that one ragdoll of a rig takes.
+pub(super) fn lane_count(rig: &Rig) -> usize {
+    rig.bodies.len().max(rig.joints.len())
+}
+
+/// The template of a lane with no body and no joint.
+pub(super) fn empty_template() -> Template {
+    let joint = JointTemplate {
+        parent_frame: Quat::IDENTITY,
+        child_frame: Quat::IDENTITY,
+        colour: NONE,
+        next_end: [NONE; 2],
+        ..JointTemplate::zeroed()
+    };
+    Template { first_end: NONE, joint, ..Template::zeroed() }
+}
+
+/// For each joint, its lane: its child's if that is free, or else any that is.
+pub(super) fn joint_lanes(rig: &Rig) -> Vec<usize> {
+    let mut taken: Vec<bool> = vec![false; lane_count(rig)];
+    let at_child: Vec<bool> =
+        rig.joints.iter().map(|joint| !std::mem::replace(&mut taken[joint.child], true)).collect();
+    let mut free = (0..taken.len()).filter(|&lane| !taken[lane]);
+    let lane = |(joint, at_child): (&rig::Joint, bool)| {
+        if at_child { joint.child } else { free.next().expect("there is a lane for every joint") }
+    };
+    rig.joints.iter().zip(at_child).map(lane).collect()
+}
+
+/// Whether some joint is not in its child's lane, because that body has more than one parent.
+pub(super) fn has_loops(rig: &Rig) -> bool {
+    rig.joints.iter().zip(joint_lanes(rig)).any(|(joint, lane)| joint.child != lane)
+}
+
+/// `loops` is whether the world's kernels are the ones for rigs with loops.
+pub(super) fn pack(rig: &Rig, loops: bool) -> PackedRig {
+    let [low, high] = rig.bounds();
+    let common = Template {
+        body_count: rig.bodies.len() as u32,
+        lane_count: lane_count(rig) as u32,
+        rig_size: (high - low).max_element(),
+        ..empty_template()
+    };
+    let mut templates: Vec<Template> =
+        (0..common.lane_count).map(|index| Template { index, ..common }).collect();
+    for (template, body) in templates.iter_mut().zip(&rig.bodies) {
+        template.shape = shape_of(body);
+        template.linear_damping = body.linear_damping;
+        template.angular_damping = body.angular_damping;
+        template.mass_share = body.mass / rig.mass();
+    }
+
+    let jointed = rig.joints.iter().map(|joint| [joint.parent, joint.child]);
+    let themselves = (0..rig.bodies.len()).map(|body| [body, body]);
+    for [a, b] in jointed.chain(themselves).chain(rig.exclusions.iter().copied()) {
+        templates[a].excluded[b / 32] |= 1 << (b % 32);
+        templates[b].excluded[a / 32] |= 1 << (a % 32);
+    }
+
+    let colours = colour_joints(rig);
+    for ((joint, lane), &colour) in rig.joints.iter().zip(joint_lanes(rig)).zip(&colours) {
+        let mut packed = JointTemplate { colour, ..joint_template(rig, joint) };
+        // In a tree the child's own lane holds the joint, and needs no list to find it.
+        for (side, body) in
+            [joint.parent, joint.child].into_iter().enumerate().take(if loops { 2 } else { 1 })
+        {
+            packed.next_end[side] =
+                std::mem::replace(&mut templates[body].first_end, (2 * lane + side) as u32);
+        }
+        templates[lane].joint = packed;
+    }
+    PackedRig { templates, colours: colours.iter().max().map_or(0, |last| last + 1) }
+}
+
+fn shape_of(body: &rig::Body) -> Shape {
+    let (half_length, radius) = body.capsule_size();
+    let inverse = body.mass / body.inertia();
+    Shape { half_length, radius, inverse_across: inverse.y, inverse_extra: inverse.x - inverse.y }
+}
+
+/// Gives each joint the lowest colour that neither of its bodies has yet.
+fn colour_joints(rig: &Rig) -> Vec<u32> {
+    let mut used: Vec<Vec<u32>> = vec![Vec::new(); rig.bodies.len()];
+    let colour = |joint: &rig::Joint| {
+        let is_free =
+            |colour: &u32| !used[joint.parent].contains(colour) && !used[joint.child].contains(colour);
+        let colour = (0..NONE).find(is_free).expect("there are more colours than joints");
+        used[joint.parent].push(colour);
+        used[joint.child].push(colour);
+        colour
+    };
+    rig.joints.iter().map(colour).collect()
+}
+
+fn half_range(motion: Motion) -> f32 {
+    match motion {
+        Motion::Locked => 0.0,
+        Motion::Limited(half) => half,
+        Motion::Free => UNLIMITED,
+    }
+}
+
+fn joint_template(rig: &Rig, joint: &rig::Joint) -> JointTemplate {
+    let on_parent = rig.bodies[joint.parent].mass_frame().inverse() * joint.parent_frame;
+    let on_child = rig.bodies[joint.child].mass_frame().inverse() * joint.child_frame;
+    let is_cone = joint.swing.iter().all(|&motion| matches!(motion, Motion::Limited(half) if half > 0.0));
+    JointTemplate {
+        parent_anchor: on_parent.position,
+        parent: joint.parent as u32,
+        child_anchor: on_child.position,
+        child: joint.child as u32,
+        parent_frame: on_parent.rotation,
+        child_frame: on_child.rotation * Quat::from_rotation_x(-joint.twist_centre),
+        angular_range: Vec3::from([joint.twist, joint.swing[0], joint.swing[1]].map(half_range)),
+        friction: joint.friction,
+        flags: if is_cone { CONE } else { 0 },
+        ..empty_template().joint
+    }
+}

@@ -1,0 +1,164 @@
+//! A running simulation.
+
+use glam::DVec3;
+
+use super::buffers::Buffers;
+use super::builder::WorldBuilder;
+use super::figures::{Figures, Sample};
+use super::jobs::{JobKind, Jobs};
+use super::kernels::Kernels;
+use super::plan::Plan;
+use super::settings::WorldSettings;
+use crate::gpu::Gpu;
+use crate::io::Result;
+
+/// Errors are sampled after every so many steps.
+const SAMPLE_EVERY: u32 = 6;
+/// The end speed is measured over this many seconds.
+const SPEED_WINDOW: f32 = 0.1;
+
+/// Ragdolls on a GPU, made by a [`WorldBuilder`].
+///
+/// The same calls give the same bits on one adapter and driver, whatever is read back in between.
+pub struct World {
+    pub(super) gpu: Gpu,
+    pub(super) settings: WorldSettings,
+    pub(super) plan: Plan,
+    pub(super) buffers: Buffers,
+    pub(super) kernels: Kernels,
+    pub(super) jobs: Jobs,
+    /// Steps asked for, some of which may be in flight.
+    pub(super) steps: u32,
+    pub(super) marked_step: u32,
+    pub(super) dropped_contacts: u64,
+    pub(super) history: Sample,
+}
+
+/// What a renderer draws from: arrays of `Body` and `Template`, as `shaders/common/body.wgsl` declares them.
+pub(crate) struct PoseBuffers<'a> {
+    pub(crate) bodies: &'a wgpu::Buffer,
+    pub(crate) templates: &'a wgpu::Buffer,
+    pub(crate) lanes: u32,
+    /// The place in the scene that fixed-point positions count from.
+    pub(crate) origin: DVec3,
+}
+
+impl World {
+    pub(super) fn new(gpu: &Gpu, builder: &WorldBuilder) -> Result<Self> {
+        let plan = Plan::new(gpu, builder)?;
+        let buffers = Buffers::new(gpu, &plan, builder.settings.initial_contacts_per_body)?;
+        let mut world = Self {
+            kernels: Kernels::new(gpu, &plan, &buffers)?,
+            gpu: gpu.clone(),
+            settings: builder.settings.clone(),
+            plan,
+            buffers,
+            jobs: Jobs::default(),
+            steps: 0,
+            marked_step: 0,
+            dropped_contacts: 0,
+            history: Sample::default(),
+        };
+        world.upload(&builder.spawns)?;
+        world.mark()?;
+        Ok(world)
+    }
+
+    /// The settings that it was built with.
+    pub fn settings(&self) -> &WorldSettings {
+        &self.settings
+    }
+
+    /// The steps taken so far.
+    pub fn steps(&self) -> u32 {
+        self.steps
+    }
+
+    /// Advances by one step. It returns before the GPU is done, unless several steps are waiting already.
+    pub fn step(&mut self) -> Result<()> {
+        self.enqueue(JobKind::Step)?;
+        self.steps += 1;
+        Ok(())
+    }
+
+    /// Measures the errors of the present state on the GPU, for [`World::figures`].
+    pub fn sample(&mut self) -> Result<()> {
+        self.enqueue(JobKind::Sample)
+    }
+
+    /// Starts the time over which the end speed is measured.
+    pub fn mark(&mut self) -> Result<()> {
+        self.marked_step = self.steps;
+        self.enqueue(JobKind::Mark)
+    }
+
+    /// Takes a last sample, waits for it, and returns the figures of all samples so far.
+    pub fn figures(&mut self) -> Result<Figures> {
+        self.sample()?;
+        self.finish()?;
+        Ok(self.figures_so_far())
+    }
+
+    /// Steps for a time, sampling every 6th step and measuring the end speed over the last 0.1 s.
+    pub fn run(&mut self, seconds: f32) -> Result<Figures> {
+        let last = self.steps.saturating_add(self.settings.steps_in(seconds));
+        while self.steps < last {
+            self.measure_on_the_way_to(last)?;
+            self.step()?;
+        }
+        self.figures()
+    }
+
+    /// Takes the sample and the mark that are due now in a run that ends after step `last`.
+    pub(crate) fn measure_on_the_way_to(&mut self, last: u32) -> Result<()> {
+        if self.steps > 0 && self.steps.is_multiple_of(SAMPLE_EVERY) {
+            self.sample()?;
+        }
+        if self.steps + self.settings.steps_in(SPEED_WINDOW) == last {
+            self.mark()?;
+        }
+        Ok(())
+    }
+
+    /// From now on, times each stage of a step on the GPU, if the adapter has timestamps.
+    pub(crate) fn time_stages(&mut self) -> Result<()> {
+        if self.gpu.has_timestamps() { self.jobs.start_timer(&self.gpu) } else { Ok(()) }
+    }
+
+    /// The mean milliseconds of each stage of a step.
+    pub(crate) fn stage_times(&self) -> Option<Vec<(&'static str, f64)>> {
+        self.jobs.stage_times()
+    }
+
+    /// The most bodies in any of its ragdolls.
+    pub(crate) fn most_bodies(&self) -> usize {
+        self.plan.ragdolls.iter().map(|&ragdoll| self.plan.rig(ragdoll).rig.bodies.len()).max().unwrap_or(0)
+    }
+
+    pub(crate) fn ragdoll_count(&self) -> usize {
+        self.plan.ragdolls.len()
+    }
+
+    pub(crate) fn gpu(&self) -> &Gpu {
+        &self.gpu
+    }
+
+    /// Call [`World::finish`] first, so that no stalled step is still to be run again.
+    pub(crate) fn pose_buffers(&self) -> PoseBuffers<'_> {
+        PoseBuffers {
+            bodies: &self.buffers.bodies[self.copy_after(self.steps)].raw,
+            templates: &self.buffers.templates.raw,
+            lanes: self.plan.total_lanes() as u32,
+            origin: self.plan.origin,
+        }
+    }
+}
+
+impl std::fmt::Debug for World {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("World")
+            .field("ragdolls", &self.plan.ragdolls.len())
+            .field("steps", &self.steps)
+            .finish_non_exhaustive()
+    }
+}
