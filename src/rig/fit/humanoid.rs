@@ -116,8 +116,12 @@ fn limbs_by_name(tree: &Tree) -> Option<[[Limb; 2]; 2]> {
 
 /// Legs are the pair of like branches that stands on the ground, and arms the bulkiest pair above them.
 fn limbs_by_shape(tree: &Tree) -> Option<[[Limb; 2]; 2]> {
-    let mut pairs = Vec::new();
+    let mut pairs: Vec<[usize; 2]> = Vec::new();
     for bone in tree.branch(tree.root) {
+        // Fingers are twins too.
+        if pairs.iter().flatten().any(|&limb| tree.carries(limb, bone)) {
+            continue;
+        }
         let is_limb = |&&child: &&usize| {
             let node = &tree.nodes[child];
             node.reach > SHORTEST_LIMB * tree.size

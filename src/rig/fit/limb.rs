@@ -77,9 +77,15 @@ impl Limb {
             let length = path(upper, count - 1) + tree.nodes[chain[count - 1]].reach;
             let misplaced = |joint: usize, share: f32| (path(upper, joint) / length - share).powi(2);
             let on_midline = (points[upper] - middle).dot(across).abs() < 0.04 * length;
+            // Hands and feet come in all sizes, but the two segments are always of about one length.
+            let end_cost = |end: usize| {
+                let uneven =
+                    (path(upper, lower).max(1e-3 * length) / path(lower, end).max(1e-3 * length)).ln();
+                0.5 * misplaced(end, pattern.joints[1]) + 0.12 * uneven * uneven + passed(lower, end)
+            };
             misplaced(lower, pattern.joints[0])
                 + passed(upper, lower)
-                + end.map_or(0.08, |end| misplaced(end, pattern.joints[1]) + passed(lower, end))
+                + end.map_or(0.08, end_cost)
                 + (path(0, upper) / length - pattern.girdle).max(0.0).powi(2)
                 + if on_midline { 0.05 } else { 0.0 }
         };

@@ -11,10 +11,12 @@ use super::tree::Tree;
 use crate::geometry::Pose;
 use crate::rig::Rig;
 
-/// Kilograms per cubic metre: flesh is about as dense as water.
-const DENSITY: f32 = 1000.0;
+/// Kilograms per cubic metre. Flesh is as dense as water, but capsules are fuller than the bodies that they stand for.
+const DENSITY: f32 = 900.0;
 /// The most that a body outweighs one jointed to it. At 100, a joint opens by centimetres on impact.
 const MASS_RATIO: f32 = 6.0;
+/// The most that any body outweighs any other, since it may come to lie on it.
+const WHOLE_RATIO: f32 = 40.0;
 /// The most that a body is outweighed on two sides at once.
 const BRIDGE_RATIO: f32 = 2.0;
 /// The most that a body's largest moment of inertia exceeds that of one jointed to it.
@@ -33,6 +35,8 @@ const VOLUME_POINTS: [usize; 2] = [16, 24];
 pub(super) fn masses(parts: &[Part], capsules: &[Capsule], total: Option<f32>) -> Vec<f32> {
     let mut masses: Vec<f32> = (0..parts.len()).map(|part| DENSITY * own_volume(capsules, part)).collect();
     let total = total.unwrap_or_else(|| masses.iter().sum());
+    let lightest = masses.iter().copied().fold(0.0, f32::max) / WHOLE_RATIO;
+    masses.iter_mut().for_each(|mass| *mass = mass.max(lightest));
     raise_to(parts, &mut masses, |around| {
         let second = around.get(1).map_or(0.0, |mass| mass / BRIDGE_RATIO);
         second.max(around[0] / MASS_RATIO)

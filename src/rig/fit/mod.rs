@@ -16,6 +16,7 @@ mod plan;
 mod props;
 mod score;
 mod select;
+mod shapes;
 mod skin;
 mod spread;
 mod tree;
@@ -60,9 +61,8 @@ impl Rig {
         let chosen = select::choose(tree, humanoid, options.volume_threshold, &wishes);
         let count = chosen.iter().filter(|&&chosen| chosen).count();
         check_range("the number of bones left with a body", count, 1..=MAX_PARTS)?;
-        let parts = plan::lay_out(tree, humanoid, &chosen, &skin, options.weight_threshold);
-        let capsules: Vec<_> =
-            parts.iter().map(|part| capsule::fit(tree, humanoid, part, has_skin)).collect();
+        let mut parts = plan::lay_out(tree, humanoid, &chosen, &skin, options.weight_threshold);
+        let capsules = shapes::fit(tree, humanoid, &mut parts, has_skin);
         let masses = mass::masses(&parts, &capsules, options.total_mass);
 
         let body = |index: usize| {

@@ -36,7 +36,7 @@ const KINDS: [(Kind, &str); 13] = [
     (Kind::Twist, "twist roll sharebone"),
     (
         Kind::Detail,
-        "finger thumb index middle ring pinky little palm metacarpal eye eyelid brow lip tongue teeth cheek nose",
+        "finger thumb index middle ring pinky little palm metacarpal eye eyelid brow lip tongue teeth cheek nose ear",
     ),
     (Kind::Control, "ik pole target control ctrl mch socket slot handslot weapon prop end nub leaf"),
     (Kind::Dangling, "hair ponytail skirt cape cloak coat cloth scarf ribbon sleeve breast bust sec"),

@@ -13,7 +13,7 @@ pub struct FitOptions {
     /// How large a bone must be to get a body, from 0 (every bone with skin) to 1 (major bones only).
     /// The default is 0.5.
     pub volume_threshold: f32,
-    /// Kilograms in all. By default the rig is as dense as water.
+    /// Kilograms in all. By default it follows from the volume.
     pub total_mass: Option<f32>,
     /// The names of the meshes to fit to. By default, all but carried things such as weapons.
     /// With an empty list, the capsules come from bone lengths.

@@ -18,7 +18,7 @@ pub(super) struct Part {
     pub origin: Vec3,
     /// From the origin to the next joint, or through the skin of a part that ends a chain.
     pub span: Vec3,
-    /// Whether no part hangs from this one.
+    /// Whether it ends its limb, or the trunk.
     pub is_tip: bool,
     /// Whether it belongs to a leg, arm or wing, rather than to the trunk, neck or tail.
     pub in_limb: bool,
@@ -37,6 +37,10 @@ pub(super) fn lay_out(
     let role_of = |bone: usize| humanoid.and_then(|humanoid| humanoid.role_of(bone));
     let carrier = |bone: usize| tree.lineage(bone).find(|&above| chosen[above]);
     let above = |bone: usize| tree.nodes[bone].parent.and_then(carrier);
+    let is_in_limb = |bone: usize| match tree.lineage(bone).find_map(role_of) {
+        Some((role, _)) if role_of(bone).is_some() || role > Role::Head => role > Role::Head,
+        _ => tree.lineage(bone).any(|above| tree.starts_limb(above)),
+    };
     let bones: Vec<usize> = (0..chosen.len()).filter(|&bone| chosen[bone]).collect();
     // There are several tops only if the user left out the root.
     let tops = bones.iter().copied().filter(|&bone| above(bone).is_none());
@@ -55,7 +59,9 @@ pub(super) fn lay_out(
         });
         stack.extend(children.iter().rev().map(|&child| (child, Some(parts.len()))));
         let origin = tree.nodes[bone].origin;
-        let next = cheapest(children, |child| -tree.nodes[child].branch.area());
+        let in_limb = is_in_limb(bone);
+        let onward = children.into_iter().filter(|&child| is_in_limb(child) == in_limb);
+        let next = cheapest(onward, |child| -tree.nodes[child].branch.area());
         parts.push(Part {
             bone,
             parent,
@@ -64,7 +70,7 @@ pub(super) fn lay_out(
             origin,
             span: next.map_or(Vec3::ZERO, |next| tree.nodes[next].origin - origin),
             is_tip: next.is_none(),
-            in_limb: tree.lineage(bone).any(|above| starts_limb(tree, above)),
+            in_limb,
             skin: Vec::new(),
         });
     }
@@ -83,16 +89,6 @@ pub(super) fn lay_out(
         part.span = 2.0 * (Spread::of(part.skin.iter().copied()).centre() - part.origin);
     }
     parts
-}
-
-/// A limb is a side branch that has a twin, or that comes down to the ground from above it.
-fn starts_limb(tree: &Tree, bone: usize) -> bool {
-    let node = &tree.nodes[bone];
-    let siblings = node.parent.map_or(&[][..], |parent| &tree.nodes[parent].children);
-    let is_leg = tree.is_near_ground(node.lowest)
-        && node.origin.y - node.lowest > 0.25 * node.reach
-        && node.branch.area() < 0.2 * tree.nodes[tree.root].branch.area();
-    siblings.iter().any(|&other| other != bone && (is_leg || tree.are_twins(bone, other)))
 }
 
 fn share_skin(parts: &mut [Part], owners: &[usize], skin: &[Sample], threshold: f32) {

@@ -7,8 +7,11 @@ use super::spread::{Spread, cheapest};
 use super::tree::Tree;
 use crate::rig::MAX_PARTS;
 
-/// The bulk that a body needs at a volume threshold of 1, as a share of the character's size.
-const MAJOR_BULK: f32 = 0.12;
+/// The bulk that a body needs at a volume threshold of 1, as a share of the character's.
+const MAJOR_BULK: f32 = 0.16;
+/// A leg's joints matter more than its bulk says, and those of a twig such as an ear or a toe less.
+const LEG_WORTH: f32 = 1.5;
+const TWIG_WORTH: f32 = 0.5;
 /// From this threshold up, a humanoid's neck, collarbones, toes and spare spine bones are merged whatever their size.
 const HUMANOID_PLAN_FROM: f32 = 0.25;
 /// The most bodies of a humanoid on that plan, with its tail and wings.
@@ -41,20 +44,53 @@ pub(super) fn choose(
     let asked_for = wishes.iter().filter(|&&wish| wish == Some(true)).count();
     let most = if on_plan { (MOST_HUMANOID_BODIES + asked_for).min(MAX_PARTS) } else { MAX_PARTS };
     let order = tree.branch(tree.root);
+    let worth: Vec<f32> = (0..chosen.len()).map(|bone| worth(tree, bone)).collect();
+    // A snake is long for its volume, and by length alone would get too few joints. For a person this is the height.
+    let volume: f32 = tree.nodes.iter().map(|node| node.flesh.volume()).sum();
+    let least = threshold * MAJOR_BULK * (tree.size * 4.0 * volume.cbrt()).sqrt();
     let is_optional = |bone: usize| verdicts[bone] == Verdict::IfLarge;
     loop {
         let groups = Groups::new(tree, &order, &chosen);
         let bodies = (0..chosen.len()).filter(|&bone| chosen[bone]);
         let can_go = |&bone: &usize| is_optional(bone) || groups.only_child(bone).is_some_and(is_optional);
-        let Some(smallest) = cheapest(bodies.clone().filter(can_go), |bone| groups.bulk(bone)) else { break };
-        if groups.bulk(smallest) >= threshold * MAJOR_BULK * tree.size && bodies.count() <= most {
+        let Some(smallest) = cheapest(bodies.clone().filter(can_go), |bone| worth[bone] * groups.bulk(bone))
+        else {
+            break;
+        };
+        if worth[smallest] * groups.bulk(smallest) >= least && bodies.count() <= most {
             break;
         }
         let child = groups.only_child(smallest).filter(|&child| is_optional(child));
         let absorbed = child.filter(|&child| !is_optional(smallest) || groups.would_absorb(smallest, child));
         chosen[absorbed.unwrap_or(smallest)] = false;
     }
+    // Two limbs on either side of the threshold would otherwise get different joints.
+    let mut spare = most.saturating_sub(chosen.iter().filter(|&&chosen| chosen).count());
+    for (bone, twin) in twin_bones(tree) {
+        if spare > 0 && chosen[twin] && !chosen[bone] && is_optional(bone) {
+            (chosen[bone], spare) = (true, spare - 1);
+        }
+    }
     chosen
+}
+
+/// The matching bones of limbs that are built alike, both ways round.
+fn twin_bones(tree: &Tree) -> Vec<(usize, usize)> {
+    let mut pairs = Vec::new();
+    for siblings in tree.nodes.iter().map(|node| &node.children) {
+        for &start in siblings {
+            let own = tree.branch(start);
+            let twins =
+                siblings.iter().copied().filter(|&other| other != start && tree.are_twins(start, other));
+            let alike = twins.filter(|&other| tree.branch(other).len() == own.len());
+            if let Some(twin) =
+                cheapest(alike, |other| (tree.nodes[other].reach - tree.nodes[start].reach).abs())
+            {
+                pairs.extend(own.into_iter().zip(tree.branch(twin)).filter(|&(a, b)| tree.are_alike(a, b)));
+            }
+        }
+    }
+    pairs
 }
 
 fn judge(tree: &Tree, humanoid: Option<&Humanoid>, threshold: f32, bone: usize) -> Verdict {
@@ -93,6 +129,22 @@ fn judge(tree: &Tree, humanoid: Option<&Humanoid>, threshold: f32, bone: usize) 
         // A foot that hangs from the root would stay behind when its leg moved, unless it had a body.
         None if is_loose_foot(tree, bone) => Verdict::Body,
         _ => Verdict::IfLarge,
+    }
+}
+
+fn worth(tree: &Tree, bone: usize) -> f32 {
+    let starts_twig = |above: usize| {
+        let node = &tree.nodes[above];
+        let is_dwarfed = |&sibling: &usize| tree.nodes[sibling].branch.area() > 2.0 * node.branch.area();
+        node.reach < 0.12 * tree.size
+            && node.parent.is_some_and(|parent| tree.nodes[parent].children.iter().any(is_dwarfed))
+    };
+    if tree.lineage(bone).any(starts_twig) {
+        TWIG_WORTH
+    } else if tree.lineage(bone).any(|above| tree.starts_leg(above)) {
+        LEG_WORTH
+    } else {
+        1.0
     }
 }
 
@@ -139,9 +191,9 @@ impl<'a> Groups<'a> {
         Self { tree, flesh, length, parent, children }
     }
 
-    /// Between a group's length and the side of its volume, so that a spider's leg counts and an ear does not.
+    /// Mostly a group's length, and partly the side of its volume: a spider's leg counts, and a whisker does not.
     fn bulk(&self, bone: usize) -> f32 {
-        (self.length[bone] * self.flesh[bone].volume().cbrt()).sqrt()
+        self.length[bone].powf(0.75) * self.flesh[bone].volume().cbrt().powf(0.25)
     }
 
     fn only_child(&self, bone: usize) -> Option<usize> {

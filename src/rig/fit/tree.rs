@@ -125,13 +125,31 @@ impl Tree {
         y - self.floor < GROUND_SHARE * self.height
     }
 
-    /// Whether two branches are alike enough to be a left and a right limb, however they are posed.
+    /// Whether two branches could be a left and a right limb, however they are posed.
     pub fn are_twins(&self, a: usize, b: usize) -> bool {
+        self.are_alike(a, b)
+            && (self.nodes[a].origin.y - self.nodes[b].origin.y).abs() < 0.15 * self.nodes[a].reach
+    }
+
+    /// Whether two branches have about the same length and area.
+    pub fn are_alike(&self, a: usize, b: usize) -> bool {
         let alike = |a: f32, b: f32, share: f32| a.min(b) > share * a.max(b);
         let (a, b) = (&self.nodes[a], &self.nodes[b]);
-        alike(a.reach, b.reach, 0.8)
-            && alike(a.branch.area(), b.branch.area(), 0.5)
-            && (a.origin.y - b.origin.y).abs() < 0.15 * a.reach
+        alike(a.reach, b.reach, 0.8) && alike(a.branch.area(), b.branch.area(), 0.5)
+    }
+
+    /// Whether a side branch has a twin, or comes down to the ground from above it.
+    pub fn starts_limb(&self, bone: usize) -> bool {
+        let siblings = self.nodes[bone].parent.map_or(&[][..], |parent| &self.nodes[parent].children);
+        self.starts_leg(bone) || siblings.iter().any(|&other| other != bone && self.are_twins(bone, other))
+    }
+
+    pub fn starts_leg(&self, bone: usize) -> bool {
+        let node = &self.nodes[bone];
+        node.parent.is_some_and(|parent| self.nodes[parent].children.len() > 1)
+            && self.is_near_ground(node.lowest)
+            && node.origin.y - node.lowest > (0.2 * node.reach).max(0.05 * self.size)
+            && node.branch.area() < 0.2 * self.nodes[self.root].branch.area()
     }
 
     /// Makes a bone the root, by turning round the links above it.
@@ -240,6 +258,9 @@ impl Tree {
                 !node.is_fleshed() || is_near(&node.origin) || node.probes.iter().any(is_near)
             };
             self.nodes[bone].parent = parent.filter(touches);
+            if let Some(parent) = self.nodes[bone].parent.filter(|_| self.nodes[bone].is_fleshed()) {
+                self.nodes[parent].children.push(bone);
+            }
         }
     }
 
@@ -280,6 +301,9 @@ impl Tree {
         let node = &self.nodes[bone];
         let nearness = |probe: &Vec3| (probe.distance(point) / self.size).hypot(0.02).powi(-4);
         let area = node.flesh.area() / (self.size * self.size);
-        area.powf(1.5) * node.probes.iter().map(nearness).sum::<f32>() / node.probes.len().max(1) as f32
+        // A foot continues the end of a leg, however little skin that has.
+        let favour = if node.children.is_empty() && self.is_near_ground(point.y) { 100.0 } else { 1.0 };
+        favour * area.powf(1.5) * node.probes.iter().map(nearness).sum::<f32>()
+            / node.probes.len().max(1) as f32
     }
 }
