@@ -40,7 +40,8 @@ pub(super) fn sample(skeleton: &Skeleton, origins: &[Vec3], hints: &[Hint]) -> V
     while let Some(next) = largest(&children[root]).filter(|&next| descendants[next] > 0) {
         let (step, near) = (origins[next] - origins[root], GROUND_SHARE * reach[root]);
         let on_ground = origins[root].y - floor < near && step.y > 4.0 * near;
-        let only_wraps = children[root].len() == 1 && step.length() < 0.01 * near;
+        let only_wraps =
+            children[root].len() == 1 && (step.length() < 0.01 * near || hints[root].kind == Kind::Root);
         if !(on_ground || only_wraps || (hints[root].kind == Kind::Root && origins[root].y - floor < near)) {
             break;
         }
@@ -52,11 +53,18 @@ pub(super) fn sample(skeleton: &Skeleton, origins: &[Vec3], hints: &[Hint]) -> V
     while let Some((bone, arriving)) = stack.pop() {
         let start = origins[bone];
         for &child in &children[bone] {
-            add_tube(&mut samples, bone, start, origins[child] - start, RADIUS_PER_REACH * reach[bone]);
-            stack.push((child, origins[child] - start));
+            let span = origins[child] - start;
+            add_tube(
+                &mut samples,
+                bone,
+                start,
+                span,
+                (RADIUS_PER_REACH * reach[bone]).min(0.6 * span.length()),
+            );
+            stack.push((child, span));
         }
         if children[bone].is_empty() {
-            add_tube(&mut samples, bone, start, TIP_LENGTH * arriving, 0.25 * arriving.length());
+            add_tube(&mut samples, bone, start, TIP_LENGTH * arriving, 0.12 * arriving.length());
         }
     }
     samples

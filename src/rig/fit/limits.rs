@@ -15,7 +15,7 @@ const REST_MARGIN: f32 = 2.0;
 /// A limb bent by more than this many degrees shows which way it folds.
 const CLEAR_BEND: f32 = 20.0;
 /// The most that an elbow or a knee folds, in degrees.
-const FULL_BEND: f32 = 145.0;
+const FULL_BEND: f32 = 150.0;
 
 /// A ball joint's range in degrees, from a neutral pose: standing straight, with the arms out to the sides.
 struct Range {
@@ -27,14 +27,14 @@ struct Range {
     twist: [f32; 2],
 }
 
-const SPINE: Range = Range { centre: [12.0, 0.0], swing: [32.0, 22.0], twist: [-25.0, 25.0] };
+const SPINE: Range = Range { centre: [10.0, 0.0], swing: [36.0, 24.0], twist: [-33.0, 33.0] };
 /// For a spine with one joint in place of two.
 const WHOLE_SPINE: Range = Range { centre: [17.0, 0.0], swing: [45.0, 32.0], twist: [-40.0, 40.0] };
-const NECK: Range = Range { centre: [3.0, 0.0], swing: [50.0, 38.0], twist: [-60.0, 60.0] };
-const SHOULDER: Range = Range { centre: [25.0, -20.0], swing: [95.0, 85.0], twist: [-70.0, 80.0] };
+const NECK: Range = Range { centre: [0.0, 0.0], swing: [52.0, 36.0], twist: [-55.0, 55.0] };
+const SHOULDER: Range = Range { centre: [21.0, -20.0], swing: [95.0, 85.0], twist: [-70.0, 80.0] };
 const WRIST: Range = Range { centre: [0.0, 0.0], swing: [40.0, 60.0], twist: [-75.0, 75.0] };
-const HIP: Range = Range { centre: [38.0, 12.0], swing: [75.0, 42.0], twist: [-35.0, 40.0] };
-const ANKLE: Range = Range { centre: [-8.0, 0.0], swing: [42.0, 25.0], twist: [-20.0, 20.0] };
+const HIP: Range = Range { centre: [34.0, 10.0], swing: [76.0, 40.0], twist: [-35.0, 40.0] };
+const ANKLE: Range = Range { centre: [-8.0, 0.0], swing: [50.0, 28.0], twist: [-26.0, 26.0] };
 
 /// A joint in model space, with its angles in radians.
 struct Link {

@@ -271,8 +271,11 @@ impl Tree {
             members[self.lineage(bone).last()?].push(bone);
         }
         let tops = (0..members.len()).filter(|&top| !members[top].is_empty());
-        let area = |top: usize| members[top].iter().map(|&bone| self.nodes[bone].flesh.area()).sum::<f32>();
-        self.root = cheapest(tops.clone(), |top| -area(top))?;
+        let areas: Vec<f32> = members
+            .iter()
+            .map(|bones| bones.iter().map(|&bone| self.nodes[bone].flesh.area()).sum())
+            .collect();
+        self.root = cheapest(tops.clone(), |top| -areas[top])?;
         // Each orphan, with the strongest pull on it so far and the bone that gives it.
         let mut orphans: Vec<_> =
             tops.filter(|&top| top != self.root).map(|top| (top, 0.0, self.root)).collect();
@@ -280,7 +283,7 @@ impl Tree {
         while !orphans.is_empty() {
             for (orphan, strongest, parent) in &mut orphans {
                 for &bone in &members[joined] {
-                    let pull = self.pull(bone, self.nodes[*orphan].origin);
+                    let pull = self.pull(bone, self.nodes[*orphan].origin, areas[*orphan]);
                     if pull > *strongest {
                         (*strongest, *parent) = (pull, bone);
                     }
@@ -296,11 +299,12 @@ impl Tree {
         Some(())
     }
 
-    /// Grows with the skin that a bone has near a point, and with the bone's bulk, so that a leg prefers the trunk to the next leg.
-    fn pull(&self, bone: usize, point: Vec3) -> f32 {
+    /// Grows with the skin that a bone has near a point, and with its area until that dwarfs the orphan's,
+    /// so that a leg prefers the trunk to the next leg.
+    fn pull(&self, bone: usize, point: Vec3, orphan_area: f32) -> f32 {
         let node = &self.nodes[bone];
         let nearness = |probe: &Vec3| (probe.distance(point) / self.size).hypot(0.02).powi(-4);
-        let area = node.flesh.area() / (self.size * self.size);
+        let area = node.flesh.area().min(3.0 * orphan_area) / (self.size * self.size);
         // A foot continues the end of a leg, however little skin that has.
         let favour = if node.children.is_empty() && self.is_near_ground(point.y) { 100.0 } else { 1.0 };
         favour * area.powf(1.5) * node.probes.iter().map(nearness).sum::<f32>()
