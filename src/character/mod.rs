@@ -1,6 +1,7 @@
 //! Characters: skeletons, skins and animation clips. No physics.
 
 mod clip;
+mod mannequin;
 mod mesh;
 mod names;
 mod read;
