@@ -13,6 +13,21 @@ pub enum Property {
     Scale,
 }
 
+impl Property {
+    pub(super) const ALL: [Self; 3] = [Self::Rotation, Self::Translation, Self::Scale];
+}
+
+impl Transform {
+    /// One part, as a channel holds it.
+    pub(super) fn get(&self, property: Property) -> Vec4 {
+        match property {
+            Property::Translation => self.translation.extend(0.0),
+            Property::Rotation => self.rotation.into(),
+            Property::Scale => self.scale.extend(0.0),
+        }
+    }
+}
+
 /// How a channel gets from key to key, as glTF defines it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Interpolation {

@@ -5,6 +5,7 @@ mod mannequin;
 mod mesh;
 mod names;
 mod read;
+mod retarget;
 mod skeleton;
 mod summary;
 

@@ -1,5 +1,7 @@
 //! The parts of the JSON that are read. Materials, textures and cameras are not, so faults there do no harm.
 
+use std::collections::BTreeMap;
+
 use serde::Deserialize;
 use serde_json::{Map, Value};
 
@@ -50,6 +52,36 @@ struct Header {
     extensions_required: Vec<String>,
 }
 
+/// Every index that the `gltf` crate's types hold. They would cut one that is too large down to 32 bits, and
+/// so follow it to the wrong thing; parsing this refuses it.
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+struct Links {
+    accessors: Vec<Links>,
+    buffer_views: Vec<Links>,
+    meshes: Vec<Links>,
+    nodes: Vec<Links>,
+    primitives: Vec<Links>,
+    skins: Vec<Links>,
+    sparse: Option<Box<SparseLinks>>,
+    attributes: BTreeMap<String, u32>,
+    children: Option<Vec<u32>>,
+    joints: Vec<u32>,
+    buffer: Option<u32>,
+    buffer_view: Option<u32>,
+    indices: Option<u32>,
+    inverse_bind_matrices: Option<u32>,
+    mesh: Option<u32>,
+    skin: Option<u32>,
+}
+
+#[derive(Deserialize)]
+#[expect(dead_code, reason = "only parsed")]
+struct SparseLinks {
+    indices: Links,
+    values: Links,
+}
+
 // The `gltf` crate's own scenes and animations insist on keys that the format lets a file leave out.
 
 #[derive(Default, Deserialize)]
@@ -96,6 +128,7 @@ impl Document {
             None => return Err(Error::input("is not glTF: its JSON has no `asset.version`")),
         }
         header.extensions_required.iter().try_for_each(|name| check_required_extension(name))?;
+        from_json::<Links>(text)?;
         from_json(text)
     }
 }
@@ -103,7 +136,8 @@ impl Document {
 fn from_json<'a, T: Deserialize<'a>>(text: &'a [u8]) -> Result<T> {
     serde_path_to_error::deserialize(&mut serde_json::Deserializer::from_slice(text)).map_err(|error| {
         let cause = error.inner();
-        let kind = if cause.is_eof() { "the JSON is cut short" } else { "bad JSON" };
+        let is_cut = cause.is_eof() || cause.is_syntax() && !text.trim_ascii_end().ends_with(b"}");
+        let kind = if is_cut { "the JSON is cut short" } else { "bad JSON" };
         let failure = Error::input(format!("{kind}: {cause}"));
         if error.path().iter().len() == 0 { failure } else { failure.at(error.path()) }
     })

@@ -1,0 +1,123 @@
+//! Clips from one skeleton, made into ordinary clips of another.
+
+mod bone_names;
+mod copy;
+mod key_times;
+mod matching;
+mod reference;
+mod transfer;
+
+use std::path::Path;
+
+use super::names::{listed, unique_names};
+use super::{Channel, Character, Clip, Property, Skeleton};
+use crate::io::{Error, Result};
+use matching::Matching;
+use reference::Reference;
+use transfer::Transfer;
+
+/// A channel that stays this near to a value is taken to hold it: rounding, not motion.
+const STILL: f32 = 1e-5;
+
+impl Character {
+    /// Adds the clips of each file, as [`Self::add_clips`] does. Clips whose names clash, with the character's
+    /// or with each other's, are all named after their files. On an error the character is unchanged.
+    pub fn add_clip_files(&mut self, paths: impl IntoIterator<Item = impl AsRef<Path>>) -> Result<()> {
+        let convert = |path: &Path| {
+            let stem = path.file_stem().unwrap_or_default().to_string_lossy();
+            Converted::new(&Self::load(path)?, self, &stem).map_err(|error| error.in_file(path))
+        };
+        let files = paths.into_iter().map(|path| convert(path.as_ref())).collect::<Result<_>>()?;
+        self.adopt(files);
+        Ok(())
+    }
+
+    /// Adds another character's clips, corrected for its units, bone axes, rest pose, facing and hip height.
+    ///
+    /// A clip whose name is taken is named `file_stem`, or `file_stem_name` if `from` has several. Bones that
+    /// move but have no match are named in [`Self::warnings`]. It is an error if no animated bone has a match.
+    pub fn add_clips(&mut self, from: &Self, file_stem: &str) -> Result<()> {
+        let converted = Converted::new(from, self, file_stem)?;
+        self.adopt(vec![converted]);
+        Ok(())
+    }
+
+    fn adopt(&mut self, files: Vec<Converted>) {
+        let mut offered: Vec<&str> = self
+            .clips
+            .iter()
+            .chain(files.iter().flat_map(|file| &file.clips))
+            .map(|clip| &*clip.name)
+            .collect();
+        offered.sort_unstable();
+        let clashes =
+            |name: &str| offered.get(offered.partition_point(|&other| other < name) + 1) == Some(&name);
+        let added =
+            files.iter().flat_map(|file| file.clips.iter().map(move |clip| (file, clip.name.as_str())));
+        let added = added.map(|(file, name)| match (clashes(name), file.clips.len()) {
+            (false, _) if !name.is_empty() => (Some(name), String::new()),
+            (true, 2..) if !name.is_empty() => (None, format!("{}_{name}", file.stem)),
+            _ => (None, file.stem.clone()),
+        });
+        let own = self.clips.iter().map(|clip| (Some(clip.name.as_str()), String::new()));
+        let mut names = unique_names(own.chain(added)).into_iter().skip(self.clips.len());
+        for file in files {
+            self.clips
+                .extend(file.clips.into_iter().zip(&mut names).map(|(clip, name)| Clip { name, ..clip }));
+            self.warnings.extend(file.warning);
+        }
+    }
+}
+
+/// One file's clips on the receiving skeleton, still under their own names.
+struct Converted {
+    stem: String,
+    clips: Vec<Clip>,
+    warning: Option<String>,
+}
+
+impl Converted {
+    fn new(from: &Character, to: &Character, stem: &str) -> Result<Self> {
+        let (source, target) = (&from.skeleton, &to.skeleton);
+        let channels = || from.clips.iter().flat_map(|clip| &clip.channels);
+        if channels().next().is_none() {
+            return Err(Error::input(format!("`{stem}` has no clip that moves a bone")));
+        }
+        let matching = Matching::new(source, target);
+        if channels().all(|channel| matching.target_of[channel.bone].is_none()) {
+            return Err(Error::input(format!(
+                "no animated bone of `{stem}` matches one of the character's: it animates {}, and the character has {}",
+                bone_list(source, channels().map(|channel| channel.bone)),
+                bone_list(target, 0..target.bones.len())
+            )));
+        }
+        let unmatched = channels()
+            .filter(|channel| matching.target_of[channel.bone].is_none() && !stays_at_rest(channel, source));
+        let unmatched = bone_list(source, unmatched.map(|channel| channel.bone));
+        let warning = (!unmatched.is_empty()).then(|| {
+            format!("the clips of `{stem}` move bones that match none of the character's: {unmatched}")
+        });
+
+        let reference = Reference::new(from, to, &matching);
+        let clips = if copy::is_same_rig(source, target, &matching, &reference) {
+            from.clips.iter().map(|clip| copy::copied(clip, source, target, &matching)).collect()
+        } else {
+            Transfer::new(source, target, &matching, &reference).clips(&from.clips)?
+        };
+        Ok(Self { stem: stem.to_owned(), clips, warning })
+    }
+}
+
+fn bone_list(skeleton: &Skeleton, bones: impl Iterator<Item = usize>) -> String {
+    let bones: std::collections::BTreeSet<usize> = bones.collect();
+    listed(&bones.into_iter().map(|bone| &skeleton.bones[bone].name).collect::<Vec<_>>())
+}
+
+fn stays_at_rest(channel: &Channel, skeleton: &Skeleton) -> bool {
+    let rest = skeleton.bones[channel.bone].rest.get(channel.property);
+    let tolerance = STILL * rest.length().max(1.0);
+    channel.times.iter().map(|&time| channel.sample(time)).all(|value| {
+        value.abs_diff_eq(rest, tolerance)
+            || channel.property == Property::Rotation && value.abs_diff_eq(-rest, tolerance)
+    })
+}

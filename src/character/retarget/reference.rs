@@ -1,0 +1,168 @@
+//! How two skeletons differ at rest: in facing, size and pose. Arrays of two are source, then target.
+
+use std::f32::consts::FRAC_PI_2;
+
+use glam::{Affine3A, Quat, Vec2, Vec3, Vec3Swizzles};
+
+use super::matching::{Matching, Pair, lineage};
+use crate::character::{Character, Skeleton};
+
+/// A measured turn this near to a right angle, in radians, is one; the rest is a stance that is not square.
+const SQUARE_TOLERANCE: f32 = 0.2;
+/// The heights of the lower ankle, in leg lengths, at which a skeleton is taken to stand on Y = 0.
+const STANDING: std::ops::Range<f32> = -0.1..0.8;
+/// Skeletons are of one build if their bones' lengths, at one scale, differ by less than this share in all.
+const BUILD_TOLERANCE: f32 = 0.01;
+/// Each bone of a limb, and the one that it points at.
+const LIMBS: [[&str; 2]; 4] =
+    [["UpperArm", "LowerArm"], ["LowerArm", "Hand"], ["UpperLeg", "LowerLeg"], ["LowerLeg", "Foot"]];
+
+pub(super) struct Reference {
+    /// Each bone in model space at rest.
+    pub(super) rest: [Vec<Affine3A>; 2],
+    /// Turns the source to face as the target does.
+    pub(super) turn: Quat,
+    /// The target's travel for each metre of the source's.
+    pub(super) scale: f32,
+    /// How far above their place at rest the target's hips are when it takes the source's rest pose.
+    pub(super) rise: f32,
+    /// Whether the two are alike but for size and pose.
+    pub(super) same_build: bool,
+    /// For each target bone, the rotation in model space that takes it from its rest pose to the source's.
+    pub(super) corrections: Vec<Quat>,
+}
+
+impl Reference {
+    pub(super) fn new(from: &Character, to: &Character, matching: &Matching) -> Self {
+        let (source, target) = (&from.skeleton, &to.skeleton);
+        let rest = [source, target].map(|skeleton| skeleton.to_model_space(&skeleton.rest_pose()));
+        let mut reference = Self {
+            rest,
+            turn: Quat::IDENTITY,
+            scale: 1.0,
+            rise: 0.0,
+            same_build: false,
+            corrections: Vec::new(),
+        };
+        reference.turn = match from.forward.zip(to.forward) {
+            Some((from, to)) => Quat::from_rotation_y(from.zx().angle_to(to.zx())),
+            None => reference.measured_turn(matching),
+        };
+
+        // The hips' distance from a root is a pose, not a length.
+        let hips = matching.role("hips");
+        let lengths: Vec<Vec2> = (matching.pairs().filter(|&pair| Some(pair) != hips))
+            .filter_map(|pair| Some(reference.distances(pair, matching.parents(source, target, pair)?)))
+            .collect();
+        let total: Vec2 = lengths.iter().sum();
+        let size = ratio(total).unwrap_or(1.0);
+        let misfit: f32 = lengths.iter().map(|length| (length.x * size - length.y).abs()).sum();
+        reference.same_build = misfit < BUILD_TOLERANCE * total.y;
+        (reference.scale, reference.rise) = reference.scale_and_rise(matching).unwrap_or((size, 0.0));
+        reference.corrections = reference.pose_corrections(source, target, matching);
+        reference
+    }
+
+    pub(super) fn points(&self, pair: Pair) -> [Vec3; 2] {
+        [0, 1].map(|side| self.rest[side][pair[side]].translation.into())
+    }
+
+    /// Midway between the hip joints.
+    pub(super) fn hip_centres(&self, matching: &Matching) -> Option<[Vec3; 2]> {
+        let [left, right] = matching.both("UpperLeg")?.map(|pair| self.points(pair));
+        Some([0, 1].map(|side| left[side].midpoint(right[side])))
+    }
+
+    fn distances(&self, a: Pair, b: Pair) -> Vec2 {
+        Vec2::from([0, 1].map(|side| self.points(a)[side].distance(self.points(b)[side])))
+    }
+
+    /// Hip heights are compared with the legs straightened, because either skeleton may rest crouching.
+    fn scale_and_rise(&self, matching: &Matching) -> Option<(f32, f32)> {
+        let ([hip, _], [knee, _], feet) =
+            (matching.both("UpperLeg")?, matching.both("LowerLeg")?, matching.both("Foot")?);
+        let legs = self.distances(hip, knee) + self.distances(knee, feet[0]);
+        let [left, right] = feet.map(|foot| Vec2::from(self.points(foot).map(|point| point.y)));
+        let ankles = left.min(right);
+        if !(ankles / legs).to_array().iter().all(|height| STANDING.contains(height)) {
+            return Some((ratio(legs)?, 0.0));
+        }
+        let (scale, [source, target]) = (ratio(ankles + legs)?, self.hip_centres(matching)?);
+        Some((scale, scale * source.y - target.y))
+    }
+
+    /// The turn about Y that best lays the source's joints over the target's, seen from above.
+    fn measured_turn(&self, matching: &Matching) -> Quat {
+        // Where the limbs start depends least on the pose.
+        let pairs: Vec<Pair> = match matching.both("UpperLeg").zip(matching.both("UpperArm")) {
+            Some((legs, arms)) => [legs, arms].concat(),
+            None => matching.pairs().collect(),
+        };
+        let points: Vec<[Vec3; 2]> = pairs.iter().map(|&pair| self.points(pair)).collect();
+        let middle =
+            [0, 1].map(|side| points.iter().map(|both| both[side]).sum::<Vec3>() / points.len() as f32);
+        let (mut agreement, mut spread) = (Vec2::ZERO, 0.0);
+        for both in points {
+            let (from, to) = (both[0] - middle[0], both[1] - middle[1]);
+            agreement += Vec2::new(from.zx().dot(to.zx()), from.zx().perp_dot(to.zx()));
+            spread += from.length() * to.length();
+        }
+        // An upright chain faces no way at all.
+        let angle = if agreement.length() > 1e-3 * spread { agreement.to_angle() } else { 0.0 };
+        let square = (angle / FRAC_PI_2).round() * FRAC_PI_2;
+        Quat::from_rotation_y(if (angle - square).abs() < SQUARE_TOLERANCE { square } else { angle })
+    }
+
+    /// Limbs are swung to point as the source's do. Where trunks, collarbones or feet point differently, that
+    /// is the build and not the pose, so they are left alone.
+    fn pose_corrections(&self, source: &Skeleton, target: &Skeleton, matching: &Matching) -> Vec<Quat> {
+        let mut children: Vec<Vec<Pair>> = vec![Vec::new(); target.bones.len()];
+        for pair in matching.pairs() {
+            if let Some([_, parent]) = matching.parents(source, target, pair) {
+                children[parent].push(pair);
+            }
+        }
+        let mut aims: Vec<Option<Pair>> = (children.iter().zip(&target.bones).zip(&matching.is_human))
+            .map(|((children, bone), &is_human)| match children[..] {
+                [only] if !is_human && bone.parent.is_some() => Some(only),
+                _ => None,
+            })
+            .collect();
+        if let Some([_, hips]) = matching.role("hips") {
+            lineage(target, hips).for_each(|bone| aims[bone] = None);
+        }
+        let mut is_foot = vec![false; target.bones.len()];
+        for side in ["left", "right"] {
+            let role = |role: &str| matching.role(&format!("{side}{role}"));
+            for ([_, bone], next) in LIMBS.iter().filter_map(|[bone, next]| role(bone).zip(role(next))) {
+                aims[bone] = Some(next);
+            }
+            role("Foot").into_iter().for_each(|[_, foot]| is_foot[foot] = true);
+        }
+
+        let mut corrections: Vec<Quat> = Vec::with_capacity(target.bones.len());
+        for (index, bone) in target.bones.iter().enumerate() {
+            let above =
+                bone.parent.filter(|_| !is_foot[index]).map_or(Quat::IDENTITY, |parent| corrections[parent]);
+            let swing = aims[index].zip(matching.source_of[index]).and_then(|(next, from)| {
+                let (start, end) = (self.points([from, index]), self.points(next));
+                // Joints that all but coincide give no direction.
+                let direction = |side: usize| {
+                    let along = end[side] - start[side];
+                    along.try_normalize().filter(|_| along.length() > 1e-4 * start[side].length())
+                };
+                Some(arc(above * direction(1)?, self.turn * direction(0)?))
+            });
+            corrections.push(swing.unwrap_or_default() * above);
+        }
+        corrections
+    }
+}
+
+fn arc(from: Vec3, to: Vec3) -> Quat {
+    Quat::from_rotation_arc(from.normalize(), to.normalize()).normalize()
+}
+
+fn ratio(lengths: Vec2) -> Option<f32> {
+    Some(lengths.y / lengths.x).filter(|ratio| ratio.is_normal())
+}
