@@ -2,8 +2,10 @@
 
 use std::path::PathBuf;
 
-use throng::character::{Character, LoadOptions, Summary};
+use throng::character::{Character, Clip, LoadOptions, Summary};
 use throng::glam::Vec3;
+
+use crate::{assert_near, at_rest, posed};
 
 pub fn path(name: &str) -> PathBuf {
     let beside = || PathBuf::from(env!("CARGO_MANIFEST_DIR")).join("../shared/corpus");
@@ -95,4 +97,65 @@ fn vrm_files_keep_their_roles_and_facing() {
     let motion = Character::load(path("animation_only.vrma")).unwrap();
     assert!(motion.meshes.is_empty() && motion.skeleton.bones.iter().all(|bone| bone.humanoid.is_some()));
     assert_eq!((motion.clips[0].name.as_str(), motion.clips[0].duration()), ("animation_only", 3.0));
+}
+
+/// The way from one VRM bone to another, in the frame of a character that faces +Z.
+fn direction(character: &Character, clip: &Clip, time: f32, roles: [&str; 2]) -> Vec3 {
+    let (bones, pose) = (&character.skeleton.bones, posed(character, clip, time));
+    let [from, to] =
+        roles.map(|role| bones.iter().position(|bone| bone.humanoid.as_deref() == Some(role)).unwrap());
+    let facing = character.forward.unwrap().z;
+    Vec3::from(pose[to].translation - pose[from].translation).normalize() * Vec3::new(facing, 1.0, facing)
+}
+
+#[test]
+#[ignore = "needs the corpus"]
+fn a_vrm_animation_plays_on_a_vrm_0_avatar() {
+    let motion = Character::load(path("animation_only.vrma")).unwrap();
+    let mut avatar = Character::load(path("cool_loops.vrm")).unwrap();
+    avatar.add_clip_files([path("animation_only.vrma")]).unwrap();
+    assert!(avatar.warnings.is_empty() && avatar.clips[0].duration() == 3.0);
+    assert!(direction(&avatar, &avatar.clips[0], 0.5, ["rightUpperArm", "rightHand"]).y < -0.99);
+    for limb in
+        [["rightUpperArm", "rightLowerArm"], ["rightLowerArm", "rightHand"], ["leftUpperArm", "leftLowerArm"]]
+    {
+        for time in [0.0, 0.3, 0.5, 0.8, 2.0] {
+            let [found, expected] = [&avatar, &motion].map(|who| direction(who, &who.clips[0], time, limb));
+            assert_near(&[found], &[expected], 1e-3);
+        }
+    }
+}
+
+#[test]
+#[ignore = "needs the corpus"]
+fn the_mannequins_walk_puts_each_humanoids_standing_foot_on_the_ground() {
+    let mannequin = Character::mannequin();
+    for name in [
+        LIBRARY,
+        "KayKit_Knight.glb",
+        "RobotExpressive.glb",
+        "cool_loops.vrm",
+        "Mesh2Motion_zombie.glb",
+        #[cfg(feature = "draco")]
+        "Quaternius_Astronaut_draco.glb",
+        #[cfg(feature = "meshopt")]
+        "VALID_avatar_meshopt.glb",
+    ] {
+        let mut character = Character::load(path(name)).unwrap();
+        // It reaches below the soles at rest.
+        character.meshes.retain(|mesh| mesh.name != "Pistol");
+        character.add_clips(&mannequin, "mannequin").unwrap();
+        let (height, walk) =
+            (character.summary().size.y, &character.clips[character.clip_index("walk").unwrap()]);
+        let skin =
+            |pose: &[_]| -> Vec<Vec3> { character.meshes.iter().flat_map(|mesh| mesh.skin(pose)).collect() };
+        let (rest, facing) = (skin(&at_rest(&character)), character.forward.map_or(1.0, |forward| forward.z));
+        // The left foot is flat at the first time, and the right one at the second.
+        for (time, side) in [(0.2, facing), (0.72, -facing)] {
+            let points = rest.iter().zip(skin(&posed(&character, walk, time)));
+            let sole = points.filter(|(rest, _)| rest.y < 0.02 * height && rest.x * side > 0.0);
+            let lowest = sole.map(|(_, now)| now.y).fold(height, f32::min);
+            assert!(lowest.abs() < 0.03 * height, "{name}: the sole is at {lowest} m");
+        }
+    }
 }

@@ -1,3 +1,39 @@
 //! Characters: reading files, the built-in mannequin, and clips from other files.
 
+mod bad_files;
+mod compression;
 mod corpus;
+mod file;
+mod mannequin;
+mod reading;
+mod retargeting;
+
+use throng::character::{Character, Clip};
+use throng::glam::{Affine3A, Vec3};
+
+/// Each bone in model space.
+fn posed(character: &Character, clip: &Clip, time: f32) -> Vec<Affine3A> {
+    character.skeleton.to_model_space(&clip.sample(&character.skeleton, time))
+}
+
+fn at_rest(character: &Character) -> Vec<Affine3A> {
+    character.skeleton.to_model_space(&character.skeleton.rest_pose())
+}
+
+#[track_caller]
+fn assert_near(found: &[Vec3], expected: &[Vec3], metres: f32) {
+    assert_eq!(found.len(), expected.len());
+    for (index, (found, expected)) in found.iter().zip(expected).enumerate() {
+        assert!(found.distance(*expected) <= metres, "point {index} is {found}, not {expected}");
+    }
+}
+
+/// Seeded numbers, the same on every machine.
+struct Random(u64);
+
+impl Random {
+    fn below(&mut self, limit: usize) -> usize {
+        self.0 = self.0.wrapping_mul(6364136223846793005).wrapping_add(1442695040888963407);
+        (self.0 >> 33) as usize % limit
+    }
+}
