@@ -3,9 +3,11 @@
 //! Units are metres, kilograms, seconds and radians. Y is up and coordinates are right-handed, as in glTF.
 
 pub mod character;
+mod export;
 pub mod geometry;
 mod gpu;
 mod io;
+pub mod render;
 pub mod rig;
 pub mod scene;
 mod sim;

@@ -1,0 +1,36 @@
+// The solver's bodies, as the renderer reads them.
+#import common/body
+#import render/anchor
+
+var<storage, read> bodies: array<Body>;
+var<storage, read> templates: array<Template>;
+
+struct Drawn {
+    // Metres from the anchor.
+    centre: vec3f,
+    axis: vec3f,
+    half_length: f32,
+    radius: f32,
+    // The lane of its ragdoll's first body.
+    root: u32,
+}
+
+fn is_drawn(lane: u32) -> bool {
+    if lane >= arrayLength(&bodies) {
+        return false;
+    }
+    let info = bodies[lane].info;
+    return has(info, LIVE) && templates[template_of(info)].index < templates[template_of(info)].body_count;
+}
+
+fn drawn_at(lane: u32, anchor: Anchor) -> Drawn {
+    let kind = template_of(bodies[lane].info);
+    let scale = bodies[lane].scale;
+    return Drawn(
+        from_anchor(anchor, bodies[lane].position),
+        x_axis(bodies[lane].rotation),
+        templates[kind].shape.half_length * scale,
+        templates[kind].shape.radius * scale,
+        lane - templates[kind].index,
+    );
+}

@@ -1,0 +1,94 @@
+// Shades what each sample sees, and averages the four samples of a pixel into the target.
+#import render/backdrop
+#import render/sunlight
+#import render/surfaces
+
+@group(1) @binding(3) var occlusion: texture_2d<f32>;
+
+// What a white surface gives back when it faces the sun, the open sky, and the sunlit ground.
+const SUN = vec3f(1.02, 0.92, 0.77);
+const SKYLIGHT = vec3f(0.42, 0.48, 0.60);
+const BOUNCE = vec3f(0.30, 0.27, 0.24);
+// The finish of the bodies: a satin plastic.
+const GLOSS = 48.0;
+const HIGHLIGHT = 0.22;
+const SHEEN = 0.3;
+// Light above this is rolled off towards white instead of being clipped.
+const SHOULDER = 0.75;
+// Samples whose normals have a smaller cosine than this are shaded apart.
+const ALIKE = 0.98;
+
+@fragment
+fn fragment(@builtin(position) place: vec4f) -> @location(0) vec4f {
+    let pixel = vec2i(place.xy);
+    let first = seen_at(pixel, 0u);
+    let first_colour = textureLoad(colours, pixel, 0);
+    let first_normal = normal_at(pixel, 0u);
+    var sample_depths = vec4f(first.depth);
+    var one_surface = true;
+    for (var sample = 1u; sample < 4u; sample++) {
+        let seen = seen_at(pixel, sample);
+        sample_depths[sample] = seen.depth;
+        let alike = all(textureLoad(colours, pixel, i32(sample)) == first_colour)
+            && dot(normal_at(pixel, sample), first_normal) > ALIKE;
+        one_surface &= seen.is_body == first.is_body && (alike || !seen.is_body);
+    }
+
+    let open = open_sky(pixel, sample_depths);
+    let samples = select(4u, 1u, one_surface);
+    var sum = vec3f();
+    for (var sample = 0u; sample < samples; sample++) {
+        sum += roll_off(shade(pixel, sample, open[sample]));
+    }
+    let colour = sum / f32(samples);
+    return vec4f(select(colour, to_srgb(colour), ENCODE_SRGB), 1.0);
+}
+
+// For each sample, the mean of one tile of the occlusion, over the pixels at about its depth.
+fn open_sky(pixel: vec2i, sample_depths: vec4f) -> vec4f {
+    let tolerance = max(vec4f(0.04 * view.ragdoll_size), 6.0 * view.pixel * sample_depths);
+    var sum = vec4f();
+    var weights = vec4f();
+    for (var index = 0; index < 16; index++) {
+        let found = textureLoad(occlusion, within_picture(pixel + vec2i(index & 3, index >> 2u) - 1), 0);
+        let weight = max(2.0 - abs(sample_depths - found.y) / tolerance, vec4f(1e-3));
+        sum += min(weight, vec4f(1.0)) * found.x;
+        weights += min(weight, vec4f(1.0));
+    }
+    return sum / weights;
+}
+
+fn shade(pixel: vec2i, sample: u32, open: f32) -> vec3f {
+    let seen = seen_at(pixel, sample);
+    let direction = normalize(seen.ray);
+    if seen.depth >= FAR {
+        return sky_colour(direction);
+    }
+    let position = seen.ray * seen.depth;
+    let normal = select(UP, normal_at(pixel, sample), seen.is_body);
+    // The ground casts no shadow, so it needs no lift.
+    let unshadowed = sunlight_at(position, select(vec3f(), normal, seen.is_body));
+    // A little of the occlusion on direct light too keeps creases visible in the sun.
+    let sun = SUN * saturate(dot(normal, view.to_sun)) * unshadowed * mix(open, 1.0, 0.6);
+    let light = sun + mix(BOUNCE, SKYLIGHT, 0.5 + 0.5 * normal.y) * open;
+    if !seen.is_body {
+        return through_haze(ground_colour(seen.ray, seen.depth) * light, length(position));
+    }
+    let highlight = HIGHLIGHT * pow(max(dot(normal, normalize(view.to_sun - direction)), 1e-3), GLOSS);
+    let sheen = SHEEN * pow(max(1.0 + dot(normal, direction), 1e-3), 4.0);
+    let colour = from_srgb(textureLoad(colours, pixel, i32(sample)).rgb);
+    return through_haze(colour * light + highlight * sun + sheen * SKYLIGHT * open, length(position));
+}
+
+fn roll_off(light: vec3f) -> vec3f {
+    let room = 1.0 - SHOULDER;
+    return select(light, 1.0 - room * exp((SHOULDER - light) / room), light > vec3f(SHOULDER));
+}
+
+fn from_srgb(colour: vec3f) -> vec3f {
+    return select(colour / 12.92, pow((colour + 0.055) / 1.055, vec3f(2.4)), colour > vec3f(0.04045));
+}
+
+fn to_srgb(light: vec3f) -> vec3f {
+    return select(light * 12.92, 1.055 * pow(light, vec3f(1.0 / 2.4)) - 0.055, light > vec3f(0.0031308));
+}

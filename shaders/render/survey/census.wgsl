@@ -1,0 +1,36 @@
+// Counts the ragdolls into a histogram along each axis, by the place of their first body.
+#import render/drawn
+
+// The box that the bins span, in metres from the world's origin. The end bins take what lies outside.
+struct Window {
+    low: vec3f,
+    high: vec3f,
+}
+
+struct Census {
+    // The sum over the ragdolls of log2(size) + SIZE_BIAS, in SIZE_STEPs.
+    log_sizes: atomic<u32>,
+    bins: array<array<atomic<u32>, CENSUS_BINS>, 3>,
+}
+
+var<uniform> question: Window;
+var<storage, read_write> answer: Census;
+
+@compute @workgroup_size(SURVEY_LANES)
+fn main(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) groups: vec3u) {
+    for (var lane = id.x; lane < arrayLength(&bodies); lane += groups.x * SURVEY_LANES) {
+        if is_drawn(lane) && templates[template_of(bodies[lane].info)].index == 0u {
+            count(bodies[lane]);
+        }
+    }
+}
+
+fn count(root: Body) {
+    let share = (vec3f(root.position) * POSITION_UNIT - question.low) / (question.high - question.low);
+    let bin = vec3u(clamp(share * f32(CENSUS_BINS), vec3f(0.0), vec3f(f32(CENSUS_BINS - 1u))));
+    atomicAdd(&answer.bins[0][bin.x], 1u);
+    atomicAdd(&answer.bins[1][bin.y], 1u);
+    atomicAdd(&answer.bins[2][bin.z], 1u);
+    let size = templates[template_of(root.info)].rig_size * root.scale;
+    atomicAdd(&answer.log_sizes, u32(round(max(log2(size) + SIZE_BIAS, 0.0) / SIZE_STEP)));
+}

@@ -1,0 +1,55 @@
+// Finds how far the bodies reach along some directions, both ways: all of them, and the crowd without strays.
+#import render/drawn
+
+struct Probe {
+    anchor: Anchor,
+    // A ragdoll whose first body is outside this box is a stray. In metres from the anchor.
+    fence_low: vec3f,
+    fence_high: vec3f,
+    directions: array<vec4f, DIRECTIONS>,
+}
+
+var<uniform> question: Probe;
+// For the crowd and then for all, for each direction, backwards and then forwards: the reach, made `sortable`.
+var<storage, read_write> answer: array<atomic<u32>, 4u * DIRECTIONS>;
+
+@compute @workgroup_size(SURVEY_LANES)
+fn main(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) groups: vec3u) {
+    for (var lane = id.x; lane < arrayLength(&bodies); lane += groups.x * SURVEY_LANES) {
+        if is_drawn(lane) {
+            measure(drawn_at(lane, question.anchor));
+        }
+    }
+}
+
+fn measure(body: Drawn) {
+    let root = from_anchor(question.anchor, bodies[body.root].position);
+    let in_crowd = all(root >= question.fence_low) && all(root <= question.fence_high);
+    for (var index = 0u; index < DIRECTIONS; index++) {
+        let direction = question.directions[index].xyz;
+        let middle = dot(direction, body.centre);
+        let reach = abs(dot(direction, body.axis)) * body.half_length + length(direction) * body.radius;
+        if in_crowd {
+            widen(index, middle, reach);
+        }
+        widen(DIRECTIONS + index, middle, reach);
+    }
+}
+
+fn widen(span: u32, middle: f32, reach: f32) {
+    raise(2u * span, sortable(reach - middle));
+    raise(2u * span + 1u, sortable(reach + middle));
+}
+
+// Few bodies set a record, so looking first spares nearly all the contended writes.
+fn raise(slot: u32, value: u32) {
+    if value > atomicLoad(&answer[slot]) {
+        atomicMax(&answer[slot], value);
+    }
+}
+
+// Bits that sort as the numbers do, all above zero.
+fn sortable(x: f32) -> u32 {
+    let bits = bitcast<u32>(x);
+    return select(bits | 0x80000000u, ~bits, bits >= 0x80000000u);
+}

@@ -1,0 +1,110 @@
+//! Pictures: drawing offscreen and reading the pixels back.
+
+use std::fmt;
+
+use super::camera::Camera;
+use super::painter::Painter;
+use super::targets::texture;
+use crate::gpu::{Gpu, Readback};
+use crate::io::{Error, Result};
+use crate::sim::World;
+
+const FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba8Unorm;
+const PIXEL_BYTES: u32 = 4;
+
+/// An opaque image.
+#[derive(Clone, PartialEq, Eq)]
+pub struct Picture {
+    width: u32,
+    height: u32,
+    rgba: Vec<u8>,
+}
+
+impl Picture {
+    /// In pixels.
+    pub fn width(&self) -> u32 {
+        self.width
+    }
+
+    /// In pixels.
+    pub fn height(&self) -> u32 {
+        self.height
+    }
+
+    /// Four bytes for each pixel, in sRGB, row by row from the top left.
+    pub fn rgba(&self) -> &[u8] {
+        &self.rgba
+    }
+}
+
+/// Makes pictures of one size, of any world on its GPU.
+///
+/// ```
+/// use throng::render::{Camera, Renderer};
+/// use throng::{Gpu, GpuOptions, Solver, scene::Workload};
+///
+/// let gpu = Gpu::new(&GpuOptions::default())?;
+/// let mut world = Workload::Crowd.builder(9, Solver::default())?.build(&gpu)?;
+/// let camera = Camera::framing(&mut world, 320.0 / 180.0)?;
+/// let picture = Renderer::new(&gpu, 320, 180)?.picture(&mut world, &camera)?;
+/// assert_eq!(picture.rgba().len(), 320 * 180 * 4);
+/// # Ok::<(), throng::Error>(())
+/// ```
+pub struct Renderer {
+    gpu: Gpu,
+    painter: Painter,
+    target: wgpu::Texture,
+}
+
+impl Renderer {
+    /// Fails if a side is 0, or more than the GPU allows. That is never less than 8,192 pixels.
+    pub fn new(gpu: &Gpu, width: u32, height: u32) -> Result<Self> {
+        let painter = Painter::new(gpu, [width, height], FORMAT)?;
+        if u64::from(row_bytes(width)) * u64::from(height) > gpu.limits.max_buffer_size {
+            let (name, mib) = (&gpu.info().name, gpu.limits.max_buffer_size >> 20);
+            return Err(Error::input(format!(
+                "a picture cannot be {width}x{height}: {name} can read back at most {mib} MiB"
+            )));
+        }
+        let target = texture(gpu, [width, height, 1], FORMAT, 1, wgpu::TextureUsages::COPY_SRC)?;
+        Ok(Self { gpu: gpu.clone(), painter, target })
+    }
+
+    /// Draws the world as it is after the steps asked for so far, which it waits for.
+    pub fn picture(&mut self, world: &mut World, camera: &Camera) -> Result<Picture> {
+        self.painter.draw(world, camera, &self.target.create_view(&Default::default()))?;
+
+        let (width, height) = (self.target.width(), self.target.height());
+        let stride = row_bytes(width);
+        let staging = Readback::staging(&self.gpu, u64::from(stride) * u64::from(height))?;
+        let layout = wgpu::TexelCopyBufferLayout { bytes_per_row: Some(stride), ..Default::default() };
+        let mut encoder = self.gpu.encoder();
+        encoder.copy_texture_to_buffer(
+            self.target.as_image_copy(),
+            wgpu::TexelCopyBufferInfo { buffer: &staging, layout },
+            self.target.size(),
+        );
+        let (rgba, _) = Readback::submit(&self.gpu, encoder, staging).finish(&self.gpu, |bytes| {
+            let rows = bytes.chunks(stride as usize).map(|row| &row[..(width * PIXEL_BYTES) as usize]);
+            rows.collect::<Vec<&[u8]>>().concat()
+        })?;
+        Ok(Picture { width, height, rgba })
+    }
+}
+
+/// With the padding that a copy from a texture needs.
+fn row_bytes(width: u32) -> u32 {
+    (width * PIXEL_BYTES).next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT)
+}
+
+impl fmt::Debug for Picture {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "Picture({}x{})", self.width, self.height)
+    }
+}
+
+impl fmt::Debug for Renderer {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "Renderer({}x{})", self.target.width(), self.target.height())
+    }
+}
