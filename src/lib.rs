@@ -3,12 +3,16 @@
 //! Units are metres, kilograms, seconds and radians. Y is up and coordinates are right-handed, as in glTF.
 
 pub mod character;
+#[cfg(feature = "cli")]
+#[doc(hidden)]
+pub mod cli;
 mod export;
 pub mod geometry;
 mod gpu;
 mod io;
 pub mod render;
 pub mod rig;
+pub mod run;
 pub mod scene;
 mod sim;
 

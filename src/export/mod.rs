@@ -1,3 +1,6 @@
 //! Files made from a simulation.
 
 mod picture;
+mod poses;
+
+pub(crate) use poses::PoseFile;

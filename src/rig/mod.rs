@@ -45,9 +45,14 @@ impl Rig {
 
     /// The lowest and highest corner of the box round the colliders in the rest pose.
     pub fn bounds(&self) -> [glam::Vec3; 2] {
+        self.bounds_in(self.bodies.iter().map(|body| body.rest))
+    }
+
+    /// The same when the bodies' bones have these poses.
+    pub(crate) fn bounds_in(&self, pose: impl IntoIterator<Item = crate::geometry::Pose>) -> [glam::Vec3; 2] {
         let empty = [glam::Vec3::INFINITY, glam::Vec3::NEG_INFINITY];
-        self.bodies.iter().fold(empty, |[low, high], body| {
-            let ([a, b], radius) = body.capsule_at(body.rest);
+        self.bodies.iter().zip(pose).fold(empty, |[low, high], (body, bone)| {
+            let ([a, b], radius) = body.capsule_at(bone);
             [low.min(a.min(b) - radius), high.max(a.max(b) + radius)]
         })
     }

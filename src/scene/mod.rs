@@ -1,7 +1,180 @@
-//! Scenes: who stands where, in which world.
+//! Scenes: who stands where, in which world, and what is expected of the run. `docs/scenes.md` has the format.
 
+mod build;
+pub(crate) mod cast;
+mod crowd;
+mod document;
+mod expect;
+mod format;
 mod layout;
+mod numbers;
 mod random;
+mod recast;
 mod workload;
 
+use std::path::Path;
+
+pub use build::Cast;
+pub use expect::Verdict;
+pub(crate) use recast::recast;
+use toml::Value;
 pub use workload::Workload;
+
+use self::document::Document;
+use self::format::{Layout, SceneFile, VERSION};
+use crate::gpu::Gpu;
+use crate::io::{Error, Result, check_range, find_by_name, read_text};
+use crate::sim::{Quality, Solver, World, WorldSettings};
+
+const BUILT_IN: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/scenes.rs"));
+/// The built-in scene that plays when none is named.
+pub(crate) const DEMO: &str = "crowd";
+/// What is done with a character that comes without a scene.
+const BARE_CHARACTER: &str = "[[crowd]]\nposition = [0, 0.01, 0]\nvary.shove = [0.5, 2]";
+/// Eleven days, which keeps the number of steps within 32 bits at any usual rate.
+const LONGEST_SECONDS: f32 = 1e6;
+
+/// A scene, read and checked.
+///
+/// ```
+/// use throng::{Gpu, GpuOptions, scene::Scene};
+///
+/// let mut scene = Scene::open("builtin:reference")?;
+/// scene.set_count(4)?;
+/// let figures = scene.build(&Gpu::new(&GpuOptions::default())?)?.run(1.0)?;
+/// assert_eq!(figures.bodies, 64);
+/// # Ok::<(), throng::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Scene {
+    document: Document,
+    file: SceneFile,
+    is_bare_character: bool,
+}
+
+impl Scene {
+    /// Opens a scene file. A character, from a file or built in, is stood in a grid, limp, and given a seeded shove.
+    pub fn open(input: impl AsRef<Path>) -> Result<Self> {
+        let path = input.as_ref();
+        if cast::extension_of(path) == "toml" {
+            return Self::from_document(Document::parse(&read_text(path)?, Some(path))?);
+        }
+        let name =
+            path.to_str().ok_or_else(|| Error::input("its path is not valid Unicode").in_file(path))?;
+        let mut scene = Self { is_bare_character: true, ..Self::parse(BARE_CHARACTER)? };
+        scene.set_value("crowd.character", name)?;
+        Ok(scene)
+    }
+
+    /// Reads a scene from its text. Its paths start from the current folder.
+    pub fn parse(text: &str) -> Result<Self> {
+        Self::from_document(Document::parse(text, None)?)
+    }
+
+    /// The names of the built-in scenes.
+    pub fn built_in_names() -> impl Iterator<Item = &'static str> {
+        BUILT_IN.iter().map(|&(name, _)| name)
+    }
+
+    /// The commented text of a built-in scene.
+    pub fn built_in_text(name: &str) -> Result<&'static str> {
+        Ok(BUILT_IN[find_by_name("built-in scene", name, Self::built_in_names())?].1)
+    }
+
+    /// The scene that `throng run` plays with no input. It expects nothing, since any key may be set over it.
+    pub fn demo() -> Result<Self> {
+        let mut document = Document::parse(Self::built_in_text(DEMO)?, None)?;
+        document.table.remove("expect");
+        Self::from_document(document)
+    }
+
+    fn from_document(mut document: Document) -> Result<Self> {
+        // Checked before the keys, which a newer version may have more of.
+        if let Some(version) = document.table.get("version").and_then(Value::as_integer) {
+            let known = check_range("the format's version", version, 1..=VERSION.into());
+            known.map_err(|error| {
+                document.locate("version", Error::input(format!("{error}; a newer throng may read it")))
+            })?;
+        }
+        document.table.entry("crowd").or_insert_with(|| Value::Array(vec![toml::Table::new().into()]));
+        let file: SceneFile = document.read()?;
+        file.settings().validate().map_err(|(key, error)| document.locate(key, error))?;
+        check_range("it", file.seconds.0, 0.0..=LONGEST_SECONDS)
+            .map_err(|error| document.locate("seconds", error))?;
+        Ok(Self { document, file, is_bare_character: false })
+    }
+
+    /// Sets any key, as in `solver.substeps`. `crowd.count` is every crowd's, and `crowd.1.count` the second's.
+    /// The value is TOML, or else taken as text.
+    pub fn set(&mut self, key: &str, value: &str) -> Result<()> {
+        self.set_value(key, value.trim().parse::<Value>().unwrap_or_else(|_| value.into()))
+    }
+
+    pub(crate) fn set_value(&mut self, key: &str, value: impl Into<Value>) -> Result<()> {
+        let mut document = self.document.clone();
+        document.set(key, &value.into())?;
+        *self = Self { is_bare_character: self.is_bare_character, ..Self::from_document(document)? };
+        Ok(())
+    }
+
+    /// Sets all the `[solver]` keys to a preset.
+    pub fn set_quality(&mut self, quality: Quality) -> Result<()> {
+        let keys = Value::try_from(Solver::from(quality)).map_err(|error| Error::input(error.to_string()))?;
+        self.set_value("solver", keys)
+    }
+
+    /// Sets the number of ragdolls in all, shared among the crowds as it was. Explicit layouts are served first.
+    pub fn set_count(&mut self, count: u64) -> Result<()> {
+        let crowds: Vec<(bool, u64)> =
+            self.file.crowd.iter().map(|crowd| (crowd.layout() == Layout::Explicit, crowd.count())).collect();
+        let mut shares: Vec<u64> = vec![0; crowds.len()];
+        let mut left = count;
+        for (share, &(_, had)) in shares.iter_mut().zip(&crowds).filter(|(_, crowd)| crowd.0) {
+            *share = had.min(left);
+            left -= *share;
+        }
+        let weight = |had: u64| u128::from(had.max(1));
+        let mut weight_left: u128 = crowds.iter().filter(|crowd| !crowd.0).map(|&(_, had)| weight(had)).sum();
+        for (share, &(_, had)) in shares.iter_mut().zip(&crowds).filter(|(_, crowd)| !crowd.0) {
+            *share = ((u128::from(left) * weight(had) + weight_left / 2) / weight_left) as u64;
+            (left, weight_left) = (left - *share, weight_left - weight(had));
+        }
+        if left > 0 {
+            let cause = format!(
+                "a count of {count} was asked for, and the scene has places for only {}",
+                count - left
+            );
+            return Err(self.document.in_file(Error::input(cause)));
+        }
+        let set = |(index, share): (usize, u64)| {
+            self.set_value(&format!("crowd.{index}.count"), share.min(i64::MAX as u64) as i64)
+        };
+        shares.into_iter().enumerate().try_for_each(set)
+    }
+
+    /// How long it runs.
+    pub fn seconds(&self) -> f32 {
+        self.file.seconds.0
+    }
+
+    /// The settings of its world.
+    pub fn settings(&self) -> WorldSettings {
+        self.file.settings()
+    }
+
+    /// Loads its characters and fits their rigs, which needs no GPU.
+    pub fn cast(&self) -> Result<Cast<'_>> {
+        Cast::load(self)
+    }
+
+    /// Loads its characters and puts its world on a GPU.
+    pub fn build(&self, gpu: &Gpu) -> Result<World> {
+        self.cast()?.builder(gpu)?.build(gpu)
+    }
+
+    /// Holds a run's JSON against `[expect]`. A figure that the JSON does not have is an error.
+    pub(crate) fn judge(&self, figures: &serde_json::Value) -> Result<Vec<Verdict>> {
+        let expectations = expect::read(&self.document, &self.file.expect, figures)?;
+        Ok(expectations.iter().map(|expectation| expectation.judge(figures)).collect())
+    }
+}

@@ -23,12 +23,15 @@ pub enum Workload {
 }
 
 impl Workload {
-    /// The workload of this name: `field`, `crowd` or `heap`.
-    pub fn named(name: &str) -> Option<Self> {
-        [("field", Self::Field), ("crowd", Self::Crowd), ("heap", Self::Heap)]
-            .into_iter()
-            .find(|known| known.0 == name)
-            .map(|known| known.1)
+    pub(crate) const ALL: [Self; 3] = [Self::Field, Self::Crowd, Self::Heap];
+
+    /// Its name on the command line.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Field => "field",
+            Self::Crowd => "crowd",
+            Self::Heap => "heap",
+        }
     }
 
     /// The world with `count` ragdolls.

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use glam::{DVec3, Quat, Vec3};
 
 use super::layout::Body;
+use super::plan::origin;
 use super::settings::WorldSettings;
 use super::templates::lane_count;
 use super::world::World;
@@ -138,8 +139,14 @@ impl WorldBuilder {
 
     /// Compiles the kernels that this world needs, and uploads it.
     pub fn build(&self, gpu: &Gpu) -> Result<World> {
-        self.settings.validate()?;
+        self.validate()?;
         World::new(gpu, self)
+    }
+
+    /// Checks what can only be checked of the whole.
+    pub(crate) fn validate(&self) -> Result<()> {
+        self.settings.validate().map_err(|(_, error)| error)?;
+        origin(self).map(drop)
     }
 }
 

@@ -7,16 +7,16 @@ use bytemuck::Zeroable;
 use super::figures::Sample;
 use super::kernels::{Kernels, Stage};
 use super::layout::{self, Status, Tally};
+use super::timing::TIMESTAMP_BYTES;
 use super::world::World;
-use crate::gpu::{Gpu, Readback};
+use crate::gpu::Readback;
 use crate::io::{Error, Result};
+use std::time::Instant;
 
 /// Enough that the GPU never waits for the CPU, and few enough that a pool grows in time.
 const MOST_IN_FLIGHT: usize = 3;
-const TIMESTAMPS: u32 = 2 * Stage::ALL.len() as u32;
 const STATUS_BYTES: usize = size_of::<Status>();
 const TALLY_BYTES: usize = size_of::<Tally>();
-const TIMESTAMP_BYTES: usize = 8 * TIMESTAMPS as usize;
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum JobKind {
@@ -41,41 +41,10 @@ struct Outcome {
     timestamps: Vec<u64>,
 }
 
-/// Timestamps round each stage of a step.
-struct Timer {
-    queries: wgpu::QuerySet,
-    resolved: wgpu::Buffer,
-    total_ms: [f64; Stage::ALL.len()],
-    steps: u32,
-}
-
 #[derive(Default)]
 pub(super) struct Jobs {
     in_flight: VecDeque<(Job, Readback)>,
     spare_staging: Vec<wgpu::Buffer>,
-    timer: Option<Timer>,
-}
-
-impl Jobs {
-    pub(super) fn start_timer(&mut self, gpu: &Gpu) -> Result<()> {
-        let descriptor =
-            wgpu::QuerySetDescriptor { label: None, ty: wgpu::QueryType::Timestamp, count: TIMESTAMPS };
-        let usage = wgpu::BufferUsages::QUERY_RESOLVE | wgpu::BufferUsages::COPY_SRC;
-        self.timer = Some(Timer {
-            queries: gpu.device.create_query_set(&descriptor),
-            resolved: gpu.allocate("timestamps", TIMESTAMP_BYTES as u64, usage)?,
-            total_ms: [0.0; Stage::ALL.len()],
-            steps: 0,
-        });
-        Ok(())
-    }
-
-    /// The mean milliseconds of each stage that has run.
-    pub(super) fn stage_times(&self) -> Option<Vec<(&'static str, f64)>> {
-        let timer = self.timer.as_ref()?;
-        let times = Stage::ALL.into_iter().zip(timer.total_ms).filter(|&(_, total)| total > 0.0);
-        Some(times.map(|(stage, total)| (stage.name(), total / f64::from(timer.steps))).collect())
-    }
 }
 
 impl World {
@@ -84,7 +53,8 @@ impl World {
             self.retire_oldest()?;
         }
         let since_mark = (self.steps - self.marked_step).max(1) as f32 / self.settings.step_hz;
-        let is_timed = kind == JobKind::Step && self.jobs.timer.is_some();
+        // Drivers may compile during the first step.
+        let is_timed = kind == JobKind::Step && self.steps > 0 && self.stage_timer.is_some();
         self.submit(Job { kind, step: self.steps, since_mark, is_timed })
     }
 
@@ -162,25 +132,13 @@ impl World {
         if job.kind == JobKind::Sample {
             encoder.clear_buffer(&self.buffers.tally.raw, 0, None);
         }
-        match self.jobs.timer.as_ref().filter(|_| job.is_timed) {
+        match self.stage_timer.as_ref().filter(|_| job.is_timed) {
             None => self.record_stages(&mut encoder, job, &stages, None),
             Some(timer) => {
-                for (index, &stage) in (0..).zip(&stages) {
-                    let timestamps = wgpu::ComputePassTimestampWrites {
-                        query_set: &timer.queries,
-                        beginning_of_pass_write_index: Some(2 * index),
-                        end_of_pass_write_index: Some(2 * index + 1),
-                    };
-                    self.record_stages(&mut encoder, job, &[stage], Some(timestamps));
+                for (index, &stage) in stages.iter().enumerate() {
+                    self.record_stages(&mut encoder, job, &[stage], Some(timer.around_pass(index)));
                 }
-                encoder.resolve_query_set(&timer.queries, 0..2 * stages.len() as u32, &timer.resolved, 0);
-                encoder.copy_buffer_to_buffer(
-                    &timer.resolved,
-                    0,
-                    &staging,
-                    (STATUS_BYTES + TALLY_BYTES) as u64,
-                    None,
-                );
+                timer.copy_out(&mut encoder, stages.len(), &staging, STATUS_BYTES + TALLY_BYTES);
             }
         }
         encoder.copy_buffer_to_buffer(&self.buffers.status.raw, 0, &staging, 0, None);
@@ -229,17 +187,16 @@ impl World {
         }
         if job.kind == JobKind::Step {
             self.dropped_contacts += u64::from(outcome.status.dropped);
+            if let Some(ends) = &mut self.step_ends {
+                ends.push(Instant::now());
+            }
         }
         if let Some(sample) = outcome.sample {
             self.history.add(sample);
         }
         let stages = self.stages_of(job.kind);
-        if let Some(timer) = self.jobs.timer.as_mut().filter(|_| job.is_timed) {
-            let ms_per_tick = f64::from(self.gpu.queue.get_timestamp_period()) / 1e6;
-            for (stage, [start, end]) in stages.into_iter().zip(outcome.timestamps.as_chunks::<2>().0) {
-                timer.total_ms[stage as usize] += end.saturating_sub(*start) as f64 * ms_per_tick;
-            }
-            timer.steps += 1;
+        if let Some(timer) = self.stage_timer.as_mut().filter(|_| job.is_timed) {
+            timer.add(&stages, &outcome.timestamps);
         }
         Ok(())
     }

@@ -10,8 +10,10 @@ mod plan;
 mod settings;
 mod state;
 mod templates;
+mod timing;
 mod world;
 
+pub(crate) use builder::check_fit;
 pub use builder::{RagdollId, RigId, Spawn, WorldBuilder};
 pub use figures::{ErrorFigures, Figures, SpeedFigures};
 pub use settings::{Method, Quality, Solver, WorldSettings};

@@ -189,7 +189,7 @@ fn finest_cell(mut sizes: Vec<f32>) -> u32 {
 }
 
 /// The centre of the ragdolls' starting places, in whole metres. With a ground, its height is the ground's.
-fn origin(builder: &WorldBuilder) -> Result<DVec3> {
+pub(super) fn origin(builder: &WorldBuilder) -> Result<DVec3> {
     let mut positions = builder.spawns.iter().map(|spawn| spawn.position);
     let first = positions.next().unwrap_or_default();
     let (low, high) = positions.fold((first, first), |(low, high), at| (low.min(at), high.max(at)));

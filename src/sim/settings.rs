@@ -3,7 +3,7 @@
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
-use crate::io::{Result, check_range};
+use crate::io::{Error, check_range};
 
 /// How constraints are solved.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -98,12 +98,16 @@ impl WorldSettings {
         (seconds * self.step_hz).round() as u32
     }
 
-    pub(crate) fn validate(&self) -> Result<()> {
-        check_range("the strength of gravity", self.gravity.length(), 0.0..=1e4)?;
-        check_range("friction", self.friction, 0.0..=100.0)?;
-        check_range("step_hz", self.step_hz, 10.0..=10_000.0)?;
-        check_range("substeps", self.solver.substeps, 1..=256)?;
-        check_range("iterations", self.solver.iterations, 1..=64)?;
-        check_range("initial_contacts_per_body", self.initial_contacts_per_body, 0.0..=1e3)
+    /// A failure comes with the scene key of the setting at fault.
+    pub(crate) fn validate(&self) -> std::result::Result<(), (&'static str, Error)> {
+        let checks = [
+            ("world.gravity", check_range("the strength of gravity", self.gravity.length(), 0.0..=1e4)),
+            ("world.friction", check_range("friction", self.friction, 0.0..=100.0)),
+            ("world.step_hz", check_range("step_hz", self.step_hz, 10.0..=10_000.0)),
+            ("solver.substeps", check_range("substeps", self.solver.substeps, 1..=256)),
+            ("solver.iterations", check_range("iterations", self.solver.iterations, 1..=64)),
+            ("world", check_range("initial_contacts_per_body", self.initial_contacts_per_body, 0.0..=1e3)),
+        ];
+        checks.into_iter().try_for_each(|(key, check)| check.map_err(|error| (key, error)))
     }
 }

@@ -1,5 +1,7 @@
 //! A running simulation.
 
+use std::time::Instant;
+
 use glam::DVec3;
 
 use super::buffers::Buffers;
@@ -9,6 +11,7 @@ use super::jobs::{JobKind, Jobs};
 use super::kernels::Kernels;
 use super::plan::Plan;
 use super::settings::WorldSettings;
+use super::timing::StageTimer;
 use crate::gpu::Gpu;
 use crate::io::Result;
 
@@ -32,6 +35,8 @@ pub struct World {
     pub(super) marked_step: u32,
     pub(super) dropped_contacts: u64,
     pub(super) history: Sample,
+    pub(super) stage_timer: Option<StageTimer>,
+    pub(super) step_ends: Option<Vec<Instant>>,
 }
 
 /// What a renderer draws from: arrays of `Body` and `Template`, as `shaders/common/body.wgsl` declares them.
@@ -58,6 +63,8 @@ impl World {
             marked_step: 0,
             dropped_contacts: 0,
             history: Sample::default(),
+            stage_timer: None,
+            step_ends: None,
         };
         world.upload(&builder.spawns)?;
         world.mark()?;
@@ -118,16 +125,6 @@ impl World {
             self.mark()?;
         }
         Ok(())
-    }
-
-    /// From now on, times each stage of a step on the GPU, if the adapter has timestamps.
-    pub(crate) fn time_stages(&mut self) -> Result<()> {
-        if self.gpu.has_timestamps() { self.jobs.start_timer(&self.gpu) } else { Ok(()) }
-    }
-
-    /// The mean milliseconds of each stage of a step.
-    pub(crate) fn stage_times(&self) -> Option<Vec<(&'static str, f64)>> {
-        self.jobs.stage_times()
     }
 
     /// The most bodies in any of its ragdolls.

@@ -1,0 +1,61 @@
+//! Results go to stdout; progress, warnings and errors to stderr.
+
+use std::io::Write;
+
+use indicatif::{ProgressBar, ProgressStyle};
+use serde::Serialize;
+use serde_json::json;
+
+use crate::io::Error;
+
+#[derive(Clone, Copy)]
+pub(super) struct Console {
+    pub(super) json: bool,
+}
+
+impl Console {
+    /// Prints the object or the text. A reader that has gone away, as `head` does, is no failure.
+    pub(super) fn result(self, object: &impl Serialize, text: impl FnOnce() -> String) {
+        let output =
+            if self.json { serde_json::to_string(object).unwrap_or_default() } else { printable(&text()) };
+        let _ = writeln!(std::io::stdout(), "{}", output.trim_end());
+    }
+
+    pub(super) fn warn(self, warnings: &[String]) {
+        for warning in warnings {
+            let _ = writeln!(std::io::stderr(), "warning: {}", printable(warning));
+        }
+    }
+
+    pub(super) fn fail(self, error: &Error) {
+        let _ = writeln!(std::io::stderr(), "error: {}", printable(&error.to_string()));
+        if self.json {
+            self.result(&json!({ "error": error.to_string() }), String::new);
+        }
+    }
+
+    /// Does some work with a progress bar, which shows only at a terminal.
+    pub(super) fn with_progress<R>(self, work: impl FnOnce(&mut dyn FnMut(u64, u64)) -> R) -> R {
+        let style = ProgressStyle::with_template("{wide_bar} step {pos}/{len}, {eta} left");
+        let bar = ProgressBar::no_length().with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()));
+        let result = work(&mut |done, total| {
+            bar.set_length(total);
+            bar.set_position(done);
+        });
+        bar.finish_and_clear();
+        result
+    }
+}
+
+/// Names come from users' files, and must not reach the terminal as control codes.
+fn printable(text: &str) -> String {
+    let escape =
+        |c: char| if c.is_control() && c != '\n' { c.escape_default().to_string() } else { c.to_string() };
+    text.chars().map(escape).collect()
+}
+
+/// A word as it must be typed in a POSIX shell.
+pub(super) fn shell_word(word: &str) -> String {
+    let is_plain = word.chars().all(|c| c.is_alphanumeric() || "_-./:".contains(c));
+    if is_plain { word.to_owned() } else { format!("'{}'", word.replace('\'', r"'\''")) }
+}

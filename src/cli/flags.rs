@@ -1,0 +1,110 @@
+//! Flags that several commands share.
+
+use std::path::PathBuf;
+
+use clap::{Args, value_parser};
+
+use crate::gpu::{Gpu, GpuOptions};
+use crate::io::{Error, Result};
+use crate::run::Outputs;
+use crate::scene::Scene;
+use crate::sim::Quality;
+
+#[derive(Args)]
+#[command(next_help_heading = "Scene")]
+pub(super) struct SceneFlags {
+    /// Ragdolls in all
+    #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(1..))]
+    pub(super) count: Option<u64>,
+    /// A preset of the solver's method, substeps and iterations
+    #[arg(long)]
+    quality: Option<Quality>,
+    /// Override any scene key, as in solver.substeps=12; may be repeated
+    #[arg(long, value_name = "KEY=VALUE", value_parser = parse_setting)]
+    pub(super) set: Vec<(String, String)>,
+    /// Metres in one unit of the character's file, where the guess is wrong
+    #[arg(long, value_name = "M")]
+    pub(super) unit_scale: Option<f64>,
+}
+
+fn parse_setting(text: &str) -> std::result::Result<(String, String), &'static str> {
+    let (key, value) = text.split_once('=').ok_or("it must be KEY=VALUE, as in solver.substeps=12")?;
+    Ok((key.trim().to_owned(), value.to_owned()))
+}
+
+impl SceneFlags {
+    /// The preset comes first, so that `--set` can change one key of it.
+    pub(super) fn apply(&self, scene: &mut Scene) -> Result<()> {
+        self.quality.map(|quality| scene.set_quality(quality)).transpose()?;
+        self.unit_scale.map(|scale| scene.set_value("crowd.unit_scale", scale)).transpose()?;
+        self.set.iter().try_for_each(|(key, value)| scene.set(key, value))?;
+        self.count.map_or(Ok(()), |count| scene.set_count(count))
+    }
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "GPU")]
+pub(super) struct GpuFlags {
+    /// An index from `throng adapters`, or part of a name
+    #[arg(long, value_name = "TEXT")]
+    adapter: Option<String>,
+    /// Keep wgpu's bounds and loop checks in the shaders, which is slower
+    #[arg(long)]
+    shader_checks: bool,
+}
+
+impl GpuFlags {
+    pub(super) fn open(&self) -> Result<Gpu> {
+        Gpu::new(&GpuOptions {
+            adapter: self.adapter.clone(),
+            shader_checks: self.shader_checks,
+            ..GpuOptions::default()
+        })
+    }
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Output")]
+pub(super) struct OutputFlags {
+    /// Write a picture of the last frame
+    #[arg(long, value_name = "OUT.png")]
+    image: Option<PathBuf>,
+    /// The picture's size in pixels
+    #[arg(long, value_name = "WxH", default_value = "1600x900", value_parser = parse_size, requires = "image")]
+    size: [u32; 2],
+    /// Write every bone's position and rotation as float32 [frames, ragdolls, bodies, 7]
+    #[arg(long, value_name = "OUT.npy")]
+    poses: Option<PathBuf>,
+    /// Steps between the frames of --poses
+    #[arg(long, value_name = "N", default_value_t = 6, value_parser = value_parser!(u32).range(1..), requires = "poses")]
+    pose_every: u32,
+}
+
+fn parse_size(text: &str) -> std::result::Result<[u32; 2], &'static str> {
+    let sides = text
+        .split_once(['x', 'X'])
+        .and_then(|(width, height)| Some([width.parse().ok()?, height.parse().ok()?]));
+    sides.ok_or("it must be WIDTHxHEIGHT, as in 1920x1080")
+}
+
+impl OutputFlags {
+    /// The extensions are checked so that a slip such as `--image knight.glb` destroys nothing.
+    pub(super) fn outputs(&self) -> Result<Outputs> {
+        for (path, flag, extension) in [(&self.image, "--image", "png"), (&self.poses, "--poses", "npy")] {
+            if let Some(path) =
+                path.as_ref().filter(|path| crate::scene::cast::extension_of(path) != extension)
+            {
+                return Err(Error::input(format!(
+                    "{flag} writes a .{extension} file, so its name must end in that"
+                ))
+                .in_file(path));
+            }
+        }
+        Ok(Outputs {
+            poses: self.poses.clone(),
+            pose_every: self.pose_every,
+            image: self.image.clone(),
+            image_size: self.size,
+        })
+    }
+}

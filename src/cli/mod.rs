@@ -1,0 +1,95 @@
+//! The command line: one thin file per command.
+
+mod adapters;
+mod bench;
+mod console;
+mod flags;
+mod info;
+mod new;
+mod run;
+mod summary;
+
+use std::process::ExitCode;
+
+use clap::error::ErrorKind as UsageKind;
+use clap::{Parser, Subcommand};
+use serde_json::json;
+
+use self::console::Console;
+use crate::io::ErrorKind;
+
+const EXAMPLES: &str = "Examples:
+  throng run --image crowd.png                          the built-in scene
+  throng run knight.glb --count 10000 --image pile.png  a crowd of your own character
+  throng new crowd knight.glb                           a scene file to edit
+  throng bench crowd --count 4096                       how fast is this GPU?
+
+Exit status: 0 done; 1 an expectation failed; 2 bad usage or input; 3 no usable GPU, or it failed.";
+
+/// Simulates crowds of ragdolls on the GPU.
+#[derive(Parser)]
+#[command(name = "throng", version, after_help = EXAMPLES)]
+struct Arguments {
+    #[command(subcommand)]
+    command: Command,
+    /// Print one JSON object on stdout, and nothing else
+    #[arg(long, global = true)]
+    json: bool,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Simulate a scene or a character without a window, and print the figures
+    Run(run::Arguments),
+    /// Time a reference workload (field, crowd or heap) or a scene
+    Bench(bench::Arguments),
+    /// List a character's size, bones, meshes and clips
+    Info(info::Arguments),
+    /// Write a commented scene file from a built-in one
+    New(new::Arguments),
+    /// List the GPUs
+    Adapters,
+}
+
+/// The exit status.
+#[derive(Clone, Copy)]
+enum Status {
+    Done = 0,
+    ExpectationFailed = 1,
+    BadInput = 2,
+    GpuFailed = 3,
+}
+
+/// Runs the command in the process's arguments.
+pub fn main() -> ExitCode {
+    let arguments = match Arguments::try_parse() {
+        Ok(arguments) => arguments,
+        Err(error) => return refuse_usage(&error),
+    };
+    let console = Console { json: arguments.json };
+    let outcome = match &arguments.command {
+        Command::Run(arguments) => run::execute(arguments, console),
+        Command::Bench(arguments) => bench::execute(arguments, console),
+        Command::Info(arguments) => info::execute(arguments, console),
+        Command::New(arguments) => new::execute(arguments, console),
+        Command::Adapters => adapters::execute(console),
+    };
+    let status = outcome.unwrap_or_else(|error| {
+        console.fail(&error);
+        if error.kind() == ErrorKind::Gpu { Status::GpuFailed } else { Status::BadInput }
+    });
+    ExitCode::from(status as u8)
+}
+
+fn refuse_usage(error: &clap::Error) -> ExitCode {
+    let _ = error.print();
+    if matches!(error.kind(), UsageKind::DisplayHelp | UsageKind::DisplayVersion) {
+        return ExitCode::SUCCESS;
+    }
+    if std::env::args_os().any(|argument| argument == "--json") {
+        let text = error.to_string();
+        let cause = text.split("\n\n").next().unwrap_or_default().trim_start_matches("error: ").trim();
+        Console { json: true }.result(&json!({ "error": cause }), String::new);
+    }
+    ExitCode::from(Status::BadInput as u8)
+}

@@ -1,0 +1,98 @@
+//! Reports, for people to read.
+
+use crate::run::{BenchReport, Outputs, Report};
+use crate::sim::{ErrorFigures, Method};
+
+pub(super) fn of_run(report: &Report, outputs: &Outputs) -> String {
+    let verdicts = report.expectations.iter().map(|verdict| {
+        let value =
+            verdict.value.as_f64().map_or(verdict.value.to_string(), |number| (number as f32).to_string());
+        let mark = if verdict.passed { "ok    " } else { "FAILED" };
+        format!("{mark}  {} is {value}, expected {}", verdict.figure, verdict.expected)
+    });
+    paragraphs([setting(report), quality(report), verdicts.collect(), written(outputs)])
+}
+
+pub(super) fn of_bench(workload: &str, result: &BenchReport, outputs: &Outputs) -> String {
+    let (report, steps, repeats) = (&result.report, &result.step_ms, &result.repeats);
+    let checks = if report.shader_checks { "on" } else { "off" };
+    let heading = format!(
+        "throng {} bench {workload}: {}, {}, shader checks {checks}",
+        report.version, report.backend, report.driver
+    );
+    let stages = result.stage_ms.as_ref().map_or("this adapter has no timestamps".to_owned(), |stages| {
+        stages.iter().map(|(name, ms)| format!("{name} {ms:.3}")).collect::<Vec<String>>().join(", ")
+    });
+    let runs: Vec<String> = repeats.ms_per_step.iter().map(|ms| format!("{ms:.3}")).collect();
+    let spread = if runs.len() > 1 {
+        format!("spread {:.1}%", 100.0 * repeats.spread)
+    } else {
+        "--repeat N gives the spread".into()
+    };
+    let times = vec![
+        format!("step ms     p50 {:.3}, p99 {:.3}, longest {:.3}", steps.p50, steps.p99, steps.max),
+        format!("stage ms    {stages}"),
+        format!("runs ms     {} ({spread})", runs.join(", ")),
+    ];
+    paragraphs([[vec![heading], setting(report)].concat(), times, quality(report), written(outputs)])
+}
+
+fn paragraphs<const N: usize>(parts: [Vec<String>; N]) -> String {
+    let texts: Vec<String> =
+        parts.iter().filter(|lines| !lines.is_empty()).map(|lines| lines.join("\n")).collect();
+    texts.join("\n\n")
+}
+
+fn setting(report: &Report) -> Vec<String> {
+    let (figures, solver) = (&report.figures, &report.solver);
+    let software = if report.software { ", a software adapter" } else { "" };
+    let method = if solver.method == Method::Xpbd { "textbook XPBD" } else { "projected" };
+    let mut lines = vec![
+        format!(
+            "{} ragdolls ({} bodies, {} joints) on {}{software}",
+            figures.ragdolls, figures.bodies, figures.joints, report.adapter
+        ),
+        format!(
+            "{} steps at {} Hz; solver: {method}, substeps {}, iterations {}",
+            figures.steps, report.step_hz, solver.substeps, solver.iterations
+        ),
+    ];
+    if figures.steps > 0 {
+        let pace = 1e3 / (report.ms_per_step * f64::from(report.step_hz));
+        lines.push(format!(
+            "{:.3} ms a step ({pace:.2} times real time) in {:.1} MiB",
+            report.ms_per_step, figures.gpu_mib
+        ));
+    }
+    lines
+}
+
+fn quality(report: &Report) -> Vec<String> {
+    let figures = &report.figures;
+    let row = |name: &str, error: ErrorFigures| {
+        format!("{name:<18}{:>10.2}{:>10.2}{:>10.2}", error.worst_p99, error.worst, error.end_p99)
+    };
+    let speed = figures.end_speed_mm_s;
+    vec![
+        format!("{:<18}{:>10}{:>10}{:>10}", "", "worst p99", "worst", "end p99"),
+        row("joint gap, mm", figures.gap_mm),
+        row("past limit, deg", figures.limit_deg),
+        row("overlap, mm", figures.overlap_mm),
+        format!(
+            "end speed {:.2} mm/s (p99 {:.2}), end height {:.3} m",
+            speed.median, speed.p99, figures.end_height_m
+        ),
+        format!(
+            "lost {}, tunnelled {}, dropped contacts {}, hash {}",
+            figures.lost, figures.tunnelled, figures.dropped_contacts, figures.hash
+        ),
+    ]
+}
+
+fn written(outputs: &Outputs) -> Vec<String> {
+    [&outputs.image, &outputs.poses]
+        .into_iter()
+        .flatten()
+        .map(|path| format!("wrote {}", path.display()))
+        .collect()
+}

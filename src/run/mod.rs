@@ -1,0 +1,9 @@
+//! Runs a scene to its outputs, or times it.
+
+mod bench;
+mod play;
+mod report;
+
+pub use bench::{BenchOptions, BenchReport, Spread, StepTimes, bench};
+pub use play::{Outputs, Progress, run};
+pub use report::Report;

@@ -1,0 +1,104 @@
+//! What a run says about itself.
+
+use serde::Serialize;
+
+use crate::gpu::Gpu;
+use crate::io::Result;
+use crate::scene::{Scene, Verdict};
+use crate::sim::{Figures, Loss, Solver, World, WorldSettings};
+
+/// Lost ragdolls that a warning names, before it only counts them.
+const MOST_NAMED: usize = 8;
+
+/// The figures of a run, with what is needed to repeat it. It serialises to the object that `--json` prints.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Report {
+    /// The version of throng.
+    pub version: &'static str,
+    /// The adapter's name.
+    pub adapter: String,
+    /// The graphics API.
+    pub backend: String,
+    /// The driver's name and version.
+    pub driver: String,
+    /// Whether the adapter runs on the CPU.
+    pub software: bool,
+    /// Whether the shaders had wgpu's runtime checks.
+    pub shader_checks: bool,
+    /// Every solver setting.
+    pub solver: Solver,
+    /// Steps in a simulated second.
+    pub step_hz: f32,
+    /// The mean wall time of a step.
+    pub ms_per_step: f64,
+    /// The size of the world, and the quality of its physics.
+    #[serde(flatten)]
+    pub figures: Figures,
+    /// What the scene expected, and whether it held.
+    pub expectations: Vec<Verdict>,
+    /// What a person should know before trusting the figures.
+    pub warnings: Vec<String>,
+}
+
+impl Report {
+    pub(super) fn new(gpu: &Gpu, settings: &WorldSettings, figures: Figures, ms_per_step: f64) -> Self {
+        let info = gpu.info();
+        Self {
+            version: env!("CARGO_PKG_VERSION"),
+            adapter: info.name.clone(),
+            backend: info.backend.clone(),
+            driver: info.driver.clone(),
+            software: info.software,
+            shader_checks: gpu.has_shader_checks(),
+            solver: settings.solver,
+            step_hz: settings.step_hz,
+            ms_per_step,
+            figures,
+            expectations: Vec::new(),
+            warnings: Vec::new(),
+        }
+    }
+
+    /// Whether every expectation held.
+    pub fn passed(&self) -> bool {
+        self.expectations.iter().all(|verdict| verdict.passed)
+    }
+
+    pub(super) fn judge(&mut self, scene: &Scene) -> Result<()> {
+        self.expectations = scene.judge(&serde_json::json!(self))?;
+        Ok(())
+    }
+
+    pub(super) fn warn_of_losses(&mut self, world: &mut World) -> Result<()> {
+        if self.figures.dropped_contacts > 0 {
+            let dropped = self.figures.dropped_contacts;
+            self.warnings.push(format!(
+                "{dropped} contacts were dropped because the GPU's memory ran out; this run may not repeat"
+            ));
+        }
+        if self.figures.lost == 0 {
+            return Ok(());
+        }
+        let mut losses: Vec<Option<Loss>> = Vec::new();
+        world.visit_states(|ragdoll| {
+            losses.push(ragdoll.loss);
+            Ok(())
+        })?;
+        for (loss, cause) in
+            [(Loss::NotFinite, "turned to NaN or infinity"), (Loss::LeftWorld, "reached the world's edge")]
+        {
+            let lost: Vec<usize> = (0..losses.len()).filter(|&index| losses[index] == Some(loss)).collect();
+            if !lost.is_empty() {
+                let named: Vec<String> = lost.iter().take(MOST_NAMED).map(usize::to_string).collect();
+                let more = if lost.len() > MOST_NAMED { ", ..." } else { "" };
+                self.warnings.push(format!(
+                    "ragdolls that {cause} were taken out: {} (numbers {}{more})",
+                    lost.len(),
+                    named.join(", ")
+                ));
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,110 @@
+//! Turns one `[[crowd]]` into spawns.
+
+use std::f32::consts::TAU;
+use std::sync::Arc;
+
+use glam::{Quat, Vec3};
+
+use super::cast::Actor;
+use super::format::{Crowd, Layout, Place};
+use super::layout::arrange;
+use super::random::{Dice, Purpose};
+use crate::geometry::Pose;
+use crate::io::Result;
+use crate::sim::{RigId, Spawn};
+
+/// The moments of a clip that are looked at to find the room it needs.
+const ROOM_SAMPLES: usize = 8;
+
+/// A crowd with its names looked up.
+pub(super) struct Members<'a> {
+    pub(super) crowd: &'a Crowd,
+    pub(super) actor: &'a Actor,
+    pub(super) rig: RigId,
+    pub(super) clip: Option<usize>,
+    pub(super) dice: Dice,
+}
+
+impl Members<'_> {
+    pub(super) fn spawns(&self) -> Result<Vec<Spawn>> {
+        let stance = self.stance();
+        let places = arrange(self.crowd, self.room(stance)?, self.dice)?;
+        places.iter().enumerate().map(|(index, place)| self.spawn(index, place, stance)).collect()
+    }
+
+    /// Turns the character to face +Z, tilts it backward about its middle, and stands it on y = 0.
+    fn stance(&self) -> Pose {
+        let lying = if self.crowd.layout() == Layout::Column { 90.0 } else { 0.0 };
+        let tilt = self.crowd.tilt.map_or(lying, |tilt| tilt.0).to_radians();
+        let forward = self.actor.forward();
+        let facing = Quat::from_rotation_y(-forward.x.atan2(forward.z));
+        let rig = &self.actor.rig;
+        let [low, high] = rig.bounds();
+        let middle = Vec3::Y * low.midpoint(high).y;
+        let rotation = Quat::from_rotation_x(-tilt) * facing;
+        let tilted = Pose::new(middle - rotation * middle, rotation);
+        let [lowest, _] = rig.bounds_in(rig.bodies.iter().map(|body| tilted * body.rest));
+        Pose::at(Vec3::NEG_Y * lowest.y) * tilted
+    }
+
+    /// The size of the box that holds a member however the crowd's variation turns, scales and poses it.
+    fn room(&self, stance: Pose) -> Result<Vec3> {
+        let (rig, vary) = (&self.actor.rig, &self.crowd.vary);
+        let facing = Pose::new(Vec3::ZERO, Quat::from_rotation_y(self.crowd.heading.0.to_radians())) * stance;
+        let (mut low, mut high) = (Vec3::INFINITY, Vec3::NEG_INFINITY);
+        for sample in 0..ROOM_SAMPLES {
+            let pose = self.pose(sample as f32 / ROOM_SAMPLES as f32)?;
+            let bone =
+                |index: usize| facing * pose.as_ref().map_or(rig.bodies[index].rest, |pose| pose[index]);
+            let [sample_low, sample_high] = rig.bounds_in((0..rig.bodies.len()).map(bone));
+            (low, high) = (low.min(sample_low), high.max(sample_high));
+        }
+        let size = high - low;
+        let reach = 2.0 * low.abs().max(high.abs());
+        let turned = Vec3::new(reach.x.max(reach.z), size.y, reach.x.max(reach.z));
+        let swept = size.lerp(turned, vary.heading.0.min(90.0).to_radians().sin());
+        let [across, deep] = vary.position.0.map(|jitter| 2.0 * jitter.0);
+        Ok(swept * self.crowd.scale.0 * (1.0 + vary.scale.0) + Vec3::new(across, 0.0, deep))
+    }
+
+    /// The pose of a member that drew `luck`, from 0 to 1, for its phase.
+    fn pose(&self, luck: f32) -> Result<Option<Arc<[Pose]>>> {
+        let pose = |clip: usize| {
+            let duration = self.actor.character.clips[clip].duration();
+            let time = self.crowd.clip_time.0 + luck * self.crowd.vary.phase.0 * duration;
+            self.actor
+                .pose(clip, if time > duration && duration > 0.0 { time % duration } else { time })
+                .map(Arc::from)
+        };
+        self.clip.map(pose).transpose()
+    }
+
+    fn spawn(&self, index: usize, place: &Place, stance: Pose) -> Result<Spawn> {
+        let (crowd, vary, dice) = (self.crowd, &self.crowd.vary, self.dice);
+        let degrees =
+            crowd.heading.0 + place.heading.0 + vary.heading.0 * dice.either_way(Purpose::Heading, index);
+        let heading = Quat::from_rotation_y(degrees.to_radians());
+        let scale =
+            crowd.scale.0 * place.scale.0 * (1.0 + vary.scale.0 * dice.either_way(Purpose::Scale, index));
+        let [x, z] =
+            [0, 1].map(|axis| vary.position.0[axis].0 * dice.either_way(Purpose::Position, 2 * index + axis));
+        let scatter = [0, 1, 2]
+            .map(|axis| vary.velocity.0[axis].0 * dice.either_way(Purpose::Velocity, 3 * index + axis));
+        let [least, most] = vary.shove.0;
+        let shove_way = Quat::from_rotation_y(TAU * dice.share(Purpose::Shove, 2 * index)) * Vec3::Z;
+        let shove = shove_way * (least + (most - least) * dice.share(Purpose::Shove, 2 * index + 1));
+        let offset = heading * stance.position * scale + Vec3::new(x, 0.0, z);
+        Ok(Spawn {
+            rotation: heading * stance.rotation,
+            scale,
+            velocity: crowd.velocity.single()
+                + place.velocity.single()
+                + heading * Vec3::Z * crowd.speed.0
+                + Vec3::from(scatter)
+                + shove,
+            spin: crowd.spin.single().map(f32::to_radians),
+            pose: self.pose(dice.share(Purpose::Phase, index))?,
+            ..Spawn::new(self.rig, crowd.position.0 + place.position.0 + offset.as_dvec3())
+        })
+    }
+}

@@ -1,0 +1,195 @@
+//! A scene's TOML: its text, the keys that were set over it, and the line that any key is on.
+
+use std::path::{Path, PathBuf};
+
+use serde::de::DeserializeOwned;
+use toml::de::{DeTable, DeValue};
+use toml::{Table, Value};
+
+use crate::io::{Error, Result, nearest_name};
+
+#[derive(Clone, Debug)]
+pub(super) struct Document {
+    /// None for a scene that was made here, whose lines nobody can see.
+    file: Option<PathBuf>,
+    text: String,
+    pub(super) table: Table,
+    /// The keys that no longer have the text's values, as `crowd.0.count`.
+    overridden: Vec<String>,
+}
+
+impl Document {
+    pub(super) fn parse(text: &str, file: Option<&Path>) -> Result<Self> {
+        let mut document = Self {
+            file: file.map(Path::to_owned),
+            text: text.to_owned(),
+            table: Table::new(),
+            overridden: Vec::new(),
+        };
+        document.table = text.parse().map_err(|error: toml::de::Error| {
+            let cause = Error::input(error.message());
+            document.in_file(match error.span() {
+                Some(span) => cause.at(document.line_at(span.start)),
+                None => cause,
+            })
+        })?;
+        // A figure's path may be one quoted key or several bare ones; setting it must replace either.
+        if let Some(Value::Table(bounds)) = document.table.get_mut("expect") {
+            let mut nested = Value::Table(Table::new());
+            for (figure, bound) in std::mem::take(bounds) {
+                let path: Vec<&str> = figure.split('.').collect();
+                assign(&mut nested, &path, &bound, "expect", &mut Vec::new())
+                    .map_err(|error| error.at(&figure))?;
+            }
+            document.table.insert("expect".into(), nested);
+        }
+        Ok(document)
+    }
+
+    /// The folder that the scene's paths start from.
+    pub(super) fn folder(&self) -> &Path {
+        self.file.as_deref().and_then(Path::parent).unwrap_or(Path::new(""))
+    }
+
+    /// Sets a key such as `solver.substeps`, `crowd.1.count`, or `crowd.count` for every crowd.
+    pub(super) fn set(&mut self, key: &str, value: &Value) -> Result<()> {
+        let dotted = dotted(key);
+        let path: Vec<&str> = dotted.split('.').map(str::trim).collect();
+        let mut root = Value::Table(self.table.clone());
+        assign(&mut root, &path, value, "", &mut self.overridden)
+            .map_err(|error| error.at(format!("setting `{key}`")))?;
+        if let Value::Table(table) = root {
+            self.table = table;
+        }
+        Ok(())
+    }
+
+    pub(super) fn read<T: DeserializeOwned>(&self) -> Result<T> {
+        serde_path_to_error::deserialize(Value::Table(self.table.clone())).map_err(|error| {
+            self.locate(&error.path().to_string(), Error::input(reword(error.inner().message())))
+        })
+    }
+
+    /// Adds the file, line and key, such as `crowd[0].count`, to an error.
+    pub(super) fn locate(&self, key: &str, error: Error) -> Error {
+        let path = dotted(key);
+        let is_within = |inner: &str, outer: &str| strip_key(inner, outer).is_some();
+        let line = self.find(&path);
+        let was_set = self
+            .overridden
+            .iter()
+            .any(|set| is_within(&path, set) || (is_within(set, &path) && line.is_none()));
+        match line {
+            _ if was_set => error.at(format!("setting `{key}`")),
+            Some(offset) if self.file.is_some() => {
+                self.in_file(error.at(format!("`{key}`")).at(self.line_at(offset)))
+            }
+            _ => self.in_file(error.at(format!("`{key}`"))),
+        }
+    }
+
+    pub(super) fn in_file(&self, error: Error) -> Error {
+        match &self.file {
+            Some(file) => error.in_file(file),
+            None => error,
+        }
+    }
+
+    fn line_at(&self, offset: usize) -> String {
+        format!("line {}", 1 + self.text.bytes().take(offset).filter(|&byte| byte == b'\n').count())
+    }
+
+    /// Where the text has a key or, for one in a list's table that is left to its default, that table.
+    fn find(&self, path: &str) -> Option<usize> {
+        let root = DeValue::Table(DeTable::parse(&self.text).ok()?.into_inner());
+        let (mut value, mut rest, mut entry) = (&root, path, None);
+        loop {
+            let next = match value {
+                DeValue::Table(table) => table
+                    .iter()
+                    .find_map(|(key, inner)| Some((key.span(), inner, strip_key(rest, key.get_ref())?))),
+                DeValue::Array(items) => (items.iter().enumerate()).find_map(|(index, inner)| {
+                    Some((inner.span(), inner, strip_key(rest, &index.to_string())?))
+                }),
+                _ => None,
+            };
+            let Some((span, inner, after)) = next else {
+                return entry;
+            };
+            if after.is_empty() {
+                return Some(span.start);
+            }
+            entry = Some(span.start).filter(|_| entry.is_some() || value.is_array());
+            (value, rest) = (inner.get_ref(), after);
+        }
+    }
+}
+
+fn dotted(key: &str) -> String {
+    key.replace('[', ".").replace([']', '"'], "")
+}
+
+/// What follows `key` in a dotted path that starts with it.
+fn strip_key<'a>(path: &'a str, key: &str) -> Option<&'a str> {
+    path.strip_prefix(key).and_then(|rest| if rest.is_empty() { Some(rest) } else { rest.strip_prefix('.') })
+}
+
+/// Sets `path` under `target`, which is itself at `here`, and lists what it set.
+fn assign(target: &mut Value, path: &[&str], value: &Value, here: &str, set: &mut Vec<String>) -> Result<()> {
+    let Some((&key, rest)) = path.split_first() else {
+        match (target, value) {
+            (Value::Table(old), Value::Table(new)) if here.starts_with("expect") => old.extend(new.clone()),
+            (target, _) => *target = value.clone(),
+        }
+        set.push(here.to_owned());
+        return Ok(());
+    };
+    let below = |key: &str| if here.is_empty() { key.to_owned() } else { format!("{here}.{key}") };
+    match (target, key.parse::<usize>()) {
+        (Value::Table(table), _) => {
+            let inner = table.entry(key).or_insert_with(|| Value::Table(Table::new()));
+            assign(inner, rest, value, &below(key), set)
+        }
+        (Value::Array(items), Ok(index)) => {
+            let count = items.len();
+            let item = items
+                .get_mut(index)
+                .ok_or_else(|| Error::input(format!("`{here}` has {count} entries, numbered from 0")))?;
+            assign(item, rest, value, &below(key), set)
+        }
+        (Value::Array(items), Err(_)) if !items.is_empty() => (items.iter_mut().enumerate())
+            .try_for_each(|(index, item)| assign(item, path, value, &below(&index.to_string()), set)),
+        _ => Err(Error::input(format!("`{here}` has no keys of its own"))),
+    }
+}
+
+/// Puts serde's complaints in a scene writer's words, with the nearest right name.
+fn reword(message: &str) -> String {
+    for (serde_words, kind) in [("unknown field", "key"), ("unknown variant", "choice")] {
+        if let Some(rest) = message.strip_prefix(serde_words) {
+            let names: Vec<&str> = rest.split('`').skip(1).step_by(2).collect();
+            if let Some((typed, known)) = names.split_first() {
+                let hint = nearest_name(typed, known.iter().copied())
+                    .map(|name| format!(" (did you mean `{name}`?)"));
+                return format!(
+                    "unknown {kind} `{typed}`{}; there are: {}",
+                    hint.unwrap_or_default(),
+                    known.join(", ")
+                );
+            }
+        }
+    }
+    let plain = [
+        ("expected f32", "expected a number"),
+        ("expected f64", "expected a number"),
+        ("expected u32", "expected a whole number from 0 to 4294967295"),
+        ("expected u64", "expected a whole number that is not negative"),
+        (
+            "map, expected a sequence",
+            "a single table, expected a list (write its name in [[double brackets]])",
+        ),
+        ("expected a sequence", "expected a list"),
+        ("sequence", "a list"),
+    ];
+    plain.iter().fold(message.trim().to_owned(), |text, (from, to)| text.replace(from, to))
+}

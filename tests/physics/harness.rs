@@ -1,0 +1,331 @@
+//! Small worlds, and measures of them that are worked out on the CPU from first principles.
+
+use std::f32::consts::FRAC_PI_2;
+use std::sync::LazyLock;
+
+use throng::geometry::{Pose, Shape};
+use throng::glam::{DVec3, Mat3, Quat, Vec3};
+use throng::rig::{Body, Collider, Joint, Rig};
+use throng::{
+    BodyState, Gpu, GpuOptions, Quality, RagdollId, RagdollState, Spawn, World, WorldBuilder, WorldSettings,
+};
+
+pub const G: f32 = 9.81;
+pub const QUALITIES: [Quality; 3] = [Quality::Fast, Quality::Default, Quality::High];
+
+pub fn gpu_with(change: impl FnOnce(&mut GpuOptions)) -> Gpu {
+    let mut options = GpuOptions::default();
+    options.portable = true;
+    change(&mut options);
+    Gpu::new(&options).unwrap()
+}
+
+pub static GPU: LazyLock<Gpu> = LazyLock::new(|| gpu_with(|_| {}));
+
+/// The default world.
+pub fn earth() -> WorldSettings {
+    WorldSettings::default()
+}
+
+/// Gravity, and no ground.
+pub fn sky() -> WorldSettings {
+    with(earth(), |settings| settings.ground = false)
+}
+
+/// No gravity, and no ground.
+pub fn space() -> WorldSettings {
+    with(sky(), |settings| settings.gravity = Vec3::ZERO)
+}
+
+pub fn with<T>(mut value: T, change: impl FnOnce(&mut T)) -> T {
+    change(&mut value);
+    value
+}
+
+pub fn undamped(mut rig: Rig) -> Rig {
+    for body in &mut rig.bodies {
+        (body.linear_damping, body.angular_damping) = (0.0, 0.0);
+    }
+    rig
+}
+
+pub fn ball(name: &str, at: Vec3, radius: f32, mass: f32) -> Body {
+    Body::new(name, Pose::at(at), Collider::capsule(Vec3::ZERO, Vec3::ZERO, radius), mass)
+}
+
+/// Links of 1 kg in a row along X, each jointed to the one before.
+pub fn chain(links: usize, length: f32, radius: f32) -> Rig {
+    let link = |index: usize| {
+        let capsule = Collider::capsule(Vec3::X * 0.1 * length, Vec3::X * 0.9 * length, radius);
+        Body::new(format!("link{index}"), Pose::at(Vec3::X * length * index as f32), capsule, 1.0)
+    };
+    let joint = |index| {
+        Joint::ball(index - 1, index, Pose::at(Vec3::X * length), Pose::IDENTITY)
+            .with_swing(0.8, 0.8)
+            .with_twist(-0.5, 0.5)
+    };
+    Rig::new((0..links).map(link).collect(), (1..links).map(joint).collect())
+}
+
+/// Lays the reference humanoid on its back, just above the ground.
+pub fn lie_down(spawn: &mut Spawn) {
+    spawn.rotation *= Quat::from_rotation_x(-FRAC_PI_2);
+    spawn.position.y += 0.12;
+}
+
+/// A repeatable number in [-1, 1).
+pub fn noise(seed: usize) -> f32 {
+    let mixed = (seed as u64 + 1).wrapping_mul(0x9E37_79B9_7F4A_7C15);
+    ((mixed ^ (mixed >> 29)).wrapping_mul(0xBF58_476D_1CE4_E5B9) >> 40) as f32 / (1 << 23) as f32 - 1.0
+}
+
+pub fn noise3(seed: usize) -> Vec3 {
+    Vec3::from([0, 1, 2].map(|axis| noise(3 * seed + axis)))
+}
+
+pub fn median(mut values: Vec<f32>) -> f32 {
+    values.sort_by(f32::total_cmp);
+    0.5 * (values[values.len() / 2] + values[(values.len() - 1) / 2])
+}
+
+#[track_caller]
+pub fn assert_near(value: impl Into<f64>, expected: impl Into<f64>, share: f64) {
+    let (value, expected) = (value.into(), expected.into());
+    assert!(
+        (value - expected).abs() <= share * expected.abs(),
+        "{value} is not within {share} of {expected}"
+    );
+}
+
+/// A world, with the rig and scale of each ragdoll.
+pub struct Lab {
+    pub world: World,
+    pub ids: Vec<RagdollId>,
+    rigs: Vec<(Rig, f32)>,
+}
+
+impl Lab {
+    pub fn one(settings: WorldSettings, rig: Rig, place: impl Fn(&mut Spawn)) -> Self {
+        Self::new(settings, &[rig], 1, |_, spawn| place(spawn))
+    }
+
+    /// Ragdoll `index` has rig `index % rigs.len()`, and starts at the origin until `place` moves it.
+    pub fn new(
+        settings: WorldSettings,
+        rigs: &[Rig],
+        count: usize,
+        place: impl Fn(usize, &mut Spawn),
+    ) -> Self {
+        let mut builder = WorldBuilder::new(settings);
+        let rig_ids: Vec<_> = rigs.iter().map(|rig| builder.add_rig(rig.clone()).unwrap()).collect();
+        let spawns: Vec<_> = (0..count)
+            .map(|index| {
+                with(Spawn::new(rig_ids[index % rigs.len()], DVec3::ZERO), |spawn| place(index, spawn))
+            })
+            .collect();
+        let rigs = spawns
+            .iter()
+            .enumerate()
+            .map(|(index, spawn)| (rigs[index % rigs.len()].clone(), spawn.scale))
+            .collect();
+        let ids = spawns.into_iter().map(|spawn| builder.spawn(spawn).unwrap()).collect();
+        Self { world: builder.build(&GPU).unwrap(), ids, rigs }
+    }
+
+    pub fn now(&mut self) -> Vec<Doll> {
+        let states = self.world.states().unwrap();
+        states
+            .into_iter()
+            .zip(&self.rigs)
+            .map(|(state, (rig, scale))| Doll { state, rig: rig.clone(), scale: *scale })
+            .collect()
+    }
+
+    pub fn after(&mut self, seconds: f32) -> Vec<Doll> {
+        for _ in 0..self.world.settings().steps_in(seconds) {
+            self.world.step().unwrap();
+        }
+        self.now()
+    }
+
+    /// The ragdolls after each step.
+    pub fn film(&mut self, seconds: f32) -> Vec<Vec<Doll>> {
+        let step = self.world.settings().step_hz.recip();
+        (0..self.world.settings().steps_in(seconds)).map(|_| self.after(step)).collect()
+    }
+
+    /// The highest that a measure of the first ragdoll gets.
+    pub fn peak(&mut self, seconds: f32, measure: impl Fn(&Doll) -> f32) -> f32 {
+        self.film(seconds).iter().map(|dolls| measure(&dolls[0])).fold(f32::NEG_INFINITY, f32::max)
+    }
+
+    pub fn edit(&mut self, ragdoll: usize, bone: &str, change: impl FnOnce(&mut BodyState)) {
+        let body = self.rigs[ragdoll].0.body_index(bone).unwrap();
+        let state = self.world.state(self.ids[ragdoll]).unwrap().bodies[body];
+        self.world.set_body(self.ids[ragdoll], body, with(state, change)).unwrap();
+    }
+}
+
+/// A ragdoll at one moment.
+#[derive(Clone)]
+pub struct Doll {
+    pub state: RagdollState,
+    pub rig: Rig,
+    pub scale: f32,
+}
+
+impl Doll {
+    fn bodies(&self) -> std::ops::Range<usize> {
+        assert!(!self.state.bodies.is_empty(), "the ragdoll is gone: {:?}", self.state.loss);
+        0..self.rig.bodies.len()
+    }
+
+    pub fn bone(&self, name: &str) -> BodyState {
+        self.state.bodies[self.rig.body_index(name).unwrap()]
+    }
+
+    fn point(&self, body: usize, local: Vec3) -> DVec3 {
+        let state = self.state.bodies[body];
+        state.position + (state.rotation * local * self.scale).as_dvec3()
+    }
+
+    pub fn centre_of(&self, body: usize) -> DVec3 {
+        self.point(body, self.rig.bodies[body].mass_frame().position)
+    }
+
+    fn mass_of(&self, body: usize) -> f32 {
+        self.rig.bodies[body].mass * self.scale.powi(3)
+    }
+
+    fn spin_momentum_of(&self, body: usize) -> Vec3 {
+        let (definition, state) = (&self.rig.bodies[body], self.state.bodies[body]);
+        let axes = Mat3::from_quat(state.rotation * definition.mass_frame().rotation);
+        axes * (definition.inertia() * self.scale.powi(5) * (axes.transpose() * state.spin))
+    }
+
+    pub fn mass(&self) -> f32 {
+        self.rig.mass() * self.scale.powi(3)
+    }
+
+    pub fn centre(&self) -> DVec3 {
+        self.bodies().map(|body| self.centre_of(body) * f64::from(self.mass_of(body) / self.mass())).sum()
+    }
+
+    pub fn momentum(&self) -> Vec3 {
+        self.bodies().map(|body| self.state.bodies[body].velocity * self.mass_of(body)).sum()
+    }
+
+    pub fn velocity(&self) -> Vec3 {
+        self.momentum() / self.mass()
+    }
+
+    pub fn angular_momentum(&self, about: DVec3) -> Vec3 {
+        let orbit = |body: usize| {
+            (self.centre_of(body) - about).as_vec3().cross(self.state.bodies[body].velocity)
+                * self.mass_of(body)
+        };
+        self.bodies().map(|body| orbit(body) + self.spin_momentum_of(body)).sum()
+    }
+
+    pub fn energy(&self) -> f32 {
+        let twice = |body: usize| {
+            let state = self.state.bodies[body];
+            self.mass_of(body) * state.velocity.length_squared() + state.spin.dot(self.spin_momentum_of(body))
+        };
+        0.5 * self.bodies().map(twice).sum::<f32>()
+    }
+
+    pub fn top_speed(&self) -> f32 {
+        self.bodies().map(|body| self.state.bodies[body].velocity.length()).fold(0.0, f32::max)
+    }
+
+    pub fn gaps(&self) -> Vec<f32> {
+        let gap = |joint: &Joint| {
+            self.point(joint.parent, joint.parent_frame.position)
+                .distance(self.point(joint.child, joint.child_frame.position)) as f32
+        };
+        self.rig.joints.iter().map(gap).collect()
+    }
+
+    pub fn widest_gap(&self) -> f32 {
+        self.gaps().into_iter().fold(0.0, f32::max)
+    }
+
+    /// The twist, and the swing's rotation vector, of the joint that holds a bone.
+    pub fn angles(&self, bone: &str) -> (f32, Vec3) {
+        let child = self.rig.body_index(bone).unwrap();
+        let joint = self.rig.joints.iter().find(|joint| joint.child == child).unwrap();
+        let frame = |body: usize, frame: Pose| self.state.bodies[body].rotation * frame.rotation;
+        let relative = frame(joint.parent, joint.parent_frame).inverse() * frame(child, joint.child_frame);
+        let swing = Quat::from_rotation_arc(Vec3::X, (relative * Vec3::X).normalize());
+        let twist = swing.inverse() * relative;
+        (2.0 * (twist.x / twist.w).atan(), swing.to_scaled_axis())
+    }
+
+    /// Each body's segment and radius.
+    pub fn capsules(&self) -> Vec<([DVec3; 2], f64)> {
+        let capsule = |body: usize| {
+            let collider = &self.rig.bodies[body].colliders[0];
+            let Shape::Capsule { half_length, radius } = collider.shape else { panic!("not a capsule") };
+            let ends = [-half_length, half_length]
+                .map(|x| self.point(body, collider.pose.transform_point(Vec3::X * x)));
+            (ends, f64::from(radius * self.scale))
+        };
+        self.bodies().map(capsule).collect()
+    }
+
+    /// The height of the lowest point.
+    pub fn lowest(&self) -> f32 {
+        self.capsules()
+            .iter()
+            .map(|([a, b], radius)| (a.y.min(b.y) - radius) as f32)
+            .fold(f32::INFINITY, f32::min)
+    }
+}
+
+/// By ternary search along one segment, which shares no method with the solver.
+pub fn capsule_overlap(([a, b], first): ([DVec3; 2], f64), ([c, d], second): ([DVec3; 2], f64)) -> f64 {
+    if a.distance(c) > a.distance(b) + c.distance(d) + first + second {
+        return 0.0;
+    }
+    let distance = |share: f64| {
+        let point = a.lerp(b, share);
+        point.distance(c.lerp(d, ((point - c).dot(d - c) / c.distance_squared(d).max(1e-30)).clamp(0.0, 1.0)))
+    };
+    let (mut low, mut high) = (0.0, 1.0);
+    for _ in 0..40 {
+        let third = (high - low) / 3.0;
+        if distance(low + third) < distance(high - third) { high -= third } else { low += third }
+    }
+    (first + second - distance(low)).max(0.0)
+}
+
+/// Each body's deepest overlap with the ground or a body that it may collide with, by brute force.
+pub fn overlaps(dolls: &[Doll]) -> Vec<f64> {
+    let all: Vec<_> = (dolls.iter().enumerate())
+        .flat_map(|(doll, each)| {
+            each.capsules().into_iter().enumerate().map(move |(body, capsule)| (doll, body, capsule))
+        })
+        .collect();
+    let deepest = |&(doll, body, capsule): &(usize, usize, ([DVec3; 2], f64))| {
+        let rig = &dolls[doll].rig;
+        let is_filtered = |other: usize| {
+            let mut pairs = rig
+                .joints
+                .iter()
+                .map(|joint| [joint.parent, joint.child])
+                .chain(rig.exclusions.iter().copied());
+            other == body || pairs.any(|pair| pair == [body, other] || pair == [other, body])
+        };
+        let ground = (capsule.1 - capsule.0[0].y.min(capsule.0[1].y)).max(0.0);
+        let touching = all
+            .iter()
+            .map(|other| (other, capsule_overlap(capsule, other.2)))
+            .filter(|(_, depth)| *depth > 0.0);
+        touching
+            .filter(|(other, _)| other.0 != doll || !is_filtered(other.1))
+            .map(|(_, depth)| depth)
+            .fold(ground, f64::max)
+    };
+    all.iter().map(deepest).collect()
+}

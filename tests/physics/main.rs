@@ -1,0 +1,10 @@
+//! The solver against known answers and invariants, through the public API. One binary, so one device and one
+//! set of compiled kernels serve them all. The device has wgpu's default limits and no optional feature.
+
+mod capacity;
+mod conservation;
+mod contacts;
+mod figures;
+mod harness;
+mod recovery;
+mod rig_shapes;
