@@ -54,7 +54,11 @@ impl Limb {
         // A plain "leg" is a shin only below a thigh, and only if nothing has a better claim.
         let lower = find(upper, &pattern.lower[..1])
             .or_else(|| find(upper, pattern.lower).filter(|_| tree.nodes[upper].hint.kind != Kind::Leg))?;
-        Some(Self { upper, lower, end: find(lower, &[pattern.end]) })
+        let unnamed_end = match tree.nodes[lower].children[..] {
+            [only] if tree.nodes[only].hint.kind == Kind::Unknown => Some(only),
+            _ => None,
+        };
+        Some(Self { upper, lower, end: find(lower, &[pattern.end]).or(unnamed_end) })
     }
 
     /// The best joints along the branch at `start`. `twin` starts the other limb of the pair.

@@ -27,7 +27,7 @@ struct Range {
     twist: [f32; 2],
 }
 
-const SPINE: Range = Range { centre: [10.0, 0.0], swing: [36.0, 24.0], twist: [-33.0, 33.0] };
+const SPINE: Range = Range { centre: [12.0, 0.0], swing: [38.0, 24.0], twist: [-33.0, 33.0] };
 /// For a spine with one joint in place of two.
 const WHOLE_SPINE: Range = Range { centre: [17.0, 0.0], swing: [45.0, 32.0], twist: [-40.0, 40.0] };
 const NECK: Range = Range { centre: [0.0, 0.0], swing: [52.0, 36.0], twist: [-55.0, 55.0] };

@@ -29,7 +29,7 @@ const FOOT_INERTIA: f32 = 10.0;
 const FRICTION_SHARE: f32 = 0.011;
 const GRAVITY: f32 = 9.81;
 /// The points along a capsule, and round each of them, at which its overlap with others is measured.
-const VOLUME_POINTS: [usize; 2] = [16, 24];
+const VOLUME_POINTS: [usize; 2] = [16, 48];
 
 /// The mass of each part.
 pub(super) fn masses(parts: &[Part], capsules: &[Capsule], total: Option<f32>) -> Vec<f32> {
@@ -103,7 +103,11 @@ fn own_volume(capsules: &[Capsule], index: usize) -> f32 {
         .collect();
     let (centre, half) = (own.centre(), 0.5 * own.length());
     let toward = touching.iter().map(|other| other.centre() - centre).sum::<Vec3>();
-    let frame = Pose::from_axes(centre, (own.ends[1] - own.ends[0]).normalize_or(Vec3::Y), toward);
+    let frame = Pose::from_axes(
+        centre,
+        if half > 1.001 * own.radius { own.ends[1] - own.ends[0] } else { Vec3::Y },
+        toward,
+    );
     let [slices, points] = VOLUME_POINTS;
     let mut volume = 0.0;
     for slice in 0..slices {

@@ -6,7 +6,9 @@
 mod bare;
 mod capsule;
 mod exclusions;
+mod graft;
 mod humanoid;
+mod input;
 mod limb;
 mod limits;
 mod mass;
@@ -21,7 +23,7 @@ mod skin;
 mod spread;
 mod tree;
 
-use glam::{Affine3A, Vec3};
+use glam::Vec3;
 pub use options::FitOptions;
 pub use score::FitScore;
 
@@ -41,7 +43,7 @@ impl Rig {
     pub fn fit(character: &Character, options: &FitOptions) -> Result<Self> {
         options.validate()?;
         let wishes = options.wishes(character)?;
-        let (skeleton, rest) = (&character.skeleton, rest_in_model_space(character)?);
+        let (skeleton, rest) = (&character.skeleton, input::checked_rest(character)?);
         let origins: Vec<Vec3> = rest.iter().map(|bone| bone.translation.into()).collect();
         let hints: Vec<Hint> = skeleton
             .bones
@@ -49,6 +51,7 @@ impl Rig {
             .map(|bone| Hint::of(bone.humanoid.as_ref().unwrap_or(&bone.name)))
             .collect();
         let mut skin = skin::sample(&props::choose_surfaces(character, &rest, options)?);
+        props::drop_prop_bones(skeleton, &mut skin);
         let has_skin = !skin.is_empty();
         if !has_skin {
             skin = bare::sample(skeleton, &origins, &hints);
@@ -84,10 +87,6 @@ impl Rig {
         rig.validate()?;
         Ok(rig)
     }
-}
-
-fn rest_in_model_space(character: &Character) -> Result<Vec<Affine3A>> {
-    Ok(character.skeleton.to_model_space(&character.skeleton.rest_pose()))
 }
 
 fn nothing_to_rig(character: &Character) -> Error {

@@ -55,16 +55,15 @@ const CARRIED: &str = "weapon sword shield axe bow crossbow arrow dagger knife s
 
 impl Hint {
     pub fn of(name: &str) -> Self {
-        // What comes before a colon or a bar is a namespace, as in `mixamorig:Hips`.
-        let words = words(name.rsplit([':', '|']).next().unwrap_or(name));
+        let words = local_words(name);
         let kind = KINDS.iter().find(|(_, list)| mentions(&words, list)).map_or(Kind::Unknown, |row| row.0);
         Self { kind, side: i8::from(mentions(&words, "l left")) - i8::from(mentions(&words, "r right")) }
     }
 }
 
-/// Whether a rigid mesh of this name is something held rather than worn.
-pub(super) fn is_carried(mesh: &str) -> bool {
-    mentions(&words(mesh), CARRIED)
+/// Whether a rigid mesh or a bone of this name is something held rather than worn.
+pub(super) fn is_carried(name: &str) -> bool {
+    mentions(&local_words(name), CARRIED)
 }
 
 fn mentions(words: &[String], list: &str) -> bool {
@@ -75,7 +74,9 @@ fn mentions(words: &[String], list: &str) -> bool {
 }
 
 /// The runs of letters in lower case, also split where a capital starts a word: `IKLeftArm_02` is ik, left, arm.
-fn words(name: &str) -> Vec<String> {
+fn local_words(name: &str) -> Vec<String> {
+    // What comes before a colon or a bar is a namespace, as in `mixamorig:Hips`.
+    let name = name.rsplit([':', '|']).next().unwrap_or(name);
     let mut words = Vec::new();
     for run in name.split(|letter: char| !letter.is_ascii_alphabetic()).filter(|run| !run.is_empty()) {
         let letters = run.as_bytes();

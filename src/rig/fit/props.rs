@@ -3,8 +3,8 @@
 use glam::Affine3A;
 
 use super::FitOptions;
-use super::names::is_carried;
-use super::skin::Surface;
+use super::names::{Hint, Kind, is_carried};
+use super::skin::{Sample, Surface};
 use super::spread::Spread;
 use crate::character::{Character, Skeleton};
 use crate::io::{Result, find_by_name};
@@ -34,6 +34,27 @@ pub(super) fn choose_surfaces<'a>(
     Ok(meshes.filter(|mesh| names.contains(&mesh.name)).map(|mesh| Surface::new(mesh, bones)).collect())
 }
 
+/// Takes out the skin of bones that are named as weapons, for those that are modelled in one mesh with the body.
+pub(super) fn drop_prop_bones(skeleton: &Skeleton, skin: &mut Vec<Sample>) {
+    let is_prop: Vec<bool> = skeleton
+        .bones
+        .iter()
+        .map(|bone| {
+            is_carried(&bone.name) && matches!(Hint::of(&bone.name).kind, Kind::Unknown | Kind::Control)
+        })
+        .collect();
+    let area = |prop: bool| {
+        skin.iter()
+            .filter(|sample| is_prop[sample.weights[0].0 as usize] == prop)
+            .map(|sample| sample.area)
+            .sum::<f32>()
+    };
+    // What is mostly a weapon is no one's prop.
+    if area(true) < area(false) {
+        skin.retain(|sample| !is_prop[sample.weights[0].0 as usize]);
+    }
+}
+
 fn without_props<'a>(skeleton: &Skeleton, surfaces: Vec<Surface<'a>>) -> Vec<Surface<'a>> {
     let mut flesh = vec![Spread::EMPTY; skeleton.bones.len()];
     let (mut kept, mut rigid) = (Vec::new(), Vec::new());
@@ -52,23 +73,23 @@ fn without_props<'a>(skeleton: &Skeleton, surfaces: Vec<Surface<'a>>) -> Vec<Sur
         (0..flesh.len()).filter(|&bone| flesh[bone].area() > 0.0).chain(rigid.iter().map(|entry| entry.0));
     bearers.flat_map(above).for_each(|bone| leads_on[bone] = true);
 
-    // From the trunk outward and the bulkiest first, so that a part is known before what it holds.
+    // From the trunk outward, and bulky meshes first, so that a part is known before what it holds.
     rigid.sort_by(|a, b| {
-        above(a.0).count().cmp(&above(b.0).count()).then(b.1.volume().total_cmp(&a.1.volume()))
+        let rank = |bone: usize, spread: &Spread| (above(bone).count(), is_slender(spread));
+        rank(a.0, &a.1).cmp(&rank(b.0, &b.1)).then(b.1.volume().total_cmp(&a.1.volume()))
     });
     for (bone, spread, surface) in rigid {
-        let holder = std::iter::once(bone).chain(above(bone)).find(|&at| flesh[at].area() > 0.0);
-        let is_prop = holder.is_some_and(|holder| {
-            let [length, _, thickness] = spread.deviations();
-            let slender = thickness < SLENDER * length;
-            let oversize = spread.radius() > OVERSIZE * flesh[holder].radius();
-            let apart = spread.centre().distance(flesh[holder].centre()) > flesh[holder].radius();
-            let by_shape = if holder == bone {
-                (slender && (oversize || apart)) || (oversize && apart)
-            } else {
-                slender && oversize && !leads_on[bone]
-            };
-            by_shape || is_carried(&surface.mesh.name)
+        let holders: Vec<usize> =
+            std::iter::once(bone).chain(above(bone)).filter(|&at| flesh[at].area() > 0.0).take(2).collect();
+        let is_prop = holders.first().is_some_and(|&holder| {
+            // The holder may be only a stump, as the ankle is under a separate shoe, so the part before it counts too.
+            let scale = holders.iter().map(|&at| flesh[at].radius()).fold(0.0, f32::max);
+            let oversize = spread.radius() > OVERSIZE * scale;
+            let hangs_off = holder == bone && spread.centre().distance(flesh[holder].centre()) > scale;
+            let in_hand = matches!(Hint::of(&skeleton.bones[holder].name).kind, Kind::Hand | Kind::Detail);
+            let could_be_part = holder != bone && leads_on[bone];
+            let by_shape = if is_slender(&spread) { oversize || hangs_off } else { oversize && in_hand };
+            (by_shape && !could_be_part) || is_carried(&surface.mesh.name)
         });
         if !is_prop {
             flesh[bone] = flesh[bone] + spread;
@@ -76,4 +97,9 @@ fn without_props<'a>(skeleton: &Skeleton, surfaces: Vec<Surface<'a>>) -> Vec<Sur
         }
     }
     kept
+}
+
+fn is_slender(spread: &Spread) -> bool {
+    let [length, _, thickness] = spread.deviations();
+    thickness < SLENDER * length
 }

@@ -7,7 +7,7 @@ use glam::Vec3;
 
 use super::capsule::Capsule;
 use super::skin::{self, Sample};
-use super::{FitOptions, props, rest_in_model_space};
+use super::{FitOptions, input, props};
 use crate::character::Character;
 use crate::geometry::Pose;
 use crate::io::Result;
@@ -33,7 +33,7 @@ pub struct FitScore {
 impl Rig {
     /// Compares the colliders with the meshes that `options` choose. Gives `None` if those have no surface.
     pub fn fit_score(&self, character: &Character, options: &FitOptions) -> Result<Option<FitScore>> {
-        let surfaces = props::choose_surfaces(character, &rest_in_model_space(character)?, options)?;
+        let surfaces = props::choose_surfaces(character, &input::checked_rest(character)?, options)?;
         let samples = skin::sample(&surfaces);
         if samples.is_empty() {
             return Ok(None);

@@ -137,6 +137,7 @@ fn worth(tree: &Tree, bone: usize) -> f32 {
         let node = &tree.nodes[above];
         let is_dwarfed = |&sibling: &usize| tree.nodes[sibling].branch.area() > 2.0 * node.branch.area();
         node.reach < 0.12 * tree.size
+            && node.branch.area() < 0.03 * tree.nodes[tree.root].branch.area()
             && node.parent.is_some_and(|parent| tree.nodes[parent].children.iter().any(is_dwarfed))
     };
     if tree.lineage(bone).any(starts_twig) {
