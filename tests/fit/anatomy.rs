@@ -1,9 +1,12 @@
 //! Which bones get bodies, how they are joined, and which way the joints bend.
 
+use throng::character::Character;
 use throng::glam::{Vec3, vec3};
-use throng::rig::Rig;
+use throng::rig::{FitOptions, Rig};
 
-use crate::checks::{allows, assert_sound, body, bones, capsule, fit, half_range, is_hinge, joint, parent};
+use crate::checks::{
+    allows, assert_clip_fits, assert_sound, body, bones, capsule, fit, half_range, is_hinge, joint, parent,
+};
 use crate::figure::{Figure, PLAN, fit_by_shape};
 
 /// The rig with names, and the rig without.
@@ -11,6 +14,18 @@ fn both_ways(figure: &Figure) -> [Rig; 2] {
     let rigs = [figure.rig(), fit_by_shape(&figure.character())];
     rigs.iter().for_each(|rig| assert_sound(rig, &figure.character()));
     rigs
+}
+
+#[test]
+fn the_mannequin_gets_a_persons_rig_that_holds_its_clips() {
+    let character = Character::mannequin();
+    let rig = fit(&character, |_| {}).unwrap();
+    assert_sound(&rig, &character);
+    assert_eq!((rig.bodies.len(), rig.joints.iter().filter(|joint| is_hinge(joint)).count()), (16, 4));
+    assert!((55.0..90.0).contains(&rig.mass()), "{}", rig.mass());
+    let score = rig.fit_score(&character, &FitOptions::default()).unwrap().unwrap();
+    assert!(score.coverage >= 0.9 && score.excess <= 0.1, "{score:?}");
+    character.clips.iter().for_each(|clip| assert_clip_fits(&rig, &character, &clip.name, 1.0));
 }
 
 #[test]

@@ -68,6 +68,22 @@ pub fn allows(rig: &Rig, bone: &str, axis: Vec3, degrees: f32) -> bool {
     excess(joint, rig.bodies[joint.parent].rest, turned).iter().all(|&excess| excess < 0.5)
 }
 
+/// Checks that no pose of a clip is more than so many degrees outside a limit.
+pub fn assert_clip_fits(rig: &Rig, character: &Character, clip: &str, degrees: f32) {
+    let (skeleton, clip) = (&character.skeleton, &character.clips[character.clip_index(clip).unwrap()]);
+    for frame in 0..=30 {
+        let pose = skeleton.to_model_space(&clip.sample(skeleton, clip.duration() * frame as f32 / 30.0));
+        let place =
+            |body: usize| Pose::from_affine(pose[skeleton.bone_index(&rig.bodies[body].bone).unwrap()]);
+        for joint in &rig.joints {
+            // Animators turn knees and elbows off their axes, which no hinge can follow.
+            let [twist, swing] = excess(joint, place(joint.parent), place(joint.child));
+            let worst = if is_hinge(joint) { twist } else { twist.max(swing) };
+            assert!(worst < degrees, "{}: {} is {worst} degrees out", clip.name, bones(rig)[joint.child]);
+        }
+    }
+}
+
 /// The clearance between two bodies at rest, by trying points along both.
 fn gap(a: &Body, b: &Body) -> f32 {
     let points = |ends: [Vec3; 2]| (0..=40).map(move |step| ends[0].lerp(ends[1], step as f32 / 40.0));

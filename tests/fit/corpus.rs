@@ -3,11 +3,11 @@
 use std::path::PathBuf;
 
 use throng::character::Character;
-use throng::geometry::Pose;
+
 use throng::glam::Quat;
 use throng::rig::FitOptions;
 
-use crate::checks::{assert_sound, bones, excess, fit, half_range, is_hinge, parent};
+use crate::checks::{assert_clip_fits, assert_sound, bones, fit, half_range, is_hinge, parent};
 use crate::figure::fit_by_shape;
 use crate::invariance::{assert_same, restored};
 
@@ -108,26 +108,7 @@ fn walks_and_runs_stay_near_the_limits() {
         (LIBRARY, ["Walk_Loop", "Jog_Fwd_Loop", "Sprint_Loop", "Death01"]),
     ] {
         let character = load(name);
-        let (rig, skeleton) = (fit(&character, |_| {}).unwrap(), &character.skeleton);
-        for clip in clips.map(|clip| &character.clips[character.clip_index(clip).unwrap()]) {
-            for frame in 0..=30 {
-                let pose =
-                    skeleton.to_model_space(&clip.sample(skeleton, clip.duration() * frame as f32 / 30.0));
-                let place = |body: usize| {
-                    Pose::from_affine(pose[skeleton.bone_index(&rig.bodies[body].bone).unwrap()])
-                };
-                for joint in &rig.joints {
-                    // Animators turn knees and elbows off their axes, which no hinge can follow.
-                    let [twist, swing] = excess(joint, place(joint.parent), place(joint.child));
-                    let worst = if is_hinge(joint) { twist } else { twist.max(swing) };
-                    assert!(
-                        worst < 10.0,
-                        "{}: {} is {worst} degrees out",
-                        clip.name,
-                        bones(&rig)[joint.child]
-                    );
-                }
-            }
-        }
+        let rig = fit(&character, |_| {}).unwrap();
+        clips.iter().for_each(|clip| assert_clip_fits(&rig, &character, clip, 10.0));
     }
 }

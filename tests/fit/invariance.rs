@@ -8,7 +8,7 @@ use crate::checks::{assert_sound, body, bones, capsule, fit, half_range, joint, 
 use crate::figure::{Figure, fit_by_shape};
 
 fn subjects() -> Vec<Character> {
-    vec![Figure::person().character(), Figure::dog().character()]
+    vec![Character::mannequin(), Figure::person().character(), Figure::dog().character()]
 }
 
 /// Stores the same character again: turned about Y, under a scaled node, with other bone axes, and with the bones in another order.

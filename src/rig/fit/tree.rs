@@ -117,7 +117,7 @@ impl Tree {
     pub fn reroot(&mut self, root: usize) {
         let mut below = None;
         for bone in self.lineage(root).collect::<Vec<_>>() {
-            self.nodes[bone].parent = std::mem::replace(&mut below, Some(bone));
+            self.nodes[bone].parent = below.replace(bone);
         }
         self.root = root;
         self.link();
