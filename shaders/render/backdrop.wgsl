@@ -1,20 +1,20 @@
 // The sky and the ground, in linear light.
 #import render/view
 
-const HORIZON = vec3f(0.80, 0.83, 0.87);
-const ZENITH = vec3f(0.24, 0.43, 0.78);
+const HORIZON = vec3f(0.84, 0.86, 0.89);
+const ZENITH = vec3f(0.20, 0.42, 0.82);
 // Below the horizon, where there is no ground.
 const NADIR = vec3f(0.42, 0.48, 0.58);
-const GROUND = vec3f(0.50, 0.49, 0.47);
+const GROUND = vec3f(0.56, 0.545, 0.50);
 // How much darker a line of the grid is than the ground.
-const GRID_CONTRAST = 0.16;
+const GRID_CONTRAST = 0.2;
 // The grid has lines at every power of ten metres, up to GRID_PERIOD.
 const GRID_LEVELS = 5u;
 // Lines fade in as their spacing grows from the first number of pixels to the second.
 const GRID_FADE = vec2f(12.0, 120.0);
 
 fn sky_colour(direction: vec3f) -> vec3f {
-    return mix(HORIZON, select(NADIR, ZENITH, direction.y > 0.0), 1.0 - exp(-4.0 * abs(direction.y)));
+    return mix(HORIZON, select(NADIR, ZENITH, direction.y > 0.0), 1.0 - exp(-5.5 * abs(direction.y)));
 }
 
 fn ground_colour(ray: vec3f, depth: f32) -> vec3f {

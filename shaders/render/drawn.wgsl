@@ -34,3 +34,8 @@ fn drawn_at(lane: u32, anchor: Anchor) -> Drawn {
         lane - templates[kind].index,
     );
 }
+
+// The longest extent at rest of the ragdoll that a body belongs to.
+fn size_of_ragdoll(body: Body) -> f32 {
+    return templates[template_of(body.info)].rig_size * body.scale;
+}

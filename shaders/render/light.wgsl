@@ -6,9 +6,9 @@
 @group(1) @binding(3) var occlusion: texture_2d<f32>;
 
 // What a white surface gives back when it faces the sun, the open sky, and the sunlit ground.
-const SUN = vec3f(1.02, 0.92, 0.77);
-const SKYLIGHT = vec3f(0.42, 0.48, 0.60);
-const BOUNCE = vec3f(0.30, 0.27, 0.24);
+const SUN = vec3f(1.16, 1.05, 0.88);
+const SKYLIGHT = vec3f(0.44, 0.50, 0.62);
+const BOUNCE = vec3f(0.36, 0.32, 0.27);
 // The finish of the bodies: a satin plastic.
 const GLOSS = 48.0;
 const HIGHLIGHT = 0.22;
@@ -69,7 +69,7 @@ fn shade(pixel: vec2i, sample: u32, open: f32) -> vec3f {
     // The ground casts no shadow, so it needs no lift.
     let unshadowed = sunlight_at(position, select(vec3f(), normal, seen.is_body));
     // A little of the occlusion on direct light too keeps creases visible in the sun.
-    let sun = SUN * saturate(dot(normal, view.to_sun)) * unshadowed * mix(open, 1.0, 0.6);
+    let sun = SUN * saturate(dot(normal, view.to_sun)) * unshadowed * mix(open, 1.0, 0.55);
     let light = sun + mix(BOUNCE, SKYLIGHT, 0.5 + 0.5 * normal.y) * open;
     if !seen.is_body {
         return through_haze(ground_colour(seen.ray, seen.depth) * light, length(position));

@@ -2,16 +2,16 @@
 // each 4 x 4 tile look in different places, and `render/light` averages them.
 #import render/surfaces
 
-const TAPS = 10u;
+const TAPS = 12u;
 // How far away a surface still counts, in ragdoll sizes.
-const REACH = 0.3;
+const REACH = 0.35;
 // The least and the most of that on the screen: in pixels, and as a share of the picture's height.
 const LEAST_PIXELS = 3.0;
 const MOST_SHARE = 0.15;
 // The sine of the angle under which a surface is taken to be the pixel's own.
 const GRAZING = 0.1;
 // Taps find only surfaces that the camera sees, so each stands for more.
-const STRENGTH = 2.6;
+const STRENGTH = 4.0;
 const GOLDEN_ANGLE = 2.3999632;
 
 // The share of the sky that is open, and the depth that it was found at.

@@ -2,7 +2,7 @@
 
 // In sRGB: warm and cool hues of like strength, with a light and a dark one to part neighbours in a pile.
 const PALETTE = array(
-    0xe4572eu, 0xf28f3bu, 0xf4c145u, 0x8cb85cu, 0x2a9d8fu, 0x58b4d1u, 0x3572b8u, 0x8467b5u, 0xd9587eu, 0xf0e4ceu,
+    0xe4572eu, 0xf28f3bu, 0xf4c145u, 0x8cb85cu, 0x2a9d8fu, 0x58b4d1u, 0x3572b8u, 0x8467b5u, 0xd9587eu, 0xc4b8eau,
     0x44597au,
 );
 const PALETTE_SIZE = 11u;

@@ -17,7 +17,7 @@ pub(super) const GRID_PERIOD: f32 = 1000.0;
 pub(super) const SURVEY_LANES: u32 = 64;
 pub(super) const CENSUS_BINS: usize = 1024;
 /// Sizes are summed as logarithms, in these steps of an octave from this many octaves under a metre.
-pub(super) const SIZE_STEP: f32 = 1.0 / 4.0;
+pub(super) const SIZE_STEP: f32 = 0.5;
 pub(super) const SIZE_BIAS: f32 = 20.0;
 /// The directions that one survey measures along.
 pub(super) const DIRECTIONS: usize = 5;

@@ -8,12 +8,16 @@ use super::survey::{Span, Survey};
 use crate::io::Result;
 
 /// High, and to the left of the framing camera, so that shadows fall where it sees them.
-const TO_SUN: Vec3 = Vec3::new(-0.5, 0.8, 0.5);
+const TO_SUN: Vec3 = Vec3::new(-0.6, 0.72, 0.42);
 /// One layer is sharp enough for depths up to this multiple of its nearest.
-const DEPTH_RATIO: f32 = 5.0;
+const DEPTH_RATIO: f32 = 3.0;
+/// Strays cast shadows up to this multiple of the depth of the crowd's far side, or of the camera's target.
+/// A layer that reached the farthest could be too coarse to show those nearby.
+const STRAY_DEPTH: f32 = 1.5;
 /// In ragdoll sizes. Finer texels would only make the edges of shadows harder.
-const FINEST_TEXEL: f32 = 0.004;
-/// Texels round what a layer must cover, for the filter and for the lift off a surface.
+const FINEST_TEXEL: f32 = 0.003;
+/// Room round what a layer must cover, for the filter and for the lift off a surface. It is in texels of the
+/// coarsest layer, whose wider blur would otherwise show just outside a finer one.
 const BORDER: f32 = 6.0;
 
 pub(super) fn to_sun() -> Vec3 {
@@ -32,27 +36,35 @@ impl Shadows {
     /// `side` is the map's width in texels.
     pub(super) fn fit(survey: &Survey, camera: &Camera, aspect: f32, side: u32) -> Result<Self> {
         let sun = level_axes(-to_sun());
-        let extents = survey.extents(camera.eye, [sun[0], sun[1], sun[2], camera.axes()[2]])?;
-        let ([crowd @ .., _, depths], [all @ .., from_sun, _]) = (extents.crowd, extents.all);
+        let forward = camera.axes()[2];
+        let extents = survey.extents(camera.eye, [sun[0], sun[1], sun[2], forward, Vec3::Y])?;
+        let ([crowd @ .., _, depths, heights], [all @ .., from_sun, all_depths, _]) =
+            (extents.crowd, extents.all);
         let has_strays = crowd != all;
+        // Shadows on the ground can lie beyond the crowd's far side.
+        let longest_shadow = (heights.high + camera.eye.y as f32).max(0.0) / to_sun().y;
+        let farthest = depths.high + longest_shadow * sun[2].dot(forward).max(0.0);
 
-        let nearest = depths.low.max(2.0 * survey.ragdoll_size);
-        let ratio = (depths.high / nearest).max(1.0);
+        let nearest = all_depths.low.max(2.0 * survey.ragdoll_size);
+        let ratio = (farthest / nearest).max(1.0);
         let slices = (ratio.log(DEPTH_RATIO).ceil() as usize).clamp(1, CASCADES - usize::from(has_strays));
+        let in_view = |area: [Span; 2], depth: f32| {
+            let [x, y] = [0, 1].map(|axis| overlap(area[axis], view_span(camera, aspect, depth, sun[axis])));
+            Some([x?, y?])
+        };
         let mut areas: Vec<[Span; 2]> = (1..slices)
-            .filter_map(|slice| {
-                let depth = nearest * ratio.powf(slice as f32 / slices as f32);
-                let [x, y] =
-                    [0, 1].map(|axis| overlap(crowd[axis], view_span(camera, aspect, depth, sun[axis])));
-                Some([x?, y?])
-            })
+            .filter_map(|slice| in_view(all, nearest * ratio.powf(slice as f32 / slices as f32)))
+            .chain(in_view(crowd, farthest))
             .collect();
-        // Shadows fall beyond the crowd's far side, so the last layers are not cut to the view.
-        areas.push(crowd);
-        areas.extend(has_strays.then_some(all));
+        if has_strays {
+            let to_target = camera.eye.distance(camera.target) as f32;
+            areas.extend(in_view(all, (STRAY_DEPTH * depths.high.max(to_target)).max(farthest)));
+        }
 
+        let longest_side = |area: &[Span; 2]| area[0].length().max(area[1].length());
+        let coarsest = areas.iter().map(longest_side).fold(0.0, f32::max) / (side as f32 - 2.0 * BORDER);
         let cascade = |area: [Span; 2]| {
-            let needed = area[0].length().max(area[1].length()) / (side as f32 - 2.0 * BORDER);
+            let needed = (longest_side(&area) + 2.0 * BORDER * coarsest) / side as f32;
             let texel = needed.max(FINEST_TEXEL * survey.ragdoll_size);
             let width = texel * side as f32;
             let row =
@@ -64,7 +76,9 @@ impl Shadows {
             ];
             Cascade { rows, texel, width, _padding: [0; 2] }
         };
-        Ok(Self { cascades: areas.into_iter().map(cascade).collect(), farthest: depths.high })
+        let mut cascades: Vec<Cascade> = areas.into_iter().map(cascade).collect();
+        cascades.sort_by(|a, b| a.texel.total_cmp(&b.texel));
+        Ok(Self { cascades, farthest: depths.high })
     }
 }
 

@@ -1,20 +1,24 @@
 //! Where the crowd is, found by small reductions on the GPU.
 
+use std::sync::Arc;
+
 use bytemuck::Pod;
 use glam::{DVec3, Vec3};
 
 use super::layout::{
     self, Anchor, CENSUS_BINS, Census, DIRECTIONS, Probe, SIZE_BIAS, SIZE_STEP, SURVEY_LANES,
 };
-use crate::gpu::Buffer;
+use crate::gpu::{Buffer, Gpu};
 use crate::io::Result;
 use crate::sim::World;
 use crate::sim::layout::WORLD_EDGE;
 
+const CENSUS: &str = "render/survey/census";
+const EXTENTS: &str = "render/survey/extents";
 /// Each census narrows the box for the next. Two take the bins from metres to a thousandth of the crowd.
 const CENSUSES: usize = 2;
-/// A ragdoll is a stray if it is farther from the bulk than this share of the bulk's width, plus its own size.
-const STRAY_DISTANCE: f32 = 0.3;
+/// The fence stands off from where an evenly spread crowd would end by this share of its bulk's width.
+const STRAY_DISTANCE: f32 = 0.25;
 
 /// The stretch of a line that something covers.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -53,21 +57,23 @@ impl<'a> Survey<'a> {
     /// `None` if there is nothing to see. The world's steps must be finished.
     pub(super) fn of(world: &'a World) -> Result<Option<Self>> {
         let mut bulk = [Vec3::splat(-WORLD_EDGE), Vec3::splat(WORLD_EDGE)];
-        let mut ragdoll_size = 0.0;
+        let (mut ragdoll_size, mut fringe) = (0.0, 0.0);
         for _ in 0..CENSUSES {
-            let census: Census = ask(world, "render/survey/census", bulk.map(|corner| corner.extend(0.0)))?;
+            let census: Census = ask(world, CENSUS, bulk.map(|corner| corner.extend(0.0)))?;
             let count: u32 = census.bins[0].iter().sum();
             if count == 0 {
                 return Ok(None);
             }
             ragdoll_size = (census.log_sizes as f32 / count as f32 * SIZE_STEP - SIZE_BIAS).exp2();
             let strays = most_strays(count);
+            // How far past the bulk those left out would reach if evenly spread, as a share of its width.
+            fringe = strays as f32 / (count - 2 * strays - 1).max(1) as f32;
             let below = Vec3::from(census.bins.map(|bins| bins_within(bins.iter(), strays)));
             let above = Vec3::from(census.bins.map(|bins| bins_within(bins.iter().rev(), strays)));
             let bin = (bulk[1] - bulk[0]) / CENSUS_BINS as f32;
             bulk = [bulk[0] + bin * below, bulk[1] - bin * above];
         }
-        let margin = STRAY_DISTANCE * (bulk[1] - bulk[0]).max_element() + 2.0 * ragdoll_size;
+        let margin = (fringe + STRAY_DISTANCE) * (bulk[1] - bulk[0]).max_element();
         Ok(Some(Self { world, fence: [bulk[0] - margin, bulk[1] + margin], ragdoll_size }))
     }
 
@@ -85,7 +91,7 @@ impl<'a> Survey<'a> {
             fence: self.fence.map(|corner| (corner.as_dvec3() - anchor).as_vec3().extend(0.0)),
             directions: std::array::from_fn(|index| directions[index % N].extend(0.0)),
         };
-        let [crowd, all]: [[[u32; 2]; DIRECTIONS]; 2] = ask(self.world, "render/survey/extents", probe)?;
+        let [crowd, all]: [[[u32; 2]; DIRECTIONS]; 2] = ask(self.world, EXTENTS, probe)?;
         // Ragdolls that are few and scattered can each be outside the bulk along a different axis.
         let crowd = if crowd[0] == [0; 2] { all } else { crowd };
         let [crowd, all] = [crowd, all].map(|reaches| {
@@ -96,6 +102,13 @@ impl<'a> Survey<'a> {
         });
         Ok(Extents { crowd, all })
     }
+}
+
+/// Whether two are clones of one `Gpu`, and so share their kernels. wgpu's own comparison takes devices of
+/// different instances to be equal.
+pub(super) fn is_same_gpu(a: &Gpu, b: &Gpu) -> Result<bool> {
+    let constants = layout::constants();
+    Ok(Arc::ptr_eq(&a.kernel(CENSUS, &constants)?, &b.kernel(CENSUS, &constants)?))
 }
 
 /// How many of `count` ragdolls can be left out on each side: 2%, or three, but never more than a fifth.

@@ -31,6 +31,5 @@ fn count(root: Body) {
     atomicAdd(&answer.bins[0][bin.x], 1u);
     atomicAdd(&answer.bins[1][bin.y], 1u);
     atomicAdd(&answer.bins[2][bin.z], 1u);
-    let size = templates[template_of(root.info)].rig_size * root.scale;
-    atomicAdd(&answer.log_sizes, u32(round(max(log2(size) + SIZE_BIAS, 0.0) / SIZE_STEP)));
+    atomicAdd(&answer.log_sizes, u32(round(max(log2(size_of_ragdoll(root)) + SIZE_BIAS, 0.0) / SIZE_STEP)));
 }

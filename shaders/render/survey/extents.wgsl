@@ -1,9 +1,12 @@
 // Finds how far the bodies reach along some directions, both ways: all of them, and the crowd without strays.
 #import render/drawn
 
+// How far outside the fence a ragdoll may be, in its own sizes, so that a giant among dwarfs is no stray.
+const SLACK = 2.0;
+
 struct Probe {
     anchor: Anchor,
-    // A ragdoll whose first body is outside this box is a stray. In metres from the anchor.
+    // A ragdoll whose first body is well outside this box is a stray. In metres from the anchor.
     fence_low: vec3f,
     fence_high: vec3f,
     directions: array<vec4f, DIRECTIONS>,
@@ -24,7 +27,8 @@ fn main(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) group
 
 fn measure(body: Drawn) {
     let root = from_anchor(question.anchor, bodies[body.root].position);
-    let in_crowd = all(root >= question.fence_low) && all(root <= question.fence_high);
+    let slack = SLACK * size_of_ragdoll(bodies[body.root]);
+    let in_crowd = all(root + slack >= question.fence_low) && all(root - slack <= question.fence_high);
     for (var index = 0u; index < DIRECTIONS; index++) {
         let direction = question.directions[index].xyz;
         let middle = dot(direction, body.centre);
