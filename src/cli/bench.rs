@@ -1,11 +1,10 @@
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use clap::value_parser;
 use serde::Serialize;
 
 use super::Status;
 use super::console::Console;
-use super::flags::{GpuFlags, OutputFlags, SceneFlags};
+use super::flags::{GpuFlags, OutputFlags, SceneFlags, parse_count};
 use super::summary;
 use crate::gpu::Gpu;
 use crate::io::{Error, Result, find_by_name};
@@ -21,10 +20,10 @@ pub(super) struct Arguments {
     /// field, crowd or heap (1,024 ragdolls unless --count says otherwise); or a scene or character, as for `run`
     workload: PathBuf,
     /// Steps in each run
-    #[arg(long, value_name = "N", default_value_t = 600, value_parser = value_parser!(u32).range(1..))]
+    #[arg(long, value_name = "N", default_value_t = 600, value_parser = parse_count::<u32>)]
     steps: u32,
     /// Timed runs, after the one that warms up and measures quality
-    #[arg(long, value_name = "N", default_value_t = 1, value_parser = value_parser!(u32).range(1..))]
+    #[arg(long, value_name = "N", default_value_t = 1, value_parser = parse_count::<u32>)]
     repeat: u32,
     #[command(flatten)]
     scene: SceneFlags,
@@ -48,29 +47,28 @@ pub(super) fn execute(arguments: &Arguments, console: Console) -> Result<Status>
         outputs: arguments.output.outputs()?,
     };
     let name = arguments.workload.to_string_lossy();
+    let mut warnings: Vec<String> = Vec::new();
     let (gpu, builder) = if cast::is_built_in(&name) || arguments.workload.extension().is_some() {
-        from_scene(&arguments.workload, arguments, console)?
+        let mut scene = Scene::open(&arguments.workload)?;
+        arguments.scene.apply(&mut scene)?;
+        let cast = scene.cast()?;
+        warnings = cast.warnings();
+        console.warn(&warnings);
+        let gpu = arguments.gpu.open()?;
+        cast.builder(&gpu).map(|builder| (gpu, builder))?
     } else {
         from_workload(
             Workload::ALL[find_by_name("workload", &name, Workload::ALL.map(Workload::name))?],
             arguments,
         )?
     };
-    let result = console.with_progress(|progress| bench(&gpu, &builder, &options, progress))?;
+    let mut result = console.with_progress(|progress| bench(&gpu, &builder, &options, progress))?;
     console.warn(&result.report.warnings);
+    result.report.warnings.splice(0..0, warnings);
     console.result(&Named { workload: &name, result: &result }, || {
         summary::of_bench(&name, &result, &options.outputs)
     });
     Ok(Status::Done)
-}
-
-fn from_scene(input: &Path, arguments: &Arguments, console: Console) -> Result<(Gpu, WorldBuilder)> {
-    let mut scene = Scene::open(input)?;
-    arguments.scene.apply(&mut scene)?;
-    let cast = scene.cast()?;
-    console.warn(&cast.warnings());
-    let gpu = arguments.gpu.open()?;
-    cast.builder(&gpu).map(|builder| (gpu, builder))
 }
 
 fn from_workload(workload: Workload, arguments: &Arguments) -> Result<(Gpu, WorldBuilder)> {

@@ -1,20 +1,22 @@
 //! Flags that several commands share.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
+use std::str::FromStr;
 
-use clap::{Args, value_parser};
+use clap::Args;
 
 use crate::gpu::{Gpu, GpuOptions};
 use crate::io::{Error, Result};
 use crate::run::Outputs;
 use crate::scene::Scene;
+use crate::scene::cast::extension_of;
 use crate::sim::Quality;
 
 #[derive(Args)]
 #[command(next_help_heading = "Scene")]
 pub(super) struct SceneFlags {
     /// Ragdolls in all
-    #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(1..))]
+    #[arg(long, value_name = "N", value_parser = parse_count::<u64>)]
     pub(super) count: Option<u64>,
     /// A preset of the solver's method, substeps and iterations
     #[arg(long)]
@@ -27,8 +29,30 @@ pub(super) struct SceneFlags {
     pub(super) unit_scale: Option<f64>,
 }
 
+pub(super) fn parse_count<T: FromStr + Default + PartialOrd>(
+    text: &str,
+) -> std::result::Result<T, &'static str> {
+    match text.parse::<T>() {
+        Ok(count) if count > T::default() => Ok(count),
+        Err(_) if text.parse::<u128>().is_ok() => Err("it is too large"),
+        _ => Err("it must be a whole number, 1 or more"),
+    }
+}
+
+/// Checked so that a slip such as `--image knight.glb` destroys nothing.
+pub(super) fn check_extension(path: &Path, flag: &str, extension: &str) -> Result<()> {
+    if extension_of(path) == extension {
+        return Ok(());
+    }
+    Err(Error::input(format!("{flag} writes a .{extension} file, so its name must end in that"))
+        .in_file(path))
+}
+
 fn parse_setting(text: &str) -> std::result::Result<(String, String), &'static str> {
-    let (key, value) = text.split_once('=').ok_or("it must be KEY=VALUE, as in solver.substeps=12")?;
+    let (key, value) = text
+        .split_once('=')
+        .filter(|(key, _)| !key.trim().is_empty())
+        .ok_or("it must be KEY=VALUE, as in solver.substeps=12")?;
     Ok((key.trim().to_owned(), value.to_owned()))
 }
 
@@ -76,7 +100,7 @@ pub(super) struct OutputFlags {
     #[arg(long, value_name = "OUT.npy")]
     poses: Option<PathBuf>,
     /// Steps between the frames of --poses
-    #[arg(long, value_name = "N", default_value_t = 6, value_parser = value_parser!(u32).range(1..), requires = "poses")]
+    #[arg(long, value_name = "N", default_value_t = 6, value_parser = parse_count::<u32>, requires = "poses")]
     pose_every: u32,
 }
 
@@ -88,17 +112,9 @@ fn parse_size(text: &str) -> std::result::Result<[u32; 2], &'static str> {
 }
 
 impl OutputFlags {
-    /// The extensions are checked so that a slip such as `--image knight.glb` destroys nothing.
     pub(super) fn outputs(&self) -> Result<Outputs> {
         for (path, flag, extension) in [(&self.image, "--image", "png"), (&self.poses, "--poses", "npy")] {
-            if let Some(path) =
-                path.as_ref().filter(|path| crate::scene::cast::extension_of(path) != extension)
-            {
-                return Err(Error::input(format!(
-                    "{flag} writes a .{extension} file, so its name must end in that"
-                ))
-                .in_file(path));
-            }
+            path.as_ref().map(|path| check_extension(path, flag, extension)).transpose()?;
         }
         Ok(Outputs {
             poses: self.poses.clone(),

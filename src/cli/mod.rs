@@ -40,10 +40,13 @@ struct Arguments {
 #[derive(Subcommand)]
 enum Command {
     /// Simulate a scene or a character without a window, and print the figures
+    #[command(allow_negative_numbers = true)]
     Run(run::Arguments),
     /// Time a reference workload (field, crowd or heap) or a scene
+    #[command(allow_negative_numbers = true)]
     Bench(bench::Arguments),
     /// List a character's size, bones, meshes and clips
+    #[command(allow_negative_numbers = true)]
     Info(info::Arguments),
     /// Write a commented scene file from a built-in one
     New(new::Arguments),
@@ -89,6 +92,7 @@ fn refuse_usage(error: &clap::Error) -> ExitCode {
     if std::env::args_os().any(|argument| argument == "--json") {
         let text = error.to_string();
         let cause = text.split("\n\n").next().unwrap_or_default().trim_start_matches("error: ").trim();
+        let cause = cause.split_whitespace().collect::<Vec<&str>>().join(" ");
         Console { json: true }.result(&json!({ "error": cause }), String::new);
     }
     ExitCode::from(Status::BadInput as u8)

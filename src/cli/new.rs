@@ -4,6 +4,7 @@ use serde_json::json;
 
 use super::Status;
 use super::console::{Console, shell_word};
+use super::flags::check_extension;
 use crate::io::{AtomicFile, Error, Result};
 use crate::scene::cast::{Actor, is_built_in};
 use crate::scene::{DEMO, Scene, recast};
@@ -29,6 +30,9 @@ pub(super) fn execute(arguments: &Arguments, console: Console) -> Result<Status>
     };
     let mut text = Scene::built_in_text(template)?.to_owned();
     let path = arguments.output.clone().unwrap_or_else(|| format!("{template}.toml").into());
+    if path != Path::new("-") {
+        check_extension(&path, "new", "toml")?;
+    }
     if let Some(character) = character {
         let actor = Actor::load(character, Path::new(""), None)?;
         let warnings: Vec<String>;
@@ -58,8 +62,11 @@ fn as_seen_from(scene: &Path, character: &str) -> Result<String> {
     if is_built_in(character) || Path::new(character).is_absolute() || folder.as_os_str().is_empty() {
         return Ok(character.to_owned());
     }
-    let resolve =
-        |path: &Path| path.canonicalize().map_err(|error| Error::input(error.to_string()).in_file(path));
+    let resolve = |path: &Path| {
+        let cause =
+            |error: std::io::Error| format!("cannot be written: {}: {}", path.display(), error.kind());
+        path.canonicalize().map_err(|error| Error::input(cause(error)).in_file(scene))
+    };
     let (folder, target) = (resolve(folder)?, resolve(Path::new(character))?);
     let shared = folder.components().zip(target.components()).take_while(|(a, b)| a == b).count();
     let upward = folder.components().skip(shared).map(|_| std::path::Component::ParentDir);

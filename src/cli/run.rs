@@ -11,11 +11,11 @@ use crate::scene::Scene;
 pub(super) struct Arguments {
     /// A scene (.toml), a character (.glb, .gltf, .vrm), builtin:mannequin or builtin:reference [default: the built-in scene]
     input: Option<PathBuf>,
-    /// Simulated time
+    /// Simulated time, in place of the scene's
     #[arg(long, value_name = "S", help_heading = "Scene")]
     seconds: Option<f64>,
     /// The seed of everything random
-    #[arg(long, value_name = "N", help_heading = "Scene", value_parser = clap::value_parser!(i64).range(0..))]
+    #[arg(long, value_name = "N", help_heading = "Scene")]
     seed: Option<i64>,
     #[command(flatten)]
     scene: SceneFlags,

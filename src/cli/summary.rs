@@ -47,9 +47,10 @@ fn setting(report: &Report) -> Vec<String> {
     let (figures, solver) = (&report.figures, &report.solver);
     let software = if report.software { ", a software adapter" } else { "" };
     let method = if solver.method == Method::Xpbd { "textbook XPBD" } else { "projected" };
+    let plural = if figures.ragdolls == 1 { "" } else { "s" };
     let mut lines = vec![
         format!(
-            "{} ragdolls ({} bodies, {} joints) on {}{software}",
+            "{} ragdoll{plural} ({} bodies, {} joints) on {}{software}",
             figures.ragdolls, figures.bodies, figures.joints, report.adapter
         ),
         format!(
@@ -60,7 +61,7 @@ fn setting(report: &Report) -> Vec<String> {
     if figures.steps > 0 {
         let pace = 1e3 / (report.ms_per_step * f64::from(report.step_hz));
         lines.push(format!(
-            "{:.3} ms a step ({pace:.2} times real time) in {:.1} MiB",
+            "{:.3} ms a step ({pace:.2} times real time) in {:.2} MiB",
             report.ms_per_step, figures.gpu_mib
         ));
     }

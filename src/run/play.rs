@@ -82,6 +82,12 @@ pub(super) fn play(
     let figures = world.figures()?;
     let mut report = Report::new(world.gpu(), world.settings(), figures, ms_per_step);
     report.warn_of_losses(world)?;
+    if poses.is_some() && frames == 0 {
+        let every = outputs.pose_every;
+        report.warnings.push(format!(
+            "the poses have no frames: the first is due at step {every}, and the run ended at {steps}"
+        ));
+    }
 
     poses.map(PoseFile::finish).transpose()?;
     if let Some((mut file, mut renderer)) = image {

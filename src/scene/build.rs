@@ -4,7 +4,6 @@ use super::Scene;
 use super::cast::Actor;
 use super::crowd::Members;
 use super::format::Crowd;
-use super::layout::misplaced_key;
 use super::random::Dice;
 use crate::gpu::Gpu;
 use crate::io::{Error, Result};
@@ -24,12 +23,8 @@ impl<'a> Cast<'a> {
         let crowds = &scene.file.crowd;
         let mut cast = Self { scene, actors: Vec::new(), roles: Vec::new() };
         for (index, crowd) in crowds.iter().enumerate() {
-            if let Some((key, users)) = misplaced_key(crowd) {
-                return Err(cast.locate(
-                    index,
-                    key,
-                    Error::input(format!("would be ignored: {users} uses it")),
-                ));
+            if let Some((key, cause)) = crowd.fault() {
+                return Err(cast.locate(index, key, Error::input(cause)));
             }
             let is_same = |other: &Crowd| {
                 other.character() == crowd.character() && other.unit_scale == crowd.unit_scale
@@ -56,9 +51,11 @@ impl<'a> Cast<'a> {
         Ok(cast)
     }
 
-    /// What was odd in the characters' files.
+    /// What was odd in the scene and its characters' files.
     pub fn warnings(&self) -> Vec<String> {
-        self.actors.iter().flat_map(|actor| actor.character.warnings.clone()).collect()
+        let is_empty = self.scene.file.crowd.iter().all(|crowd| crowd.count() == 0);
+        let of_actors = self.actors.iter().flat_map(|actor| actor.character.warnings.clone());
+        of_actors.chain(is_empty.then(|| "the scene has no ragdolls".into())).collect()
     }
 
     /// Places every ragdoll. A scene that this GPU cannot hold is refused first.

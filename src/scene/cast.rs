@@ -10,6 +10,8 @@ use crate::io::{Error, Result, find_by_name};
 use crate::rig::{Body, FitOptions, Rig};
 
 pub(crate) const MANNEQUIN: &str = "builtin:mannequin";
+pub(super) const ALREADY_IN_METRES: &str =
+    "a built-in character is in metres already; a crowd's `scale` resizes it";
 const REFERENCE: &str = "builtin:reference";
 const CHARACTER_EXTENSIONS: [&str; 4] = ["glb", "gltf", "vrm", "vrma"];
 
@@ -73,9 +75,7 @@ impl Actor {
             return Self::fitted(character).map_err(|error| error.in_file(folder.join(name)));
         }
         if unit_scale.is_some() {
-            return Err(Error::input(
-                "a built-in character is in metres; use `scale` instead of `unit_scale`",
-            ));
+            return Err(Error::input(ALREADY_IN_METRES));
         }
         match find_by_name("built-in character", name, [MANNEQUIN, REFERENCE])? {
             0 => Self::fitted(Character::mannequin()),

@@ -2,11 +2,12 @@
 
 use std::path::{Path, PathBuf};
 
-use serde::de::DeserializeOwned;
 use toml::de::{DeTable, DeValue};
 use toml::{Table, Value};
 
-use crate::io::{Error, Result, nearest_name};
+use super::format::SceneFile;
+use super::wording::{reword, reword_syntax, rightful_place};
+use crate::io::{Error, Result};
 
 #[derive(Clone, Debug)]
 pub(super) struct Document {
@@ -27,10 +28,10 @@ impl Document {
             overridden: Vec::new(),
         };
         document.table = text.parse().map_err(|error: toml::de::Error| {
-            let cause = Error::input(error.message());
             document.in_file(match error.span() {
-                Some(span) => cause.at(document.line_at(span.start)),
-                None => cause,
+                Some(span) => Error::input(reword_syntax(error.message(), text, span.start))
+                    .at(document.line_at(span.start)),
+                None => Error::input(error.message()),
             })
         })?;
         // A figure's path may be one quoted key or several bare ones; setting it must replace either.
@@ -39,7 +40,7 @@ impl Document {
             for (figure, bound) in std::mem::take(bounds) {
                 let path: Vec<&str> = figure.split('.').collect();
                 assign(&mut nested, &path, &bound, "expect", &mut Vec::new())
-                    .map_err(|error| error.at(&figure))?;
+                    .map_err(|error| document.locate(&format!("expect.{figure}"), error))?;
             }
             document.table.insert("expect".into(), nested);
         }
@@ -64,9 +65,11 @@ impl Document {
         Ok(())
     }
 
-    pub(super) fn read<T: DeserializeOwned>(&self) -> Result<T> {
+    pub(super) fn read(&self) -> Result<SceneFile> {
         serde_path_to_error::deserialize(Value::Table(self.table.clone())).map_err(|error| {
-            self.locate(&error.path().to_string(), Error::input(reword(error.inner().message())))
+            let message = error.inner().message();
+            let cause = rightful_place(message).unwrap_or_else(|| reword(message));
+            self.locate(&error.path().to_string(), Error::input(cause))
         })
     }
 
@@ -152,44 +155,13 @@ fn assign(target: &mut Value, path: &[&str], value: &Value, here: &str, set: &mu
         }
         (Value::Array(items), Ok(index)) => {
             let count = items.len();
-            let item = items
-                .get_mut(index)
-                .ok_or_else(|| Error::input(format!("`{here}` has {count} entries, numbered from 0")))?;
+            let missing =
+                || Error::input(format!("`{here}` has no entry {index}: it has {count}, numbered from 0"));
+            let item = items.get_mut(index).ok_or_else(missing)?;
             assign(item, rest, value, &below(key), set)
         }
         (Value::Array(items), Err(_)) if !items.is_empty() => (items.iter_mut().enumerate())
             .try_for_each(|(index, item)| assign(item, path, value, &below(&index.to_string()), set)),
         _ => Err(Error::input(format!("`{here}` has no keys of its own"))),
     }
-}
-
-/// Puts serde's complaints in a scene writer's words, with the nearest right name.
-fn reword(message: &str) -> String {
-    for (serde_words, kind) in [("unknown field", "key"), ("unknown variant", "choice")] {
-        if let Some(rest) = message.strip_prefix(serde_words) {
-            let names: Vec<&str> = rest.split('`').skip(1).step_by(2).collect();
-            if let Some((typed, known)) = names.split_first() {
-                let hint = nearest_name(typed, known.iter().copied())
-                    .map(|name| format!(" (did you mean `{name}`?)"));
-                return format!(
-                    "unknown {kind} `{typed}`{}; there are: {}",
-                    hint.unwrap_or_default(),
-                    known.join(", ")
-                );
-            }
-        }
-    }
-    let plain = [
-        ("expected f32", "expected a number"),
-        ("expected f64", "expected a number"),
-        ("expected u32", "expected a whole number from 0 to 4294967295"),
-        ("expected u64", "expected a whole number that is not negative"),
-        (
-            "map, expected a sequence",
-            "a single table, expected a list (write its name in [[double brackets]])",
-        ),
-        ("expected a sequence", "expected a list"),
-        ("sequence", "a list"),
-    ];
-    plain.iter().fold(message.trim().to_owned(), |text, (from, to)| text.replace(from, to))
 }

@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value as Json;
 
 use super::document::Document;
+use super::wording::reword;
 use crate::io::{Error, Result, find_by_name};
 
 const BOUND_KEYS: [&str; 4] = ["min", "max", "min_fraction", "max_fraction"];
@@ -49,14 +50,23 @@ pub(super) fn read(document: &Document, table: &toml::Table, figures: &Json) -> 
     let mut known: Vec<(String, &Json)> = Vec::new();
     list_figures(figures, "", &mut known);
     let mut written: Vec<(String, &toml::Value)> = Vec::new();
-    list_bounds(table, "", &mut written);
+    list_bounds(table, "", &known, &mut written);
     let expectation = |(figure, value): (String, &toml::Value)| {
-        let index = find_by_name("figure", &figure, known.iter().map(|(name, _)| name.as_str()));
+        let index = find_figure(&figure, &known);
         let bound = index.and_then(|index| read_bound(value, known[index].1));
         let bound = bound.map_err(|error| document.locate(&format!("expect.{figure}"), error))?;
         Ok(Expectation { figure, bound })
     };
     written.into_iter().map(expectation).collect()
+}
+
+fn find_figure(figure: &str, known: &[(String, &Json)]) -> Result<usize> {
+    let names = || known.iter().map(|(name, _)| name.as_str());
+    let parts: Vec<&str> = names().filter(|name| name.starts_with(&format!("{figure}."))).collect();
+    if !parts.is_empty() {
+        return Err(Error::input(format!("is a group of figures; name one of: {}", parts.join(", "))));
+    }
+    find_by_name("figure", figure, names())
 }
 
 fn list_figures<'a>(value: &'a Json, prefix: &str, found: &mut Vec<(String, &'a Json)>) {
@@ -69,15 +79,22 @@ fn list_figures<'a>(value: &'a Json, prefix: &str, found: &mut Vec<(String, &'a 
     }
 }
 
-fn list_bounds<'a>(table: &'a toml::Table, prefix: &str, found: &mut Vec<(String, &'a toml::Value)>) {
+fn list_bounds<'a>(
+    table: &'a toml::Table,
+    prefix: &str,
+    known: &[(String, &Json)],
+    found: &mut Vec<(String, &'a toml::Value)>,
+) {
     for (key, value) in table {
+        let path = format!("{prefix}{key}");
+        let is_bound = |inner: &toml::Table| {
+            inner.is_empty()
+                || BOUND_KEYS.iter().any(|&bound| inner.contains_key(bound))
+                || known.iter().any(|(name, _)| *name == path)
+        };
         match value.as_table() {
-            Some(inner)
-                if !inner.is_empty() && !BOUND_KEYS.iter().any(|&bound| inner.contains_key(bound)) =>
-            {
-                list_bounds(inner, &format!("{prefix}{key}."), found);
-            }
-            _ => found.push((format!("{prefix}{key}"), value)),
+            Some(inner) if !is_bound(inner) => list_bounds(inner, &format!("{path}."), known, found),
+            _ => found.push((path, value)),
         }
     }
 }
@@ -90,7 +107,8 @@ fn read_bound(value: &toml::Value, figure: &Json) -> Result<Bound> {
             Ok(Bound::Equal(Json::from(*wanted)))
         }
         (toml::Value::Table(_), Json::Number(_)) => {
-            let range = Range::deserialize(value.clone()).map_err(|error| Error::input(error.message()))?;
+            let range =
+                Range::deserialize(value.clone()).map_err(|error| Error::input(reword(error.message())))?;
             let given: Vec<f64> = [range.min, range.max, range.min_fraction, range.max_fraction]
                 .into_iter()
                 .flatten()

@@ -2,20 +2,27 @@
 
 use serde::Deserialize;
 
+use super::cast::{ALREADY_IN_METRES, MANNEQUIN, is_built_in};
 use super::numbers::{Each, Exactly, Finite, NotNegative, Positive, Share, Span, UniformScale, Vector};
+use super::tables::{table, tables};
 use crate::sim::{Method, Quality, Solver, WorldSettings};
 
-/// The newest version of the format, which a file with no `version` is taken to have been written in.
+/// The newest version of the format. A file with no `version` is of the first.
 pub(super) const VERSION: u32 = 1;
+/// The header of every table with fixed keys, for saying where a misplaced key belongs.
+pub(super) const HEADERS: [&str; 5] = ["", "[world]", "[solver]", "[[crowd]]", "[[crowd]]\n[crowd.vary]"];
 
 #[derive(Clone, Debug, Deserialize)]
-#[serde(default, deny_unknown_fields, expecting = "a table")]
+#[serde(default, deny_unknown_fields)]
 pub(super) struct SceneFile {
     pub(super) version: u32,
     pub(super) seconds: NotNegative,
     pub(super) seed: u64,
+    #[serde(deserialize_with = "table")]
     pub(super) world: WorldTable,
+    #[serde(deserialize_with = "table")]
     pub(super) solver: SolverTable,
+    #[serde(deserialize_with = "tables")]
     pub(super) crowd: Vec<Crowd>,
     pub(super) expect: toml::Table,
 }
@@ -54,7 +61,7 @@ impl SceneFile {
 }
 
 #[derive(Clone, Debug, Default, Deserialize)]
-#[serde(default, deny_unknown_fields, expecting = "a table")]
+#[serde(default, deny_unknown_fields)]
 pub(super) struct WorldTable {
     gravity: Option<Vector>,
     ground: Option<bool>,
@@ -63,7 +70,7 @@ pub(super) struct WorldTable {
 }
 
 #[derive(Clone, Debug, Default, Deserialize)]
-#[serde(default, deny_unknown_fields, expecting = "a table")]
+#[serde(default, deny_unknown_fields)]
 pub(super) struct SolverTable {
     quality: Quality,
     method: Option<Method>,
@@ -82,7 +89,7 @@ pub(super) enum Layout {
 }
 
 #[derive(Clone, Debug, Default, Deserialize)]
-#[serde(default, deny_unknown_fields, expecting = "a table")]
+#[serde(default, deny_unknown_fields)]
 pub(super) struct Crowd {
     pub(super) character: Option<String>,
     pub(super) unit_scale: Option<Positive>,
@@ -92,6 +99,7 @@ pub(super) struct Crowd {
     pub(super) area: Option<Exactly<NotNegative, 2>>,
     pub(super) layers: Option<u32>,
     pub(super) layer_height: Option<NotNegative>,
+    #[serde(deserialize_with = "tables")]
     pub(super) places: Vec<Place>,
     pub(super) position: Vector,
     pub(super) heading: Finite,
@@ -102,6 +110,7 @@ pub(super) struct Crowd {
     pub(super) spin: Vector,
     pub(super) clip: Option<String>,
     pub(super) clip_time: NotNegative,
+    #[serde(deserialize_with = "table")]
     pub(super) vary: Variation,
 }
 
@@ -109,7 +118,7 @@ impl Crowd {
     const USUAL_COUNT: u64 = 100;
 
     pub(super) fn character(&self) -> &str {
-        self.character.as_deref().unwrap_or(super::cast::MANNEQUIN)
+        self.character.as_deref().unwrap_or(MANNEQUIN)
     }
 
     pub(super) fn layout(&self) -> Layout {
@@ -121,11 +130,47 @@ impl Crowd {
             if self.layout() == Layout::Explicit { self.places.len() as u64 } else { Self::USUAL_COUNT };
         self.count.unwrap_or(usual)
     }
+
+    /// A key that the crowd's other keys make useless, and why.
+    pub(super) fn fault(&self) -> Option<(&'static str, &'static str)> {
+        const ONLY_COLUMN: &str = "would be ignored: only the column layout uses it";
+        const NO_CLIP: &str = "would be ignored: the crowd has no `clip`";
+        let is = |layout: Layout| self.layout() == layout;
+        let faults = [
+            (
+                "area",
+                self.area.is_some() && !is(Layout::Random),
+                "would be ignored: only the random layout uses it",
+            ),
+            ("layers", self.layers.is_some() && !is(Layout::Column), ONLY_COLUMN),
+            ("layers", self.layers == Some(0), "is 0, and must be at least 1"),
+            ("layer_height", self.layer_height.is_some() && !is(Layout::Column), ONLY_COLUMN),
+            (
+                "places",
+                !self.places.is_empty() && !is(Layout::Explicit),
+                "would be ignored: only the explicit layout uses it",
+            ),
+            (
+                "layout",
+                self.places.is_empty() && is(Layout::Explicit),
+                "needs `places`, such as [{ position = [0, 0, 0] }]",
+            ),
+            (
+                "spacing",
+                self.spacing.is_some() && is(Layout::Explicit),
+                "would be ignored: the explicit layout does not use it",
+            ),
+            ("clip_time", self.clip_time.0 > 0.0 && self.clip.is_none(), NO_CLIP),
+            ("vary.phase", self.vary.phase.0 > 0.0 && self.clip.is_none(), NO_CLIP),
+            ("unit_scale", self.unit_scale.is_some() && is_built_in(self.character()), ALREADY_IN_METRES),
+        ];
+        faults.into_iter().find(|&(_, is_so, _)| is_so).map(|(key, _, cause)| (key, cause))
+    }
 }
 
 /// One member of an explicit layout. Each key is added to the crowd's, and the scale multiplies it.
 #[derive(Clone, Copy, Debug, Default, Deserialize)]
-#[serde(default, deny_unknown_fields, expecting = "a table such as { position = [0, 0, 0] }")]
+#[serde(default, deny_unknown_fields)]
 pub(super) struct Place {
     pub(super) position: Vector,
     pub(super) heading: Finite,
@@ -135,7 +180,7 @@ pub(super) struct Place {
 
 /// How far each member may differ from the crowd, either way.
 #[derive(Clone, Debug, Default, Deserialize)]
-#[serde(default, deny_unknown_fields, expecting = "a table")]
+#[serde(default, deny_unknown_fields)]
 pub(super) struct Variation {
     pub(super) position: Each<NotNegative, 2>,
     pub(super) heading: NotNegative,

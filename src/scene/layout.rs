@@ -30,21 +30,6 @@ fn centred_grid_place(index: usize, count: usize) -> DVec3 {
     grid_place(index, count) - 0.5 * DVec3::Z * (grid_place(0, count).z + grid_place(count - 1, count).z)
 }
 
-/// A key that the crowd's layout would ignore.
-pub(super) fn misplaced_key(crowd: &Crowd) -> Option<(&'static str, &'static str)> {
-    let layout = crowd.layout();
-    let keys = [
-        ("area", crowd.area.is_some(), layout == Layout::Random, "only the random layout"),
-        ("layers", crowd.layers.is_some(), layout == Layout::Column, "only the column layout"),
-        ("layer_height", crowd.layer_height.is_some(), layout == Layout::Column, "only the column layout"),
-        ("places", !crowd.places.is_empty(), layout == Layout::Explicit, "only the explicit layout"),
-        ("spacing", crowd.spacing.is_some(), layout != Layout::Explicit, "every layout but the explicit one"),
-    ];
-    keys.into_iter()
-        .find(|&(_, is_given, applies, _)| is_given && !applies)
-        .map(|(key, _, _, users)| (key, users))
-}
-
 /// The members' places around the crowd's position. `room` is the size of the box that one needs.
 pub(super) fn arrange(crowd: &Crowd, room: Vec3, dice: Dice) -> Result<Vec<Place>> {
     let count = crowd.count() as usize;
@@ -55,9 +40,6 @@ pub(super) fn arrange(crowd: &Crowd, room: Vec3, dice: Dice) -> Result<Vec<Place
         Layout::Grid => (0..count).map(|index| centred_grid_place(index, count) * spacing).collect(),
         Layout::Column => {
             let layers = crowd.layers.unwrap_or(USUAL_LAYERS) as usize;
-            if layers == 0 {
-                return Err(Error::input("`layers` is 0, and must be at least 1"));
-            }
             let rise = DVec3::Y * f64::from(crowd.layer_height.map_or(1.5 * room.y, |height| height.0));
             let place = |index: usize| {
                 centred_grid_place(index / layers, count.div_ceil(layers)) * spacing

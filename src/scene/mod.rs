@@ -10,6 +10,8 @@ mod layout;
 mod numbers;
 mod random;
 mod recast;
+mod tables;
+mod wording;
 mod workload;
 
 use std::path::Path;
@@ -61,6 +63,14 @@ impl Scene {
         }
         let name =
             path.to_str().ok_or_else(|| Error::input("its path is not valid Unicode").in_file(path))?;
+        if !path.exists()
+            && Self::built_in_names().any(|built_in| built_in == name.trim_start_matches("builtin:"))
+        {
+            let template = name.trim_start_matches("builtin:");
+            let cause =
+                format!("no such file; `throng new {template}` writes the built-in scene of that name");
+            return Err(Error::input(cause).in_file(path));
+        }
         let mut scene = Self { is_bare_character: true, ..Self::parse(BARE_CHARACTER)? };
         scene.set_value("crowd.character", name)?;
         Ok(scene)
@@ -90,11 +100,11 @@ impl Scene {
 
     fn from_document(mut document: Document) -> Result<Self> {
         // Checked before the keys, which a newer version may have more of.
-        if let Some(version) = document.table.get("version").and_then(Value::as_integer) {
-            let known = check_range("the format's version", version, 1..=VERSION.into());
-            known.map_err(|error| {
-                document.locate("version", Error::input(format!("{error}; a newer throng may read it")))
-            })?;
+        let version = document.table.get("version").and_then(Value::as_integer);
+        if let Some(version) = version.filter(|version| !(1..=VERSION.into()).contains(version)) {
+            let advice = if version > 0 { "; a newer one may read it" } else { "" };
+            let cause = format!("is {version}, and this throng reads scenes of version {VERSION}{advice}");
+            return Err(document.locate("version", Error::input(cause)));
         }
         document.table.entry("crowd").or_insert_with(|| Value::Array(vec![toml::Table::new().into()]));
         let file: SceneFile = document.read()?;

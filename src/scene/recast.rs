@@ -10,19 +10,25 @@ const CLIP_WORDS: [(&str, &[&str]); 4] = [
     ("death", &["death", "die", "dead"]),
 ];
 
+/// Keys that are refused in a crowd with no clip.
+const CLIP_KEYS: [&str; 3] = ["clip_time", "phase", "vary.phase"];
+
 /// Returns the text with `actor` in the mannequin's place, and what could not be carried over.
 pub(crate) fn recast(template: &str, path: &str, actor: &Actor) -> (String, Vec<String>) {
     let mut warnings: Vec<String> = Vec::new();
     let mut is_in_expect = false;
+    let mut has_lost_clip = false;
     let mut rewrite = |line: &str| -> String {
         if line.starts_with('[') {
             is_in_expect = line.starts_with("[expect]");
         }
+        has_lost_clip &= !line.starts_with("[[");
         // Bounds that were measured for the mannequin are only a starting point for another character.
         if is_in_expect && !line.is_empty() && !line.starts_with('#') {
             return format!("# {line}");
         }
-        let mut is_usable = true;
+        let key = line.split('=').next().unwrap_or_default().trim();
+        let mut is_usable = !(has_lost_clip && CLIP_KEYS.contains(&key));
         let replace = |(index, part): (usize, &str)| -> String {
             if index % 2 == 0 {
                 return part.to_owned();
@@ -35,6 +41,7 @@ pub(crate) fn recast(template: &str, path: &str, actor: &Actor) -> (String, Vec<
             toml::Value::from(counterpart.unwrap_or(part)).to_string()
         };
         let rewritten: String = line.split('"').enumerate().map(replace).collect();
+        has_lost_clip |= key == "clip" && !is_usable;
         if is_usable { rewritten } else { format!("# {rewritten}") }
     };
     let text = template.lines().map(|line| rewrite(line) + "\n").collect();
