@@ -1,0 +1,117 @@
+//! Times the three workloads at several counts, and every built-in scene, in one table.
+//!
+//! `cargo bench -- [NAME] [--count N] [--steps N]` keeps the rows with NAME in their name.
+
+use std::process::ExitCode;
+
+use throng::run::{BenchOptions, bench};
+use throng::scene::{Scene, Workload};
+use throng::{Error, Gpu, GpuOptions, Result, Solver, WorldBuilder};
+
+const WORKLOADS: [Workload; 3] = [Workload::Field, Workload::Crowd, Workload::Heap];
+const COUNTS_ON_A_GPU: [u32; 3] = [1024, 16_384, 100_000];
+const COUNTS_IN_SOFTWARE: [u32; 3] = [64, 256, 1024];
+
+#[derive(Default)]
+struct Arguments {
+    filter: String,
+    count: Option<u32>,
+    steps: Option<u32>,
+}
+
+fn main() -> ExitCode {
+    match arguments().and_then(|arguments| print_table(&arguments)) {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            eprintln!("error: {error}");
+            ExitCode::FAILURE
+        }
+    }
+}
+
+fn arguments() -> Result<Arguments> {
+    let mut arguments = Arguments::default();
+    let mut words = std::env::args().skip(1);
+    while let Some(word) = words.next() {
+        let mut number = || {
+            let number = words.next().and_then(|number| number.parse().ok()).filter(|&number| number > 0);
+            number.ok_or_else(|| Error::input(format!("{word} needs a whole number, 1 or more")))
+        };
+        match word.as_str() {
+            "--count" => arguments.count = Some(number()?),
+            "--steps" => arguments.steps = Some(number()?),
+            // Cargo adds it.
+            "--bench" => {}
+            flag if flag.starts_with('-') => {
+                return Err(Error::input(format!("unknown flag {flag}; there are --count and --steps")));
+            }
+            _ => arguments.filter = word,
+        }
+    }
+    Ok(arguments)
+}
+
+fn print_table(arguments: &Arguments) -> Result<()> {
+    let is_wanted = |name: &str| name.contains(&arguments.filter);
+    let workloads = || WORKLOADS.into_iter().filter(|workload| is_wanted(workload.name()));
+    let scenes = || Scene::built_in_names().filter(|name| is_wanted(&scene_row(name)));
+    if workloads().count() + scenes().count() == 0 {
+        return Err(Error::input(format!("no workload or scene has `{}` in its name", arguments.filter)));
+    }
+
+    // As `throng bench` runs.
+    let mut options = GpuOptions::default();
+    options.shader_checks = false;
+    let gpu = Gpu::new(&options)?;
+    println!("{} ({}, {})", gpu.info().name, gpu.info().backend, gpu.info().driver);
+    print_row("", ["ragdolls", "steps", "ms/step", "p50 ms", "p99 ms", "MiB", "gap mm", "overlap mm"]);
+
+    let usual = if gpu.info().software { COUNTS_IN_SOFTWARE } else { COUNTS_ON_A_GPU };
+    let counts = arguments.count.map_or(usual.to_vec(), |count| vec![count]);
+    for workload in workloads() {
+        for &count in &counts {
+            let builder = workload.builder(count as usize, Solver::default())?;
+            time(&gpu, workload.name(), &builder, arguments.steps.unwrap_or(BenchOptions::default().steps))?;
+        }
+    }
+    for name in scenes() {
+        let mut scene = Scene::parse(Scene::built_in_text(name)?)?;
+        if let Some(Err(error)) = arguments.count.map(|count| scene.set_count(count.into())) {
+            eprintln!("warning: {} keeps its own count: {error}", scene_row(name));
+        }
+        let steps = arguments.steps.unwrap_or(scene.settings().steps_in(scene.seconds()));
+        time(&gpu, &scene_row(name), &scene.cast()?.builder(&gpu)?, steps)?;
+    }
+    println!("Gap and overlap are the 99th percentile in the worst sample.");
+    Ok(())
+}
+
+fn scene_row(name: &str) -> String {
+    format!("scenes/{name}")
+}
+
+fn time(gpu: &Gpu, name: &str, builder: &WorldBuilder, steps: u32) -> Result<()> {
+    let mut options = BenchOptions::default();
+    options.steps = steps;
+    let result = bench(gpu, builder, &options, &mut |_, _| {})?;
+    let figures = &result.report.figures;
+    let cells = [
+        figures.ragdolls.to_string(),
+        figures.steps.to_string(),
+        format!("{:.3}", result.report.ms_per_step),
+        format!("{:.3}", result.step_ms.p50),
+        format!("{:.3}", result.step_ms.p99),
+        format!("{:.1}", figures.gpu_mib),
+        format!("{:.2}", figures.gap_mm.worst_p99),
+        format!("{:.2}", figures.overlap_mm.worst_p99),
+    ];
+    print_row(name, cells);
+    for warning in &result.report.warnings {
+        eprintln!("warning: {name}: {warning}");
+    }
+    Ok(())
+}
+
+fn print_row(name: &str, cells: [impl std::fmt::Display; 8]) {
+    println!("{name:<20}{}", cells.map(|cell| format!("{cell:>11}")).concat());
+}

@@ -1,0 +1,48 @@
+//! `info`, `adapters` and help.
+
+use serde_json::json;
+
+use crate::harness::*;
+use crate::post::write_post;
+
+#[test]
+fn info_lists_a_file() {
+    let folder = Folder::new();
+    write_post(&folder.path("post.gltf"));
+    let found = folder.json("info post.gltf");
+    assert_eq!(found["size_m"], json!([0.2, 2.0, 0.2]));
+    assert_eq!(found["bones"], json!([{"name": "base", "parent": null}, {"name": "top", "parent": 0}]));
+    assert_eq!(found["meshes"], json!([{"name": "post", "vertices": 16, "triangles": 28, "rigid": false}]));
+    assert_eq!(folder.json("info post.gltf --unit-scale 2")["size_m"][1], 4.0);
+    assert_has(&folder.text("info post.gltf"), "bones: 2\n  base\n   top\n");
+}
+
+#[test]
+fn info_lists_the_built_in_characters() {
+    let folder = Folder::new();
+    let mannequin = folder.json("info builtin:mannequin");
+    let clips: Vec<&serde_json::Value> =
+        mannequin["clips"].as_array().unwrap().iter().map(|clip| &clip["name"]).collect();
+    assert_eq!(clips, ["idle", "walk", "run", "death"]);
+    let reference = folder.json("info builtin:reference");
+    assert_eq!(reference["bones"].as_array().unwrap().len(), 16);
+    assert!((1.6..1.9).contains(&reference["size_m"][1].as_f64().unwrap()));
+}
+
+#[test]
+fn adapters_are_listed_with_their_indices() {
+    let folder = Folder::new();
+    let text = folder.text("adapters");
+    for (index, adapter) in throng::adapters().unwrap().iter().enumerate() {
+        assert_has(&text, &format!("{index}: {}", adapter.name));
+    }
+    assert_eq!(folder.json("adapters"), json!({"adapters": throng::adapters().unwrap()}));
+}
+
+#[test]
+fn help_and_version_succeed() {
+    let folder = Folder::new();
+    assert_has(&folder.text("--help"), "Exit status");
+    assert_has(&folder.text("new --help"), "Templates: ");
+    assert_has(&folder.text("--version"), env!("CARGO_PKG_VERSION"));
+}

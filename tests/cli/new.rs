@@ -1,0 +1,42 @@
+use throng::scene::Scene;
+
+use crate::harness::*;
+use crate::post::write_post;
+
+#[test]
+fn a_template_is_written_once() {
+    let folder = Folder::new();
+    let template = Scene::built_in_text("crowd").unwrap();
+    assert_eq!(folder.text("new -o -"), template);
+    assert_has(&folder.text("new"), "try: throng run crowd.toml");
+    assert_eq!(folder.read("crowd.toml"), template.as_bytes());
+
+    folder.write("crowd.toml", "edited");
+    folder.assert_refused("new crowd", "crowd.toml: exists already");
+    folder.assert_refused("new crwd", "did you mean `crowd`?");
+    folder.assert_refused("new -o a.png", "must end in that");
+    assert_eq!((folder.read("crowd.toml"), folder.file_count()), (b"edited".to_vec(), 1));
+}
+
+#[test]
+fn every_template_takes_a_character_with_no_clips() {
+    let folder = Folder::new();
+    write_post(&folder.path("post.gltf"));
+    for template in Scene::built_in_names() {
+        let written = folder.json(&format!("new {template} post.gltf"));
+        let scene = Scene::open(folder.path(written["file"].as_str().unwrap())).unwrap();
+        scene.cast().unwrap_or_else(|error| panic!("{error}"));
+    }
+}
+
+#[test]
+fn the_scene_runs_from_another_folder_whatever_the_characters_name() {
+    // Windows allows no double quote in a name.
+    let name = if cfg!(windows) { "my people/it's #1.gltf" } else { "my people/it's \"walk\" #1.gltf" };
+    let folder = Folder::new();
+    write_post(&folder.path(name));
+    std::fs::create_dir(folder.path("scenes")).unwrap();
+    let outcome = Outcome::of(folder.command("new -o scenes/mine.toml").arg(name)).with_status(0);
+    assert_has(&outcome.stderr, "nothing like the mannequin's `walk`");
+    assert_eq!(folder.json("run scenes/mine.toml --count 3 --seconds 0.1")["bodies"], 6);
+}

@@ -1,0 +1,67 @@
+//! One GPU for all tests, and ways to read a scene's start.
+
+use std::sync::LazyLock;
+
+use throng::glam::{DVec3, Vec3};
+use throng::run::{Outputs, Report};
+use throng::scene::Scene;
+use throng::{BodyState, Gpu, GpuOptions, RagdollState};
+
+pub static GPU: LazyLock<Gpu> = LazyLock::new(|| Gpu::new(&GpuOptions::default()).unwrap());
+
+/// The reference humanoid's pelvis, above its model's origin.
+pub const PELVIS_HEIGHT: f64 = 0.98;
+
+/// The text of one crowd of reference humanoids, whose bones are all unturned at rest.
+pub fn reference(keys: &str) -> String {
+    format!("[[crowd]]\ncharacter = 'builtin:reference'\n{keys}\n")
+}
+
+pub fn start_of(scene: &Scene) -> Vec<RagdollState> {
+    scene.build(&GPU).unwrap().states().unwrap()
+}
+
+pub fn start(text: &str) -> Vec<RagdollState> {
+    start_of(&Scene::parse(text).unwrap())
+}
+
+/// The pelvis of each member of a crowd of reference humanoids.
+pub fn pelvises(keys: &str) -> Vec<BodyState> {
+    start(&reference(keys)).iter().map(|ragdoll| ragdoll.bodies[0]).collect()
+}
+
+/// The distance between its first two bones, which is proportional to its scale.
+pub fn size(ragdoll: &RagdollState) -> f64 {
+    ragdoll.bodies[0].position.distance(ragdoll.bodies[1].position)
+}
+
+/// In degrees from +Z toward +X.
+pub fn heading(body: &BodyState) -> f64 {
+    let forward = body.rotation * Vec3::Z;
+    forward.x.atan2(forward.z).to_degrees().into()
+}
+
+pub fn run(scene: &Scene) -> throng::Result<Report> {
+    throng::run::run(&GPU, &scene.cast()?, &Outputs::default(), &mut |_, _| {})
+}
+
+pub fn report(text: &str) -> Report {
+    run(&Scene::parse(text).unwrap()).unwrap()
+}
+
+#[track_caller]
+pub fn assert_near(found: impl Into<DVec3>, wanted: impl Into<DVec3>) {
+    let (found, wanted) = (found.into(), wanted.into());
+    assert!(found.distance(wanted) < 1e-3, "{found} is not {wanted}");
+}
+
+/// The values stay from `low` to `high`, and reach the outer fifth at each end.
+#[track_caller]
+pub fn assert_fills(values: impl IntoIterator<Item = f64>, low: f64, high: f64) {
+    let ends = |(least, most): (f64, f64), value: f64| (least.min(value), most.max(value));
+    let (least, most) = values.into_iter().fold((f64::INFINITY, f64::NEG_INFINITY), ends);
+    let fifth = (high - low) / 5.0;
+    let fills = (low - 1e-3..=low + fifth + 1e-3).contains(&least)
+        && (high - fifth - 1e-3..=high + 1e-3).contains(&most);
+    assert!(fills, "from {least} to {most}, not from {low} to {high}");
+}
