@@ -8,7 +8,6 @@ use throng::run::{BenchOptions, bench};
 use throng::scene::{Scene, Workload};
 use throng::{Error, Gpu, GpuOptions, Result, Solver, WorldBuilder};
 
-const WORKLOADS: [Workload; 3] = [Workload::Field, Workload::Crowd, Workload::Heap];
 const COUNTS_ON_A_GPU: [u32; 3] = [1024, 16_384, 100_000];
 const COUNTS_IN_SOFTWARE: [u32; 3] = [64, 256, 1024];
 
@@ -53,7 +52,7 @@ fn arguments() -> Result<Arguments> {
 
 fn print_table(arguments: &Arguments) -> Result<()> {
     let is_wanted = |name: &str| name.contains(&arguments.filter);
-    let workloads = || WORKLOADS.into_iter().filter(|workload| is_wanted(workload.name()));
+    let workloads = || Workload::ALL.iter().filter(|workload| is_wanted(workload.name()));
     let scenes = || Scene::built_in_names().filter(|name| is_wanted(&scene_row(name)));
     if workloads().count() + scenes().count() == 0 {
         return Err(Error::input(format!("no workload or scene has `{}` in its name", arguments.filter)));
@@ -101,7 +100,7 @@ fn time(gpu: &Gpu, name: &str, builder: &WorldBuilder, steps: u32) -> Result<()>
         format!("{:.3}", result.report.ms_per_step),
         format!("{:.3}", result.step_ms.p50),
         format!("{:.3}", result.step_ms.p99),
-        format!("{:.1}", figures.gpu_mib),
+        format!("{:.2}", figures.gpu_mib),
         format!("{:.2}", figures.gap_mm.worst_p99),
         format!("{:.2}", figures.overlap_mm.worst_p99),
     ];

@@ -58,7 +58,7 @@ pub(super) fn execute(arguments: &Arguments, console: Console) -> Result<Status>
         cast.builder(&gpu).map(|builder| (gpu, builder))?
     } else {
         from_workload(
-            Workload::ALL[find_by_name("workload", &name, Workload::ALL.map(Workload::name))?],
+            Workload::ALL[find_by_name("workload", &name, Workload::ALL.iter().map(|each| each.name()))?],
             arguments,
         )?
     };

@@ -6,6 +6,7 @@ mod console;
 mod flags;
 mod info;
 mod new;
+mod recast;
 mod run;
 mod summary;
 

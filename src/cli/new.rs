@@ -5,9 +5,10 @@ use serde_json::json;
 use super::Status;
 use super::console::{Console, shell_word};
 use super::flags::check_extension;
+use super::recast::recast;
 use crate::io::{AtomicFile, Error, Result};
 use crate::scene::cast::{Actor, is_built_in};
-use crate::scene::{DEMO, Scene, recast};
+use crate::scene::{DEMO, Scene};
 
 #[derive(clap::Args)]
 #[command(after_help = format!("Templates: {}", Scene::built_in_names().collect::<Vec<&str>>().join(", ")))]

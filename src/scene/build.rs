@@ -53,9 +53,12 @@ impl<'a> Cast<'a> {
 
     /// What was odd in the scene and its characters' files.
     pub fn warnings(&self) -> Vec<String> {
-        let is_empty = self.scene.file.crowd.iter().all(|crowd| crowd.count() == 0);
+        let has_nobody = self.scene.file.crowd.iter().all(|crowd| crowd.count() == 0);
         let of_actors = self.actors.iter().flat_map(|actor| actor.character.warnings.clone());
-        of_actors.chain(is_empty.then(|| "the scene has no ragdolls".into())).collect()
+        let empty_file = self.scene.document.empty_file();
+        let of_file =
+            empty_file.map(|file| format!("{}: is empty, so every key has its default", file.display()));
+        of_actors.chain(of_file).chain(has_nobody.then(|| "the scene has no ragdolls".into())).collect()
     }
 
     /// Places every ragdoll. A scene that this GPU cannot hold is refused first.

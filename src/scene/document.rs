@@ -47,6 +47,11 @@ impl Document {
         Ok(document)
     }
 
+    /// The file, if nothing is in it, which is more often an accident than a wish for the defaults.
+    pub(super) fn empty_file(&self) -> Option<&Path> {
+        self.file.as_deref().filter(|_| self.text.trim().is_empty())
+    }
+
     /// The folder that the scene's paths start from.
     pub(super) fn folder(&self) -> &Path {
         self.file.as_deref().and_then(Path::parent).unwrap_or(Path::new(""))

@@ -9,7 +9,6 @@ mod format;
 mod layout;
 mod numbers;
 mod random;
-mod recast;
 mod tables;
 mod wording;
 mod workload;
@@ -18,7 +17,6 @@ use std::path::Path;
 
 pub use build::Cast;
 pub use expect::Verdict;
-pub(crate) use recast::recast;
 use toml::Value;
 pub use workload::Workload;
 

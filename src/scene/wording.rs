@@ -10,10 +10,14 @@ const LONGEST_QUOTE: usize = 80;
 /// Quotes the line of `text` at `offset`, since a fault of syntax has no key to name.
 pub(super) fn reword_syntax(message: &str, text: &str, offset: usize) -> String {
     let start = text.bytes().take(offset).rposition(|byte| byte == b'\n').map_or(0, |newline| newline + 1);
-    let line = text[start..].lines().next().unwrap_or_default().trim();
+    let line = text[start..].lines().next().unwrap_or_default().trim_ascii();
     let quote: String = line.chars().take(LONGEST_QUOTE).collect();
     let advice = if line.contains(['“', '”', '‘', '’']) {
         "; use straight quotes"
+    } else if line.contains('\r') {
+        "; save the file with LF or CRLF line ends"
+    } else if line.contains(|c: char| c.is_whitespace() && !c.is_ascii()) {
+        "; it has a no-break or other unusual space, so retype its spaces"
     } else if line.contains('\\') {
         "; write a path with / or in 'single quotes'"
     } else {

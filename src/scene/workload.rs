@@ -23,7 +23,8 @@ pub enum Workload {
 }
 
 impl Workload {
-    pub(crate) const ALL: [Self; 3] = [Self::Field, Self::Crowd, Self::Heap];
+    /// Every workload.
+    pub const ALL: &[Self] = &[Self::Field, Self::Crowd, Self::Heap];
 
     /// Its name on the command line.
     pub fn name(self) -> &'static str {

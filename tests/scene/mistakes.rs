@@ -128,6 +128,8 @@ fn broken_syntax_is_quoted_with_advice() {
     for (text, end) in [
         ("seed = 1\nseed = 2", "in `seed = 2`"),
         ("\ncharacter = \"C:\\Users\\a.glb\"", "write a path with / or in 'single quotes'"),
+        ("\nseed =\u{a0}1", "retype its spaces"),
+        ("\nseed = 1\rseconds = 1", "LF or CRLF line ends"),
         ("\nclip = “walk”", "use straight quotes"),
     ] {
         let message = Scene::parse(text).unwrap_err().to_string();
@@ -138,4 +140,11 @@ fn broken_syntax_is_quoted_with_advice() {
 #[test]
 fn a_scene_with_nobody_in_it_warns() {
     assert_eq!(report("seconds = 0.1\n[[crowd]]\ncount = 0").warnings, ["the scene has no ragdolls"]);
+}
+
+#[test]
+fn an_empty_file_warns() {
+    let file = tempfile::Builder::new().suffix(".toml").tempfile().unwrap();
+    let warnings = Scene::open(file.path()).unwrap().cast().unwrap().warnings();
+    assert_eq!(warnings, [format!("{}: is empty, so every key has its default", file.path().display())]);
 }

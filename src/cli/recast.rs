@@ -1,6 +1,6 @@
 //! Rewrites a built-in scene for another character, keeping its comments.
 
-use super::cast::{Actor, MANNEQUIN};
+use crate::scene::cast::{Actor, MANNEQUIN};
 
 /// Other words for the mannequin's clips, in order of preference.
 const CLIP_WORDS: [(&str, &[&str]); 4] = [
@@ -14,7 +14,7 @@ const CLIP_WORDS: [(&str, &[&str]); 4] = [
 const CLIP_KEYS: [&str; 3] = ["clip_time", "phase", "vary.phase"];
 
 /// Returns the text with `actor` in the mannequin's place, and what could not be carried over.
-pub(crate) fn recast(template: &str, path: &str, actor: &Actor) -> (String, Vec<String>) {
+pub(super) fn recast(template: &str, path: &str, actor: &Actor) -> (String, Vec<String>) {
     let mut warnings: Vec<String> = Vec::new();
     let mut is_in_expect = false;
     let mut has_lost_clip = false;
