@@ -10,6 +10,7 @@ mod export;
 pub mod geometry;
 mod gpu;
 mod io;
+pub mod level;
 pub mod render;
 pub mod rig;
 pub mod run;

@@ -76,10 +76,7 @@ impl Body {
 
     /// Half the length of the capsule's segment, and its radius.
     pub(crate) fn capsule_size(&self) -> (f32, f32) {
-        match self.colliders.first().map(|collider| &collider.shape) {
-            Some(&Shape::Capsule { half_length, radius }) => (half_length, radius),
-            None => (0.0, 0.0),
-        }
+        self.colliders.first().and_then(|collider| collider.shape.as_capsule()).unwrap_or_default()
     }
 
     /// The ends of the capsule's segment and its radius, when the bone has this pose.

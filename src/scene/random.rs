@@ -1,17 +1,6 @@
 //! Numbers that depend only on a seed and on what they are for, so that changing a count disturbs nobody else.
 
-/// SplitMix64's output for a counter.
-pub(super) fn split_mix(counter: u64) -> u64 {
-    let z = counter.wrapping_mul(0x9E37_79B9_7F4A_7C15);
-    let z = (z ^ (z >> 30)).wrapping_mul(0xBF58_476D_1CE4_E5B9);
-    let z = (z ^ (z >> 27)).wrapping_mul(0x94D0_49BB_1331_11EB);
-    z ^ (z >> 31)
-}
-
-/// A number in [0, 1) from the top 24 bits of that.
-pub(super) fn uniform(counter: u64) -> f64 {
-    (split_mix(counter) >> 40) as f64 / f64::from(1 << 24)
-}
+pub(super) use crate::geometry::random::{split_mix, uniform};
 
 /// What a number is drawn for. Each purpose has its own stream, so varying one thing leaves the others as they were.
 #[derive(Clone, Copy)]
