@@ -70,7 +70,7 @@ impl Hull {
     }
 
     /// The outward normal of each triangle that has an area.
-    pub(crate) fn normals(&self) -> impl Iterator<Item = Vec3> {
+    pub(super) fn normals(&self) -> impl Iterator<Item = Vec3> {
         self.triangles().iter().filter_map(|triangle| {
             let [a, b, c] = triangle.map(|corner| self.vertices()[corner as usize].as_dvec3());
             (b - a).cross(c - a).try_normalize().map(|normal| normal.as_vec3())
@@ -90,7 +90,7 @@ pub(super) fn farthest_along(points: &[Vec3], direction: Vec3) -> Vec3 {
 }
 
 /// The index of the point that measures most.
-pub(crate) fn farthest_by(points: &[Vec3], measure: impl Fn(Vec3) -> f32) -> usize {
+pub(super) fn farthest_by(points: &[Vec3], measure: impl Fn(Vec3) -> f32) -> usize {
     let measures = points.iter().map(|&point| measure(point)).enumerate();
     measures.max_by(|a, b| a.1.total_cmp(&b.1)).map_or(0, |(index, _)| index)
 }

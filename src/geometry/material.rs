@@ -1,5 +1,3 @@
-use glam::Vec2;
-
 use crate::io::{Result, check_range};
 
 /// How a surface grips and bounces.
@@ -17,11 +15,6 @@ impl Material {
     /// A material that states both.
     pub const fn new(friction: f32, restitution: f32) -> Self {
         Self { friction: Some(friction), restitution }
-    }
-
-    /// Friction, negative if it is not stated, and restitution, as the shaders read them.
-    pub(crate) fn packed(self) -> Vec2 {
-        Vec2::new(self.friction.unwrap_or(-1.0), self.restitution)
     }
 
     pub(crate) fn validate(self) -> Result<()> {

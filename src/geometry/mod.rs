@@ -7,6 +7,7 @@ mod material;
 mod mesh;
 mod pose;
 pub(crate) mod random;
+pub(crate) mod rows;
 mod shape;
 mod wrap;
 

@@ -1,6 +1,6 @@
 //! A binary hierarchy of boxes with one triangle in each leaf, laid out depth first so that a walk needs no stack.
 
-use glam::{IVec3, UVec3, Vec3A};
+use glam::{DVec3, IVec3, UVec3, Vec3A};
 
 use super::piece::Backing;
 use super::triangles::{Triangle, UNIT};
@@ -80,10 +80,7 @@ fn solid_box(triangle: &Triangle) -> [IVec3; 2] {
     if triangle.backing != Backing::Earth {
         return [low, high];
     }
-    // Along one axis only, since on a slope the normal would widen the box to many triangles.
-    let normal = triangle.normal();
-    let axis = normal.abs().max_position();
-    let down = IVec3::AXES[axis] * (-normal[axis].signum() * EARTH_DEPTH / UNIT) as i32;
+    let down = (DVec3::from(triangle.up.map(f64::from)).normalize() * -EARTH_DEPTH / UNIT).as_ivec3();
     [low.min(low + down), high.max(high + down)]
 }
 

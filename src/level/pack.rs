@@ -5,6 +5,7 @@ use glam::{DVec3, IVec3, UVec4};
 use super::Level;
 use super::bvh::LEAF;
 use super::triangles::UNIT;
+use crate::geometry::rows::surface_row;
 
 /// The header's rows, after which the nodes start.
 const FIRST_NODE: u32 = 2;
@@ -35,13 +36,11 @@ impl Level {
             (node.low | node.high << 16_u32).extend(word)
         }));
         rows.extend(level.triangles.iter().flat_map(|triangle| {
-            let extras = [u32::from(triangle.piece), triangle.backing as u32, 0];
+            let up = triangle.up.iter().rev().fold(0, |bits, &part| bits << 5 | part as u32 & 31);
+            let extras = [u32::from(triangle.piece), triangle.backing as u32, up];
             [0, 1, 2].map(|at| row(triangle.corners[at], (triangle.folds[at] as u32) << 16 | extras[at]))
         }));
-        rows.extend(level.pieces.iter().map(|piece| {
-            let [friction, restitution] = piece.material.packed().to_array().map(f32::to_bits);
-            UVec4::new(friction, restitution, piece.filter.layer, piece.filter.mask)
-        }));
+        rows.extend(level.pieces.iter().map(|piece| surface_row(piece.material, piece.filter)));
         rows
     }
 }

@@ -26,6 +26,8 @@ pub(super) struct Triangle {
     pub(super) folds: [i16; 3],
     pub(super) piece: u16,
     pub(super) backing: Backing,
+    /// The Y axis of its piece, in five bits each. The earth under a heightfield is in columns along it.
+    pub(super) up: [i8; 3],
 }
 
 impl Triangle {
@@ -98,12 +100,13 @@ fn add_piece(triangles: &mut Vec<Triangle>, piece: &LevelPiece, index: u16, orig
         let point = transform.transform_point3(piece.vertices()[corner as usize].as_dvec3());
         ((point - origin) / UNIT).round().as_ivec3()
     };
+    let up = (transform.matrix3.y_axis.normalize() * 15.0).round().to_array().map(|part| part as i8);
     let before = triangles.len();
     let mut waiting: Vec<[IVec3; 3]> = Vec::new();
     for &[a, b, c] in piece.triangles() {
         waiting.push(if is_mirrored { [a, c, b] } else { [a, b, c] }.map(fixed));
         while let Some(corners) = waiting.pop() {
-            let triangle = Triangle { corners, folds: [0; 3], piece: index, backing: piece.backing };
+            let triangle = Triangle { corners, folds: [0; 3], piece: index, backing: piece.backing, up };
             match halves(corners) {
                 _ if !triangle.has_area() => {}
                 Some(halves) => waiting.extend(halves),

@@ -2,6 +2,8 @@
 
 mod buffers;
 mod builder;
+#[cfg(test)]
+mod collide_tests;
 mod figures;
 mod jobs;
 mod kernels;
