@@ -21,6 +21,7 @@ pub use glam;
 pub use gpu::{AdapterInfo, Gpu, GpuOptions, adapters};
 pub use io::{Error, ErrorKind, Result};
 pub use sim::{
-    BodyState, ErrorFigures, Figures, Loss, Method, Quality, RagdollId, RagdollState, RigId, Solver, Spawn,
-    SpeedFigures, World, WorldBuilder, WorldSettings,
+    Action, Bodies, BodyState, ErrorFigures, Event, Figures, Happening, Logged, Loss, Method, Mode,
+    ModeChange, Play, Quality, RagdollId, RagdollState, Region, RigId, Selection, Solver, Spawn,
+    SpeedFigures, StartPose, Trigger, WhenBlocked, World, WorldBuilder, WorldSettings,
 };

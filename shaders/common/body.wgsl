@@ -1,5 +1,6 @@
 // The state of a body that others read, and the template that it is an instance of.
 // A ragdoll takes consecutive lanes of one workgroup; a lane holds one body and one joint, or either.
+#import common/joint_template
 #import common/quaternion
 
 struct Body {
@@ -24,25 +25,6 @@ struct Shape {
     inverse_extra: f32,
 }
 
-// Anchors are from each body's centre, and frames from its principal axes.
-struct JointTemplate {
-    parent_anchor: vec3f,
-    parent: u32,
-    child_anchor: vec3f,
-    child: u32,
-    parent_frame: vec4f,
-    // Turned so that the twist range is centred on zero.
-    child_frame: vec4f,
-    // Half the range of the twist and of the swing about Y and Z: 0 if locked, UNLIMITED if free.
-    angular_range: vec3f,
-    // Joints of one colour share no body. NONE where the lane has no joint.
-    colour: u32,
-    // The next ends in the lists of the parent and of the child: see `Template.first_end`.
-    next_end: vec2u,
-    friction: f32,
-    flags: u32,
-}
-
 struct Template {
     shape: Shape,
     linear_damping: f32,
@@ -57,22 +39,52 @@ struct Template {
     // The longest extent of the rig at rest.
     rig_size: f32,
     lane_count: u32,
+    // 0 if pinned.
+    inverse_mass: f32,
+    sleep_threshold: f32,
+    // The rig's fewest sweeps for velocities and for positions.
+    sweeps: vec2u,
+    // The body's pose in its bone's frame.
+    frame_position: vec3f,
+    flags: u32,
+    frame_rotation: vec4f,
+    // The body's pose in model space at rest.
+    rest_position: vec3f,
+    // The lane of the nearest body above this one in the skeleton, or NONE.
+    bone_parent: u32,
+    rest_rotation: vec4f,
+    // Where each clip lists the bones from below that body's down to this one's, and how many they are.
+    bones: vec4u,
     // A bit for each body of the rig that this one never touches.
     excluded: array<u32, 8>,
     joint: JointTemplate,
+    control: JointTemplate,
 }
 
 fn template_of(info: u32) -> u32 {
     return info & TEMPLATE_MASK;
 }
 
-// The number of contacts that share the body's mass.
+// The number of contacts that share the body's mass. Up to EXACT_SPLIT it is exact, and then it goes in strides.
+const EXACT_SPLIT = 32u;
+const SPLIT_STRIDE = 16u;
+
 fn split_of(info: u32) -> f32 {
-    return f32((info >> SPLIT_SHIFT) & MAX_SPLIT);
+    let code = (info >> SPLIT_SHIFT) & SPLIT_MASK;
+    return f32(code + (max(code, EXACT_SPLIT) - EXACT_SPLIT) * (SPLIT_STRIDE - 1u));
 }
 
 fn with_split(info: u32, split: u32) -> u32 {
-    return (info & ~(MAX_SPLIT << SPLIT_SHIFT)) | (min(split, MAX_SPLIT) << SPLIT_SHIFT);
+    let code = min(split, EXACT_SPLIT) + (max(split, EXACT_SPLIT) - EXACT_SPLIT + SPLIT_STRIDE - 1u) / SPLIT_STRIDE;
+    return (info & ~(SPLIT_MASK << SPLIT_SHIFT)) | (min(code, SPLIT_MASK) << SPLIT_SHIFT);
+}
+
+fn with_bits(bits: u32, which: u32, on: bool) -> u32 {
+    return select(bits & ~which, bits | which, on);
+}
+
+fn to_fixed(metres: vec3f) -> vec3i {
+    return vec3i(round(metres / POSITION_UNIT));
 }
 
 fn has(bits: u32, any_of: u32) -> bool {

@@ -26,3 +26,16 @@ fn x_axis(q: vec4f) -> vec3f {
 fn turn(q: vec4f, angle: vec3f) -> vec4f {
     return normalize(q + 0.5 * compose(vec4f(angle, 0.0), q));
 }
+
+fn to_matrix(q: vec4f) -> mat3x3f {
+    let x = x_axis(q);
+    let y = 2.0 * vec3f(q.x * q.y - q.w * q.z, 0.5 - q.x * q.x - q.z * q.z, q.y * q.z + q.w * q.x);
+    return mat3x3f(x, y, cross(x, y));
+}
+
+// The axis times the angle, the short way round.
+fn rotation_vector(rotation: vec4f) -> vec3f {
+    let q = shortest(rotation);
+    let half_sine = length(q.xyz);
+    return q.xyz * select(2.0, 2.0 * atan2(half_sine, max(q.w, 1e-9)) / max(half_sine, 1e-9), half_sine > 1e-3);
+}

@@ -24,6 +24,13 @@ struct Job {
     since_mark: f32,
     // Always 2. A loop up to it cannot be unrolled: see `loops_ran_out`.
     two: u32,
+    // The world's own rules, and then the host's commands for this step.
+    rule_count: u32,
+    // Words of `fired` for each ragdoll.
+    fired_words: u32,
+    // Set in the step after the host has moved a body, which may have been holding anyone up.
+    wakes_all: u32,
+    most_groups: u32,
 }
 
 // A run of workgroups with buffers of its own for what only a body's owner reads.
@@ -33,6 +40,8 @@ struct Page {
     index: u32,
     // The bit of this page's pair pool in `Status.full` and `Job.final_pools`.
     pool: u32,
+    first_ragdoll: u32,
+    ragdolls: u32,
 }
 
 var<uniform> job: Job;

@@ -7,6 +7,8 @@ struct Coordinate {
     axis: vec3f,
     // How far it may fall (negative) and rise before a limit; the sign is the other one beyond it.
     room: vec2f,
+    // From the middle of its range to a limit.
+    half_range: f32,
 }
 
 struct JointGeometry {
@@ -14,6 +16,9 @@ struct JointGeometry {
     child_arm: vec3f,
     // From the parent's anchor to the child's.
     gap: vec3f,
+    parent_frame: vec4f,
+    // The child frame's rotation in that.
+    relative: vec4f,
     twist: Coordinate,
     // The way out of the cone and nothing, or else the swings about Y and Z.
     swing: array<Coordinate, 2>,
@@ -49,22 +54,23 @@ fn swing_axis(swing: Swing, direction: vec2f) -> vec3f {
     return dot(direction, swing.about) * swing.along + (swing.about.x * direction.y - swing.about.y * direction.x) * swing.across;
 }
 
-fn room_within(half_range: f32, angle: f32) -> vec2f {
-    return vec2f(-half_range, half_range) - angle;
+fn coordinate(axis: vec3f, half_range: f32, value: f32) -> Coordinate {
+    return Coordinate(axis, vec2f(-half_range, half_range) - value, half_range);
 }
 
 fn swing_coordinates(swing: Swing, range: vec2f, is_cone: bool) -> array<Coordinate, 2> {
     let scaled = swing.about / max(range, vec2f(1e-6));
-    let outward = normalize(scaled / max(range, vec2f(1e-6)));
-    // The distance to the ellipse's tangent where the swing's own direction meets it.
-    let to_edge = (inverseSqrt(dot(scaled, scaled)) - swing.angle) * dot(outward, swing.about);
-    let vector = swing.angle * swing.about;
-    let first_room = select(room_within(range.x, vector.x), vec2f(-UNLIMITED, to_edge), is_cone);
-    let second_room = room_within(select(range.y, UNLIMITED, is_cone), vector.y);
-    return array(
-        Coordinate(swing_axis(swing, select(vec2f(1.0, 0.0), outward, is_cone)), first_room),
-        Coordinate(swing_axis(swing, vec2f(0.0, 1.0)), second_room),
-    );
+    let outward = select(vec2f(1.0, 0.0), normalize(scaled / max(range, vec2f(1e-6))), is_cone);
+    // A cone is measured square to the ellipse's tangent where the swing's own direction meets it.
+    let first_range = select(range.x, inverseSqrt(dot(scaled, scaled)) * dot(outward, swing.about), is_cone);
+    var first = coordinate(swing_axis(swing, outward), first_range, swing.angle * dot(outward, swing.about));
+    first.room.x = select(first.room.x, -UNLIMITED, is_cone);
+    let second_range = select(range.y, UNLIMITED, is_cone);
+    return array(first, coordinate(swing_axis(swing, vec2f(0.0, 1.0)), second_range, swing.angle * swing.about.y));
+}
+
+fn twist_of(relative: vec4f) -> f32 {
+    return 2.0 * atan2(relative.x, max(relative.w, 1e-9));
 }
 
 fn joint_geometry(joint: JointTemplate, parent: Body, child: Body) -> JointGeometry {
@@ -76,14 +82,21 @@ fn joint_geometry(joint: JointTemplate, parent: Body, child: Body) -> JointGeome
     let parent_x = x_axis(parent_frame);
     let child_x = x_axis(child_frame);
     let twist_axis = (parent_x + child_x) / max(1.0 + dot(parent_x, child_x), LEAST_TWIST_DIVISOR);
-    let twist = 2.0 * atan2(relative.x, max(relative.w, 1e-9));
     return JointGeometry(
         parent_arm,
         child_arm,
         offset(parent.position, child.position) + child_arm - parent_arm,
-        Coordinate(twist_axis, room_within(joint.angular_range.x, twist)),
+        parent_frame,
+        relative,
+        coordinate(twist_axis, joint.angular_range.x, twist_of(relative)),
         swing_coordinates(swing_of(relative, parent_frame, child_x), joint.angular_range.yz, has(joint.flags, CONE)),
     );
+}
+
+// Whether the animation's "easy" switch, or a pose that is set or followed, takes the place of the angular limits.
+fn ignores_limits(joint: JointTemplate, child_info: u32) -> bool {
+    let is_easy = (child_info & (POWERED | EASY)) == (POWERED | EASY);
+    return ANIMATION && (is_easy || has(joint.flags, SETS_STIFF | FOLLOWS));
 }
 
 // How far a coordinate is beyond its limits.

@@ -1,10 +1,20 @@
 // What only a lane itself reads. Each workgroup has PLANES planes of LANES slots, so reads coalesce.
 //
-// plane           value                               word
-// PLANE_VELOCITY  velocity                            first pair in even steps, or NONE
-// PLANE_SPIN      spin                                first pair in odd steps, or NONE
-// PLANE_GROUND    impulse on each of the two caps (2)
-// PLANE_JOINT     the joint's multipliers (JOINT_PLANES)
+// plane                value                               word
+// PLANE_VELOCITY       velocity                            first pair in even steps, or NONE
+// PLANE_SPIN           spin                                first pair in odd steps, or NONE
+// PLANE_GROUND (2)     impulse on each of the two caps
+// PLANE_JOINT          the joint's multipliers, at the offsets JOINT_*; the anchor's word is its load
+// PLANE_CONTROL        the same for the control joint
+// PLANE_TARGET (4)     the control joint's parent: see `load_target`
+// PLANE_TRAITS         gravity, stiffness and weight factors   the lane's private flags
+// PLANE_MOTOR (2)      the animated rotation of the joint; its spin   its w; the ragdoll's strength
+// PLANE_YIELD          how far a controlled body has given way
+// PLANE_HIT            the step's contact impulses
+// PLANE_CREEP          x: metres moved since neighbours were last woken
+//
+// A world has only the planes that its features need.
+#import common/body
 #import sim/job
 
 struct Slot {
@@ -36,4 +46,46 @@ fn slot(base: u32, plane: u32) -> u32 {
 
 fn pair_list_plane(step: u32) -> u32 {
     return PLANE_VELOCITY + (step & 1u);
+}
+
+struct Traits {
+    gravity: f32,
+    stiffness: f32,
+    weight: f32,
+    flags: u32,
+}
+
+fn load_traits(base: u32) -> Traits {
+    if !TRAITS {
+        return Traits(1.0, 1.0, 1.0, 0u);
+    }
+    let traits = own[slot(base, PLANE_TRAITS)];
+    return Traits(traits.value.x, traits.value.y, traits.value.z, traits.word);
+}
+
+fn set_private_flags(base: u32, which: u32, on: bool) {
+    own[slot(base, PLANE_TRAITS)].word = with_bits(own[slot(base, PLANE_TRAITS)].word, which, on);
+}
+
+fn load_rotation(at: u32) -> vec4f {
+    return vec4f(own[at].value, bitcast<f32>(own[at].word));
+}
+
+fn store_rotation(at: u32, rotation: vec4f) {
+    own[at] = Slot(rotation.xyz, bitcast<u32>(rotation.w));
+}
+
+// A stand-in of infinite mass for the body, where its control joint wants it.
+fn load_target(base: u32, scale: f32) -> Body {
+    let velocity = own[slot(base, PLANE_TARGET + 1u)];
+    let spin = own[slot(base, PLANE_TARGET + 2u)];
+    let position = vec3i(vec3u(velocity.word, spin.word, own[slot(base, PLANE_TARGET + 3u)].word));
+    return Body(position, 0u, load_rotation(slot(base, PLANE_TARGET)), velocity.value, 0.0, spin.value, scale);
+}
+
+fn store_target(base: u32, stand_in: Body) {
+    store_rotation(slot(base, PLANE_TARGET), stand_in.rotation);
+    own[slot(base, PLANE_TARGET + 1u)] = Slot(stand_in.velocity, u32(stand_in.position.x));
+    own[slot(base, PLANE_TARGET + 2u)] = Slot(stand_in.spin, u32(stand_in.position.y));
+    own[slot(base, PLANE_TARGET + 3u)].word = u32(stand_in.position.z);
 }

@@ -13,6 +13,8 @@ struct Status {
     dropped: atomic<u32>,
     // Searches that the driver cut short.
     unfinished: atomic<u32>,
+    // Entries in the log, since the world began.
+    logged: atomic<u32>,
     pairs: array<atomic<u32>, MAX_PAGES>,
 }
 

@@ -12,6 +12,8 @@ use crate::io::{Error, Result};
 /// A submission that takes longer has hung. A software driver can take minutes over a large crowd's step.
 pub(super) const HUNG_AFTER: Duration = Duration::from_secs(600);
 
+type KernelCell = Arc<OnceLock<Arc<Kernel>>>;
+
 /// How to open a [`Gpu`].
 #[derive(Clone, Debug)]
 #[non_exhaustive]
@@ -48,7 +50,7 @@ pub struct Gpu {
     pub(crate) limits: wgpu::Limits,
     pub(super) shader_checks: bool,
     /// By source text. Each is compiled once, by the first thread that asks.
-    pub(super) kernels: Arc<Mutex<HashMap<String, Arc<OnceLock<Arc<Kernel>>>>>>,
+    pub(super) kernels: Arc<Mutex<HashMap<String, KernelCell>>>,
     info: AdapterInfo,
     /// The first failure that wgpu reported outside any error scope.
     failure: Arc<OnceLock<String>>,
@@ -98,6 +100,11 @@ impl Gpu {
     /// Whether the shaders have wgpu's runtime checks.
     pub fn has_shader_checks(&self) -> bool {
         self.shader_checks
+    }
+
+    /// Whether both are clones of one. wgpu's own ids can repeat between instances.
+    pub(crate) fn is_same(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.failure, &other.failure)
     }
 
     pub(crate) fn has_timestamps(&self) -> bool {

@@ -3,6 +3,7 @@
 //! Two things are added to plain WGSL. A line `#import path` brings in `shaders/path.wgsl`, once. A `var<storage>`
 //! or `var<uniform>` with no attributes gets the next binding of group 0, and the host binds it by name.
 
+use std::collections::HashSet;
 use std::fmt::Write;
 
 const FILES: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/shaders.rs"));
@@ -32,11 +33,11 @@ impl Literal for bool {
 
 /// The constants that a module starts with. A `false` one compiles its feature out.
 #[derive(Clone, Default)]
-pub(crate) struct Constants(String);
+pub(crate) struct Constants(Vec<(&'static str, String)>);
 
 impl Constants {
-    pub(crate) fn set(&mut self, name: &str, value: impl Literal) -> &mut Self {
-        let _ = writeln!(self.0, "const {name} = {};", value.to_wgsl());
+    pub(crate) fn set(&mut self, name: &'static str, value: impl Literal) -> &mut Self {
+        self.0.push((name, value.to_wgsl()));
         self
     }
 }
@@ -56,8 +57,13 @@ pub(crate) struct Source {
 
 impl Source {
     pub(crate) fn assemble(path: &'static str, constants: &Constants) -> Self {
-        let mut source = Self { text: constants.0.clone(), bindings: Vec::new(), imported: Vec::new() };
+        let mut source = Self { text: String::new(), bindings: Vec::new(), imported: Vec::new() };
         source.import(path);
+        // Leaving out the unused ones lets worlds with different features share the kernels that they do not affect.
+        let words: HashSet<&str> = source.text.split(|c: char| !c.is_alphanumeric() && c != '_').collect();
+        let used = constants.0.iter().filter(|(name, _)| words.contains(name));
+        let declarations: String = used.map(|(name, value)| format!("const {name} = {value};\n")).collect();
+        source.text.insert_str(0, &declarations);
         source
     }
 

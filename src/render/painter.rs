@@ -8,7 +8,7 @@ use super::camera::Camera;
 use super::layout::{self, Anchor, CASCADES, Cascade, GRID_PERIOD, QUADS_PER_BATCH, View};
 use super::pass::{Pass, PassDefinition};
 use super::shadows::{Shadows, to_sun};
-use super::survey::{Survey, is_same_gpu};
+use super::survey::Survey;
 use super::targets::{COLOUR, NORMAL, OCCLUSION, SAMPLES, Targets};
 use crate::gpu::{Buffer, Gpu};
 use crate::io::{Error, Result};
@@ -76,7 +76,7 @@ impl Painter {
     /// Waits for the world's steps, and submits the drawing of their outcome.
     pub(crate) fn draw(&mut self, world: &mut World, camera: &Camera, target: &TextureView) -> Result<()> {
         camera.validate()?;
-        if !is_same_gpu(world.gpu(), &self.gpu)? {
+        if !world.gpu().is_same(&self.gpu) {
             return Err(Error::input("the world and the renderer were made with different `Gpu`s"));
         }
         world.finish()?;

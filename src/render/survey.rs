@@ -1,14 +1,12 @@
 //! Where the crowd is, found by small reductions on the GPU.
 
-use std::sync::Arc;
-
 use bytemuck::Pod;
 use glam::{DVec3, Vec3};
 
 use super::layout::{
     self, Anchor, CENSUS_BINS, Census, DIRECTIONS, Probe, SIZE_BIAS, SIZE_STEP, SURVEY_LANES,
 };
-use crate::gpu::{Buffer, Gpu};
+use crate::gpu::Buffer;
 use crate::io::Result;
 use crate::sim::World;
 use crate::sim::layout::WORLD_EDGE;
@@ -102,13 +100,6 @@ impl<'a> Survey<'a> {
         });
         Ok(Extents { crowd, all })
     }
-}
-
-/// Whether two are clones of one `Gpu`, and so share their kernels. wgpu's own comparison takes devices of
-/// different instances to be equal.
-pub(super) fn is_same_gpu(a: &Gpu, b: &Gpu) -> Result<bool> {
-    let constants = layout::constants();
-    Ok(Arc::ptr_eq(&a.kernel(CENSUS, &constants)?, &b.kernel(CENSUS, &constants)?))
 }
 
 /// How many of `count` ragdolls can be left out on each side: 2%, or three, but never more than a fifth.

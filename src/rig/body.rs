@@ -1,5 +1,6 @@
 use glam::{Quat, Vec3};
 
+use super::ControlJoint;
 use crate::geometry::{Pose, Shape};
 
 /// A shape fixed to a body.
@@ -45,6 +46,16 @@ pub struct Body {
     pub linear_damping: f32,
     /// The share of its spin that the body loses per second.
     pub angular_damping: f32,
+    /// The speed in m/s, of any point of the body, under which it lets its ragdoll fall asleep.
+    pub sleep_threshold: f32,
+    /// The fewest sweeps over the rig's joints that project errors out, in each substep.
+    pub min_position_iterations: u32,
+    /// The fewest sweeps over the rig's joints that solve velocities, in each substep.
+    pub min_velocity_iterations: u32,
+    /// Off, the body follows its bone, weighs on nothing and collides with nothing.
+    pub simulate: bool,
+    /// Ties the body to its animated bone or to the world.
+    pub control: Option<ControlJoint>,
 }
 
 impl Body {
@@ -60,6 +71,11 @@ impl Body {
             inertia_floor: 0.0,
             linear_damping: 0.05,
             angular_damping: 0.05,
+            sleep_threshold: 0.05,
+            min_position_iterations: 1,
+            min_velocity_iterations: 1,
+            simulate: true,
+            control: None,
         }
     }
 

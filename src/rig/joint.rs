@@ -1,21 +1,21 @@
+use super::joint_settings::{Drive, JointSettings, Motion, SpringKind};
 use crate::geometry::Pose;
 
-/// What a joint allows along or about one axis.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub enum Motion {
-    /// No movement.
+/// What becomes of a joint when its child starts to be simulated.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Deserialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum OnActivation {
+    /// Nothing.
     #[default]
-    Locked,
-    /// Up to this far either way, in radians or metres.
-    Limited(f32),
-    /// Any movement.
-    Free,
+    Keep,
+    /// It sets in the pose that it has then.
+    Stiff,
+    /// It breaks off.
+    Broken,
 }
 
 /// Holds a frame on the child body to a frame on the parent.
-///
-/// The child frame's rotation in the parent frame is split into a twist about X, and a swing that
-/// turns X away about Y and Z. A hinge is a joint whose swing is locked, so it turns about X.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Joint {
@@ -27,14 +27,23 @@ pub struct Joint {
     pub parent_frame: Pose,
     /// The anchor and axes in the child bone's frame.
     pub child_frame: Pose,
-    /// Swing about Y and about Z. Two limits make an elliptical cone.
-    pub swing: [Motion; 2],
-    /// Twist about X, either way from `twist_centre`.
-    pub twist: Motion,
-    /// The middle of the twist range, in radians.
-    pub twist_centre: f32,
-    /// The torque that resists any turning, in N m.
-    pub friction: f32,
+    /// Its limits and drives.
+    pub settings: JointSettings,
+    /// Whether the two bodies collide. They always do once the joint has broken, unless the rig excludes them.
+    pub collide: bool,
+    /// For this joint alone, multiplies the inverse mass of the parent and of the child: 0 is infinite.
+    pub mass_scale: [f32; 2],
+    /// The same for their inertias.
+    pub inertia_scale: [f32; 2],
+    /// The parent moves the child and is never moved by it.
+    pub parent_dominates: bool,
+    /// What becomes of it when its child starts to be simulated.
+    pub on_activation: OnActivation,
+    /// Pulls toward the animated pose while the child is powered. With no maximum torque of its own, it
+    /// has what accelerates the limb at 400 rad/s².
+    pub motor: Drive,
+    /// What the motor's numbers mean.
+    pub motor_springs: SpringKind,
 }
 
 impl Joint {
@@ -45,27 +54,65 @@ impl Joint {
             child,
             parent_frame,
             child_frame,
-            swing: [Motion::Free; 2],
-            twist: Motion::Free,
-            twist_centre: 0.0,
-            friction: 0.0,
+            settings: JointSettings::default(),
+            collide: false,
+            mass_scale: [1.0; 2],
+            inertia_scale: [1.0; 2],
+            parent_dominates: false,
+            on_activation: OnActivation::Keep,
+            motor: Drive::new(1600.0, 1.0),
+            motor_springs: SpringKind::Acceleration,
         }
     }
 
     /// A hinge about X with no limits.
     pub fn hinge(parent: usize, child: usize, parent_frame: Pose, child_frame: Pose) -> Self {
-        Self { swing: [Motion::Locked; 2], ..Self::ball(parent, child, parent_frame, child_frame) }
+        let mut joint = Self::ball(parent, child, parent_frame, child_frame);
+        joint.settings.swing = [Motion::Locked; 2];
+        joint
     }
 
     /// Limits the swing to a cone with these half angles about Y and Z, in radians.
     #[must_use]
-    pub fn with_swing(self, about_y: f32, about_z: f32) -> Self {
-        Self { swing: [Motion::Limited(about_y), Motion::Limited(about_z)], ..self }
+    pub fn with_swing(mut self, about_y: f32, about_z: f32) -> Self {
+        self.settings.swing = [Motion::Limited(about_y), Motion::Limited(about_z)];
+        self
     }
 
     /// Limits the twist, which is a hinge's angle, to a range in radians.
     #[must_use]
-    pub fn with_twist(self, min: f32, max: f32) -> Self {
-        Self { twist: Motion::Limited(0.5 * (max - min)), twist_centre: 0.5 * (min + max), ..self }
+    pub fn with_twist(mut self, min: f32, max: f32) -> Self {
+        self.settings.set_twist(min, max);
+        self
+    }
+}
+
+/// What a control joint ties its body to.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Deserialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum ControlTarget {
+    /// Its animated bone. It acts while the body is powered, and its drives have the ragdoll's strength.
+    Bone,
+    /// The place in the world where the body was when it spawned, or when a preset gave it the joint.
+    World,
+}
+
+/// A joint whose child is a body and whose parent is outside the ragdoll.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct ControlJoint {
+    /// Its parent.
+    pub target: ControlTarget,
+    /// The anchor and axes in the bone's frame, on the body and on the target alike.
+    pub frame: Pose,
+    /// Its limits and drives.
+    pub settings: JointSettings,
+}
+
+impl ControlJoint {
+    /// A ball joint at the bone's origin.
+    pub fn new(target: ControlTarget) -> Self {
+        Self { target, frame: Pose::IDENTITY, settings: JointSettings::default() }
     }
 }

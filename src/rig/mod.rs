@@ -5,12 +5,18 @@
 mod body;
 mod fit;
 mod joint;
+mod joint_settings;
+mod preset;
 mod reference;
 mod validate;
 
 pub use body::{Body, Collider};
 pub use fit::{FitOptions, FitScore};
-pub use joint::{Joint, Motion};
+pub use joint::{ControlJoint, ControlTarget, Joint, OnActivation};
+pub use joint_settings::{
+    AngularDrive, Drive, JointSettings, LimitResponse, Motion, Spring, SpringKind, Tolerance,
+};
+pub use preset::{DEFAULT_PRESET, Preset};
 
 /// The most bodies in one rig, and the most joints: a ragdoll is solved inside one workgroup.
 pub const MAX_PARTS: usize = 256;
@@ -25,6 +31,8 @@ pub struct Rig {
     pub joints: Vec<Joint>,
     /// Pairs of bodies that never collide, besides the jointed ones.
     pub exclusions: Vec<[usize; 2]>,
+    /// Named sets of overrides.
+    pub presets: Vec<Preset>,
 }
 
 impl Rig {
@@ -36,6 +44,21 @@ impl Rig {
     /// The index of the body on the bone of this name. The error lists the names that exist.
     pub fn body_index(&self, bone: &str) -> crate::Result<usize> {
         crate::io::find_by_name("bone with a body", bone, self.bodies.iter().map(|body| body.bone.as_str()))
+    }
+
+    /// The body and all beyond it: its joints' children, their children, and so on.
+    pub fn chain(&self, body: usize) -> Vec<usize> {
+        let mut chain: Vec<usize> = vec![body];
+        let mut next: usize = 0;
+        while let Some(&parent) = chain.get(next) {
+            for joint in self.joints.iter().filter(|joint| joint.parent == parent) {
+                if !chain.contains(&joint.child) {
+                    chain.push(joint.child);
+                }
+            }
+            next += 1;
+        }
+        chain
     }
 
     /// The sum of the bodies' masses, in kilograms.

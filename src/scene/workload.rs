@@ -37,7 +37,8 @@ impl Workload {
 
     /// The world with `count` ragdolls.
     pub fn builder(self, count: usize, solver: Solver) -> Result<WorldBuilder> {
-        let mut builder = WorldBuilder::new(WorldSettings { solver, ..WorldSettings::default() });
+        let mut builder =
+            WorldBuilder::new(WorldSettings { solver, sleep: false, ..WorldSettings::default() });
         let rig = builder.add_rig(Rig::reference())?;
         for index in 0..count {
             builder.spawn(self.start(rig, index, count))?;

@@ -1,10 +1,13 @@
 //! A world's buffers, and the growth of its pools.
 
+use std::ops::Range;
+
 use glam::IVec4;
 
+use super::kernels::fold;
 use super::layout::{
-    Body, FIRST_PAIR_POOL, Group, Job, LINK_POOL, Link, NEIGHBOUR_POOL, PackedBox, Page, Pair, Slot, Status,
-    Tally, Template,
+    Body, FIRST_PAIR_POOL, Group, Job, LINK_POOL, Link, LogEntry, NEIGHBOUR_POOL, PackedBox, Page, Pair,
+    Ragdoll, Row, Slot, Status, Tally, Template,
 };
 use super::plan::Plan;
 use crate::gpu::{Buffer, Gpu};
@@ -24,6 +27,8 @@ pub(super) struct PageBuffers {
     pub(super) own: Buffer<Slot>,
     /// The lists of even steps, then those of odd steps.
     pairs: Buffer<Pair>,
+    /// A `Roster`.
+    pub(super) roster: Buffer<[u32; 2]>,
 }
 
 pub(super) struct Buffers {
@@ -35,6 +40,13 @@ pub(super) struct Buffers {
     pub(super) status: Buffer<Status>,
     pub(super) tally: Buffer<Tally>,
     pub(super) marks: Buffer<IVec4>,
+    pub(super) ragdolls: Buffer<Ragdoll>,
+    pub(super) script: Buffer<Row>,
+    pub(super) clips: Buffer<Row>,
+    pub(super) log: Buffer<LogEntry>,
+    pub(super) group_dispatch: Buffer<Row>,
+    fired: Buffer<u32>,
+    owners: Buffer<u32>,
     boxes: Buffer<PackedBox>,
     groups: Buffer<Group>,
     grid: Buffer<u32>,
@@ -51,7 +63,10 @@ impl Buffers {
         let share = |count: usize, each: f32| ((count as f32 * each) as usize).max(2);
         let page = |(index, first): (usize, usize)| -> Result<PageBuffers> {
             let workgroups = plan.page_workgroups.min(plan.workgroups - first);
+            let ragdolls = plan.ragdolls_in(first..first + workgroups);
             let info = Page {
+                first_ragdoll: ragdolls.start as u32,
+                ragdolls: ragdolls.len() as u32,
                 first_workgroup: first as u32,
                 workgroups: workgroups as u32,
                 index: index as u32,
@@ -63,10 +78,11 @@ impl Buffers {
                 uniform: Buffer::with(gpu, "page", &[info])?,
                 own: Buffer::new(gpu, "velocities and multipliers", workgroups * plan.workgroup_slots())?,
                 pairs: Buffer::new(gpu, "contacts", 2 * half)?,
+                roster: Buffer::with(gpu, "roster", &full_roster(gpu, plan, first..first + workgroups))?,
             })
         };
-        let cells = (2 * plan.groups).next_power_of_two().max(256);
-        let neighbours = share(plan.groups, NEIGHBOURS_PER_CONTACT * contacts_per_body);
+        let cells = (2 * plan.whole_groups).next_power_of_two().max(256);
+        let neighbours = plan.groups + share(plan.whole_groups, NEIGHBOURS_PER_CONTACT * contacts_per_body);
         Ok(Self {
             bodies: [Buffer::new(gpu, "bodies", lanes)?, Buffer::new(gpu, "bodies", lanes)?],
             templates: Buffer::with(gpu, "rigs", &plan.templates)?,
@@ -79,13 +95,20 @@ impl Buffers {
             status: Buffer::new(gpu, "status", 1)?,
             tally: Buffer::new(gpu, "tally", 1)?,
             marks: Buffer::new(gpu, "marks", lanes)?,
+            ragdolls: Buffer::new(gpu, "ragdolls", plan.ragdolls.len())?,
+            script: Buffer::with(gpu, "events", &plan.script.rows)?,
+            clips: Buffer::with(gpu, "clips", &plan.clip_rows)?,
+            log: Buffer::new(gpu, "log's entries", plan.log_capacity())?,
+            group_dispatch: Buffer::with(gpu, "dispatch", &[[0, 0, 1, 0]])?,
+            fired: Buffer::new(gpu, "fired events", plan.ragdolls.len() * plan.script.fired_words())?,
+            owners: Buffer::with(gpu, "owners", &plan.owners())?,
             boxes: Buffer::new(gpu, "boxes", lanes)?,
             groups: Buffer::new(gpu, "groups", plan.groups)?,
             grid: Buffer::new(gpu, "grid", cells + plan.groups)?,
             links: Buffer::new(
                 gpu,
                 "links",
-                share(plan.groups, 0.5 * contacts_per_body).min(Buffer::<Link>::most(gpu)),
+                share(plan.whole_groups, 0.5 * contacts_per_body).min(Buffer::<Link>::most(gpu)),
             )?,
             neighbours: Buffer::new(gpu, "neighbours", neighbours.min(Buffer::<PackedBox>::most(gpu)))?,
             cells,
@@ -103,6 +126,14 @@ impl Buffers {
             "status" | "stall" => &self.status.raw,
             "tally" => &self.tally.raw,
             "marks" => &self.marks.raw,
+            "ragdolls" => &self.ragdolls.raw,
+            "script" => &self.script.raw,
+            "clips" => &self.clips.raw,
+            "log_entries" => &self.log.raw,
+            "group_dispatch" => &self.group_dispatch.raw,
+            "fired" => &self.fired.raw,
+            "owners" => &self.owners.raw,
+            "roster" => &self.pages[page].roster.raw,
             "boxes" => &self.boxes.raw,
             "groups" => &self.groups.raw,
             "grid" => &self.grid.raw,
@@ -127,6 +158,12 @@ impl Buffers {
             "grid",
             "links",
             "neighbours",
+            "ragdolls",
+            "script",
+            "clips",
+            "log_entries",
+            "fired",
+            "owners",
         ];
         let paged = self.pages.iter().map(|page| page.own.raw.size() + page.pairs.raw.size());
         shared.iter().map(|name| self.named(name, 0, 0).size()).chain(paged).sum()
@@ -155,6 +192,14 @@ impl Buffers {
         }
         growth.replaced
     }
+}
+
+/// A roster that lists every one of a page's workgroups.
+fn full_roster(gpu: &Gpu, plan: &Plan, workgroups: Range<usize>) -> Vec<[u32; 2]> {
+    let count = workgroups.len() as u32;
+    let entries = (0..).zip(workgroups).map(|(index, workgroup)| [index, plan.sweeps_of(workgroup)]);
+    // The spare entry keeps the smallest roster at the 32 bytes that its binding needs.
+    [fold(gpu, count), [1, count]].into_iter().chain(entries).chain([[0; 2]]).collect()
 }
 
 struct Growth<'a> {

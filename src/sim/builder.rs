@@ -2,22 +2,21 @@
 
 use std::sync::Arc;
 
-use glam::{DVec3, Quat, Vec3};
-
+use super::clips::Animation;
+use super::event::Event;
 use super::layout::Body;
 use super::plan::origin;
 use super::settings::WorldSettings;
+use super::spawn::Spawn;
 use super::templates::lane_count;
 use super::world::World;
-use crate::geometry::Pose;
+use crate::character::Character;
 use crate::gpu::{Buffer, Gpu};
-use crate::io::{Error, Result, check_range};
+use crate::io::{Error, Result};
 use crate::rig::Rig;
 
-/// Metres from a body's centre to its far end. A longer one would not fit the broad phase's packed boxes.
-const LONGEST_REACH: f32 = 10.0;
 /// The broad phase's keys have this many bits for a body's index.
-const BODY_INDEX_BITS: u32 = 26;
+const BODY_INDEX_BITS: u32 = 25;
 
 /// A rig that was added to a [`WorldBuilder`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -31,66 +30,6 @@ impl RagdollId {
     /// The ragdoll's number in spawn order, which is its row in states and pose files.
     pub fn index(self) -> usize {
         self.0 as usize
-    }
-}
-
-/// How a ragdoll starts.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct Spawn {
-    /// What it is made of.
-    pub rig: RigId,
-    /// Where the origin of its model space is.
-    pub position: DVec3,
-    /// How its model space is turned.
-    pub rotation: Quat,
-    /// Multiplies all lengths; mass grows as its cube.
-    pub scale: f32,
-    /// Of its centre of mass, in m/s.
-    pub velocity: Vec3,
-    /// About its centre of mass, in rad/s.
-    pub spin: Vec3,
-    /// The pose in model space of each body's bone, or the rest pose.
-    pub pose: Option<Arc<[Pose]>>,
-}
-
-impl Spawn {
-    /// At rest, in the rest pose.
-    pub fn new(rig: RigId, position: DVec3) -> Self {
-        Self {
-            rig,
-            position,
-            rotation: Quat::IDENTITY,
-            scale: 1.0,
-            velocity: Vec3::ZERO,
-            spin: Vec3::ZERO,
-            pose: None,
-        }
-    }
-
-    fn validate(&self, rig: &Rig) -> Result<()> {
-        if !(self.position.is_finite() && self.velocity.is_finite() && self.spin.is_finite()) {
-            return Err(Error::input("its position, velocity or spin is not finite"));
-        }
-        if !Pose::new(Vec3::ZERO, self.rotation).is_valid() {
-            return Err(Error::input("its rotation is not a unit quaternion"));
-        }
-        check_range("scale", self.scale, 1e-3..=1e3)?;
-        let reach = rig.bodies.iter().map(|body| body.capsule_size()).map(|(half, radius)| half + radius);
-        check_range(
-            "the length of its largest body",
-            2.0 * self.scale * reach.fold(0.0, f32::max),
-            0.0..=2.0 * LONGEST_REACH,
-        )?;
-        match &self.pose {
-            Some(pose) if pose.len() != rig.bodies.len() || !pose.iter().all(|bone| bone.is_valid()) => {
-                Err(Error::input(format!(
-                    "its pose must be {} finite poses, one for each body",
-                    rig.bodies.len()
-                )))
-            }
-            _ => Ok(()),
-        }
     }
 }
 
@@ -111,28 +50,61 @@ impl Spawn {
 pub struct WorldBuilder {
     pub(super) settings: WorldSettings,
     pub(super) rigs: Vec<Rig>,
+    /// For each rig.
+    pub(super) animations: Vec<Arc<Animation>>,
     pub(super) spawns: Vec<Spawn>,
+    pub(super) events: Vec<Event>,
+    pub(super) takes_commands: bool,
 }
 
 impl WorldBuilder {
     /// An empty world.
     pub fn new(settings: WorldSettings) -> Self {
-        Self { settings, rigs: Vec::new(), spawns: Vec::new() }
+        Self {
+            settings,
+            rigs: Vec::new(),
+            animations: Vec::new(),
+            spawns: Vec::new(),
+            events: Vec::new(),
+            takes_commands: false,
+        }
     }
 
     /// Adds a rig that any number of ragdolls can share.
     pub fn add_rig(&mut self, rig: Rig) -> Result<RigId> {
         rig.validate()?;
+        self.animations.push(Arc::new(Animation::at_rest(&rig)));
         self.rigs.push(rig);
         Ok(RigId(self.rigs.len() as u32 - 1))
+    }
+
+    /// Adds a rig whose ragdolls can play a character's clips. Each body is on the bone of its name.
+    pub fn add_animated_rig(&mut self, rig: Rig, character: &Character) -> Result<RigId> {
+        let animation = Animation::of(&rig, character)?;
+        let id = self.add_rig(rig)?;
+        self.animations[id.0 as usize] = Arc::new(animation);
+        Ok(id)
+    }
+
+    /// Adds an event, and returns its number. Add the ragdolls that it is for first: its names are looked up in their rigs.
+    pub fn add_event(&mut self, event: Event) -> Result<usize> {
+        event.validate(self)?;
+        self.events.push(event);
+        Ok(self.events.len() - 1)
+    }
+
+    /// Lets [`World::apply`] be used. The kernels are then compiled for every action, which makes a step slower.
+    pub fn allow_commands(&mut self) {
+        self.takes_commands = true;
     }
 
     /// Adds a ragdoll.
     pub fn spawn(&mut self, spawn: Spawn) -> Result<RagdollId> {
         let id = RagdollId(self.spawns.len() as u32);
-        let rig =
-            self.rigs.get(spawn.rig.0 as usize).ok_or_else(|| Error::input("its rig is of another world"));
-        rig.and_then(|rig| spawn.validate(rig)).map_err(|error| error.at(format!("ragdoll {}", id.0)))?;
+        let index = spawn.rig.0 as usize;
+        let rig = self.rigs.get(index).ok_or_else(|| Error::input("its rig is of another world"));
+        let checked = rig.and_then(|rig| spawn.validate(rig, &self.animations[index]));
+        checked.map_err(|error| error.at(format!("ragdoll {}", id.0)))?;
         self.spawns.push(spawn);
         Ok(id)
     }

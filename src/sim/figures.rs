@@ -49,6 +49,12 @@ pub struct Figures {
     pub finite: bool,
     /// Ragdolls in the world at the end.
     pub present: u64,
+    /// Those of them that are asleep.
+    pub asleep: u64,
+    /// Those of them whose root is controlled: the ones still on their feet.
+    pub controlled: u64,
+    /// Their joints that have broken.
+    pub broken_joints: u64,
     /// Ragdolls taken out because they were not finite or reached the world's edge.
     pub lost: u64,
     /// Contacts that memory had no room for, over all steps.
@@ -152,6 +158,9 @@ impl World {
             hash: format!("{:08x}{:08x}", sum(layout::SUM_HASH_HIGH), sum(layout::SUM_HASH_LOW)),
             finite: sum(layout::SUM_NOT_FINITE) == 0,
             present: sum(layout::SUM_PRESENT),
+            asleep: sum(layout::SUM_ASLEEP),
+            controlled: sum(layout::SUM_CONTROLLED),
+            broken_joints: sum(layout::SUM_BROKEN),
             lost: sum(layout::SUM_LOST),
             dropped_contacts: self.dropped_contacts,
             tunnelled: sum(layout::SUM_TUNNELLED),

@@ -4,13 +4,15 @@ use std::collections::VecDeque;
 
 use bytemuck::Zeroable;
 
+use super::commands::Commands;
 use super::figures::Sample;
-use super::kernels::{Kernels, Stage};
+use super::kernels::{Kernels, Stage, row_length};
 use super::layout::{self, Status, Tally};
 use super::timing::TIMESTAMP_BYTES;
 use super::world::World;
 use crate::gpu::Readback;
 use crate::io::{Error, Result};
+use std::mem::offset_of;
 use std::time::Instant;
 
 /// Enough that the GPU never waits for the CPU, and few enough that a pool grows in time.
@@ -25,13 +27,17 @@ pub(super) enum JobKind {
     Sample,
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone)]
 struct Job {
     kind: JobKind,
     /// Steps taken before it.
     step: u32,
     since_mark: f32,
     is_timed: bool,
+    /// What the host asked of this step.
+    commands: Commands,
+    /// Whether it has been through the stages before the broad phase, and then stalled.
+    is_resumed: bool,
 }
 
 /// What a job leaves in its staging buffer.
@@ -55,7 +61,9 @@ impl World {
         let since_mark = (self.steps - self.marked_step).max(1) as f32 / self.settings.step_hz;
         // Drivers may compile during the first step.
         let is_timed = kind == JobKind::Step && self.steps > 0 && self.stage_timer.is_some();
-        self.submit(Job { kind, step: self.steps, since_mark, is_timed })
+        let commands =
+            if kind == JobKind::Step { std::mem::take(&mut self.commands) } else { Commands::default() };
+        self.submit(Job { kind, step: self.steps, since_mark, is_timed, commands, is_resumed: false })
     }
 
     /// Waits until every step that was asked for has been taken.
@@ -71,15 +79,19 @@ impl World {
         (steps & self.settings.solver.substeps & 1) as usize
     }
 
-    fn stages_of(&self, kind: JobKind) -> Vec<Stage> {
-        match kind {
-            JobKind::Step => [&Stage::SEARCH[..], &[Stage::Pairs, Stage::Substep]].concat(),
-            JobKind::Sample => [&Stage::SEARCH[..], &[Stage::Sample]].concat(),
+    fn stages_of(&self, job: &Job) -> Vec<Stage> {
+        let features = self.plan.features;
+        match job.kind {
+            JobKind::Step if job.is_resumed => Stage::between(Stage::Clear..=Stage::Settle, features),
+            JobKind::Step => Stage::between(Stage::Direct..=Stage::Settle, features),
+            JobKind::Sample => {
+                [Stage::between(Stage::Clear..=Stage::Neighbours, features), vec![Stage::Sample]].concat()
+            }
             JobKind::Mark => vec![Stage::Mark],
         }
     }
 
-    fn job_uniform(&self, job: Job) -> layout::Job {
+    fn job_uniform(&self, job: &Job) -> layout::Job {
         let settings = &self.settings;
         let inverse_h = settings.step_hz * settings.solver.substeps as f32;
         layout::Job {
@@ -92,13 +104,17 @@ impl World {
             colours: self.plan.colours,
             sweeps: settings.solver.iterations,
             step: job.step,
-            row_length: self.kernels.row_length,
+            row_length: row_length(&self.gpu),
             workgroups: self.plan.workgroups as u32,
             cell_mask: self.buffers.cells as u32 - 1,
             finest_cell: self.plan.finest_cell,
             final_pools: self.buffers.final_pools,
             since_mark: job.since_mark,
             two: 2,
+            rule_count: (self.plan.script.rule_count + job.commands.rules.len()) as u32,
+            fired_words: self.plan.script.fired_words() as u32,
+            wakes_all: job.commands.wakes_all.into(),
+            most_groups: self.plan.groups as u32,
             ..layout::Job::zeroed()
         }
     }
@@ -106,14 +122,15 @@ impl World {
     fn record_stages(
         &self,
         encoder: &mut wgpu::CommandEncoder,
-        job: Job,
+        job: &Job,
         stages: &[Stage],
         timestamps: Option<wgpu::ComputePassTimestampWrites<'_>>,
     ) {
         let mut pass = encoder
             .begin_compute_pass(&wgpu::ComputePassDescriptor { label: None, timestamp_writes: timestamps });
-        let current = self.copy_after(job.step);
         for &stage in stages {
+            let has_stepped = job.kind == JobKind::Step && stage > Stage::Substep;
+            let current = self.copy_after(job.step + u32::from(has_stepped));
             let repeats = if stage == Stage::Substep { self.settings.solver.substeps as usize } else { 1 };
             for repeat in 0..repeats {
                 self.kernels.record(&mut pass, stage, (current + repeat) % 2);
@@ -126,17 +143,18 @@ impl World {
             Some(spare) => spare,
             None => Readback::staging(&self.gpu, (STATUS_BYTES + TALLY_BYTES + TIMESTAMP_BYTES) as u64)?,
         };
-        self.buffers.job.write(&self.gpu, 0, &[self.job_uniform(job)]);
+        self.buffers.job.write(&self.gpu, 0, &[self.job_uniform(&job)]);
+        job.commands.upload(&self.gpu, &self.plan.script, &self.buffers.script);
         let mut encoder = self.gpu.encoder();
-        let stages = self.stages_of(job.kind);
+        let stages = self.stages_of(&job);
         if job.kind == JobKind::Sample {
             encoder.clear_buffer(&self.buffers.tally.raw, 0, None);
         }
         match self.stage_timer.as_ref().filter(|_| job.is_timed) {
-            None => self.record_stages(&mut encoder, job, &stages, None),
+            None => self.record_stages(&mut encoder, &job, &stages, None),
             Some(timer) => {
                 for (index, &stage) in stages.iter().enumerate() {
-                    self.record_stages(&mut encoder, job, &[stage], Some(timer.around_pass(index)));
+                    self.record_stages(&mut encoder, &job, &[stage], Some(timer.around_pass(index)));
                 }
                 timer.copy_out(&mut encoder, stages.len(), &staging, STATUS_BYTES + TALLY_BYTES);
             }
@@ -194,7 +212,7 @@ impl World {
         if let Some(sample) = outcome.sample {
             self.history.add(sample);
         }
-        let stages = self.stages_of(job.kind);
+        let stages = self.stages_of(&job);
         if let Some(timer) = self.stage_timer.as_mut().filter(|_| job.is_timed) {
             timer.add(&stages, &outcome.timestamps);
         }
@@ -203,11 +221,11 @@ impl World {
 
     /// The stalled job changed nothing that matters, and those after it did nothing at all.
     fn run_again(&mut self, stalled: Job) -> Result<()> {
-        let mut jobs: Vec<Job> = vec![stalled];
+        let mut jobs: Vec<Job> = vec![Job { is_resumed: true, ..stalled }];
         while let Some((job, _)) = self.await_oldest()? {
             jobs.push(job);
         }
-        self.buffers.status.write(&self.gpu, 0, &[Status::zeroed()]);
+        self.gpu.queue.write_buffer(&self.buffers.status.raw, offset_of!(Status, full) as u64, &[0; 4]);
         jobs.into_iter().try_for_each(|job| self.submit(job))
     }
 }

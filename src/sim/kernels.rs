@@ -1,106 +1,161 @@
 //! The stages of a step, and recording them.
 
+use std::ops::RangeInclusive;
 use std::sync::Arc;
 
-use super::buffers::Buffers;
+use super::buffers::{Buffers, PageBuffers};
+use super::features::Features;
 use super::plan::Plan;
 use crate::gpu::{Gpu, Kernel};
 use crate::io::Result;
 
-/// One kernel's part in a job.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Stage {
-    Clear,
-    Bounds,
-    LinkLevels,
-    Neighbours,
-    Pairs,
-    Substep,
-    Mark,
-    Sample,
+/// What a stage has an invocation for.
+#[derive(Clone, Copy, PartialEq)]
+enum Each {
+    GridSlot,
+    Group,
+    Lane,
+    /// These take a dispatch for each page.
+    AwakeLane,
+    Ragdoll,
+    Workgroup,
+    Page,
+}
+
+/// Declares the stages: each one's shader, what it runs over, and whether a world's features call for it.
+macro_rules! stages {
+    ($features:ident; $($stage:ident: $shader:literal, $each:ident, $is_needed:expr;)*) => {
+        /// One kernel's part in a job.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd)]
+        pub(super) enum Stage {
+            $($stage,)*
+        }
+
+        impl Stage {
+            pub(super) const ALL: &[Self] = &[$(Self::$stage,)*];
+
+            fn shader(self) -> &'static str {
+                [$($shader,)*][self as usize]
+            }
+
+            fn each(self) -> Each {
+                [$(Each::$each,)*][self as usize]
+            }
+
+            fn is_needed(self, $features: Features) -> bool {
+                [$($is_needed,)*][self as usize]
+            }
+        }
+    };
+}
+
+// A step runs these in order, as far as `Settle`. If a pool overflows it is taken up again from `Clear`, so
+// everything from there to the stage that overflowed must give the same result when it is run again.
+stages! {
+    features;
+    Direct: "sim/direct/direct", Ragdoll, features.directed;
+    Animate: "sim/animate/animate", AwakeLane, features.animation;
+    Clear: "sim/broad/clear", GridSlot, true;
+    Bounds: "sim/broad/bounds", Lane, true;
+    LinkLevels: "sim/broad/link_levels", Group, true;
+    Neighbours: "sim/broad/neighbours", Group, true;
+    Disturb: "sim/sleep/disturb", Lane, features.sleep;
+    ClearRoster: "sim/sleep/clear_roster", Page, features.sleep;
+    RollCall: "sim/sleep/roll_call", Workgroup, features.sleep;
+    Pairs: "sim/broad/pairs", AwakeLane, true;
+    Substep: "sim/solve/substep", AwakeLane, true;
+    Settle: "sim/direct/settle", Ragdoll, features.settles();
+    Mark: "sim/measure/mark", Lane, true;
+    Sample: "sim/measure/sample", Lane, true;
 }
 
 impl Stage {
-    pub(super) const ALL: [Self; 8] = [
-        Self::Clear,
-        Self::Bounds,
-        Self::LinkLevels,
-        Self::Neighbours,
-        Self::Pairs,
-        Self::Substep,
-        Self::Mark,
-        Self::Sample,
-    ];
-    /// Finds each group's neighbours. It can be run again with the same result.
-    pub(super) const SEARCH: [Self; 4] = [Self::Clear, Self::Bounds, Self::LinkLevels, Self::Neighbours];
-
-    pub(super) fn shader(self) -> &'static str {
-        match self {
-            Self::Clear => "sim/broad/clear",
-            Self::Bounds => "sim/broad/bounds",
-            Self::LinkLevels => "sim/broad/link_levels",
-            Self::Neighbours => "sim/broad/neighbours",
-            Self::Pairs => "sim/broad/pairs",
-            Self::Substep => "sim/solve/substep",
-            Self::Mark => "sim/measure/mark",
-            Self::Sample => "sim/measure/sample",
-        }
+    /// The stages in a range that a world needs.
+    pub(super) fn between(range: RangeInclusive<Self>, features: Features) -> Vec<Self> {
+        Self::ALL.iter().copied().filter(|stage| range.contains(stage) && stage.is_needed(features)).collect()
     }
 
     pub(super) fn name(self) -> &'static str {
         self.shader().rsplit('/').next().unwrap_or_default()
     }
 
-    /// The workgroups of each of the stage's dispatches: one dispatch, or one for each page.
-    fn workgroups(self, plan: &Plan, buffers: &Buffers) -> Vec<u32> {
-        match self {
-            Self::Clear => vec![buffers.cells.div_ceil(256) as u32],
-            Self::LinkLevels | Self::Neighbours => vec![plan.groups.div_ceil(64) as u32],
-            Self::Bounds | Self::Mark | Self::Sample => vec![plan.workgroups as u32],
-            Self::Pairs | Self::Substep => buffers.pages.iter().map(|page| page.info.workgroups).collect(),
+    /// The size of each of the stage's dispatches.
+    fn sizes(self, gpu: &Gpu, plan: &Plan, buffers: &Buffers) -> Vec<Size> {
+        let fixed =
+            |items: usize, per_workgroup: usize| Size::Fixed(fold(gpu, items.div_ceil(per_workgroup) as u32));
+        let paged = |size: &dyn Fn(&PageBuffers) -> Size| buffers.pages.iter().map(size).collect();
+        match self.each() {
+            Each::GridSlot => vec![fixed(buffers.cells, 256)],
+            Each::Group if plan.features.breaks => vec![Size::Counted(buffers.group_dispatch.raw.clone())],
+            Each::Group => vec![fixed(plan.groups, 64)],
+            Each::Lane => vec![fixed(plan.workgroups, 1)],
+            Each::AwakeLane if plan.features.sleep => paged(&|page| Size::Counted(page.roster.raw.clone())),
+            Each::AwakeLane => paged(&|page| fixed(page.info.workgroups as usize, 1)),
+            Each::Ragdoll => paged(&|page| fixed(page.info.ragdolls as usize, 64)),
+            Each::Workgroup => paged(&|page| fixed(page.info.workgroups as usize, 64)),
+            Each::Page => paged(&|_| fixed(1, 1)),
         }
     }
+}
+
+/// Workgroups in each row of a dispatch that is too long for one dimension.
+pub(super) fn row_length(gpu: &Gpu) -> u32 {
+    gpu.limits.max_compute_workgroups_per_dimension.min(1 << 15)
+}
+
+/// Rows are equally long, so the last may have workgroups to spare; the kernels skip them.
+pub(super) fn fold(gpu: &Gpu, workgroups: u32) -> [u32; 2] {
+    [workgroups.min(row_length(gpu)), workgroups.div_ceil(row_length(gpu))]
+}
+
+enum Size {
+    Fixed([u32; 2]),
+    /// By an earlier kernel, at the start of this buffer.
+    Counted(wgpu::Buffer),
 }
 
 struct Dispatch {
     /// One for each copy of the bodies.
     bindings: [wgpu::BindGroup; 2],
-    workgroups: u32,
+    size: Size,
 }
 
-/// Every stage's pipeline, bound to a world's buffers.
-pub(super) struct Kernels {
-    stages: Vec<(Arc<Kernel>, Vec<Dispatch>)>,
-    pub(super) row_length: u32,
-}
+/// The pipelines of the stages that a world needs, bound to its buffers.
+pub(super) struct Kernels(Vec<(Stage, Arc<Kernel>, Vec<Dispatch>)>);
 
 impl Kernels {
     /// Cheap once the device has compiled the same features, so it is called again when a buffer is replaced.
     pub(super) fn new(gpu: &Gpu, plan: &Plan, buffers: &Buffers) -> Result<Self> {
         let constants = plan.features.constants(plan.lanes);
-        let prepare = |stage: Stage| -> Result<(Arc<Kernel>, Vec<Dispatch>)> {
+        let prepare = |stage: Stage| -> Result<(Stage, Arc<Kernel>, Vec<Dispatch>)> {
             let kernel = gpu.kernel(stage.shader(), &constants)?;
-            let dispatch = |(page, workgroups): (usize, u32)| Dispatch {
+            let dispatch = |(page, size): (usize, Size)| Dispatch {
                 bindings: [0, 1].map(|current| kernel.bind(gpu, |name| buffers.named(name, current, page))),
-                workgroups,
+                size,
             };
-            let dispatches = stage.workgroups(plan, buffers).into_iter().enumerate().map(dispatch).collect();
-            Ok((kernel, dispatches))
+            let dispatches = stage.sizes(gpu, plan, buffers).into_iter().enumerate().map(dispatch).collect();
+            Ok((stage, kernel, dispatches))
         };
-        Ok(Self {
-            stages: Stage::ALL.into_iter().map(prepare).collect::<Result<_>>()?,
-            row_length: gpu.limits.max_compute_workgroups_per_dimension.min(1 << 15),
-        })
+        Stage::ALL
+            .iter()
+            .copied()
+            .filter(|stage| stage.is_needed(plan.features))
+            .map(prepare)
+            .collect::<Result<_>>()
+            .map(Self)
     }
 
+    /// `current` is the copy of the bodies to read.
     pub(super) fn record(&self, pass: &mut wgpu::ComputePass<'_>, stage: Stage, current: usize) {
-        let (kernel, dispatches) = &self.stages[stage as usize];
-        pass.set_pipeline(&kernel.pipeline);
-        for dispatch in dispatches {
-            // Rows are equally long, so the last may have workgroups to spare; the kernels skip them.
-            let rows = dispatch.workgroups.div_ceil(self.row_length);
-            pass.set_bind_group(0, &dispatch.bindings[current], &[]);
-            pass.dispatch_workgroups(dispatch.workgroups.min(self.row_length), rows, 1);
+        for (_, kernel, dispatches) in self.0.iter().filter(|prepared| prepared.0 == stage) {
+            pass.set_pipeline(&kernel.pipeline);
+            for dispatch in dispatches {
+                pass.set_bind_group(0, &dispatch.bindings[current], &[]);
+                match &dispatch.size {
+                    Size::Fixed([columns, rows]) => pass.dispatch_workgroups(*columns, *rows, 1),
+                    Size::Counted(buffer) => pass.dispatch_workgroups_indirect(buffer, 0),
+                }
+            }
         }
     }
 }
@@ -110,16 +165,20 @@ mod tests {
     use std::collections::HashSet;
 
     use super::super::layout::STRUCTS;
-    use super::super::plan::Features;
-    use super::Stage;
+    use super::{Features, Stage};
     use crate::gpu::shader::Source;
+    use naga::valid::{Capabilities, ValidationFlags, Validator};
 
     #[test]
-    fn shared_structs_have_the_layouts_of_the_shaders() {
+    fn shaders_are_valid_and_share_the_layouts_of_their_structs() {
         let mut seen = HashSet::new();
-        for stage in Stage::ALL {
+        for &stage in Stage::ALL {
             let source = Source::assemble(stage.shader(), &Features::default().constants(64));
             let module = naga::front::wgsl::parse_str(&source.text)
+                .unwrap_or_else(|error| panic!("{}", error.emit_to_string(&source.text)));
+            let mut validator = Validator::new(ValidationFlags::all(), Capabilities::empty());
+            validator
+                .validate(&module)
                 .unwrap_or_else(|error| panic!("{}", error.emit_to_string(&source.text)));
             for (_, declared) in module.types.iter() {
                 let naga::TypeInner::Struct { members, span } = &declared.inner else { continue };

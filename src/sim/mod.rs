@@ -2,22 +2,35 @@
 
 mod buffers;
 mod builder;
+mod clips;
 #[cfg(test)]
 mod collide_tests;
+mod commands;
+mod event;
+mod event_checks;
+mod features;
 mod figures;
 mod jobs;
+mod joint_templates;
 mod kernels;
 pub(crate) mod layout;
+mod log;
 mod plan;
+mod script;
 mod settings;
+mod spawn;
 mod state;
 mod templates;
 mod timing;
+mod upload;
 mod world;
 
 pub(crate) use builder::check_fit;
-pub use builder::{RagdollId, RigId, Spawn, WorldBuilder};
+pub use builder::{RagdollId, RigId, WorldBuilder};
+pub use event::{Action, Bodies, Event, Mode, ModeChange, Play, Region, Selection, StartPose, Trigger};
 pub use figures::{ErrorFigures, Figures, SpeedFigures};
+pub use log::{Happening, Logged};
 pub use settings::{Method, Quality, Solver, WorldSettings};
+pub use spawn::{Spawn, WhenBlocked};
 pub use state::{BodyState, Loss, RagdollState};
 pub use world::World;

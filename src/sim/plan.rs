@@ -1,13 +1,18 @@
 //! Decides where everything goes: ragdolls into lanes, lanes into pages, and which kernels are needed.
 
-use glam::DVec3;
+use std::ops::Range;
+use std::sync::Arc;
+
+use glam::{DVec3, IVec3};
 
 use super::builder::{RigId, WorldBuilder, check_lanes};
-use super::layout::{self, PLANE_JOINT, TEMPLATE_MASK, Template, WORLD_EDGE};
-use super::settings::Method;
+use super::clips::{ClipSet, reserve_host_poses};
+use super::features::{Features, Planes};
+use super::layout::{self, NONE, POSITION_UNIT, Row, TEMPLATE_MASK, Template, WORLD_EDGE};
+use super::script::Script;
+use super::spawn::Spawn;
 use super::templates::{self, lane_count};
 use crate::gpu::Gpu;
-use crate::gpu::shader::Constants;
 use crate::io::{Error, Result};
 use crate::rig::Rig;
 
@@ -23,44 +28,12 @@ const BOX_UNIT: f32 = 1.0 / 128.0;
 /// A grid cell over the size of the typical ragdoll: room for outstretched arms and some variety in scale.
 const CELL_SLACK: f32 = 1.4;
 
-/// What the kernels are compiled for. Whatever is off costs nothing.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(super) struct Features {
-    pub(super) textbook: bool,
-    pub(super) loops: bool,
-    pub(super) joint_friction: bool,
-}
-
-impl Features {
-    fn of(builder: &WorldBuilder) -> Self {
-        Self {
-            textbook: builder.settings.solver.method == Method::Xpbd,
-            loops: builder.rigs.iter().any(templates::has_loops),
-            joint_friction: builder.rigs.iter().flat_map(|rig| &rig.joints).any(|joint| joint.friction > 0.0),
-        }
-    }
-
-    /// Slots for each lane in the `own` buffer.
-    pub(super) fn planes(self) -> u32 {
-        PLANE_JOINT + 2 + u32::from(self.joint_friction)
-    }
-
-    pub(super) fn constants(self, lanes: usize) -> Constants {
-        let mut constants = layout::shared_constants();
-        constants
-            .set("LANES", lanes as u32)
-            .set("PLANES", self.planes())
-            .set("TEXTBOOK", self.textbook)
-            .set("LOOPS", self.loops)
-            .set("JOINT_FRICTION", self.joint_friction);
-        constants
-    }
-}
-
-/// A rig, and the index of its first lane's template.
+/// A rig, and what was made of it.
 pub(super) struct PlacedRig {
     pub(super) rig: Rig,
-    pub(super) first_template: u32,
+    /// The index of the first lane's template: with no preset, and then with each.
+    pub(super) first_templates: Vec<u32>,
+    pub(super) clips: ClipSet,
 }
 
 /// A ragdoll, and the index of its first body.
@@ -68,6 +41,9 @@ pub(super) struct PlacedRig {
 pub(super) struct PlacedRagdoll {
     pub(super) rig: RigId,
     pub(super) first_lane: usize,
+    pub(super) crowd: u32,
+    /// The row of `clips` where the host's poses for it go.
+    pub(super) host_poses: Option<u32>,
 }
 
 /// The shape of a world, which is fixed when it is built.
@@ -80,7 +56,12 @@ pub(super) struct Plan {
     pub(super) lanes: usize,
     pub(super) workgroups: usize,
     pub(super) page_workgroups: usize,
+    /// The most groups that the broad phase can have, and how many it has while no ragdoll has come apart.
     pub(super) groups: usize,
+    pub(super) whole_groups: usize,
+    pub(super) planes: Planes,
+    pub(super) clip_rows: Vec<Row>,
+    pub(super) script: Script,
     pub(super) colours: u32,
     /// In the broad phase's units.
     pub(super) finest_cell: u32,
@@ -94,16 +75,22 @@ impl Plan {
         // Template 0 is that of the lanes that pad a workgroup.
         let mut all_templates: Vec<Template> = vec![templates::empty_template()];
         let mut rigs: Vec<PlacedRig> = Vec::new();
-        let mut colours: u32 = 0;
-        for rig in &builder.rigs {
-            let packed = templates::pack(rig, features.loops);
-            rigs.push(PlacedRig { rig: rig.clone(), first_template: all_templates.len() as u32 });
-            all_templates.extend(packed.templates);
-            colours = colours.max(packed.colours);
+        let mut clip_rows: Vec<Row> = Vec::new();
+        for (rig, animation) in builder.rigs.iter().zip(&builder.animations) {
+            let clips =
+                ClipSet::new(rig, Arc::clone(animation), features.animation.then_some(&mut clip_rows));
+            let mut first_templates: Vec<u32> = Vec::new();
+            for variant in rig.variants() {
+                first_templates.push(all_templates.len() as u32);
+                all_templates.extend(
+                    templates::pack(&variant, features.loops).into_iter().map(|lane| clips.linked(lane)),
+                );
+            }
+            rigs.push(PlacedRig { rig: rig.clone(), first_templates, clips });
         }
         if all_templates.len() > TEMPLATE_MASK as usize {
             return Err(Error::input(format!(
-                "the world's rigs have over {TEMPLATE_MASK} bodies between them"
+                "the world's rigs and presets have over {TEMPLATE_MASK} bodies between them"
             )));
         }
 
@@ -113,28 +100,80 @@ impl Plan {
         let (first_lanes, workgroups) = fill_workgroups(&widths, lanes);
         check_lanes(gpu, widths.len() as u128, (workgroups * lanes) as u128)?;
         let sizes = builder.spawns.iter().map(|spawn| {
-            all_templates[rigs[spawn.rig.0 as usize].first_template as usize].rig_size * spawn.scale
+            all_templates[rigs[spawn.rig.0 as usize].first_templates[0] as usize].rig_size * spawn.scale
         });
         let page_lanes = gpu.limits.max_storage_buffer_binding_size / PAGE_BYTES_PER_LANE;
-        Ok(Self {
+        let place = |(spawn, first_lane): (&Spawn, usize)| {
+            let host_poses =
+                spawn.host_posed.then(|| reserve_host_poses(&mut clip_rows, rig_of(spawn.rig), spawn));
+            PlacedRagdoll { rig: spawn.rig, first_lane, crowd: spawn.crowd, host_poses }
+        };
+        let body_counts = || builder.spawns.iter().map(|spawn| rig_of(spawn.rig).bodies.len());
+        let whole_groups = body_counts().map(|bodies| bodies.div_ceil(GROUP_SIZE)).sum();
+        let colours = all_templates.iter().map(|lane| lane.joint.colour.wrapping_add(1));
+        let mut plan = Self {
             features,
-            ragdolls: (builder.spawns.iter().zip(first_lanes))
-                .map(|(spawn, first_lane)| PlacedRagdoll { rig: spawn.rig, first_lane })
-                .collect(),
+            ragdolls: builder.spawns.iter().zip(first_lanes).map(place).collect(),
             lanes,
             workgroups,
             page_workgroups: (page_lanes as usize).div_ceil(lanes).max(1),
-            groups: builder
-                .spawns
-                .iter()
-                .map(|spawn| rig_of(spawn.rig).bodies.len().div_ceil(GROUP_SIZE))
-                .sum(),
-            colours,
+            groups: if features.breaks { body_counts().sum() } else { whole_groups },
+            whole_groups,
+            planes: Planes::of(features),
+            clip_rows,
+            script: Script::default(),
+            colours: colours.max().unwrap_or(0),
             finest_cell: finest_cell(sizes.collect()),
             origin: origin(builder)?,
             rigs,
             templates: all_templates,
-        })
+        };
+        plan.script = Script::new(&plan, builder)?;
+        Ok(plan)
+    }
+
+    pub(super) fn ragdolls_in(&self, workgroups: Range<usize>) -> Range<usize> {
+        let before = |workgroup: usize| {
+            self.ragdolls.partition_point(|ragdoll| ragdoll.first_lane < workgroup * self.lanes)
+        };
+        before(workgroups.start)..before(workgroups.end)
+    }
+
+    /// Each lane's ragdoll, if any kernel needs to know.
+    pub(super) fn owners(&self) -> Vec<u32> {
+        if !self.features.sleep && !self.features.animation {
+            return Vec::new();
+        }
+        let mut owners: Vec<u32> = vec![NONE; self.total_lanes()];
+        for (id, &ragdoll) in (0..).zip(&self.ragdolls) {
+            owners[ragdoll.first_lane..][..lane_count(&self.rig(ragdoll).rig)].fill(id);
+        }
+        owners
+    }
+
+    /// The most sweeps that any ragdoll of a workgroup asks for, in any preset.
+    pub(super) fn sweeps_of(&self, workgroup: usize) -> u32 {
+        let ragdolls = &self.ragdolls[self.ragdolls_in(workgroup..workgroup + 1)];
+        let firsts = ragdolls.iter().flat_map(|&ragdoll| &self.rig(ragdoll).first_templates);
+        firsts.flat_map(|&first| self.templates[first as usize].sweeps).max().unwrap_or(1)
+    }
+
+    /// Room for all that can be logged: each lane's two joints breaking, and each ragdoll's triggers and blocking.
+    pub(super) fn log_capacity(&self) -> usize {
+        let breaks = usize::from(self.features.breaks) * (1 + usize::from(self.features.control_joints));
+        breaks * self.total_lanes()
+            + self.ragdolls.len() * (self.script.triggers + usize::from(self.features.animation))
+    }
+
+    /// A place in the scene in fixed point, if it is in the world.
+    pub(super) fn to_fixed(&self, position: DVec3) -> Option<IVec3> {
+        let relative = position - self.origin;
+        let is_inside = relative.abs().cmple(DVec3::splat(WORLD_EDGE.into())).all();
+        is_inside.then(|| (relative / f64::from(POSITION_UNIT)).round().as_ivec3())
+    }
+
+    pub(super) fn to_scene(&self, position: IVec3) -> DVec3 {
+        self.origin + position.as_dvec3() * f64::from(POSITION_UNIT)
     }
 
     pub(super) fn rig(&self, ragdoll: PlacedRagdoll) -> &PlacedRig {
@@ -147,7 +186,7 @@ impl Plan {
 
     /// The slots of one workgroup in the `own` buffer.
     pub(super) fn workgroup_slots(&self) -> usize {
-        self.features.planes() as usize * self.lanes
+        self.planes.count as usize * self.lanes
     }
 
     /// The index of a lane's slot among those of its workgroup and the ones before it.

@@ -71,6 +71,8 @@ pub struct WorldSettings {
     pub ground: bool,
     /// The coefficient of friction of every contact.
     pub friction: f32,
+    /// Whether ragdolls that have come to rest fall asleep, and cost almost nothing until they are disturbed.
+    pub sleep: bool,
     /// Steps in a second.
     pub step_hz: f32,
     /// How hard the solver works.
@@ -85,6 +87,7 @@ impl Default for WorldSettings {
             gravity: Vec3::new(0.0, -9.81, 0.0),
             ground: true,
             friction: 0.6,
+            sleep: true,
             step_hz: 60.0,
             solver: Solver::default(),
             initial_contacts_per_body: 4.0,

@@ -2,16 +2,15 @@
 
 use std::ops::Range;
 
-use bytemuck::Zeroable;
-use glam::{DVec3, IVec3, Quat, Vec3};
+use glam::{DVec3, Quat, Vec3};
 
-use super::builder::{RagdollId, Spawn};
+use super::builder::RagdollId;
+use super::event::Mode;
 use super::layout::{
-    Body, FAULTS, LEFT_WORLD, LIVE, NONE, NOT_FINITE, PLANE_SPIN, PLANE_VELOCITY, POSITION_UNIT, SOLID,
-    SPLIT_SHIFT, Slot, WORLD_EDGE,
+    ASLEEP, Body, CONTROLLED, FAULTS, LED, LEFT_WORLD, LIVE, NOT_FINITE, PLANE_SPIN, PLANE_VELOCITY, POWERED,
+    Ragdoll, Slot, TEMPLATE_MASK,
 };
 use super::plan::PlacedRagdoll;
-use super::templates::lane_count;
 use super::world::World;
 use crate::geometry::Pose;
 use crate::io::{Error, Result};
@@ -50,15 +49,28 @@ pub enum Loss {
 pub struct RagdollState {
     /// In the order of its rig's bodies; none while it is not in the world.
     pub bodies: Vec<BodyState>,
-    /// Why it was taken out, if it was.
+    /// The mode of each body.
+    pub modes: Vec<Mode>,
+    /// The origin of its model space. While nothing ties it to its animation, that is under its root body,
+    /// level with its lowest.
+    pub owner: DVec3,
+    /// Whether it is asleep.
+    pub asleep: bool,
+    /// The strength of its motors.
+    pub strength: f32,
+    /// Seconds into the clip that it plays.
+    pub clip_time: f32,
+    /// Why it was taken out, if it was lost.
     pub loss: Option<Loss>,
 }
 
 /// Whole workgroups as they are on the GPU.
-struct Block {
-    first_lane: usize,
-    bodies: Vec<Body>,
-    slots: Vec<Slot>,
+pub(super) struct Block {
+    pub(super) first_lane: usize,
+    pub(super) bodies: Vec<Body>,
+    pub(super) slots: Vec<Slot>,
+    pub(super) first_ragdoll: usize,
+    pub(super) ragdolls: Vec<Ragdoll>,
 }
 
 impl World {
@@ -76,10 +88,10 @@ impl World {
     pub fn state(&mut self, id: RagdollId) -> Result<RagdollState> {
         let ragdoll = self.placed(id)?;
         let block = self.read_block(self.workgroup_of(ragdoll))?;
-        Ok(self.unpack(&block, ragdoll))
+        Ok(self.unpack(&block, id.index()))
     }
 
-    /// Puts one body somewhere, with a velocity. Its joints pull it back if they must.
+    /// Puts one body somewhere, with a velocity. Its joints pull it back if they must, and every sleeper wakes.
     pub fn set_body(&mut self, id: RagdollId, body: usize, state: BodyState) -> Result<()> {
         let ragdoll = self.placed(id)?;
         let mut block = self.read_block(self.workgroup_of(ragdoll))?;
@@ -88,6 +100,7 @@ impl World {
             bodies.get(body).ok_or_else(|| Error::input(format!("ragdoll {} has no body {body}", id.0)))?;
         self.place_body(&mut block, ragdoll.first_lane + body, definition, state);
         self.write_block(&block);
+        self.commands.wakes_all = true;
         Ok(())
     }
 
@@ -95,33 +108,12 @@ impl World {
     pub(crate) fn visit_states(&mut self, mut visit: impl FnMut(RagdollState) -> Result<()>) -> Result<()> {
         for workgroups in self.batches() {
             let block = self.read_block(workgroups.clone())?;
-            self.ragdolls_in(&workgroups)
-                .try_for_each(|index| visit(self.unpack(&block, self.plan.ragdolls[index])))?;
+            self.plan.ragdolls_in(workgroups).try_for_each(|index| visit(self.unpack(&block, index)))?;
         }
         Ok(())
     }
 
-    pub(super) fn upload(&mut self, spawns: &[Spawn]) -> Result<()> {
-        let padding = Body { rotation: Quat::IDENTITY, scale: 1.0, ..Body::zeroed() };
-        for workgroups in self.batches() {
-            let mut block = Block {
-                first_lane: workgroups.start * self.plan.lanes,
-                bodies: vec![padding; workgroups.len() * self.plan.lanes],
-                slots: vec![
-                    Slot { value: Vec3::ZERO, word: NONE };
-                    workgroups.len() * self.plan.workgroup_slots()
-                ],
-            };
-            for index in self.ragdolls_in(&workgroups) {
-                self.pack(&mut block, self.plan.ragdolls[index], &spawns[index]);
-            }
-            self.write_block(&block);
-            self.gpu.wait(self.gpu.queue.submit([]))?;
-        }
-        Ok(())
-    }
-
-    fn placed(&self, id: RagdollId) -> Result<PlacedRagdoll> {
+    pub(super) fn placed(&self, id: RagdollId) -> Result<PlacedRagdoll> {
         self.plan
             .ragdolls
             .get(id.index())
@@ -135,7 +127,7 @@ impl World {
     }
 
     /// Runs of workgroups that cover the world, each within one page.
-    fn batches(&self) -> Vec<Range<usize>> {
+    pub(super) fn batches(&self) -> Vec<Range<usize>> {
         let pages = self.buffers.pages.iter().map(|page| page.info);
         let runs = pages.flat_map(|page| {
             let end = (page.first_workgroup + page.workgroups) as usize;
@@ -143,13 +135,6 @@ impl World {
             starts.map(move |start| start..end.min(start + UPLOAD_WORKGROUPS))
         });
         runs.collect()
-    }
-
-    fn ragdolls_in(&self, workgroups: &Range<usize>) -> Range<usize> {
-        let before = |workgroup: usize| {
-            self.plan.ragdolls.partition_point(|ragdoll| ragdoll.first_lane < workgroup * self.plan.lanes)
-        };
-        before(workgroups.start)..before(workgroups.end)
     }
 
     /// The page of a workgroup, and the index there of its first slot.
@@ -165,14 +150,18 @@ impl World {
         let lanes = workgroups.start * self.plan.lanes..workgroups.end * self.plan.lanes;
         let (page, first_slot) = self.slots_of(workgroups.start);
         let slots = first_slot..first_slot + workgroups.len() * self.plan.workgroup_slots();
+        let ragdolls = self.plan.ragdolls_in(workgroups);
         Ok(Block {
+            first_ragdoll: ragdolls.start,
+            ragdolls: self.buffers.ragdolls.read(&self.gpu, ragdolls)?,
             first_lane: lanes.start,
             bodies: self.buffers.bodies[self.copy_after(self.steps)].read(&self.gpu, lanes)?,
             slots: self.buffers.pages[page].own.read(&self.gpu, slots)?,
         })
     }
 
-    fn write_block(&self, block: &Block) {
+    pub(super) fn write_block(&self, block: &Block) {
+        self.buffers.ragdolls.write(&self.gpu, block.first_ragdoll, &block.ragdolls);
         for copy in &self.buffers.bodies {
             copy.write(&self.gpu, block.first_lane, &block.bodies);
         }
@@ -180,57 +169,34 @@ impl World {
         self.buffers.pages[page].own.write(&self.gpu, first_slot, &block.slots);
     }
 
-    fn pack(&self, block: &mut Block, ragdoll: PlacedRagdoll, spawn: &Spawn) {
-        let placed = self.plan.rig(ragdoll);
-        let rig = &placed.rig;
-        for index in 0..lane_count(rig) {
-            let lane = &mut block.bodies[ragdoll.first_lane + index - block.first_lane];
-            lane.info = (placed.first_template + index as u32) | 1 << SPLIT_SHIFT | LIVE;
-            lane.scale = spawn.scale;
-            if let Some(body) = rig.bodies.get(index) {
-                lane.info |= SOLID;
-                lane.inverse_mass = if body.pinned { 0.0 } else { (body.mass * spawn.scale.powi(3)).recip() };
-            }
-        }
-        let bone = |index: usize| spawn.pose.as_ref().map_or(rig.bodies[index].rest, |pose| pose[index]);
-        let turned = |point: Vec3| spawn.rotation * point * spawn.scale;
-        let centre =
-            |index: usize| turned(bone(index).transform_point(rig.bodies[index].mass_frame().position));
-        let moments: Vec3 =
-            rig.bodies.iter().enumerate().map(|(index, body)| centre(index) * body.mass).sum();
-        let centre_of_mass = moments / rig.mass();
-        for (index, body) in rig.bodies.iter().enumerate() {
-            let state = BodyState {
-                position: spawn.position + turned(bone(index).position).as_dvec3(),
-                rotation: spawn.rotation * bone(index).rotation,
-                velocity: spawn.velocity + spawn.spin.cross(centre(index) - centre_of_mass),
-                spin: spawn.spin,
-            };
-            self.place_body(block, ragdoll.first_lane + index, body, state);
-        }
-    }
-
     /// A state that the world cannot hold marks the body, and the next step takes its ragdoll out.
-    fn place_body(&self, block: &mut Block, lane: usize, definition: &rig::Body, state: BodyState) {
+    pub(super) fn place_body(
+        &self,
+        block: &mut Block,
+        lane: usize,
+        definition: &rig::Body,
+        state: BodyState,
+    ) {
         let lane = lane - block.first_lane;
         let body = &mut block.bodies[lane];
         let frame = definition.mass_frame();
         let rotation = state.rotation.normalize();
-        let centre = state.position - self.plan.origin + (rotation * frame.position * body.scale).as_dvec3();
+        let centre = state.position + (rotation * frame.position * body.scale).as_dvec3();
         if !(centre.is_finite() && state.velocity.is_finite() && state.spin.is_finite()) {
             body.info |= NOT_FINITE;
-        } else if centre.abs().max_element() > f64::from(WORLD_EDGE) {
-            body.info |= LEFT_WORLD;
-        } else {
-            body.position = (centre / f64::from(POSITION_UNIT)).round().as_ivec3();
+        } else if let Some(position) = self.plan.to_fixed(centre) {
+            body.position = position;
             body.rotation = (rotation * frame.rotation).normalize();
             (body.velocity, body.spin) = (state.velocity, state.spin);
             block.slots[self.plan.slot(lane, PLANE_VELOCITY)].value = state.velocity;
             block.slots[self.plan.slot(lane, PLANE_SPIN)].value = state.spin;
+        } else {
+            body.info |= LEFT_WORLD;
         }
     }
 
-    fn unpack(&self, block: &Block, ragdoll: PlacedRagdoll) -> RagdollState {
+    fn unpack(&self, block: &Block, index: usize) -> RagdollState {
+        let (ragdoll, whole) = (self.plan.ragdolls[index], &block.ragdolls[index - block.first_ragdoll]);
         let definitions = &self.plan.rig(ragdoll).rig.bodies;
         let first = ragdoll.first_lane - block.first_lane;
         let bodies = &block.bodies[first..first + definitions.len()];
@@ -239,24 +205,46 @@ impl World {
             let loss = [(NOT_FINITE, Loss::NotFinite), (LEFT_WORLD, Loss::LeftWorld)]
                 .into_iter()
                 .find(|(bit, _)| info & bit != 0);
-            return RagdollState { bodies: Vec::new(), loss: loss.map(|(_, loss)| loss) };
+            return RagdollState { loss: loss.map(|(_, loss)| loss), ..RagdollState::default() };
         }
         let state = |(lane, (body, definition)): (usize, (&Body, &rig::Body))| {
             let bone = Pose::new(Vec3::ZERO, body.rotation) * definition.mass_frame().inverse();
             BodyState {
-                position: self.to_scene(body.position) + (bone.position * body.scale).as_dvec3(),
+                position: self.plan.to_scene(body.position) + (bone.position * body.scale).as_dvec3(),
                 rotation: bone.rotation,
                 velocity: block.slots[self.plan.slot(lane, PLANE_VELOCITY)].value,
                 spin: block.slots[self.plan.slot(lane, PLANE_SPIN)].value,
             }
         };
+        let mode = |body: &Body| match body.info & (POWERED | CONTROLLED) {
+            0 => Mode::Limp,
+            POWERED => Mode::Powered,
+            _ => Mode::Controlled,
+        };
         RagdollState {
             bodies: (first..).zip(bodies.iter().zip(definitions)).map(state).collect(),
+            modes: bodies.iter().map(mode).collect(),
+            owner: if whole.flags & LED != 0 || info & CONTROLLED != 0 {
+                self.plan.to_scene(whole.position)
+            } else {
+                self.under_root(bodies, whole)
+            },
+            asleep: info & ASLEEP != 0,
+            strength: whole.strength,
+            clip_time: whole.playing.time,
             loss: None,
         }
     }
 
-    fn to_scene(&self, position: IVec3) -> DVec3 {
-        self.plan.origin + position.as_dvec3() * f64::from(POSITION_UNIT)
+    /// As `follow_root` has it, which only worlds with animation run.
+    fn under_root(&self, bodies: &[Body], whole: &Ragdoll) -> DVec3 {
+        let template = |body: &Body| &self.plan.templates[(body.info & TEMPLATE_MASK) as usize];
+        let bottom = |body: &Body| {
+            self.plan.to_scene(body.position).y - f64::from(template(body).shape.radius * body.scale)
+        };
+        let root = &bodies[0];
+        let below = self.plan.to_scene(root.position)
+            - (whole.rotation * template(root).rest_position * root.scale).as_dvec3();
+        below.with_y(bodies.iter().map(bottom).fold(f64::INFINITY, f64::min))
     }
 }

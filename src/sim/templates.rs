@@ -1,16 +1,11 @@
 //! Turns a rig into the templates of its lanes.
 
 use bytemuck::Zeroable;
-use glam::{Quat, Vec3};
+use glam::Quat;
 
-use super::layout::{CONE, JointTemplate, NONE, Shape, Template, UNLIMITED};
-use crate::rig::{self, Motion, Rig};
-
-/// A rig as the solver sees it.
-pub(super) struct PackedRig {
-    pub(super) templates: Vec<Template>,
-    pub(super) colours: u32,
-}
+use super::joint_templates::{control_template, joint_template, no_joint};
+use super::layout::{ALWAYS_CONTROLLED, COLLIDES, JointTemplate, NONE, Shape, Template};
+use crate::rig::{self, Rig};
 
 /// The lanes that one ragdoll of a rig takes.
 pub(super) fn lane_count(rig: &Rig) -> usize {
@@ -19,14 +14,15 @@ pub(super) fn lane_count(rig: &Rig) -> usize {
 
 /// The template of a lane with no body and no joint.
 pub(super) fn empty_template() -> Template {
-    let joint = JointTemplate {
-        parent_frame: Quat::IDENTITY,
-        child_frame: Quat::IDENTITY,
-        colour: NONE,
-        next_end: [NONE; 2],
-        ..JointTemplate::zeroed()
-    };
-    Template { first_end: NONE, joint, ..Template::zeroed() }
+    Template {
+        first_end: NONE,
+        frame_rotation: Quat::IDENTITY,
+        bone_parent: NONE,
+        rest_rotation: Quat::IDENTITY,
+        joint: no_joint(),
+        control: no_joint(),
+        ..Template::zeroed()
+    }
 }
 
 /// For each joint, its lane: its child's if that is free, or else any that is.
@@ -47,24 +43,38 @@ pub(super) fn has_loops(rig: &Rig) -> bool {
 }
 
 /// `loops` is whether the world's kernels are the ones for rigs with loops.
-pub(super) fn pack(rig: &Rig, loops: bool) -> PackedRig {
+pub(super) fn pack(rig: &Rig, loops: bool) -> Vec<Template> {
     let [low, high] = rig.bounds();
     let common = Template {
         body_count: rig.bodies.len() as u32,
         lane_count: lane_count(rig) as u32,
         rig_size: (high - low).max_element(),
+        sweeps: rig.bodies.iter().fold([1; 2], |[velocity, position], body| {
+            [velocity.max(body.min_velocity_iterations), position.max(body.min_position_iterations)]
+        }),
         ..empty_template()
     };
     let mut templates: Vec<Template> =
         (0..common.lane_count).map(|index| Template { index, ..common }).collect();
-    for (template, body) in templates.iter_mut().zip(&rig.bodies) {
+    for (index, (template, body)) in templates.iter_mut().zip(&rig.bodies).enumerate() {
+        let (frame, rest) = (body.mass_frame(), body.rest * body.mass_frame());
         template.shape = shape_of(body);
         template.linear_damping = body.linear_damping;
         template.angular_damping = body.angular_damping;
         template.mass_share = body.mass / rig.mass();
+        template.inverse_mass = if body.pinned { 0.0 } else { body.mass.recip() };
+        template.sleep_threshold = body.sleep_threshold;
+        (template.frame_position, template.frame_rotation) = (frame.position, frame.rotation);
+        (template.rest_position, template.rest_rotation) = (rest.position, rest.rotation);
+        template.flags = match body.simulate {
+            true => COLLIDES,
+            false if rig.joints.iter().any(|joint| joint.child == index) => 0,
+            false => ALWAYS_CONTROLLED,
+        };
+        template.control = control_template(rig, index);
     }
 
-    let jointed = rig.joints.iter().map(|joint| [joint.parent, joint.child]);
+    let jointed = rig.joints.iter().filter(|joint| !joint.collide).map(|joint| [joint.parent, joint.child]);
     let themselves = (0..rig.bodies.len()).map(|body| [body, body]);
     for [a, b] in jointed.chain(themselves).chain(rig.exclusions.iter().copied()) {
         templates[a].excluded[b / 32] |= 1 << (b % 32);
@@ -83,7 +93,7 @@ pub(super) fn pack(rig: &Rig, loops: bool) -> PackedRig {
         }
         templates[lane].joint = packed;
     }
-    PackedRig { templates, colours: colours.iter().max().map_or(0, |last| last + 1) }
+    templates
 }
 
 fn shape_of(body: &rig::Body) -> Shape {
@@ -104,30 +114,4 @@ fn colour_joints(rig: &Rig) -> Vec<u32> {
         colour
     };
     rig.joints.iter().map(colour).collect()
-}
-
-fn half_range(motion: Motion) -> f32 {
-    match motion {
-        Motion::Locked => 0.0,
-        Motion::Limited(half) => half,
-        Motion::Free => UNLIMITED,
-    }
-}
-
-fn joint_template(rig: &Rig, joint: &rig::Joint) -> JointTemplate {
-    let on_parent = rig.bodies[joint.parent].mass_frame().inverse() * joint.parent_frame;
-    let on_child = rig.bodies[joint.child].mass_frame().inverse() * joint.child_frame;
-    let is_cone = joint.swing.iter().all(|&motion| matches!(motion, Motion::Limited(half) if half > 0.0));
-    JointTemplate {
-        parent_anchor: on_parent.position,
-        parent: joint.parent as u32,
-        child_anchor: on_child.position,
-        child: joint.child as u32,
-        parent_frame: on_parent.rotation,
-        child_frame: on_child.rotation * Quat::from_rotation_x(-joint.twist_centre),
-        angular_range: Vec3::from([joint.twist, joint.swing[0], joint.swing[1]].map(half_range)),
-        friction: joint.friction,
-        flags: if is_cone { CONE } else { 0 },
-        ..empty_template().joint
-    }
 }

@@ -70,7 +70,7 @@ impl World {
     /// The mean milliseconds of each stage that has run since.
     pub(crate) fn stage_times(&self) -> Option<Vec<(&'static str, f64)>> {
         let timer = self.stage_timer.as_ref()?;
-        let times = Stage::ALL.into_iter().zip(timer.total_ms).filter(|&(_, total)| total > 0.0);
+        let times = Stage::ALL.iter().zip(timer.total_ms).filter(|&(_, total)| total > 0.0);
         Some(times.map(|(stage, total)| (stage.name(), total / f64::from(timer.steps))).collect())
     }
 

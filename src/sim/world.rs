@@ -6,6 +6,7 @@ use glam::DVec3;
 
 use super::buffers::Buffers;
 use super::builder::WorldBuilder;
+use super::commands::Commands;
 use super::figures::{Figures, Sample};
 use super::jobs::{JobKind, Jobs};
 use super::kernels::Kernels;
@@ -30,6 +31,8 @@ pub struct World {
     pub(super) buffers: Buffers,
     pub(super) kernels: Kernels,
     pub(super) jobs: Jobs,
+    /// For the next step.
+    pub(super) commands: Commands,
     /// Steps asked for, some of which may be in flight.
     pub(super) steps: u32,
     pub(super) marked_step: u32,
@@ -59,6 +62,7 @@ impl World {
             plan,
             buffers,
             jobs: Jobs::default(),
+            commands: Commands::default(),
             steps: 0,
             marked_step: 0,
             dropped_contacts: 0,

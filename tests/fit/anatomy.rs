@@ -136,8 +136,8 @@ fn a_rest_pose_beyond_a_persons_range_widens_both_sides() {
     }
     for rig in both_ways(&figure) {
         let [left, right] = ["upperarm_l", "upperarm_r"].map(|bone| joint(&rig, bone));
-        assert_eq!(left.swing, right.swing);
-        assert!(half_range(left.swing[0]) > 100f32.to_radians());
+        assert_eq!(left.settings.swing, right.settings.swing);
+        assert!(half_range(left.settings.swing[0]) > 100f32.to_radians());
     }
 }
 
@@ -157,7 +157,10 @@ fn each_tools_names_decide_where_shape_would_mislead() {
     figure.stick("hand_l").radius = 0.12;
     let original = figure.character();
     assert!(
-        !fit_by_shape(&original).joints.iter().any(|joint| is_hinge(joint) && half_range(joint.twist) > 1.3)
+        !fit_by_shape(&original)
+            .joints
+            .iter()
+            .any(|joint| is_hinge(joint) && half_range(joint.settings.twist) > 1.3)
     );
     for (row, names) in conventions.into_iter().enumerate() {
         let mut character = crate::figure::nameless(&original);

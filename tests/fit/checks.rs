@@ -28,7 +28,7 @@ pub fn parent<'a>(rig: &'a Rig, bone: &str) -> &'a str {
 }
 
 pub fn is_hinge(joint: &Joint) -> bool {
-    joint.swing == [Motion::Locked; 2]
+    joint.settings.swing == [Motion::Locked; 2]
 }
 
 /// The centres of the caps in model space, and the radius.
@@ -52,13 +52,14 @@ pub fn half_range(motion: Motion) -> f32 {
 /// By how many degrees the twist and the swing pass their limits, with the two bones in these poses.
 pub fn excess(joint: &Joint, parent: Pose, child: Pose) -> [f32; 2] {
     let relative = ((parent * joint.parent_frame).inverse() * (child * joint.child_frame)).rotation;
-    let relative = relative * Quat::from_rotation_x(-joint.twist_centre);
+    let relative = relative * Quat::from_rotation_x(-joint.settings.twist_centre);
     let relative = if relative.w < 0.0 { -relative } else { relative };
     let twist = 2.0 * relative.x.atan2(relative.w);
     let swing = (relative * Quat::from_rotation_x(-twist)).to_scaled_axis();
-    let [about_y, about_z] = joint.swing.map(|motion| half_range(motion).max(1e-9));
+    let [about_y, about_z] = joint.settings.swing.map(|motion| half_range(motion).max(1e-9));
     let allowed = 1.0 / (swing.y / about_y).hypot(swing.z / about_z).max(1.0);
-    [(twist.abs() - half_range(joint.twist)).max(0.0), swing.length() * (1.0 - allowed)].map(f32::to_degrees)
+    [(twist.abs() - half_range(joint.settings.twist)).max(0.0), swing.length() * (1.0 - allowed)]
+        .map(f32::to_degrees)
 }
 
 /// Whether a bone's joint lets it turn from rest by so many degrees about an axis in model space.
@@ -132,7 +133,7 @@ pub fn assert_sound(rig: &Rig, character: &Character) {
                 "{name}: light between heavy"
             );
         }
-        assert!(joint.friction > 0.0, "{name}: friction");
+        assert!(joint.settings.friction > 0.0, "{name}: friction");
     }
     for (b, second) in rig.bodies.iter().enumerate().skip(1) {
         for (a, first) in rig.bodies[..b].iter().enumerate() {

@@ -52,7 +52,8 @@ fn humanoids_fit_their_skin_with_or_without_names() {
             println!("  {} bodies, {:.1} kg, {score:?}", rig.bodies.len(), rig.mass());
             assert_eq!(score.is_none(), character.meshes.is_empty());
             assert!(score.is_none_or(|score| score.coverage >= 0.9 && score.excess <= 0.1));
-            let hinges = rig.joints.iter().filter(|joint| is_hinge(joint) && half_range(joint.twist) > 1.3);
+            let hinges =
+                rig.joints.iter().filter(|joint| is_hinge(joint) && half_range(joint.settings.twist) > 1.3);
             hinges.map(|joint| bones(rig)[joint.child]).collect::<Vec<_>>()
         });
         assert_eq!((hinges[0].len(), &hinges[0]), (4, &hinges[1]));

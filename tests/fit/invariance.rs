@@ -71,9 +71,11 @@ pub fn assert_same(rig: &Rig, other: &Rig, heading: Quat, tolerance: f32) {
                 (body(rig, parent(rig, bone)).rest * joint(rig, bone).parent_frame).rotation * Vec3::X
             };
             assert!((heading * axis(rig)).distance(axis(other)) < 5.0 * tolerance, "{bone}: axis");
-            for (a, b) in
-                [(own.swing[0], others.swing[0]), (own.swing[1], others.swing[1]), (own.twist, others.twist)]
-            {
+            for (a, b) in [
+                (own.settings.swing[0], others.settings.swing[0]),
+                (own.settings.swing[1], others.settings.swing[1]),
+                (own.settings.twist, others.settings.twist),
+            ] {
                 assert!(close(half_range(a), half_range(b)), "{bone}: limits");
             }
         }

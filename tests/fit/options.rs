@@ -31,7 +31,10 @@ fn a_total_mass_scales_masses_and_friction_alike() {
     let scale = 200.0 / natural.mass();
     for bone in &PLAN[1..] {
         assert!((body(&heavy, bone).mass / body(&natural, bone).mass - scale).abs() < 1e-3);
-        assert!((joint(&heavy, bone).friction / joint(&natural, bone).friction - scale).abs() < 1e-3);
+        assert!(
+            (joint(&heavy, bone).settings.friction / joint(&natural, bone).settings.friction - scale).abs()
+                < 1e-3
+        );
     }
 }
 

@@ -16,8 +16,8 @@ fn limit_excesses(doll: &Doll) -> Vec<f64> {
     let half = |motion| if let Motion::Limited(half) = motion { half } else { 0.0 };
     let excess = |joint: &throng::rig::Joint| {
         let (twist, swing) = doll.angles(&doll.rig.bodies[joint.child].bone);
-        let off_centre = (twist - joint.twist_centre).abs() - half(joint.twist);
-        f64::from(off_centre.max(swing.length() - half(joint.swing[0])).max(0.0).to_degrees())
+        let off_centre = (twist - joint.settings.twist_centre).abs() - half(joint.settings.twist);
+        f64::from(off_centre.max(swing.length() - half(joint.settings.swing[0])).max(0.0).to_degrees())
     };
     doll.rig.joints.iter().map(excess).collect()
 }

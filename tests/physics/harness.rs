@@ -22,9 +22,9 @@ pub fn gpu_with(change: impl FnOnce(&mut GpuOptions)) -> Gpu {
 
 pub static GPU: LazyLock<Gpu> = LazyLock::new(|| gpu_with(|_| {}));
 
-/// The default world.
+/// The default world, but for sleep, which would hide creep and drift.
 pub fn earth() -> WorldSettings {
-    WorldSettings::default()
+    with(WorldSettings::default(), |settings| settings.sleep = false)
 }
 
 /// Gravity, and no ground.

@@ -85,7 +85,7 @@ fn c11_limits_hold_at_any_angle_and_for_either_sign_of_the_quaternion() {
 
 #[test]
 fn a_free_hinge_turns_on_through_the_wrap() {
-    let rig = gimbal(|joint| with(joint, |joint| joint.swing = [Motion::Locked; 2]));
+    let rig = gimbal(|joint| with(joint, |joint| joint.settings.swing = [Motion::Locked; 2]));
     let mut lab = Lab::one(space(), rig, |_| {});
     lab.edit(0, "ball", |state| state.spin = Vec3::new(2.0 * PI, 3.0, -4.0));
     assert!(lab.peak(2.0, |doll| doll.bone("ball").spin.distance(2.0 * PI * Vec3::X)) < 0.01);
@@ -93,7 +93,7 @@ fn a_free_hinge_turns_on_through_the_wrap() {
 
 #[test]
 fn an_elliptical_cone_stops_the_swing_on_its_edge() {
-    let rig = gimbal(|joint| with(joint.with_swing(1.2, 0.3), |joint| joint.twist = Motion::Locked));
+    let rig = gimbal(|joint| with(joint.with_swing(1.2, 0.3), |joint| joint.settings.twist = Motion::Locked));
     for turn in 0..12 {
         let mut lab = Lab::one(space(), rig.clone(), |_| {});
         lab.edit(0, "ball", |state| {
@@ -108,7 +108,8 @@ fn an_elliptical_cone_stops_the_swing_on_its_edge() {
 fn one_swing_axis_can_be_locked_while_the_other_is_limited() {
     let rig = gimbal(|joint| {
         with(joint, |joint| {
-            (joint.swing, joint.twist) = ([Motion::Limited(2.4), Motion::Locked], Motion::Locked)
+            (joint.settings.swing, joint.settings.twist) =
+                ([Motion::Limited(2.4), Motion::Locked], Motion::Locked)
         })
     });
     let mut lab = Lab::one(space(), rig, |_| {});
@@ -119,7 +120,8 @@ fn one_swing_axis_can_be_locked_while_the_other_is_limited() {
 
 #[test]
 fn joint_friction_brakes_with_its_torque() {
-    let mut lab = Lab::one(space(), gimbal(|joint| with(joint, |joint| joint.friction = 0.02)), |_| {});
+    let mut lab =
+        Lab::one(space(), gimbal(|joint| with(joint, |joint| joint.settings.friction = 0.02)), |_| {});
     lab.edit(0, "ball", |state| state.spin = 10.0 * Vec3::X);
     // The ball's inertia is 0.004 kg m², so it loses 5 rad/s each second.
     assert_near(lab.after(1.0)[0].bone("ball").spin.x, 5.0, 0.01);
@@ -132,7 +134,9 @@ fn more_substeps_and_more_iterations_each_close_the_joints_further() {
         let settings = with(earth(), |earth| {
             earth.solver = with(quality.into(), |solver: &mut throng::Solver| solver.iterations = iterations)
         });
-        Lab::one(settings, Rig::reference(), |spawn| spawn.position.y = 2.0).peak(1.5, Doll::widest_gap)
+        let whip =
+            with(chain(12, 0.2, 0.03), |rig| (rig.bodies[0].pinned, rig.bodies[11].mass) = (true, 10.0));
+        Lab::one(settings, whip, |spawn| spawn.position.y = 5.0).peak(1.5, Doll::widest_gap)
     };
     let usual = gap_with(Quality::Default, 1);
     assert!(gap_with(Quality::High, 1) < 0.8 * usual);

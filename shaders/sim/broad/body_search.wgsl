@@ -1,24 +1,50 @@
 // Calls the kernel's `visit_body`, in rising order, for each body whose box meets the given body's
-// and that its rig does not exclude.
+// and that its rig does not exclude. Only groups whose keys have all the kernel's WANTED_MARKS are searched.
 #import common/body
 #import sim/broad/box
 
 var<storage, read> boxes: array<PackedBox>;
-var<storage, read> groups: array<Group>;
 var<storage, read> neighbours: array<PackedBox>;
 
+// A bit for each body from `place` on that a broken joint no longer keeps this one from touching.
+fn released(kind: u32, first_of_ragdoll: u32, place: u32) -> u32 {
+    let me = templates[kind].index;
+    var mask = 0u;
+    // In a tree, the body's own joint is in no list.
+    var end = select(2u * me + 1u, templates[kind].first_end, LOOPS);
+    while end != NONE {
+        let joint = kind - me + end / 2u;
+        let other = select(templates[joint].joint.child, templates[joint].joint.parent, end % 2u == 1u) - place;
+        if has(bodies[first_of_ragdoll + end / 2u].info, BROKEN) && has(templates[joint].joint.flags, RELEASES) && other < 32u {
+            mask |= 1u << other;
+        }
+        end = select(templates[joint].joint.next_end[end % 2u], templates[kind].first_end, !LOOPS && end % 2u == 1u);
+    }
+    return mask;
+}
+
 // A bit for each of a group's bodies that may be touched.
-fn candidates(probe: vec3u, key: u32, kind: u32, first_of_ragdoll: u32) -> u32 {
+fn candidates(probe: vec3u, key: u32, info: u32, first_of_ragdoll: u32) -> u32 {
     let first = first_body_of(key);
     var mask = 0u;
     for (var member = 0u; member < body_count_of(key); member++) {
         mask |= u32(boxes_meet(probe, boxes[first + member].sides)) << member;
     }
+    let kind = template_of(info);
     let place = first - first_of_ragdoll;
     if place < templates[kind].body_count {
-        mask &= ~(templates[kind].excluded[place / 32u] >> (place % 32u));
+        var excluded = templates[kind].excluded[place / 32u] >> (place % 32u);
+        if BREAKS {
+            excluded &= ~released(kind, first_of_ragdoll, place);
+        }
+        mask &= select(~excluded, 0u, has(info, NO_SELF_COLLISION));
     }
     return mask;
+}
+
+// Bodies that only follow their animation pass through each other.
+fn can_collide(info: u32, other_info: u32) -> bool {
+    return has(info & other_info, SOLID) && !has(info & other_info, CONTROLLED);
 }
 
 // Each inner loop runs until its lane has found work for the next, which keeps the lanes in step.
@@ -28,10 +54,9 @@ fn search_bodies(index: u32, info: u32) {
         return;
     }
     let probe = box_probe(box.sides);
-    let kind = template_of(info);
-    let first_of_ragdoll = index - templates[kind].index;
-    var next = groups[box.word].first_neighbour;
-    let end = next + groups[box.word].neighbour_count;
+    let first_of_ragdoll = index - templates[template_of(info)].index;
+    var next = neighbours[box.word].sides.x;
+    let end = neighbours[box.word].sides.y;
     var key = 0u;
     var mask = 0u;
     loop {
@@ -40,10 +65,10 @@ fn search_bodies(index: u32, info: u32) {
             for (; !meets && next < end; next++) {
                 let neighbour = neighbours[next];
                 key = neighbour.word;
-                meets = has(key, OVERSIZED) || boxes_meet(probe, neighbour.sides);
+                meets = (key & WANTED_MARKS) == WANTED_MARKS && (has(key, OVERSIZED) || boxes_meet(probe, neighbour.sides));
             }
             if meets {
-                mask = candidates(probe, key, kind, first_of_ragdoll);
+                mask = candidates(probe, key, info, first_of_ragdoll);
             }
         }
         if mask == 0u {

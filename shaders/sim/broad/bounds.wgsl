@@ -2,6 +2,7 @@
 // It also takes out any ragdoll that has a faulty body. One invocation is one lane.
 #import common/vector
 #import sim/capsule
+#import sim/dispatch_size
 #import sim/status
 #import sim/broad/grid
 
@@ -9,6 +10,8 @@ var<storage, read_write> bodies: array<Body>;
 var<storage, read> templates: array<Template>;
 var<storage, read_write> boxes: array<PackedBox>;
 var<storage, read_write> groups: array<Group>;
+// The size of the dispatches that have an invocation for each group, where ragdolls can come apart.
+var<storage, read_write> group_dispatch: DispatchSize;
 
 // Keeps a body's box within what packing can hold.
 const LONGEST_SWEEP = 40.0;
@@ -38,7 +41,15 @@ fn swept_box(body: Body, capsule: Capsule) -> Box {
     );
 }
 
-fn file_group(index: u32, first_body: u32, lane: u32, count: u32, rest_size: f32) {
+// Whether a lane starts a group. A ragdoll that has come apart has one for each run of bodies that are still near each other.
+fn starts_group(lane: u32, place: u32, rest_size: f32) -> bool {
+    if place % GROUP_SIZE == 0u {
+        return true;
+    }
+    return BREAKS && any(abs(lows[lane] - lows[lane - 1u]) > vec3i(i32(2.0 * rest_size / BOX_UNIT)));
+}
+
+fn file_group(index: u32, first_body: u32, lane: u32, count: u32, rest_size: f32, marks: u32) {
     var low = lows[lane];
     var high = highs[lane];
     for (var other = lane + 1u; other < lane + count; other++) {
@@ -49,9 +60,9 @@ fn file_group(index: u32, first_body: u32, lane: u32, count: u32, rest_size: f32
     let size = max(extent.x, max(extent.y, extent.z));
     // A ragdoll that curls up keeps its level, so a crowd of one size needs no links.
     let level = level_for(max(u32(size), u32(rest_size / BOX_UNIT)));
-    let key = group_key(first_body, count) | select(0u, OVERSIZED, size >= LARGEST_PACKED);
+    let key = group_key(first_body, count) | marks | select(0u, OVERSIZED, size >= LARGEST_PACKED);
     let next = atomicExchange(&grid[cell_slot(cell_at(low, level), level)], index);
-    groups[index] = Group(low, key, high, next, level, 0u, 0u);
+    groups[index] = Group(low, key, high, next, level);
     atomicStore(&grid[link_slot(index)], NONE);
     if !has(atomicLoad(&status.levels), 1u << level) {
         atomicOr(&status.levels, 1u << level);
@@ -91,19 +102,32 @@ fn main(@builtin(workgroup_id) id: vec3u, @builtin(local_invocation_index) lane:
         bodies[index].info = (body.info & ~LIVE) | fault;
     }
     let is_filed = is_live && fault == 0u && place < body_count;
-    let leader = lane - place % GROUP_SIZE;
+    let rest_size = templates[kind].rig_size * body.scale;
+    var leader = lane - place % GROUP_SIZE;
+    var count = min(body_count - place, GROUP_SIZE - place % GROUP_SIZE);
+    if BREAKS && is_filed {
+        for (leader = lane; !starts_group(leader, place + leader - lane, rest_size); leader--) {}
+        var run = 1u;
+        for (; leader == lane && run < count && !starts_group(lane + run, place + run, rest_size); run++) {}
+        count = run;
+    }
     if is_filed && leader == lane {
         ranks[lane] = atomicAdd(&group_count, 1u);
     }
     workgroupBarrier();
     if lane == 0u {
         first_group = atomicAdd(&status.groups, atomicLoad(&group_count));
+        if BREAKS {
+            let size = folded((first_group + atomicLoad(&group_count) + 63u) / 64u);
+            atomicMax(&group_dispatch.x, size.x);
+            atomicMax(&group_dispatch.y, size.y);
+        }
     }
     workgroupBarrier();
 
     let group = select(NONE, first_group + ranks[leader], is_filed);
     boxes[index] = PackedBox(pack_box(box.low, box.high), group);
     if is_filed && leader == lane {
-        file_group(group, index, lane, min(body_count - place, GROUP_SIZE), templates[kind].rig_size * body.scale);
+        file_group(group, index, lane, count, rest_size, select(0u, SLEEPING, has(body.info, ASLEEP)));
     }
 }

@@ -9,11 +9,10 @@ struct Group {
     // The next group in the same slot of the grid, or NONE.
     next: u32,
     level: u32,
-    first_neighbour: u32,
-    neighbour_count: u32,
 }
 
 // A box packed by `pack_box`, with a word: a body's group, or a neighbour's key.
+// `neighbours` starts with an entry for each group, whose x and y are where its list starts and ends.
 struct PackedBox {
     sides: vec3u,
     word: u32,
@@ -24,6 +23,8 @@ const BOX_SHIFT = 13u;
 const BOX_UNIT = POSITION_UNIT * f32(1u << BOX_SHIFT);
 // Marks the key of a group that is too large for its packed box to be trusted.
 const OVERSIZED = 1u << 31u;
+// Marks the key of a sleeping group.
+const SLEEPING = 1u << 30u;
 const LARGEST_PACKED = 1 << 13u;
 // Added to a pair's reach, in metres, for what a step's contacts and joints do to the velocities.
 const MARGIN = 0.02;
@@ -34,7 +35,7 @@ fn group_key(first_body: u32, count: u32) -> u32 {
 }
 
 fn first_body_of(key: u32) -> u32 {
-    return (key & ~OVERSIZED) >> 5u;
+    return (key & ~(OVERSIZED | SLEEPING)) >> 5u;
 }
 
 fn body_count_of(key: u32) -> u32 {

@@ -1,6 +1,9 @@
 // Starts the broad phase: empties the grid and the counters. One invocation is one slot of the grid.
+#import sim/dispatch_size
 #import sim/status
 #import sim/broad/grid
+
+var<storage, read_write> group_dispatch: DispatchSize;
 
 @compute @workgroup_size(256)
 fn main(@builtin(workgroup_id) id: vec3u, @builtin(local_invocation_index) lane: u32) {
@@ -17,9 +20,11 @@ fn main(@builtin(workgroup_id) id: vec3u, @builtin(local_invocation_index) lane:
         return;
     }
     atomicStore(&status.groups, 0u);
+    atomicStore(&group_dispatch.x, 0u);
+    atomicStore(&group_dispatch.y, 0u);
     atomicStore(&status.levels, 0u);
     atomicStore(&status.links, 0u);
-    atomicStore(&status.neighbours, 0u);
+    atomicStore(&status.neighbours, job.most_groups);
     atomicStore(&status.dropped, 0u);
     for (var page = 0u; page < MAX_PAGES; page++) {
         atomicStore(&status.pairs[page], 0u);

@@ -3,14 +3,14 @@
 #import sim/status
 #import sim/broad/grid_search
 
-var<storage, read_write> groups: array<Group>;
+var<storage, read> groups: array<Group>;
 var<storage, read> links: array<Link>;
 var<storage, read_write> neighbours: array<PackedBox>;
 
 // Most lists fit here, and are sorted as they are found. A longer one takes a second search.
 const CACHED = 48u;
 
-// A key without its mark, and the group.
+// A group's first body, and the group.
 var<private> cache: array<vec2u, CACHED>;
 var<private> found: u32;
 // The room in `neighbours` that a search writes to, or none while it fills the cache.
@@ -25,7 +25,7 @@ fn visit_group(other: u32) {
     if found < room {
         neighbours[first + found] = entry_for(other);
     } else if found < CACHED {
-        let key = groups[other].key & ~OVERSIZED;
+        let key = first_body_of(groups[other].key);
         var place = found;
         for (; place > 0u && cache[place - 1u].x > key; place--) {
             cache[place] = cache[place - 1u];
@@ -78,7 +78,6 @@ fn main(@builtin(workgroup_id) id: vec3u, @builtin(local_invocation_index) lane:
     } else {
         shell_sort();
     }
-    groups[me].first_neighbour = first;
-    groups[me].neighbour_count = room;
+    neighbours[me].sides = vec3u(first, first + room, 0u);
     report_unfinished_search();
 }

@@ -2,6 +2,7 @@
 // One invocation is one lane.
 #import sim/capsule
 #import sim/own
+#import sim/roster
 #import sim/status
 #import sim/broad/body_search
 
@@ -12,6 +13,7 @@ var<storage, read_write> pairs: array<Pair>;
 
 // Most lists fit here. A longer one takes a second search, which writes straight to `pairs`.
 const CACHED = 24u;
+const WANTED_MARKS = 0u;
 
 var<workgroup> workgroup_pairs: atomic<u32>;
 var<workgroup> workgroup_first: u32;
@@ -52,11 +54,18 @@ fn write_pair(place: u32, partner: u32) {
         impulse = select(impulse, pair.impulse, old_partner == partner);
         old = select(old + 1u, NONE, has(pair.partner, LAST_PAIR));
     }
+    // A body that has just woken has no old list, and both sides must start from the same impulse.
+    if SLEEP && has(bodies[partner].info, WOKEN) {
+        impulse = vec3f(0.0);
+    }
     pairs[first + place] = Pair(impulse, partner | select(0u, LAST_PAIR, place + 1u == room));
 }
 
 fn visit_body(other: u32) {
-    if !may_touch(bodies[other], index < other) {
+    let body = bodies[other];
+    // A controlled body wakes a sleeper if it moves, and is not to give way to one.
+    let is_idle = has(me.info, CONTROLLED) && has(body.info, ASLEEP);
+    if !can_collide(me.info, body.info) || is_idle || !may_touch(body, index < other) {
         return;
     }
     if found < room {
@@ -69,8 +78,8 @@ fn visit_body(other: u32) {
 
 @compute @workgroup_size(LANES)
 fn main(@builtin(workgroup_id) id: vec3u, @builtin(local_invocation_index) lane: u32) {
-    let workgroup = workgroup_index(id);
-    if workgroup >= page.workgroups {
+    let workgroup = awake_workgroup(id);
+    if workgroup == NONE {
         return;
     }
     let is_running = !stalled_except(PAIR_POOLS);
@@ -82,7 +91,7 @@ fn main(@builtin(workgroup_id) id: vec3u, @builtin(local_invocation_index) lane:
         atomicStore(&workgroup_pairs, 0u);
     }
     workgroupBarrier();
-    if is_running {
+    if is_running && !has(me.info, ASLEEP) {
         search_bodies(index, me.info);
     }
     // Where a list lies depends on scheduling; what it holds does not.
@@ -98,7 +107,7 @@ fn main(@builtin(workgroup_id) id: vec3u, @builtin(local_invocation_index) lane:
     let half = arrayLength(&pairs) / 2u;
     room = claim(page.pool, half, workgroup_first + within_workgroup, found);
     first = (job.step & 1u) * half + workgroup_first + within_workgroup;
-    old = own[slot(base, pair_list_plane(job.step + 1u))].word;
+    old = select(own[slot(base, pair_list_plane(job.step + 1u))].word, NONE, has(me.info, WOKEN));
     if old != NONE {
         old += (~job.step & 1u) * half;
     }

@@ -14,6 +14,7 @@ var<storage, read_write> marks: array<vec4i>;
 
 const WAS_ABOVE = 1;
 const CROSSED = 2;
+const WANTED_MARKS = 0u;
 
 // At a ragdoll's first lane, whether any of its bodies has crossed the ground.
 var<workgroup> crossed: array<atomic<u32>, LANES>;
@@ -25,22 +26,43 @@ var<private> deepest: f32;
 fn visit_body(index: u32) {
     let other = bodies[index];
     let theirs = capsule_of(other, templates[template_of(other.info)].shape);
-    deepest = max(deepest, -capsule_gap(my_capsule, theirs, offset(me.position, other.position)));
+    if can_collide(me.info, other.info) {
+        deepest = max(deepest, -capsule_gap(my_capsule, theirs, offset(me.position, other.position)));
+    }
+}
+
+// How far a joint is beyond a limit, unless that is a soft one.
+fn hard_excess(limited: Coordinate, response: Response) -> f32 {
+    return select(excess(limited.room), 0.0, response.is_soft != 0u && limited.half_range > 0.0);
 }
 
 fn measure_joint(joint: JointTemplate, first_of_ragdoll: u32) {
-    let geometry = joint_geometry(joint, bodies[first_of_ragdoll + joint.parent], bodies[first_of_ragdoll + joint.child]);
-    let swing = length(vec2f(excess(geometry.swing[0].room), excess(geometry.swing[1].room)));
+    let parent = bodies[first_of_ragdoll + joint.parent];
+    let child = bodies[first_of_ragdoll + joint.child];
+    // Between two controlled bodies a joint does nothing.
+    if has(parent.info & child.info, CONTROLLED) {
+        return;
+    }
+    let geometry = joint_geometry(joint, parent, child);
+    var gap = geometry.gap;
+    if SLIDING {
+        let is_soft = vec3<bool>(joint.linear_response.is_soft != 0u) & (joint.linear_range > vec3f(0.0));
+        let beyond = abs(gap * to_matrix(geometry.parent_frame)) - joint.linear_range * child.scale;
+        gap = select(max(beyond, vec3f(0.0)), vec3f(0.0), is_soft);
+    }
     count(SUM_JOINTS, 1u);
-    record(HISTOGRAM_GAP, length(geometry.gap));
-    record(HISTOGRAM_LIMIT, max(swing, excess(geometry.twist.room)));
+    record(HISTOGRAM_GAP, length(gap));
+    if !ignores_limits(joint, child.info) {
+        let swing = vec2f(hard_excess(geometry.swing[0], joint.swing_response), hard_excess(geometry.swing[1], joint.swing_response));
+        record(HISTOGRAM_LIMIT, max(length(swing), hard_excess(geometry.twist, joint.twist_response)));
+    }
 }
 
 // Returns whether the body has ever crossed the ground.
 fn measure_body(index: u32, kind: u32) -> bool {
     my_capsule = capsule_of(me, templates[kind].shape);
     var mark = marks[index];
-    if job.has_ground != 0u {
+    if job.has_ground != 0u && has(me.info, SOLID) {
         deepest = reach_down(my_capsule) - height_of(me);
         let is_under = height_of(me) < -0.5 * my_capsule.radius;
         mark.w |= select(WAS_ABOVE, (mark.w & WAS_ABOVE) * CROSSED, is_under);
@@ -91,7 +113,8 @@ fn main(@builtin(workgroup_id) id: vec3u, @builtin(local_invocation_index) lane:
         let hash = hash_body(index);
         count(SUM_HASH_LOW, hash.x);
         count(SUM_HASH_HIGH, hash.y);
-        if templates[kind].joint.colour != NONE {
+        count(SUM_BROKEN, u32(has(me.info, BROKEN)));
+        if templates[kind].joint.colour != NONE && !has(me.info, BROKEN) {
             measure_joint(templates[kind].joint, index - place);
         }
         if place < templates[kind].body_count && measure_body(index, kind) {
@@ -101,6 +124,8 @@ fn main(@builtin(workgroup_id) id: vec3u, @builtin(local_invocation_index) lane:
     workgroupBarrier();
     if place == 0u {
         count(SUM_PRESENT, u32(has(me.info, LIVE)));
+        count(SUM_ASLEEP, u32(has(me.info, LIVE) && has(me.info, ASLEEP)));
+        count(SUM_CONTROLLED, u32(has(me.info, LIVE) && has(me.info, CONTROLLED)));
         count(SUM_NOT_FINITE, u32(has(me.info, NOT_FINITE)));
         count(SUM_LOST, u32(has(me.info, FAULTS)));
         count(SUM_TUNNELLED, atomicLoad(&crossed[lane]));

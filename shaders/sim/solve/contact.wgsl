@@ -13,6 +13,8 @@ struct Contact {
     gap: f32,
     // Of the first body over the second, predicted with the last substep's impulses.
     velocity: vec3f,
+    // Whether either body is controlled.
+    is_shove: bool,
 }
 
 struct ContactResult {
@@ -21,6 +23,8 @@ struct ContactResult {
     // Along the normal, in kg m: it moves the bodies and adds no velocity.
     push: f32,
     is_active: bool,
+    // The overlap, if neither body can be moved.
+    stuck: f32,
 }
 
 fn is_closing(contact: Contact) -> bool {
@@ -36,7 +40,12 @@ fn solve_contact(contact: Contact, first: Mass, second: Mass, last_impulse: vec3
     let closing = -contact.gap * job.inverse_h;
     let slowest = select(min(BIAS * closing, MAX_BIAS_SPEED), closing, contact.gap > 0.0);
     let before = dot(warm, n);
-    let pressure = max(before + (slowest - dot(contact.velocity, n)) * normal_mass, 0.0);
+    var pressure = max(before + (slowest - dot(contact.velocity, n)) * normal_mass, 0.0);
+    if ANIMATION {
+        // A body that has just been taken under control still has the impulses of when it was free.
+        let most = select(UNBOUNDED_FORCE, MOST_SHOVE * job.h, contact.is_shove) * normal_mass;
+        pressure = min(pressure, most);
+    }
 
     let after = contact.velocity + response * (pressure - before);
     let slip = after - n * dot(after, n);
@@ -47,5 +56,6 @@ fn solve_contact(contact: Contact, first: Mass, second: Mass, last_impulse: vec3
         pressure * n + clamp_length(grip, job.friction * pressure),
         PROJECTION * clamp(-contact.gap - SLOP, 0.0, MAX_PUSH) * normal_mass,
         pressure > 0.0 || is_closing(contact),
+        select(0.0, max(-contact.gap - SLOP, 0.0), normal_mass == 0.0),
     );
 }

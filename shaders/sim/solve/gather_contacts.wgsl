@@ -13,6 +13,8 @@ struct ContactSum {
     impulse: Motion,
     push: Motion,
     count: u32,
+    // The way out of the deepest overlap with something that this body cannot push, nor be pushed by.
+    obstruction: vec3f,
 }
 
 // `side` is 1 for the contact's first body and -1 for its second.
@@ -20,13 +22,16 @@ fn add_contact(sum: ptr<function, ContactSum>, result: ContactResult, arm: vec3f
     (*sum).impulse = add((*sum).impulse, impulse_at(arm, side * result.impulse));
     (*sum).push = add((*sum).push, impulse_at(arm, side * result.push * normal));
     (*sum).count += u32(result.is_active);
+    if ANIMATION && result.stuck * result.stuck > length_squared((*sum).obstruction) {
+        (*sum).obstruction = side * result.stuck * normal;
+    }
 }
 
 fn gather_ground(sum: ptr<function, ContactSum>, me: Body, capsule: Capsule, share: Mass, end: f32, at: u32) {
     let up = vec3f(0.0, 1.0, 0.0);
     let arm = capsule.axis * (capsule.half_length * end) - capsule.radius * up;
     let velocity = velocity_at(Motion(me.velocity, me.spin), arm);
-    let contact = Contact(arm, vec3f(0.0), up, height_of(me) + arm.y, velocity);
+    let contact = Contact(arm, vec3f(0.0), up, height_of(me) + arm.y, velocity, false);
     if contact.gap < GROUND_REACH + 2.0 * job.h * abs(velocity.y) {
         let result = solve_contact(contact, share, Mass(), own[at].value);
         own[at].value = result.impulse;
@@ -49,14 +54,15 @@ fn capsule_contact(me: Body, mine: Capsule, other: Body, theirs: Capsule, is_fir
     let second_arm = first_arm - apart;
     let first = Motion(select(other.velocity, me.velocity, is_first), select(other.spin, me.spin, is_first));
     let second = Motion(select(me.velocity, other.velocity, is_first), select(me.spin, other.spin, is_first));
-    return Contact(first_arm, second_arm, normal, gap, velocity_at(first, first_arm) - velocity_at(second, second_arm));
+    let velocity = velocity_at(first, first_arm) - velocity_at(second, second_arm);
+    return Contact(first_arm, second_arm, normal, gap, velocity, has(me.info | other.info, CONTROLLED));
 }
 
 fn gather_contacts(index: u32, base: u32, me: Body, shape: Shape, first_pair: u32) -> ContactSum {
     var sum: ContactSum;
     let capsule = capsule_of(me, shape);
     let share = split_mass(mass_of(me, shape), split_of(me.info));
-    if job.has_ground != 0u && has(me.info, SOLID) {
+    if job.has_ground != 0u && (me.info & (SOLID | ASLEEP)) == SOLID {
         gather_ground(&sum, me, capsule, share, -1.0, slot(base, PLANE_GROUND));
         gather_ground(&sum, me, capsule, share, 1.0, slot(base, PLANE_GROUND + 1u));
     }

@@ -1,114 +1,151 @@
-// One joint: friction, the angular limits, and the anchor as one 3×3 block, in that order.
-// Impulses are those on the child; the parent gets the opposite.
+// Solves one joint. Impulses are those on the child; the parent gets the opposite.
+//
+// The anchor is one 3×3 block, and it is eliminated from the angular rows (a Schur complement): they see the
+// spin that the joint will have once its anchor holds, and the inertia of the two bodies about it.
 #import sim/own
 #import sim/solve/limit
-
-// A joint's planes in `own`, from its first.
-const ANCHOR_IMPULSE = 0u;
-const LIMIT_IMPULSES = 1u;
-const FRICTION_IMPULSE = 2u;
 
 struct Joint {
     parent: Mass,
     child: Mass,
     parent_arm: vec3f,
     child_arm: vec3f,
+    // The anchor's error as a velocity to undo, and as a distance to project out.
+    bias: vec3f,
     gap: vec3f,
     anchor_mass: mat3x3f,
     anchor_impulse: vec3f,
-    twist: Limit,
-    first_swing: Limit,
-    second_swing: Limit,
+    // The anchor impulse that cancels what a unit moment does to the anchor, negated.
+    coupling: mat3x3f,
+    // The relative spin from a unit moment, with the anchor held.
+    turning: mat3x3f,
+    limits: Limits,
     turning_mass: mat3x3f,
     most_friction: f32,
     friction_impulse: vec3f,
+    drive: Drive,
+    // The relative velocity of the anchors from a unit impulse.
+    sliding: mat3x3f,
+    // Takes a relative velocity to what is left of it once the locked axes hold.
+    slip: mat3x3f,
+    linear_limits: Limits,
+    linear_drive: Drive,
 }
 
-fn make_joint(kind: JointTemplate, parent_body: Body, parent: Mass, child_body: Body, child: Mass, at: u32) -> Joint {
-    let geometry = joint_geometry(kind, parent_body, child_body);
-    var joint: Joint;
-    joint.parent = parent;
-    joint.child = child;
-    joint.gap = geometry.gap;
-    // Both impulses act at one point between the anchors, so an open joint makes no torque of its own.
-    let childs_part = child.inverse * reciprocal_or_zero(child.inverse + parent.inverse);
-    joint.child_arm = geometry.child_arm - childs_part * geometry.gap;
-    joint.parent_arm = geometry.parent_arm + (1.0 - childs_part) * geometry.gap;
-    let response = point_response(child, joint.child_arm) + point_response(parent, joint.parent_arm);
-    joint.anchor_mass = invert_response(response, child.inverse + parent.inverse);
-    joint.anchor_impulse = WARM_START * own[slot(at, ANCHOR_IMPULSE)].value;
-
-    let limit_impulses = own[slot(at, LIMIT_IMPULSES)].value;
-    joint.twist = make_limit(geometry.twist, parent, child, limit_impulses.x);
-    joint.first_swing = make_limit(geometry.swing[0], parent, child, limit_impulses.y);
-    joint.second_swing = make_limit(geometry.swing[1], parent, child, limit_impulses.z);
-
-    if JOINT_FRICTION {
-        joint.turning_mass = invert_response(spin_response(child) + spin_response(parent), child.across + parent.across);
-        // Torques grow as weight times length.
-        let area = child_body.scale * child_body.scale;
-        joint.most_friction = kind.friction * area * area * job.h;
-        joint.friction_impulse = WARM_START * own[slot(at, FRICTION_IMPULSE)].value;
-    }
-    return joint;
+// The two bodies' velocities, or their corrections.
+struct Ends {
+    parent: Motion,
+    child: Motion,
 }
 
 fn store_joint(joint: Joint, at: u32) {
-    own[slot(at, ANCHOR_IMPULSE)].value = joint.anchor_impulse;
-    own[slot(at, LIMIT_IMPULSES)].value = vec3f(joint.twist.impulse, joint.first_swing.impulse, joint.second_swing.impulse);
-    if JOINT_FRICTION {
-        own[slot(at, FRICTION_IMPULSE)].value = joint.friction_impulse;
+    own[slot(at, JOINT_ANCHOR)].value = joint.anchor_impulse;
+    own[slot(at, JOINT_LIMITS)].value = kept_impulses(joint.limits);
+    if FRICTION {
+        own[slot(at, JOINT_FRICTION)].value = joint.friction_impulse;
+    }
+    if DRIVES {
+        own[slot(at, JOINT_DRIVE)].value = joint.drive.impulse;
+    }
+    if SLIDING {
+        own[slot(at, JOINT_LINEAR_LIMITS)].value = kept_impulses(joint.linear_limits);
+        own[slot(at, JOINT_LINEAR_DRIVE)].value = joint.linear_drive.impulse;
     }
 }
 
-fn joint_moment(joint: Joint) -> vec3f {
-    return joint.twist.axis * joint.twist.impulse + joint.first_swing.axis * joint.first_swing.impulse
-        + joint.second_swing.axis * joint.second_swing.impulse + joint.friction_impulse;
-}
-
-fn apply_impulse(joint: Joint, impulse: vec3f, moment: vec3f, parent: ptr<function, Motion>, child: ptr<function, Motion>) {
-    *child = add(*child, motion_from(joint.child, Motion(impulse, cross(joint.child_arm, impulse) + moment)));
-    *parent = add(*parent, motion_from(joint.parent, Motion(-impulse, -cross(joint.parent_arm, impulse) - moment)));
-}
-
-fn warm_start_joint(joint: Joint, parent: ptr<function, Motion>, child: ptr<function, Motion>) {
-    apply_impulse(joint, joint.anchor_impulse, joint_moment(joint), parent, child);
-}
-
-fn anchor_velocity(joint: Joint, parent: Motion, child: Motion) -> vec3f {
-    return velocity_at(child, joint.child_arm) - velocity_at(parent, joint.parent_arm);
-}
-
-fn solve_joint(joint: ptr<function, Joint>, parent: ptr<function, Motion>, child: ptr<function, Motion>) {
-    if JOINT_FRICTION {
-        let stopping = (*joint).friction_impulse - (*joint).turning_mass * ((*child).angular - (*parent).angular);
-        let total = clamp_length(stopping, (*joint).most_friction);
-        (*child).angular += spin_from((*joint).child, total - (*joint).friction_impulse);
-        (*parent).angular -= spin_from((*joint).parent, total - (*joint).friction_impulse);
-        (*joint).friction_impulse = total;
+// All of the joint's impulses together, at the anchor.
+fn joint_impulse(joint: Joint) -> Motion {
+    var sum = Motion(joint.anchor_impulse, total_impulse(joint.limits));
+    if FRICTION {
+        sum.angular += joint.friction_impulse;
     }
-    var twist = (*joint).twist;
-    var first_swing = (*joint).first_swing;
-    var second_swing = (*joint).second_swing;
-    solve_limit(&twist, parent, child);
-    solve_limit(&first_swing, parent, child);
-    solve_limit(&second_swing, parent, child);
-    (*joint).twist.impulse = twist.impulse;
-    (*joint).first_swing.impulse = first_swing.impulse;
-    (*joint).second_swing.impulse = second_swing.impulse;
+    if DRIVES {
+        sum.angular += joint.drive.frame * joint.drive.impulse;
+    }
+    if SLIDING {
+        sum.linear += total_impulse(joint.linear_limits) + joint.linear_drive.frame * joint.linear_drive.impulse;
+    }
+    return sum;
+}
 
-    let parting = anchor_velocity(*joint, *parent, *child);
+fn apply_impulse(joint: Joint, ends: Ends, impulse: Motion) -> Ends {
+    let on_child = Motion(impulse.linear, cross(joint.child_arm, impulse.linear) + impulse.angular);
+    let on_parent = Motion(-impulse.linear, -cross(joint.parent_arm, impulse.linear) - impulse.angular);
+    return Ends(add(ends.parent, motion_from(joint.parent, on_parent)), add(ends.child, motion_from(joint.child, on_child)));
+}
+
+fn anchor_velocity(joint: Joint, ends: Ends) -> vec3f {
+    return velocity_at(ends.child, joint.child_arm) - velocity_at(ends.parent, joint.parent_arm);
+}
+
+// The relative spin once the anchor has undone `parting`.
+fn held_spin(joint: Joint, ends: Ends, parting: vec3f) -> vec3f {
+    return ends.child.angular - ends.parent.angular - parting * joint.coupling;
+}
+
+fn solve_sliding(joint: ptr<function, Joint>, ends: Ends) -> Ends {
+    let velocity = anchor_velocity(*joint, ends) * (*joint).slip;
+    let driven = drive_impulse((*joint).linear_drive, velocity);
+    let impulse = (*joint).linear_drive.frame * (driven - (*joint).linear_drive.impulse);
+    let limits = solve_limits((*joint).linear_limits, velocity + (*joint).sliding * impulse);
+    let sum = impulse + total_impulse(limits) - total_impulse((*joint).linear_limits);
+    (*joint).linear_drive.impulse = driven;
+    (*joint).linear_limits = limits;
+    return apply_impulse(*joint, ends, Motion(sum, vec3f(0.0)));
+}
+
+// The drive, friction, the limits and the anchor, in that order, so that the firmest have the last word.
+fn solve_joint(joint: ptr<function, Joint>, start: Ends) -> Ends {
+    var ends = start;
+    if SLIDING {
+        ends = solve_sliding(joint, ends);
+    }
+    let parting = anchor_velocity(*joint, ends);
+    let spin = held_spin(*joint, ends, parting + (*joint).bias);
+    var moment = vec3f(0.0);
+    if DRIVES {
+        let driven = drive_impulse((*joint).drive, spin);
+        moment += (*joint).drive.frame * (driven - (*joint).drive.impulse);
+        (*joint).drive.impulse = driven;
+    }
+    if FRICTION {
+        let stopping = (*joint).friction_impulse - (*joint).turning_mass * spin - moment;
+        let friction = clamp_length(stopping, (*joint).most_friction);
+        moment += friction - (*joint).friction_impulse;
+        (*joint).friction_impulse = friction;
+    }
+    var limited_spin = spin;
+    if DRIVES || FRICTION {
+        limited_spin += (*joint).turning * moment;
+    }
+    let limits = solve_limits((*joint).limits, limited_spin);
+    moment += limits.x.axis * (limits.x.impulse - (*joint).limits.x.impulse)
+        + limits.y.axis * (limits.y.impulse - (*joint).limits.y.impulse)
+        + limits.z.axis * (limits.z.impulse - (*joint).limits.z.impulse);
+    (*joint).limits = limits;
+
     let forgotten = LEAK * min(length(parting) / LEAK_SPEED, 1.0) * (*joint).anchor_impulse;
-    let impulse = -((*joint).anchor_mass * (parting + BIAS * job.inverse_h * (*joint).gap)) - forgotten;
+    let impulse = -((*joint).anchor_mass * (parting + (*joint).bias) + (*joint).coupling * moment + forgotten);
     (*joint).anchor_impulse += impulse;
-    apply_impulse(*joint, impulse, vec3f(0.0), parent, child);
+    return apply_impulse(*joint, ends, Motion(impulse, moment));
 }
 
-// The same rows on small moves instead of velocities.
-fn project_joint(joint: Joint, parent: ptr<function, Motion>, child: ptr<function, Motion>) {
-    project_limit(joint.twist, parent, child);
-    project_limit(joint.first_swing, parent, child);
-    project_limit(joint.second_swing, parent, child);
-    let push = -(joint.anchor_mass * (anchor_velocity(joint, *parent, *child) + PROJECTION * joint.gap));
-    apply_impulse(joint, push, vec3f(0.0), parent, child);
+// The limits and the anchor again, on small moves instead of velocities.
+fn project_joint(joint: Joint, start: Ends) -> Ends {
+    var ends = start;
+    if SLIDING {
+        ends = apply_impulse(joint, ends, Motion(project_limits(joint.linear_limits, anchor_velocity(joint, ends) * joint.slip), vec3f(0.0)));
+    }
+    let parting = anchor_velocity(joint, ends) + PROJECTION * joint.gap;
+    let moment = project_limits(joint.limits, held_spin(joint, ends, parting));
+    return apply_impulse(joint, ends, Motion(-(joint.anchor_mass * parting + joint.coupling * moment), moment));
+}
+
+// Follows the joint's load, as a share of what breaks it, and returns whether it has got there.
+fn is_overloaded(joint: Joint, fragility: vec2f, at: u32) -> bool {
+    let impulse = joint_impulse(joint);
+    let loads = vec2f(length(impulse.linear), length(impulse.angular)) * fragility * job.inverse_h;
+    let load = mix(bitcast<f32>(own[slot(at, JOINT_ANCHOR)].word), max(loads.x, loads.y), min(job.h / LOAD_TIME, 1.0));
+    own[slot(at, JOINT_ANCHOR)].word = bitcast<u32>(load);
+    return load > 1.0;
 }

@@ -1,50 +1,121 @@
-// One angular limit: a row that keeps the rate of an angle within what reaches a limit in this substep.
-#import sim/job
+// One limit: a row that keeps the rate of a coordinate within what reaches the limit in this substep.
 #import sim/joint_geometry
-#import sim/solve/mass
-#import sim/solve/tuning
+#import sim/solve/spring
 
 struct Limit {
     axis: vec3f,
-    // The spin that a unit impulse gives each body.
-    parent_spin: vec3f,
-    child_spin: vec3f,
+    // The change in the joint's relative spin or velocity from a unit impulse.
+    response: vec3f,
     mass: f32,
-    room: vec2f,
     // The lowest and highest rate.
     rates: vec2f,
     impulse: f32,
+    // What projection keeps the coordinate within, and the mass that it works with.
+    room: vec2f,
+    projected_mass: f32,
+    // The share of the impulse that the row builds on: less than all for a spring.
+    firmness: f32,
+    restitution: f32,
+    bounce_threshold: f32,
+    has_bounced: bool,
 }
 
-fn make_limit(coordinate: Coordinate, parent: Mass, child: Mass, last_impulse: f32) -> Limit {
-    let parent_spin = spin_from(parent, coordinate.axis);
-    let child_spin = spin_from(child, coordinate.axis);
+// What a joint's limits have in common.
+struct LimitRules {
+    bias: f32,
+    warm_start: f32,
+    tolerance: f32,
+    units: SpringUnits,
+}
+
+fn make_limit(coordinate: Coordinate, responses: mat3x3f, kind: Response, rules: LimitRules, last_impulse: f32) -> Limit {
     let room = coordinate.room;
-    let is_held = vec2<bool>(room.x > 0.0, room.y < 0.0) | vec2<bool>(room.x == room.y);
-    return Limit(
-        coordinate.axis,
-        parent_spin,
-        child_spin,
-        reciprocal_or_zero(dot(coordinate.axis, parent_spin + child_spin)),
-        room,
-        select(room, BIAS * room, is_held) * job.inverse_h,
-        WARM_START * last_impulse,
-    );
+    let is_locked = coordinate.half_range == 0.0;
+    let is_held = vec2<bool>(room.x > 0.0, room.y < 0.0) | vec2<bool>(is_locked);
+    var limit: Limit;
+    limit.axis = coordinate.axis;
+    limit.response = responses * coordinate.axis;
+    let inverse_mass = dot(limit.axis, limit.response);
+    limit.mass = reciprocal_or_zero(inverse_mass);
+    limit.rates = select(room, rules.bias * room, is_held) * job.inverse_h;
+    limit.impulse = rules.warm_start * last_impulse;
+    limit.room = room;
+    limit.projected_mass = limit.mass;
+    limit.firmness = 1.0;
+    if !TUNED_JOINTS {
+        return limit;
+    }
+    limit.room += vec2f(-rules.tolerance, rules.tolerance);
+    if is_locked || coordinate.half_range >= UNLIMITED {
+        return limit;
+    }
+    let early = room + vec2f(1.0, -1.0) * (1.0 - kind.active_ratio) * coordinate.half_range;
+    let is_engaged = vec2<bool>(early.x > 0.0, early.y < 0.0);
+    if kind.is_soft != 0u {
+        let gains = spring_gains(vec3f(kind.stiffness), vec3f(kind.damping), rules.units, vec3f(inverse_mass));
+        let returning = early * gains.on_error.x * reciprocal_or_zero(gains.on_rate.x);
+        limit.rates = select(vec2f(-UNLIMITED, UNLIMITED), returning, is_engaged);
+        limit.mass = gains.on_rate.x / (1.0 + gains.on_rate.x * inverse_mass);
+        limit.firmness = limit.mass * inverse_mass;
+        limit.projected_mass = 0.0;
+    } else {
+        limit.rates = select(limit.rates, room / max(EASE_TIME, job.h), is_engaged & !is_held);
+        limit.restitution = kind.restitution;
+        limit.bounce_threshold = kind.bounce_threshold;
+    }
+    return limit;
 }
 
-fn solve_limit(limit: ptr<function, Limit>, parent: ptr<function, Motion>, child: ptr<function, Motion>) {
-    let rate = dot((*child).angular - (*parent).angular, (*limit).axis);
+// The row after one update, given the joint's relative spin or velocity.
+fn solve_limit(before: Limit, relative: vec3f) -> Limit {
+    var limit = before;
+    let rate = dot(relative, limit.axis);
+    if TUNED_JOINTS && limit.restitution > 0.0 && limit.impulse == 0.0 && abs(rate) > limit.bounce_threshold {
+        // A bounce is taken once, from the speed before the row engaged.
+        let strikes = vec2f(-rate, rate) > max(vec2f(-limit.rates.x, limit.rates.y), vec2f(0.0));
+        limit.rates = select(limit.rates, vec2f(-limit.restitution * rate), strikes);
+        limit.has_bounced = limit.has_bounced || any(strikes);
+    }
     // The multiplier is between those that would give the two bounding rates, and as near 0 as that allows.
-    let bounds = (*limit).impulse + ((*limit).rates - rate) * (*limit).mass;
-    let total = max(bounds.x, 0.0) + min(bounds.y, 0.0);
-    (*child).angular += (*limit).child_spin * (total - (*limit).impulse);
-    (*parent).angular -= (*limit).parent_spin * (total - (*limit).impulse);
-    (*limit).impulse = total;
+    let bounds = limit.firmness * limit.impulse + (limit.rates - rate) * limit.mass;
+    limit.impulse = max(bounds.x, 0.0) + min(bounds.y, 0.0);
+    return limit;
 }
 
-fn project_limit(limit: Limit, parent: ptr<function, Motion>, child: ptr<function, Motion>) {
-    let room = limit.room - dot((*child).angular - (*parent).angular, limit.axis);
-    let push = PROJECTION * clamp(max(room.x, 0.0) + min(room.y, 0.0), -MAX_TURN, MAX_TURN) * limit.mass;
-    (*child).angular += limit.child_spin * push;
-    (*parent).angular -= limit.parent_spin * push;
+// The push that brings the coordinate back within its room, given how the joint has been moved so far.
+fn limit_push(limit: Limit, moved: vec3f) -> f32 {
+    let room = limit.room - dot(moved, limit.axis);
+    return PROJECTION * clamp(max(room.x, 0.0) + min(room.y, 0.0), -MAX_TURN, MAX_TURN) * limit.projected_mass;
+}
+
+// The twist and the two swings, or the three linear axes.
+struct Limits {
+    x: Limit,
+    y: Limit,
+    z: Limit,
+}
+
+fn total_impulse(limits: Limits) -> vec3f {
+    return limits.x.axis * limits.x.impulse + limits.y.axis * limits.y.impulse + limits.z.axis * limits.z.impulse;
+}
+
+// The impulse of a bounce is not kept, or it would be given again.
+fn kept_impulses(limits: Limits) -> vec3f {
+    let bounced = vec3<bool>(limits.x.has_bounced, limits.y.has_bounced, limits.z.has_bounced);
+    return select(vec3f(limits.x.impulse, limits.y.impulse, limits.z.impulse), vec3f(0.0), bounced);
+}
+
+fn solve_limits(before: Limits, relative: vec3f) -> Limits {
+    let x = solve_limit(before.x, relative);
+    let after_x = relative + x.response * (x.impulse - before.x.impulse);
+    let y = solve_limit(before.y, after_x);
+    return Limits(x, y, solve_limit(before.z, after_x + y.response * (y.impulse - before.y.impulse)));
+}
+
+fn project_limits(limits: Limits, moved: vec3f) -> vec3f {
+    let x = limit_push(limits.x, moved);
+    let after_x = moved + limits.x.response * x;
+    let y = limit_push(limits.y, after_x);
+    let z = limit_push(limits.z, after_x + limits.y.response * y);
+    return limits.x.axis * x + limits.y.axis * y + limits.z.axis * z;
 }

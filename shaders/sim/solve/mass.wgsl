@@ -23,7 +23,11 @@ fn mass_of(body: Body, shape: Shape) -> Mass {
 
 // The mass divided by `parts`.
 fn split_mass(mass: Mass, parts: f32) -> Mass {
-    return Mass(mass.inverse * parts, mass.across * parts, mass.extra * parts, mass.axis);
+    return scale_mass(mass, parts, parts);
+}
+
+fn scale_mass(mass: Mass, linear: f32, angular: f32) -> Mass {
+    return Mass(mass.inverse * linear, mass.across * angular, mass.extra * angular, mass.axis);
 }
 
 fn select_mass(no: Mass, yes: Mass, condition: bool) -> Mass {
@@ -56,9 +60,17 @@ fn add(a: Motion, b: Motion) -> Motion {
     return Motion(a.linear + b.linear, a.angular + b.angular);
 }
 
-// The inverse of a symmetric response matrix whose entries are of the order of `size`; zero if that is.
-fn invert_response(k: mat3x3f, size: f32) -> mat3x3f {
-    let scale = reciprocal_or_zero(size);
+fn diagonal_of(m: mat3x3f) -> vec3f {
+    return vec3f(m[0].x, m[1].y, m[2].z);
+}
+
+fn diagonal_matrix(d: vec3f) -> mat3x3f {
+    return mat3x3f(vec3f(d.x, 0, 0), vec3f(0, d.y, 0), vec3f(0, 0, d.z));
+}
+
+// The inverse of a symmetric response matrix; zero if that is. It is scaled first, to keep the determinant in range.
+fn invert_response(k: mat3x3f) -> mat3x3f {
+    let scale = reciprocal_or_zero(sum_of(diagonal_of(k)));
     let m = k * scale;
     let adjugate = mat3x3f(cross(m[1], m[2]), cross(m[2], m[0]), cross(m[0], m[1]));
     return adjugate * (scale * reciprocal_or_zero(dot(m[0], adjugate[0])));

@@ -1,4 +1,5 @@
 // Advances every body by one substep, from `bodies` into `next_bodies`. One invocation is one lane.
+#import sim/roster
 #import sim/stall
 #import sim/solve/gather_contacts
 #import sim/solve/sweep_joints
@@ -11,9 +12,10 @@ var<storage, read> templates: array<Template>;
 const LONGEST_MOVE = 40.0;
 
 // The gyroscopic term of a body of revolution: its spin precesses about its axis, which keeps the energy.
-fn precess(spin: vec3f, mass: Mass) -> vec3f {
-    let rate = -dot(spin, mass.axis) * mass.extra * reciprocal_or_zero(mass.across + mass.extra);
-    return rotate(normalize(vec4f(mass.axis * (0.5 * job.h * rate), 1.0)), spin);
+// `axis` is the one after the substep's turn; with the one before, angular momentum drifts.
+fn precess(spin: vec3f, axis: vec3f, mass: Mass) -> vec3f {
+    let rate = -dot(spin, axis) * mass.extra * reciprocal_or_zero(mass.across + mass.extra);
+    return rotate(normalize(vec4f(axis * (0.5 * job.h * rate), 1.0)), spin);
 }
 
 // The ground has the last word: no body ends a substep deeper than GROUND_DEPTH, or than it was.
@@ -21,6 +23,15 @@ fn lowest_move(before: Body, after: Body, shape: Shape) -> f32 {
     let capsule = capsule_of(before, shape);
     let deepest = min(height_of(before) - reach_down(capsule), -min(GROUND_DEPTH, capsule.radius));
     return deepest + reach_down(capsule_of(after, shape)) - height_of(before);
+}
+
+// Moves a controlled body a little off its animation, out of what it cannot push. Returns this substep's part.
+fn give_way(base: u32, obstruction: vec3f, scale: f32) -> vec3f {
+    let before = own[slot(base, PLANE_YIELD)].value;
+    let eased = select(before, before * (1.0 - min(job.h / YIELD_TIME, 1.0)), all(obstruction == vec3f(0.0)));
+    let now = clamp_length(eased + PROJECTION * obstruction, MOST_YIELD * scale);
+    own[slot(base, PLANE_YIELD)].value = now;
+    return now - before;
 }
 
 fn fault_in(body: Body, velocity: Motion, step: Motion) -> u32 {
@@ -34,8 +45,8 @@ fn fault_in(body: Body, velocity: Motion, step: Motion) -> u32 {
 
 @compute @workgroup_size(LANES)
 fn main(@builtin(workgroup_id) id: vec3u, @builtin(local_invocation_index) lane: u32) {
-    let workgroup = workgroup_index(id);
-    if stalled() || workgroup >= page.workgroups {
+    let workgroup = awake_workgroup(id);
+    if stalled() || workgroup == NONE {
         return;
     }
     let index = (page.first_workgroup + workgroup) * LANES + lane;
@@ -48,7 +59,8 @@ fn main(@builtin(workgroup_id) id: vec3u, @builtin(local_invocation_index) lane:
     let spin_slot = own[slot(base, PLANE_SPIN)];
 
     let is_free = me.inverse_mass > 0.0;
-    let fall = select(vec3f(0.0), job.gravity * job.h, is_free);
+    let traits = load_traits(base);
+    let fall = select(vec3f(0.0), job.gravity * job.h * traits.gravity, is_free);
     let damping = vec2f(templates[kind].linear_damping, templates[kind].angular_damping);
     let kept = select(vec2f(1.0), 1.0 / (1.0 + damping * job.h), is_free);
     let unhindered = Motion((velocity_slot.value + fall) * kept.x, spin_slot.value * kept.y);
@@ -59,13 +71,13 @@ fn main(@builtin(workgroup_id) id: vec3u, @builtin(local_invocation_index) lane:
     if !TEXTBOOK {
         start.correction = motion_from(mass, contacts.push);
     }
-    let solved = sweep_joints(index, lane, base, me, mass, start);
+    let swept = sweep_joints(Lane(index, lane, base, me, mass, traits), start, sweeps_of(workgroup));
 
-    let velocity = solved.velocity;
-    var step = add(solved.correction, Motion(job.h * velocity.linear, job.h * velocity.angular));
+    let velocity = swept.progress.velocity;
+    var step = add(swept.progress.correction, Motion(job.h * velocity.linear, job.h * velocity.angular));
     let fault = fault_in(me, velocity, step);
     var next = me;
-    if !has(me.info, LIVE) || has(me.info, FAULTS) {
+    if !has(me.info, LIVE) || has(me.info, FAULTS | ASLEEP) {
         // It stays as it is.
     } else if fault != 0u {
         // Neighbours keep reading its last sound state until the next step takes the ragdoll out.
@@ -75,10 +87,16 @@ fn main(@builtin(workgroup_id) id: vec3u, @builtin(local_invocation_index) lane:
         if !TEXTBOOK && job.has_ground != 0u && is_free {
             step.linear.y = max(step.linear.y, lowest_move(me, next, shape));
         }
-        next.position += vec3i(round(step.linear / POSITION_UNIT));
-        next.info = with_split(me.info, max(contacts.count, 1u));
+        if ANIMATION && has(me.info, CONTROLLED) {
+            step.linear += give_way(base, contacts.obstruction, me.scale);
+        }
+        if HITS {
+            own[slot(base, PLANE_HIT)].value += contacts.impulse.linear;
+        }
+        next.position += to_fixed(step.linear);
+        next.info = with_split(me.info & ~WOKEN, max(contacts.count, 1u)) | select(0u, BROKEN, swept.has_broken);
         let capped_spin = clamp_length(velocity.angular, MAX_SPIN);
-        let spin = precess(capped_spin, mass);
+        let spin = precess(capped_spin, x_axis(next.rotation), mass);
         // The prediction is that gravity and the constraints will do again what they have just done.
         next.velocity = velocity.linear + fall + WARM_START * (velocity.linear - unhindered.linear);
         next.spin = spin + WARM_START * (capped_spin - unhindered.angular);

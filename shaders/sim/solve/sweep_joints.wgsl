@@ -1,6 +1,6 @@
 // Solves a workgroup's joints. Each lane sets up its own; the colours then take turns on the bodies'
 // velocities and corrections, which are in workgroup memory.
-#import sim/solve/joint
+#import sim/solve/make_joint
 
 var<workgroup> velocities: array<vec3f, LANES>;
 var<workgroup> spins: array<vec3f, LANES>;
@@ -26,22 +26,21 @@ fn store_progress(lane: u32, progress: Progress) {
 
 // Adds the kept impulses of all joints to a body's velocity. They travel through the same workgroup memory.
 fn warm_start(joint: Joint, has_joint: bool, lane: u32, kind: u32, velocity: Motion) -> Motion {
-    var on_parent: Motion;
-    var on_child: Motion;
+    var kick: Ends;
     if has_joint {
-        warm_start_joint(joint, &on_parent, &on_child);
+        kick = apply_impulse(joint, kick, joint_impulse(joint));
     }
-    velocities[lane] = on_parent.linear;
-    spins[lane] = on_parent.angular;
+    velocities[lane] = kick.parent.linear;
+    spins[lane] = kick.parent.angular;
     if LOOPS {
-        moves[lane] = on_child.linear;
-        turns[lane] = on_child.angular;
+        moves[lane] = kick.child.linear;
+        turns[lane] = kick.child.angular;
     }
     workgroupBarrier();
     let place = templates[kind].index;
     var sum = velocity;
     if !LOOPS {
-        sum = add(sum, on_child);
+        sum = add(sum, kick.child);
     }
     var end = templates[kind].first_end;
     while end != NONE {
@@ -57,47 +56,141 @@ fn warm_start(joint: Joint, has_joint: bool, lane: u32, kind: u32, velocity: Mot
     return sum;
 }
 
-fn sweep_joints(index: u32, lane: u32, base: u32, me: Body, my_mass: Mass, start: Progress) -> Progress {
-    let kind = template_of(me.info);
+// A lane, and what it knows of itself.
+struct Lane {
+    // In `bodies`, in the workgroup, and in `own`.
+    index: u32,
+    local: u32,
+    base: u32,
+    body: Body,
+    mass: Mass,
+    traits: Traits,
+}
+
+struct Swept {
+    progress: Progress,
+    has_broken: bool,
+}
+
+fn strength_of(lane: Lane) -> f32 {
+    return bitcast<f32>(own[slot(lane.base, PLANE_MOTOR + 1u)].word);
+}
+
+// Also moves the motor's target on by a substep, so that it is interpolated over the step.
+fn joint_context(lane: Lane, kind: JointTemplate, child: Body) -> JointContext {
+    var context: JointContext;
+    context.traits = lane.traits;
+    context.strength = 1.0;
+    context.at = slot(lane.base, PLANE_JOINT);
+    context.ignores_limits = ignores_limits(kind, child.info);
+    if ANIMATION && has(lane.traits.flags, MOTOR_ON) && has(lane.body.info, LIVE) && !has(lane.body.info, ASLEEP) {
+        context.has_motor = true;
+        context.strength = strength_of(lane);
+        context.motor_target = load_rotation(slot(lane.base, PLANE_MOTOR));
+        context.motor_spin = own[slot(lane.base, PLANE_MOTOR + 1u)].value;
+        store_rotation(slot(lane.base, PLANE_MOTOR), turn(context.motor_target, job.h * context.motor_spin));
+    }
+    return context;
+}
+
+fn has_control_joint(lane: Lane) -> bool {
+    let kind = template_of(lane.body.info);
+    let is_held = !has(templates[kind].control.flags, TO_BONE) || has(lane.traits.flags, TIED_TO_BONE);
+    return templates[kind].control.colour != NONE && is_held && !has(lane.traits.flags, CONTROL_BROKEN);
+}
+
+fn make_control_joint(lane: Lane, stand_in: Body) -> Joint {
+    let kind = templates[template_of(lane.body.info)].control;
+    var context: JointContext;
+    context.traits = lane.traits;
+    context.strength = 1.0;
+    context.at = slot(lane.base, PLANE_CONTROL);
+    if ANIMATION && has(kind.flags, TO_BONE) {
+        context.strength = strength_of(lane);
+    }
+    return make_joint(kind, context, joint_geometry(kind, stand_in, lane.body), Mass(), lane.mass, lane.body.scale);
+}
+
+// One update of a joint, in a sweep that is for velocities, positions or both.
+fn relax(joint: ptr<function, Joint>, parent: Progress, child: Progress, wanted: vec2<bool>) -> array<Progress, 2> {
+    var velocity = Ends(parent.velocity, child.velocity);
+    var correction = Ends(parent.correction, child.correction);
+    if wanted.x {
+        velocity = solve_joint(joint, velocity);
+    }
+    if wanted.y && !TEXTBOOK {
+        correction = project_joint(*joint, correction);
+    }
+    return array(Progress(velocity.parent, correction.parent), Progress(velocity.child, correction.child));
+}
+
+// `sweeps` is the most that any ragdoll of the workgroup needs.
+fn sweep_joints(lane: Lane, start: Progress, sweeps: u32) -> Swept {
+    let kind = template_of(lane.body.info);
     let joint_kind = templates[kind].joint;
-    let colour = select(NONE, joint_kind.colour, has(me.info, LIVE));
-    let first_lane = lane - templates[kind].index;
+    let is_awake = (lane.body.info & (LIVE | ASLEEP)) == LIVE;
+    let colour = select(NONE, joint_kind.colour, is_awake && !has(lane.body.info, BROKEN));
+    let first_lane = lane.local - templates[kind].index;
     let parent_lane = first_lane + joint_kind.parent;
     // In a tree, each joint is in its child's lane.
-    let child_lane = select(lane, first_lane + joint_kind.child, LOOPS);
-    let parent = bodies[index - lane + parent_lane];
-    var child = me;
-    var child_mass = my_mass;
+    let child_lane = select(lane.local, first_lane + joint_kind.child, LOOPS);
+    let parent = bodies[lane.index - lane.local + parent_lane];
+    var child = lane.body;
+    var child_mass = lane.mass;
     if LOOPS {
-        child = bodies[index - lane + child_lane];
+        child = bodies[lane.index - lane.local + child_lane];
         child_mass = mass_of(child, templates[template_of(child.info)].shape);
     }
     let parent_mass = mass_of(parent, templates[template_of(parent.info)].shape);
-    var joint = make_joint(joint_kind, parent, parent_mass, child, child_mass, slot(base, PLANE_JOINT));
+    let geometry = joint_geometry(joint_kind, parent, child);
+    var joint = make_joint(joint_kind, joint_context(lane, joint_kind, child), geometry, parent_mass, child_mass, child.scale);
 
-    store_progress(lane, Progress(warm_start(joint, colour != NONE, lane, kind, start.velocity), start.correction));
+    var velocity = start.velocity;
+    var control: Joint;
+    var stand_in: Body;
+    let is_controlled = CONTROL_JOINTS && is_awake && has_control_joint(lane);
+    if is_controlled {
+        stand_in = load_target(lane.base, lane.body.scale);
+        control = make_control_joint(lane, stand_in);
+        velocity = apply_impulse(control, Ends(Motion(), velocity), joint_impulse(control)).child;
+    }
+    store_progress(lane.local, Progress(warm_start(joint, colour != NONE, lane.local, kind, velocity), start.correction));
     workgroupBarrier();
-    var turn = 0u;
-    for (var left = job.sweeps * job.colours; left > 0u; left--) {
-        if turn == colour {
-            let parent_progress = load_progress(parent_lane);
-            let child_progress = load_progress(child_lane);
-            var parent_velocity = parent_progress.velocity;
-            var child_velocity = child_progress.velocity;
-            var parent_correction = parent_progress.correction;
-            var child_correction = child_progress.correction;
-            solve_joint(&joint, &parent_velocity, &child_velocity);
-            if !TEXTBOOK {
-                project_joint(joint, &parent_correction, &child_correction);
+
+    for (var sweep = 0u; sweep < sweeps; sweep++) {
+        let wanted = vec2<bool>(!EXTRA_SWEEPS) | (vec2u(sweep) < max(templates[kind].sweeps, vec2u(job.sweeps)));
+        for (var now = 0u; now < job.colours; now++) {
+            if now == colour {
+                let relaxed = relax(&joint, load_progress(parent_lane), load_progress(child_lane), wanted);
+                store_progress(parent_lane, relaxed[0]);
+                store_progress(child_lane, relaxed[1]);
             }
-            store_progress(parent_lane, Progress(parent_velocity, parent_correction));
-            store_progress(child_lane, Progress(child_velocity, child_correction));
+            workgroupBarrier();
         }
-        turn = select(turn + 1u, 0u, turn + 1u == job.colours);
-        workgroupBarrier();
+        if CONTROL_JOINTS {
+            if is_controlled {
+                let outside = Progress(Motion(stand_in.velocity, stand_in.spin), Motion());
+                store_progress(lane.local, relax(&control, outside, load_progress(lane.local), wanted)[1]);
+            }
+            workgroupBarrier();
+        }
     }
+
+    var has_broken = false;
     if colour != NONE {
-        store_joint(joint, slot(base, PLANE_JOINT));
+        store_joint(joint, slot(lane.base, PLANE_JOINT));
+        has_broken = BREAKS && is_overloaded(joint, joint_kind.fragility, slot(lane.base, PLANE_JOINT));
     }
-    return load_progress(lane);
+    if is_controlled {
+        store_joint(control, slot(lane.base, PLANE_CONTROL));
+        if BREAKS && is_overloaded(control, templates[kind].control.fragility, slot(lane.base, PLANE_CONTROL)) {
+            set_private_flags(lane.base, CONTROL_BROKEN, true);
+        }
+        if has(templates[kind].control.flags, TO_BONE) {
+            stand_in.position += to_fixed(job.h * stand_in.velocity);
+            stand_in.rotation = turn(stand_in.rotation, job.h * stand_in.spin);
+            store_target(lane.base, stand_in);
+        }
+    }
+    return Swept(load_progress(lane.local), has_broken);
 }

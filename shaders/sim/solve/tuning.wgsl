@@ -26,3 +26,16 @@ const PARALLEL = 0.002;
 const GROUND_DEPTH = 0.04;
 // In rad/s: rotation is integrated to first order, which holds only for small turns.
 const MAX_SPIN = 100.0;
+// A joint without projection feeds this share of its error to velocity, and keeps this share of its multipliers.
+const UNPROJECTED_BIAS = 0.1;
+const UNPROJECTED_WARM_START = 0.9;
+// Seconds in which a joint eases into a hard limit that has engaged early.
+const EASE_TIME = 0.05;
+// Seconds over which the load on a joint is averaged, so that a blow breaks it alike at any quality.
+const LOAD_TIME = 1.0 / 60.0;
+// A stiff spring closes at most this share of its error in a substep, or it shakes a light limb apart.
+const MOST_SPRING_GAIN = 0.02;
+// The hardest that a controlled body shoves another, in m/s². Unbounded, it would shoot out whatever it trod on.
+const MOST_SHOVE = 600.0;
+// Seconds in which a controlled body that has given way returns to its animation.
+const YIELD_TIME = 0.1;

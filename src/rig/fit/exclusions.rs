@@ -38,10 +38,10 @@ pub(super) fn find(rig: &Rig, parts: &[Part], capsules: &[Capsule], size: f32) -
 /// The child's capsule at the edges of the joint's ordinary range, with the parent at rest.
 fn ordinary_places(rig: &Rig, joint: &Joint, capsule: &Capsule) -> Vec<Capsule> {
     let reach = |motion: Motion| if let Motion::Limited(half) = motion { ORDINARY * half } else { 0.0 };
-    let turns = match joint.swing.map(reach) {
-        [0.0, 0.0] => {
-            [-1.0, 0.0, 0.5].map(|way| Vec3::X * (joint.twist_centre + way * reach(joint.twist))).to_vec()
-        }
+    let turns = match joint.settings.swing.map(reach) {
+        [0.0, 0.0] => [-1.0, 0.0, 0.5]
+            .map(|way| Vec3::X * (joint.settings.twist_centre + way * reach(joint.settings.twist)))
+            .to_vec(),
         [y, z] => vec![Vec3::Y * y, Vec3::Y * -y, Vec3::Z * z, Vec3::Z * -z],
     };
     let parent_frame = rig.bodies[joint.parent].rest * joint.parent_frame;

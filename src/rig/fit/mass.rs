@@ -72,7 +72,7 @@ pub(super) fn steady(rig: &mut Rig, tree: &Tree, parts: &[Part], capsules: &[Cap
             sides[usize::from(beyond)] += GRAVITY * rig.bodies[index].mass * arm;
         }
         // The lighter side is the one that moves, and on a snake that is the root's.
-        joint.friction = FRICTION_SHARE * f32::min(sides[0], sides[1]);
+        joint.settings.friction = FRICTION_SHARE * f32::min(sides[0], sides[1]);
     }
 }
 

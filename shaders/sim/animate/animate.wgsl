@@ -1,0 +1,113 @@
+// Finds where the animation wants each body at the end of this step, and aims whatever follows it there:
+// a controlled body's velocity, a joint's motor, a control joint's parent. One invocation is one lane.
+#import common/vector
+#import sim/own
+#import sim/roster
+#import sim/stall
+#import sim/animate/skeleton
+
+var<storage, read_write> bodies: array<Body>;
+var<storage, read> templates: array<Template>;
+// Each lane's ragdoll, or NONE.
+var<storage, read> owners: array<u32>;
+
+// A target that jumps, at a cut between clips or as a fallen body is taken under control, is followed no
+// faster than this, in rig sizes a second and rad/s. Fast clips stay under both.
+const FASTEST_FOLLOW = 15.0;
+const FASTEST_TURN = 60.0;
+
+// Each body's animated rotation in the world.
+var<workgroup> goal_rotations: array<vec4f, LANES>;
+
+// The spin whose first-order substeps turn `start` into `end` in one step.
+fn spin_between(start: vec4f, end: vec4f) -> vec3f {
+    let spin = clamp_length(rotation_vector(compose(end, conjugate(start))) / job.dt, FASTEST_TURN);
+    return spin * (1.0 + length_squared(spin) * job.h * job.h / 12.0);
+}
+
+// `start`, with the velocities that take it to `goal` in one step.
+fn aimed(start: Body, goal: Body, travel: vec3f, size: f32) -> Body {
+    var body = start;
+    body.velocity = travel + clamp_length(offset(start.position, goal.position) / job.dt - travel, FASTEST_FOLLOW * size);
+    body.spin = spin_between(start.rotation, goal.rotation);
+    return body;
+}
+
+fn placed(body: Body, ragdoll: Ragdoll, pose: Pose) -> Body {
+    var result = body;
+    result.position = ragdoll.position + to_fixed(rotate(ragdoll.rotation, pose.position * body.scale));
+    result.rotation = compose(ragdoll.rotation, pose.rotation);
+    return result;
+}
+
+fn joint_rotation(joint: JointTemplate, parent: vec4f, child: vec4f) -> vec4f {
+    return compose(conjugate(compose(parent, joint.parent_frame)), compose(child, joint.child_frame));
+}
+
+// Returns whether the lane's motor is on.
+fn aim_motor(index: u32, lane: u32, base: u32, kind: u32, was_on: bool, strength: f32) -> bool {
+    let joint = templates[kind].joint;
+    let place = templates[kind].index;
+    let child_info = bodies[index - place + joint.child].info;
+    let is_stiff = has(joint.flags, SETS_STIFF);
+    let is_on = joint.colour != NONE && !has(child_info, CONTROLLED) && (has(child_info, POWERED) || has(joint.flags, SETS_STIFF | FOLLOWS));
+    var goal = joint_rotation(joint, goal_rotations[lane - place + joint.parent], goal_rotations[lane - place + joint.child]);
+    let before = load_rotation(slot(base, PLANE_MOTOR));
+    if is_stiff {
+        goal = select(joint_rotation(joint, bodies[index - place + joint.parent].rotation, bodies[index - place + joint.child].rotation), before, was_on);
+    }
+    let start = select(goal, before, was_on);
+    store_rotation(slot(base, PLANE_MOTOR), start);
+    own[slot(base, PLANE_MOTOR + 1u)] = Slot(spin_between(start, goal), bitcast<u32>(strength));
+    return is_on;
+}
+
+@compute @workgroup_size(LANES)
+fn main(@builtin(workgroup_id) id: vec3u, @builtin(local_invocation_index) lane: u32) {
+    let workgroup = awake_workgroup(id);
+    if stalled() || workgroup == NONE {
+        return;
+    }
+    let index = (page.first_workgroup + workgroup) * LANES + lane;
+    let base = own_base(workgroup, lane);
+    var body = bodies[index];
+    let kind = template_of(body.info);
+    let is_awake = (body.info & (LIVE | ASLEEP)) == LIVE;
+    let ragdoll = ragdolls[select(0u, owners[index], is_awake)];
+    let is_body = is_awake && templates[kind].index < templates[kind].body_count;
+    let bone = animated_bone(ragdoll, kind, lane, is_body);
+    let pose = Pose(bone.position + rotate(bone.rotation, templates[kind].frame_position), compose(bone.rotation, templates[kind].frame_rotation));
+    let goal = placed(body, ragdoll, pose);
+    goal_rotations[lane] = goal.rotation;
+
+    var flags = load_traits(base).flags;
+    let size = templates[kind].rig_size * body.scale;
+    let travel = ragdoll.playing.travel;
+    if is_body && has(flags, START_FROM_BIND) {
+        bodies[index] = placed(body, ragdoll, Pose(templates[kind].rest_position, templates[kind].rest_rotation));
+    } else if is_body && has(flags, START_FROM_NEXT) {
+        bodies[index] = goal;
+    } else if is_body && has(body.info, CONTROLLED) {
+        // What it has given way by is not the animation's doing, and is to give it no velocity.
+        var start = body;
+        start.position -= to_fixed(own[slot(base, PLANE_YIELD)].value);
+        let moving = aimed(start, goal, travel, size);
+        bodies[index].velocity = moving.velocity;
+        bodies[index].spin = moving.spin;
+        own[slot(base, PLANE_VELOCITY)].value = moving.velocity;
+        own[slot(base, PLANE_SPIN)].value = moving.spin;
+    }
+    let is_tied = CONTROL_JOINTS && has(body.info, POWERED) && has(templates[kind].control.flags, TO_BONE) && ragdoll.strength > 0.0;
+    if is_body && is_tied {
+        if has(flags, TIED_TO_BONE) {
+            body = load_target(base, body.scale);
+        }
+        store_target(base, aimed(body, goal, travel, size));
+    }
+    storageBarrier();
+    workgroupBarrier();
+    if is_awake {
+        flags = with_bits(flags, MOTOR_ON, aim_motor(index, lane, base, kind, has(flags, MOTOR_ON), ragdoll.strength));
+        own[slot(base, PLANE_TRAITS)].word = with_bits(flags, TIED_TO_BONE, is_tied) & ~(START_FROM_BIND | START_FROM_NEXT);
+    }
+}

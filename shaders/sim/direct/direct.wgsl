@@ -1,0 +1,151 @@
+// Starts a step: fires the rules that are due, and moves the animation's clocks on. One invocation is one ragdoll.
+#import sim/direct/playback
+#import sim/direct/pushes
+
+// A bit for each event that has fired for each ragdoll.
+var<storage, read_write> fired: array<u32>;
+
+fn set_flags_of_lanes(action: Action, bits: u32, on: bool) {
+    for (var lane = 0u; lane < my_lanes; lane++) {
+        if applies_to(action, lane) {
+            bodies[me.first_lane + lane].info = with_bits(bodies[me.first_lane + lane].info, bits, on);
+        }
+    }
+}
+
+fn edit_lanes(action: Action) {
+    for (var lane = 0u; lane < my_lanes; lane++) {
+        let traits = slot(base_of(lane), PLANE_TRAITS);
+        if action.kind == ACTION_GRAVITY {
+            own[traits].value.x = action.numbers.x;
+        } else if action.kind == ACTION_STIFFNESS {
+            own[traits].value.y = action.numbers.x;
+        } else if action.kind == ACTION_SPRINGS {
+            own[traits].word = (own[traits].word & ~(ALL_FORCES | ALL_ACCELERATIONS)) | action.word;
+        } else if action.kind == ACTION_LET_GO && applies_to(action, lane) {
+            own[traits].word |= CONTROL_BROKEN;
+        } else if CONTROL_JOINTS && action.kind == ACTION_HOLD && applies_to(action, lane) && is_world_joint(kind_of(lane)) {
+            take_hold(lane);
+            var stand_in = load_target(base_of(lane), bodies[me.first_lane].scale);
+            let anchor = rotate(stand_in.rotation, templates[kind_of(lane)].control.parent_anchor * stand_in.scale);
+            stand_in.position = select(stand_in.position, action.position - to_fixed(anchor), action.word != 0u);
+            store_target(base_of(lane), stand_in);
+        }
+    }
+}
+
+fn act(action: Action) {
+    if action.kind == ACTION_SPAWN && has(me.flags, WAITING) {
+        me.flags = (me.flags & ~WAITING) | PRESENT;
+        set_flags_of_lanes(action, LIVE | WOKEN | MOVING, true);
+    }
+    if (me.flags & (PRESENT | LEAVING)) != PRESENT {
+        return;
+    }
+    if action.kind == ACTION_BLAST {
+        blast(action);
+        return;
+    }
+    wake();
+    switch action.kind {
+        case ACTION_MODE: { set_mode(action); }
+        case ACTION_PLAY: { play(action); }
+        case ACTION_TRAVEL: { me.playing.travel = action.vector + rotate(me.rotation, action.numbers.xyz); }
+        case ACTION_STRENGTH: { fade_strength(action.numbers.xyz); }
+        case ACTION_PRESET: { set_preset(action.word); }
+        case ACTION_PUSH: { push(action); }
+        case ACTION_IMPULSE: { strike(select(bodies[me.first_lane + action.word % LANES].position, action.position, action.word == NONE), action.vector); }
+        case ACTION_RIGIDITY: { me.rigidity = action.numbers.x; }
+        case ACTION_SELF_COLLISION: { set_flags_of_lanes(action, NO_SELF_COLLISION, action.word == 0u); }
+        case ACTION_BREAK: { set_flags_of_lanes(action, BROKEN, true); }
+        case ACTION_REMOVE: {
+            // It stays for this step as a ghost that wakes whatever it held up.
+            me.flags |= LEAVING;
+            set_flags_of_lanes(action, SOLID, false);
+            set_flags_of_lanes(action, MOVING, true);
+        }
+        default: {
+            if TRAITS {
+                edit_lanes(action);
+            }
+        }
+    }
+}
+
+fn is_set_off(rule: Rule, root: vec3i) -> bool {
+    switch rule.trigger {
+        case TRIGGER_HIT: { return me.hit > rule.threshold; }
+        case TRIGGER_ENTER: { return has(me.flags, PRESENT) && contains(rule.entering, root); }
+        case TRIGGER_MARK: { return me.playing.clip == rule.clip && passed(rule.threshold); }
+        default: { return true; }
+    }
+}
+
+fn is_due(rule: Rule) -> bool {
+    let root = bodies[me.first_lane].position;
+    let delay = rule.stagger * chance(rule.seed + 1u, my_id) + rule.wave_slowness * length(far_offset(rule.wave_origin, root));
+    if rule.rig != me.rig || job.step < rule.first_step || job.step >= rule.last_step || f32(job.step - rule.first_step) + 0.5 < delay {
+        return false;
+    }
+    let is_chosen = (rule.crowd == NONE || rule.crowd == me.crowd) && chance(rule.seed, my_id) < rule.fraction
+        && contains(rule.within, root) && lists_id(rule, my_id);
+    let fires = is_chosen && is_set_off(rule, root);
+    if rule.event == NONE {
+        return fires;
+    }
+    let word = my_id * job.fired_words + rule.event / 32u;
+    let is_first = !has(fired[word], 1u << (rule.event % 32u));
+    // A timed event has one moment for each ragdoll, whether or not it is among the chosen then.
+    if fires || rule.trigger == TRIGGER_TIME {
+        fired[word] |= 1u << (rule.event % 32u);
+    }
+    if fires && is_first && rule.trigger != TRIGGER_TIME {
+        log_entry(LOG_TRIGGERED, rule.event);
+    }
+    return fires && (is_first || rule.repeats != 0u);
+}
+
+fn fire(rule: Rule) {
+    let struck = me.first_lane + me.hit_body;
+    let was_controlled = has(bodies[struck].info, CONTROLLED);
+    for (var index = 0u; index < rule.action_count; index++) {
+        act(action_at(rule.first_action + index * ACTION_ROWS));
+    }
+    // The blow that a controlled body took without moving now moves it.
+    if rule.trigger == TRIGGER_HIT && was_controlled && !has(bodies[struck].info, CONTROLLED) {
+        strike(bodies[struck].position, me.hit_impulse);
+    }
+}
+
+// Whether anything makes the bodies follow the owner, and not the owner the bodies.
+fn is_led() -> bool {
+    var led = false;
+    for (var lane = 0u; lane < my_bodies && !led; lane++) {
+        let info = bodies[me.first_lane + lane].info;
+        led = has(info, CONTROLLED) || (has(info, POWERED) && has(templates[template_of(info)].control.flags, TO_BONE) && me.strength > 0.0);
+    }
+    return led;
+}
+
+@compute @workgroup_size(64)
+fn main(@builtin(workgroup_id) id: vec3u, @builtin(local_invocation_index) local: u32) {
+    if !take_ragdoll(id, local) {
+        return;
+    }
+    if (me.flags & (BLOCKED | DIES_WHEN_BLOCKED)) == (BLOCKED | DIES_WHEN_BLOCKED) {
+        go_limp();
+        me.flags &= ~BLOCKED;
+    }
+    // The outer loop runs once for each rule that fires, so the actions cost nothing in a quiet step.
+    for (var index = 0u; index < job.rule_count; index++) {
+        for (; index < job.rule_count && !is_due(rule_at(index)); index++) {}
+        if index < job.rule_count {
+            fire(rule_at(index));
+        }
+    }
+    if ANIMATION && (me.flags & (PRESENT | SLEEPS)) == PRESENT {
+        me.flags = with_bits(me.flags, LED, is_led());
+        advance_playback();
+    }
+    ragdolls[my_id] = me;
+}

@@ -1,0 +1,68 @@
+// For kernels in which one invocation is one ragdoll, and walks its lanes.
+#import sim/own
+#import sim/ragdoll
+#import sim/status
+
+struct LogEntry {
+    step: u32,
+    ragdoll: u32,
+    kind: u32,
+    // A lane of the ragdoll, or an event.
+    subject: u32,
+}
+
+var<storage, read_write> bodies: array<Body>;
+var<storage, read> templates: array<Template>;
+// Each thing is logged once, so the log has room for all that can ever happen. The CPU sorts it.
+var<storage, read_write> log_entries: array<LogEntry>;
+
+// The invocation's ragdoll, which is written back at the end.
+var<private> me: Ragdoll;
+var<private> my_id: u32;
+var<private> my_lanes: u32;
+var<private> my_bodies: u32;
+
+// Returns whether this invocation has a ragdoll.
+fn take_ragdoll(id: vec3u, local: u32) -> bool {
+    let index = workgroup_index(id) * 64u + local;
+    if stalled_except(0u) || index >= page.ragdolls {
+        return false;
+    }
+    my_id = page.first_ragdoll + index;
+    me = ragdolls[my_id];
+    my_lanes = lane_count_of(me);
+    my_bodies = body_count_of_ragdoll(me);
+    return true;
+}
+
+fn base_of(lane: u32) -> u32 {
+    let index = me.first_lane + lane;
+    return own_base(index / LANES - page.first_workgroup, index % LANES);
+}
+
+fn kind_of(lane: u32) -> u32 {
+    return template_of(bodies[me.first_lane + lane].info);
+}
+
+fn velocity_of(lane: u32) -> vec3f {
+    return own[slot(base_of(lane), PLANE_VELOCITY)].value;
+}
+
+fn spin_of(lane: u32) -> vec3f {
+    return own[slot(base_of(lane), PLANE_SPIN)].value;
+}
+
+// Changes the prediction that others read by as much.
+fn add_motion(lane: u32, velocity: vec3f, spin: vec3f) {
+    own[slot(base_of(lane), PLANE_VELOCITY)].value += velocity;
+    own[slot(base_of(lane), PLANE_SPIN)].value += spin;
+    bodies[me.first_lane + lane].velocity += velocity;
+    bodies[me.first_lane + lane].spin += spin;
+}
+
+fn log_entry(kind: u32, subject: u32) {
+    let place = atomicAdd(&status.logged, 1u);
+    if place < arrayLength(&log_entries) {
+        log_entries[place] = LogEntry(job.step, my_id, kind, subject);
+    }
+}

@@ -1,0 +1,122 @@
+// Events as tables: a rule says when and to whom, and its actions say what. `sim::Event` explains them.
+// All are words of `script`: the rules, then the actions and lists of ragdolls that they point to.
+
+// A box or a ball.
+struct Region {
+    centre: vec3i,
+    // NO_REGION, BALL or BOX.
+    kind: u32,
+    // A ball's radius is x.
+    half_size: vec3f,
+}
+
+struct Rule {
+    // In steps. The rule is open from the first to just before the last.
+    first_step: u32,
+    last_step: u32,
+    // The most steps that chance delays it by, and the steps that it takes to spread a metre.
+    stagger: f32,
+    wave_slowness: f32,
+    wave_origin: vec3i,
+    trigger: u32,
+    // A hit's least impulse, or a mark's time.
+    threshold: f32,
+    clip: u32,
+    // Its bit in `fired`, and its number in the log; NONE for a command.
+    event: u32,
+    repeats: u32,
+    rig: u32,
+    crowd: u32,
+    fraction: f32,
+    seed: u32,
+    // Sorted ids, or NONE for all.
+    first_id: u32,
+    id_count: u32,
+    first_action: u32,
+    action_count: u32,
+    // Whom it is for, and where they set it off.
+    within: Region,
+    entering: Region,
+}
+
+struct Action {
+    position: vec3i,
+    kind: u32,
+    vector: vec3f,
+    word: u32,
+    numbers: vec4f,
+    // A bit for each lane that it applies to.
+    lanes: array<vec4u, 2>,
+}
+
+var<storage, read> script: array<vec4u>;
+
+const RULE_ROWS = 9u;
+const ACTION_ROWS = 5u;
+
+fn region_at(row: u32) -> Region {
+    return Region(vec3i(script[row].xyz), script[row].w, bitcast<vec3f>(script[row + 1u].xyz));
+}
+
+fn rule_at(index: u32) -> Rule {
+    let row = index * RULE_ROWS;
+    let time = script[row];
+    let wave = script[row + 1u];
+    let cause = script[row + 2u];
+    let who = script[row + 3u];
+    let lists = script[row + 4u];
+    return Rule(
+        time.x, time.y, bitcast<f32>(time.z), bitcast<f32>(time.w),
+        vec3i(wave.xyz), wave.w,
+        bitcast<f32>(cause.x), cause.y, cause.z, cause.w,
+        who.x, who.y, bitcast<f32>(who.z), who.w,
+        lists.x, lists.y, lists.z, lists.w,
+        region_at(row + 5u), region_at(row + 7u),
+    );
+}
+
+fn action_at(row: u32) -> Action {
+    let place = script[row];
+    let push = script[row + 1u];
+    let lanes = array(script[row + 3u], script[row + 4u]);
+    return Action(vec3i(place.xyz), place.w, bitcast<vec3f>(push.xyz), push.w, bitcast<vec4f>(script[row + 2u]), lanes);
+}
+
+fn applies_to(action: Action, lane: u32) -> bool {
+    let row = select(action.lanes[0], action.lanes[1], lane >= 128u);
+    return ((row[lane / 32u % 4u] >> (lane % 32u)) & 1u) != 0u;
+}
+
+// Metres between two places that may be at opposite edges of the world, where `offset` would overflow.
+fn far_offset(start: vec3i, end: vec3i) -> vec3f {
+    return 2.0 * offset(start >> vec3u(1u), end >> vec3u(1u));
+}
+
+fn contains(region: Region, position: vec3i) -> bool {
+    let away = far_offset(region.centre, position);
+    return select(all(abs(away) <= region.half_size), length(away) <= region.half_size.x, region.kind == BALL) || region.kind == NO_REGION;
+}
+
+fn lists_id(rule: Rule, id: u32) -> bool {
+    if rule.first_id == NONE {
+        return true;
+    }
+    var low = 0u;
+    for (var high = rule.id_count; low < high;) {
+        let middle = (low + high) / 2u;
+        if script[rule.first_id + middle / 4u][middle % 4u] < id {
+            low = middle + 1u;
+        } else {
+            high = middle;
+        }
+    }
+    return low < rule.id_count && script[rule.first_id + low / 4u][low % 4u] == id;
+}
+
+// A number in [0, 1) that depends only on its arguments (the finaliser of MurmurHash3).
+fn chance(seed: u32, id: u32) -> f32 {
+    var bits = seed + id * 0x9e3779b9u;
+    bits = (bits ^ (bits >> 16u)) * 0x85ebca6bu;
+    bits = (bits ^ (bits >> 13u)) * 0xc2b2ae35u;
+    return f32((bits ^ (bits >> 16u)) >> 8u) / 16777216.0;
+}

@@ -1,0 +1,142 @@
+// Ends a step: notes what happened to each ragdoll, for the rules of the next, and puts the still ones to sleep.
+// One invocation is one ragdoll.
+#import sim/direct/rigidity
+
+// Kernels skip a workgroup whose ragdolls are all asleep or gone, so those must be the same in both copies.
+var<storage, read_write> next_bodies: array<Body>;
+
+// Seconds of stillness before sleep: longer than the pause at the end of a slow swing.
+const SLEEP_AFTER = 0.75;
+// A body wakes the sleepers that it touches when it is this much faster than its threshold, or has crept this many metres.
+const WAKING_FACTOR = 3.0;
+const WAKING_CREEP = 0.015;
+// A controlled character is blocked when a body has given way by this share of the most, against its travel.
+const BLOCKING_YIELD = 0.7;
+
+fn note_hits() {
+    me.hit = 0.0;
+    me.hit_impulse = vec3f(0.0);
+    var hardest = 0.0;
+    for (var lane = 0u; lane < my_bodies; lane++) {
+        let impulse = own[slot(base_of(lane), PLANE_HIT)].value;
+        own[slot(base_of(lane), PLANE_HIT)].value = vec3f(0.0);
+        me.hit += length(impulse);
+        me.hit_impulse += impulse;
+        me.hit_body = select(me.hit_body, lane, length(impulse) > hardest);
+        hardest = max(hardest, length(impulse));
+    }
+}
+
+fn log_once(lane: u32, has_happened: bool, logged: u32, kind: u32) {
+    if has_happened && !has(load_traits(base_of(lane)).flags, logged) {
+        set_private_flags(base_of(lane), logged, true);
+        log_entry(kind, lane);
+    }
+}
+
+fn log_breaks() {
+    for (var lane = 0u; lane < my_lanes; lane++) {
+        log_once(lane, has(bodies[me.first_lane + lane].info, BROKEN), BREAK_LOGGED, LOG_JOINT_BROKE);
+        log_once(lane, has(load_traits(base_of(lane)).flags, CONTROL_BROKEN), CONTROL_BREAK_LOGGED, LOG_CONTROL_BROKE);
+    }
+}
+
+fn note_blocking() {
+    let travel = me.playing.travel + rotate(me.rotation, me.playing.drift) * me.playing.speed;
+    let way = vec3f(travel.x, 0.0, travel.z);
+    let enough = BLOCKING_YIELD * MOST_YIELD * bodies[me.first_lane].scale * length(way);
+    var is_blocked = false;
+    for (var lane = 0u; lane < my_bodies; lane++) {
+        is_blocked = is_blocked || -dot(own[slot(base_of(lane), PLANE_YIELD)].value, way) > enough;
+    }
+    log_once(0u, is_blocked, BLOCK_LOGGED, LOG_BLOCKED);
+    me.flags = with_bits(me.flags, BLOCKED, is_blocked);
+}
+
+// The owner of a ragdoll that nothing leads stays under its root, at the level of its lowest body.
+fn follow_root() {
+    let root = bodies[me.first_lane];
+    me.position = root.position - to_fixed(rotate(me.rotation, templates[template_of(root.info)].rest_position * root.scale));
+    me.position.y = root.position.y;
+    for (var lane = 0u; lane < my_bodies; lane++) {
+        let bottom = bodies[me.first_lane + lane].position - to_fixed(vec3f(templates[kind_of(lane)].shape.radius * root.scale));
+        me.position.y = min(me.position.y, bottom.y);
+    }
+}
+
+// Whether its animation will move it, however still it is now.
+fn is_animated() -> bool {
+    var follows_clip = false;
+    for (var lane = 0u; lane < my_bodies; lane++) {
+        let info = bodies[me.first_lane + lane].info;
+        follows_clip = follows_clip || has(info, CONTROLLED) || (has(info, POWERED) && me.strength > 0.0);
+    }
+    let is_playing = me.time_before != me.playing.time || me.blend < 1.0 || me.host_poses != NONE || has(me.flags, BLOCKED);
+    return me.strength != me.strength_goal || me.next_goal >= 0.0 || (follows_clip && is_playing);
+}
+
+// Marks the bodies that are to wake others, and returns whether all are still.
+fn note_motion() -> bool {
+    var is_still = true;
+    for (var lane = 0u; lane < my_bodies; lane++) {
+        let body = bodies[me.first_lane + lane];
+        let kind = template_of(body.info);
+        let reach = (templates[kind].shape.half_length + templates[kind].shape.radius) * body.scale;
+        let speed = length(velocity_of(lane)) + length(spin_of(lane)) * reach;
+        // Nothing but its own path would ever start a body of infinite mass again.
+        let threshold = select(1e-4, templates[kind].sleep_threshold, body.inverse_mass > 0.0);
+        let crept = own[slot(base_of(lane), PLANE_CREEP)].value.x + speed * job.dt;
+        let is_moving = speed > WAKING_FACTOR * threshold || crept > WAKING_CREEP;
+        own[slot(base_of(lane), PLANE_CREEP)].value.x = select(crept, 0.0, is_moving);
+        bodies[me.first_lane + lane].info = with_bits(body.info, MOVING, is_moving);
+        is_still = is_still && speed < threshold;
+    }
+    return is_still;
+}
+
+// Stops every lane, in both copies of the state, with some flags cleared and some set.
+fn stop_lanes(cleared: u32, raised: u32) {
+    for (var lane = 0u; lane < my_lanes; lane++) {
+        var body = bodies[me.first_lane + lane];
+        body.info = (body.info & ~(cleared | MOVING)) | raised;
+        body.velocity = vec3f(0.0);
+        body.spin = vec3f(0.0);
+        body = with_mass(body, me.mass_factor);
+        bodies[me.first_lane + lane] = body;
+        next_bodies[me.first_lane + lane] = body;
+        own[slot(base_of(lane), PLANE_VELOCITY)].value = vec3f(0.0);
+        own[slot(base_of(lane), PLANE_SPIN)].value = vec3f(0.0);
+    }
+}
+
+@compute @workgroup_size(64)
+fn main(@builtin(workgroup_id) id: vec3u, @builtin(local_invocation_index) local: u32) {
+    if !take_ragdoll(id, local) || (me.flags & (PRESENT | SLEEPS)) != PRESENT {
+        return;
+    }
+    if HITS {
+        note_hits();
+    }
+    if BREAKS {
+        log_breaks();
+    }
+    if RIGIDITY && me.rigidity > 0.0 {
+        make_rigid();
+    }
+    if ANIMATION {
+        note_blocking();
+        if !has(me.flags, LED) {
+            follow_root();
+        }
+    }
+    if SLEEP {
+        me.still_for = select(0.0, me.still_for + job.dt, note_motion() && !(ANIMATION && is_animated()));
+    }
+    let is_gone = has(me.flags, LEAVING) || !has(bodies[me.first_lane].info, LIVE);
+    if is_gone || me.still_for >= SLEEP_AFTER {
+        stop_lanes(select(0u, LIVE, is_gone), select(ASLEEP, 0u, is_gone));
+        me.flags = select(me.flags | SLEEPS, me.flags & ~PRESENT, is_gone);
+        me.hit = 0.0;
+    }
+    ragdolls[my_id] = me;
+}

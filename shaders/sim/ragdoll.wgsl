@@ -1,0 +1,78 @@
+// What belongs to a ragdoll as a whole.
+#import common/body
+
+// A clip as it is being played.
+struct Playback {
+    // The clip's own root motion, in model space and for each second of the clip.
+    drift: vec3f,
+    // Where its table is in `clips`. The rest pose is a clip too.
+    clip: u32,
+    // The velocity that the owner travels at besides, in the world.
+    travel: vec3f,
+    time: f32,
+    speed: f32,
+    duration: f32,
+    loops: u32,
+}
+
+struct Ragdoll {
+    // The owner: the origin of model space, which the animation is played from.
+    position: vec3i,
+    flags: u32,
+    rotation: vec4f,
+    playing: Playback,
+    // The clip that `playing` is fading in over.
+    fading: Playback,
+    // The last step's contact impulses, summed as vectors and as lengths.
+    hit_impulse: vec3f,
+    hit: f32,
+    // The weight of `playing`, and its rise in a second.
+    blend: f32,
+    blend_rate: f32,
+    // The motors' strength moves to its goal at its rate, and then, if that is not negative, to the next goal.
+    strength: f32,
+    strength_goal: f32,
+    strength_rate: f32,
+    next_goal: f32,
+    next_rate: f32,
+    // The time of `playing` before its last advance.
+    time_before: f32,
+    first_lane: u32,
+    rig: u32,
+    crowd: u32,
+    // The body that was hit hardest in the last step.
+    hit_body: u32,
+    // Multiplies the template's masses: the weight factor times the cube of the scale.
+    mass_factor: f32,
+    rigidity: f32,
+    // Seconds for which it has been still.
+    still_for: f32,
+    // Where the host's poses for it are in `clips`, or NONE.
+    host_poses: u32,
+}
+
+var<storage, read_write> ragdolls: array<Ragdoll>;
+
+// Brings a body's inverse mass into line with its flags.
+fn with_mass(body: Body, mass_factor: f32) -> Body {
+    var result = body;
+    result.inverse_mass = select(templates[template_of(body.info)].inverse_mass / mass_factor, 0.0, has(body.info, CONTROLLED | ASLEEP));
+    return result;
+}
+
+fn lane_count_of(ragdoll: Ragdoll) -> u32 {
+    return templates[template_of(bodies[ragdoll.first_lane].info)].lane_count;
+}
+
+fn body_count_of_ragdoll(ragdoll: Ragdoll) -> u32 {
+    return templates[template_of(bodies[ragdoll.first_lane].info)].body_count;
+}
+
+// Wakes a ragdoll's bodies; its own flags are the caller's to set.
+fn wake_bodies(ragdoll: Ragdoll) {
+    for (var index = ragdoll.first_lane; index < ragdoll.first_lane + lane_count_of(ragdoll); index++) {
+        var body = bodies[index];
+        body.info = (body.info & ~ASLEEP) | WOKEN;
+        bodies[index] = with_mass(body, ragdoll.mass_factor);
+    }
+}

@@ -1,0 +1,32 @@
+// Marks the sleepers that a moving body may touch in this step. One invocation is one lane.
+#import sim/job
+#import sim/ragdoll
+#import sim/stall
+#import sim/broad/body_search
+
+var<storage, read_write> bodies: array<Body>;
+var<storage, read> templates: array<Template>;
+// Each lane's ragdoll.
+var<storage, read> owners: array<u32>;
+
+const WANTED_MARKS = SLEEPING;
+// In m/s: a body that has only just been thrown is not yet marked as moving.
+const THROWN_SPEED = 1.0;
+
+// All who write these flags in this kernel write the same value.
+fn visit_body(index: u32) {
+    ragdolls[owners[index]].flags |= DISTURBED;
+}
+
+@compute @workgroup_size(LANES)
+fn main(@builtin(workgroup_id) id: vec3u, @builtin(local_invocation_index) lane: u32) {
+    let workgroup = workgroup_index(id);
+    if stalled() || workgroup >= job.workgroups {
+        return;
+    }
+    let index = workgroup * LANES + lane;
+    let info = bodies[index].info;
+    if has(info, MOVING) || length(bodies[index].velocity) > THROWN_SPEED {
+        search_bodies(index, info);
+    }
+}

@@ -1,0 +1,243 @@
+//! A rig's clips, and their packing for `shaders/sim/animate`.
+
+use std::sync::Arc;
+
+use bytemuck::Zeroable;
+use glam::{Vec3, Vec4};
+
+use super::event::Play;
+use super::layout::{self, NONE, Playback, Row, Template};
+use super::spawn::Spawn;
+use crate::character::{Bone, Channel, Character, Clip, Interpolation, Property, Skeleton, Transform};
+use crate::geometry::Pose;
+use crate::io::{Error, Result, find_by_name};
+use crate::rig::{Body, Rig};
+
+/// A skeleton that has a bone for each of a rig's bodies, and its clips.
+#[derive(Debug)]
+pub(super) struct Animation {
+    skeleton: Skeleton,
+    /// The first is the rest pose.
+    clips: Vec<Clip>,
+    /// Each body's bone.
+    bones: Vec<usize>,
+}
+
+impl Animation {
+    /// For a rig with no character, whose only pose is its rest pose.
+    pub(super) fn at_rest(rig: &Rig) -> Self {
+        let bone = |body: &Body| {
+            Bone::new(
+                &body.bone,
+                None,
+                Transform { translation: body.rest.position, rotation: body.rest.rotation, scale: Vec3::ONE },
+            )
+        };
+        let skeleton = Skeleton { bones: rig.bodies.iter().map(bone).collect() };
+        Self { skeleton, clips: vec![Clip::default()], bones: (0..rig.bodies.len()).collect() }
+    }
+
+    pub(super) fn of(rig: &Rig, character: &Character) -> Result<Self> {
+        let skeleton = character.skeleton.clone();
+        if let Some((_, bone)) = skeleton
+            .bones
+            .iter()
+            .enumerate()
+            .find(|(index, bone)| bone.parent.is_some_and(|parent| parent >= *index))
+        {
+            return Err(Error::input(format!("bone `{}` comes before its parent", bone.name)));
+        }
+        if let Some(clip) = character
+            .clips
+            .iter()
+            .find(|clip| !clip.channels.iter().all(|channel| is_sound(channel, &skeleton)))
+        {
+            let cause =
+                "a channel must have a bone of the skeleton, times that rise, and finite values for each";
+            return Err(Error::input(cause).at(format!("clip `{}`", clip.name)));
+        }
+        let bones = rig.bodies.iter().map(|body| skeleton.bone_index(&body.bone)).collect::<Result<_>>()?;
+        Ok(Self {
+            skeleton,
+            clips: [Clip::default()].into_iter().chain(character.clips.iter().cloned()).collect(),
+            bones,
+        })
+    }
+
+    /// No name is the rest pose. The error lists the names that exist.
+    pub(super) fn index_of(&self, name: Option<&str>) -> Result<usize> {
+        name.map_or(Ok(0), |name| {
+            Ok(1 + find_by_name("clip", name, self.clips[1..].iter().map(|clip| clip.name.as_str()))?)
+        })
+    }
+
+    pub(super) fn duration(&self, clip: usize) -> f32 {
+        self.clips[clip].duration()
+    }
+
+    /// Each body's bone in model space.
+    fn pose(&self, clip: usize, time: f32) -> Vec<Pose> {
+        let bones = self.skeleton.to_model_space(&self.clips[clip].sample(&self.skeleton, time));
+        self.bones.iter().map(|&bone| Pose::from_affine(bones[bone])).collect()
+    }
+
+    /// The bones from below the nearest one that has a body down to this body's, and that other body.
+    fn chain(&self, body: usize) -> (Vec<usize>, Option<usize>) {
+        let mut chain: Vec<usize> = vec![self.bones[body]];
+        while let Some(parent) = self.skeleton.bones[chain[0]].parent {
+            if let Some(above) = self.bones.iter().position(|&bone| bone == parent) {
+                return (chain, Some(above));
+            }
+            chain.insert(0, parent);
+        }
+        (chain, None)
+    }
+}
+
+fn is_sound(channel: &Channel, skeleton: &Skeleton) -> bool {
+    let per_key = if channel.interpolation == Interpolation::Cubic { 3 } else { 1 };
+    channel.bone < skeleton.bones.len()
+        && !channel.times.is_empty()
+        && channel.times.is_sorted()
+        && channel.times.iter().all(|time| time.is_finite())
+        && channel.values.len() == per_key * channel.times.len()
+        && channel.values.iter().all(|value| value.is_finite())
+}
+
+/// A rig's clips as they are on the GPU.
+pub(super) struct ClipSet {
+    pub(super) animation: Arc<Animation>,
+    /// Each clip, with its table's row and its root motion, at time 0.
+    playbacks: Vec<Playback>,
+    /// For each body, its first bone in a clip's table, its number of bones, and the body above.
+    chains: Vec<[u32; 3]>,
+}
+
+impl ClipSet {
+    /// Appends the clips to `rows`, if the world is to play them.
+    pub(super) fn new(rig: &Rig, animation: Arc<Animation>, mut rows: Option<&mut Vec<Row>>) -> Self {
+        let mut bones: Vec<usize> = Vec::new();
+        let chain = |body: usize| {
+            let (chain, above) = animation.chain(body);
+            bones.extend(&chain);
+            [(bones.len() - chain.len()) as u32, chain.len() as u32, above.map_or(NONE, |body| body as u32)]
+        };
+        let chains = (0..rig.bodies.len()).map(chain).collect();
+        let playback = |(index, clip): (usize, &Clip)| {
+            let duration = clip.duration();
+            // The level distance that the root covers is handed to the owner, so that a loop goes on from where it got to.
+            let covered = (animation.pose(index, duration)[0].position
+                - animation.pose(index, 0.0)[0].position)
+                .with_y(0.0);
+            Playback {
+                drift: if duration > 0.0 { covered / duration } else { Vec3::ZERO },
+                clip: rows.as_mut().map_or(0, |rows| pack_clip(rows, clip, &animation.skeleton, &bones)),
+                duration,
+                ..Playback::zeroed()
+            }
+        };
+        let playbacks = animation.clips.iter().enumerate().map(playback).collect();
+        Self { animation, playbacks, chains }
+    }
+
+    /// The template, told where its bones are.
+    pub(super) fn linked(&self, template: Template) -> Template {
+        let linked = |&[first, count, above]: &[u32; 3]| Template {
+            bones: [first, count, 0, 0],
+            bone_parent: above,
+            ..template
+        };
+        self.chains.get(template.index as usize).map_or(template, linked)
+    }
+
+    pub(super) fn row_of(&self, name: Option<&str>) -> Result<u32> {
+        Ok(self.playbacks[self.animation.index_of(name)?].clip)
+    }
+
+    pub(super) fn playback(&self, play: &Play) -> Result<Playback> {
+        let clip = self.playbacks[self.animation.index_of(play.clip.as_deref())?];
+        let time = if play.looping && play.time > clip.duration && clip.duration > 0.0 {
+            play.time % clip.duration
+        } else {
+            play.time.min(clip.duration)
+        };
+        Ok(Playback { time, speed: play.speed, loops: play.looping.into(), ..clip })
+    }
+
+    /// The pose in model space that a ragdoll starts in.
+    pub(super) fn start_pose(&self, rig: &Rig, spawn: &Spawn) -> Result<Vec<Pose>> {
+        if let Some(pose) = &spawn.pose {
+            return Ok(pose.to_vec());
+        }
+        let clip = self.animation.index_of(spawn.play.clip.as_deref())?;
+        if clip == 0 {
+            return Ok(rig.bodies.iter().map(|body| body.rest).collect());
+        }
+        let playback = self.playback(&spawn.play)?;
+        let taken = playback.drift * playback.time;
+        Ok(self
+            .animation
+            .pose(clip, playback.time)
+            .into_iter()
+            .map(|bone| Pose::new(bone.position - taken, bone.rotation))
+            .collect())
+    }
+}
+
+/// Returns the row of the clip's table, which has three tracks for each of `bones`.
+fn pack_clip(rows: &mut Vec<Row>, clip: &Clip, skeleton: &Skeleton, bones: &[usize]) -> u32 {
+    let table = rows.len();
+    rows.resize(table + 3 * bones.len(), Row::default());
+    for (place, &bone) in bones.iter().enumerate() {
+        let rest = skeleton.bones[bone].rest;
+        let tracks = [
+            (Property::Translation, rest.translation.extend(0.0)),
+            (Property::Rotation, Vec4::from(rest.rotation)),
+            (Property::Scale, rest.scale.extend(0.0)),
+        ];
+        for (track, (property, at_rest)) in tracks.into_iter().enumerate() {
+            let channel =
+                clip.channels.iter().rfind(|channel| channel.bone == bone && channel.property == property);
+            rows[table + 3 * place + track] = match channel {
+                None => pack_track(rows, &[0.0], &[at_rest], Interpolation::Step),
+                Some(Channel { interpolation, values, .. })
+                    if *interpolation != Interpolation::Cubic
+                        && values.iter().all(|value| *value == values[0]) =>
+                {
+                    pack_track(rows, &[0.0], &values[..1], Interpolation::Step)
+                }
+                Some(channel) => pack_track(rows, &channel.times, &channel.values, channel.interpolation),
+            };
+        }
+    }
+    table as u32
+}
+
+fn pack_track(rows: &mut Vec<Row>, times: &[f32], values: &[Vec4], interpolation: Interpolation) -> Row {
+    let first_value = rows.len();
+    rows.extend_from_slice(bytemuck::cast_slice(values));
+    let first_time = rows.len();
+    rows.extend(
+        times
+            .chunks(4)
+            .map(|four| std::array::from_fn(|index| four.get(index).map_or(0, |time| time.to_bits()))),
+    );
+    let kind = match interpolation {
+        Interpolation::Linear => 0,
+        Interpolation::Step => layout::STEP,
+        Interpolation::Cubic => layout::CUBIC,
+    };
+    [first_value as u32, first_time as u32, times.len() as u32, kind]
+}
+
+pub(super) fn pose_rows(bones: impl Iterator<Item = Pose>) -> Vec<Row> {
+    bones.flat_map(|bone| [bone.position.extend(0.0), bone.rotation.into()]).map(bytemuck::cast).collect()
+}
+
+/// Makes room for a host's poses, holding the start pose until the first come, and returns its row.
+pub(super) fn reserve_host_poses(rows: &mut Vec<Row>, rig: &Rig, spawn: &Spawn) -> u32 {
+    let first = rows.len() as u32;
+    let bone = |(index, body): (usize, &Body)| spawn.pose.as_ref().map_or(body.rest, |pose| pose[index]);
+    rows.extend(pose_rows(rig.bodies.iter().enumerate().map(bone)));
+    first
+}

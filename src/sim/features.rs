@@ -1,0 +1,165 @@
+//! What a world's kernels are compiled for. Whatever is off costs nothing.
+
+use super::builder::WorldBuilder;
+use super::event::{Action, Mode, Trigger};
+use super::layout::{self, PLANE_JOINT};
+use super::settings::Method;
+use super::templates::has_loops;
+use crate::gpu::shader::Constants;
+use crate::rig::{
+    ControlTarget, Drive, Joint, JointSettings, LimitResponse, Motion, OnActivation, Rig, Tolerance,
+};
+
+/// It covers all that the world can reach, and is fixed when the world is built.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(super) struct Features {
+    textbook: bool,
+    pub(super) loops: bool,
+    friction: bool,
+    /// Soft, bouncing or early limits, mass scales, and other projection than the usual.
+    tuned_joints: bool,
+    sliding: bool,
+    drives: bool,
+    pub(super) breaks: bool,
+    pub(super) control_joints: bool,
+    extra_sweeps: bool,
+    pub(super) animation: bool,
+    /// Factors and flags for each lane.
+    pub(super) traits: bool,
+    hits: bool,
+    rigidity: bool,
+    pub(super) sleep: bool,
+    /// There are events, commands or animation.
+    pub(super) directed: bool,
+}
+
+impl Features {
+    pub(super) fn of(builder: &WorldBuilder) -> Self {
+        let rigs: Vec<Rig> = builder.rigs.iter().flat_map(Rig::variants).collect();
+        let bodies = || rigs.iter().flat_map(|rig| &rig.bodies);
+        let joints = || rigs.iter().flat_map(|rig| &rig.joints);
+        let controls = || bodies().flat_map(|body| &body.control);
+        let settings =
+            || joints().map(|joint| &joint.settings).chain(controls().map(|control| &control.settings));
+        let spawns = || builder.spawns.iter();
+        let acts = |is_wanted: fn(&Action) -> bool| {
+            builder.takes_commands || builder.events.iter().flat_map(|event| &event.actions).any(is_wanted)
+        };
+
+        let is_carried = bodies().any(|body| !body.simulate);
+        let has_motors = is_carried
+            || joints().any(|joint| joint.on_activation == OnActivation::Stiff)
+            || spawns().any(|spawn| spawn.mode == Mode::Powered)
+            || acts(|action| matches!(action, Action::Mode(change) if change.mode == Mode::Powered));
+        let animation = has_motors
+            || spawns().any(|spawn| spawn.mode == Mode::Controlled || spawn.host_posed)
+            || controls().any(|control| control.target == ControlTarget::Bone)
+            || builder.events.iter().any(|event| matches!(event.trigger, Trigger::Mark { .. }))
+            || acts(|action| matches!(action, Action::Mode(change) if change.mode == Mode::Controlled));
+        let breaks = settings().any(|joint| joint.break_force.is_some() || joint.break_torque.is_some())
+            || joints().any(|joint| joint.on_activation == OnActivation::Broken)
+            || acts(|action| matches!(action, Action::Break(_) | Action::LetGo(_)));
+        let control_joints = controls().next().is_some();
+        let has_factors = spawns().any(|spawn| {
+            [spawn.gravity_factor, spawn.stiffness_factor, spawn.weight_scale] != [1.0; 3]
+                || spawn.total_mass.is_some()
+        }) || acts(|action| {
+            matches!(action, Action::GravityFactor(_) | Action::StiffnessFactor(_) | Action::Springs(_))
+        });
+        Self {
+            textbook: builder.settings.solver.method == Method::Xpbd,
+            loops: rigs.iter().any(has_loops),
+            friction: settings().any(|joint| joint.friction > 0.0),
+            tuned_joints: is_carried || joints().any(scales_masses) || settings().any(is_tuned),
+            sliding: settings().any(|joint| joint.linear != [Motion::Locked; 3]),
+            drives: has_motors
+                || settings().any(|joint| joint.angular_drive.per_axis().iter().any(Drive::is_on)),
+            breaks,
+            control_joints,
+            extra_sweeps: bodies()
+                .any(|body| body.min_position_iterations.max(body.min_velocity_iterations) > 1),
+            animation,
+            traits: animation || breaks || control_joints || has_factors,
+            hits: builder.events.iter().any(|event| matches!(event.trigger, Trigger::Hit(_))),
+            rigidity: spawns().any(|spawn| spawn.rigidity > 0.0)
+                || acts(|action| matches!(action, Action::Rigidity(_))),
+            sleep: builder.settings.sleep,
+            directed: animation || acts(|_| true),
+        }
+    }
+
+    /// Whether a step ends by looking each ragdoll over.
+    pub(super) fn settles(self) -> bool {
+        self.directed || self.sleep || self.breaks || self.rigidity
+    }
+
+    pub(super) fn constants(self, lanes: usize) -> Constants {
+        let mut constants = layout::shared_constants();
+        constants
+            .set("LANES", lanes as u32)
+            .set("TEXTBOOK", self.textbook)
+            .set("LOOPS", self.loops)
+            .set("FRICTION", self.friction)
+            .set("TUNED_JOINTS", self.tuned_joints)
+            .set("SLIDING", self.sliding)
+            .set("DRIVES", self.drives)
+            .set("BREAKS", self.breaks)
+            .set("CONTROL_JOINTS", self.control_joints)
+            .set("EXTRA_SWEEPS", self.extra_sweeps)
+            .set("ANIMATION", self.animation)
+            .set("TRAITS", self.traits)
+            .set("HITS", self.hits)
+            .set("RIGIDITY", self.rigidity)
+            .set("SLEEP", self.sleep);
+        for (name, plane) in Planes::of(self).named {
+            constants.set(name, plane);
+        }
+        constants
+    }
+}
+
+fn scales_masses(joint: &Joint) -> bool {
+    joint.parent_dominates || joint.mass_scale != [1.0; 2] || joint.inertia_scale != [1.0; 2]
+}
+
+fn is_tuned(settings: &JointSettings) -> bool {
+    settings.projection != Some(Tolerance::default()) || settings.responses() != [LimitResponse::default(); 3]
+}
+
+/// Where each plane of `own` is. `shaders/sim/own.wgsl` says what they hold.
+pub(super) struct Planes {
+    pub(super) count: u32,
+    pub(super) traits: u32,
+    pub(super) target: u32,
+    named: Vec<(&'static str, u32)>,
+}
+
+impl Planes {
+    pub(super) fn of(features: Features) -> Self {
+        let mut planes = Self { count: 0, traits: 0, target: 0, named: Vec::new() };
+        planes.add("JOINT_ANCHOR", 1, true);
+        planes.add("JOINT_LIMITS", 1, true);
+        planes.add("JOINT_FRICTION", 1, features.friction);
+        planes.add("JOINT_DRIVE", 1, features.drives);
+        planes.add("JOINT_LINEAR_LIMITS", 1, features.sliding);
+        planes.add("JOINT_LINEAR_DRIVE", 1, features.sliding);
+        let per_joint = planes.add("JOINT_PLANES", PLANE_JOINT, true);
+        planes.add("PLANE_CONTROL", per_joint, features.control_joints);
+        planes.target = planes.add("PLANE_TARGET", 4, features.control_joints);
+        planes.traits = planes.add("PLANE_TRAITS", 1, features.traits);
+        planes.add("PLANE_MOTOR", 2, features.animation);
+        planes.add("PLANE_YIELD", 1, features.animation);
+        planes.add("PLANE_HIT", 1, features.hits);
+        planes.add("PLANE_CREEP", 1, features.sleep);
+        planes.add("PLANES", 0, true);
+        planes
+    }
+
+    /// Names the next plane, and takes `size` from there if they are needed.
+    fn add(&mut self, name: &'static str, size: u32, is_needed: bool) -> u32 {
+        let first = self.count;
+        self.named.push((name, first));
+        self.count += if is_needed { size } else { 0 };
+        first
+    }
+}

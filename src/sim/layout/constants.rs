@@ -1,0 +1,176 @@
+//! Constants that are declared once, here, and written at the top of each shader that uses them.
+
+use crate::gpu::shader::Constants;
+
+/// Declares constants here, and for every shader.
+macro_rules! shared_constants {
+    ($($(#[$doc:meta])* $name:ident: $type:ty = $value:expr;)*) => {
+        $($(#[$doc])* pub(crate) const $name: $type = $value;)*
+
+        pub(crate) fn shared_constants() -> Constants {
+            let mut constants = Constants::default();
+            $(constants.set(stringify!($name), $name);)*
+            constants
+        }
+    };
+}
+
+shared_constants! {
+    NONE: u32 = u32::MAX;
+    /// Metres in one unit of a fixed-point position.
+    POSITION_UNIT: f32 = 1.0 / (1 << 20) as f32;
+    /// Metres from the origin to where a ragdoll is taken out, short of the 2,048 at which positions would wrap.
+    WORLD_EDGE: f32 = 2000.0;
+    /// A range, in radians or metres, that is never reached.
+    UNLIMITED: f32 = 1e6;
+
+    TEMPLATE_MASK: u32 = (1 << SPLIT_SHIFT) - 1;
+    SPLIT_SHIFT: u32 = 13;
+    SPLIT_MASK: u32 = (1 << 6) - 1;
+    /// In `Body::info`: the lane belongs to a ragdoll that is in the world.
+    LIVE: u32 = 1 << 19;
+    /// The lane has a body that collides.
+    SOLID: u32 = 1 << 20;
+    NOT_FINITE: u32 = 1 << 21;
+    LEFT_WORLD: u32 = 1 << 22;
+    FAULTS: u32 = NOT_FINITE | LEFT_WORLD;
+    /// The lane's joint has broken.
+    BROKEN: u32 = 1 << 23;
+    /// The body's mode; with neither it is limp.
+    POWERED: u32 = 1 << 24;
+    CONTROLLED: u32 = 1 << 25;
+    /// While it is powered, its joint has no angular limits.
+    EASY: u32 = 1 << 26;
+    NO_SELF_COLLISION: u32 = 1 << 27;
+    ASLEEP: u32 = 1 << 28;
+    /// It woke or spawned in this step, and has no pairs from the last.
+    WOKEN: u32 = 1 << 29;
+    /// It wakes the sleepers that it touches.
+    MOVING: u32 = 1 << 30;
+
+    /// In `Template::flags`.
+    COLLIDES: u32 = 1;
+    ALWAYS_CONTROLLED: u32 = 2;
+
+    /// In `JointTemplate::flags`: the two swing limits make one ellipse.
+    CONE: u32 = 1;
+    /// Its springs, or its motor, are accelerations.
+    ACCELERATION: u32 = 1 << 1;
+    MOTOR_ACCELERATES: u32 = 1 << 2;
+    SLERP: u32 = 1 << 3;
+    UNPROJECTED: u32 = 1 << 4;
+    /// Its two bodies collide once it has broken.
+    RELEASES: u32 = 1 << 5;
+    SETS_STIFF: u32 = 1 << 6;
+    BREAKS_OFF: u32 = 1 << 7;
+    /// Its child is not simulated, and is carried in the animated pose.
+    FOLLOWS: u32 = 1 << 8;
+    /// A control joint's parent is the animated bone, not the world.
+    TO_BONE: u32 = 1 << 9;
+    /// In N or N m: a maximum that is never reached.
+    UNBOUNDED_FORCE: f32 = 1e15;
+    /// What a motor with no maximum torque of its own can do to its limb, in rad/s².
+    MOTOR_ACCELERATION: f32 = 400.0;
+    /// The metres that a controlled body gives way by, at scale 1.
+    MOST_YIELD: f32 = 0.08;
+
+    /// In the word of `PLANE_TRAITS`.
+    MOTOR_ON: u32 = 1;
+    TIED_TO_BONE: u32 = 1 << 1;
+    CONTROL_BROKEN: u32 = 1 << 2;
+    ALL_FORCES: u32 = 1 << 3;
+    ALL_ACCELERATIONS: u32 = 1 << 4;
+    START_FROM_BIND: u32 = 1 << 5;
+    START_FROM_NEXT: u32 = 1 << 6;
+    BREAK_LOGGED: u32 = 1 << 7;
+    CONTROL_BREAK_LOGGED: u32 = 1 << 8;
+    BLOCK_LOGGED: u32 = 1 << 9;
+
+    /// In `Ragdoll::flags`.
+    PRESENT: u32 = 1;
+    /// It is yet to be spawned.
+    WAITING: u32 = 1 << 1;
+    /// It is removed at the end of this step.
+    LEAVING: u32 = 1 << 2;
+    SLEEPS: u32 = 1 << 3;
+    DISTURBED: u32 = 1 << 4;
+    /// Some of its bodies follow its owner.
+    LED: u32 = 1 << 5;
+    BLOCKED: u32 = 1 << 6;
+    DIES_WHEN_BLOCKED: u32 = 1 << 7;
+
+    /// How a track is interpolated, if not linearly.
+    STEP: u32 = 1;
+    CUBIC: u32 = 2;
+
+    TRIGGER_TIME: u32 = 0;
+    TRIGGER_HIT: u32 = 1;
+    TRIGGER_ENTER: u32 = 2;
+    TRIGGER_MARK: u32 = 3;
+    NO_REGION: u32 = 0;
+    BALL: u32 = 1;
+    BOX: u32 = 2;
+    ACTION_MODE: u32 = 0;
+    ACTION_PLAY: u32 = 1;
+    ACTION_TRAVEL: u32 = 2;
+    ACTION_STRENGTH: u32 = 3;
+    ACTION_PRESET: u32 = 4;
+    ACTION_BLAST: u32 = 5;
+    ACTION_PUSH: u32 = 6;
+    ACTION_IMPULSE: u32 = 7;
+    ACTION_BREAK: u32 = 8;
+    ACTION_HOLD: u32 = 9;
+    ACTION_LET_GO: u32 = 10;
+    ACTION_SPRINGS: u32 = 11;
+    ACTION_GRAVITY: u32 = 12;
+    ACTION_STIFFNESS: u32 = 13;
+    ACTION_RIGIDITY: u32 = 14;
+    ACTION_SELF_COLLISION: u32 = 15;
+    ACTION_SPAWN: u32 = 16;
+    ACTION_REMOVE: u32 = 17;
+    ACTION_WAKE: u32 = 18;
+    LOG_JOINT_BROKE: u32 = 0;
+    LOG_CONTROL_BROKE: u32 = 1;
+    LOG_TRIGGERED: u32 = 2;
+    LOG_BLOCKED: u32 = 3;
+
+    /// The planes of `own` that every world has. `Planes` places the rest.
+    PLANE_VELOCITY: u32 = 0;
+    PLANE_SPIN: u32 = 1;
+    PLANE_GROUND: u32 = 2;
+    PLANE_JOINT: u32 = 4;
+
+    /// In `Status::full`.
+    LINK_POOL: u32 = 1;
+    NEIGHBOUR_POOL: u32 = 2;
+    HALTED: u32 = 4;
+    FIRST_PAIR_POOL: u32 = 8;
+    PAIR_POOLS: u32 = !(FIRST_PAIR_POOL - 1);
+    MAX_PAGES: u32 = 24;
+
+    /// Histograms span 11 decades in bins that are 2% wide.
+    SMALLEST_BINNED: f32 = 1e-7;
+    BINS_PER_OCTAVE: f32 = 35.0;
+    BINS: u32 = 1280;
+    HISTOGRAM_GAP: u32 = 0;
+    HISTOGRAM_LIMIT: u32 = 1;
+    HISTOGRAM_OVERLAP: u32 = 2;
+    HISTOGRAM_SPEED: u32 = 3;
+    HISTOGRAMS: u32 = 4;
+    SUM_BODIES: u32 = 0;
+    SUM_JOINTS: u32 = 1;
+    SUM_PRESENT: u32 = 2;
+    SUM_LOST: u32 = 3;
+    SUM_NOT_FINITE: u32 = 4;
+    SUM_TUNNELLED: u32 = 5;
+    SUM_HEIGHT: u32 = 6;
+    SUM_HASH_LOW: u32 = 7;
+    SUM_HASH_HIGH: u32 = 8;
+    SUM_ASLEEP: u32 = 9;
+    SUM_CONTROLLED: u32 = 10;
+    SUM_BROKEN: u32 = 11;
+    SUMS: u32 = 12;
+    /// Metres in one unit of the sum of heights, and the units that are added to each term.
+    HEIGHT_UNIT: f32 = 1.0 / (1 << 17) as f32;
+    HEIGHT_BIAS: u32 = 1 << 29;
+}

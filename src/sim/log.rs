@@ -1,0 +1,59 @@
+//! What has happened in a world: breaks, triggers and blockings.
+
+use super::builder::RagdollId;
+use super::layout::{self, LogEntry};
+use super::templates::joint_lanes;
+use super::world::World;
+use crate::io::Result;
+
+/// What befell a ragdoll. Each is logged the first time only.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[non_exhaustive]
+pub enum Happening {
+    /// The event of this number was set off by its trigger.
+    Triggered(usize),
+    /// The joint of this index in its rig broke.
+    JointBroke(usize),
+    /// The control joint of the body of this index broke, or let go.
+    ControlBroke(usize),
+    /// It was controlled, and something blocked its way.
+    Blocked,
+}
+
+/// An entry of [`World::log`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[non_exhaustive]
+pub struct Logged {
+    /// The steps taken before the one that it happened in.
+    pub step: u32,
+    /// To whom.
+    pub ragdoll: RagdollId,
+    /// What.
+    pub happening: Happening,
+}
+
+impl World {
+    /// All that has happened so far, by step and then by ragdoll. It waits for the steps in flight.
+    pub fn log(&mut self) -> Result<Vec<Logged>> {
+        self.finish()?;
+        let count = self.buffers.status.read(&self.gpu, 0..1)?[0].logged as usize;
+        let lanes: Vec<Vec<usize>> = self.plan.rigs.iter().map(|placed| joint_lanes(&placed.rig)).collect();
+        let logged = |entry: LogEntry| {
+            let subject = entry.subject as usize;
+            let lanes = &lanes[self.plan.ragdolls[entry.ragdoll as usize].rig.0 as usize];
+            let happening = match entry.kind {
+                layout::LOG_JOINT_BROKE => {
+                    Happening::JointBroke(lanes.iter().position(|&lane| lane == subject)?)
+                }
+                layout::LOG_CONTROL_BROKE => Happening::ControlBroke(subject),
+                layout::LOG_TRIGGERED => Happening::Triggered(subject),
+                _ => Happening::Blocked,
+            };
+            Some(Logged { step: entry.step, ragdoll: RagdollId(entry.ragdoll), happening })
+        };
+        let mut log: Vec<Logged> =
+            self.buffers.log.read(&self.gpu, 0..count)?.into_iter().filter_map(logged).collect();
+        log.sort_unstable();
+        Ok(log)
+    }
+}

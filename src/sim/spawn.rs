@@ -1,0 +1,149 @@
+//! How a ragdoll starts.
+
+use std::sync::Arc;
+
+use glam::{DVec3, Quat, Vec3};
+
+use super::builder::RigId;
+use super::clips::Animation;
+use super::event::{FACTOR, Mode, Play};
+use crate::geometry::Pose;
+use crate::io::{Error, Result, check_range};
+use crate::rig::Rig;
+
+/// Metres from a body's centre to its far end. A longer one would not fit the broad phase's packed boxes.
+const LONGEST_REACH: f32 = 10.0;
+
+/// What a controlled character does when something that it cannot push is in its way.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Deserialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum WhenBlocked {
+    /// Its travel and its clip wait until the way is clear.
+    #[default]
+    Stop,
+    /// It goes limp.
+    Die,
+}
+
+/// How a ragdoll starts.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Spawn {
+    /// What it is made of.
+    pub rig: RigId,
+    /// A number that events can select it by.
+    pub crowd: u32,
+    /// Where its owner is: the origin of its model space.
+    pub position: DVec3,
+    /// How its model space is turned.
+    pub rotation: Quat,
+    /// Multiplies all lengths; mass grows as its cube.
+    pub scale: f32,
+    /// Of its centre of mass, in m/s. Its owner travels at this for as long as any of it follows the animation.
+    pub velocity: Vec3,
+    /// About its centre of mass, in rad/s.
+    pub spin: Vec3,
+    /// The pose in model space of each body's bone; by default that of `play`.
+    pub pose: Option<Arc<[Pose]>>,
+    /// Of all its bodies.
+    pub mode: Mode,
+    /// What it plays; by default the rest pose.
+    pub play: Play,
+    /// Its animation is whatever [`World::set_targets`](super::World::set_targets) last gave it, and no clip.
+    pub host_posed: bool,
+    /// Multiplies its motors, and the drives that tie it to its bones.
+    pub strength: f32,
+    /// What it does if it is controlled and meets a wall.
+    pub when_blocked: WhenBlocked,
+    /// One of its rig's presets.
+    pub preset: Option<String>,
+    /// Multiplies gravity.
+    pub gravity_factor: f32,
+    /// Multiplies its masses.
+    pub weight_scale: f32,
+    /// In kilograms, whatever its scale; the bodies keep their shares.
+    pub total_mass: Option<f32>,
+    /// Multiplies its joints' friction and springs.
+    pub stiffness_factor: f32,
+    /// Whether its bodies collide with each other.
+    pub self_collision: bool,
+    /// From 0 to 1: the share by which, every sixtieth of a second, its bodies' velocities are blended toward its rigid motion.
+    pub rigidity: f32,
+    /// It stays out of the world until [`Action::Spawn`](super::Action::Spawn).
+    pub waiting: bool,
+}
+
+impl Spawn {
+    /// Limp and at rest, in the rest pose.
+    pub fn new(rig: RigId, position: DVec3) -> Self {
+        Self {
+            rig,
+            crowd: 0,
+            position,
+            rotation: Quat::IDENTITY,
+            scale: 1.0,
+            velocity: Vec3::ZERO,
+            spin: Vec3::ZERO,
+            pose: None,
+            mode: Mode::Limp,
+            play: Play::default(),
+            host_posed: false,
+            strength: 1.0,
+            when_blocked: WhenBlocked::Stop,
+            preset: None,
+            gravity_factor: 1.0,
+            weight_scale: 1.0,
+            total_mass: None,
+            stiffness_factor: 1.0,
+            self_collision: true,
+            rigidity: 0.0,
+            waiting: false,
+        }
+    }
+
+    /// What the rig's masses are multiplied by, besides the cube of the scale.
+    pub(super) fn weight(&self, rig: &Rig) -> f32 {
+        self.total_mass.map_or(self.weight_scale, |total| total / (rig.mass() * self.scale.powi(3)))
+    }
+
+    /// The position of its preset among its rig's variants.
+    pub(super) fn variant(&self, rig: &Rig) -> Result<usize> {
+        self.preset.as_ref().map_or(Ok(0), |name| rig.variant_index(name))
+    }
+
+    pub(super) fn validate(&self, rig: &Rig, animation: &Animation) -> Result<()> {
+        if !(self.position.is_finite() && self.velocity.is_finite() && self.spin.is_finite()) {
+            return Err(Error::input("its position, velocity or spin is not finite"));
+        }
+        if !Pose::new(Vec3::ZERO, self.rotation).is_valid() {
+            return Err(Error::input("its rotation is not a unit quaternion"));
+        }
+        check_range("scale", self.scale, 1e-3..=1e3)?;
+        let reach = rig.bodies.iter().map(|body| body.capsule_size()).map(|(half, radius)| half + radius);
+        let longest = 2.0 * self.scale * reach.fold(0.0, f32::max);
+        check_range("the length of its largest body", longest, 0.0..=2.0 * LONGEST_REACH)?;
+        check_range("strength", self.strength, FACTOR)?;
+        check_range("gravity_factor", self.gravity_factor, -1e3..=1e3)?;
+        check_range("weight_scale", self.weight_scale, 1e-6..=1e6)?;
+        check_range("total_mass", self.total_mass.unwrap_or(1.0), 1e-6..=1e9)?;
+        if self.total_mass.is_some() && self.weight_scale != 1.0 {
+            return Err(Error::input("it has both a total mass and a weight scale; give one"));
+        }
+        check_range("stiffness_factor", self.stiffness_factor, FACTOR)?;
+        check_range("rigidity", self.rigidity, 0.0..=1.0)?;
+        self.variant(rig)?;
+        self.play.validate(animation)?;
+        self.pose.as_ref().map_or(Ok(()), |pose| check_pose(rig, pose))
+    }
+}
+
+pub(super) fn check_pose(rig: &Rig, pose: &[Pose]) -> Result<()> {
+    if pose.len() != rig.bodies.len() || !pose.iter().all(|bone| bone.is_valid()) {
+        return Err(Error::input(format!(
+            "its pose must be {} finite poses, one for each body",
+            rig.bodies.len()
+        )));
+    }
+    Ok(())
+}

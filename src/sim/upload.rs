@@ -1,0 +1,141 @@
+//! Packs each ragdoll's first state, and sends it to the GPU.
+
+use bytemuck::Zeroable;
+use glam::{Quat, Vec3};
+
+use super::joint_templates::bits;
+use super::layout::{
+    self, Body, NONE, PLANE_SPIN, PLANE_VELOCITY, Playback, Ragdoll, SPLIT_SHIFT, Slot, Template,
+};
+use super::plan::PlacedRagdoll;
+use super::script::mode_bits;
+use super::spawn::{Spawn, WhenBlocked};
+use super::state::{Block, BodyState};
+use super::templates::lane_count;
+use super::world::World;
+use crate::io::Result;
+
+impl World {
+    pub(super) fn upload(&mut self, spawns: &[Spawn]) -> Result<()> {
+        let padding = Body { rotation: Quat::IDENTITY, scale: 1.0, ..Body::zeroed() };
+        for workgroups in self.batches() {
+            let ragdolls = self.plan.ragdolls_in(workgroups.clone());
+            let mut block = Block {
+                first_lane: workgroups.start * self.plan.lanes,
+                bodies: vec![padding; workgroups.len() * self.plan.lanes],
+                slots: vec![Slot::zeroed(); workgroups.len() * self.plan.workgroup_slots()],
+                first_ragdoll: ragdolls.start,
+                ragdolls: Vec::with_capacity(ragdolls.len()),
+            };
+            for lane in 0..block.bodies.len() {
+                block.slots[self.plan.slot(lane, PLANE_VELOCITY)].word = NONE;
+                block.slots[self.plan.slot(lane, PLANE_SPIN)].word = NONE;
+            }
+            for (&ragdoll, spawn) in self.plan.ragdolls[ragdolls.clone()].iter().zip(&spawns[ragdolls]) {
+                self.pack_lanes(&mut block, ragdoll, spawn)?;
+                self.pack_pose(&mut block, ragdoll, spawn)?;
+                block.ragdolls.push(self.pack_ragdoll(ragdoll, spawn)?);
+            }
+            self.write_block(&block);
+            self.gpu.wait(self.gpu.queue.submit([]))?;
+        }
+        Ok(())
+    }
+
+    fn pack_lanes(&self, block: &mut Block, ragdoll: PlacedRagdoll, spawn: &Spawn) -> Result<()> {
+        let placed = self.plan.rig(ragdoll);
+        let first_template = placed.first_templates[spawn.variant(&placed.rig)?] as usize;
+        let templates = &self.plan.templates[first_template..][..lane_count(&placed.rig)];
+        let mode = |template: &Template| match template.flags & layout::ALWAYS_CONTROLLED {
+            0 if template.index < template.body_count => mode_bits(spawn.mode),
+            0 => 0,
+            _ => layout::CONTROLLED,
+        };
+        let weight = spawn.weight(&placed.rig);
+        for (index, template) in templates.iter().enumerate() {
+            let lane = ragdoll.first_lane + index - block.first_lane;
+            let is_activated = mode(&templates[template.joint.child as usize]) != layout::CONTROLLED;
+            let flags = bits([
+                (layout::LIVE, !spawn.waiting),
+                (layout::SOLID, template.flags & layout::COLLIDES != 0),
+                (layout::NO_SELF_COLLISION, !spawn.self_collision),
+                (layout::BROKEN, template.joint.flags & layout::BREAKS_OFF != 0 && is_activated),
+            ]);
+            let body = &mut block.bodies[lane];
+            body.info = (first_template + index) as u32 | 1 << SPLIT_SHIFT | flags | mode(template);
+            body.scale = spawn.scale;
+            if mode(template) != layout::CONTROLLED {
+                body.inverse_mass = template.inverse_mass / (weight * spawn.scale.powi(3));
+            }
+            if self.plan.features.traits {
+                block.slots[self.plan.slot(lane, self.plan.planes.traits)].value =
+                    Vec3::new(spawn.gravity_factor, spawn.stiffness_factor, weight);
+            }
+        }
+        Ok(())
+    }
+
+    fn pack_pose(&self, block: &mut Block, ragdoll: PlacedRagdoll, spawn: &Spawn) -> Result<()> {
+        let placed = self.plan.rig(ragdoll);
+        let rig = &placed.rig;
+        let pose = placed.clips.start_pose(rig, spawn)?;
+        let turned = |point: Vec3| spawn.rotation * point * spawn.scale;
+        let centre =
+            |index: usize| turned(pose[index].transform_point(rig.bodies[index].mass_frame().position));
+        let moments: Vec3 =
+            rig.bodies.iter().enumerate().map(|(index, body)| centre(index) * body.mass).sum();
+        let centre_of_mass = moments / rig.mass();
+        for (index, body) in rig.bodies.iter().enumerate() {
+            let state = BodyState {
+                position: spawn.position + turned(pose[index].position).as_dvec3(),
+                rotation: spawn.rotation * pose[index].rotation,
+                velocity: spawn.velocity + spawn.spin.cross(centre(index) - centre_of_mass),
+                spin: spawn.spin,
+            };
+            self.place_body(block, ragdoll.first_lane + index, body, state);
+            if self.plan.features.control_joints {
+                self.fix_target(block, ragdoll.first_lane + index - block.first_lane);
+            }
+        }
+        Ok(())
+    }
+
+    /// Puts the parent of a lane's control joint where its body is, as `store_target` does.
+    fn fix_target(&self, block: &mut Block, lane: usize) {
+        let Body { position, rotation, .. } = block.bodies[lane];
+        let words = position.as_uvec3().to_array().map(|word| Slot { value: Vec3::ZERO, word });
+        let slots = [Slot { value: rotation.xyz(), word: rotation.w.to_bits() }].into_iter().chain(words);
+        for (plane, slot) in (self.plan.planes.target..).zip(slots) {
+            block.slots[self.plan.slot(lane, plane)] = slot;
+        }
+    }
+
+    fn pack_ragdoll(&self, ragdoll: PlacedRagdoll, spawn: &Spawn) -> Result<Ragdoll> {
+        let placed = self.plan.rig(ragdoll);
+        let playing = Playback { travel: spawn.velocity, ..placed.clips.playback(&spawn.play)? };
+        Ok(Ragdoll {
+            position: self.plan.to_fixed(spawn.position).unwrap_or_default(),
+            flags: bits([
+                (layout::PRESENT, !spawn.waiting),
+                (layout::WAITING, spawn.waiting),
+                (layout::DIES_WHEN_BLOCKED, spawn.when_blocked == WhenBlocked::Die),
+            ]),
+            rotation: spawn.rotation.normalize(),
+            playing,
+            fading: playing,
+            blend: 1.0,
+            strength: spawn.strength,
+            strength_goal: spawn.strength,
+            next_goal: -1.0,
+            // So that a mark at the very start counts as passed.
+            time_before: playing.time - 1e-4 * playing.speed.signum(),
+            first_lane: ragdoll.first_lane as u32,
+            rig: spawn.rig.0,
+            crowd: spawn.crowd,
+            mass_factor: spawn.weight(&placed.rig) * spawn.scale.powi(3),
+            rigidity: spawn.rigidity,
+            host_poses: ragdoll.host_poses.unwrap_or(NONE),
+            ..Ragdoll::zeroed()
+        })
+    }
+}
