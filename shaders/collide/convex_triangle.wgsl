@@ -4,10 +4,31 @@
 
 // Metres. What lies over the face cannot be nearer than the whole triangle is, unless it is on the far side.
 const FAR_SIDE = 0.003;
+// Metres from an edge within which an overlap with the face counts as one with the edge.
+const SLIVER = 0.01;
+
+// The search for a way out finds one near its guess. Across the face is always one, however long, so the shape's
+// own axes are tried too, and the ways off each edge.
+fn best_guess(shape: Convex, corners: mat3x3f, rim: Rim, across: Separation) -> vec3f {
+    let seen = transpose(shape.axes) * (corners - mat3x3f(shape.centre, shape.centre, shape.centre));
+    let low = min(seen[0], min(seen[1], seen[2]));
+    let high = max(seen[0], max(seen[1], seen[2]));
+    let gaps = max(low, -high) - shape.size;
+    let axis = largest_axis(gaps);
+    var best = vec4f(shape.axes * (axis * signs(-low - high)), dot(gaps, axis));
+    best = select(best, vec4f(across.normal, across.gap), across.gap > best.w);
+    for (var edge = 0u; edge < 3u && best.w < 0.0; edge++) {
+        let out = rim.outward * vec3f(vec3u(edge) == vec3u(0u, 1u, 2u));
+        let gap = dot(support(shape, -out) - select(corners[0], corners[1], edge == 1u), out);
+        best = select(best, vec4f(out, gap), gap > best.w);
+    }
+    return best.xyz;
+}
 
 // Calls `visit_touch` for each contact that comes within `reach` as the shape travels.
 fn touch_convex_triangle(start: Convex, triangle: Triangle, travel: vec3f, reach: f32) {
     let corners = triangle.corners;
+    let rim = rim_of(triangle);
     var shape = start;
     var sweep = start_sweep(travel);
     var front: vec3f;
@@ -21,7 +42,7 @@ fn touch_convex_triangle(start: Convex, triangle: Triangle, travel: vec3f, reach
         nearest = Separation(front, dot(lowest - corners[0], front), lowest);
         let is_plain = is_sunk || (line_meets(corners, lowest, front) && (nearest.gap > -FAR_SIDE || triangle.backing == BACKING_EARTH));
         if LEVEL && !is_plain && nearest.gap < reach + length(travel) {
-            nearest = separate(shape, convex_triangle(corners), front, reach + length(travel));
+            nearest = separate(shape, convex_triangle(corners), best_guess(shape, corners, rim, nearest), reach + length(travel));
         }
         if !advance(&sweep, nearest.gap, nearest.normal) {
             break;
@@ -30,7 +51,7 @@ fn touch_convex_triangle(start: Convex, triangle: Triangle, travel: vec3f, reach
     let is_near = nearest.gap < reach + approach_left(sweep, nearest.normal) && !has_passed(sweep, nearest.normal);
     let is_square = dot(nearest.normal, front) > 0.999999;
     let is_in_front = is_sunk || dot(shape.centre - corners[0], front) >= 0.0;
-    let is_at_rim = !is_square && is_exposed(triangle, rim_of(triangle), nearest.normal);
+    let is_at_rim = !is_square && is_exposed(triangle, rim, nearest.normal);
     let face = Face(mat4x3f(corners[0], corners[1], corners[2], corners[2]), front, false);
     // A bit for the face, and one for the rim.
     var waiting = select(0u, u32(is_in_front) | u32(is_at_rim) << 1u, is_near);
@@ -41,15 +62,18 @@ fn touch_convex_triangle(start: Convex, triangle: Triangle, travel: vec3f, reach
         let within = reach + approach_left(sweep, normal);
         var points = manifold_of(face_toward(shape, -normal), face, seed, spacing_on(shape), within);
         let radius = rounding(shape, -normal);
-        let is_real = !has_passed(sweep, normal) && (is_square || !is_face || points[0].w > least_gap(nearest, front) - FAR_SIDE);
+        let is_real = !has_passed(sweep, normal) && (is_square || !is_face || points[0].w > nearest.gap - FAR_SIDE);
+        let is_broad = is_face && !hugs_an_edge(points, corners, rim);
         for (; is_real && points[0].w < within; points = without_first(points)) {
             let point = points[0].xyz;
-            visit_touch(Touch(point + radius * normal - advanced(sweep), radius, point - points[0].w * normal, normal, is_face));
+            visit_touch(Touch(point + radius * normal - advanced(sweep), radius, point - points[0].w * normal, normal, is_broad));
         }
     }
 }
 
-// The least gap that a point over the face can have. An overlap at an inner edge says nothing of the face's.
-fn least_gap(nearest: Separation, front: vec3f) -> f32 {
-    return select(nearest.gap, -APART, nearest.gap < 0.0 && dot(nearest.normal, front) > -LEAN);
+// Whether all the points are within SLIVER of one edge, as where a box that rests on one block meets the side of the next.
+fn hugs_an_edge(points: Manifold, corners: mat3x3f, rim: Rim) -> bool {
+    let edges = vec3f(dot(corners[0], rim.outward[0]), dot(corners[1], rim.outward[1]), dot(corners[2], rim.outward[2]));
+    let inmost = min(min(points[0].xyz * rim.outward, points[1].xyz * rim.outward), min(points[2].xyz * rim.outward, points[3].xyz * rim.outward));
+    return any(inmost > edges - SLIVER);
 }

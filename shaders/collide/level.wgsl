@@ -124,3 +124,10 @@ fn cast_at_level(place: vec3i, travel: vec3f, caster: Surface) -> LevelHit {
     }
     return hit;
 }
+
+// How far above a fixed-point place the highest surface is that lies from `above` metres over it to `below` under it,
+// or APART if there is none. Only pieces that `caster` meets count.
+fn level_height(place: vec3i, above: f32, below: f32, caster: Surface) -> f32 {
+    let hit = cast_at_level(place + to_fixed(vec3f(0.0, above, 0.0)), vec3f(0.0, -above - below, 0.0), caster);
+    return select(above - hit.share * (above + below), APART, hit.share > 1.0);
+}

@@ -17,16 +17,37 @@ struct Body {
     scale: f32,
 }
 
+// What every substep needs of a body's colliders. Unless it is ONE_CAPSULE, the capsule only holds them.
 struct Shape {
     half_length: f32,
     radius: f32,
-    // Inverse inertias of one kilogram: across the axis, and what is added to that along it.
+    // Inverse inertias of one kilogram: about Z, and what is added to that about X.
     inverse_across: f32,
     inverse_extra: f32,
+    // Of the first collider: see `Surface`.
+    material: vec2f,
+    // What is added about Y.
+    inverse_second: f32,
+    flags: u32,
+}
+
+// What is needed once a step. Places are in the body's frame.
+struct Solid {
+    // The largest ball inside any of its colliders.
+    core: vec3f,
+    core_radius: f32,
+    // The box round them all.
+    middle: vec3f,
+    half_extents: vec3f,
+    // Their first row in `geometry`, and the row after their last.
+    colliders: vec2u,
+    // All their layers, and all their masks.
+    layers: vec2u,
 }
 
 struct Template {
     shape: Shape,
+    solid: Solid,
     linear_damping: f32,
     angular_damping: f32,
     // The lane's place in its ragdoll.
@@ -85,6 +106,18 @@ fn with_bits(bits: u32, which: u32, on: bool) -> u32 {
 
 fn to_fixed(metres: vec3f) -> vec3i {
     return vec3i(round(metres / POSITION_UNIT));
+}
+
+fn select_body(no: Body, yes: Body, condition: bool) -> Body {
+    return Body(
+        select(no.position, yes.position, condition),
+        select(no.info, yes.info, condition),
+        select(no.rotation, yes.rotation, condition),
+        select(no.velocity, yes.velocity, condition),
+        select(no.inverse_mass, yes.inverse_mass, condition),
+        select(no.spin, yes.spin, condition),
+        select(no.scale, yes.scale, condition),
+    );
 }
 
 fn has(bits: u32, any_of: u32) -> bool {

@@ -12,6 +12,8 @@
 // PLANE_YIELD          how far a controlled body has given way
 // PLANE_HIT            the step's contact impulses
 // PLANE_CREEP          x: metres moved since neighbours were last woken
+// PLANE_STATICS        contacts with static geometry: see sim/contacts/statics
+// PLANE_MANIFOLDS (2)                                      first manifold in even and in odd steps
 //
 // A world has only the planes that its features need.
 #import common/body

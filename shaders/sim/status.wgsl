@@ -16,6 +16,7 @@ struct Status {
     // Entries in the log, since the world began.
     logged: atomic<u32>,
     pairs: array<atomic<u32>, MAX_PAGES>,
+    manifolds: array<atomic<u32>, MAX_PAGES>,
 }
 
 var<storage, read_write> status: Status;

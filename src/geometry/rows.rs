@@ -5,6 +5,7 @@ use glam::{UVec4, Vec3, Vec3Swizzles, Vec4};
 use super::hull::{farthest_along, farthest_by};
 use super::{CollisionFilter, Hull, Material, Pose, Shape};
 
+pub(crate) const COLLIDER_ROWS: u32 = 4;
 const CORE_BOX: u32 = 0;
 const CORE_CYLINDER: u32 = 1;
 const CORE_HULL: u32 = 2;
@@ -31,8 +32,8 @@ pub(crate) struct Part<'a> {
 
 /// A material and a filter as a `Surface` of the shaders.
 pub(crate) fn surface_row(material: Material, filter: CollisionFilter) -> UVec4 {
-    let friction = material.friction.unwrap_or(-1.0);
-    UVec4::new(friction.to_bits(), material.restitution.to_bits(), filter.layer, filter.mask)
+    let [friction, restitution] = material.packed().map(f32::to_bits);
+    UVec4::new(friction, restitution, filter.layer, filter.mask)
 }
 
 fn row(point: Vec3, word: u32) -> UVec4 {

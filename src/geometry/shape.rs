@@ -164,6 +164,28 @@ impl Shape {
         }
     }
 
+    /// From the centre of mass to the nearest point of the surface.
+    pub(crate) fn inner_radius(&self) -> f32 {
+        match *self {
+            Self::Sphere { radius } | Self::Capsule { radius, .. } => radius,
+            Self::Box { half_extents } => half_extents.min_element(),
+            Self::Cylinder { half_length, radius } => half_length.min(radius),
+            Self::Hull(ref hull) => hull.inner_radius(),
+        }
+    }
+
+    /// Points, and a radius round their hull, that hold the shape closely.
+    pub(crate) fn enclosure(&self) -> (Vec<Vec3>, f32) {
+        match *self {
+            Self::Sphere { radius } => (vec![Vec3::ZERO], radius),
+            Self::Capsule { half_length, radius } | Self::Cylinder { half_length, radius } => {
+                (vec![Vec3::X * half_length, Vec3::X * -half_length], radius)
+            }
+            Self::Box { .. } => (self.mesh().positions, 0.0),
+            Self::Hull(ref hull) => (hull.vertices().to_vec(), 0.0),
+        }
+    }
+
     /// The half length and the radius of a capsule or a sphere.
     pub(crate) fn as_capsule(&self) -> Option<(f32, f32)> {
         match *self {

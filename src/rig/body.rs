@@ -1,28 +1,5 @@
-use glam::{Quat, Vec3};
-
-use super::ControlJoint;
-use crate::geometry::{Pose, Shape};
-
-/// A shape fixed to a body.
-#[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct Collider {
-    /// The solid.
-    pub shape: Shape,
-    /// Where the shape lies in its bone's frame.
-    pub pose: Pose,
-}
-
-impl Collider {
-    /// A capsule whose caps are centred on `a` and `b`, in its bone's frame.
-    pub fn capsule(a: Vec3, b: Vec3, radius: f32) -> Self {
-        let rotation = Quat::from_rotation_arc(Vec3::X, (b - a).normalize_or(Vec3::X)).normalize();
-        Self {
-            shape: Shape::Capsule { half_length: 0.5 * a.distance(b), radius },
-            pose: Pose::new(a.midpoint(b), rotation),
-        }
-    }
-}
+use super::{Collider, ControlJoint};
+use crate::geometry::Pose;
 
 /// A rigid body that moves one bone.
 #[derive(Clone, Debug, PartialEq)]
@@ -32,7 +9,7 @@ pub struct Body {
     pub bone: String,
     /// The bone's pose in model space at rest, with any scale taken out.
     pub rest: Pose,
-    /// The body's shape, which also gives its centre of mass and inertia. The solver takes exactly one.
+    /// Any number of shapes, which also give its centre of mass and inertia.
     pub colliders: Vec<Collider>,
     /// Kilograms.
     pub mass: f32,
@@ -77,28 +54,5 @@ impl Body {
             simulate: true,
             control: None,
         }
-    }
-
-    /// The centre of mass and the principal axes of inertia, in the bone's frame.
-    pub fn mass_frame(&self) -> Pose {
-        self.colliders.first().map_or(Pose::IDENTITY, |collider| collider.pose)
-    }
-
-    /// The moments of inertia about the axes of [`Body::mass_frame`], in kg m².
-    pub fn inertia(&self) -> Vec3 {
-        let unit = self.colliders.first().map_or(Vec3::ZERO, |collider| collider.shape.unit_inertia());
-        unit.max(Vec3::splat(self.inertia_floor * unit.max_element())) * self.mass * self.inertia_scale
-    }
-
-    /// Half the length of the capsule's segment, and its radius.
-    pub(crate) fn capsule_size(&self) -> (f32, f32) {
-        self.colliders.first().and_then(|collider| collider.shape.as_capsule()).unwrap_or_default()
-    }
-
-    /// The ends of the capsule's segment and its radius, when the bone has this pose.
-    pub(crate) fn capsule_at(&self, bone: Pose) -> ([Vec3; 2], f32) {
-        let (half_length, radius) = self.capsule_size();
-        let frame = bone * self.mass_frame();
-        ([-half_length, half_length].map(|x| frame.transform_point(Vec3::X * x)), radius)
     }
 }

@@ -3,14 +3,17 @@
 //! A rig is a template; the ragdolls of a world are its instances. Its numbers are in model space, in the rest pose.
 
 mod body;
+mod collider;
 mod fit;
 mod joint;
 mod joint_settings;
 mod preset;
 mod reference;
+mod solid;
 mod validate;
 
-pub use body::{Body, Collider};
+pub use body::Body;
+pub use collider::Collider;
 pub use fit::{FitOptions, FitScore};
 pub use joint::{ControlJoint, ControlTarget, Joint, OnActivation};
 pub use joint_settings::{
@@ -75,8 +78,8 @@ impl Rig {
     pub(crate) fn bounds_in(&self, pose: impl IntoIterator<Item = crate::geometry::Pose>) -> [glam::Vec3; 2] {
         let empty = [glam::Vec3::INFINITY, glam::Vec3::NEG_INFINITY];
         self.bodies.iter().zip(pose).fold(empty, |[low, high], (body, bone)| {
-            let ([a, b], radius) = body.capsule_at(bone);
-            [low.min(a.min(b) - radius), high.max(a.max(b) + radius)]
+            let [least, most] = body.bounds_at(bone);
+            [low.min(least), high.max(most)]
         })
     }
 }

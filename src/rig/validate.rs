@@ -15,7 +15,6 @@ const MASS_KG: RangeInclusive<f32> = 1e-6..=1e9;
 const FORCE: RangeInclusive<f32> = 0.0..=1e12;
 const LONGEST_SLIDE_M: f32 = 1e3;
 const MAX_ITERATIONS: u32 = 64;
-const RADIUS_M: RangeInclusive<f32> = 1e-4..=20.0;
 pub(super) const NOT_NEGATIVE: RangeInclusive<f32> = 0.0..=f32::MAX;
 
 impl Rig {
@@ -82,15 +81,13 @@ impl Rig {
 }
 
 fn validate_body(body: &Body) -> Result<()> {
-    if body.colliders.len() != 1 {
-        return Err(Error::input(format!("has {} colliders, and must have one", body.colliders.len())));
+    check_range("the number of colliders", body.colliders.len(), 0..=MAX_PARTS)?;
+    for (index, collider) in body.colliders.iter().enumerate() {
+        collider.validate().map_err(|error| error.at(format!("collider {index}")))?;
     }
-    if !body.rest.is_valid() || !body.mass_frame().is_valid() {
-        return Err(Error::input("a pose is not finite, or its rotation is not a unit quaternion"));
+    if !body.rest.is_valid() {
+        return Err(Error::input("its pose is not finite, or its rotation is not a unit quaternion"));
     }
-    let (half_length, radius) = body.capsule_size();
-    check_range("radius", radius, RADIUS_M)?;
-    check_range("half_length", half_length, 0.0..=*RADIUS_M.end())?;
     check_range("mass", body.mass, MASS_KG)?;
     check_range("inertia_scale", body.inertia_scale, 1e-3..=1e6)?;
     check_range("inertia_floor", body.inertia_floor, 0.0..=1.0)?;

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use glam::IVec4;
+use glam::{IVec4, UVec4};
 
 use super::kernels::fold;
 use super::layout::{
@@ -20,6 +20,9 @@ const GROWTH: f32 = 1.5;
 /// Neighbours of a group over contacts of a body, in a crowd.
 const NEIGHBOURS_PER_CONTACT: f32 = 6.0;
 
+/// Slots of manifolds to start with for each of those: most pairs that are near have one point, or none.
+const SLOTS_PER_CONTACT: usize = 3;
+
 /// The buffers of a run of workgroups.
 pub(super) struct PageBuffers {
     pub(super) info: Page,
@@ -27,6 +30,7 @@ pub(super) struct PageBuffers {
     pub(super) own: Buffer<Slot>,
     /// The lists of even steps, then those of odd steps.
     pairs: Buffer<Pair>,
+    manifolds: Buffer<Slot>,
     /// A `Roster`.
     pub(super) roster: Buffer<[u32; 2]>,
 }
@@ -45,6 +49,7 @@ pub(super) struct Buffers {
     pub(super) clips: Buffer<Row>,
     pub(super) log: Buffer<LogEntry>,
     pub(super) group_dispatch: Buffer<Row>,
+    geometry: Buffer<UVec4>,
     fired: Buffer<u32>,
     owners: Buffer<u32>,
     boxes: Buffer<PackedBox>,
@@ -73,11 +78,13 @@ impl Buffers {
                 pool: FIRST_PAIR_POOL << index,
             };
             let half = share(workgroups * plan.lanes, contacts_per_body).min(Buffer::<Pair>::most(gpu) / 2);
+            let slots = if plan.features.contacts.shapes { half * SLOTS_PER_CONTACT } else { 1 };
             Ok(PageBuffers {
                 info,
                 uniform: Buffer::with(gpu, "page", &[info])?,
                 own: Buffer::new(gpu, "velocities and multipliers", workgroups * plan.workgroup_slots())?,
                 pairs: Buffer::new(gpu, "contacts", 2 * half)?,
+                manifolds: Buffer::new(gpu, "manifolds", 2 * slots.min(Buffer::<Slot>::most(gpu) / 2))?,
                 roster: Buffer::with(gpu, "roster", &full_roster(gpu, plan, first..first + workgroups))?,
             })
         };
@@ -100,6 +107,7 @@ impl Buffers {
             clips: Buffer::with(gpu, "clips", &plan.clip_rows)?,
             log: Buffer::new(gpu, "log's entries", plan.log_capacity())?,
             group_dispatch: Buffer::with(gpu, "dispatch", &[[0, 0, 1, 0]])?,
+            geometry: Buffer::with(gpu, "level and colliders", &plan.geometry)?,
             fired: Buffer::new(gpu, "fired events", plan.ragdolls.len() * plan.script.fired_words())?,
             owners: Buffer::with(gpu, "owners", &plan.owners())?,
             boxes: Buffer::new(gpu, "boxes", lanes)?,
@@ -131,6 +139,8 @@ impl Buffers {
             "clips" => &self.clips.raw,
             "log_entries" => &self.log.raw,
             "group_dispatch" => &self.group_dispatch.raw,
+            "geometry" => &self.geometry.raw,
+            "manifolds" => &self.pages[page].manifolds.raw,
             "fired" => &self.fired.raw,
             "owners" => &self.owners.raw,
             "roster" => &self.pages[page].roster.raw,
@@ -162,10 +172,14 @@ impl Buffers {
             "script",
             "clips",
             "log_entries",
+            "geometry",
             "fired",
             "owners",
         ];
-        let paged = self.pages.iter().map(|page| page.own.raw.size() + page.pairs.raw.size());
+        let paged = self
+            .pages
+            .iter()
+            .map(|page| page.own.raw.size() + page.pairs.raw.size() + page.manifolds.raw.size());
         shared.iter().map(|name| self.named(name, 0, 0).size()).chain(paged).sum()
     }
 
@@ -180,15 +194,9 @@ impl Buffers {
         {
             self.neighbours = larger;
         }
-        for (page, &needed) in self.pages.iter_mut().zip(&status.pairs) {
-            if let Some(larger) = growth.enlarged(page.info.pool, "contacts", &page.pairs, 2, needed) {
-                let half = page.pairs.len() / 2;
-                let mut encoder = gpu.encoder();
-                page.pairs.copy_to(&mut encoder, 0..half, &larger, 0);
-                page.pairs.copy_to(&mut encoder, half..2 * half, &larger, larger.len() / 2);
-                gpu.queue.submit([encoder.finish()]);
-                page.pairs = larger;
-            }
+        for (index, page) in self.pages.iter_mut().enumerate() {
+            growth.grow_halves(page.info.pool, "contacts", &mut page.pairs, status.pairs[index]);
+            growth.grow_halves(page.info.pool, "manifolds", &mut page.manifolds, status.manifolds[index]);
         }
         growth.replaced
     }
@@ -209,6 +217,18 @@ struct Growth<'a> {
 }
 
 impl Growth<'_> {
+    /// Enlarges a pool whose halves hold the lists of even and odd steps, and keeps what they hold.
+    fn grow_halves<T: bytemuck::Pod>(&mut self, pool: u32, label: &str, buffer: &mut Buffer<T>, needed: u32) {
+        if let Some(larger) = self.enlarged(pool, label, buffer, 2, needed) {
+            let half = buffer.len() / 2;
+            let mut encoder = self.gpu.encoder();
+            buffer.copy_to(&mut encoder, 0..half, &larger, 0);
+            buffer.copy_to(&mut encoder, half..2 * half, &larger, larger.len() / 2);
+            self.gpu.queue.submit([encoder.finish()]);
+            *buffer = larger;
+        }
+    }
+
     /// A larger buffer for a pool of `parts` equal parts, if each needs one and memory allows.
     fn enlarged<T: bytemuck::Pod>(
         &mut self,

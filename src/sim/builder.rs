@@ -13,6 +13,7 @@ use super::world::World;
 use crate::character::Character;
 use crate::gpu::{Buffer, Gpu};
 use crate::io::{Error, Result};
+use crate::level::Level;
 use crate::rig::Rig;
 
 /// The broad phase's keys have this many bits for a body's index.
@@ -53,6 +54,7 @@ pub struct WorldBuilder {
     /// For each rig.
     pub(super) animations: Vec<Arc<Animation>>,
     pub(super) spawns: Vec<Spawn>,
+    pub(super) levels: Vec<Level>,
     pub(super) events: Vec<Event>,
     pub(super) takes_commands: bool,
 }
@@ -65,6 +67,7 @@ impl WorldBuilder {
             rigs: Vec::new(),
             animations: Vec::new(),
             spawns: Vec::new(),
+            levels: Vec::new(),
             events: Vec::new(),
             takes_commands: false,
         }
@@ -96,6 +99,11 @@ impl WorldBuilder {
     /// Lets [`World::apply`] be used. The kernels are then compiled for every action, which makes a step slower.
     pub fn allow_commands(&mut self) {
         self.takes_commands = true;
+    }
+
+    /// Adds static geometry. Several levels are joined into one when the world is built.
+    pub fn add_level(&mut self, level: Level) {
+        self.levels.push(level);
     }
 
     /// Adds a ragdoll.

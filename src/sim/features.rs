@@ -4,6 +4,7 @@ use super::builder::WorldBuilder;
 use super::event::{Action, Mode, Trigger};
 use super::layout::{self, PLANE_JOINT};
 use super::settings::Method;
+use super::solids::ContactFeatures;
 use super::templates::has_loops;
 use crate::gpu::shader::Constants;
 use crate::rig::{
@@ -13,6 +14,7 @@ use crate::rig::{
 /// It covers all that the world can reach, and is fixed when the world is built.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(super) struct Features {
+    pub(super) contacts: ContactFeatures,
     textbook: bool,
     pub(super) loops: bool,
     friction: bool,
@@ -67,6 +69,7 @@ impl Features {
             matches!(action, Action::GravityFactor(_) | Action::StiffnessFactor(_) | Action::Springs(_))
         });
         Self {
+            contacts: ContactFeatures::of(builder, &rigs),
             textbook: builder.settings.solver.method == Method::Xpbd,
             loops: rigs.iter().any(has_loops),
             friction: settings().any(|joint| joint.friction > 0.0),
@@ -111,6 +114,7 @@ impl Features {
             .set("HITS", self.hits)
             .set("RIGIDITY", self.rigidity)
             .set("SLEEP", self.sleep);
+        self.contacts.set_constants(&mut constants);
         for (name, plane) in Planes::of(self).named {
             constants.set(name, plane);
         }
@@ -151,6 +155,8 @@ impl Planes {
         planes.add("PLANE_YIELD", 1, features.animation);
         planes.add("PLANE_HIT", 1, features.hits);
         planes.add("PLANE_CREEP", 1, features.sleep);
+        planes.add("PLANE_STATICS", features.contacts.static_planes(), features.contacts.has_statics());
+        planes.add("PLANE_MANIFOLDS", 2, features.contacts.shapes);
         planes.add("PLANES", 0, true);
         planes
     }

@@ -63,7 +63,10 @@ stages! {
     ClearRoster: "sim/sleep/clear_roster", Page, features.sleep;
     RollCall: "sim/sleep/roll_call", Workgroup, features.sleep;
     Pairs: "sim/broad/pairs", AwakeLane, true;
+    Manifolds: "sim/contacts/find_manifolds", AwakeLane, features.contacts.shapes;
+    Statics: "sim/contacts/find_statics", AwakeLane, features.contacts.has_statics();
     Substep: "sim/solve/substep", AwakeLane, true;
+    Guard: "sim/contacts/guard", AwakeLane, features.contacts.level;
     Settle: "sim/direct/settle", Ragdoll, features.settles();
     Mark: "sim/measure/mark", Lane, true;
     Sample: "sim/measure/sample", Lane, true;

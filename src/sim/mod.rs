@@ -18,6 +18,7 @@ mod log;
 mod plan;
 mod script;
 mod settings;
+mod solids;
 mod spawn;
 mod state;
 mod templates;

@@ -3,17 +3,19 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use glam::{DVec3, IVec3};
+use glam::{DVec3, IVec3, UVec4};
 
 use super::builder::{RigId, WorldBuilder, check_lanes};
 use super::clips::{ClipSet, reserve_host_poses};
 use super::features::{Features, Planes};
 use super::layout::{self, NONE, POSITION_UNIT, Row, TEMPLATE_MASK, Template, WORLD_EDGE};
 use super::script::Script;
+use super::solids::{joined_level, level_rows};
 use super::spawn::Spawn;
 use super::templates::{self, lane_count};
 use crate::gpu::Gpu;
 use crate::io::{Error, Result};
+use crate::level::Level;
 use crate::rig::Rig;
 
 /// Smaller workgroups wait less at barriers; larger ones waste fewer lanes on rigs of awkward sizes.
@@ -21,6 +23,8 @@ const WORKGROUP_SIZES: [usize; 5] = [64, 96, 128, 192, 256];
 const TOLERATED_PADDING: f32 = 1.1;
 /// A page is small enough that one binding holds both pair lists of its bodies at 32 pairs each.
 const PAGE_BYTES_PER_LANE: u64 = 2 * 32 * size_of::<layout::Pair>() as u64;
+/// About how many times the room of a pair a manifold takes.
+const MANIFOLD_OVER_PAIR: u64 = 8;
 /// Bodies in a group of the broad phase.
 const GROUP_SIZE: usize = 32;
 /// Metres in one unit of the broad phase's boxes.
@@ -61,6 +65,9 @@ pub(super) struct Plan {
     pub(super) whole_groups: usize,
     pub(super) planes: Planes,
     pub(super) clip_rows: Vec<Row>,
+    /// The rows of the level and the colliders, until they are uploaded.
+    pub(super) geometry: Vec<UVec4>,
+    pub(super) level: Option<Level>,
     pub(super) script: Script,
     pub(super) colours: u32,
     /// In the broad phase's units.
@@ -72,6 +79,8 @@ pub(super) struct Plan {
 impl Plan {
     pub(super) fn new(gpu: &Gpu, builder: &WorldBuilder) -> Result<Self> {
         let features = Features::of(builder);
+        let (origin, level) = (origin(builder)?, joined_level(builder)?);
+        let mut geometry = level_rows(gpu, level.as_ref(), origin)?;
         // Template 0 is that of the lanes that pad a workgroup.
         let mut all_templates: Vec<Template> = vec![templates::empty_template()];
         let mut rigs: Vec<PlacedRig> = Vec::new();
@@ -83,7 +92,9 @@ impl Plan {
             for variant in rig.variants() {
                 first_templates.push(all_templates.len() as u32);
                 all_templates.extend(
-                    templates::pack(&variant, features.loops).into_iter().map(|lane| clips.linked(lane)),
+                    templates::pack(&variant, features.loops, &mut geometry)
+                        .into_iter()
+                        .map(|lane| clips.linked(lane)),
                 );
             }
             rigs.push(PlacedRig { rig: rig.clone(), first_templates, clips });
@@ -102,7 +113,11 @@ impl Plan {
         let sizes = builder.spawns.iter().map(|spawn| {
             all_templates[rigs[spawn.rig.0 as usize].first_templates[0] as usize].rig_size * spawn.scale
         });
-        let page_lanes = gpu.limits.max_storage_buffer_binding_size / PAGE_BYTES_PER_LANE;
+        let mut page_lanes = gpu.limits.max_storage_buffer_binding_size / PAGE_BYTES_PER_LANE;
+        if features.contacts.shapes {
+            let fewest = (workgroups * lanes).div_ceil(layout::MAX_PAGES as usize) as u64;
+            page_lanes = (page_lanes / MANIFOLD_OVER_PAIR).max(fewest);
+        }
         let place = |(spawn, first_lane): (&Spawn, usize)| {
             let host_poses =
                 spawn.host_posed.then(|| reserve_host_poses(&mut clip_rows, rig_of(spawn.rig), spawn));
@@ -124,7 +139,9 @@ impl Plan {
             script: Script::default(),
             colours: colours.max().unwrap_or(0),
             finest_cell: finest_cell(sizes.collect()),
-            origin: origin(builder)?,
+            origin,
+            geometry: geometry.rows,
+            level,
             rigs,
             templates: all_templates,
         };
@@ -227,9 +244,13 @@ fn finest_cell(mut sizes: Vec<f32>) -> u32 {
     (cell / BOX_UNIT).ceil().max(8.0) as u32
 }
 
-/// The centre of the ragdolls' starting places, in whole metres. With a ground, its height is the ground's.
+/// The centre of the levels and the ragdolls' starting places, in whole metres. With a ground, its height is the ground's.
 pub(super) fn origin(builder: &WorldBuilder) -> Result<DVec3> {
-    let mut positions = builder.spawns.iter().map(|spawn| spawn.position);
+    let mut positions = builder
+        .spawns
+        .iter()
+        .map(|spawn| spawn.position)
+        .chain(builder.levels.iter().flat_map(Level::bounds));
     let first = positions.next().unwrap_or_default();
     let (low, high) = positions.fold((first, first), |(low, high), at| (low.min(at), high.max(at)));
     let mut origin = low.midpoint(high).round();
@@ -239,7 +260,7 @@ pub(super) fn origin(builder: &WorldBuilder) -> Result<DVec3> {
     let farthest = (high - origin).max(origin - low).max_element();
     if farthest > f64::from(WORLD_EDGE) {
         return Err(Error::input(format!(
-            "a ragdoll starts {farthest:.0} m from the centre of the scene, and the world ends {WORLD_EDGE} m from there"
+            "a ragdoll or a level is {farthest:.0} m from the centre of the scene, and the world ends {WORLD_EDGE} m from there"
         )));
     }
     Ok(origin)

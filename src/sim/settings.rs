@@ -69,7 +69,7 @@ pub struct WorldSettings {
     pub gravity: Vec3,
     /// Whether the plane y = 0 is solid.
     pub ground: bool,
-    /// The coefficient of friction of every contact.
+    /// The coefficient of friction of a contact whose materials state none.
     pub friction: f32,
     /// Whether ragdolls that have come to rest fall asleep, and cost almost nothing until they are disturbed.
     pub sleep: bool,

@@ -4,7 +4,9 @@ use bytemuck::Zeroable;
 use glam::Quat;
 
 use super::joint_templates::{control_template, joint_template, no_joint};
-use super::layout::{ALWAYS_CONTROLLED, COLLIDES, JointTemplate, NONE, Shape, Template};
+use super::layout::{ALWAYS_CONTROLLED, COLLIDES, JointTemplate, NONE, Template};
+use super::solids::add_solids;
+use crate::geometry::rows::GeometryRows;
 use crate::rig::{self, Rig};
 
 /// The lanes that one ragdoll of a rig takes.
@@ -43,7 +45,7 @@ pub(super) fn has_loops(rig: &Rig) -> bool {
 }
 
 /// `loops` is whether the world's kernels are the ones for rigs with loops.
-pub(super) fn pack(rig: &Rig, loops: bool) -> Vec<Template> {
+pub(super) fn pack(rig: &Rig, loops: bool, geometry: &mut GeometryRows) -> Vec<Template> {
     let [low, high] = rig.bounds();
     let common = Template {
         body_count: rig.bodies.len() as u32,
@@ -58,7 +60,6 @@ pub(super) fn pack(rig: &Rig, loops: bool) -> Vec<Template> {
         (0..common.lane_count).map(|index| Template { index, ..common }).collect();
     for (index, (template, body)) in templates.iter_mut().zip(&rig.bodies).enumerate() {
         let (frame, rest) = (body.mass_frame(), body.rest * body.mass_frame());
-        template.shape = shape_of(body);
         template.linear_damping = body.linear_damping;
         template.angular_damping = body.angular_damping;
         template.mass_share = body.mass / rig.mass();
@@ -73,6 +74,7 @@ pub(super) fn pack(rig: &Rig, loops: bool) -> Vec<Template> {
         };
         template.control = control_template(rig, index);
     }
+    add_solids(&mut templates, rig, geometry);
 
     let jointed = rig.joints.iter().filter(|joint| !joint.collide).map(|joint| [joint.parent, joint.child]);
     let themselves = (0..rig.bodies.len()).map(|body| [body, body]);
@@ -94,12 +96,6 @@ pub(super) fn pack(rig: &Rig, loops: bool) -> Vec<Template> {
         templates[lane].joint = packed;
     }
     templates
-}
-
-fn shape_of(body: &rig::Body) -> Shape {
-    let (half_length, radius) = body.capsule_size();
-    let inverse = body.mass / body.inertia();
-    Shape { half_length, radius, inverse_across: inverse.y, inverse_extra: inverse.x - inverse.y }
 }
 
 /// Gives each joint the lowest colour that neither of its bodies has yet.

@@ -15,6 +15,7 @@ use super::settings::WorldSettings;
 use super::timing::StageTimer;
 use crate::gpu::Gpu;
 use crate::io::Result;
+use crate::level::Level;
 
 /// Errors are sampled after every so many steps.
 const SAMPLE_EVERY: u32 = 6;
@@ -53,8 +54,9 @@ pub(crate) struct PoseBuffers<'a> {
 
 impl World {
     pub(super) fn new(gpu: &Gpu, builder: &WorldBuilder) -> Result<Self> {
-        let plan = Plan::new(gpu, builder)?;
+        let mut plan = Plan::new(gpu, builder)?;
         let buffers = Buffers::new(gpu, &plan, builder.settings.initial_contacts_per_body)?;
+        plan.geometry = Vec::new();
         let mut world = Self {
             kernels: Kernels::new(gpu, &plan, &buffers)?,
             gpu: gpu.clone(),
@@ -78,6 +80,11 @@ impl World {
     /// The settings that it was built with.
     pub fn settings(&self) -> &WorldSettings {
         &self.settings
+    }
+
+    /// All its static geometry, if it has any.
+    pub fn level(&self) -> Option<&Level> {
+        self.plan.level.as_ref()
     }
 
     /// The steps taken so far.

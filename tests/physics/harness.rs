@@ -116,7 +116,16 @@ impl Lab {
         count: usize,
         place: impl Fn(usize, &mut Spawn),
     ) -> Self {
-        let mut builder = WorldBuilder::new(settings);
+        Self::within(WorldBuilder::new(settings), rigs, count, place)
+    }
+
+    /// The same in a world that has been begun, such as with a level.
+    pub fn within(
+        mut builder: WorldBuilder,
+        rigs: &[Rig],
+        count: usize,
+        place: impl Fn(usize, &mut Spawn),
+    ) -> Self {
         let rig_ids: Vec<_> = rigs.iter().map(|rig| builder.add_rig(rig.clone()).unwrap()).collect();
         let spawns: Vec<_> = (0..count)
             .map(|index| {

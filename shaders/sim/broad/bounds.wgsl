@@ -5,6 +5,7 @@
 #import sim/dispatch_size
 #import sim/status
 #import sim/broad/grid
+#import sim/contacts/solid
 
 var<storage, read_write> bodies: array<Body>;
 var<storage, read> templates: array<Template>;
@@ -32,9 +33,16 @@ struct Box {
 fn swept_box(body: Body, capsule: Capsule) -> Box {
     let travel = clamp_length(body.velocity * job.dt, LONGEST_SWEEP);
     let swept_axis = min(abs(capsule.axis) + job.dt * length(cross(body.spin, capsule.axis)), vec3f(1.0));
-    let extent = swept_axis * capsule.half_length + capsule.radius + 0.5 * MARGIN;
+    var extent = swept_axis * capsule.half_length + capsule.radius + 0.5 * MARGIN;
     let whole = body.position >> vec3u(BOX_SHIFT);
-    let rest = offset(whole << vec3u(BOX_SHIFT), body.position);
+    var rest = offset(whole << vec3u(BOX_SHIFT), body.position);
+    let kind = template_of(body.info);
+    if !is_one_capsule(templates[kind].shape) {
+        let axes = to_matrix(body.rotation) * body.scale;
+        let turn = min(job.dt * length(body.spin), 1.0) * (capsule.half_length + capsule.radius);
+        extent = mat3x3f(abs(axes[0]), abs(axes[1]), abs(axes[2])) * templates[kind].solid.half_extents + turn + 0.5 * MARGIN;
+        rest += axes * templates[kind].solid.middle;
+    }
     return Box(
         whole + vec3i(floor((rest + min(travel, vec3f(0.0)) - extent) / BOX_UNIT)),
         whole + vec3i(floor((rest + max(travel, vec3f(0.0)) + extent) / BOX_UNIT)),

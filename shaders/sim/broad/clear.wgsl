@@ -28,5 +28,6 @@ fn main(@builtin(workgroup_id) id: vec3u, @builtin(local_invocation_index) lane:
     atomicStore(&status.dropped, 0u);
     for (var page = 0u; page < MAX_PAGES; page++) {
         atomicStore(&status.pairs[page], 0u);
+        atomicStore(&status.manifolds[page], 0u);
     }
 }

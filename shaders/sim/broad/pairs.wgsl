@@ -5,6 +5,7 @@
 #import sim/roster
 #import sim/status
 #import sim/broad/body_search
+#import sim/contacts/solid
 
 var<storage, read> bodies: array<Body>;
 var<storage, read> templates: array<Template>;
@@ -21,6 +22,7 @@ var<workgroup> workgroup_first: u32;
 var<private> index: u32;
 var<private> me: Body;
 var<private> my_capsule: Capsule;
+var<private> my_tip_speed: f32;
 var<private> cache: array<u32, CACHED>;
 var<private> found: u32;
 var<private> first: u32;
@@ -28,18 +30,16 @@ var<private> room: u32;
 // The first pair of the old list that the merge has not passed, or NONE.
 var<private> old: u32;
 
-fn tip_speed(capsule: Capsule, spin: vec3f) -> f32 {
-    return length(cross(spin, capsule.axis)) * capsule.half_length;
-}
-
 // Both bodies run this on the same numbers in the same order, so both or neither list the pair.
 fn may_touch(other: Body, is_lower: bool) -> bool {
     let theirs = capsule_of(other, templates[template_of(other.info)].shape);
     let a = select_capsule(theirs, my_capsule, is_lower);
     let b = select_capsule(my_capsule, theirs, is_lower);
     let apart = offset(select(other.position, me.position, is_lower), select(me.position, other.position, is_lower));
-    let tips = tip_speed(a, select(other.spin, me.spin, is_lower)) + tip_speed(b, select(me.spin, other.spin, is_lower));
-    return capsule_gap(a, b, apart) < MARGIN + job.dt * (length(me.velocity - other.velocity) + tips);
+    let speeds = vec2f(my_tip_speed, tip_speed(other, templates[template_of(other.info)].shape));
+    let tips = max(speeds.x, speeds.y) + min(speeds.x, speeds.y);
+    let is_near = capsule_gap(a, b, apart) < MARGIN + job.dt * (length(me.velocity - other.velocity) + tips);
+    return is_near && filters_meet(filter_of(me), filter_of(other));
 }
 
 // Both lists are sorted by partner, so one merge finds each old impulse.
@@ -87,6 +87,7 @@ fn main(@builtin(workgroup_id) id: vec3u, @builtin(local_invocation_index) lane:
     index = (page.first_workgroup + workgroup) * LANES + lane;
     me = bodies[index];
     my_capsule = capsule_of(me, templates[template_of(me.info)].shape);
+    my_tip_speed = tip_speed(me, templates[template_of(me.info)].shape);
     if lane == 0u {
         atomicStore(&workgroup_pairs, 0u);
     }

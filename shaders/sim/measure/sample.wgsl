@@ -1,33 +1,28 @@
 // Measures the errors of the present state and changes nothing in it. Overlaps come from a fresh search,
 // not from the solver's pairs, so one that the solver missed still shows. One invocation is one lane.
-#import sim/capsule
 #import sim/job
 #import sim/joint_geometry
 #import sim/stall
 #import sim/broad/body_search
+#import sim/measure/overlap
 #import sim/measure/tally
 
 var<storage, read> bodies: array<Body>;
 var<storage, read> templates: array<Template>;
-// A position to measure speed from, and the bits below.
+// A position to measure speed from, and the bits WAS_ABOVE and CROSSED.
 var<storage, read_write> marks: array<vec4i>;
 
-const WAS_ABOVE = 1;
-const CROSSED = 2;
 const WANTED_MARKS = 0u;
 
-// At a ragdoll's first lane, whether any of its bodies has crossed the ground.
+// At a ragdoll's first lane, whether any of its bodies has crossed the ground or the level.
 var<workgroup> crossed: array<atomic<u32>, LANES>;
 
 var<private> me: Body;
-var<private> my_capsule: Capsule;
-var<private> deepest: f32;
 
 fn visit_body(index: u32) {
     let other = bodies[index];
-    let theirs = capsule_of(other, templates[template_of(other.info)].shape);
     if can_collide(me.info, other.info) {
-        deepest = max(deepest, -capsule_gap(my_capsule, theirs, offset(me.position, other.position)));
+        measure_overlap(me, other);
     }
 }
 
@@ -58,14 +53,15 @@ fn measure_joint(joint: JointTemplate, first_of_ragdoll: u32) {
     }
 }
 
-// Returns whether the body has ever crossed the ground.
+// Returns whether the body has ever crossed the ground or the level.
 fn measure_body(index: u32, kind: u32) -> bool {
-    my_capsule = capsule_of(me, templates[kind].shape);
     var mark = marks[index];
-    if job.has_ground != 0u && has(me.info, SOLID) {
-        deepest = reach_down(my_capsule) - height_of(me);
-        let is_under = height_of(me) < -0.5 * my_capsule.radius;
-        mark.w |= select(WAS_ABOVE, (mark.w & WAS_ABOVE) * CROSSED, is_under);
+    if has(me.info, SOLID) {
+        measure_static_overlap(me);
+    }
+    if job.has_ground != 0u && has(me.info, SOLID) && meets_ground(me) {
+        let is_under = height_of(me) + core_of(me).y < -0.5 * core_of(me).w;
+        mark.w |= i32(select(WAS_ABOVE, (u32(mark.w) & WAS_ABOVE) * CROSSED, is_under));
         marks[index].w = mark.w;
     }
     search_bodies(index, me.info);
@@ -75,7 +71,7 @@ fn measure_body(index: u32, kind: u32) -> bool {
     // Each body adds its share of its ragdoll's height, raised by HEIGHT_BIAS to be positive.
     let share = templates[kind].mass_share * height_of(me) / HEIGHT_UNIT;
     count(SUM_HEIGHT, u32(i32(round(share)) + i32(HEIGHT_BIAS)));
-    return (mark.w & CROSSED) != 0;
+    return has(u32(mark.w), CROSSED);
 }
 
 fn stir(state: vec2u, word: u32) -> vec2u {

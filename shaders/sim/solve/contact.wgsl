@@ -4,6 +4,15 @@
 #import sim/solve/mass
 #import sim/solve/tuning
 
+// What a contact has from its two bodies, wherever they touch.
+struct Pairing {
+    // Friction and restitution.
+    material: vec2f,
+    // Whether either body is controlled.
+    is_shove: bool,
+    has_bullet: bool,
+}
+
 struct Contact {
     // From each body's centre to the point of contact.
     first_arm: vec3f,
@@ -13,8 +22,11 @@ struct Contact {
     gap: f32,
     // Of the first body over the second, predicted with the last substep's impulses.
     velocity: vec3f,
-    // Whether either body is controlled.
-    is_shove: bool,
+    pairing: Pairing,
+    // The speed at which it bounces apart in this substep, or 0.
+    rebound: f32,
+    // Metres by which the points before it in its block have pushed it apart.
+    parted: f32,
 }
 
 struct ContactResult {
@@ -25,6 +37,20 @@ struct ContactResult {
     is_active: bool,
     // The overlap, if neither body can be moved.
     stuck: f32,
+    // The share of a bullet's move in this substep that lies beyond the contact.
+    overshoot: f32,
+}
+
+// A lone body that goes more than its own width in a substep. It stops short at the first thing in its path, and
+// only then hits it, so what stands behind that is not touched.
+fn is_bullet(body: Body, shape: Shape) -> bool {
+    return SWEPT && has(shape.flags, LOOSE) && body.inverse_mass > 0.0 && length(body.velocity) * job.h > 2.0 * shape.radius * body.scale;
+}
+
+fn contact_of(first_arm: vec3f, second_arm: vec3f, normal: vec3f, gap: f32, velocity: vec3f, pairing: Pairing) -> Contact {
+    let approach = -dot(velocity, normal);
+    let bounces = SURFACES && approach > max(BOUNCE_SPEED, gap * job.inverse_h);
+    return Contact(first_arm, second_arm, normal, gap, velocity, pairing, select(0.0, pairing.material.y * approach, bounces), 0.0);
 }
 
 fn is_closing(contact: Contact) -> bool {
@@ -38,13 +64,24 @@ fn solve_contact(contact: Contact, first: Mass, second: Mass, last_impulse: vec3
     let normal_mass = reciprocal_or_zero(dot(response, n));
     // An open gap may close within the substep, and no faster.
     let closing = -contact.gap * job.inverse_h;
-    let slowest = select(min(BIAS * closing, MAX_BIAS_SPEED), closing, contact.gap > 0.0);
+    var slowest = select(min(BIAS * closing, MAX_BIAS_SPEED), closing, contact.gap > 0.0);
+    if SURFACES && contact.rebound > 0.0 {
+        slowest = max(slowest, contact.rebound);
+    }
     let before = dot(warm, n);
     var pressure = max(before + (slowest - dot(contact.velocity, n)) * normal_mass, 0.0);
     if ANIMATION {
         // A body that has just been taken under control still has the impulses of when it was free.
-        let most = select(UNBOUNDED_FORCE, MOST_SHOVE * job.h, contact.is_shove) * normal_mass;
+        let most = select(UNBOUNDED_FORCE, MOST_SHOVE * job.h, contact.pairing.is_shove) * normal_mass;
         pressure = min(pressure, most);
+    }
+    var overshoot = 0.0;
+    let is_waiting = SWEPT && contact.pairing.has_bullet && contact.gap > BULLET_REACH;
+    if SWEPT && contact.pairing.has_bullet {
+        // It also holds still while it hits, since one substep may not take all its speed.
+        let approach = -dot(contact.velocity, n) * job.h;
+        overshoot = select(0.0, 1.0 - saturate(contact.gap / approach), approach > BULLET_REACH);
+        pressure = select(pressure, 0.0, is_waiting);
     }
 
     let after = contact.velocity + response * (pressure - before);
@@ -53,9 +90,10 @@ fn solve_contact(contact: Contact, first: Mass, second: Mass, last_impulse: vec3
     let grip = warm - before * n - slip * (dot(slip, slip) * reciprocal_or_zero(dot(slip, slip_response)));
 
     return ContactResult(
-        pressure * n + clamp_length(grip, job.friction * pressure),
-        PROJECTION * clamp(-contact.gap - SLOP, 0.0, MAX_PUSH) * normal_mass,
-        pressure > 0.0 || is_closing(contact),
+        pressure * n + clamp_length(grip, contact.pairing.material.x * pressure),
+        PROJECTION * clamp(-contact.gap - contact.parted - SLOP, 0.0, MAX_PUSH) * normal_mass,
+        pressure > 0.0 || (is_closing(contact) && !is_waiting),
         select(0.0, max(-contact.gap - SLOP, 0.0), normal_mass == 0.0),
+        overshoot,
     );
 }

@@ -4,10 +4,13 @@
 
 struct Mass {
     inverse: f32,
-    // The inverse inertia is `across` about every axis, plus `extra` about `axis`.
+    // The inverse inertia is `across` about every axis, plus `extra` about `axis`, and with SHAPES
+    // `second` about `second_axis`.
     across: f32,
     extra: f32,
     axis: vec3f,
+    second: f32,
+    second_axis: vec3f,
 }
 
 // A velocity and a spin, a small move and turn, or an impulse and its moment.
@@ -18,7 +21,8 @@ struct Motion {
 
 fn mass_of(body: Body, shape: Shape) -> Mass {
     let per_area = body.inverse_mass / (body.scale * body.scale);
-    return Mass(body.inverse_mass, shape.inverse_across * per_area, shape.inverse_extra * per_area, x_axis(body.rotation));
+    let inverses = vec3f(shape.inverse_across, shape.inverse_extra, shape.inverse_second) * per_area;
+    return Mass(body.inverse_mass, inverses.x, inverses.y, x_axis(body.rotation), inverses.z, to_matrix(body.rotation)[1]);
 }
 
 // The mass divided by `parts`.
@@ -27,16 +31,21 @@ fn split_mass(mass: Mass, parts: f32) -> Mass {
 }
 
 fn scale_mass(mass: Mass, linear: f32, angular: f32) -> Mass {
-    return Mass(mass.inverse * linear, mass.across * angular, mass.extra * angular, mass.axis);
+    return Mass(mass.inverse * linear, mass.across * angular, mass.extra * angular, mass.axis, mass.second * angular, mass.second_axis);
 }
 
 fn select_mass(no: Mass, yes: Mass, condition: bool) -> Mass {
-    let numbers = select(vec3f(no.inverse, no.across, no.extra), vec3f(yes.inverse, yes.across, yes.extra), condition);
-    return Mass(numbers.x, numbers.y, numbers.z, select(no.axis, yes.axis, condition));
+    let numbers = select(vec4f(no.inverse, no.across, no.extra, no.second), vec4f(yes.inverse, yes.across, yes.extra, yes.second), condition);
+    let second_axis = select(no.second_axis, yes.second_axis, condition);
+    return Mass(numbers.x, numbers.y, numbers.z, select(no.axis, yes.axis, condition), numbers.w, second_axis);
 }
 
 fn spin_from(mass: Mass, moment: vec3f) -> vec3f {
-    return mass.across * moment + mass.extra * dot(mass.axis, moment) * mass.axis;
+    let spin = mass.across * moment + mass.extra * dot(mass.axis, moment) * mass.axis;
+    if SHAPES {
+        return spin + mass.second * dot(mass.second_axis, moment) * mass.second_axis;
+    }
+    return spin;
 }
 
 // The change in velocity at the end of `arm` from an impulse there.
@@ -82,15 +91,20 @@ fn spin_response(mass: Mass) -> mat3x3f {
 }
 
 // The matrix of `velocity_from`: with r the arm and c = r × axis, it is
-// inverse I + across (|r|² I − r rᵀ) + extra c cᵀ.
+// inverse I + across (|r|² I − r rᵀ) + extra c cᵀ, and the same last term for the second axis.
 fn point_response(mass: Mass, arm: vec3f) -> mat3x3f {
     let diagonal = mass.inverse + mass.across * dot(arm, arm);
     let c = cross(arm, mass.axis);
     let along = mass.extra * c;
     let across = mass.across * arm;
-    return mat3x3f(
+    let response = mat3x3f(
         vec3f(diagonal, 0, 0) + along * c.x - across * arm.x,
         vec3f(0, diagonal, 0) + along * c.y - across * arm.y,
         vec3f(0, 0, diagonal) + along * c.z - across * arm.z,
     );
+    if SHAPES {
+        let d = cross(arm, mass.second_axis);
+        return response + mat3x3f(d * d.x, d * d.y, d * d.z) * mass.second;
+    }
+    return response;
 }

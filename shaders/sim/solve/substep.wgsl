@@ -18,8 +18,21 @@ fn precess(spin: vec3f, axis: vec3f, mass: Mass) -> vec3f {
     return rotate(normalize(vec4f(axis * (0.5 * job.h * rate), 1.0)), spin);
 }
 
+// The same for three unequal moments: the angular momentum precesses about X and then about Y.
+fn tumble(spin: vec3f, rotation: vec4f, shape: Shape) -> vec3f {
+    let inverse = shape.inverse_across + vec3f(shape.inverse_extra, shape.inverse_second, 0.0);
+    var momentum = rotate(conjugate(rotation), spin) / inverse;
+    momentum = rotate(normalize(vec4f(-0.5 * job.h * shape.inverse_extra * momentum.x, 0.0, 0.0, 1.0)), momentum);
+    momentum = rotate(normalize(vec4f(0.0, -0.5 * job.h * shape.inverse_second * momentum.y, 0.0, 1.0)), momentum);
+    return rotate(rotation, inverse * momentum);
+}
+
 // The ground has the last word: no body ends a substep deeper than GROUND_DEPTH, or than it was.
 fn lowest_move(before: Body, after: Body, shape: Shape) -> f32 {
+    if !is_one_capsule(shape) {
+        let core = core_of(before);
+        return min(height_of(before) + core.y, 0.5 * core.w) - core_of(after).y - height_of(before);
+    }
     let capsule = capsule_of(before, shape);
     let deepest = min(height_of(before) - reach_down(capsule), -min(GROUND_DEPTH, capsule.radius));
     return deepest + reach_down(capsule_of(after, shape)) - height_of(before);
@@ -84,7 +97,13 @@ fn main(@builtin(workgroup_id) id: vec3u, @builtin(local_invocation_index) lane:
         next.info |= fault;
     } else {
         next.rotation = turn(me.rotation, step.angular);
-        if !TEXTBOOK && job.has_ground != 0u && is_free {
+        if is_bullet(me, shape) {
+            step.linear *= 1.0 - contacts.overshoot;
+        }
+        if STATICS && !TEXTBOOK && is_free {
+            step.linear = held_off(base, me, shape, next.rotation, step, contacts.static_gap);
+        }
+        if !TEXTBOOK && job.has_ground != 0u && meets_ground(me) && is_free {
             step.linear.y = max(step.linear.y, lowest_move(me, next, shape));
         }
         if ANIMATION && has(me.info, CONTROLLED) {
@@ -96,7 +115,10 @@ fn main(@builtin(workgroup_id) id: vec3u, @builtin(local_invocation_index) lane:
         next.position += to_fixed(step.linear);
         next.info = with_split(me.info & ~WOKEN, max(contacts.count, 1u)) | select(0u, BROKEN, swept.has_broken);
         let capped_spin = clamp_length(velocity.angular, MAX_SPIN);
-        let spin = precess(capped_spin, x_axis(next.rotation), mass);
+        var spin = precess(capped_spin, x_axis(next.rotation), mass);
+        if SHAPES && is_free {
+            spin = tumble(capped_spin, next.rotation, shape);
+        }
         // The prediction is that gravity and the constraints will do again what they have just done.
         next.velocity = velocity.linear + fall + WARM_START * (velocity.linear - unhindered.linear);
         next.spin = spin + WARM_START * (capped_spin - unhindered.angular);

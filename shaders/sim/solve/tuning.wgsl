@@ -20,9 +20,15 @@ const LEAK = select(0.1, 0.0, TEXTBOOK);
 const LEAK_SPEED = 3.0;
 // A contact shares a body's mass once it is within this many metres of closing.
 const NEARLY_TOUCHING = 0.0005;
+// In m/s: a slower impact does not bounce, so that a bouncing ball comes to rest.
+const BOUNCE_SPEED = 0.5;
+// Over the points of a flat face that bounces.
+const BOUNCE_PASSES = 8u;
+// Metres from a contact within which a bullet has arrived.
+const BULLET_REACH = 0.02;
 // Capsules within about 2.5 degrees count as parallel.
 const PARALLEL = 0.002;
-// The deepest that a body enters the ground, in metres.
+// The deepest that a body enters static geometry, in metres.
 const GROUND_DEPTH = 0.04;
 // In rad/s: rotation is integrated to first order, which holds only for small turns.
 const MAX_SPIN = 100.0;

@@ -48,6 +48,13 @@ shared_constants! {
     /// It wakes the sleepers that it touches.
     MOVING: u32 = 1 << 30;
 
+    /// In `Shape::flags`: the body is just its capsule, and it is a whole rig.
+    ONE_CAPSULE: u32 = 1;
+    LOOSE: u32 = 2;
+    /// In the last word of `marks`: the body has been above the ground, and it has crossed that or the level.
+    WAS_ABOVE: u32 = 1;
+    CROSSED: u32 = 2;
+
     /// In `Template::flags`.
     COLLIDES: u32 = 1;
     ALWAYS_CONTROLLED: u32 = 2;

@@ -39,6 +39,19 @@ shared_structs! {
         radius: f32,
         inverse_across: f32,
         inverse_extra: f32,
+        material: [f32; 2],
+        inverse_second: f32,
+        flags: u32,
+    }
+    struct Solid {
+        core: Vec3,
+        core_radius: f32,
+        middle: Vec3,
+        _after_middle: u32,
+        half_extents: Vec3,
+        _after_extents: u32,
+        colliders: [u32; 2],
+        layers: [u32; 2],
     }
     struct Response {
         stiffness: f32,
@@ -91,6 +104,7 @@ shared_structs! {
     }
     struct Template {
         shape: Shape,
+        solid: Solid,
         linear_damping: f32,
         angular_damping: f32,
         index: u32,
@@ -255,6 +269,7 @@ shared_structs! {
         unfinished: u32,
         logged: u32,
         pairs: [u32; MAX_PAGES as usize],
+        manifolds: [u32; MAX_PAGES as usize],
     }
     struct Histogram {
         largest: u32,

@@ -1,0 +1,80 @@
+// Makes each body's contacts with static geometry for the step, and hands on the impulses of its last ones.
+// It changes them in place, so it runs after every kernel that can stall the job. One invocation is one lane.
+#import sim/roster
+#import sim/status
+#import sim/contacts/keep_touches
+#import sim/contacts/reach
+#import sim/contacts/search_statics
+#import sim/contacts/statics
+
+var<storage, read> bodies: array<Body>;
+var<storage, read> templates: array<Template>;
+
+// The cosine of the angle between two normals past which an impulse is not handed on.
+const SAME_SURFACE = 0.9;
+
+var<private> impulses: array<vec3f, MOST_STATICS>;
+
+fn visit_touch(touch: Touch) {
+    keep(touch, touched_material);
+}
+
+// Each old impulse goes to the nearest new contact, so the body is held up as it was.
+fn hand_on_impulses(base: u32, me: Body, size: f32) {
+    let count = load_statics(base).count;
+    for (var index = 0u; index < count; index++) {
+        let old = load_static(base, index, 0.0);
+        let anchor = rotate(me.rotation, old.anchor);
+        var heir = NONE;
+        var nearest = APART;
+        for (var at = 0u; at < kept_count; at++) {
+            let likeness = dot(kept[at].touch.normal, old.normal);
+            let unlikeness = length_squared(kept[at].touch.anchor - anchor) + (1.0 - likeness) * size * size;
+            if likeness > SAME_SURFACE && unlikeness < nearest {
+                heir = at;
+                nearest = unlikeness;
+            }
+        }
+        if heir != NONE {
+            impulses[heir] += own[impulse_slot(base, index)].value;
+        }
+    }
+}
+
+@compute @workgroup_size(LANES)
+fn main(@builtin(workgroup_id) id: vec3u, @builtin(local_invocation_index) lane: u32) {
+    let workgroup = awake_workgroup(id);
+    if stalled_except(0u) || workgroup == NONE {
+        return;
+    }
+    let base = own_base(workgroup, lane);
+    var me = bodies[(page.first_workgroup + workgroup) * LANES + lane];
+    if has(me.info, ASLEEP) {
+        return;
+    }
+    // After an impact the body's own velocity says more than the one that is predicted.
+    me.spin = own[slot(base, PLANE_SPIN)].value;
+    let travel = own[slot(base, PLANE_VELOCITY)].value * job.dt;
+    let shape = templates[template_of(me.info)].shape;
+    let size = (shape.half_length + shape.radius) * me.scale;
+    let reach = step_reach(travel, min(tip_speed(me, shape) * job.dt, size));
+    turned = me.rotation;
+    // Nothing static can move a pinned body, though a controlled one gives way.
+    if (me.info & (LIVE | SOLID)) == (LIVE | SOLID) && (me.inverse_mass > 0.0 || has(me.info, CONTROLLED)) {
+        search_statics(me, travel, reach);
+    }
+    hand_on_impulses(base, me, size);
+
+    let core = core_of(me);
+    let start = ((me.position + to_fixed(core.xyz)) >> START_SHIFT) << START_SHIFT;
+    var nearest = 0.0;
+    for (var at = 0u; at < kept_count; at++) {
+        let touch = kept[at].touch;
+        let height = dot(offset(start, me.position) + touch.point, touch.normal);
+        let anchor = rotate(conjugate(me.rotation), touch.anchor);
+        store_static(base, at, StaticContact(touch.normal, height, anchor, touch.radius, kept[at].material), impulses[at]);
+        nearest = min(nearest, gap_of(touch));
+    }
+    store_statics(base, Statics(start, 0.9 * core.w + nearest, kept_count));
+    report_unfinished_search();
+}

@@ -1,0 +1,40 @@
+// The extent of a body of any colliders. Without SHAPES every body is one capsule, and none of this is read.
+#import common/body
+
+fn is_one_capsule(shape: Shape) -> bool {
+    return !SHAPES || (CAPSULES && has(shape.flags, ONE_CAPSULE));
+}
+
+// A ball inside the body's largest collider: its centre, from the body's, and its radius. It is this centre
+// that must never cross static geometry.
+fn core_of(body: Body) -> vec4f {
+    let kind = template_of(body.info);
+    if SHAPES {
+        return vec4f(rotate(body.rotation, templates[kind].solid.core), templates[kind].solid.core_radius) * body.scale;
+    }
+    return vec4f(0.0, 0.0, 0.0, templates[kind].shape.radius * body.scale);
+}
+
+// The fastest that spin moves any point that can touch. A ball's turning in place does not count.
+fn tip_speed(body: Body, shape: Shape) -> f32 {
+    let of_capsule = length(cross(body.spin, x_axis(body.rotation))) * (shape.half_length * body.scale);
+    return select(length(body.spin) * (shape.half_length + shape.radius) * body.scale, of_capsule, is_one_capsule(shape));
+}
+
+// The layers that a body is in, and those that it meets.
+fn filter_of(body: Body) -> vec2u {
+    if SURFACES {
+        return templates[template_of(body.info)].solid.layers;
+    }
+    return vec2u(NONE);
+}
+
+fn filters_meet(a: vec2u, b: vec2u) -> bool {
+    return all((a & b.yx) != vec2u(0u));
+}
+
+fn meets_ground(body: Body) -> bool {
+    return filters_meet(filter_of(body), GROUND_FILTER);
+}
+
+const GROUND_FILTER = vec2u(LEVEL_LAYER, NONE);

@@ -1,0 +1,78 @@
+// Adds up what a body's contacts do to it, and lets the contacts of one block answer each other.
+#import sim/solve/contact
+
+struct ContactSum {
+    impulse: Motion,
+    push: Motion,
+    count: u32,
+    // The way out of the deepest overlap with something that this body cannot push, nor be pushed by.
+    obstruction: vec3f,
+    // The share of the substep's move that a bullet would make after it has hit something.
+    overshoot: f32,
+    // The least gap to static geometry.
+    static_gap: f32,
+}
+
+// `side` is 1 for the contact's first body and -1 for its second.
+fn add_point(sum: ptr<function, ContactSum>, result: ContactResult, arm: vec3f, normal: vec3f, side: f32) {
+    (*sum).impulse = add((*sum).impulse, impulse_at(arm, side * result.impulse));
+    (*sum).push = add((*sum).push, impulse_at(arm, side * result.push * normal));
+    if ANIMATION && result.stuck * result.stuck > length_squared((*sum).obstruction) {
+        (*sum).obstruction = side * result.stuck * normal;
+    }
+    if SWEPT {
+        (*sum).overshoot = max((*sum).overshoot, result.overshoot);
+    }
+}
+
+fn add_contact(sum: ptr<function, ContactSum>, result: ContactResult, arm: vec3f, normal: vec3f, side: f32) {
+    add_point(sum, result, arm, normal, side);
+    (*sum).count += u32(result.is_active);
+}
+
+// The points of a manifold, or all of a body's static contacts, are one block. It takes one share of the body's
+// mass, and its points are solved in turn on a copy of the body. Solved all at once, a box would bounce.
+struct Copy {
+    share: Mass,
+    velocity: Motion,
+    correction: Motion,
+}
+
+fn copy_of(body: Body, share: Mass) -> Copy {
+    return Copy(share, Motion(body.velocity, body.spin), Motion());
+}
+
+// Goes through a block's points one or more times.
+struct Turn {
+    point: u32,
+    points: u32,
+    passes_left: u32,
+    may_bounce: bool,
+}
+
+// A flat face needs a second pass to even out its corners.
+fn first_turn(points: u32) -> Turn {
+    let is_face = SHAPES && !TEXTBOOK && points > 2u;
+    return Turn(0u, points, min(points, 1u) + u32(is_face), is_face);
+}
+
+// A bounce takes more passes, since no later substep makes up what it lacks.
+fn next_turn(turn: Turn, contact: Contact) -> Turn {
+    let is_over = turn.point + 1u == turn.points;
+    let bounces = SURFACES && turn.may_bounce && contact.rebound > 0.0;
+    let passes_left = select(turn.passes_left, BOUNCE_PASSES, bounces) - u32(is_over);
+    return Turn(select(turn.point + 1u, 0u, is_over), turn.points, passes_left, turn.may_bounce && !bounces && !is_over);
+}
+
+fn answer(copy: ptr<function, Copy>, arm: vec3f, impulse: vec3f, push: vec3f) {
+    (*copy).velocity = add((*copy).velocity, motion_from((*copy).share, impulse_at(arm, impulse)));
+    (*copy).correction = add((*copy).correction, motion_from((*copy).share, impulse_at(arm, push)));
+}
+
+// A contact as the copies now have it. Its `velocity` and `rebound` were those of the bodies.
+fn between_copies(contact: Contact, first: Copy, second: Copy) -> Contact {
+    var now = contact;
+    now.velocity = velocity_at(first.velocity, contact.first_arm) - velocity_at(second.velocity, contact.second_arm);
+    now.parted = dot(velocity_at(first.correction, contact.first_arm) - velocity_at(second.correction, contact.second_arm), contact.normal);
+    return now;
+}

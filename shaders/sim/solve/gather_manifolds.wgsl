@@ -1,0 +1,55 @@
+// A body's own side of its manifolds. Both bodies run this on the same numbers, the lower index first, so their
+// impulses are exact opposites.
+#import sim/contacts/manifolds
+#import sim/contacts/material
+#import sim/solve/contact_sum
+
+// `side` is 1 if this body is the first, and -1 if it is the second.
+fn gather_manifold(sum: ptr<function, ContactSum>, at: u32, first: Body, second: Body, side: f32) {
+    let n = manifolds[at].value;
+    let count = manifolds[at].word >> POINTS_SHIFT;
+    let radii = manifolds[at + 1u].value.xy;
+    let first_shape = templates[template_of(first.info)].shape;
+    let second_shape = templates[template_of(second.info)].shape;
+    let pairing = Pairing(
+        select(vec2f(job.friction, 0.0), manifolds[at + 2u].value.xy, SURFACES),
+        has(first.info | second.info, CONTROLLED),
+        is_bullet(first, first_shape) || is_bullet(second, second_shape),
+    );
+    let apart = offset(first.position, second.position);
+    var a = copy_of(first, split_mass(mass_of(first, first_shape), split_of(first.info)));
+    var b = copy_of(second, split_mass(mass_of(second, second_shape), split_of(second.info)));
+    var is_active = false;
+    for (var turn = first_turn(count); turn.passes_left > 0u;) {
+        let point = at + HEAD_SLOTS + turn.point * POINT_SLOTS;
+        let is_last_pass = turn.passes_left == 1u;
+        let first_arm = rotate(first.rotation, manifolds[point].value) - radii.x * n;
+        let second_arm = rotate(second.rotation, manifolds[point + 1u].value) + radii.y * n;
+        let velocity = velocity_at(Motion(first.velocity, first.spin), first_arm) - velocity_at(Motion(second.velocity, second.spin), second_arm);
+        let contact = contact_of(first_arm, second_arm, n, dot(first_arm - apart - second_arm, n), velocity, pairing);
+        let last = manifolds[point + 2u].value;
+        let result = solve_contact(between_copies(contact, a, b), a.share, b.share, last);
+        manifolds[point + 2u].value = result.impulse;
+        let push = select(0.0, result.push, is_last_pass) * n;
+        answer(&a, first_arm, result.impulse - WARM_START * last, push);
+        answer(&b, second_arm, WARM_START * last - result.impulse, -push);
+        if is_last_pass {
+            add_point(sum, result, select(second_arm, first_arm, side > 0.0), n, side);
+        }
+        is_active = is_active || result.is_active;
+        turn = next_turn(turn, contact);
+    }
+    (*sum).count += u32(is_active);
+}
+
+fn gather_manifolds(sum: ptr<function, ContactSum>, index: u32, base: u32, me: Body) {
+    var next = select(first_manifold(base, job.step), NONE, has(me.info, ASLEEP));
+    while next != NONE {
+        let at = manifold_half(job.step) + next;
+        let partner = manifolds[at].word & PARTNER_MASK;
+        let other = bodies[partner];
+        let is_first = index < partner;
+        gather_manifold(sum, at, select_body(other, me, is_first), select_body(me, other, is_first), select(-1.0, 1.0, is_first));
+        next = manifolds[at + 1u].word;
+    }
+}

@@ -1,0 +1,290 @@
+//! Boxes, cylinders, hulls and bodies of several colliders.
+
+use std::f32::consts::FRAC_PI_2;
+
+use throng::geometry::{CollisionFilter, Material, Pose, Shape};
+use throng::glam::{DVec3, Quat, Vec3, dvec3, vec3};
+use throng::level::LevelPiece;
+use throng::rig::{Collider, Rig};
+use throng::{Spawn, WorldBuilder, WorldSettings};
+
+use super::harness::*;
+use super::props::*;
+
+fn upright() -> Quat {
+    Quat::from_rotation_z(FRAC_PI_2)
+}
+
+#[test]
+fn w1_stacks_stand_for_ten_seconds() {
+    let mut rigs = vec![prop(cuboid(0.25, 0.25, 0.25)); 5];
+    let (cylinder, hull) =
+        (prop(Shape::Cylinder { half_length: 0.25, radius: 0.2 }), prop(prism(7, 0.25, 0.2)));
+    rigs.extend([cylinder.clone(), hull.clone(), hull, cylinder]);
+    let places = [(0, 0), (0, 1), (0, 2), (0, 3), (0, 4), (1, 0), (1, 1), (2, 0), (2, 1)];
+    let mut lab = Lab::new(earth(), &rigs, 9, |index, spawn| {
+        let (stack, storey) = places[index];
+        spawn.position =
+            dvec3(2.0 * f64::from(stack), 0.25 + 0.5 * f64::from(storey), 0.02 * f64::from(noise(index)));
+        spawn.rotation = Quat::from_rotation_y(0.3 * noise(index + 9)) * upright();
+    });
+    let (start, end) = (lab.now(), lab.after(10.0));
+    for (index, (start, end)) in start.iter().zip(&end).enumerate() {
+        let drift = end.centre() - start.centre();
+        assert!(drift.length() < 0.005 && end.top_speed() < 0.002, "{index}: {drift}, {}", end.top_speed());
+    }
+}
+
+#[test]
+fn w2_a_box_slides_only_past_its_friction_angle() {
+    for (degrees, friction) in [(-2.0_f32, 0.3_f32), (2.0, 0.3), (-2.0, 0.7), (2.0, 0.7)] {
+        let angle = friction.atan() + degrees.to_radians();
+        let tilt = Quat::from_rotation_x(angle);
+        let slope = with(LevelPiece::cuboid(vec3(4.0, 1.0, 20.0)).unwrap(), |piece| piece.rotation = tilt);
+        let rig = made_of(Material::new(friction, 0.0), prop(cuboid(0.2, 0.1, 0.3)));
+        let mut lab = Lab::within(on(sky(), vec![slope]), &[rig], 1, |_, spawn| {
+            (spawn.position, spawn.rotation) = ((tilt * Vec3::Y * 0.6).as_dvec3(), tilt);
+        });
+        let distance = lab.now()[0].centre().distance(lab.after(2.0)[0].centre());
+        if degrees < 0.0 {
+            assert!(distance < 0.002, "{distance}");
+        } else {
+            assert_near(distance, 2.0 * G * (angle.sin() - friction * angle.cos()), 0.05);
+        }
+    }
+}
+
+#[test]
+fn w2_things_rebound_by_their_restitution() {
+    let bouncy = |shape: Shape| made_of(Material::new(0.6, 0.8), prop(shape));
+    let rigs = [
+        bouncy(sphere(0.1)),
+        bouncy(sphere(0.1)),
+        bouncy(sphere(0.1)),
+        bouncy(cuboid(0.1, 0.1, 0.1)),
+        prop(cuboid(0.1, 0.1, 0.1)),
+        pinned(prop(cuboid(0.5, 0.5, 0.5))),
+    ];
+    let block = with(LevelPiece::wall(Vec3::ONE).unwrap(), |piece| piece.position.x = 2.0);
+    // Onto the ground, the level and another body.
+    let floors = [(0.0, 0.0), (2.0, 1.0), (4.0, 1.0), (6.0, 0.0), (8.0, 0.0), (4.0, -0.6)];
+    let mut lab = Lab::within(on(earth(), vec![block]), &rigs, 6, |index, spawn| {
+        spawn.position = dvec3(floors[index].0, floors[index].1 + 1.1, 0.0)
+    });
+    lab.after(0.5);
+    let film = lab.film(0.6);
+    let peak = |index: usize| {
+        film.iter().map(|dolls| dolls[index].centre().y - floors[index].1 - 0.1).fold(0.0, f64::max)
+    };
+    (0..4).for_each(|index| assert_near(peak(index), 0.64, 0.1));
+    assert!(peak(4) < 0.005, "{}", peak(4));
+}
+
+#[test]
+fn a_cylinder_rolls_down_a_slope_as_theory_says() {
+    let settings =
+        with(earth(), |settings| settings.gravity = Quat::from_rotation_x(-0.2) * settings.gravity);
+    let mut lab = Lab::one(settings, prop(Shape::Cylinder { half_length: 0.3, radius: 0.2 }), |spawn| {
+        spawn.position.y = 0.2
+    });
+    let end = lab.after(3.0)[0].centre();
+    assert_near(end.z, 0.5 * 9.0 * G * 0.2_f32.sin() / 1.5, 0.02);
+    assert!((end.y - 0.2).abs() < 0.002 && end.x.abs() < 0.02, "{end}");
+}
+
+#[test]
+fn a_box_that_spins_about_its_middle_axis_flips_and_keeps_its_momentum() {
+    let mut lab = Lab::one(space(), prop(cuboid(0.1, 0.2, 0.4)), |spawn| spawn.spin = vec3(0.05, 8.0, 0.0));
+    let (start, film) = (lab.now().remove(0), lab.film(4.0));
+    assert!(film.iter().any(|dolls| (dolls[0].bone("prop").rotation * Vec3::Y).y < -0.99));
+    let end = &film[film.len() - 1][0];
+    let momentum = start.angular_momentum(DVec3::ZERO);
+    assert!(end.angular_momentum(DVec3::ZERO).distance(momentum) < 0.02 * momentum.length());
+    assert_near(end.energy(), start.energy(), 0.02);
+}
+
+/// A top on four legs of four shapes, 0.5 m long.
+fn table() -> Rig {
+    let legs = [
+        cuboid(0.25, 0.03, 0.03),
+        prism(5, 0.25, 0.03),
+        Shape::Cylinder { half_length: 0.25, radius: 0.03 },
+        Shape::Capsule { half_length: 0.22, radius: 0.03 },
+    ];
+    let corners = [(-0.4, -0.3), (0.4, -0.3), (0.4, 0.3), (-0.4, 0.3)];
+    let legs = legs
+        .into_iter()
+        .zip(corners)
+        .map(|(leg, (x, z))| Collider::new(leg, Pose::new(vec3(x, 0.25, z), upright())));
+    compound(legs.chain([Collider::new(cuboid(0.5, 0.02, 0.4), Pose::at(Vec3::Y * 0.52))]).collect())
+}
+
+#[test]
+fn a_table_stands_on_another_and_a_ball_rolls_under_both() {
+    let mut lab = Lab::new(earth(), &[table(), table(), prop(sphere(0.1))], 3, |index, spawn| {
+        spawn.position = [DVec3::ZERO, dvec3(0.02, 0.6, 0.0), dvec3(-1.0, 0.1, 0.0)][index];
+        spawn.velocity.x = [0.0, 0.0, 1.0][index];
+    });
+    let dolls = lab.after(3.0);
+    assert!(dolls[0].bone("prop").position.length() < 0.003, "{:?}", dolls[0].state);
+    assert!(dolls[1].bone("prop").position.distance(dvec3(0.02, 0.54, 0.0)) < 0.006, "{:?}", dolls[1].state);
+    assert_near(dolls[2].velocity().x, 5.0 / 7.0, 0.02);
+}
+
+#[test]
+fn the_denser_end_of_a_plank_goes_down() {
+    let half = |x: f32, density: f32| {
+        with(Collider::new(cuboid(0.5, 0.02, 0.1), Pose::at(Vec3::X * x)), |half| half.density = density)
+    };
+    let plank = compound(vec![half(-0.5, 500.0), half(0.5, 1500.0)]);
+    assert_near(plank.mass(), 16.0, 1e-5);
+    assert_near(plank.bodies[0].mass_frame().position.x, 0.25, 1e-5);
+    let trestle = LevelPiece::wall(vec3(0.2, 0.2, 1.0)).unwrap();
+    let mut lab = Lab::within(on(earth(), vec![trestle]), &[plank], 1, |_, spawn| spawn.position.y = 0.22);
+    assert_near((lab.after(2.0)[0].bone("prop").rotation * Vec3::X).y, -0.2 / 0.9, 0.05);
+}
+
+#[test]
+fn filters_choose_what_each_collider_meets() {
+    let preset = |name: &str, shape: Shape, x: f32| {
+        with(Collider::new(shape, Pose::at(Vec3::X * x)), |collider| {
+            collider.filter = CollisionFilter::preset(name).unwrap()
+        })
+    };
+    let ball = |name: &str| compound(vec![preset(name, sphere(0.1), 0.0)]);
+    let shelves = pinned(compound(vec![
+        preset("prop", cuboid(1.0, 0.1, 1.0), 0.0),
+        preset("controller", cuboid(1.0, 0.1, 1.0), 3.0),
+    ]));
+    let nothing = with(prop(sphere(0.1)), |rig| rig.bodies[0].colliders.clear());
+    let rigs = [
+        ball("ragdoll"),
+        ball("debris"),
+        ball("ragdoll"),
+        ball("prop"),
+        ball("none"),
+        nothing,
+        shelves,
+        pinned(ball("controller")),
+        ball("ragdoll"),
+    ];
+    let mut lab = Lab::new(earth(), &rigs, 9, |index, spawn| {
+        spawn.position = dvec3(
+            [0.0, 0.5, 3.0, 3.5, -0.5, -0.8, 0.0, 9.0, 9.0][index],
+            if (6..8).contains(&index) { 1.0 } else { 1.3 },
+            0.0,
+        );
+    });
+    let heights: Vec<f64> = lab.after(1.5).iter().map(|doll| doll.centre().y).collect();
+    for (index, expected) in [(0, 1.2), (1, 0.1), (2, 0.1), (3, 1.2), (8, 0.1)] {
+        assert_near(heights[index], expected, 0.02);
+    }
+    assert!(heights[4] < -5.0 && heights[5] < -5.0 && lab.now()[8].centre().x == 9.0);
+    let figures = lab.world.figures().unwrap();
+    assert!(figures.overlap_mm.worst < 2.0 && figures.tunnelled == 0, "{figures:?}");
+}
+
+#[test]
+fn ragdolls_of_every_shape_collide_and_keep_their_momentum() {
+    let mut lab = Lab::new(space(), &[undamped(motley())], 2, |index, spawn| {
+        (spawn.position, spawn.velocity.z) = [(DVec3::ZERO, 4.0), (dvec3(0.1, 0.2, 1.0), 0.0)][index];
+    });
+    let momentum = |dolls: &[Doll]| dolls[0].momentum() + dolls[1].momentum();
+    let (start, end) = (lab.now(), lab.after(1.0));
+    assert!(
+        end[1].velocity().z > 1.0
+            && momentum(&end).distance(momentum(&start)) < 1e-3 * momentum(&start).length()
+    );
+    assert!(end[0].energy() + end[1].energy() < start[0].energy());
+}
+
+fn stacked(index: usize, spawn: &mut Spawn) {
+    spawn.rotation = Quat::from_rotation_y(3.0 * noise(index));
+    lie_down(spawn);
+    spawn.position += (spawn.rotation * Vec3::NEG_Y * 0.9 + Vec3::Y * 0.3 * index as f32).as_dvec3();
+}
+
+#[test]
+fn a_heap_of_every_shape_settles_the_same_whatever_its_buffers() {
+    let run = |settings: WorldSettings| {
+        Lab::new(settings, &[motley(), Rig::reference()], 8, stacked).world.run(5.0).unwrap()
+    };
+    let (roomy, cramped) =
+        (run(earth()), run(with(earth(), |settings| settings.initial_contacts_per_body = 0.0)));
+    assert_eq!(roomy.hash, cramped.hash);
+    assert!(
+        roomy.end_speed_mm_s.median < 5.0 && roomy.overlap_mm.end_p99 < 5.0 && roomy.dropped_contacts == 0,
+        "{roomy:?}"
+    );
+}
+
+#[test]
+fn a_stack_sleeps_and_falls_when_its_support_goes() {
+    let mut lab = Lab::new(WorldSettings::default(), &[prop(cuboid(0.2, 0.2, 0.2))], 3, |index, spawn| {
+        spawn.position.y = 0.2 + 0.4 * index as f64
+    });
+    assert_eq!(lab.world.run(3.0).unwrap().asleep, 3);
+    lab.edit(0, "prop", |state| state.position.x = 2.0);
+    assert_near(lab.after(2.0)[2].centre().y, 0.6, 0.02);
+}
+
+fn assert_unharmed(lab: &mut Lab, seconds: f32, fastest: f32) {
+    for dolls in lab.film(seconds) {
+        for doll in &dolls[..4] {
+            let lowest =
+                (0..doll.rig.bodies.len()).map(|body| doll.centre_of(body).y).fold(f64::MAX, f64::min);
+            assert!(
+                doll.velocity().length() < fastest && lowest > 0.0,
+                "{} m/s, {lowest} m",
+                doll.velocity().length()
+            );
+        }
+    }
+    let figures = lab.world.figures().unwrap();
+    assert!(figures.finite && figures.tunnelled == 0, "{figures:?}");
+}
+
+/// Four ragdolls in a pile on a sheet, and something over them.
+fn pile_under(load: Rig, height: f64) -> Lab {
+    let rigs = [Rig::reference(), motley(), Rig::reference(), motley(), load];
+    Lab::within(on(sky(), vec![sheet(40.0, 40, true)]), &rigs, 5, |index, spawn| match index {
+        4 => spawn.position.y = height,
+        _ => stacked(index, spawn),
+    })
+}
+
+#[test]
+fn w7_a_crusher_closes_on_a_pile_and_opens() {
+    let mut lab = pile_under(pinned(prop(cuboid(3.0, 0.5, 3.0))), 2.0);
+    lab.after(1.0);
+    // It closes to 10 cm, which is less than a head.
+    for (speed, seconds) in [(-1.0, 1.4), (0.0, 0.5), (2.0, 1.0)] {
+        lab.edit(4, "prop", |state| state.velocity.y = speed);
+        assert_unharmed(&mut lab, seconds, 3.0);
+    }
+    assert!(lab.after(1.0)[..4].iter().all(|doll| doll.widest_gap() < 0.01));
+}
+
+#[test]
+fn w7_a_boulder_rests_on_a_pile() {
+    let boulder = compound(vec![Collider::new(prism(7, 0.25, 0.9), Pose::new(Vec3::ZERO, upright()))]);
+    let mut lab = pile_under(weighing(2000.0, boulder), 1.8);
+    assert_unharmed(&mut lab, 4.0, 5.0);
+    let boulder = lab.now().remove(4);
+    assert!(boulder.top_speed() < 0.2 && boulder.centre().y > 0.35, "{:?}", boulder.state);
+}
+
+#[test]
+fn bad_colliders_are_refused_by_name() {
+    let refusal = |change: &dyn Fn(&mut Collider)| {
+        let rig = with(table(), |rig| change(&mut rig.bodies[0].colliders[4]));
+        WorldBuilder::new(earth()).add_rig(rig).unwrap_err().to_string()
+    };
+    assert!(
+        refusal(&|top| top.shape = cuboid(1.0, 0.0, 1.0))
+            .starts_with("body `prop`: collider 4: half_extents")
+    );
+    assert!(refusal(&|top| top.density = -1.0).contains("density"));
+    assert!(refusal(&|top| top.material.friction = Some(f32::NAN)).contains("friction"));
+    assert!(refusal(&|top| top.pose.position.x = f32::INFINITY).contains("pose"));
+}
