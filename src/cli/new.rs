@@ -13,7 +13,7 @@ use crate::scene::{DEMO, Scene};
 #[derive(clap::Args)]
 #[command(after_help = format!("Templates: {}", Scene::built_in_names().collect::<Vec<&str>>().join(", ")))]
 pub(super) struct Arguments {
-    /// The built-in scene to start from [default: crowd]
+    /// The built-in scene to start from [default: blast]
     template: Option<String>,
     /// A character to put in the mannequin's place
     character: Option<String>,

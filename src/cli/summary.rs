@@ -10,7 +10,7 @@ pub(super) fn of_run(report: &Report, outputs: &Outputs) -> String {
         let mark = if verdict.passed { "ok    " } else { "FAILED" };
         format!("{mark}  {} is {value}, expected {}", verdict.figure, verdict.expected)
     });
-    paragraphs([setting(report), quality(report), verdicts.collect(), written(outputs)])
+    paragraphs([setting(report), quality(report), outcome(report), verdicts.collect(), written(outputs)])
 }
 
 pub(super) fn of_bench(workload: &str, result: &BenchReport, outputs: &Outputs) -> String {
@@ -34,7 +34,13 @@ pub(super) fn of_bench(workload: &str, result: &BenchReport, outputs: &Outputs) 
         format!("stage ms    {stages}"),
         format!("runs ms     {} ({spread})", runs.join(", ")),
     ];
-    paragraphs([[vec![heading], setting(report)].concat(), times, quality(report), written(outputs)])
+    paragraphs([
+        [vec![heading], setting(report)].concat(),
+        times,
+        quality(report),
+        outcome(report),
+        written(outputs),
+    ])
 }
 
 fn paragraphs<const N: usize>(parts: [Vec<String>; N]) -> String {
@@ -88,6 +94,29 @@ fn quality(report: &Report) -> Vec<String> {
             figures.lost, figures.tunnelled, figures.dropped_contacts, figures.hash
         ),
     ]
+}
+
+fn outcome(report: &Report) -> Vec<String> {
+    let (figures, log) = (&report.figures, &report.log);
+    let state = format!(
+        "at the end: present {}, asleep {}, controlled {}, broken joints {}",
+        figures.present, figures.asleep, figures.controlled, figures.broken_joints
+    );
+    let counts = [
+        ("events triggered", log.triggered),
+        ("joints broken", log.joint_broke),
+        ("control joints broken", log.control_broke),
+        ("blocked", log.blocked),
+    ];
+    let counts: Vec<String> = counts
+        .iter()
+        .filter(|(_, count)| *count > 0)
+        .map(|(what, count)| format!("{what} {count}"))
+        .collect();
+    let first =
+        log.entries.first().map(|entry| format!("; the first at {:.2} s (--json lists them)", entry.time));
+    let logged = format!("on the way: {}{}", counts.join(", "), first.unwrap_or_default());
+    [state].into_iter().chain((!counts.is_empty()).then_some(logged)).collect()
 }
 
 fn written(outputs: &Outputs) -> Vec<String> {

@@ -93,7 +93,7 @@ pub fn bench(
     let mut world = builder.build(gpu)?;
     world.time_stages()?;
     let mut report =
-        play(&mut world, options.steps, &options.outputs, &mut |done| progress(done.into(), total))?;
+        play(&mut world, None, options.steps, &options.outputs, &mut |done| progress(done.into(), total))?;
     let stage_ms = world.stage_times();
     drop(world);
 

@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
+use super::log::Log;
 use super::report::Report;
 use crate::export::PoseFile;
 use crate::gpu::Gpu;
@@ -41,7 +42,8 @@ pub fn run(gpu: &Gpu, cast: &Cast<'_>, outputs: &Outputs, progress: Progress<'_>
     Report::new(gpu, &scene.settings(), Figures::default(), 0.0).judge(scene)?;
     let mut world = cast.builder(gpu)?.build(gpu)?;
     let steps = world.settings().steps_in(scene.seconds());
-    let mut report = play(&mut world, steps, outputs, &mut |done| progress(done.into(), steps.into()))?;
+    let mut report =
+        play(&mut world, Some(cast), steps, outputs, &mut |done| progress(done.into(), steps.into()))?;
     report.warnings.splice(0..0, cast.warnings());
     report.judge(scene)?;
     Ok(report)
@@ -50,6 +52,7 @@ pub fn run(gpu: &Gpu, cast: &Cast<'_>, outputs: &Outputs, progress: Progress<'_>
 /// The report's step time includes sampling, but neither the outputs nor the first step, in which drivers compile.
 pub(super) fn play(
     world: &mut World,
+    cast: Option<&Cast<'_>>,
     steps: u32,
     outputs: &Outputs,
     progress: &mut dyn FnMut(u32),
@@ -81,6 +84,7 @@ pub(super) fn play(
     let ms_per_step = 1e3 * stepping.as_secs_f64() / f64::from(steps.max(2) - 1);
     let figures = world.figures()?;
     let mut report = Report::new(world.gpu(), world.settings(), figures, ms_per_step);
+    report.log = Log::new(&world.log()?, cast);
     report.warn_of_losses(world)?;
     if poses.is_some() && frames == 0 {
         let every = outputs.pose_every;

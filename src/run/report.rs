@@ -2,6 +2,7 @@
 
 use serde::Serialize;
 
+use super::log::Log;
 use crate::gpu::Gpu;
 use crate::io::Result;
 use crate::scene::{Scene, Verdict};
@@ -35,6 +36,8 @@ pub struct Report {
     /// The size of the world, and the quality of its physics.
     #[serde(flatten)]
     pub figures: Figures,
+    /// Breaks, triggers and blockings.
+    pub log: Log,
     /// What the scene expected, and whether it held.
     pub expectations: Vec<Verdict>,
     /// What a person should know before trusting the figures.
@@ -55,6 +58,7 @@ impl Report {
             step_hz: settings.step_hz,
             ms_per_step,
             figures,
+            log: Log::default(),
             expectations: Vec::new(),
             warnings: Vec::new(),
         }

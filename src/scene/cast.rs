@@ -1,6 +1,6 @@
 //! Loads the characters that a scene names, and fits their rigs.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use glam::Vec3;
 
@@ -29,10 +29,14 @@ pub(crate) fn extension_of(path: &Path) -> String {
     path.extension().unwrap_or_default().to_string_lossy().to_lowercase()
 }
 
-/// Reads a character file, whose path may have been written on Windows.
-pub(super) fn load_character(name: &str, folder: &Path, unit_scale: Option<f32>) -> Result<Character> {
+/// A scene's path may have been written on Windows.
+fn resolve(name: &str, folder: &Path) -> PathBuf {
     let as_written = folder.join(name);
-    let path = if as_written.exists() { as_written } else { folder.join(name.replace('\\', "/")) };
+    if as_written.exists() { as_written } else { folder.join(name.replace('\\', "/")) }
+}
+
+pub(super) fn load_character(name: &str, folder: &Path, unit_scale: Option<f32>) -> Result<Character> {
+    let path = resolve(name, folder);
     if path.is_file() && !CHARACTER_EXTENSIONS.contains(&extension_of(&path).as_str()) {
         return Err(Error::input(
             "is not a kind of file that throng reads: a character is .glb, .gltf or .vrm, and a scene .toml",
@@ -88,6 +92,22 @@ impl Actor {
 
     fn fitted(character: Character) -> Result<Self> {
         Ok(Self { rig: Rig::fit(&character, &FitOptions::default())?, character })
+    }
+
+    /// Adds the clips of other files, whose paths start from `folder`.
+    pub(super) fn add_clip_files(&mut self, names: &[String], folder: &Path) -> Result<()> {
+        self.character.add_clip_files(names.iter().map(|name| resolve(name, folder)))
+    }
+
+    /// The name of the body on a bone, or else of the nearest above it. The root stands only for itself.
+    #[cfg(feature = "cli")]
+    pub(crate) fn body_that_moves(&self, bone: usize) -> Option<&str> {
+        let bones = &self.character.skeleton.bones;
+        let upward = std::iter::successors(Some(bone), |&bone| bones[bone].parent);
+        let mut bodies =
+            upward.filter_map(|above| Some((above, self.rig.body_index(&bones[above].name).ok()?)));
+        let (above, body) = bodies.next()?;
+        (body > 0 || above == bone).then_some(&self.rig.bodies[body].bone)
     }
 
     /// The way that it faces in model space.

@@ -1,7 +1,6 @@
 //! Turns one `[[crowd]]` into spawns.
 
 use std::f32::consts::TAU;
-use std::sync::Arc;
 
 use glam::{Quat, Vec3};
 
@@ -11,17 +10,21 @@ use super::layout::arrange;
 use super::random::{Dice, Purpose};
 use crate::geometry::Pose;
 use crate::io::Result;
-use crate::sim::{RigId, Spawn};
+use crate::sim::{Mode, Play, RigId, Spawn};
 
 /// The moments of a clip that are looked at to find the room it needs.
 const ROOM_SAMPLES: usize = 8;
+/// A character whose lowest point is within this share of its height of y = 0 was made to stand on that plane.
+const NEAR_GROUND: f32 = 0.1;
 
 /// A crowd with its names looked up.
 pub(super) struct Members<'a> {
     pub(super) crowd: &'a Crowd,
     pub(super) actor: &'a Actor,
     pub(super) rig: RigId,
-    pub(super) clip: Option<usize>,
+    /// Its place among the scene's crowds.
+    pub(super) number: u32,
+    pub(super) clips: &'a [usize],
     pub(super) dice: Dice,
 }
 
@@ -29,7 +32,7 @@ impl Members<'_> {
     pub(super) fn spawns(&self) -> Result<Vec<Spawn>> {
         let stance = self.stance();
         let places = arrange(self.crowd, self.room(stance)?, self.dice)?;
-        places.iter().enumerate().map(|(index, place)| self.spawn(index, place, stance)).collect()
+        Ok(places.iter().enumerate().map(|(index, place)| self.spawn(index, place, stance)).collect())
     }
 
     /// Turns the character to face +Z, tilts it backward about its middle, and stands it on y = 0.
@@ -40,6 +43,11 @@ impl Members<'_> {
         let facing = Quat::from_rotation_y(-forward.x.atan2(forward.z));
         let rig = &self.actor.rig;
         let [low, high] = rig.bounds();
+        // Its clips put its soles on its own ground, which its colliders only come near.
+        if self.crowd.mode == Mode::Controlled && tilt == 0.0 && low.y.abs() < NEAR_GROUND * (high.y - low.y)
+        {
+            return Pose::new(Vec3::ZERO, facing);
+        }
         let middle = Vec3::Y * low.midpoint(high).y;
         let rotation = Quat::from_rotation_x(-tilt) * facing;
         let tilted = Pose::new(middle - rotation * middle, rotation);
@@ -51,12 +59,19 @@ impl Members<'_> {
     fn room(&self, stance: Pose) -> Result<Vec3> {
         let (rig, vary) = (&self.actor.rig, &self.crowd.vary);
         let facing = Pose::new(Vec3::ZERO, Quat::from_rotation_y(self.crowd.heading.0.to_radians())) * stance;
+        let mut poses: Vec<Vec<Pose>> = Vec::new();
+        for &clip in self.clips {
+            for sample in 0..ROOM_SAMPLES {
+                poses
+                    .push(self.actor.pose(clip, self.start_time(clip, sample as f32 / ROOM_SAMPLES as f32))?);
+            }
+        }
+        if poses.is_empty() {
+            poses.push(rig.bodies.iter().map(|body| body.rest).collect());
+        }
         let (mut low, mut high) = (Vec3::INFINITY, Vec3::NEG_INFINITY);
-        for sample in 0..ROOM_SAMPLES {
-            let pose = self.pose(sample as f32 / ROOM_SAMPLES as f32)?;
-            let bone =
-                |index: usize| facing * pose.as_ref().map_or(rig.bodies[index].rest, |pose| pose[index]);
-            let [sample_low, sample_high] = rig.bounds_in((0..rig.bodies.len()).map(bone));
+        for pose in poses {
+            let [sample_low, sample_high] = rig.bounds_in(pose.into_iter().map(|bone| facing * bone));
             (low, high) = (low.min(sample_low), high.max(sample_high));
         }
         let size = high - low;
@@ -67,19 +82,29 @@ impl Members<'_> {
         Ok(swept * self.crowd.scale.0 * (1.0 + vary.scale.0) + Vec3::new(across, 0.0, deep))
     }
 
-    /// The pose of a member that drew `luck`, from 0 to 1, for its phase.
-    fn pose(&self, luck: f32) -> Result<Option<Arc<[Pose]>>> {
-        let pose = |clip: usize| {
-            let duration = self.actor.character.clips[clip].duration();
-            let time = self.crowd.clip_time.0 + luck * self.crowd.vary.phase.0 * duration;
-            self.actor
-                .pose(clip, if time > duration && duration > 0.0 { time % duration } else { time })
-                .map(Arc::from)
-        };
-        self.clip.map(pose).transpose()
+    /// Seconds into a clip for a member that drew `luck`, from 0 to 1, for its phase.
+    fn start_time(&self, clip: usize, luck: f32) -> f32 {
+        let duration = self.actor.character.clips[clip].duration();
+        let time = self.crowd.clip_time.0 + luck * self.crowd.vary.phase.0 * duration;
+        let wraps = time > duration && duration > 0.0 && self.crowd.looping != Some(false);
+        if wraps { time % duration } else { time.min(duration) }
     }
 
-    fn spawn(&self, index: usize, place: &Place, stance: Pose) -> Result<Spawn> {
+    /// `pace` multiplies the clip's speed.
+    fn play(&self, index: usize, pace: f32) -> Play {
+        let drawn = (self.dice.share(Purpose::Clip, index) * self.clips.len() as f32) as usize;
+        let Some(&clip) = self.clips.get(drawn).or(self.clips.last()) else {
+            return Play::default();
+        };
+        Play {
+            time: self.start_time(clip, self.dice.share(Purpose::Phase, index)),
+            speed: self.crowd.clip_speed.map_or(1.0, f32::from) * pace,
+            looping: self.crowd.looping.unwrap_or(true),
+            ..Play::clip(&self.actor.character.clips[clip].name)
+        }
+    }
+
+    fn spawn(&self, index: usize, place: &Place, stance: Pose) -> Spawn {
         let (crowd, vary, dice) = (self.crowd, &self.crowd.vary, self.dice);
         let degrees =
             crowd.heading.0 + place.heading.0 + vary.heading.0 * dice.either_way(Purpose::Heading, index);
@@ -94,17 +119,31 @@ impl Members<'_> {
         let shove_way = Quat::from_rotation_y(TAU * dice.share(Purpose::Shove, 2 * index)) * Vec3::Z;
         let shove = shove_way * (least + (most - least) * dice.share(Purpose::Shove, 2 * index + 1));
         let offset = heading * stance.position * scale + Vec3::new(x, 0.0, z);
-        Ok(Spawn {
+        let pace = 1.0 + vary.clip_speed.0 * dice.either_way(Purpose::ClipSpeed, index);
+        let usual = Spawn::new(self.rig, crowd.position.0 + place.position.0 + offset.as_dvec3());
+        Spawn {
+            crowd: self.number,
             rotation: heading * stance.rotation,
             scale,
             velocity: crowd.velocity.single()
                 + place.velocity.single()
-                + heading * Vec3::Z * crowd.speed.0
+                + heading * Vec3::Z * crowd.speed.0 * pace
                 + Vec3::from(scatter)
                 + shove,
             spin: crowd.spin.single().map(f32::to_radians),
-            pose: self.pose(dice.share(Purpose::Phase, index))?,
-            ..Spawn::new(self.rig, crowd.position.0 + place.position.0 + offset.as_dvec3())
-        })
+            mode: crowd.mode,
+            play: self.play(index, pace),
+            strength: crowd.strength.map_or(usual.strength, f32::from),
+            when_blocked: crowd.when_blocked,
+            preset: crowd.preset.clone(),
+            gravity_factor: crowd.gravity_factor.map_or(usual.gravity_factor, f32::from),
+            weight_scale: crowd.weight_scale.map_or(usual.weight_scale, f32::from),
+            total_mass: crowd.total_mass.map(f32::from),
+            stiffness_factor: crowd.stiffness_factor.map_or(usual.stiffness_factor, f32::from),
+            self_collision: crowd.self_collision.unwrap_or(usual.self_collision),
+            rigidity: crowd.rigidity.0,
+            waiting: crowd.is_late(),
+            ..usual
+        }
     }
 }

@@ -73,9 +73,15 @@ impl Document {
     pub(super) fn read(&self) -> Result<SceneFile> {
         serde_path_to_error::deserialize(Value::Table(self.table.clone())).map_err(|error| {
             let message = error.inner().message();
-            let cause = rightful_place(message).unwrap_or_else(|| reword(message));
-            self.locate(&error.path().to_string(), Error::input(cause))
+            let path = error.path().to_string();
+            let cause = rightful_place(&path, message).unwrap_or_else(|| reword(message));
+            self.locate(&path, Error::input(cause))
         })
+    }
+
+    /// One table of a list at the top of the file.
+    pub(super) fn entry(&self, list: &str, index: usize) -> Entry<'_> {
+        Entry { document: self, path: format!("{list}[{index}]") }
     }
 
     /// Adds the file, line and key, such as `crowd[0].count`, to an error.
@@ -130,6 +136,32 @@ impl Document {
             entry = Some(span.start).filter(|_| entry.is_some() || value.is_array());
             (value, rest) = (inner.get_ref(), after);
         }
+    }
+}
+
+/// A table in a list, such as `crowd[0]`, which gives errors their file, line and key.
+pub(super) struct Entry<'a> {
+    document: &'a Document,
+    path: String,
+}
+
+impl Entry<'_> {
+    /// One table of a list in this one.
+    pub(super) fn entry(&self, list: &str, index: usize) -> Self {
+        Self { document: self.document, path: format!("{}.{list}[{index}]", self.path) }
+    }
+
+    pub(super) fn whole(&self, error: Error) -> Error {
+        self.document.locate(&self.path, error)
+    }
+
+    pub(super) fn key(&self, key: &str, error: Error) -> Error {
+        self.document.locate(&format!("{}.{key}", self.path), error)
+    }
+
+    /// Fails if there is a fault, which is a key and a cause.
+    pub(super) fn refuse(&self, fault: Option<(&str, &str)>) -> Result<()> {
+        fault.map_or(Ok(()), |(key, cause)| Err(self.key(key, Error::input(cause))))
     }
 }
 

@@ -3,14 +3,28 @@
 use serde::Deserialize;
 
 use super::cast::{ALREADY_IN_METRES, MANNEQUIN, is_built_in};
-use super::numbers::{Each, Exactly, Finite, NotNegative, Positive, Share, Span, UniformScale, Vector};
+use super::event_keys::EventTable;
+use super::numbers::{
+    Each, Exactly, Finite, NotNegative, OneOrMore, Positive, Share, Span, UniformScale, Vector,
+};
+use super::rig_keys::{BodyTable, JointTable};
 use super::tables::{table, tables};
-use crate::sim::{Method, Quality, Solver, WorldSettings};
+use super::wording::first_fault;
+use crate::sim::{Method, Mode, Quality, Solver, WhenBlocked, WorldSettings};
 
 /// The newest version of the format. A file with no `version` is of the first.
 pub(super) const VERSION: u32 = 1;
 /// The header of every table with fixed keys, for saying where a misplaced key belongs.
-pub(super) const HEADERS: [&str; 5] = ["", "[world]", "[solver]", "[[crowd]]", "[[crowd]]\n[crowd.vary]"];
+pub(super) const HEADERS: [&str; 8] = [
+    "",
+    "[world]",
+    "[solver]",
+    "[[crowd]]",
+    "[[crowd]]\n[crowd.vary]",
+    "[[event]]",
+    "[[crowd]]\n[[crowd.body]]",
+    "[[crowd]]\n[[crowd.joint]]",
+];
 
 #[derive(Clone, Debug, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -24,6 +38,8 @@ pub(super) struct SceneFile {
     pub(super) solver: SolverTable,
     #[serde(deserialize_with = "tables")]
     pub(super) crowd: Vec<Crowd>,
+    #[serde(deserialize_with = "tables")]
+    pub(super) event: Vec<EventTable>,
     pub(super) expect: toml::Table,
 }
 
@@ -36,6 +52,7 @@ impl Default for SceneFile {
             world: WorldTable::default(),
             solver: SolverTable::default(),
             crowd: vec![Crowd::default()],
+            event: Vec::new(),
             expect: toml::Table::new(),
         }
     }
@@ -49,6 +66,7 @@ impl SceneFile {
             gravity: world.gravity.map_or(defaults.gravity, Vector::single),
             ground: world.ground.unwrap_or(defaults.ground),
             friction: world.friction.unwrap_or(defaults.friction),
+            sleep: world.sleep.unwrap_or(defaults.sleep),
             step_hz: world.step_hz.unwrap_or(defaults.step_hz),
             solver: Solver {
                 method: self.solver.method.unwrap_or(preset.method),
@@ -66,6 +84,7 @@ pub(super) struct WorldTable {
     gravity: Option<Vector>,
     ground: Option<bool>,
     friction: Option<f32>,
+    sleep: Option<bool>,
     step_hz: Option<f32>,
 }
 
@@ -91,7 +110,9 @@ pub(super) enum Layout {
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub(super) struct Crowd {
+    pub(super) name: Option<String>,
     pub(super) character: Option<String>,
+    pub(super) clips: OneOrMore<String>,
     pub(super) unit_scale: Option<Positive>,
     pub(super) count: Option<u64>,
     pub(super) layout: Option<Layout>,
@@ -108,8 +129,27 @@ pub(super) struct Crowd {
     pub(super) velocity: Vector,
     pub(super) speed: Finite,
     pub(super) spin: Vector,
-    pub(super) clip: Option<String>,
+    pub(super) mode: Mode,
+    pub(super) clip: OneOrMore<String>,
     pub(super) clip_time: NotNegative,
+    pub(super) clip_speed: Option<Finite>,
+    #[serde(rename = "loop")]
+    pub(super) looping: Option<bool>,
+    pub(super) strength: Option<NotNegative>,
+    pub(super) when_blocked: WhenBlocked,
+    pub(super) preset: Option<String>,
+    pub(super) gravity_factor: Option<Finite>,
+    pub(super) total_mass: Option<Positive>,
+    pub(super) weight_scale: Option<Positive>,
+    pub(super) stiffness_factor: Option<NotNegative>,
+    pub(super) self_collision: Option<bool>,
+    pub(super) rigidity: Share,
+    pub(super) spawn_at: Option<NotNegative>,
+    pub(super) waiting: bool,
+    #[serde(deserialize_with = "tables")]
+    pub(super) body: Vec<BodyTable>,
+    #[serde(deserialize_with = "tables")]
+    pub(super) joint: Vec<JointTable>,
     #[serde(deserialize_with = "table")]
     pub(super) vary: Variation,
 }
@@ -131,12 +171,18 @@ impl Crowd {
         self.count.unwrap_or(usual)
     }
 
+    /// Whether it is out of the world at the start.
+    pub(super) fn is_late(&self) -> bool {
+        self.waiting || self.spawn_at.is_some()
+    }
+
     /// A key that the crowd's other keys make useless, and why.
     pub(super) fn fault(&self) -> Option<(&'static str, &'static str)> {
         const ONLY_COLUMN: &str = "would be ignored: only the column layout uses it";
         const NO_CLIP: &str = "would be ignored: the crowd has no `clip`";
         let is = |layout: Layout| self.layout() == layout;
-        let faults = [
+        let has_no_clip = self.clip.0.is_empty();
+        first_fault([
             (
                 "area",
                 self.area.is_some() && !is(Layout::Random),
@@ -160,11 +206,24 @@ impl Crowd {
                 self.spacing.is_some() && is(Layout::Explicit),
                 "would be ignored: the explicit layout does not use it",
             ),
-            ("clip_time", self.clip_time.0 > 0.0 && self.clip.is_none(), NO_CLIP),
-            ("vary.phase", self.vary.phase.0 > 0.0 && self.clip.is_none(), NO_CLIP),
+            ("clip_time", self.clip_time.0 > 0.0 && has_no_clip, NO_CLIP),
+            ("clip_speed", self.clip_speed.is_some() && has_no_clip, NO_CLIP),
+            ("loop", self.looping.is_some() && has_no_clip, NO_CLIP),
+            ("vary.phase", self.vary.phase.0 > 0.0 && has_no_clip, NO_CLIP),
+            ("vary.clip_speed", self.vary.clip_speed.0 > 0.0 && has_no_clip, NO_CLIP),
+            (
+                "spin",
+                self.spin != Vector::default() && self.mode == Mode::Controlled,
+                "would be ignored: a controlled crowd does not turn",
+            ),
+            (
+                "weight_scale",
+                self.weight_scale.is_some() && self.total_mass.is_some(),
+                "cannot be used with `total_mass`; give one",
+            ),
+            ("waiting", self.waiting && self.spawn_at.is_some(), "cannot be used with `spawn_at`; give one"),
             ("unit_scale", self.unit_scale.is_some() && is_built_in(self.character()), ALREADY_IN_METRES),
-        ];
-        faults.into_iter().find(|&(_, is_so, _)| is_so).map(|(key, _, cause)| (key, cause))
+        ])
     }
 }
 
@@ -188,4 +247,5 @@ pub(super) struct Variation {
     pub(super) velocity: Each<NotNegative, 3>,
     pub(super) shove: Span,
     pub(super) phase: Share,
+    pub(super) clip_speed: Share,
 }

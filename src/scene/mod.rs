@@ -1,14 +1,19 @@
 //! Scenes: who stands where, in which world, and what is expected of the run. `docs/scenes.md` has the format.
 
+mod actions;
 mod build;
 pub(crate) mod cast;
 mod crowd;
 mod document;
+mod event_keys;
+mod events;
 mod expect;
 mod format;
 mod layout;
 mod numbers;
 mod random;
+mod rig_keys;
+mod rigging;
 mod tables;
 mod wording;
 mod workload;
@@ -28,7 +33,7 @@ use crate::sim::{Quality, Solver, World, WorldSettings};
 
 const BUILT_IN: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/scenes.rs"));
 /// The built-in scene that plays when none is named.
-pub(crate) const DEMO: &str = "crowd";
+pub(crate) const DEMO: &str = "blast";
 /// What is done with a character that comes without a scene.
 const BARE_CHARACTER: &str = "[[crowd]]\nposition = [0, 0.01, 0]\nvary.shove = [0.5, 2]";
 /// Eleven days, which keeps the number of steps within 32 bits at any usual rate.

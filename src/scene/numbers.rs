@@ -12,6 +12,12 @@ macro_rules! bounded_numbers {
         #[derive(Clone, Copy, Debug, Default, PartialEq)]
         pub(super) struct $name(pub(super) f32);
 
+        impl From<$name> for f32 {
+            fn from(number: $name) -> Self {
+                number.0
+            }
+        }
+
         impl<'de> Deserialize<'de> for $name {
             fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
                 let number = f64::deserialize(deserializer)?;
@@ -48,6 +54,8 @@ impl<'de, T: Deserialize<'de>, const N: usize> Deserialize<'de> for Exactly<T, N
 pub(super) struct Vector(pub(super) DVec3);
 
 impl Vector {
+    pub(super) const FARTHEST: DVec3 = DVec3::splat(LARGEST);
+
     pub(super) fn single(self) -> Vec3 {
         self.0.as_vec3()
     }
@@ -65,7 +73,29 @@ impl<'de> Deserialize<'de> for Vector {
     }
 }
 
-/// A list, or one item alone.
+/// Reads a value again, once its kind has shown what it is meant for.
+pub(super) fn reread<'de, T: Deserialize<'de>, E: serde::de::Error>(value: toml::Value) -> Result<T, E> {
+    T::deserialize(value).map_err(|error| E::custom(error.message()))
+}
+
+/// A setting, or `false` for none.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) struct Switch<T>(pub(super) Option<T>);
+
+impl<'de, T: Deserialize<'de>> Deserialize<'de> for Switch<T> {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        match toml::Value::deserialize(deserializer)? {
+            toml::Value::Boolean(false) => Ok(Self(None)),
+            // A table with all its defaults, where the setting is one.
+            toml::Value::Boolean(true) => (T::deserialize(toml::Value::Table(toml::Table::new())))
+                .map(|usual| Self(Some(usual)))
+                .map_err(|_| D::Error::custom("is true, and must be a value, or false for none")),
+            value => reread(value).map(|setting| Self(Some(setting))),
+        }
+    }
+}
+
+/// A list of at least one item, or one item alone. It is empty where its key is left out.
 #[derive(Clone, Debug, PartialEq)]
 pub(super) struct OneOrMore<T>(pub(super) Vec<T>);
 
@@ -78,12 +108,13 @@ impl<T> Default for OneOrMore<T> {
 impl<'de, T: Deserialize<'de>> Deserialize<'de> for OneOrMore<T> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         let items = match toml::Value::deserialize(deserializer)? {
+            toml::Value::Array(items) if items.is_empty() => {
+                return Err(D::Error::custom("is an empty list; give it an item, or leave the key out"));
+            }
             toml::Value::Array(items) => items,
             item => vec![item],
         };
-        let read =
-            |item: toml::Value| T::deserialize(item).map_err(|error| D::Error::custom(error.message()));
-        items.into_iter().map(read).collect::<Result<_, _>>().map(Self)
+        items.into_iter().map(reread).collect::<Result<_, _>>().map(Self)
     }
 }
 

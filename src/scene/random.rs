@@ -12,6 +12,9 @@ pub(super) enum Purpose {
     Velocity = 5,
     Shove = 6,
     Phase = 7,
+    Clip = 8,
+    ClipSpeed = 9,
+    Selection = 10,
 }
 
 /// The numbers of one crowd or event.
@@ -21,6 +24,11 @@ pub(super) struct Dice(u64);
 impl Dice {
     pub(super) fn new(seed: u64, owner: usize) -> Self {
         Self(split_mix(split_mix(seed.wrapping_add(1)) ^ owner as u64))
+    }
+
+    /// A seed for the draws that the GPU makes.
+    pub(super) fn word(self, purpose: Purpose) -> u32 {
+        split_mix(self.0 ^ purpose as u64) as u32
     }
 
     /// In [0, 1).

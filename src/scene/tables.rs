@@ -7,7 +7,8 @@ use serde::de::value::MapAccessDeserializer;
 use serde::de::{MapAccess, Visitor};
 use serde::{Deserialize, Deserializer};
 
-struct Keyed<T>(T);
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) struct Keyed<T>(pub(super) T);
 
 struct KeyedVisitor<T>(PhantomData<T>);
 

@@ -26,9 +26,20 @@ pub(super) fn reword_syntax(message: &str, text: &str, offset: usize) -> String 
     if quote.is_empty() { message.to_owned() } else { format!("{message}, in `{quote}`{advice}") }
 }
 
-/// Where an unknown key belongs, if another table has it.
-pub(super) fn rightful_place(message: &str) -> Option<String> {
-    let key = message.strip_prefix(UNKNOWN_KEY)?.split('`').nth(1)?;
+/// The key and cause of the first fault that is so.
+pub(super) fn first_fault(
+    faults: impl IntoIterator<Item = (&'static str, bool, &'static str)>,
+) -> Option<(&'static str, &'static str)> {
+    faults.into_iter().find(|&(_, is_so, _)| is_so).map(|(key, _, cause)| (key, cause))
+}
+
+/// Where the unknown key at `path` belongs, if it is under one header and another has it.
+pub(super) fn rightful_place(path: &str, message: &str) -> Option<String> {
+    let (table, last) = path.rsplit_once('.').unwrap_or(("", path));
+    let table: String = table.chars().filter(|c| !c.is_ascii_digit() && !"[]".contains(*c)).collect();
+    let name_of = |header: &'static str| header.lines().last().unwrap_or_default().trim_matches(['[', ']']);
+    HEADERS.into_iter().find(|&header| name_of(header) == table)?;
+    let key = message.strip_prefix(UNKNOWN_KEY)?.split('`').nth(1).filter(|&key| key == last)?;
     let has_key = |header: &&str| {
         let trial = format!("{header}\n{} = 0", toml::Value::from(key));
         let read = trial.parse::<toml::Table>().map(toml::Table::try_into::<SceneFile>);
@@ -60,6 +71,7 @@ pub(super) fn reword(message: &str) -> String {
     let plain = [
         ("invalid type: ", "found "),
         ("invalid value: ", "found "),
+        ("missing field", "needs the key"),
         ("floating point", "the number"),
         ("integer", "the number"),
         ("expected a boolean", "expected true or false"),

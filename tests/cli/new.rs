@@ -6,16 +6,16 @@ use crate::post::write_post;
 #[test]
 fn a_template_is_written_once() {
     let folder = Folder::new();
-    let template = Scene::built_in_text("crowd").unwrap();
+    let template = Scene::built_in_text("blast").unwrap();
     assert_eq!(folder.text("new -o -"), template);
-    assert_has(&folder.text("new"), "try: throng run crowd.toml");
-    assert_eq!(folder.read("crowd.toml"), template.as_bytes());
+    assert_has(&folder.text("new"), "try: throng run blast.toml");
+    assert_eq!(folder.read("blast.toml"), template.as_bytes());
 
-    folder.write("crowd.toml", "edited");
-    folder.assert_refused("new crowd", "crowd.toml: exists already");
+    folder.write("blast.toml", "edited");
+    folder.assert_refused("new blast", "blast.toml: exists already");
     folder.assert_refused("new crwd", "did you mean `crowd`?");
     folder.assert_refused("new -o a.png", "must end in that");
-    assert_eq!((folder.read("crowd.toml"), folder.file_count()), (b"edited".to_vec(), 1));
+    assert_eq!((folder.read("blast.toml"), folder.file_count()), (b"edited".to_vec(), 1));
 }
 
 #[test]
@@ -37,6 +37,6 @@ fn the_scene_runs_from_another_folder_whatever_the_characters_name() {
     write_post(&folder.path(name));
     std::fs::create_dir(folder.path("scenes")).unwrap();
     let outcome = Outcome::of(folder.command("new -o scenes/mine.toml").arg(name)).with_status(0);
-    assert_has(&outcome.stderr, "nothing like the mannequin's `walk`");
+    assert_has(&outcome.stderr, "nothing like the mannequin's `run`");
     assert_eq!(folder.json("run scenes/mine.toml --count 3 --seconds 0.1")["bodies"], 6);
 }

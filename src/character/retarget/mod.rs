@@ -42,6 +42,12 @@ impl Character {
         Ok(())
     }
 
+    /// For each bone of another skeleton, the one of its own that a clip of that bone would move.
+    #[cfg(feature = "cli")]
+    pub(crate) fn counterparts(&self, other: &Skeleton) -> Vec<Option<usize>> {
+        Matching::new(other, &self.skeleton).target_of
+    }
+
     fn adopt(&mut self, files: Vec<Converted>) {
         let mut offered: Vec<&str> = self
             .clips

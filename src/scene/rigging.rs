@@ -1,0 +1,138 @@
+//! Lays a crowd's `[[crowd.body]]` and `[[crowd.joint]]` tables over its character's rig.
+
+use super::document::Entry;
+use super::format::Crowd;
+use super::numbers::OneOrMore;
+use super::rig_keys::{BodyTable, JointTable};
+use crate::geometry::Pose;
+use crate::io::{Error, Result};
+use crate::rig::{ControlJoint, ControlTarget, DEFAULT_PRESET, Joint, Motion, Preset, Rig};
+
+const SETS_NOTHING: &str = "sets nothing; it only picks bones";
+
+/// The crowd's rig, with a preset for each name that its tables give.
+pub(super) fn rig_of(crowd: &Crowd, fitted: &Rig, place: &Entry<'_>) -> Result<Rig> {
+    let layer = |preset: &str, mut rig: Rig| -> Result<Rig> {
+        let is_in = |name: &Option<String>| name.as_deref().unwrap_or(DEFAULT_PRESET) == preset;
+        for (index, table) in crowd.body.iter().enumerate().filter(|(_, table)| is_in(&table.preset)) {
+            let place = place.entry("body", index);
+            edit_bodies(table, fitted, &mut rig, &place)?;
+            rig.validate().map_err(|error| place.whole(error))?;
+        }
+        for (index, table) in crowd.joint.iter().enumerate().filter(|(_, table)| is_in(&table.preset)) {
+            let place = place.entry("joint", index);
+            edit_joints(table, fitted, &mut rig, &place)?;
+            rig.validate().map_err(|error| place.whole(error))?;
+        }
+        Ok(rig)
+    };
+    let default = layer(DEFAULT_PRESET, fitted.clone())?;
+    let mut presets: Vec<Preset> = Vec::new();
+    let names =
+        crowd.body.iter().map(|table| &table.preset).chain(crowd.joint.iter().map(|table| &table.preset));
+    for name in names.flatten() {
+        if name != DEFAULT_PRESET && presets.iter().all(|preset| preset.name != *name) {
+            presets.push(Preset::between(name, &default, &layer(name, default.clone())?));
+        }
+    }
+    Ok(Rig { presets, ..default })
+}
+
+/// The bodies that `bone` and `chain` name, or all if neither is given.
+pub(super) fn pick(
+    rig: &Rig,
+    bone: &OneOrMore<String>,
+    chain: &OneOrMore<String>,
+    place: &Entry<'_>,
+) -> Result<Vec<usize>> {
+    if bone.0.is_empty() && chain.0.is_empty() {
+        return Ok((0..rig.bodies.len()).collect());
+    }
+    let find = |key: &str, names: &[String]| -> Result<Vec<usize>> {
+        names.iter().map(|name| rig.body_index(name).map_err(|error| place.key(key, error))).collect()
+    };
+    let mut bodies = find("bone", &bone.0)?;
+    bodies.extend(find("chain", &chain.0)?.into_iter().flat_map(|first| rig.chain(first)));
+    bodies.sort_unstable();
+    bodies.dedup();
+    Ok(bodies)
+}
+
+fn edit_bodies(table: &BodyTable, fitted: &Rig, rig: &mut Rig, place: &Entry<'_>) -> Result<()> {
+    let bodies = pick(fitted, &table.bone, &table.chain, place)?;
+    if table.sets_nothing() {
+        return Err(place.whole(Error::input(SETS_NOTHING)));
+    }
+    bodies.into_iter().for_each(|body| table.apply(&mut rig.bodies[body]));
+    Ok(())
+}
+
+/// Chains are those of `fitted`, so that an added joint does not lead one into another limb.
+fn edit_joints(table: &JointTable, fitted: &Rig, rig: &mut Rig, place: &Entry<'_>) -> Result<()> {
+    place.refuse(table.fault())?;
+    let children = pick(fitted, &table.bone, &table.chain, place)?;
+    if table.sets_nothing() {
+        return Err(place.whole(Error::input(SETS_NOTHING)));
+    }
+    if table.point.is_some() && children.len() > 1 {
+        return Err(place.key("point", Error::input("holds one body, so it needs one `bone`")));
+    }
+    if let Some(target) = table.to {
+        for child in children {
+            let control = &mut rig.bodies[child].control;
+            let kept = control.take().filter(|control| control.target == target);
+            let control = control.insert(kept.unwrap_or_else(|| new_control(target)));
+            table.apply_to_any(&mut control.frame, &mut control.settings);
+        }
+        return Ok(());
+    }
+    let in_parent = |error: Error| place.key("parent", error);
+    let parent = table.parent.as_ref().map(|name| rig.body_index(name)).transpose().map_err(in_parent)?;
+    if let Some(parent) = parent {
+        children.iter().try_for_each(|&child| join(table, rig, parent, child)).map_err(in_parent)?;
+    }
+    let is_picked =
+        |joint: &Joint| children.contains(&joint.child) && parent.is_none_or(|parent| parent == joint.parent);
+    if !rig.joints.iter().any(is_picked) {
+        let cause =
+            "picks no joint: a joint goes by the bone that it holds to its parent, and the root has none";
+        return Err(place.whole(Error::input(cause)));
+    }
+    rig.joints.iter_mut().filter(|joint| is_picked(joint)).for_each(|joint| table.apply(joint));
+    Ok(())
+}
+
+/// One to the world is a ball joint. One to the bone is free, since it is there for its drives.
+fn new_control(target: ControlTarget) -> ControlJoint {
+    let mut control = ControlJoint::new(target);
+    if target == ControlTarget::Bone {
+        control.settings.linear = [Motion::Free; 3];
+    }
+    control
+}
+
+/// Adds a ball joint that is slack in the rest pose, unless the two bodies have a joint.
+fn join(table: &JointTable, rig: &mut Rig, parent: usize, child: usize) -> Result<()> {
+    let has_joint = |pair: [usize; 2]| rig.joints.iter().any(|joint| [joint.parent, joint.child] == pair);
+    if has_joint([parent, child]) {
+        return Ok(());
+    }
+    let [above, below] = [parent, child].map(|body| &rig.bodies[body]);
+    let (upper, lower) = (&above.bone, &below.bone);
+    if parent == child {
+        return Err(Error::input(format!("`{lower}` cannot be joined to itself")));
+    }
+    if has_joint([child, parent]) {
+        return Err(Error::input(format!("`{lower}` is the parent of `{upper}`; swap `parent` and `bone`")));
+    }
+    if table.preset.as_ref().is_some_and(|name| name != DEFAULT_PRESET) {
+        return Err(Error::input(format!(
+            "no joint holds `{lower}` to `{upper}`, and a preset cannot add one"
+        )));
+    }
+    let mut joint = Joint::ball(parent, child, Pose::IDENTITY, Pose::IDENTITY);
+    table.apply_to_any(&mut joint.child_frame, &mut joint.settings);
+    joint.parent_frame = above.rest.inverse() * below.rest * joint.child_frame;
+    rig.joints.push(joint);
+    Ok(())
+}
