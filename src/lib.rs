@@ -25,3 +25,4 @@ pub use sim::{
     ModeChange, Play, Quality, RagdollId, RagdollState, Region, RigId, Selection, Solver, Spawn,
     SpeedFigures, StartPose, Trigger, WhenBlocked, World, WorldBuilder, WorldSettings,
 };
+pub use sim::{BodyRef, ClothShape, ColliderSet, Hit, Query, Shot, ShotResult, Target};

@@ -31,6 +31,9 @@ struct Job {
     // Set in the step after the host has moved a body, which may have been holding anyone up.
     wakes_all: u32,
     most_groups: u32,
+    // The shots that are due in this step.
+    first_shot: u32,
+    shot_count: u32,
 }
 
 // A run of workgroups with buffers of its own for what only a body's owner reads.

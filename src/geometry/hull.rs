@@ -70,7 +70,7 @@ impl Hull {
     }
 
     /// The outward normal of each triangle that has an area.
-    pub(super) fn normals(&self) -> impl Iterator<Item = Vec3> {
+    pub(crate) fn normals(&self) -> impl Iterator<Item = Vec3> {
         self.triangles().iter().filter_map(|triangle| {
             let [a, b, c] = triangle.map(|corner| self.vertices()[corner as usize].as_dvec3());
             (b - a).cross(c - a).try_normalize().map(|normal| normal.as_vec3())

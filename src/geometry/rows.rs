@@ -36,8 +36,22 @@ pub(crate) fn surface_row(material: Material, filter: CollisionFilter) -> UVec4 
     UVec4::new(friction, restitution, filter.layer, filter.mask)
 }
 
-fn row(point: Vec3, word: u32) -> UVec4 {
+pub(crate) fn row(point: Vec3, word: u32) -> UVec4 {
     bytemuck::cast::<Vec4, UVec4>(point.extend(0.0)).with_w(word)
+}
+
+/// The kind of a shape's core, half the size of the box round that, and the radius round the core.
+pub(crate) fn core_of(shape: &Shape) -> (u32, Vec3, f32) {
+    if let Some((half_length, radius)) = shape.as_capsule() {
+        return (CORE_BOX, Vec3::X * half_length, radius);
+    }
+    let [low, high] = shape.bounds(Pose::IDENTITY);
+    let kind = match shape {
+        Shape::Cylinder { .. } => CORE_CYLINDER,
+        Shape::Hull(_) => CORE_HULL,
+        _ => CORE_BOX,
+    };
+    (kind, 0.5 * (high - low), 0.0)
 }
 
 impl GeometryRows {
@@ -54,18 +68,11 @@ impl GeometryRows {
     }
 
     fn collider(&mut self, part: &Part<'_>) -> [UVec4; 4] {
-        let [low, high] = part.shape.bounds(Pose::IDENTITY);
-        let (mut middle, mut size, mut rounding) = (Vec3::ZERO, 0.5 * (high - low), 0.0);
-        let word = match *part.shape {
-            Shape::Cylinder { .. } => CORE_CYLINDER,
-            Shape::Hull(ref hull) => {
-                middle = low.midpoint(high);
-                CORE_HULL | self.table_of(hull, middle) << 2
-            }
-            _ => CORE_BOX,
-        };
-        if let Some((half_length, radius)) = part.shape.as_capsule() {
-            (size, rounding) = (Vec3::X * half_length, radius);
+        let ((mut word, size, rounding), mut middle) = (core_of(part.shape), Vec3::ZERO);
+        if let Shape::Hull(hull) = part.shape {
+            let [low, high] = part.shape.bounds(Pose::IDENTITY);
+            middle = low.midpoint(high);
+            word |= self.table_of(hull, middle) << 2;
         }
         let rotation = bytemuck::cast(Vec4::from(part.pose.rotation));
         [row(part.pose.transform_point(middle), word), rotation, row(size, rounding.to_bits()), part.surface]

@@ -11,6 +11,10 @@ pub struct Body {
     pub rest: Pose,
     /// Any number of shapes, which also give its centre of mass and inertia.
     pub colliders: Vec<Collider>,
+    /// What shots and queries hit in their place, if any body of the rig has some. They have no mass.
+    pub hit_colliders: Vec<Collider>,
+    /// What a host's cloth solver is given in their place, likewise.
+    pub cloth_colliders: Vec<Collider>,
     /// Kilograms.
     pub mass: f32,
     /// Gives the body infinite mass: it keeps the velocity that it has, and nothing can move it.
@@ -42,6 +46,8 @@ impl Body {
             bone: bone.into(),
             rest,
             colliders: vec![collider],
+            hit_colliders: Vec::new(),
+            cloth_colliders: Vec::new(),
             mass,
             pinned: false,
             inertia_scale: 1.0,

@@ -81,9 +81,12 @@ impl Rig {
 }
 
 fn validate_body(body: &Body) -> Result<()> {
-    check_range("the number of colliders", body.colliders.len(), 0..=MAX_PARTS)?;
-    for (index, collider) in body.colliders.iter().enumerate() {
-        collider.validate().map_err(|error| error.at(format!("collider {index}")))?;
+    let sets = [("", &body.colliders), ("hit ", &body.hit_colliders), ("cloth ", &body.cloth_colliders)];
+    for (set, colliders) in sets {
+        check_range(&format!("the number of {set}colliders"), colliders.len(), 0..=MAX_PARTS)?;
+        for (index, collider) in colliders.iter().enumerate() {
+            collider.validate().map_err(|error| error.at(format!("{set}collider {index}")))?;
+        }
     }
     if !body.rest.is_valid() {
         return Err(Error::input("its pose is not finite, or its rotation is not a unit quaternion"));

@@ -7,7 +7,7 @@ use glam::{IVec4, UVec4};
 use super::kernels::fold;
 use super::layout::{
     Body, FIRST_PAIR_POOL, Group, Job, LINK_POOL, Link, LogEntry, NEIGHBOUR_POOL, PackedBox, Page, Pair,
-    Ragdoll, Row, Slot, Status, Tally, Template,
+    Ragdoll, Row, ShotHit, Slot, Status, Tally, Template,
 };
 use super::plan::Plan;
 use crate::gpu::{Buffer, Gpu};
@@ -50,6 +50,7 @@ pub(super) struct Buffers {
     pub(super) log: Buffer<LogEntry>,
     pub(super) group_dispatch: Buffer<Row>,
     geometry: Buffer<UVec4>,
+    shot_hits: Buffer<ShotHit>,
     fired: Buffer<u32>,
     owners: Buffer<u32>,
     boxes: Buffer<PackedBox>,
@@ -108,6 +109,7 @@ impl Buffers {
             log: Buffer::new(gpu, "log's entries", plan.log_capacity())?,
             group_dispatch: Buffer::with(gpu, "dispatch", &[[0, 0, 1, 0]])?,
             geometry: Buffer::with(gpu, "level and colliders", &plan.geometry)?,
+            shot_hits: Buffer::with(gpu, "shots", &plan.shots.hits)?,
             fired: Buffer::new(gpu, "fired events", plan.ragdolls.len() * plan.script.fired_words())?,
             owners: Buffer::with(gpu, "owners", &plan.owners())?,
             boxes: Buffer::new(gpu, "boxes", lanes)?,
@@ -141,6 +143,7 @@ impl Buffers {
             "group_dispatch" => &self.group_dispatch.raw,
             "geometry" => &self.geometry.raw,
             "manifolds" => &self.pages[page].manifolds.raw,
+            "shot_hits" => &self.shot_hits.raw,
             "fired" => &self.fired.raw,
             "owners" => &self.owners.raw,
             "roster" => &self.pages[page].roster.raw,

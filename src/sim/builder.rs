@@ -4,8 +4,9 @@ use std::sync::Arc;
 
 use super::clips::Animation;
 use super::event::Event;
-use super::layout::Body;
+use super::layout::{BODY_INDEX_BITS, Body};
 use super::plan::origin;
+use super::query::Shot;
 use super::settings::WorldSettings;
 use super::spawn::Spawn;
 use super::templates::lane_count;
@@ -15,9 +16,6 @@ use crate::gpu::{Buffer, Gpu};
 use crate::io::{Error, Result};
 use crate::level::Level;
 use crate::rig::Rig;
-
-/// The broad phase's keys have this many bits for a body's index.
-const BODY_INDEX_BITS: u32 = 25;
 
 /// A rig that was added to a [`WorldBuilder`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -56,6 +54,7 @@ pub struct WorldBuilder {
     pub(super) spawns: Vec<Spawn>,
     pub(super) levels: Vec<Level>,
     pub(super) events: Vec<Event>,
+    pub(super) shots: Vec<Shot>,
     pub(super) takes_commands: bool,
 }
 
@@ -69,6 +68,7 @@ impl WorldBuilder {
             spawns: Vec::new(),
             levels: Vec::new(),
             events: Vec::new(),
+            shots: Vec::new(),
             takes_commands: false,
         }
     }

@@ -2,8 +2,6 @@
 
 use std::collections::VecDeque;
 
-use bytemuck::Zeroable;
-
 use super::commands::Commands;
 use super::figures::Sample;
 use super::kernels::{Kernels, Stage, row_length};
@@ -94,6 +92,7 @@ impl World {
     fn job_uniform(&self, job: &Job) -> layout::Job {
         let settings = &self.settings;
         let inverse_h = settings.step_hz * settings.solver.substeps as f32;
+        let shots = self.plan.shots.due_in(job.step);
         layout::Job {
             gravity: settings.gravity,
             h: inverse_h.recip(),
@@ -115,7 +114,8 @@ impl World {
             fired_words: self.plan.script.fired_words() as u32,
             wakes_all: job.commands.wakes_all.into(),
             most_groups: self.plan.groups as u32,
-            ..layout::Job::zeroed()
+            first_shot: shots.start as u32,
+            shot_count: shots.len() as u32,
         }
     }
 
@@ -149,6 +149,9 @@ impl World {
         let stages = self.stages_of(&job);
         if job.kind == JobKind::Sample {
             encoder.clear_buffer(&self.buffers.tally.raw, 0, None);
+        }
+        if job.kind == JobKind::Step && !job.is_resumed {
+            self.record_shots(&mut encoder, job.step);
         }
         match self.stage_timer.as_ref().filter(|_| job.is_timed) {
             None => self.record_stages(&mut encoder, &job, &stages, None),
@@ -191,7 +194,7 @@ impl World {
         };
         if outcome.status.unfinished > 0 {
             return Err(Error::gpu(format!(
-                "{} cut a contact search short in step {}, as the lavapipe of Mesa 22 does after 65,535 loop \
+                "{} cut a search short in step {}, as the lavapipe of Mesa 22 does after 65,535 loop \
                  iterations: too many ragdolls are in one place for this driver",
                 self.gpu.info().name,
                 job.step

@@ -168,6 +168,7 @@ mod tests {
     use std::collections::HashSet;
 
     use super::super::layout::STRUCTS;
+    use super::super::query;
     use super::{Features, Stage};
     use crate::gpu::shader::Source;
     use naga::valid::{Capabilities, ValidationFlags, Validator};
@@ -175,8 +176,11 @@ mod tests {
     #[test]
     fn shaders_are_valid_and_share_the_layouts_of_their_structs() {
         let mut seen = HashSet::new();
-        for &stage in Stage::ALL {
-            let source = Source::assemble(stage.shader(), &Features::default().constants(64));
+        let stages = Stage::ALL.iter().map(|stage| (stage.shader(), Features::default().constants(64)));
+        for (shader, constants) in
+            stages.chain(query::SHADERS.map(|path| (path, query::constants(64, true, true))))
+        {
+            let source = Source::assemble(shader, &constants);
             let module = naga::front::wgsl::parse_str(&source.text)
                 .unwrap_or_else(|error| panic!("{}", error.emit_to_string(&source.text)));
             let mut validator = Validator::new(ValidationFlags::all(), Capabilities::empty());

@@ -9,6 +9,7 @@ use super::builder::{RigId, WorldBuilder, check_lanes};
 use super::clips::{ClipSet, reserve_host_poses};
 use super::features::{Features, Planes};
 use super::layout::{self, NONE, POSITION_UNIT, Row, TEMPLATE_MASK, Template, WORLD_EDGE};
+use super::query::Schedule;
 use super::script::Script;
 use super::solids::{joined_level, level_rows};
 use super::spawn::Spawn;
@@ -69,6 +70,7 @@ pub(super) struct Plan {
     pub(super) geometry: Vec<UVec4>,
     pub(super) level: Option<Level>,
     pub(super) script: Script,
+    pub(super) shots: Schedule,
     pub(super) colours: u32,
     /// In the broad phase's units.
     pub(super) finest_cell: u32,
@@ -137,6 +139,7 @@ impl Plan {
             planes: Planes::of(features),
             clip_rows,
             script: Script::default(),
+            shots: Schedule::default(),
             colours: colours.max().unwrap_or(0),
             finest_cell: finest_cell(sizes.collect()),
             origin,
@@ -146,6 +149,7 @@ impl Plan {
             templates: all_templates,
         };
         plan.script = Script::new(&plan, builder)?;
+        plan.shots = Schedule::new(&plan, builder)?;
         Ok(plan)
     }
 

@@ -11,6 +11,7 @@ use super::figures::{Figures, Sample};
 use super::jobs::{JobKind, Jobs};
 use super::kernels::Kernels;
 use super::plan::Plan;
+use super::query::{Gun, Searcher};
 use super::settings::WorldSettings;
 use super::timing::StageTimer;
 use crate::gpu::Gpu;
@@ -32,6 +33,8 @@ pub struct World {
     pub(super) buffers: Buffers,
     pub(super) kernels: Kernels,
     pub(super) jobs: Jobs,
+    pub(super) searcher: Option<Searcher>,
+    pub(super) gun: Option<Gun>,
     /// For the next step.
     pub(super) commands: Commands,
     /// Steps asked for, some of which may be in flight.
@@ -64,6 +67,8 @@ impl World {
             plan,
             buffers,
             jobs: Jobs::default(),
+            searcher: None,
+            gun: None,
             commands: Commands::default(),
             steps: 0,
             marked_step: 0,
@@ -73,6 +78,7 @@ impl World {
             step_ends: None,
         };
         world.upload(&builder.spawns)?;
+        world.load_shots()?;
         world.mark()?;
         Ok(world)
     }

@@ -9,6 +9,7 @@ mod harness;
 mod levels;
 mod projectiles;
 mod props;
+mod queries;
 mod recovery;
 mod rig_shapes;
 mod shapes;

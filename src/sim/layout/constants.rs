@@ -155,6 +155,16 @@ shared_constants! {
     PAIR_POOLS: u32 = !(FIRST_PAIR_POOL - 1);
     MAX_PAGES: u32 = 24;
 
+    /// The keys of the broad phase, and those that queries sort by, have this many bits for an index.
+    BODY_INDEX_BITS: u32 = 25;
+    /// Runs of keys that one pass of that sort joins.
+    MERGED_RUNS: u32 = 4;
+    /// In `Finding::kind`.
+    FOUND_NOTHING: u32 = 0;
+    FOUND_GROUND: u32 = 1;
+    FOUND_LEVEL: u32 = 2;
+    FOUND_BODY: u32 = 3;
+
     /// Histograms span 11 decades in bins that are 2% wide.
     SMALLEST_BINNED: f32 = 1e-7;
     BINS_PER_OCTAVE: f32 = 35.0;

@@ -228,6 +228,43 @@ shared_structs! {
         group: u32,
         next: u32,
     }
+    struct Query {
+        origin: IVec3,
+        range: f32,
+        direction: Vec3,
+        radius: f32,
+        rotation: Quat,
+        size: Vec3,
+        core: u32,
+        collider_set: u32,
+        layers: u32,
+        ignored: u32,
+        _padding: u32,
+    }
+    struct Finding {
+        point: Vec3,
+        distance: f32,
+        normal: Vec3,
+        kind: u32,
+        query: u32,
+        ragdoll: u32,
+        body: u32,
+        part: u32,
+    }
+    struct TreePass {
+        ragdoll_count: u32,
+        leaves: u32,
+        span: u32,
+    }
+    struct ShotHit {
+        point: IVec3,
+        ragdoll: u32,
+        impulse: Vec3,
+        body: u32,
+        damage: f32,
+        step: u32,
+        _padding: [u32; 2],
+    }
     struct Job {
         gravity: Vec3,
         h: f32,
@@ -249,7 +286,8 @@ shared_structs! {
         fired_words: u32,
         wakes_all: u32,
         most_groups: u32,
-        _padding: [u32; 2],
+        first_shot: u32,
+        shot_count: u32,
     }
     struct Page {
         first_workgroup: u32,

@@ -1,0 +1,15 @@
+// Tells the rest of the step what its shots have hit. One invocation is one shot.
+#import sim/query/query
+#import sim/query/shot_hit
+
+var<storage, read_write> shot_hits: array<ShotHit>;
+
+@compute @workgroup_size(QUERY_LANES)
+fn main(@builtin(workgroup_id) id: vec3u, @builtin(local_invocation_index) local: u32) {
+    if take_query(id, local) {
+        let finding = findings[query_index];
+        shot_hits[query_index].point = query.origin + to_fixed(finding.point);
+        shot_hits[query_index].ragdoll = finding.ragdoll;
+        shot_hits[query_index].body = finding.body;
+    }
+}

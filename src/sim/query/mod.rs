@@ -1,0 +1,16 @@
+//! Rays, sweeps and overlaps: those that the host asks between steps, and the shots that a step decides.
+
+mod ask;
+mod catalogue;
+mod definition;
+mod hit;
+mod searcher;
+mod shots;
+
+pub use definition::{ColliderSet, Query};
+pub use hit::{BodyRef, ClothShape, Hit, Target};
+pub(super) use searcher::Searcher;
+#[cfg(test)]
+pub(super) use searcher::{SHADERS, constants};
+pub(super) use shots::{Gun, Schedule};
+pub use shots::{Shot, ShotResult};
