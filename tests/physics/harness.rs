@@ -3,11 +3,13 @@
 use std::f32::consts::FRAC_PI_2;
 use std::sync::LazyLock;
 
+use throng::character::Character;
 use throng::geometry::{Pose, Shape};
 use throng::glam::{DVec3, Mat3, Quat, Vec3};
-use throng::rig::{Body, Collider, Joint, Rig};
+use throng::rig::{Body, Collider, FitOptions, Joint, Rig};
 use throng::{
-    BodyState, Gpu, GpuOptions, Quality, RagdollId, RagdollState, Spawn, World, WorldBuilder, WorldSettings,
+    BodyState, Event, Gpu, GpuOptions, Quality, RagdollId, RagdollState, Spawn, World, WorldBuilder,
+    WorldSettings,
 };
 
 pub const G: f32 = 9.81;
@@ -21,6 +23,42 @@ pub fn gpu_with(change: impl FnOnce(&mut GpuOptions)) -> Gpu {
 }
 
 pub static GPU: LazyLock<Gpu> = LazyLock::new(|| gpu_with(|_| {}));
+
+pub static MANNEQUIN: LazyLock<Character> = LazyLock::new(Character::mannequin);
+
+pub fn mannequin_rig() -> Rig {
+    static RIG: LazyLock<Rig> = LazyLock::new(|| Rig::fit(&MANNEQUIN, &FitOptions::default()).unwrap());
+    RIG.clone()
+}
+
+pub fn add_events(builder: &mut WorldBuilder, events: Vec<Event>) {
+    for event in events {
+        builder.add_event(event).unwrap();
+    }
+}
+
+pub fn body_of<'a>(rig: &'a mut Rig, bone: &str) -> &'a mut Body {
+    let body = rig.body_index(bone).unwrap();
+    &mut rig.bodies[body]
+}
+
+/// The joint that holds a bone to its parent.
+pub fn joint_of<'a>(rig: &'a mut Rig, bone: &str) -> &'a mut Joint {
+    let body = rig.body_index(bone).unwrap();
+    rig.joints.iter_mut().find(|joint| joint.child == body).unwrap()
+}
+
+/// A ball of 1 kg and 0.004 kg m² that is jointed at its own centre to a pinned one.
+pub fn gimbal(joint: impl FnOnce(Joint) -> Joint) -> Rig {
+    let anchor = with(ball("anchor", Vec3::Y, 0.1, 1.0), |body| body.pinned = true);
+    let joint = joint(Joint::ball(0, 1, Pose::at(Vec3::NEG_Y), Pose::IDENTITY));
+    undamped(Rig::new(vec![anchor, ball("ball", Vec3::ZERO, 0.1, 1.0)], vec![joint]))
+}
+
+/// Sets ragdolls apart along X.
+pub fn apart(index: usize, spawn: &mut Spawn) {
+    spawn.position.x = 8.0 * index as f64;
+}
 
 /// The default world, but for sleep, which would hide creep and drift.
 pub fn earth() -> WorldSettings {
@@ -116,17 +154,61 @@ impl Lab {
         count: usize,
         place: impl Fn(usize, &mut Spawn),
     ) -> Self {
-        Self::within(WorldBuilder::new(settings), rigs, count, place)
+        Self::build(settings, rigs, None, count, place, |_| {})
     }
 
-    /// The same in a world that has been begun, such as with a level.
-    pub fn within(
-        mut builder: WorldBuilder,
+    /// The same with events.
+    pub fn scripted(
+        settings: WorldSettings,
         rigs: &[Rig],
         count: usize,
         place: impl Fn(usize, &mut Spawn),
+        events: Vec<Event>,
     ) -> Self {
-        let rig_ids: Vec<_> = rigs.iter().map(|rig| builder.add_rig(rig.clone()).unwrap()).collect();
+        Self::build(settings, rigs, None, count, place, |builder| add_events(builder, events))
+    }
+
+    /// Mannequins with this rig, and events.
+    pub fn animated(
+        settings: WorldSettings,
+        rig: Rig,
+        count: usize,
+        place: impl Fn(usize, &mut Spawn),
+        events: Vec<Event>,
+    ) -> Self {
+        Self::build(settings, &[rig], Some(&MANNEQUIN), count, place, |builder| add_events(builder, events))
+    }
+
+    /// `character` is that of the first rig, and `finish` has the last word on the builder.
+    pub fn build(
+        settings: WorldSettings,
+        rigs: &[Rig],
+        character: Option<&Character>,
+        count: usize,
+        place: impl Fn(usize, &mut Spawn),
+        finish: impl FnOnce(&mut WorldBuilder),
+    ) -> Self {
+        Self::assemble(WorldBuilder::new(settings), rigs, character, count, place, finish)
+    }
+
+    /// Like `new`, in a world that has been begun, such as with a level.
+    pub fn within(builder: WorldBuilder, rigs: &[Rig], count: usize, place: impl Fn(usize, &mut Spawn)) -> Self {
+        Self::assemble(builder, rigs, None, count, place, |_| {})
+    }
+
+    fn assemble(
+        mut builder: WorldBuilder,
+        rigs: &[Rig],
+        character: Option<&Character>,
+        count: usize,
+        place: impl Fn(usize, &mut Spawn),
+        finish: impl FnOnce(&mut WorldBuilder),
+    ) -> Self {
+        let add = |(index, rig): (usize, &Rig)| match character.filter(|_| index == 0) {
+            Some(character) => builder.add_animated_rig(rig.clone(), character).unwrap(),
+            None => builder.add_rig(rig.clone()).unwrap(),
+        };
+        let rig_ids: Vec<_> = rigs.iter().enumerate().map(add).collect();
         let spawns: Vec<_> = (0..count)
             .map(|index| {
                 with(Spawn::new(rig_ids[index % rigs.len()], DVec3::ZERO), |spawn| place(index, spawn))
@@ -138,6 +220,7 @@ impl Lab {
             .map(|(index, spawn)| (rigs[index % rigs.len()].clone(), spawn.scale))
             .collect();
         let ids = spawns.into_iter().map(|spawn| builder.spawn(spawn).unwrap()).collect();
+        finish(&mut builder);
         Self { world: builder.build(&GPU).unwrap(), ids, rigs }
     }
 

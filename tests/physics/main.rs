@@ -1,15 +1,22 @@
 //! The solver against known answers and invariants, through the public API. One binary, so one device and one
 //! set of compiled kernels serve them all. The device has wgpu's default limits and no optional feature.
 
+mod animation;
 mod capacity;
 mod conservation;
 mod contacts;
+mod drives;
+mod events;
 mod figures;
 mod harness;
+mod joints;
 mod levels;
+mod modes;
 mod projectiles;
 mod props;
 mod queries;
 mod recovery;
 mod rig_shapes;
 mod shapes;
+mod sleep;
+mod traits;

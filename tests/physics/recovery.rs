@@ -52,13 +52,6 @@ fn c9_a_forearm_moved_two_metres_comes_back() {
     assert!(lab.after(1.0)[0].widest_gap() < 1e-3);
 }
 
-/// A ball that turns about its own centre, on a pinned one far away.
-fn gimbal(joint: impl FnOnce(Joint) -> Joint) -> Rig {
-    let anchor = with(ball("anchor", Vec3::Y, 0.1, 1.0), |body| body.pinned = true);
-    let joint = joint(Joint::ball(0, 1, Pose::at(Vec3::NEG_Y), Pose::IDENTITY));
-    undamped(Rig::new(vec![anchor, ball("ball", Vec3::ZERO, 0.1, 1.0)], vec![joint]))
-}
-
 #[test]
 fn c11_limits_hold_at_any_angle_and_for_either_sign_of_the_quaternion() {
     let rig = gimbal(|joint| joint.with_swing(0.5, 0.5).with_twist(-0.3, 0.3));
