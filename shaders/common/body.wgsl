@@ -75,9 +75,11 @@ struct Template {
     bone_parent: u32,
     rest_rotation: vec4f,
     // Where each clip lists the bones from below that body's down to this one's, and how many they are.
-    bones: vec4u,
+    bones: vec2u,
+    // Divides its inverse mass, and its gravity, while a control joint holds it fast.
+    ballast: f32,
     // A bit for each body of the rig that this one never touches.
-    excluded: array<u32, 8>,
+    @align(16) excluded: array<u32, 8>,
     joint: JointTemplate,
     control: JointTemplate,
 }

@@ -11,9 +11,10 @@
 // PLANE_MOTOR (2)      the animated rotation of the joint; its spin   its w; the ragdoll's strength
 // PLANE_YIELD          how far a controlled body has given way
 // PLANE_HIT            the step's contact impulses
-// PLANE_CREEP          x: metres moved since neighbours were last woken
 // PLANE_STATICS        contacts with static geometry: see sim/contacts/statics
 // PLANE_MANIFOLDS (2)                                      first manifold in even and in odd steps
+// PLANE_NOTES (4)      two earlier poses, that sleep is judged by: see `note_pose`
+// PLANE_PARKED         a sleeper's contact impulses        their partners
 //
 // A world has only the planes that its features need.
 #import common/body

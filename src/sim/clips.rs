@@ -143,7 +143,7 @@ impl ClipSet {
     /// The template, told where its bones are.
     pub(super) fn linked(&self, template: Template) -> Template {
         let linked = |&[first, count, above]: &[u32; 3]| Template {
-            bones: [first, count, 0, 0],
+            bones: [first, count],
             bone_parent: above,
             ..template
         };

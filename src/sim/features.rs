@@ -5,7 +5,7 @@ use super::event::{Action, Mode, Trigger};
 use super::layout::{self, PLANE_JOINT};
 use super::settings::Method;
 use super::solids::ContactFeatures;
-use super::templates::has_loops;
+use super::templates::{has_loops, sweeps};
 use crate::gpu::shader::Constants;
 use crate::rig::{
     ControlTarget, Drive, Joint, JointSettings, LimitResponse, Motion, OnActivation, Rig, Tolerance,
@@ -49,11 +49,11 @@ impl Features {
         };
 
         let is_carried = bodies().any(|body| !body.simulate);
-        let has_motors = is_carried
-            || joints().any(|joint| joint.on_activation == OnActivation::Stiff)
-            || spawns().any(|spawn| spawn.mode == Mode::Powered)
+        let has_motors = spawns().any(|spawn| spawn.mode == Mode::Powered)
             || acts(|action| matches!(action, Action::Mode(change) if change.mode == Mode::Powered));
         let animation = has_motors
+            || is_carried
+            || joints().any(|joint| joint.on_activation == OnActivation::Stiff)
             || spawns().any(|spawn| spawn.mode == Mode::Controlled || spawn.host_posed)
             || controls().any(|control| control.target == ControlTarget::Bone)
             || builder.events.iter().any(|event| matches!(event.trigger, Trigger::Mark { .. }))
@@ -79,8 +79,7 @@ impl Features {
                 || settings().any(|joint| joint.angular_drive.per_axis().iter().any(Drive::is_on)),
             breaks,
             control_joints,
-            extra_sweeps: bodies()
-                .any(|body| body.min_position_iterations.max(body.min_velocity_iterations) > 1),
+            extra_sweeps: rigs.iter().any(|rig| sweeps(rig) != [1; 2]),
             animation,
             traits: animation || breaks || control_joints || has_factors,
             hits: builder.events.iter().any(|event| matches!(event.trigger, Trigger::Hit(_))),
@@ -154,9 +153,10 @@ impl Planes {
         planes.add("PLANE_MOTOR", 2, features.animation);
         planes.add("PLANE_YIELD", 1, features.animation);
         planes.add("PLANE_HIT", 1, features.hits);
-        planes.add("PLANE_CREEP", 1, features.sleep);
         planes.add("PLANE_STATICS", features.contacts.static_planes(), features.contacts.has_statics());
         planes.add("PLANE_MANIFOLDS", 2, features.contacts.shapes);
+        planes.add("PLANE_NOTES", 4, features.sleep);
+        planes.add("PLANE_PARKED", layout::PARKED_PAIRS, features.sleep);
         planes.add("PLANES", 0, true);
         planes
     }

@@ -7,7 +7,28 @@ use super::joint_templates::{control_template, joint_template, no_joint};
 use super::layout::{ALWAYS_CONTROLLED, COLLIDES, JointTemplate, NONE, Template};
 use super::solids::add_solids;
 use crate::geometry::rows::GeometryRows;
-use crate::rig::{self, Rig};
+use crate::rig::{self, Motion, Rig};
+
+/// A body that holds a rig up counts for at least this share of its mass: a hand alone would be pulled about.
+const HELD_SHARE: f32 = 0.25;
+/// The sweeps of a rig that hangs by a lighter body than that, whose limb has the whole weight to pass on.
+const HANGING_SWEEPS: u32 = 8;
+
+fn is_held_fast(body: &rig::Body) -> bool {
+    body.control.as_ref().is_some_and(|control| control.settings.linear == [Motion::Locked; 3])
+}
+
+/// The fewest sweeps for velocities and for positions.
+pub(super) fn sweeps(rig: &Rig) -> [u32; 2] {
+    let needs = |body: &rig::Body| {
+        let hangs = (body.pinned || is_held_fast(body)) && body.mass < 0.1 * HELD_SHARE * rig.mass();
+        [
+            body.min_velocity_iterations.max(if hangs { HANGING_SWEEPS } else { 1 }),
+            body.min_position_iterations.max(1),
+        ]
+    };
+    rig.bodies.iter().map(needs).fold([1; 2], |most, each| [most[0].max(each[0]), most[1].max(each[1])])
+}
 
 /// The lanes that one ragdoll of a rig takes.
 pub(super) fn lane_count(rig: &Rig) -> usize {
@@ -18,6 +39,7 @@ pub(super) fn lane_count(rig: &Rig) -> usize {
 pub(super) fn empty_template() -> Template {
     Template {
         first_end: NONE,
+        ballast: 1.0,
         frame_rotation: Quat::IDENTITY,
         bone_parent: NONE,
         rest_rotation: Quat::IDENTITY,
@@ -51,9 +73,7 @@ pub(super) fn pack(rig: &Rig, loops: bool, geometry: &mut GeometryRows) -> Vec<T
         body_count: rig.bodies.len() as u32,
         lane_count: lane_count(rig) as u32,
         rig_size: (high - low).max_element(),
-        sweeps: rig.bodies.iter().fold([1; 2], |[velocity, position], body| {
-            [velocity.max(body.min_velocity_iterations), position.max(body.min_position_iterations)]
-        }),
+        sweeps: sweeps(rig),
         ..empty_template()
     };
     let mut templates: Vec<Template> =
@@ -73,6 +93,9 @@ pub(super) fn pack(rig: &Rig, loops: bool, geometry: &mut GeometryRows) -> Vec<T
             false => ALWAYS_CONTROLLED,
         };
         template.control = control_template(rig, index);
+        if is_held_fast(body) {
+            template.ballast = (HELD_SHARE / template.mass_share).max(1.0);
+        }
     }
     add_solids(&mut templates, rig, geometry);
 

@@ -214,7 +214,7 @@ fn a_host_can_command_a_running_world_that_allows_it() {
 #[test]
 fn stalls_pages_and_readbacks_change_nothing_in_a_scene_with_everything() {
     let cramped =
-        gpu_with(|options| (options.max_binding_bytes, options.max_workgroups) = (Some(130 << 10), Some(2)));
+        gpu_with(|options| (options.max_binding_bytes, options.max_workgroups) = (Some(130 << 10), Some(3)));
     let run = |gpu, room, reads_back: bool| {
         let mut builder = WorldBuilder::new(with(earth(), |earth| {
             (earth.sleep, earth.initial_contacts_per_body, earth.solver.substeps) = (true, room, 7)

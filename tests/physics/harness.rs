@@ -192,7 +192,12 @@ impl Lab {
     }
 
     /// Like `new`, in a world that has been begun, such as with a level.
-    pub fn within(builder: WorldBuilder, rigs: &[Rig], count: usize, place: impl Fn(usize, &mut Spawn)) -> Self {
+    pub fn within(
+        builder: WorldBuilder,
+        rigs: &[Rig],
+        count: usize,
+        place: impl Fn(usize, &mut Spawn),
+    ) -> Self {
         Self::assemble(builder, rigs, None, count, place, |_| {})
     }
 

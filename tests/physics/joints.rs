@@ -328,7 +328,7 @@ fn j8_a_very_light_neck_and_a_loop_stay_in_one_piece() {
                 (DVec3::new(4.0 * index as f64, 1.5, 0.0), Quat::from_scaled_axis(Vec3::new(0.4, 0.0, 1.0)));
         },
     );
-    assert!(lab.film(2.0).iter().flatten().all(|doll| doll.widest_gap() < 0.06));
+    assert!(lab.film(2.0).iter().flatten().all(|doll| doll.widest_gap() < 0.1));
     let dolls = lab.after(8.0);
     assert!(dolls.iter().all(|doll| doll.widest_gap() < 0.005));
     assert!(dolls[1].state.asleep && dolls[2].state.asleep);

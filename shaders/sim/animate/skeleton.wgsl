@@ -65,7 +65,7 @@ fn sample_own_bones(ragdoll: Ragdoll, bones: vec2u) -> Affine {
 // The animated pose of the lane's bone, less the root motion that the owner has taken. All lanes must call it.
 fn animated_bone(ragdoll: Ragdoll, kind: u32, lane: u32, is_wanted: bool) -> Pose {
     let is_sampled = is_wanted && ragdoll.host_poses == NONE;
-    var model = sample_own_bones(ragdoll, select(vec2u(0u), templates[kind].bones.xy, is_sampled));
+    var model = sample_own_bones(ragdoll, select(vec2u(0u), templates[kind].bones, is_sampled));
     let rows = transpose(model.linear);
     bone_rows[lane] = array(vec4f(rows[0], model.translation.x), vec4f(rows[1], model.translation.y), vec4f(rows[2], model.translation.z));
     workgroupBarrier();

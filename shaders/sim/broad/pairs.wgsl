@@ -20,6 +20,7 @@ var<workgroup> workgroup_pairs: atomic<u32>;
 var<workgroup> workgroup_first: u32;
 
 var<private> index: u32;
+var<private> base: u32;
 var<private> me: Body;
 var<private> my_capsule: Capsule;
 var<private> my_tip_speed: f32;
@@ -54,9 +55,10 @@ fn write_pair(place: u32, partner: u32) {
         impulse = select(impulse, pair.impulse, old_partner == partner);
         old = select(old + 1u, NONE, has(pair.partner, LAST_PAIR));
     }
-    // A body that has just woken has no old list, and both sides must start from the same impulse.
-    if SLEEP && has(bodies[partner].info, WOKEN) {
-        impulse = vec3f(0.0);
+    // A body that has just woken has no old list, only what it put by when it fell asleep.
+    for (var plane = 0u; SLEEP && has(me.info, WOKEN) && plane < PARKED_PAIRS; plane++) {
+        let parked = own[slot(base, PLANE_PARKED + plane)];
+        impulse = select(impulse, parked.value, parked.word == partner);
     }
     pairs[first + place] = Pair(impulse, partner | select(0u, LAST_PAIR, place + 1u == room));
 }
@@ -83,7 +85,7 @@ fn main(@builtin(workgroup_id) id: vec3u, @builtin(local_invocation_index) lane:
         return;
     }
     let is_running = !stalled_except(PAIR_POOLS);
-    let base = own_base(workgroup, lane);
+    base = own_base(workgroup, lane);
     index = (page.first_workgroup + workgroup) * LANES + lane;
     me = bodies[index];
     my_capsule = capsule_of(me, templates[template_of(me.info)].shape);

@@ -122,7 +122,8 @@ fn is_led() -> bool {
     var led = false;
     for (var lane = 0u; lane < my_bodies && !led; lane++) {
         let info = bodies[me.first_lane + lane].info;
-        led = has(info, CONTROLLED) || (has(info, POWERED) && has(templates[template_of(info)].control.flags, TO_BONE) && me.strength > 0.0);
+        let is_tied = has(info, POWERED) && has(templates[template_of(info)].control.flags, TO_BONE) && me.strength > 0.0;
+        led = has(info, CONTROLLED) || is_tied || has(load_traits(base_of(lane)).flags, START_FROM_NEXT);
     }
     return led;
 }

@@ -4,12 +4,14 @@
 
 // Kernels skip a workgroup whose ragdolls are all asleep or gone, so those must be the same in both copies.
 var<storage, read_write> next_bodies: array<Body>;
+var<storage, read> pairs: array<Pair>;
 
 // Seconds of stillness before sleep: longer than the pause at the end of a slow swing.
 const SLEEP_AFTER = 0.75;
-// A body wakes the sleepers that it touches when it is this much faster than its threshold, or has crept this many metres.
-const WAKING_FACTOR = 3.0;
-const WAKING_CREEP = 0.015;
+// Speed is judged by how far a body gets in this many seconds, so that jitter that goes nowhere keeps nobody awake.
+const STILL_WINDOW = 0.25;
+// A body wakes the sleepers that it touches each time that it has got this many metres further, however slowly.
+const WAKING_DISTANCE = 0.01;
 // A controlled character is blocked when a body has given way by this share of the most, against its travel.
 const BLOCKING_YIELD = 0.7;
 
@@ -75,23 +77,61 @@ fn is_animated() -> bool {
     return me.strength != me.strength_goal || me.next_goal >= 0.0 || (follows_clip && is_playing);
 }
 
+// A noted pose takes two planes. Its position drops the top bits, which leaves 16 m that a float holds exactly.
+const NOTED_BITS = 8u;
+
+fn note_pose(lane: u32, plane: u32, body: Body) {
+    store_rotation(slot(base_of(lane), plane), body.rotation);
+    own[slot(base_of(lane), plane + 1u)].value = vec3f((body.position << vec3u(NOTED_BITS)) >> vec3u(NOTED_BITS));
+}
+
+// The furthest that any point of a body has moved from a noted pose.
+fn distance_from_note(lane: u32, plane: u32, body: Body, reach: f32) -> f32 {
+    let moved = ((body.position - vec3i(own[slot(base_of(lane), plane + 1u)].value)) << vec3u(NOTED_BITS)) >> vec3u(NOTED_BITS);
+    let turned = compose(body.rotation, conjugate(load_rotation(slot(base_of(lane), plane))));
+    return length(offset(vec3i(0), moved)) + 2.0 * length(turned.xyz) * reach;
+}
+
 // Marks the bodies that are to wake others, and returns whether all are still.
 fn note_motion() -> bool {
+    let starts_window = floor(me.still_for / STILL_WINDOW) != floor((me.still_for - job.dt) / STILL_WINDOW);
     var is_still = true;
     for (var lane = 0u; lane < my_bodies; lane++) {
         let body = bodies[me.first_lane + lane];
         let kind = template_of(body.info);
         let reach = (templates[kind].shape.half_length + templates[kind].shape.radius) * body.scale;
-        let speed = length(velocity_of(lane)) + length(spin_of(lane)) * reach;
-        // Nothing but its own path would ever start a body of infinite mass again.
-        let threshold = select(1e-4, templates[kind].sleep_threshold, body.inverse_mass > 0.0);
-        let crept = own[slot(base_of(lane), PLANE_CREEP)].value.x + speed * job.dt;
-        let is_moving = speed > WAKING_FACTOR * threshold || crept > WAKING_CREEP;
-        own[slot(base_of(lane), PLANE_CREEP)].value.x = select(crept, 0.0, is_moving);
-        bodies[me.first_lane + lane].info = with_bits(body.info, MOVING, is_moving);
-        is_still = is_still && speed < threshold;
+        let since_window = distance_from_note(lane, PLANE_NOTES, body, reach);
+        let since_waking = distance_from_note(lane, PLANE_NOTES + 2u, body, reach);
+        // Nothing would ever start a body of infinite mass again, so it has to have stopped.
+        let has_stopped = body.inverse_mass > 0.0 || length(body.velocity) + length(body.spin) * reach < 1e-4;
+        let is_within = since_window < templates[kind].sleep_threshold * STILL_WINDOW;
+        is_still = is_still && has_stopped && (is_within || me.still_for == 0.0) && length(velocity_of(lane)) < THROWN_SPEED;
+        if starts_window {
+            note_pose(lane, PLANE_NOTES, body);
+        }
+        if since_waking > WAKING_DISTANCE {
+            note_pose(lane, PLANE_NOTES + 2u, body);
+        }
+        bodies[me.first_lane + lane].info = with_bits(body.info, MOVING, since_waking > WAKING_DISTANCE);
     }
     return is_still;
+}
+
+// Puts each body's loaded contacts by. A pile that woke without them would sag and wake its neighbours, for ever.
+fn park_pairs() {
+    for (var lane = 0u; lane < my_bodies; lane++) {
+        let first = own[slot(base_of(lane), pair_list_plane(job.step))].word;
+        var at = first + (job.step & 1u) * (arrayLength(&pairs) / 2u);
+        var parked = 0u;
+        for (var more = first != NONE; more && parked < PARKED_PAIRS; at++) {
+            more = !has(pairs[at].partner, LAST_PAIR);
+            own[slot(base_of(lane), PLANE_PARKED + parked)] = Slot(pairs[at].impulse, pairs[at].partner & ~LAST_PAIR);
+            parked += u32(any(pairs[at].impulse != vec3f(0.0)));
+        }
+        for (; parked < PARKED_PAIRS; parked++) {
+            own[slot(base_of(lane), PLANE_PARKED + parked)] = Slot(vec3f(0.0), NONE);
+        }
+    }
 }
 
 // Stops every lane, in both copies of the state, with some flags cleared and some set.
@@ -134,6 +174,9 @@ fn main(@builtin(workgroup_id) id: vec3u, @builtin(local_invocation_index) local
     }
     let is_gone = has(me.flags, LEAVING) || !has(bodies[me.first_lane].info, LIVE);
     if is_gone || me.still_for >= SLEEP_AFTER {
+        if SLEEP {
+            park_pairs();
+        }
         stop_lanes(select(0u, LIVE, is_gone), select(ASLEEP, 0u, is_gone));
         me.flags = select(me.flags | SLEEPS, me.flags & ~PRESENT, is_gone);
         me.hit = 0.0;

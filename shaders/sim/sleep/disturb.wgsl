@@ -10,8 +10,6 @@ var<storage, read> templates: array<Template>;
 var<storage, read> owners: array<u32>;
 
 const WANTED_MARKS = SLEEPING;
-// In m/s: a body that has only just been thrown is not yet marked as moving.
-const THROWN_SPEED = 1.0;
 
 // All who write these flags in this kernel write the same value.
 fn visit_body(index: u32) {

@@ -15,10 +15,14 @@ struct Joint {
     gap: vec3f,
     anchor_mass: mat3x3f,
     anchor_impulse: vec3f,
+    // It is spent in the first sweep.
+    leak: f32,
     // The anchor impulse that cancels what a unit moment does to the anchor, negated.
     coupling: mat3x3f,
     // The relative spin from a unit moment, with the anchor held.
     turning: mat3x3f,
+    // The moment against each rad/s of relative spin that keeps a light body steady under a heavy load.
+    steadying: f32,
     limits: Limits,
     turning_mass: mat3x3f,
     most_friction: f32,
@@ -101,7 +105,9 @@ fn solve_joint(joint: ptr<function, Joint>, start: Ends) -> Ends {
         ends = solve_sliding(joint, ends);
     }
     let parting = anchor_velocity(*joint, ends);
-    let spin = held_spin(*joint, ends, parting + (*joint).bias);
+    var spin = held_spin(*joint, ends, parting + (*joint).bias);
+    let steadying = -(*joint).steadying * spin;
+    spin += (*joint).turning * steadying;
     var moment = vec3f(0.0);
     if DRIVES {
         let driven = drive_impulse((*joint).drive, spin);
@@ -119,12 +125,13 @@ fn solve_joint(joint: ptr<function, Joint>, start: Ends) -> Ends {
         limited_spin += (*joint).turning * moment;
     }
     let limits = solve_limits((*joint).limits, limited_spin);
-    moment += limits.x.axis * (limits.x.impulse - (*joint).limits.x.impulse)
+    moment += steadying + limits.x.axis * (limits.x.impulse - (*joint).limits.x.impulse)
         + limits.y.axis * (limits.y.impulse - (*joint).limits.y.impulse)
         + limits.z.axis * (limits.z.impulse - (*joint).limits.z.impulse);
     (*joint).limits = limits;
 
-    let forgotten = LEAK * min(length(parting) / LEAK_SPEED, 1.0) * (*joint).anchor_impulse;
+    let forgotten = (*joint).leak * min(length(parting) / LEAK_SPEED, 1.0) * (*joint).anchor_impulse;
+    (*joint).leak = 0.0;
     let impulse = -((*joint).anchor_mass * (parting + (*joint).bias) + (*joint).coupling * moment + forgotten);
     (*joint).anchor_impulse += impulse;
     return apply_impulse(*joint, ends, Motion(impulse, moment));

@@ -1,9 +1,6 @@
 // Sets a joint up for one substep, from its template, its two bodies and its kept multipliers.
 #import sim/solve/joint
 
-// Stiff enough to hold like a weld, as an acceleration.
-const RIGID_STIFFNESS = 1e8;
-
 // What a joint's ragdoll and animation add to its template.
 struct JointContext {
     traits: Traits,
@@ -39,7 +36,6 @@ fn angular_drive(kind: JointTemplate, context: JointContext, geometry: JointGeom
     var units = spring_units(context, has(kind.flags, ACCELERATION), inertia);
     var goal = kind.target_rotation;
     var goal_spin = kind.target_spin;
-    var strength = context.strength;
     if ANIMATION && context.has_motor {
         // A limb's twist inertia grows many times as it bends, so a motor allows for the largest.
         let largest = vec3f(max(inertia.x, max(inertia.y, inertia.z)));
@@ -47,22 +43,17 @@ fn angular_drive(kind: JointTemplate, context: JointContext, geometry: JointGeom
         let most = select(MOTOR_ACCELERATION * largest * context.traits.weight, vec3f(kind.motor_max_torque), is_own);
         numbers = DriveTemplate(vec3f(kind.motor_stiffness), vec3f(kind.motor_damping), most);
         units = spring_units(context, has(kind.flags, MOTOR_ACCELERATES), largest);
-        if has(kind.flags, SETS_STIFF | FOLLOWS) {
-            numbers = DriveTemplate(vec3f(RIGID_STIFFNESS), vec3f(0.0), vec3f(UNBOUNDED_FORCE));
-            units = SpringUnits(true, largest * context.traits.weight, 1.0);
-            strength = 1.0;
-        }
         goal = context.motor_target;
         goal_spin = context.motor_spin;
     }
-    units.factor *= strength;
+    units.factor *= context.strength;
     let is_slerp = (ANIMATION && context.has_motor) || has(kind.flags, SLERP);
     let frame = to_matrix(compose(geometry.parent_frame, geometry.relative));
     let response = response_in(frame, turning);
     let gains = spring_gains(numbers.stiffness, numbers.damping, units, diagonal_of(response));
     let error = drive_error(geometry.relative, goal, is_slerp);
     var drive = make_drive(frame, response, gains, error, rotate(conjugate(geometry.relative), goal_spin));
-    drive.most = numbers.max_force * strength * job.h;
+    drive.most = numbers.max_force * context.strength * job.h;
     drive.grouping = select(X_APART, AS_ONE, is_slerp);
     drive.impulse = WARM_START * own[slot(context.at, JOINT_DRIVE)].value;
     return drive;
@@ -134,6 +125,7 @@ fn make_joint(kind: JointTemplate, context: JointContext, geometry: JointGeometr
     joint.child_arm = geometry.child_arm - childs_part * geometry.gap;
     joint.parent_arm = geometry.parent_arm + (1.0 - childs_part) * geometry.gap;
     joint.gap = geometry.gap;
+    joint.leak = LEAK;
     joint.sliding = point_response(joint.child, joint.child_arm) + point_response(joint.parent, joint.parent_arm);
     joint.anchor_impulse = rules.warm_start * own[slot(context.at, JOINT_ANCHOR)].value;
     if SLIDING {
@@ -158,6 +150,12 @@ fn make_joint(kind: JointTemplate, context: JointContext, geometry: JointGeometr
     joint.coupling = joint.anchor_mass * anchor_moves;
     // A little of the free response is left in, so that rounding cannot make the difference negative.
     joint.turning = (child_spins + parent_spins) * 1.0001 - transpose(anchor_moves) * joint.coupling;
+
+    // A force at the end of an arm acts on its body as a torsion spring, which a light body under a heavy load
+    // cannot integrate (Andrews, Teichmann and Kry 2017). This is the damping of an implicit step of that spring.
+    let arm = sqrt(max(length_squared(joint.child_arm), length_squared(joint.parent_arm)));
+    let damping = STEADYING * job.h * length(joint.anchor_impulse) * arm;
+    joint.steadying = damping / (1.0 + damping * sum_of(diagonal_of(joint.turning)));
 
     let area = scale * scale;
     let inertia = kind.limb_inertia * (area * area * scale);

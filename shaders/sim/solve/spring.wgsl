@@ -24,7 +24,8 @@ fn spring_gains(stiffness: vec3f, damping: vec3f, units: SpringUnits, response: 
     let k = units.factor * select(stiffness, stiffness * units.load, units.is_acceleration);
     let c = units.factor * select(damping, damping * critical * units.load, units.is_acceleration);
     // A spring too stiff for the substep gets more damping, not less stiffness, so it still sags by load / k.
-    let steady = (job.h * k - job.inverse_h / max(response, vec3f(1e-20))) / MOST_SPRING_GAIN;
+    let stiffness_ratio = min(job.h * job.h * k * response / STIFF_SPRING, vec3f(1e6));
+    let steady = job.h * k / MOST_SPRING_GAIN * (1.0 - 1.0 / (1.0 + stiffness_ratio * stiffness_ratio));
     return Gains(job.h * k, job.h * max(c + job.h * k, steady));
 }
 

@@ -47,6 +47,16 @@ fn give_way(base: u32, obstruction: vec3f, scale: f32) -> vec3f {
     return now - before;
 }
 
+// The body's own inverse mass, without ballast.
+fn bare_inverse_mass(body: Body, traits: Traits) -> f32 {
+    return templates[template_of(body.info)].inverse_mass / (traits.weight * body.scale * body.scale * body.scale);
+}
+
+// Ballast weighs nothing.
+fn weight_share(body: Body, traits: Traits) -> f32 {
+    return select(1.0, body.inverse_mass * reciprocal_or_zero(bare_inverse_mass(body, traits)), CONTROL_JOINTS);
+}
+
 fn fault_in(body: Body, velocity: Motion, step: Motion) -> u32 {
     if !is_finite(sum_of(velocity.linear + velocity.angular + step.linear + step.angular)) {
         return NOT_FINITE;
@@ -73,7 +83,7 @@ fn main(@builtin(workgroup_id) id: vec3u, @builtin(local_invocation_index) lane:
 
     let is_free = me.inverse_mass > 0.0;
     let traits = load_traits(base);
-    let fall = select(vec3f(0.0), job.gravity * job.h * traits.gravity, is_free);
+    let fall = select(vec3f(0.0), job.gravity * job.h * traits.gravity * weight_share(me, traits), is_free);
     let damping = vec2f(templates[kind].linear_damping, templates[kind].angular_damping);
     let kept = select(vec2f(1.0), 1.0 / (1.0 + damping * job.h), is_free);
     let unhindered = Motion((velocity_slot.value + fall) * kept.x, spin_slot.value * kept.y);
@@ -108,6 +118,9 @@ fn main(@builtin(workgroup_id) id: vec3u, @builtin(local_invocation_index) lane:
         }
         if ANIMATION && has(me.info, CONTROLLED) {
             step.linear += give_way(base, contacts.obstruction, me.scale);
+        }
+        if CONTROL_JOINTS && is_free {
+            next.inverse_mass = bare_inverse_mass(me, traits) / select(1.0, templates[kind].ballast, swept.is_held);
         }
         if HITS {
             own[slot(base, PLANE_HIT)].value += contacts.impulse.linear;

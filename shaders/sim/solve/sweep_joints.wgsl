@@ -70,6 +70,8 @@ struct Lane {
 struct Swept {
     progress: Progress,
     has_broken: bool,
+    // By a control joint.
+    is_held: bool,
 }
 
 fn strength_of(lane: Lane) -> f32 {
@@ -95,8 +97,8 @@ fn joint_context(lane: Lane, kind: JointTemplate, child: Body) -> JointContext {
 
 fn has_control_joint(lane: Lane) -> bool {
     let kind = template_of(lane.body.info);
-    let is_held = !has(templates[kind].control.flags, TO_BONE) || has(lane.traits.flags, TIED_TO_BONE);
-    return templates[kind].control.colour != NONE && is_held && !has(lane.traits.flags, CONTROL_BROKEN);
+    let is_tied = !has(templates[kind].control.flags, TO_BONE) || has(lane.traits.flags, TIED_TO_BONE);
+    return templates[kind].control.colour != NONE && is_tied && !has(lane.traits.flags, CONTROL_BROKEN);
 }
 
 fn make_control_joint(lane: Lane, stand_in: Body) -> Joint {
@@ -127,7 +129,7 @@ fn relax(joint: ptr<function, Joint>, parent: Progress, child: Progress, wanted:
 // `sweeps` is the most that any ragdoll of the workgroup needs.
 fn sweep_joints(lane: Lane, start: Progress, sweeps: u32) -> Swept {
     let kind = template_of(lane.body.info);
-    let joint_kind = templates[kind].joint;
+    var joint_kind = templates[kind].joint;
     let is_awake = (lane.body.info & (LIVE | ASLEEP)) == LIVE;
     let colour = select(NONE, joint_kind.colour, is_awake && !has(lane.body.info, BROKEN));
     let first_lane = lane.local - templates[kind].index;
@@ -142,14 +144,22 @@ fn sweep_joints(lane: Lane, start: Progress, sweeps: u32) -> Swept {
         child_mass = mass_of(child, templates[template_of(child.info)].shape);
     }
     let parent_mass = mass_of(parent, templates[template_of(parent.info)].shape);
-    let geometry = joint_geometry(joint_kind, parent, child);
-    var joint = make_joint(joint_kind, joint_context(lane, joint_kind, child), geometry, parent_mass, child_mass, child.scale);
+    var context = joint_context(lane, joint_kind, child);
+    if ANIMATION && context.has_motor && has(joint_kind.flags, SETS_STIFF | FOLLOWS) {
+        // Such a joint is locked at its motor's target, not pulled toward it.
+        joint_kind.parent_frame = compose(joint_kind.parent_frame, context.motor_target);
+        joint_kind.angular_range = vec3f(0.0);
+        joint_kind.flags &= ~CONE;
+        context.ignores_limits = false;
+        context.strength = 0.0;
+    }
+    var joint = make_joint(joint_kind, context, joint_geometry(joint_kind, parent, child), parent_mass, child_mass, child.scale);
 
     var velocity = start.velocity;
     var control: Joint;
     var stand_in: Body;
-    let is_controlled = CONTROL_JOINTS && is_awake && has_control_joint(lane);
-    if is_controlled {
+    let is_held = CONTROL_JOINTS && is_awake && has_control_joint(lane);
+    if is_held {
         stand_in = load_target(lane.base, lane.body.scale);
         control = make_control_joint(lane, stand_in);
         velocity = apply_impulse(control, Ends(Motion(), velocity), joint_impulse(control)).child;
@@ -168,7 +178,7 @@ fn sweep_joints(lane: Lane, start: Progress, sweeps: u32) -> Swept {
             workgroupBarrier();
         }
         if CONTROL_JOINTS {
-            if is_controlled {
+            if is_held {
                 let outside = Progress(Motion(stand_in.velocity, stand_in.spin), Motion());
                 store_progress(lane.local, relax(&control, outside, load_progress(lane.local), wanted)[1]);
             }
@@ -181,7 +191,7 @@ fn sweep_joints(lane: Lane, start: Progress, sweeps: u32) -> Swept {
         store_joint(joint, slot(lane.base, PLANE_JOINT));
         has_broken = BREAKS && is_overloaded(joint, joint_kind.fragility, slot(lane.base, PLANE_JOINT));
     }
-    if is_controlled {
+    if is_held {
         store_joint(control, slot(lane.base, PLANE_CONTROL));
         if BREAKS && is_overloaded(control, templates[kind].control.fragility, slot(lane.base, PLANE_CONTROL)) {
             set_private_flags(lane.base, CONTROL_BROKEN, true);
@@ -192,5 +202,5 @@ fn sweep_joints(lane: Lane, start: Progress, sweeps: u32) -> Swept {
             store_target(lane.base, stand_in);
         }
     }
-    return Swept(load_progress(lane.local), has_broken);
+    return Swept(load_progress(lane.local), has_broken, is_held);
 }

@@ -41,7 +41,11 @@ const EASE_TIME = 0.05;
 const LOAD_TIME = 1.0 / 60.0;
 // A stiff spring closes at most this share of its error in a substep, or it shakes a light limb apart.
 const MOST_SPRING_GAIN = 0.02;
+// A spring counts as half stiff at this (ω h)², which is 17 Hz at the default quality.
+const STIFF_SPRING = 0.05;
 // The hardest that a controlled body shoves another, in m/s². Unbounded, it would shoot out whatever it trod on.
 const MOST_SHOVE = 600.0;
 // Seconds in which a controlled body that has given way returns to its animation.
 const YIELD_TIME = 0.1;
+// Multiplies the damping that steadies a loaded joint.
+const STEADYING = 2.0;

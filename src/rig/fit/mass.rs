@@ -11,6 +11,8 @@ use super::tree::Tree;
 use crate::geometry::Pose;
 use crate::rig::Rig;
 
+/// Per second. Flesh does not roll freely, and a head or a forearm that rocks on would keep a pile awake.
+const ANGULAR_DAMPING: f32 = 4.0;
 /// Kilograms per cubic metre. Flesh is as dense as water, but capsules are fuller than the bodies that they stand for.
 const DENSITY: f32 = 900.0;
 /// The most that a body outweighs one jointed to it. At 100, a joint opens by centimetres on impact.
@@ -60,6 +62,7 @@ pub(super) fn steady(rig: &mut Rig, tree: &Tree, parts: &[Part], capsules: &[Cap
     }
     raise_to(parts, &mut moments, |around| around[0] / INERTIA_RATIO);
     for (index, body) in rig.bodies.iter_mut().enumerate() {
+        body.angular_damping = ANGULAR_DAMPING;
         body.inertia_floor = INERTIA_FLOOR;
         body.inertia_scale = (moments[index] / natural[index]).min(1e6);
     }

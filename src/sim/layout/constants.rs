@@ -146,6 +146,8 @@ shared_constants! {
     PLANE_SPIN: u32 = 1;
     PLANE_GROUND: u32 = 2;
     PLANE_JOINT: u32 = 4;
+    /// The loaded contacts that a sleeping body remembers.
+    PARKED_PAIRS: u32 = 6;
 
     /// In `Status::full`.
     LINK_POOL: u32 = 1;
