@@ -102,6 +102,11 @@ impl<'a> Cast<'a> {
         self.events.get(event).map(|planned| planned.source.1)
     }
 
+    /// The rig of the crowd of this number, with the crowd's settings and presets.
+    pub fn rig(&self, crowd: usize) -> Option<&Rig> {
+        (crowd < self.roles.len()).then(|| self.rig_of(crowd))
+    }
+
     /// What was odd in the scene and its characters' files.
     pub fn warnings(&self) -> Vec<String> {
         let has_nobody = self.scene.file.crowd.iter().all(|crowd| crowd.count() == 0);

@@ -9,6 +9,7 @@ mod event_keys;
 mod events;
 mod expect;
 mod format;
+mod joint_parts;
 mod layout;
 mod numbers;
 mod random;

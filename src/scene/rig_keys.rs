@@ -1,24 +1,17 @@
 //! The keys of `[[crowd.body]]` and `[[crowd.joint]]`, and what each sets. A key that is left out changes nothing.
 
-use glam::{EulerRot, Quat};
-use serde::{Deserialize, Deserializer, de::Error as _};
-use toml::Value;
+use serde::Deserialize;
 
-use super::numbers::{Each, Finite, NotNegative, OneOrMore, Positive, Share, Span, Switch, Vector, reread};
+use super::joint_parts::{
+    DriveTable, Frame, Freedom, LimitTable, RADIANS_IN_A_DEGREE, ToleranceTable, Twist, set,
+};
+use super::numbers::{Each, Finite, NotNegative, OneOrMore, Positive, Share, Span, Switch, Vector};
 use super::tables::Keyed;
+use super::wording::first_fault;
 use crate::geometry::Pose;
 use crate::rig::{
-    AngularDrive, Body, ControlTarget, Drive, Joint, JointSettings, LimitResponse, Motion, OnActivation,
-    SpringKind, Tolerance,
+    AngularDrive, Body, ControlTarget, Joint, JointSettings, Motion, OnActivation, SpringKind, Tolerance,
 };
-
-const RADIANS_IN_A_DEGREE: f32 = std::f32::consts::PI / 180.0;
-
-fn set<T>(field: &mut T, value: Option<T>) {
-    if let Some(value) = value {
-        *field = value;
-    }
-}
 
 #[derive(Clone, Debug, Default, PartialEq, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -119,7 +112,16 @@ impl JointTable {
         .map(|(key, is_given)| {
             (key, is_given && self.to.is_some(), "would be ignored: only a joint between two bodies has it")
         });
+        const TOO_WIDE: &str = "goes more than 180 degrees either way; \"free\" has no limit";
+        let is_too_wide =
+            |Freedom(motion): Freedom| matches!(motion, Motion::Limited(degrees) if degrees > 180.0);
+        let twists_too_far = |twist: Twist| match twist {
+            Twist::AboutCentre(freedom) => is_too_wide(freedom),
+            Twist::Between(Span([min, max])) => max - min > 360.0,
+        };
         let others = [
+            ("swing", self.swing.is_some_and(|axes| axes.0.into_iter().any(is_too_wide)), TOO_WIDE),
+            ("twist", self.twist.is_some_and(twists_too_far), TOO_WIDE),
             (
                 "point",
                 self.point.is_some() && self.to != Some(ControlTarget::World),
@@ -141,7 +143,7 @@ impl JointTable {
                 "cannot be used with `swing_drive` or `twist_drive`",
             ),
         ];
-        super::wording::first_fault(of_two_bodies.into_iter().chain(others))
+        first_fault(of_two_bodies.into_iter().chain(others))
     }
 
     pub(super) fn apply(&self, joint: &mut Joint) {
@@ -203,121 +205,5 @@ impl JointTable {
         Frame::apply(self.target, &mut settings.target);
         set(&mut settings.target_velocity, self.target_velocity.map(Vector::single));
         set(&mut settings.target_spin, self.target_spin.map(|spin| spin.single() * RADIANS_IN_A_DEGREE));
-    }
-}
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-struct Frame {
-    position: Option<Vector>,
-    /// Degrees about X, then Y, then Z.
-    rotation: Option<Vector>,
-}
-
-impl Frame {
-    fn apply(table: Option<Keyed<Self>>, pose: &mut Pose) {
-        let Some(Keyed(table)) = table else { return };
-        let rotation = |degrees: Vector| {
-            let turn = degrees.single() * RADIANS_IN_A_DEGREE;
-            Quat::from_euler(EulerRot::ZYX, turn.z, turn.y, turn.x)
-        };
-        set(&mut pose.position, table.position.map(Vector::single));
-        set(&mut pose.rotation, table.rotation.map(rotation));
-    }
-}
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-struct DriveTable {
-    stiffness: Option<NotNegative>,
-    damping: Option<NotNegative>,
-    max_force: Option<Switch<NotNegative>>,
-}
-
-impl DriveTable {
-    fn apply(table: Option<Keyed<Self>>, drive: &mut Drive) {
-        let Some(Keyed(table)) = table else { return };
-        set(&mut drive.spring.stiffness, table.stiffness.map(f32::from));
-        set(&mut drive.spring.damping, table.damping.map(f32::from));
-        set(&mut drive.max_force, table.max_force.map(|force| force.0.map(f32::from)));
-    }
-}
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-struct LimitTable {
-    soft: Option<Switch<Keyed<SpringTable>>>,
-    restitution: Option<Share>,
-    bounce_threshold: Option<NotNegative>,
-    active_ratio: Option<Share>,
-}
-
-impl LimitTable {
-    /// `unit` takes the file's lengths or angles to the engine's.
-    fn apply(table: Option<Keyed<Self>>, limit: &mut LimitResponse, unit: f32) {
-        let Some(Keyed(table)) = table else { return };
-        let spring =
-            |Keyed(soft): Keyed<SpringTable>| crate::rig::Spring::new(soft.stiffness.0, soft.damping.0);
-        set(&mut limit.soft, table.soft.map(|soft| soft.0.map(spring)));
-        set(&mut limit.restitution, table.restitution.map(f32::from));
-        set(&mut limit.bounce_threshold, table.bounce_threshold.map(|speed| speed.0 * unit));
-        set(&mut limit.active_ratio, table.active_ratio.map(f32::from));
-    }
-}
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-struct SpringTable {
-    stiffness: NotNegative,
-    damping: NotNegative,
-}
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-struct ToleranceTable {
-    linear: NotNegative,
-    angular: NotNegative,
-}
-
-/// `"locked"`, `"free"`, or how far an axis may go either way, in the file's units.
-#[derive(Clone, Copy, Debug, PartialEq)]
-struct Freedom(Motion);
-
-impl Freedom {
-    fn motion(self, unit: f32) -> Motion {
-        match self.0 {
-            Motion::Limited(extent) => Motion::Limited(extent * unit),
-            other => other,
-        }
-    }
-}
-
-impl<'de> Deserialize<'de> for Freedom {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        match Value::deserialize(deserializer)? {
-            Value::String(word) if word == "locked" => Ok(Self(Motion::Locked)),
-            Value::String(word) if word == "free" => Ok(Self(Motion::Free)),
-            number @ (Value::Integer(_) | Value::Float(_)) => {
-                reread(number).map(|NotNegative(extent)| Self(Motion::Limited(extent)))
-            }
-            other => {
-                Err(D::Error::custom(format!("is {other}, and must be \"locked\", \"free\" or a number")))
-            }
-        }
-    }
-}
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-enum Twist {
-    AboutCentre(Freedom),
-    Between(Span),
-}
-
-impl<'de> Deserialize<'de> for Twist {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        match Value::deserialize(deserializer)? {
-            range @ Value::Array(_) => reread(range).map(Self::Between),
-            other => reread(other).map(Self::AboutCentre),
-        }
     }
 }

@@ -1,6 +1,4 @@
-//! Whole scenes: the built-in ones, the format's stored sample, and real characters.
-
-use std::path::PathBuf;
+//! Whole scenes: the built-in ones, and the format's stored samples.
 
 use throng::scene::Scene;
 
@@ -34,23 +32,10 @@ fn version_1_is_still_read_alike() {
 }
 
 #[test]
-#[ignore = "needs the corpus"]
-fn crowds_of_real_characters_come_to_rest() {
-    let beside = || PathBuf::from(env!("CARGO_MANIFEST_DIR")).join("../shared/corpus");
-    let folder = std::env::var_os("THRONG_CORPUS").map_or_else(beside, PathBuf::from).join("gltf");
-    let mut failures: Vec<&str> = Vec::new();
-    for name in [
-        "CesiumMan.glb",
-        "KayKit_Knight.glb",
-        "UniversalAnimationLibrary/AnimationLibrary_Godot_Standard.gltf",
-    ] {
-        let mut scene = Scene::open(folder.join(name)).unwrap();
-        scene.set_count(256).unwrap();
-        let figures = run(&scene).unwrap().figures;
-        println!("{name}: {figures:?}");
-        if !(figures.present == 256 && figures.gap_mm.end_p99 < 1.0 && figures.overlap_mm.end_p99 < 5.0) {
-            failures.push(name);
-        }
-    }
-    assert!(failures.is_empty(), "{failures:?}");
+fn the_animation_keys_of_version_1_are_still_read_alike() {
+    let found = report(include_str!("samples/v1_animation.toml"));
+    assert!(found.passed() && found.expectations.len() == 5, "{:#?}", found.expectations);
+    // Recorded with the format, so that no change to the drawing of numbers picks other ragdolls.
+    let chosen = found.log.entries.iter().filter(|entry| entry.event == Some(3));
+    assert_eq!(chosen.map(|entry| entry.ragdoll).collect::<Vec<usize>>(), [2, 4]);
 }

@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use throng::glam::{DVec3, Vec3};
 use throng::run::{Outputs, Report};
 use throng::scene::Scene;
-use throng::{BodyState, Gpu, GpuOptions, RagdollState};
+use throng::{BodyState, ErrorKind, Gpu, GpuOptions, RagdollState};
 
 pub static GPU: LazyLock<Gpu> = LazyLock::new(|| Gpu::new(&GpuOptions::default()).unwrap());
 
@@ -15,6 +15,26 @@ pub const PELVIS_HEIGHT: f64 = 0.98;
 /// The text of one crowd of reference humanoids, whose bones are all unturned at rest.
 pub fn reference(keys: &str) -> String {
     format!("[[crowd]]\ncharacter = 'builtin:reference'\n{keys}\n")
+}
+
+/// The text of a crowd of one mannequin.
+pub fn mannequin(keys: &str) -> String {
+    format!("[[crowd]]\ncount = 1\n{keys}\n")
+}
+
+/// All that a scene hands to its world, as text. It shows that a key arrives, with no shader to compile.
+pub fn described_builder(text: &str) -> String {
+    format!("{:?}", Scene::parse(text).unwrap().cast().unwrap().builder(&GPU).unwrap())
+}
+
+pub fn end_of(scene: &Scene) -> Vec<RagdollState> {
+    let mut world = scene.build(&GPU).unwrap();
+    world.run(scene.seconds()).unwrap();
+    world.states().unwrap()
+}
+
+pub fn end(text: &str) -> Vec<RagdollState> {
+    end_of(&Scene::parse(text).unwrap())
 }
 
 pub fn start_of(scene: &Scene) -> Vec<RagdollState> {
@@ -47,6 +67,20 @@ pub fn run(scene: &Scene) -> throng::Result<Report> {
 
 pub fn report(text: &str) -> Report {
     run(&Scene::parse(text).unwrap()).unwrap()
+}
+
+/// Each case is a file's text, and the start of the message after the file's name.
+#[track_caller]
+pub fn assert_refused(cases: &[(&str, &str)]) {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("scene.toml");
+    for (text, wanted) in cases {
+        std::fs::write(&path, text).unwrap();
+        let error = Scene::open(&path).and_then(|scene| run(&scene)).expect_err(text);
+        assert_eq!(error.kind(), ErrorKind::Input);
+        let (message, wanted) = (error.to_string(), format!("{}: {wanted}", path.display()));
+        assert!(message.starts_with(&wanted), "{message}\ndoes not start with\n{wanted}");
+    }
 }
 
 #[track_caller]

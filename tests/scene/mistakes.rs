@@ -1,23 +1,8 @@
 //! Each mistake in a file is refused with the file, the line, the key and the cause.
 
-use throng::ErrorKind;
 use throng::scene::Scene;
 
 use crate::harness::*;
-
-/// Each case is a file's text, and the start of the message after the file's name.
-#[track_caller]
-fn assert_refused(cases: &[(&str, &str)]) {
-    let folder = tempfile::tempdir().unwrap();
-    let path = folder.path().join("scene.toml");
-    for (text, wanted) in cases {
-        std::fs::write(&path, text).unwrap();
-        let error = Scene::open(&path).and_then(|scene| run(&scene)).expect_err(text);
-        assert_eq!(error.kind(), ErrorKind::Input);
-        let (message, wanted) = (error.to_string(), format!("{}: {wanted}", path.display()));
-        assert!(message.starts_with(&wanted), "{message}\ndoes not start with\n{wanted}");
-    }
-}
 
 #[test]
 fn wrong_names() {
