@@ -13,7 +13,7 @@ const COLLIDER_ROWS = 4u;
 // A hull has two tables, of its corners and of its faces' normals, with a row for each cell of a cube of
 // directions. The row heads a chain of the entries that can be farthest along a direction in that cell. An entry's
 // last word has the next entry, or 0, and in its upper half the row of a face's corners; both count from the table.
-const HULL_GRID = 4u;
+const HULL_GRID = 8u;
 const HULL_CELLS = 6u * HULL_GRID * HULL_GRID;
 
 // Within this sine of square on, a cylinder's end keeps the same four points from step to step.

@@ -10,7 +10,7 @@ const CORE_BOX: u32 = 0;
 const CORE_CYLINDER: u32 = 1;
 const CORE_HULL: u32 = 2;
 /// Cells along each side of a hull's cube of directions.
-const HULL_GRID: usize = 4;
+const HULL_GRID: usize = 8;
 const HULL_CELLS: usize = 6 * HULL_GRID * HULL_GRID;
 /// A corner belongs to a face if it is within this share of the hull's size of its plane.
 const COPLANAR: f32 = 2e-5;

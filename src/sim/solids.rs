@@ -23,6 +23,8 @@ const SHAPE_STATICS: u32 = 10;
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(super) struct ContactFeatures {
     pub(super) level: bool,
+    /// False only if there is a level and no ground.
+    ground: bool,
     /// Some body is not one capsule or sphere.
     pub(super) shapes: bool,
     /// Some body is.
@@ -45,6 +47,7 @@ impl ContactFeatures {
         };
         Self {
             level: !builder.levels.is_empty(),
+            ground: builder.settings.ground || builder.levels.is_empty(),
             shapes: !bodies().all(Body::is_one_capsule),
             capsules: bodies().any(Body::is_one_capsule),
             hulls: colliders().any(|collider| matches!(collider.shape, geometry::Shape::Hull(_))),
@@ -76,6 +79,7 @@ impl ContactFeatures {
     pub(super) fn set_constants(self, constants: &mut Constants) {
         constants
             .set("LEVEL", self.level)
+            .set("GROUND", self.ground)
             .set("SHAPES", self.shapes)
             .set("CAPSULES", self.capsules)
             .set("HULLS", self.hulls)

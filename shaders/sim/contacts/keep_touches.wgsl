@@ -2,12 +2,12 @@
 #import collide/convex
 #import collide/touch
 
-// The cosine of 0.6 degrees, within which two normals are one.
-const SAME_NORMAL = 0.99995;
+// The cosine of the angle within which two normals are one: 0.6 degrees, or 2 if all bodies are round.
+const SAME_NORMAL = select(0.9994, 0.99995, SHAPES);
 // Metres by which a seam may stand proud of a surface and still be slid over.
 const FLUSH = 0.0005;
 // On one plane, a contact that is a metre farther out is worth one that is this many metres deeper.
-const LEVERAGE = 0.02;
+const LEVERAGE = select(0.005, 0.02, SHAPES);
 
 struct Kept {
     touch: Touch,

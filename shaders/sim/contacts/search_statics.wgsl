@@ -59,7 +59,7 @@ fn search_statics(body: Body, travel: vec3f, reach: f32) {
         search_with(body, capsule, Surface(shape.material, layers.x, layers.y), false, travel, reach);
         return;
     }
-    let needs_ground = job.has_ground != 0u && !is_one_capsule(shape);
+    let needs_ground = has_ground() && !is_one_capsule(shape);
     let colliders = templates[kind].solid.colliders;
     for (var row = colliders.x; row < colliders.y; row += COLLIDER_ROWS) {
         let part = convex_at(row, vec3f(0.0), body.rotation, body.scale);

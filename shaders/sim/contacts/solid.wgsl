@@ -1,5 +1,6 @@
 // The extent of a body of any colliders. Without SHAPES every body is one capsule, and none of this is read.
 #import common/body
+#import sim/job
 
 fn is_one_capsule(shape: Shape) -> bool {
     return !SHAPES || (CAPSULES && has(shape.flags, ONE_CAPSULE));
@@ -31,6 +32,11 @@ fn filter_of(body: Body) -> vec2u {
 
 fn filters_meet(a: vec2u, b: vec2u) -> bool {
     return all((a & b.yx) != vec2u(0u));
+}
+
+// It is compiled out only where a level takes its place, so that worlds with and without it share their kernels.
+fn has_ground() -> bool {
+    return GROUND && job.has_ground != 0u;
 }
 
 fn meets_ground(body: Body) -> bool {

@@ -29,7 +29,7 @@ fn measure_overlap(body: Body, other: Body) {
 
 fn measure_static_overlap(body: Body) {
     let shape = templates[template_of(body.info)].shape;
-    if job.has_ground != 0u && is_one_capsule(shape) && meets_ground(body) {
+    if has_ground() && is_one_capsule(shape) && meets_ground(body) {
         deepest = max(deepest, reach_down(capsule_of(body, shape)) - height_of(body));
     }
     if STATICS {

@@ -59,7 +59,7 @@ fn measure_body(index: u32, kind: u32) -> bool {
     if has(me.info, SOLID) {
         measure_static_overlap(me);
     }
-    if job.has_ground != 0u && has(me.info, SOLID) && meets_ground(me) {
+    if has_ground() && has(me.info, SOLID) && meets_ground(me) {
         let is_under = height_of(me) + core_of(me).y < -0.5 * core_of(me).w;
         mark.w |= i32(select(WAS_ABOVE, (u32(mark.w) & WAS_ABOVE) * CROSSED, is_under));
         marks[index].w = mark.w;

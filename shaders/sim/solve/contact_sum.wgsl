@@ -1,4 +1,5 @@
 // Adds up what a body's contacts do to it, and lets the contacts of one block answer each other.
+#import sim/contacts/statics
 #import sim/solve/contact
 
 struct ContactSum {
@@ -9,7 +10,8 @@ struct ContactSum {
     obstruction: vec3f,
     // The share of the substep's move that a bullet would make after it has hit something.
     overshoot: f32,
-    // The least gap to static geometry.
+    // Its contacts with static geometry, and the least gap of any.
+    statics: Statics,
     static_gap: f32,
 }
 
@@ -50,9 +52,9 @@ struct Turn {
     may_bounce: bool,
 }
 
-// A flat face needs a second pass to even out its corners.
-fn first_turn(points: u32) -> Turn {
-    let is_face = SHAPES && !TEXTBOOK && points > 2u;
+// A lone body's flat face needs a second pass to even out its corners. A limb is jostled more than that by its joints.
+fn first_turn(points: u32, shape_flags: u32) -> Turn {
+    let is_face = SHAPES && SWEPT && !TEXTBOOK && points > 2u && has(shape_flags, LOOSE);
     return Turn(0u, points, min(points, 1u) + u32(is_face), is_face);
 }
 

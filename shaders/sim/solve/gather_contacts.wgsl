@@ -58,12 +58,12 @@ fn gather_contacts(index: u32, base: u32, me: Body, shape: Shape, first_pair: u3
         gather_statics(&sum, base, me, shape, share);
     }
     if SHAPES {
-        gather_manifolds(&sum, index, base, me);
+        gather_manifolds(&sum, index, base, me, shape);
     }
     if !is_one_capsule(shape) {
         return sum;
     }
-    if job.has_ground != 0u && (me.info & (SOLID | ASLEEP)) == SOLID && meets_ground(me) {
+    if has_ground() && (me.info & (SOLID | ASLEEP)) == SOLID && meets_ground(me) {
         let pairing = Pairing(mixed_material(shape.material, PLAIN_MATERIAL), false, is_bullet(me, shape));
         gather_ground(&sum, me, capsule, share, pairing, -1.0, slot(base, PLANE_GROUND));
         gather_ground(&sum, me, capsule, share, pairing, 1.0, slot(base, PLANE_GROUND + 1u));

@@ -4,23 +4,25 @@
 #import sim/contacts/material
 #import sim/solve/contact_sum
 
-// `side` is 1 if this body is the first, and -1 if it is the second.
-fn gather_manifold(sum: ptr<function, ContactSum>, at: u32, first: Body, second: Body, side: f32) {
+fn gather_manifold(sum: ptr<function, ContactSum>, at: u32, me: Body, shape: Shape, other: Body, is_first: bool) {
+    let first = select_body(other, me, is_first);
+    let second = select_body(me, other, is_first);
     let n = manifolds[at].value;
     let count = manifolds[at].word >> POINTS_SHIFT;
     let radii = manifolds[at + 1u].value.xy;
-    let first_shape = templates[template_of(first.info)].shape;
-    let second_shape = templates[template_of(second.info)].shape;
+    let other_shape = templates[template_of(other.info)].shape;
+    let mine = split_mass(mass_of(me, shape), split_of(me.info));
+    let theirs = split_mass(mass_of(other, other_shape), split_of(other.info));
     let pairing = Pairing(
         select(vec2f(job.friction, 0.0), manifolds[at + 2u].value.xy, SURFACES),
         has(first.info | second.info, CONTROLLED),
-        is_bullet(first, first_shape) || is_bullet(second, second_shape),
+        is_bullet(me, shape) || is_bullet(other, other_shape),
     );
     let apart = offset(first.position, second.position);
-    var a = copy_of(first, split_mass(mass_of(first, first_shape), split_of(first.info)));
-    var b = copy_of(second, split_mass(mass_of(second, second_shape), split_of(second.info)));
+    var a = copy_of(first, select_mass(theirs, mine, is_first));
+    var b = copy_of(second, select_mass(mine, theirs, is_first));
     var is_active = false;
-    for (var turn = first_turn(count); turn.passes_left > 0u;) {
+    for (var turn = first_turn(count, shape.flags | other_shape.flags); turn.passes_left > 0u;) {
         let point = at + HEAD_SLOTS + turn.point * POINT_SLOTS;
         let is_last_pass = turn.passes_left == 1u;
         let first_arm = rotate(first.rotation, manifolds[point].value) - radii.x * n;
@@ -34,7 +36,7 @@ fn gather_manifold(sum: ptr<function, ContactSum>, at: u32, first: Body, second:
         answer(&a, first_arm, result.impulse - WARM_START * last, push);
         answer(&b, second_arm, WARM_START * last - result.impulse, -push);
         if is_last_pass {
-            add_point(sum, result, select(second_arm, first_arm, side > 0.0), n, side);
+            add_point(sum, result, select(second_arm, first_arm, is_first), n, select(-1.0, 1.0, is_first));
         }
         is_active = is_active || result.is_active;
         turn = next_turn(turn, contact);
@@ -42,14 +44,12 @@ fn gather_manifold(sum: ptr<function, ContactSum>, at: u32, first: Body, second:
     (*sum).count += u32(is_active);
 }
 
-fn gather_manifolds(sum: ptr<function, ContactSum>, index: u32, base: u32, me: Body) {
+fn gather_manifolds(sum: ptr<function, ContactSum>, index: u32, base: u32, me: Body, shape: Shape) {
     var next = select(first_manifold(base, job.step), NONE, has(me.info, ASLEEP));
     while next != NONE {
         let at = manifold_half(job.step) + next;
         let partner = manifolds[at].word & PARTNER_MASK;
-        let other = bodies[partner];
-        let is_first = index < partner;
-        gather_manifold(sum, at, select_body(other, me, is_first), select_body(me, other, is_first), select(-1.0, 1.0, is_first));
+        gather_manifold(sum, at, me, shape, bodies[partner], index < partner);
         next = manifolds[at + 1u].word;
     }
 }

@@ -1,6 +1,5 @@
 // A body's contacts with static geometry, and the last word that it has.
 #import sim/contacts/solid
-#import sim/contacts/statics
 #import sim/solve/contact_sum
 
 // From the body's centre to where it touches.
@@ -14,8 +13,9 @@ fn gather_statics(sum: ptr<function, ContactSum>, base: u32, me: Body, shape: Sh
     let count = select(statics.count, 0u, has(me.info, ASLEEP));
     var copy = copy_of(me, share);
     var is_active = false;
+    (*sum).statics = statics;
     (*sum).static_gap = UNLIMITED;
-    for (var turn = first_turn(count); turn.passes_left > 0u;) {
+    for (var turn = first_turn(count, shape.flags); turn.passes_left > 0u;) {
         let index = turn.point;
         let is_last_pass = turn.passes_left == 1u;
         let plane = load_static(base, index, shape.radius * me.scale);
@@ -38,14 +38,13 @@ fn gather_statics(sum: ptr<function, ContactSum>, base: u32, me: Body, shape: Sh
 }
 
 // Amends a move so that no contact ends the substep deeper than GROUND_DEPTH or half the core, or than it was.
-fn held_off(base: u32, me: Body, shape: Shape, rotation: vec4f, step: Motion, least_gap: f32) -> vec3f {
+fn held_off(base: u32, me: Body, shape: Shape, rotation: vec4f, step: Motion, sum: ContactSum) -> vec3f {
     let depth = min(GROUND_DEPTH, 0.5 * core_of(me).w);
     let farthest = length(step.linear) + length(step.angular) * (shape.half_length + shape.radius) * me.scale;
     var linear = step.linear;
-    if least_gap - farthest < -depth {
-        let statics = load_statics(base);
-        let place = offset(statics.start, me.position);
-        for (var index = 0u; index < statics.count; index++) {
+    if sum.static_gap - farthest < -depth {
+        let place = offset(sum.statics.start, me.position);
+        for (var index = 0u; index < sum.statics.count; index++) {
             let plane = load_static(base, index, shape.radius * me.scale);
             let before = dot(place + static_arm(plane, me.rotation), plane.normal) - plane.height;
             let after = dot(place + linear + static_arm(plane, rotation), plane.normal) - plane.height;

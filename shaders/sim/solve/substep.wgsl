@@ -111,9 +111,9 @@ fn main(@builtin(workgroup_id) id: vec3u, @builtin(local_invocation_index) lane:
             step.linear *= 1.0 - contacts.overshoot;
         }
         if STATICS && !TEXTBOOK && is_free {
-            step.linear = held_off(base, me, shape, next.rotation, step, contacts.static_gap);
+            step.linear = held_off(base, me, shape, next.rotation, step, contacts);
         }
-        if !TEXTBOOK && job.has_ground != 0u && meets_ground(me) && is_free {
+        if !TEXTBOOK && has_ground() && meets_ground(me) && is_free {
             step.linear.y = max(step.linear.y, lowest_move(me, next, shape));
         }
         if ANIMATION && has(me.info, CONTROLLED) {
