@@ -12,8 +12,9 @@ const COLLIDER_ROWS = 4u;
 
 // A hull has two tables, of its corners and of its faces' normals, with a row for each cell of a cube of
 // directions. The row heads a chain of the entries that can be farthest along a direction in that cell. An entry's
-// last word has the next entry, or 0, and in its upper half the row of a face's corners; both count from the table.
+// last word has the next entry, or 0, and from FACE_SHIFT up the row of a face's corners; both count from the table.
 const HULL_GRID = 8u;
+const FACE_SHIFT = 20u;
 const HULL_CELLS = 6u * HULL_GRID * HULL_GRID;
 
 // Within this sine of square on, a cylinder's end keeps the same four points from step to step.
@@ -84,7 +85,7 @@ fn farthest_entry(shape: Convex, part: u32, direction: vec3f) -> vec4u {
         let distance = dot(bitcast<vec3f>(entry.xyz), direction);
         best = select(best, entry, distance > farthest);
         farthest = max(farthest, distance);
-        next = entry.w & 0xffffu;
+        next = entry.w & ((1u << FACE_SHIFT) - 1u);
     }
     return best;
 }
@@ -143,7 +144,7 @@ fn face_toward(shape: Convex, direction: vec3f) -> Face {
     if HULLS {
         let entry = farthest_entry(shape, HULL_CELLS, local);
         if shape.kind == CORE_HULL {
-            let row = shape.table + (entry.w >> 16u);
+            let row = shape.table + (entry.w >> FACE_SHIFT);
             normal = bitcast<vec3f>(entry.xyz);
             corners = mat4x3f(float_row(row).xyz, float_row(row + 1u).xyz, float_row(row + 2u).xyz, float_row(row + 3u).xyz) * shape.scale;
         }

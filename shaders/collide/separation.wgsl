@@ -12,6 +12,8 @@ const STAND_OFF = 0.01;
 const CONVERGED = 1e-4;
 // Added to the second, as a share of the larger shape's size: f32 cannot do better.
 const ROUNDING = 5e-7;
+// Metres of overlap or gap within which a guess is nearly right.
+const RESTING = 0.0015;
 
 struct Separation {
     // Toward the first shape.
@@ -69,11 +71,6 @@ fn best_axis(a: Convex, b: Convex) -> vec3f {
 
 // `guess` is a unit direction to start from. Once the gap is known to be over `reach`, the rest is not worked out.
 fn separate(a: Convex, b: Convex, guess: vec3f, reach: f32) -> Separation {
-    return separate_roughly(a, b, guess, reach, 0.0);
-}
-
-// An open gap may come out too small by the share `slack`. Its plane still parts the shapes.
-fn separate_roughly(a: Convex, b: Convex, guess: vec3f, reach: f32, slack: f32) -> Separation {
     let sizes = vec2f(length(a.size) + a.radius, length(b.size) + b.radius);
     let tolerance = CONVERGED * min(min(sizes.x, sizes.y), 0.5) + ROUNDING * max(sizes.x, sizes.y);
     let stand_off = max(STAND_OFF * min(min(sizes.x, sizes.y), 0.5), 20.0 * tolerance);
@@ -94,9 +91,9 @@ fn separate_roughly(a: Convex, b: Convex, guess: vec3f, reach: f32, slack: f32) 
             best = Separation(direction, gap, best.witness);
         }
         // Shapes that rest on each other need no round to find that they touch.
-        if turn == 0u && abs(gap) < 2.0 * stand_off {
-            goal = guess * min(gap - stand_off, 0.0);
-            gap_at_start = select(APART, gap, gap < stand_off);
+        if turn == 0u && gap > -RESTING && gap < min(stand_off, RESTING) {
+            goal = guess * (gap - stand_off);
+            gap_at_start = gap;
         }
         let w = difference - goal;
         let has_converged = distance - dot(w, direction) < tolerance;
@@ -109,8 +106,7 @@ fn separate_roughly(a: Convex, b: Convex, guess: vec3f, reach: f32, slack: f32) 
         let foot = nearer_foot(nearer_foot(first, second), foot_on(w, simplex[2], simplex[0]));
         let nearer = length(foot.point);
         let overlaps = nearer < 2.0 * tolerance || (dot(w, direction) < 0.0 && encloses(w, simplex));
-        let is_near_enough = gap_at_start == APART && nearer - best.gap < slack * (best.gap - radii);
-        let is_over = has_converged || overlaps || nearer >= distance || is_near_enough;
+        let is_over = has_converged || overlaps || nearer >= distance;
         // The corner that the foot has no use for is dropped.
         let is_first = all(foot.point == first.point);
         let is_second = all(foot.point == second.point);
@@ -119,7 +115,7 @@ fn separate_roughly(a: Convex, b: Convex, guess: vec3f, reach: f32, slack: f32) 
         best.witness = select(best.witness, on_a * foot.weights, nearer < distance);
         distance = nearer;
         direction = foot.point / max(nearer, 1e-20);
-        let is_settled = select(best.gap < gap_at_start + 5.0 * tolerance, !overlaps && best.gap > 0.0, gap_at_start == APART);
+        let is_settled = select(best.gap < gap_at_start + tolerance, !overlaps && best.gap > 0.0, gap_at_start == APART);
         if best.gap - radii > reach || (is_over && is_settled) {
             break;
         }

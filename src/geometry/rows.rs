@@ -12,6 +12,8 @@ const CORE_HULL: u32 = 2;
 /// Cells along each side of a hull's cube of directions.
 const HULL_GRID: usize = 8;
 const HULL_CELLS: usize = 6 * HULL_GRID * HULL_GRID;
+/// Leaves room for a link even if every face of the largest hull is in every cell, and above it for any face's row.
+const FACE_SHIFT: u32 = 20;
 /// A corner belongs to a face if it is within this share of the hull's size of its plane.
 const COPLANAR: f32 = 2e-5;
 
@@ -94,7 +96,7 @@ fn hull_table(hull: &Hull, middle: Vec3) -> Vec<UVec4> {
     let mut table = vec![UVec4::ZERO; 2 * HULL_CELLS];
     let mut normals: Vec<UVec4> = Vec::new();
     for (normal, quad) in faces(hull, &corners) {
-        normals.push(row(normal, (table.len() as u32) << 16));
+        normals.push(row(normal, (table.len() as u32) << FACE_SHIFT));
         table.extend(quad.map(|corner| row(corner, 0)));
     }
     let corners: Vec<UVec4> = corners.iter().map(|&corner| row(corner, 0)).collect();

@@ -6,7 +6,7 @@ use throng::geometry::{CollisionFilter, Material, Shape};
 use throng::glam::{DVec3, Quat, Vec3, dvec3, vec3};
 use throng::level::{Heightfield, Hills, Level, LevelPiece};
 use throng::rig::Rig;
-use throng::{Figures, Method, Spawn, WorldBuilder};
+use throng::{Figures, Method, Mode, Spawn, WorldBuilder};
 
 use super::harness::*;
 use super::props::*;
@@ -145,7 +145,6 @@ fn drop_crowd(level: &Level, rig: Rig, side: usize, spacing: f64, seconds: f32) 
         (spawn.rotation, spawn.velocity) = (Quat::from_rotation_y(3.0 * noise(index)), noise3(index));
     });
     let figures = lab.world.run(seconds).unwrap();
-    println!("{figures:?}");
     assert!(figures.finite && figures.tunnelled == 0 && figures.dropped_contacts == 0, "{figures:?}");
     assert!(figures.end_speed_mm_s.median < 5.0 && figures.overlap_mm.end_p99 < 5.0, "{figures:?}");
     lab.now()
@@ -261,4 +260,15 @@ fn overlap_counts_the_level_and_every_shape() {
         });
         assert_near(on_box.world.figures().unwrap().overlap_mm.worst, 30.0, 0.03);
     }
+}
+
+#[test]
+fn a_controlled_character_is_stopped_by_a_wall() {
+    let wall = with(LevelPiece::wall(vec3(4.0, 3.0, 0.2)).unwrap(), |piece| piece.position.z = 1.0);
+    let mut lab = Lab::within(on(earth(), vec![wall]), &[Rig::reference()], 1, |_, spawn| {
+        (spawn.mode, spawn.velocity.z) = (Mode::Controlled, 1.0);
+    });
+    let reached = lab.after(2.0)[0].centre().z;
+    assert!((0.6..0.9).contains(&reached), "{reached}");
+    assert_eq!(lab.world.figures().unwrap().tunnelled, 0);
 }

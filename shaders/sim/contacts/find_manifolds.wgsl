@@ -15,8 +15,6 @@ var<storage, read_write> pairs: array<Pair>;
 
 // The cosine of the angle between two normals past which impulses are not handed on.
 const SAME_SURFACE = 0.9;
-// The share by which an open gap may be underestimated. It is looked at again as it closes.
-const GAP_SLACK = 0.2;
 
 // Of the pair of bodies in hand.
 var<private> partner: u32;
@@ -89,7 +87,7 @@ fn visit_colliders(pair: ColliderPair) {
     var sweep = start_sweep(travel);
     loop {
         a.centre = pair.a.centre + advanced(sweep);
-        nearest = separate_roughly(a, b, nearest.normal, reach + length(travel), GAP_SLACK);
+        nearest = separate(a, b, nearest.normal, reach + length(travel));
         if !advance(&sweep, nearest.gap, nearest.normal) {
             break;
         }
