@@ -79,7 +79,7 @@ impl ContactFeatures {
     pub(super) fn set_constants(self, constants: &mut Constants) {
         constants
             .set("LEVEL", self.level)
-            .set("GROUND", self.ground)
+            .set("MAY_HAVE_GROUND", self.ground)
             .set("SHAPES", self.shapes)
             .set("CAPSULES", self.capsules)
             .set("HULLS", self.hulls)

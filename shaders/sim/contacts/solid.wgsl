@@ -36,7 +36,7 @@ fn filters_meet(a: vec2u, b: vec2u) -> bool {
 
 // It is compiled out only where a level takes its place, so that worlds with and without it share their kernels.
 fn has_ground() -> bool {
-    return GROUND && job.has_ground != 0u;
+    return MAY_HAVE_GROUND && job.has_ground != 0u;
 }
 
 fn meets_ground(body: Body) -> bool {
