@@ -45,6 +45,16 @@ struct Solid {
     layers: vec2u,
 }
 
+// The rig that a ragdoll swaps to when it dies.
+struct DeadRig {
+    // 0 if there is none.
+    first_template: u32,
+    rig: u32,
+    rest_clip: u32,
+    // The living body on the bone of the dead rig's body in this lane.
+    source: u32,
+}
+
 struct Template {
     shape: Shape,
     solid: Solid,
@@ -78,6 +88,10 @@ struct Template {
     bones: vec2u,
     // Divides its inverse mass, and its gravity, while a control joint holds it fast.
     ballast: f32,
+    damage_multiplier: f32,
+    dead: DeadRig,
+    // What the dead rig's masses are multiplied by to weigh the same.
+    dead_weight: f32,
     // A bit for each body of the rig that this one never touches.
     @align(16) excluded: array<u32, 8>,
     joint: JointTemplate,

@@ -49,6 +49,16 @@ struct Ragdoll {
     still_for: f32,
     // Where the host's poses for it are in `clips`, or NONE.
     host_poses: u32,
+    health: f32,
+    // The damage for each N s by which a body's contacts in a step pass the threshold.
+    impact_damage: f32,
+    impact_threshold: f32,
+    // The step in which it is spawned, if it is waiting for a time; or NONE.
+    appears_in: u32,
+    // Seconds until the bodies that sway under a shot are controlled again.
+    sways_for: f32,
+    // The owner's height over the level, once it is ON_LEVEL.
+    clearance: f32,
 }
 
 // In m/s: a body this fast is not still, and wakes what it may touch without having to get anywhere first.
@@ -61,6 +71,11 @@ fn with_mass(body: Body, mass_factor: f32) -> Body {
     var result = body;
     result.inverse_mass = select(templates[template_of(body.info)].inverse_mass / mass_factor, 0.0, has(body.info, CONTROLLED | ASLEEP));
     return result;
+}
+
+// Whether the animation alone moves a body.
+fn follows_exactly(info: u32) -> bool {
+    return has(info, CONTROLLED) || has(templates[template_of(info)].flags, ON_PATH);
 }
 
 fn lane_count_of(ragdoll: Ragdoll) -> u32 {

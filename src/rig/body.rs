@@ -33,6 +33,8 @@ pub struct Body {
     pub min_position_iterations: u32,
     /// The fewest sweeps over the rig's joints that solve velocities, in each substep.
     pub min_velocity_iterations: u32,
+    /// Multiplies the damage that shots, blasts and impacts do to it.
+    pub damage_multiplier: f32,
     /// Off, the body follows its bone, weighs on nothing and collides with nothing.
     pub simulate: bool,
     /// Ties the body to its animated bone or to the world.
@@ -57,6 +59,7 @@ impl Body {
             sleep_threshold: 0.05,
             min_position_iterations: 1,
             min_velocity_iterations: 1,
+            damage_multiplier: 1.0,
             simulate: true,
             control: None,
         }

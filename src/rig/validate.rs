@@ -96,6 +96,7 @@ fn validate_body(body: &Body) -> Result<()> {
     check_range("inertia_floor", body.inertia_floor, 0.0..=1.0)?;
     check_range("linear_damping", body.linear_damping, NOT_NEGATIVE)?;
     check_range("angular_damping", body.angular_damping, NOT_NEGATIVE)?;
+    check_range("damage_multiplier", body.damage_multiplier, NOT_NEGATIVE)?;
     check_range("sleep_threshold", body.sleep_threshold, NOT_NEGATIVE)?;
     check_range("min_position_iterations", body.min_position_iterations, 0..=MAX_ITERATIONS)?;
     check_range("min_velocity_iterations", body.min_velocity_iterations, 0..=MAX_ITERATIONS)?;

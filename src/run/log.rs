@@ -2,16 +2,22 @@
 
 use serde::Serialize;
 
+use crate::io::Result;
+use crate::rig::Rig;
 use crate::scene::Cast;
-use crate::sim::{Happening, Logged};
+use crate::sim::{Happening, Logged, World};
 
 /// Entries that a report lists. A crowd can log millions.
 const MOST_ENTRIES: usize = 1000;
 
-/// What happened in a run. Each thing is logged once for each ragdoll.
+/// What happened in a run. Each thing but a shot is logged once for each ragdoll.
 #[derive(Clone, Debug, Default, Serialize)]
 #[non_exhaustive]
 pub struct Log {
+    /// Shots that hit a ragdoll.
+    pub shot: u64,
+    /// Ragdolls whose health ran out.
+    pub died: u64,
     /// Events that a hit, a region or a mark set off.
     pub triggered: u64,
     /// Joints that broke.
@@ -34,7 +40,7 @@ pub struct LogEntry {
     pub ragdoll: usize,
     /// The name of the count that it is part of.
     pub what: &'static str,
-    /// The bone that the joint held.
+    /// The bone that the joint held, or that the shot hit.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub bone: Option<String>,
     /// The number of the scene's event, from 0.
@@ -44,10 +50,12 @@ pub struct LogEntry {
 
 impl Log {
     /// Without the scene that the world was made from, there are only counts.
-    pub(super) fn new(logged: &[Logged], cast: Option<&Cast<'_>>) -> Self {
+    pub(super) fn new(world: &mut World, cast: Option<&Cast<'_>>) -> Result<Self> {
         let mut log = Self::default();
-        for entry in logged {
+        for entry in &world.log()? {
             let (what, count) = match entry.happening {
+                Happening::Shot { .. } => ("shot", &mut log.shot),
+                Happening::Died => ("died", &mut log.died),
                 Happening::Triggered(_) => ("triggered", &mut log.triggered),
                 Happening::JointBroke(_) => ("joint_broke", &mut log.joint_broke),
                 Happening::ControlBroke(_) => ("control_broke", &mut log.control_broke),
@@ -55,27 +63,26 @@ impl Log {
             };
             *count += 1;
             if let Some(cast) = cast.filter(|_| log.entries.len() < MOST_ENTRIES) {
-                log.entries.push(LogEntry::new(entry, what, cast));
+                log.entries.push(LogEntry::new(entry, what, world.rig(entry.rig), cast));
             }
         }
-        log
+        Ok(log)
     }
 }
 
 impl LogEntry {
-    fn new(logged: &Logged, what: &'static str, cast: &Cast<'_>) -> Self {
-        let rig = cast.rig_of_ragdoll(logged.ragdoll);
+    fn new(logged: &Logged, what: &'static str, rig: &Rig, cast: &Cast<'_>) -> Self {
         let (body, event) = match logged.happening {
             Happening::Triggered(event) => (None, cast.source_of_event(event)),
-            Happening::JointBroke(joint) => (rig.map(|rig| rig.joints[joint].child), None),
-            Happening::ControlBroke(body) => (Some(body), None),
-            Happening::Blocked => (None, None),
+            Happening::JointBroke(joint) => (Some(rig.joints[joint].child), None),
+            Happening::ControlBroke(body) | Happening::Shot { body, .. } => (Some(body), None),
+            Happening::Blocked | Happening::Died => (None, None),
         };
         Self {
             time: f64::from(logged.step) / f64::from(cast.scene.settings().step_hz),
             ragdoll: logged.ragdoll.index(),
             what,
-            bone: rig.zip(body).map(|(rig, body)| rig.bodies[body].bone.clone()),
+            bone: body.map(|body| rig.bodies[body].bone.clone()),
             event,
         }
     }

@@ -84,7 +84,7 @@ pub(super) fn play(
     let ms_per_step = 1e3 * stepping.as_secs_f64() / f64::from(steps.max(2) - 1);
     let figures = world.figures()?;
     let mut report = Report::new(world.gpu(), world.settings(), figures, ms_per_step);
-    report.log = Log::new(&world.log()?, cast);
+    report.log = Log::new(world, cast)?;
     report.warn_of_losses(world)?;
     if poses.is_some() && frames == 0 {
         let every = outputs.pose_every;

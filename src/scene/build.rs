@@ -3,7 +3,7 @@
 use super::Scene;
 use super::cast::Actor;
 use super::crowd::Members;
-use super::events::{self, Planned, numbers_of};
+use super::events::{self, Planned};
 use super::format::Crowd;
 use super::random::Dice;
 use super::rigging::rig_of;
@@ -88,13 +88,6 @@ impl<'a> Cast<'a> {
 
     pub(super) fn rig_of(&self, crowd: usize) -> &Rig {
         &self.rigs[self.roles[crowd].rig].1
-    }
-
-    /// The rig of a ragdoll of the world that [`Self::builder`] makes.
-    pub(crate) fn rig_of_ragdoll(&self, id: RagdollId) -> Option<&Rig> {
-        let crowds = &self.scene.file.crowd;
-        let has_it = |&crowd: &usize| numbers_of(crowds, crowd).contains(&(id.index() as u64));
-        (0..crowds.len()).find(has_it).map(|crowd| self.rig_of(crowd))
     }
 
     /// The number of the `[[event]]` that one of that world's events comes from.

@@ -12,14 +12,22 @@ use super::spawn::Spawn;
 use super::templates::lane_count;
 use super::world::World;
 use crate::character::Character;
+use crate::geometry::Pose;
 use crate::gpu::{Buffer, Gpu};
-use crate::io::{Error, Result};
+use crate::io::{Error, Result, check_range};
 use crate::level::Level;
 use crate::rig::Rig;
 
 /// A rig that was added to a [`WorldBuilder`].
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct RigId(pub(super) u32);
+
+impl RigId {
+    /// The rig's number, in the order of adding.
+    pub fn index(self) -> usize {
+        self.0 as usize
+    }
+}
 
 /// A ragdoll of one world.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -56,6 +64,8 @@ pub struct WorldBuilder {
     pub(super) events: Vec<Event>,
     pub(super) shots: Vec<Shot>,
     pub(super) takes_commands: bool,
+    /// Each living rig with its dead one.
+    pub(super) dead_rigs: Vec<[RigId; 2]>,
 }
 
 impl WorldBuilder {
@@ -70,6 +80,7 @@ impl WorldBuilder {
             events: Vec::new(),
             shots: Vec::new(),
             takes_commands: false,
+            dead_rigs: Vec::new(),
         }
     }
 
@@ -87,6 +98,35 @@ impl WorldBuilder {
         let id = self.add_rig(rig)?;
         self.animations[id.0 as usize] = Arc::new(animation);
         Ok(id)
+    }
+
+    /// Adds a rig whose ragdolls are kinematic: nothing moves them, and they go through `keys`, each a time in seconds
+    /// and a pose from where they were spawned, by straight lines and shortest arcs. [`Spawn::play`] has their clock.
+    pub fn add_moving_rig(&mut self, mut rig: Rig, keys: &[(f32, Pose)]) -> Result<RigId> {
+        rig.bodies.iter_mut().for_each(|body| body.pinned = true);
+        let animation = Animation::along(&rig, keys)?;
+        let id = self.add_rig(rig)?;
+        self.animations[id.0 as usize] = Arc::new(animation);
+        Ok(id)
+    }
+
+    /// Makes the ragdolls of one rig swap to a simpler one when they die, keeping their pose, mass and momentum.
+    /// Each of its bodies must be on a bone that has a body in the living rig.
+    pub fn set_dead_rig(&mut self, living: RigId, dead: RigId) -> Result<()> {
+        let rig =
+            |id: RigId| self.rigs.get(id.0 as usize).ok_or_else(|| Error::input("a rig is of another world"));
+        let (alive, simpler) = (rig(living)?, rig(dead)?);
+        let in_dead_rig = |error: Error| error.at("dead rig");
+        simpler
+            .bodies
+            .iter()
+            .try_for_each(|body| alive.body_index(&body.bone).map(drop))
+            .map_err(in_dead_rig)?;
+        check_range("the number of its joints", simpler.joints.len(), 0..=lane_count(alive))
+            .map_err(in_dead_rig)?;
+        self.dead_rigs.retain(|pair| pair[0] != living);
+        self.dead_rigs.push([living, dead]);
+        Ok(())
     }
 
     /// Adds an event, and returns its number. Add the ragdolls that it is for first: its names are looked up in their rigs.

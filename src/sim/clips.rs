@@ -21,6 +21,8 @@ pub(super) struct Animation {
     clips: Vec<Clip>,
     /// Each body's bone.
     bones: Vec<usize>,
+    /// Whether the first clip is instead a path that the whole rig is carried along.
+    pub(super) is_path: bool,
 }
 
 impl Animation {
@@ -34,7 +36,49 @@ impl Animation {
             )
         };
         let skeleton = Skeleton { bones: rig.bodies.iter().map(bone).collect() };
-        Self { skeleton, clips: vec![Clip::default()], bones: (0..rig.bodies.len()).collect() }
+        Self {
+            skeleton,
+            clips: vec![Clip::default()],
+            bones: (0..rig.bodies.len()).collect(),
+            is_path: false,
+        }
+    }
+
+    /// Hangs every bone from one more, which goes through the keys.
+    pub(super) fn along(rig: &Rig, keys: &[(f32, Pose)]) -> Result<Self> {
+        let times: Vec<f32> = keys.iter().map(|key| key.0).collect();
+        let is_key = |(time, pose): &(f32, Pose)| {
+            (0.0..=1e6).contains(time) && pose.is_valid() && pose.position.length() < layout::WORLD_EDGE
+        };
+        if keys.is_empty() || !times.is_sorted_by(|a, b| a < b) || !keys.iter().all(is_key) {
+            return Err(Error::input(
+                "a path needs at least one key, times that rise from 0 or more, and finite poses within the world",
+            ));
+        }
+        let channel = |property: Property, value: fn(&Pose) -> Vec4| Channel {
+            bone: 0,
+            property,
+            interpolation: Interpolation::Linear,
+            times: times.clone(),
+            values: keys.iter().map(|key| value(&key.1)).collect(),
+        };
+        let channels = vec![
+            channel(Property::Translation, |pose| pose.position.extend(0.0)),
+            channel(Property::Rotation, |pose| pose.rotation.into()),
+        ];
+        let carried = Self::at_rest(rig)
+            .skeleton
+            .bones
+            .into_iter()
+            .map(|bone| Bone::new(bone.name, Some(0), bone.rest));
+        Ok(Self {
+            skeleton: Skeleton {
+                bones: [Bone::new("path", None, Transform::IDENTITY)].into_iter().chain(carried).collect(),
+            },
+            clips: vec![Clip::new("path", channels)],
+            bones: (1..=rig.bodies.len()).collect(),
+            is_path: true,
+        })
     }
 
     pub(super) fn of(rig: &Rig, character: &Character) -> Result<Self> {
@@ -61,6 +105,7 @@ impl Animation {
             skeleton,
             clips: [Clip::default()].into_iter().chain(character.clips.iter().cloned()).collect(),
             bones,
+            is_path: false,
         })
     }
 
@@ -130,7 +175,7 @@ impl ClipSet {
                 - animation.pose(index, 0.0)[0].position)
                 .with_y(0.0);
             Playback {
-                drift: if duration > 0.0 { covered / duration } else { Vec3::ZERO },
+                drift: if duration > 0.0 && !animation.is_path { covered / duration } else { Vec3::ZERO },
                 clip: rows.as_mut().map_or(0, |rows| pack_clip(rows, clip, &animation.skeleton, &bones)),
                 duration,
                 ..Playback::zeroed()
@@ -145,6 +190,7 @@ impl ClipSet {
         let linked = |&[first, count, above]: &[u32; 3]| Template {
             bones: [first, count],
             bone_parent: above,
+            flags: template.flags | if self.animation.is_path { layout::ON_PATH } else { 0 },
             ..template
         };
         self.chains.get(template.index as usize).map_or(template, linked)
@@ -170,7 +216,7 @@ impl ClipSet {
             return Ok(pose.to_vec());
         }
         let clip = self.animation.index_of(spawn.play.clip.as_deref())?;
-        if clip == 0 {
+        if clip == 0 && !self.animation.is_path {
             return Ok(rig.bodies.iter().map(|body| body.rest).collect());
         }
         let playback = self.playback(&spawn.play)?;

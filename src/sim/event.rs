@@ -214,6 +214,26 @@ pub enum Action {
     Rigidity(f32),
     /// See [`Spawn::self_collision`](super::Spawn::self_collision).
     SelfCollision(bool),
+    /// Takes this from its health; it dies of it in the next step.
+    Damage(f32),
+    /// The same, by how near each body is to a point, and by its share of the mass and its multiplier.
+    BlastDamage {
+        /// The centre.
+        position: DVec3,
+        /// Metres to where the damage has fallen to 0.
+        radius: f32,
+        /// At the centre.
+        damage: f32,
+    },
+    /// Lets every body go and throws it outward. A breakable is a controlled rig with no joints.
+    Shatter {
+        /// The point that they fly from, in the rig's model space.
+        centre: Vec3,
+        /// In m/s.
+        speed: f32,
+        /// In rad/s, in the world.
+        spin: Vec3,
+    },
     /// Brings in a ragdoll that is [`waiting`](super::Spawn::waiting).
     Spawn,
     /// Takes the ragdoll out for good.
@@ -234,6 +254,8 @@ pub enum Trigger {
     Hit(f32),
     /// Its root body is in here.
     Enter(Region),
+    /// It has just died, and gone limp.
+    Death,
     /// It plays past a time in a clip.
     Mark {
         /// The clip's name.

@@ -1,6 +1,7 @@
 //! Refuses an event by the name of what is wrong in it.
 
 use std::collections::BTreeSet;
+use std::ops::RangeInclusive;
 
 use glam::{DVec3, Vec3};
 
@@ -10,7 +11,9 @@ use super::event::{Action, Bodies, Event, FACTOR, Region, SECONDS, Selection, Tr
 use crate::io::{Error, Result, check_range};
 use crate::rig::{ControlTarget, Rig};
 
-const SPEED: std::ops::RangeInclusive<f32> = 0.0..=1e4;
+const SPEED: RangeInclusive<f32> = 0.0..=1e4;
+const RADIUS: RangeInclusive<f32> = 1e-6..=1e6;
+const DAMAGE: RangeInclusive<f32> = 0.0..=1e30;
 
 impl Selection {
     /// The rigs of the ragdolls that it may select. `ragdoll` gives each one's rig and crowd.
@@ -41,9 +44,27 @@ impl Event {
         let rigs = self
             .selection
             .rigs(builder.spawns.len(), |index| (builder.spawns[index].rig, builder.spawns[index].crowd))?;
-        rigs.into_iter().try_for_each(|rig| {
-            self.validate_for(&builder.rigs[rig as usize], &builder.animations[rig as usize])
-        })
+        self.rigs_that_fit(rigs, |rig| (&builder.rigs[rig as usize], &*builder.animations[rig as usize]))
+            .map(drop)
+    }
+
+    /// The selected rigs that have the event's names. All must, but a prop among characters is just left out.
+    pub(super) fn rigs_that_fit<'a>(
+        &self,
+        selected: BTreeSet<u32>,
+        parts: impl Fn(u32) -> (&'a Rig, &'a Animation),
+    ) -> Result<Vec<u32>> {
+        let is_prop = |rig: u32| parts(rig).0.joints.is_empty();
+        let has_characters = !selected.iter().copied().all(is_prop);
+        let mut fitting: Vec<u32> = Vec::new();
+        for rig in selected {
+            match self.validate_for(parts(rig).0, parts(rig).1) {
+                Ok(()) => fitting.push(rig),
+                Err(_) if has_characters && is_prop(rig) => {}
+                Err(error) => return Err(error),
+            }
+        }
+        Ok(fitting)
     }
 
     pub(super) fn validate_numbers(&self) -> Result<()> {
@@ -56,7 +77,7 @@ impl Event {
         }
         self.selection.region.iter().try_for_each(check_region)?;
         match &self.trigger {
-            Trigger::Time => Ok(()),
+            Trigger::Time | Trigger::Death => Ok(()),
             Trigger::Hit(impulse) => check_range("the impulse of a hit", *impulse, 0.0..=f32::MAX),
             Trigger::Enter(region) => check_region(region),
             Trigger::Mark { time, .. } => check_range("the mark's time", *time, SECONDS),
@@ -138,7 +159,7 @@ fn check_action(action: &Action, rig: &Rig, animation: &Animation) -> Result<()>
         Action::Preset(name) => rig.variant_index(name).map(drop),
         Action::Blast { position, radius, speed } => {
             check_point(*position)?;
-            check_range("a blast's radius", *radius, 1e-6..=1e6).and(check_range(
+            check_range("a blast's radius", *radius, RADIUS).and(check_range(
                 "a blast's speed",
                 *speed,
                 -SPEED.end()..=*SPEED.end(),
@@ -163,6 +184,15 @@ fn check_action(action: &Action, rig: &Rig, animation: &Animation) -> Result<()>
             check_control(rig, bone, Some(ControlTarget::World)).and(check_point(point.unwrap_or_default()))
         }
         Action::LetGo(bone) => check_control(rig, bone, None),
+        Action::Damage(damage) => check_range("damage", *damage, DAMAGE),
+        Action::BlastDamage { position, radius, damage } => {
+            check_point(*position)?;
+            check_range("a blast's radius", *radius, RADIUS).and(check_range("damage", *damage, DAMAGE))
+        }
+        Action::Shatter { centre, speed, spin } => {
+            check_range("the distance to the centre", centre.length(), 0.0..=1e3)?;
+            check_range("a speed", *speed, SPEED).and(check_velocity(*spin))
+        }
         Action::GravityFactor(factor) => check_range("gravity_factor", *factor, -1e3..=1e3),
         Action::StiffnessFactor(factor) => check_range("stiffness_factor", *factor, FACTOR),
         Action::Rigidity(share) => check_range("rigidity", *share, 0.0..=1.0),

@@ -29,6 +29,10 @@ pub(super) struct Features {
     /// Factors and flags for each lane.
     pub(super) traits: bool,
     hits: bool,
+    /// There are shots, or something has health.
+    pub(super) damage: bool,
+    dead_rigs: bool,
+    isolation: bool,
     rigidity: bool,
     pub(super) sleep: bool,
     /// There are events, commands or animation.
@@ -49,18 +53,25 @@ impl Features {
         };
 
         let is_carried = bodies().any(|body| !body.simulate);
-        let has_motors = spawns().any(|spawn| spawn.mode == Mode::Powered)
+        let is_controlled = spawns().any(|spawn| spawn.mode == Mode::Controlled)
+            || acts(|action| matches!(action, Action::Mode(change) if change.mode == Mode::Controlled));
+        let damage = !builder.shots.is_empty() || spawns().any(|spawn| spawn.health.is_some());
+        let dead_rigs = damage && !builder.dead_rigs.is_empty();
+        let sways = is_controlled && builder.shots.iter().any(|shot| shot.impulse > 0.0);
+        let has_motors = sways
+            || spawns().any(|spawn| spawn.mode == Mode::Powered)
             || acts(|action| matches!(action, Action::Mode(change) if change.mode == Mode::Powered));
         let animation = has_motors
             || is_carried
             || joints().any(|joint| joint.on_activation == OnActivation::Stiff)
-            || spawns().any(|spawn| spawn.mode == Mode::Controlled || spawn.host_posed)
+            || is_controlled
+            || spawns().any(|spawn| spawn.host_posed)
+            || builder.animations.iter().any(|animation| animation.is_path)
             || controls().any(|control| control.target == ControlTarget::Bone)
-            || builder.events.iter().any(|event| matches!(event.trigger, Trigger::Mark { .. }))
-            || acts(|action| matches!(action, Action::Mode(change) if change.mode == Mode::Controlled));
+            || builder.events.iter().any(|event| matches!(event.trigger, Trigger::Mark { .. }));
         let breaks = settings().any(|joint| joint.break_force.is_some() || joint.break_torque.is_some())
             || joints().any(|joint| joint.on_activation == OnActivation::Broken)
-            || acts(|action| matches!(action, Action::Break(_) | Action::LetGo(_)));
+            || acts(|action| matches!(action, Action::Break(_) | Action::LetGo(_) | Action::Shatter { .. }));
         let control_joints = controls().next().is_some();
         let has_factors = spawns().any(|spawn| {
             [spawn.gravity_factor, spawn.stiffness_factor, spawn.weight_scale] != [1.0; 3]
@@ -81,12 +92,19 @@ impl Features {
             control_joints,
             extra_sweeps: rigs.iter().any(|rig| sweeps(rig) != [1; 2]),
             animation,
-            traits: animation || breaks || control_joints || has_factors,
-            hits: builder.events.iter().any(|event| matches!(event.trigger, Trigger::Hit(_))),
+            traits: animation || breaks || control_joints || has_factors || dead_rigs,
+            damage,
+            dead_rigs,
+            isolation: spawns().any(|spawn| spawn.isolated),
+            hits: builder.events.iter().any(|event| matches!(event.trigger, Trigger::Hit(_)))
+                || spawns().any(|spawn| spawn.impact_damage > 0.0),
             rigidity: spawns().any(|spawn| spawn.rigidity > 0.0)
                 || acts(|action| matches!(action, Action::Rigidity(_))),
             sleep: builder.settings.sleep,
-            directed: animation || acts(|_| true),
+            directed: animation
+                || damage
+                || spawns().any(|spawn| spawn.appears_at.is_some())
+                || acts(|_| true),
         }
     }
 
@@ -111,6 +129,8 @@ impl Features {
             .set("ANIMATION", self.animation)
             .set("TRAITS", self.traits)
             .set("HITS", self.hits)
+            .set("DEAD_RIGS", self.dead_rigs)
+            .set("ISOLATION", self.isolation)
             .set("RIGIDITY", self.rigidity)
             .set("SLEEP", self.sleep);
         self.contacts.set_constants(&mut constants);

@@ -53,7 +53,9 @@ pub struct Figures {
     pub asleep: u64,
     /// Those of them whose root is controlled: the ones still on their feet.
     pub controlled: u64,
-    /// Their joints that have broken.
+    /// Ragdolls whose health has run out.
+    pub dead: u64,
+    /// Joints that have broken, of the ragdolls in the world.
     pub broken_joints: u64,
     /// Ragdolls taken out because they were not finite or reached the world's edge.
     pub lost: u64,
@@ -143,7 +145,7 @@ fn percentile(histogram: &Histogram, count: u32, share: f64) -> f64 {
 
 impl World {
     /// The figures of the samples that have come back.
-    pub(super) fn figures_so_far(&self) -> Figures {
+    pub(super) fn figures_so_far(&self, dead: u64) -> Figures {
         let sample = &self.history;
         let sum = |index: u32| u64::from(sample.sums[index as usize]);
         let rigs = || self.plan.ragdolls.iter().map(|&ragdoll| &self.plan.rig(ragdoll).rig);
@@ -161,6 +163,7 @@ impl World {
             asleep: sum(layout::SUM_ASLEEP),
             controlled: sum(layout::SUM_CONTROLLED),
             broken_joints: sum(layout::SUM_BROKEN),
+            dead,
             lost: sum(layout::SUM_LOST),
             dropped_contacts: self.dropped_contacts,
             tunnelled: sum(layout::SUM_TUNNELLED),

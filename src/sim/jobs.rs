@@ -81,7 +81,7 @@ impl World {
         let features = self.plan.features;
         match job.kind {
             JobKind::Step if job.is_resumed => Stage::between(Stage::Clear..=Stage::Settle, features),
-            JobKind::Step => Stage::between(Stage::Direct..=Stage::Settle, features),
+            JobKind::Step => Stage::between(Stage::Hurt..=Stage::Settle, features),
             JobKind::Sample => {
                 [Stage::between(Stage::Clear..=Stage::Neighbours, features), vec![Stage::Sample]].concat()
             }

@@ -53,7 +53,9 @@ macro_rules! stages {
 // everything from there to the stage that overflowed must give the same result when it is run again.
 stages! {
     features;
+    Hurt: "sim/direct/hurt", Ragdoll, features.damage;
     Direct: "sim/direct/direct", Ragdoll, features.directed;
+    Tread: "sim/direct/tread", Ragdoll, features.animation && features.contacts.level;
     Animate: "sim/animate/animate", AwakeLane, features.animation;
     Clear: "sim/broad/clear", GridSlot, true;
     Bounds: "sim/broad/bounds", Lane, true;

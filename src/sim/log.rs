@@ -1,15 +1,25 @@
-//! What has happened in a world: breaks, triggers and blockings.
+//! What has happened in a world: shots, deaths, breaks, triggers and blockings.
 
-use super::builder::RagdollId;
+use super::builder::{RagdollId, RigId};
 use super::layout::{self, LogEntry};
 use super::templates::joint_lanes;
 use super::world::World;
 use crate::io::Result;
+use crate::rig::MAX_PARTS;
 
-/// What befell a ragdoll. Each is logged the first time only.
+/// What befell a ragdoll. Each but a shot is logged the first time only.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 #[non_exhaustive]
 pub enum Happening {
+    /// A shot hit it.
+    Shot {
+        /// The shot's number.
+        shot: usize,
+        /// The index of the body in its rig.
+        body: usize,
+    },
+    /// Its health ran out.
+    Died,
     /// The event of this number was set off by its trigger.
     Triggered(usize),
     /// The joint of this index in its rig broke.
@@ -30,6 +40,8 @@ pub struct Logged {
     pub ragdoll: RagdollId,
     /// What.
     pub happening: Happening,
+    /// The rig that it had then, which the indices are of.
+    pub rig: RigId,
 }
 
 impl World {
@@ -40,8 +52,14 @@ impl World {
         let lanes: Vec<Vec<usize>> = self.plan.rigs.iter().map(|placed| joint_lanes(&placed.rig)).collect();
         let logged = |entry: LogEntry| {
             let subject = entry.subject as usize;
-            let lanes = &lanes[self.plan.ragdolls[entry.ragdoll as usize].rig.0 as usize];
-            let happening = match entry.kind {
+            let rig = RigId(entry.kind >> layout::LOG_RIG_SHIFT);
+            let lanes = &lanes[rig.0 as usize];
+            let happening = match entry.kind % (1 << layout::LOG_RIG_SHIFT) {
+                layout::LOG_SHOT => Happening::Shot {
+                    shot: self.plan.shots.numbers[subject / MAX_PARTS],
+                    body: subject % MAX_PARTS,
+                },
+                layout::LOG_DIED => Happening::Died,
                 layout::LOG_JOINT_BROKE => {
                     Happening::JointBroke(lanes.iter().position(|&lane| lane == subject)?)
                 }
@@ -49,7 +67,7 @@ impl World {
                 layout::LOG_TRIGGERED => Happening::Triggered(subject),
                 _ => Happening::Blocked,
             };
-            Some(Logged { step: entry.step, ragdoll: RagdollId(entry.ragdoll), happening })
+            Some(Logged { step: entry.step, ragdoll: RagdollId(entry.ragdoll), happening, rig })
         };
         let mut log: Vec<Logged> =
             self.buffers.log.read(&self.gpu, 0..count)?.into_iter().filter_map(logged).collect();

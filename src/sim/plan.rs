@@ -39,6 +39,8 @@ pub(super) struct PlacedRig {
     /// The index of the first lane's template: with no preset, and then with each.
     pub(super) first_templates: Vec<u32>,
     pub(super) clips: ClipSet,
+    /// The rig that its ragdolls swap to when they die.
+    pub(super) dead: Option<u32>,
 }
 
 /// A ragdoll, and the index of its first body.
@@ -99,7 +101,10 @@ impl Plan {
                         .map(|lane| clips.linked(lane)),
                 );
             }
-            rigs.push(PlacedRig { rig: rig.clone(), first_templates, clips });
+            rigs.push(PlacedRig { rig: rig.clone(), first_templates, clips, dead: None });
+        }
+        for &[living, dead] in &builder.dead_rigs {
+            link_dead_rig(&mut rigs, &mut all_templates, living.0 as usize, dead.0)?;
         }
         if all_templates.len() > TEMPLATE_MASK as usize {
             return Err(Error::input(format!(
@@ -179,11 +184,15 @@ impl Plan {
         firsts.flat_map(|&first| self.templates[first as usize].sweeps).max().unwrap_or(1)
     }
 
-    /// Room for all that can be logged: each lane's two joints breaking, and each ragdoll's triggers and blocking.
+    /// Room for all that can be logged: each lane's two joints breaking, in the living rig and the dead one;
+    /// each ragdoll's triggers, blocking and death; and each shot.
     pub(super) fn log_capacity(&self) -> usize {
-        let breaks = usize::from(self.features.breaks) * (1 + usize::from(self.features.control_joints));
-        breaks * self.total_lanes()
-            + self.ragdolls.len() * (self.script.triggers + usize::from(self.features.animation))
+        let features = self.features;
+        let breaks = usize::from(features.breaks)
+            * (1 + usize::from(features.control_joints))
+            * (1 + usize::from(features.damage));
+        let each = self.script.triggers + usize::from(features.animation) + usize::from(features.damage);
+        breaks * self.total_lanes() + self.ragdolls.len() * each + self.shots.hits.len()
     }
 
     /// A place in the scene in fixed point, if it is in the world.
@@ -214,6 +223,23 @@ impl Plan {
     pub(super) fn slot(&self, lane: usize, plane: u32) -> usize {
         lane / self.lanes * self.workgroup_slots() + plane as usize * self.lanes + lane % self.lanes
     }
+}
+
+/// Tells each template of a living rig which body hands over to the dead rig's in its lane.
+fn link_dead_rig(rigs: &mut [PlacedRig], templates: &mut [Template], living: usize, dead: u32) -> Result<()> {
+    rigs[living].dead = Some(dead);
+    let (alive, simpler) = (&rigs[living], &rigs[dead as usize]);
+    let rest_clip = simpler.clips.row_of(None)?;
+    for (variant, &first) in alive.rig.variants().iter().zip(&alive.first_templates) {
+        for (lane, template) in templates[first as usize..][..lane_count(variant)].iter_mut().enumerate() {
+            let source =
+                simpler.rig.bodies.get(lane).map_or(Ok(0), |body| variant.body_index(&body.bone))? as u32;
+            template.dead =
+                layout::DeadRig { first_template: simpler.first_templates[0], rig: dead, rest_clip, source };
+            template.dead_weight = variant.mass() / simpler.rig.mass();
+        }
+    }
+    Ok(())
 }
 
 /// Each ragdoll's first lane, and the number of workgroups. No ragdoll straddles two.

@@ -98,13 +98,20 @@ impl Compiler<'_> {
             within: selection.region.map_or(Ok(layout::Region::zeroed()), |region| self.region(region))?,
             ..Rule::zeroed()
         };
-        for rig in selection
-            .rigs(plan.ragdolls.len(), |index| (plan.ragdolls[index].rig, plan.ragdolls[index].crowd))?
-        {
+        let parts = |rig: u32| (&plan.rigs[rig as usize].rig, &*plan.rigs[rig as usize].clips.animation);
+        let selected = selection
+            .rigs(plan.ragdolls.len(), |index| (plan.ragdolls[index].rig, plan.ragdolls[index].crowd))?;
+        let mut rigs = event.rigs_that_fit(selected, parts)?;
+        // It goes on applying to the dead, if their rig has its names.
+        let dead: Vec<u32> = rigs.iter().filter_map(|&rig| plan.rigs[rig as usize].dead).collect();
+        rigs.extend(dead.into_iter().filter(|&rig| event.validate_for(parts(rig).0, parts(rig).1).is_ok()));
+        rigs.sort_unstable();
+        rigs.dedup();
+        for rig in rigs {
             let placed = &plan.rigs[rig as usize];
-            event.validate_for(&placed.rig, &placed.clips.animation)?;
             match &event.trigger {
                 Trigger::Time => rule.trigger = layout::TRIGGER_TIME,
+                Trigger::Death => rule.trigger = layout::TRIGGER_DEATH,
                 Trigger::Hit(impulse) => (rule.trigger, rule.threshold) = (layout::TRIGGER_HIT, *impulse),
                 Trigger::Enter(region) => {
                     (rule.trigger, rule.entering) = (layout::TRIGGER_ENTER, self.region(*region)?)
@@ -169,6 +176,13 @@ impl Compiler<'_> {
                 ..of(layout::ACTION_PUSH)
             })
         };
+        let blast = |kind: u32, centre: DVec3, radius: f32, strength: f32| {
+            self.point(centre).map(|position| layout::Action {
+                position,
+                numbers: [radius, strength, 0.0, 0.0],
+                ..of(kind)
+            })
+        };
         Ok(match action {
             Action::Mode(change) => layout::Action {
                 word: mode_word(change),
@@ -195,11 +209,9 @@ impl Compiler<'_> {
             Action::Preset(name) => {
                 with_word(layout::ACTION_PRESET, placed.first_templates[rig.variant_index(name)?])
             }
-            Action::Blast { position, radius, speed } => layout::Action {
-                position: self.point(*position)?,
-                numbers: [*radius, *speed, 0.0, 0.0],
-                ..of(layout::ACTION_BLAST)
-            },
+            Action::Blast { position, radius, speed } => {
+                blast(layout::ACTION_BLAST, *position, *radius, *speed)?
+            }
             Action::Push(velocity, bodies) => push(*velocity, [0.0; 2], bodies)?,
             Action::SetVelocity(velocity, bodies) => push(*velocity, [1.0; 2], bodies)?,
             Action::Wind { velocity, drag } => {
@@ -238,6 +250,15 @@ impl Compiler<'_> {
             Action::StiffnessFactor(factor) => with_number(layout::ACTION_STIFFNESS, *factor),
             Action::Rigidity(share) => with_number(layout::ACTION_RIGIDITY, *share),
             Action::SelfCollision(is_on) => with_word(layout::ACTION_SELF_COLLISION, (*is_on).into()),
+            Action::Damage(damage) => with_number(layout::ACTION_DAMAGE, *damage),
+            Action::BlastDamage { position, radius, damage } => {
+                blast(layout::ACTION_BLAST_DAMAGE, *position, *radius, *damage)?
+            }
+            Action::Shatter { centre, speed, spin } => layout::Action {
+                vector: *centre,
+                numbers: spin.extend(*speed).into(),
+                ..of(layout::ACTION_SHATTER)
+            },
             Action::Spawn => of(layout::ACTION_SPAWN),
             Action::Remove => of(layout::ACTION_REMOVE),
             Action::Wake => of(layout::ACTION_WAKE),

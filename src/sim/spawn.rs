@@ -6,7 +6,7 @@ use glam::{DVec3, Quat, Vec3};
 
 use super::builder::RigId;
 use super::clips::Animation;
-use super::event::{FACTOR, Mode, Play};
+use super::event::{FACTOR, Mode, Play, SECONDS};
 use crate::geometry::Pose;
 use crate::io::{Error, Result, check_range};
 use crate::rig::Rig;
@@ -72,6 +72,16 @@ pub struct Spawn {
     pub rigidity: f32,
     /// It stays out of the world until [`Action::Spawn`](super::Action::Spawn).
     pub waiting: bool,
+    /// It stays out of the world until this many seconds have passed, or until it is spawned.
+    pub appears_at: Option<f32>,
+    /// It meets the level, the ground and itself, and no other ragdoll: one of many trials in one place.
+    pub isolated: bool,
+    /// The damage that kills it. A ragdoll that dies goes limp, and swaps to its dead rig if it has one.
+    pub health: Option<f32>,
+    /// The damage for each N s by which one body's contacts in one step pass `impact_threshold`.
+    pub impact_damage: f32,
+    /// In N s.
+    pub impact_threshold: f32,
 }
 
 impl Spawn {
@@ -99,12 +109,21 @@ impl Spawn {
             self_collision: true,
             rigidity: 0.0,
             waiting: false,
+            appears_at: None,
+            isolated: false,
+            health: None,
+            impact_damage: 0.0,
+            impact_threshold: 20.0,
         }
     }
 
     /// What the rig's masses are multiplied by, besides the cube of the scale.
     pub(super) fn weight(&self, rig: &Rig) -> f32 {
         self.total_mass.map_or(self.weight_scale, |total| total / (rig.mass() * self.scale.powi(3)))
+    }
+
+    pub(super) fn waits(&self) -> bool {
+        self.waiting || self.appears_at.is_some()
     }
 
     /// The position of its preset among its rig's variants.
@@ -132,6 +151,10 @@ impl Spawn {
         }
         check_range("stiffness_factor", self.stiffness_factor, FACTOR)?;
         check_range("rigidity", self.rigidity, 0.0..=1.0)?;
+        check_range("appears_at", self.appears_at.unwrap_or(0.0), SECONDS)?;
+        check_range("health", self.health.unwrap_or(1.0), 1e-9..=1e30)?;
+        check_range("impact_damage", self.impact_damage, FACTOR)?;
+        check_range("impact_threshold", self.impact_threshold, 0.0..=f32::MAX)?;
         self.variant(rig)?;
         self.play.validate(animation)?;
         self.pose.as_ref().map_or(Ok(()), |pose| check_pose(rig, pose))

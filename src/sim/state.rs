@@ -54,6 +54,8 @@ pub struct RagdollState {
     /// The origin of its model space. While nothing ties it to its animation, that is under its root body,
     /// level with its lowest.
     pub owner: DVec3,
+    /// What is left of its health, if it was given any. At 0 or less it is dead, and `bodies` are its dead rig's.
+    pub health: Option<f32>,
     /// Whether it is asleep.
     pub asleep: bool,
     /// The strength of its motors.
@@ -95,7 +97,8 @@ impl World {
     pub fn set_body(&mut self, id: RagdollId, body: usize, state: BodyState) -> Result<()> {
         let ragdoll = self.placed(id)?;
         let mut block = self.read_block(self.workgroup_of(ragdoll))?;
-        let bodies = &self.plan.rig(ragdoll).rig.bodies;
+        let bodies =
+            &self.plan.rigs[block.ragdolls[id.index() - block.first_ragdoll].rig as usize].rig.bodies;
         let definition =
             bodies.get(body).ok_or_else(|| Error::input(format!("ragdoll {} has no body {body}", id.0)))?;
         self.place_body(&mut block, ragdoll.first_lane + body, definition, state);
@@ -197,7 +200,7 @@ impl World {
 
     fn unpack(&self, block: &Block, index: usize) -> RagdollState {
         let (ragdoll, whole) = (self.plan.ragdolls[index], &block.ragdolls[index - block.first_ragdoll]);
-        let definitions = &self.plan.rig(ragdoll).rig.bodies;
+        let definitions = &self.plan.rigs[whole.rig as usize].rig.bodies;
         let first = ragdoll.first_lane - block.first_lane;
         let bodies = &block.bodies[first..first + definitions.len()];
         let info = bodies.iter().fold(0, |all, body| all | body.info);
@@ -229,6 +232,7 @@ impl World {
             } else {
                 self.under_root(bodies, whole)
             },
+            health: Some(whole.health).filter(|&health| health < 0.5 * f32::MAX),
             asleep: info & ASLEEP != 0,
             strength: whole.strength,
             clip_time: whole.playing.time,

@@ -84,6 +84,7 @@ pub(super) fn pack(rig: &Rig, loops: bool, geometry: &mut GeometryRows) -> Vec<T
         template.angular_damping = body.angular_damping;
         template.mass_share = body.mass / rig.mass();
         template.inverse_mass = if body.pinned { 0.0 } else { body.mass.recip() };
+        template.damage_multiplier = body.damage_multiplier;
         template.sleep_threshold = body.sleep_threshold;
         (template.frame_position, template.frame_rotation) = (frame.position, frame.rotation);
         (template.rest_position, template.rest_rotation) = (rest.position, rest.rotation);

@@ -46,18 +46,20 @@ impl World {
         let placed = self.plan.rig(ragdoll);
         let first_template = placed.first_templates[spawn.variant(&placed.rig)?] as usize;
         let templates = &self.plan.templates[first_template..][..lane_count(&placed.rig)];
-        let mode = |template: &Template| match template.flags & layout::ALWAYS_CONTROLLED {
+        let mode = |template: &Template| match template.flags & (layout::ALWAYS_CONTROLLED | layout::ON_PATH)
+        {
             0 if template.index < template.body_count => mode_bits(spawn.mode),
-            0 => 0,
-            _ => layout::CONTROLLED,
+            layout::ALWAYS_CONTROLLED => layout::CONTROLLED,
+            _ => 0,
         };
         let weight = spawn.weight(&placed.rig);
         for (index, template) in templates.iter().enumerate() {
             let lane = ragdoll.first_lane + index - block.first_lane;
             let is_activated = mode(&templates[template.joint.child as usize]) != layout::CONTROLLED;
             let flags = bits([
-                (layout::LIVE, !spawn.waiting),
+                (layout::LIVE, !spawn.waits()),
                 (layout::SOLID, template.flags & layout::COLLIDES != 0),
+                (layout::ISOLATED, spawn.isolated),
                 (layout::NO_SELF_COLLISION, !spawn.self_collision),
                 (layout::BROKEN, template.joint.flags & layout::BREAKS_OFF != 0 && is_activated),
             ]);
@@ -116,8 +118,8 @@ impl World {
         Ok(Ragdoll {
             position: self.plan.to_fixed(spawn.position).unwrap_or_default(),
             flags: bits([
-                (layout::PRESENT, !spawn.waiting),
-                (layout::WAITING, spawn.waiting),
+                (layout::PRESENT, !spawn.waits()),
+                (layout::WAITING, spawn.waits()),
                 (layout::DIES_WHEN_BLOCKED, spawn.when_blocked == WhenBlocked::Die),
             ]),
             rotation: spawn.rotation.normalize(),
@@ -134,6 +136,10 @@ impl World {
             crowd: spawn.crowd,
             mass_factor: spawn.weight(&placed.rig) * spawn.scale.powi(3),
             rigidity: spawn.rigidity,
+            health: spawn.health.unwrap_or(f32::MAX),
+            impact_damage: spawn.impact_damage,
+            impact_threshold: spawn.impact_threshold,
+            appears_in: spawn.appears_at.map_or(NONE, |seconds| self.settings.steps_in(seconds)),
             host_poses: ragdoll.host_poses.unwrap_or(NONE),
             ..Ragdoll::zeroed()
         })

@@ -5,11 +5,12 @@ use std::time::Instant;
 use glam::DVec3;
 
 use super::buffers::Buffers;
-use super::builder::WorldBuilder;
+use super::builder::{RigId, WorldBuilder};
 use super::commands::Commands;
 use super::figures::{Figures, Sample};
 use super::jobs::{JobKind, Jobs};
 use super::kernels::Kernels;
+use super::log::Happening;
 use super::plan::Plan;
 use super::query::{Gun, Searcher};
 use super::settings::WorldSettings;
@@ -17,6 +18,7 @@ use super::timing::StageTimer;
 use crate::gpu::Gpu;
 use crate::io::Result;
 use crate::level::Level;
+use crate::rig::Rig;
 
 /// Errors are sampled after every so many steps.
 const SAMPLE_EVERY: u32 = 6;
@@ -120,7 +122,8 @@ impl World {
     pub fn figures(&mut self) -> Result<Figures> {
         self.sample()?;
         self.finish()?;
-        Ok(self.figures_so_far())
+        let log = if self.plan.features.damage { self.log()? } else { Vec::new() };
+        Ok(self.figures_so_far(log.iter().filter(|entry| entry.happening == Happening::Died).count() as u64))
     }
 
     /// Steps for a time, sampling every 6th step and measuring the end speed over the last 0.1 s.
@@ -147,6 +150,10 @@ impl World {
     /// The most bodies in any of its ragdolls.
     pub(crate) fn most_bodies(&self) -> usize {
         self.plan.ragdolls.iter().map(|&ragdoll| self.plan.rig(ragdoll).rig.bodies.len()).max().unwrap_or(0)
+    }
+
+    pub(crate) fn rig(&self, id: RigId) -> &Rig {
+        &self.plan.rigs[id.index()].rig
     }
 
     pub(crate) fn ragdoll_count(&self) -> usize {

@@ -4,7 +4,7 @@ use std::f32::consts::PI;
 
 use throng::geometry::Pose;
 use throng::glam::{Quat, Vec3};
-use throng::rig::{Joint, Motion, Rig};
+use throng::rig::{Motion, Rig};
 use throng::{Loss, Quality};
 
 use crate::harness::*;

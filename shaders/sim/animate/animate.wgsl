@@ -81,13 +81,13 @@ fn main(@builtin(workgroup_id) id: vec3u, @builtin(local_invocation_index) lane:
     goal_rotations[lane] = goal.rotation;
 
     var flags = load_traits(base).flags;
-    let size = templates[kind].rig_size * body.scale;
+    let size = select(templates[kind].rig_size * body.scale, UNLIMITED, has(templates[kind].flags, ON_PATH));
     let travel = ragdoll.playing.travel;
     if is_body && has(flags, START_FROM_BIND) {
         bodies[index] = placed(body, ragdoll, Pose(templates[kind].rest_position, templates[kind].rest_rotation));
     } else if is_body && has(flags, START_FROM_NEXT) {
         bodies[index] = goal;
-    } else if is_body && has(body.info, CONTROLLED) {
+    } else if is_body && follows_exactly(body.info) {
         // What it has given way by is not the animation's doing, and is to give it no velocity.
         var start = body;
         start.position -= to_fixed(own[slot(base, PLANE_YIELD)].value);

@@ -136,6 +136,10 @@ fn main(@builtin(workgroup_id) id: vec3u, @builtin(local_invocation_index) lane:
     let group = select(NONE, first_group + ranks[leader], is_filed);
     boxes[index] = PackedBox(pack_box(box.low, box.high), group);
     if is_filed && leader == lane {
-        file_group(group, index, lane, count, rest_size, select(0u, SLEEPING, has(body.info, ASLEEP)));
+        if ISOLATION && has(body.info, ISOLATED) {
+            groups[group] = Group(vec3i(0), index - place, vec3i(0), body_count, NO_LEVEL);
+        } else {
+            file_group(group, index, lane, count, rest_size, select(0u, SLEEPING, has(body.info, ASLEEP)));
+        }
     }
 }

@@ -50,10 +50,27 @@ fn shell_sort() {
     }
 }
 
+// An isolated ragdoll's only neighbour is itself.
+fn list_own_bodies(me: u32) {
+    let count = groups[me].next;
+    found = (count + GROUP_SIZE - 1u) / GROUP_SIZE;
+    first = atomicAdd(&status.neighbours, found);
+    room = claim(NEIGHBOUR_POOL, arrayLength(&neighbours), first, found);
+    for (var part = 0u; part < room; part++) {
+        let before = part * GROUP_SIZE;
+        neighbours[first + part].word = group_key(groups[me].key + before, min(count - before, GROUP_SIZE)) | OVERSIZED;
+    }
+    neighbours[me].sides = vec3u(first, first + room, 0u);
+}
+
 @compute @workgroup_size(64)
 fn main(@builtin(workgroup_id) id: vec3u, @builtin(local_invocation_index) lane: u32) {
     let me = workgroup_index(id) * 64u + lane;
     if stalled_except(NEIGHBOUR_POOL) || me >= atomicLoad(&status.groups) {
+        return;
+    }
+    if ISOLATION && groups[me].level == NO_LEVEL {
+        list_own_bodies(me);
         return;
     }
     loop {

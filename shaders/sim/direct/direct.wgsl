@@ -1,6 +1,7 @@
 // Starts a step: fires the rules that are due, and moves the animation's clocks on. One invocation is one ragdoll.
 #import sim/direct/playback
 #import sim/direct/pushes
+#import sim/direct/rule
 
 // A bit for each event that has fired for each ragdoll.
 var<storage, read_write> fired: array<u32>;
@@ -34,10 +35,16 @@ fn edit_lanes(action: Action) {
     }
 }
 
-fn act(action: Action) {
-    if action.kind == ACTION_SPAWN && has(me.flags, WAITING) {
+fn appear() {
+    if has(me.flags, WAITING) {
         me.flags = (me.flags & ~WAITING) | PRESENT;
-        set_flags_of_lanes(action, LIVE | WOKEN | MOVING, true);
+        set_flags_of_lanes(for_every_lane(), LIVE | WOKEN | MOVING, true);
+    }
+}
+
+fn act(action: Action) {
+    if action.kind == ACTION_SPAWN {
+        appear();
     }
     if (me.flags & (PRESENT | LEAVING)) != PRESENT {
         return;
@@ -46,8 +53,14 @@ fn act(action: Action) {
         blast(action);
         return;
     }
+    if action.kind == ACTION_BLAST_DAMAGE {
+        me.health -= blast_damage(action);
+        return;
+    }
     wake();
     switch action.kind {
+        case ACTION_DAMAGE: { me.health -= action.numbers.x; }
+        case ACTION_SHATTER: { shatter(action); }
         case ACTION_MODE: { set_mode(action); }
         case ACTION_PLAY: { play(action); }
         case ACTION_TRAVEL: { me.playing.travel = action.vector + rotate(me.rotation, action.numbers.xyz); }
@@ -76,6 +89,7 @@ fn is_set_off(rule: Rule, root: vec3i) -> bool {
     switch rule.trigger {
         case TRIGGER_HIT: { return me.hit > rule.threshold; }
         case TRIGGER_ENTER: { return has(me.flags, PRESENT) && contains(rule.entering, root); }
+        case TRIGGER_DEATH: { return has(me.flags, JUST_DIED); }
         case TRIGGER_MARK: { return me.playing.clip == rule.clip && passed(rule.threshold); }
         default: { return true; }
     }
@@ -123,7 +137,7 @@ fn is_led() -> bool {
     for (var lane = 0u; lane < my_bodies && !led; lane++) {
         let info = bodies[me.first_lane + lane].info;
         let is_tied = has(info, POWERED) && has(templates[template_of(info)].control.flags, TO_BONE) && me.strength > 0.0;
-        led = has(info, CONTROLLED) || is_tied || has(load_traits(base_of(lane)).flags, START_FROM_NEXT);
+        led = follows_exactly(info) || is_tied || has(load_traits(base_of(lane)).flags, START_FROM_NEXT);
     }
     return led;
 }
@@ -137,6 +151,9 @@ fn main(@builtin(workgroup_id) id: vec3u, @builtin(local_invocation_index) local
         go_limp();
         me.flags &= ~BLOCKED;
     }
+    if job.step >= me.appears_in {
+        appear();
+    }
     // The outer loop runs once for each rule that fires, so the actions cost nothing in a quiet step.
     for (var index = 0u; index < job.rule_count; index++) {
         for (; index < job.rule_count && !is_due(rule_at(index)); index++) {}
@@ -148,5 +165,6 @@ fn main(@builtin(workgroup_id) id: vec3u, @builtin(local_invocation_index) local
         me.flags = with_bits(me.flags, LED, is_led());
         advance_playback();
     }
+    me.flags &= ~JUST_DIED;
     ragdolls[my_id] = me;
 }

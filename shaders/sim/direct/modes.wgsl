@@ -1,6 +1,6 @@
 // Switching a ragdoll's bodies between controlled, powered and limp, and between presets.
+#import sim/direct/action
 #import sim/direct/ragdoll_lanes
-#import sim/direct/rule
 
 fn wake() {
     if has(me.flags, SLEEPS) {
@@ -10,11 +10,11 @@ fn wake() {
     me.still_for = 0.0;
 }
 
-// A body that is not simulated and hangs from nothing can only be controlled.
+// A body that is not simulated and hangs from nothing can only be controlled, and one on a path has no mode.
 fn with_settled_mode(info: u32) -> u32 {
     let flags = templates[template_of(info)].flags;
     let is_solid = has(flags, COLLIDES) && !has(me.flags, LEAVING);
-    let settled = with_bits(info, SOLID, is_solid);
+    let settled = with_bits(info, SOLID, is_solid) & ~select(0u, POWERED | CONTROLLED, has(flags, ON_PATH));
     return select(settled, (settled & ~POWERED) | CONTROLLED, has(flags, ALWAYS_CONTROLLED));
 }
 
@@ -30,6 +30,9 @@ fn set_body_mode(lane: u32, mode: u32, velocity_scale: f32, start_pose: u32) {
     let before = body.info;
     body.info = with_settled_mode((before & ~(POWERED | CONTROLLED | EASY)) | mode);
     bodies[me.first_lane + lane] = with_mass(body, me.mass_factor);
+    if ANIMATION {
+        set_private_flags(base_of(lane), SWAYING, false);
+    }
     if !ANIMATION || !has(before ^ body.info, CONTROLLED) {
         return;
     }
@@ -61,9 +64,8 @@ fn set_mode(action: Action) {
 }
 
 fn go_limp() {
-    var everything: Action;
+    var everything = for_every_lane();
     everything.numbers.x = 1.0;
-    everything.lanes = array(vec4u(NONE), vec4u(NONE));
     set_mode(everything);
 }
 

@@ -1,6 +1,6 @@
 // The clocks of a ragdoll's animation: its clips, their cross-fade, its owner's travel and its motors' strength.
+#import sim/direct/action
 #import sim/direct/ragdoll_lanes
-#import sim/direct/rule
 
 fn play(action: Action) {
     // Of two clips that are still fading, the heavier one is faded from.

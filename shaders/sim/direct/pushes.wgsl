@@ -11,11 +11,20 @@ fn is_free(lane: u32) -> bool {
     return bodies[me.first_lane + lane].inverse_mass > 0.0;
 }
 
+// The direction from a point to a body; up, if the body is there.
+fn away_from(point: vec3i, lane: u32) -> vec3f {
+    let away = far_offset(point, bodies[me.first_lane + lane].position);
+    return select(vec3f(0.0, 1.0, 0.0), away / max(length(away), 1e-6), length(away) > 1e-5);
+}
+
+// `numbers.y` at the centre, falling to 0 at the radius, `numbers.x`.
+fn blast_strength(action: Action, lane: u32) -> f32 {
+    let distance = length(far_offset(action.position, bodies[me.first_lane + lane].position));
+    return action.numbers.y * max(1.0 - distance / action.numbers.x, 0.0);
+}
+
 fn blast_velocity(action: Action, lane: u32) -> vec3f {
-    let away = far_offset(action.position, bodies[me.first_lane + lane].position);
-    let distance = length(away);
-    let direction = select(vec3f(0.0, 1.0, 0.0), away / max(distance, 1e-6), distance > 1e-6);
-    return direction * action.numbers.y * max(1.0 - distance / action.numbers.x, 0.0);
+    return away_from(action.position, lane) * blast_strength(action, lane);
 }
 
 fn blast(action: Action) {
@@ -57,4 +66,24 @@ fn strike(point: vec3i, impulse: vec3f) {
     for (var lane = 0u; lane < my_bodies; lane++) {
         add_motion(lane, impulse * (nearness(lane, point) * reciprocal_or_zero(mass)), vec3f(0.0));
     }
+}
+
+// Lets a breakable's pieces go, each away from `vector` in model space at `numbers.w`, spinning at `numbers.xyz`.
+fn shatter(action: Action) {
+    go_limp();
+    let centre = me.position + to_fixed(rotate(me.rotation, action.vector * bodies[me.first_lane].scale));
+    for (var lane = 0u; lane < my_bodies; lane++) {
+        if is_free(lane) {
+            add_motion(lane, away_from(centre, lane) * action.numbers.w, action.numbers.xyz);
+        }
+    }
+}
+
+// A blast does its damage, `numbers.y` at the centre, to each body by its share of the mass.
+fn blast_damage(action: Action) -> f32 {
+    var damage = 0.0;
+    for (var lane = 0u; lane < my_bodies; lane++) {
+        damage += blast_strength(action, lane) * templates[kind_of(lane)].mass_share * templates[kind_of(lane)].damage_multiplier;
+    }
+    return damage;
 }

@@ -6,8 +6,9 @@
 struct LogEntry {
     step: u32,
     ragdoll: u32,
+    // With the rig that the ragdoll had then.
     kind: u32,
-    // A lane of the ragdoll, or an event.
+    // A lane of the ragdoll, an event, or a shot's record and the body that it hit.
     subject: u32,
 }
 
@@ -63,6 +64,11 @@ fn add_motion(lane: u32, velocity: vec3f, spin: vec3f) {
 fn log_entry(kind: u32, subject: u32) {
     let place = atomicAdd(&status.logged, 1u);
     if place < arrayLength(&log_entries) {
-        log_entries[place] = LogEntry(job.step, my_id, kind, subject);
+        log_entries[place] = LogEntry(job.step, my_id, kind | (me.rig << LOG_RIG_SHIFT), subject);
     }
+}
+
+// The tallest thing that a controlled character steps onto, in metres: 45 cm for a person.
+fn step_height() -> f32 {
+    return 0.25 * templates[kind_of(0u)].rig_size * bodies[me.first_lane].scale;
 }

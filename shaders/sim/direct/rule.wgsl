@@ -1,5 +1,6 @@
 // Events as tables: a rule says when and to whom, and its actions say what. `sim::Event` explains them.
 // All are words of `script`: the rules, then the actions and lists of ragdolls that they point to.
+#import sim/direct/action
 
 // A box or a ball.
 struct Region {
@@ -39,16 +40,6 @@ struct Rule {
     entering: Region,
 }
 
-struct Action {
-    position: vec3i,
-    kind: u32,
-    vector: vec3f,
-    word: u32,
-    numbers: vec4f,
-    // A bit for each lane that it applies to.
-    lanes: array<vec4u, 2>,
-}
-
 var<storage, read> script: array<vec4u>;
 
 const RULE_ROWS = 9u;
@@ -80,16 +71,6 @@ fn action_at(row: u32) -> Action {
     let push = script[row + 1u];
     let lanes = array(script[row + 3u], script[row + 4u]);
     return Action(vec3i(place.xyz), place.w, bitcast<vec3f>(push.xyz), push.w, bitcast<vec4f>(script[row + 2u]), lanes);
-}
-
-fn applies_to(action: Action, lane: u32) -> bool {
-    let row = select(action.lanes[0], action.lanes[1], lane >= 128u);
-    return ((row[lane / 32u % 4u] >> (lane % 32u)) & 1u) != 0u;
-}
-
-// Metres between two places that may be at opposite edges of the world, where `offset` would overflow.
-fn far_offset(start: vec3i, end: vec3i) -> vec3f {
-    return 2.0 * offset(start >> vec3u(1u), end >> vec3u(1u));
 }
 
 fn contains(region: Region, position: vec3i) -> bool {

@@ -22,6 +22,7 @@ fn note_hits() {
     for (var lane = 0u; lane < my_bodies; lane++) {
         let impulse = own[slot(base_of(lane), PLANE_HIT)].value;
         own[slot(base_of(lane), PLANE_HIT)].value = vec3f(0.0);
+        me.health -= me.impact_damage * max(length(impulse) - me.impact_threshold, 0.0) * templates[kind_of(lane)].damage_multiplier;
         me.hit += length(impulse);
         me.hit_impulse += impulse;
         me.hit_body = select(me.hit_body, lane, length(impulse) > hardest);
@@ -49,7 +50,9 @@ fn note_blocking() {
     let enough = BLOCKING_YIELD * MOST_YIELD * bodies[me.first_lane].scale * length(way);
     var is_blocked = false;
     for (var lane = 0u; lane < my_bodies; lane++) {
-        is_blocked = is_blocked || -dot(own[slot(base_of(lane), PLANE_YIELD)].value, way) > enough;
+        // What only the feet and shins meet is a step, not a wall.
+        let height = offset(me.position, bodies[me.first_lane + lane].position).y;
+        is_blocked = is_blocked || (height > step_height() && -dot(own[slot(base_of(lane), PLANE_YIELD)].value, way) > enough);
     }
     log_once(0u, is_blocked, BLOCK_LOGGED, LOG_BLOCKED);
     me.flags = with_bits(me.flags, BLOCKED, is_blocked);
@@ -71,9 +74,9 @@ fn is_animated() -> bool {
     var follows_clip = false;
     for (var lane = 0u; lane < my_bodies; lane++) {
         let info = bodies[me.first_lane + lane].info;
-        follows_clip = follows_clip || has(info, CONTROLLED) || (has(info, POWERED) && me.strength > 0.0);
+        follows_clip = follows_clip || follows_exactly(info) || (has(info, POWERED) && me.strength > 0.0);
     }
-    let is_playing = me.time_before != me.playing.time || me.blend < 1.0 || me.host_poses != NONE || has(me.flags, BLOCKED);
+    let is_playing = me.time_before != me.playing.time || me.blend < 1.0 || me.host_poses != NONE || has(me.flags, BLOCKED) || me.sways_for > 0.0;
     return me.strength != me.strength_goal || me.next_goal >= 0.0 || (follows_clip && is_playing);
 }
 

@@ -35,7 +35,8 @@ fn main(@builtin(workgroup_id) id: vec3u, @builtin(local_invocation_index) local
             ragdolls[owner].still_for = 0.0;
         }
         is_awake = is_awake || (flags & (PRESENT | SLEEPS)) == PRESENT;
-        lane += templates[template_of(bodies[lane].info)].lane_count;
+        // A dead rig may leave lanes empty.
+        lane += max(templates[template_of(bodies[lane].info)].lane_count, 1u);
     }
     if is_awake {
         let place = atomicAdd(&roster.size.count, 1u);

@@ -113,11 +113,16 @@ fn main(@builtin(workgroup_id) id: vec3u, @builtin(local_invocation_index) lane:
         if STATICS && !TEXTBOOK && is_free {
             step.linear = held_off(base, me, shape, next.rotation, step, contacts);
         }
-        if !TEXTBOOK && has_ground() && meets_ground(me) && is_free {
+        if !TEXTBOOK && has_ground() && has(me.info, SOLID) && meets_ground(me) && is_free {
             step.linear.y = max(step.linear.y, lowest_move(me, next, shape));
         }
         if ANIMATION && has(me.info, CONTROLLED) {
-            step.linear += give_way(base, contacts.obstruction, me.scale);
+            let given = give_way(base, contacts.obstruction, me.scale);
+            step.linear += given;
+            // Two infinite masses trade no impulse, so a vehicle's blow is judged by how fast the body gave way.
+            if HITS && any(contacts.obstruction != vec3f(0.0)) {
+                own[slot(base, PLANE_HIT)].value += given * reciprocal_or_zero(bare_inverse_mass(me, traits) * job.dt);
+            }
         }
         if CONTROL_JOINTS && is_free {
             next.inverse_mass = bare_inverse_mass(me, traits) / select(1.0, templates[kind].ballast, swept.is_held);

@@ -47,6 +47,8 @@ shared_constants! {
     WOKEN: u32 = 1 << 29;
     /// It wakes the sleepers that it touches.
     MOVING: u32 = 1 << 30;
+    /// Its ragdoll meets no other.
+    ISOLATED: u32 = 1 << 31;
 
     /// In `Shape::flags`: the body is just its capsule, and it is a whole rig.
     ONE_CAPSULE: u32 = 1;
@@ -58,6 +60,8 @@ shared_constants! {
     /// In `Template::flags`.
     COLLIDES: u32 = 1;
     ALWAYS_CONTROLLED: u32 = 2;
+    /// It is kinematic, and its rig's one clip is its path.
+    ON_PATH: u32 = 4;
 
     /// In `JointTemplate::flags`: the two swing limits make one ellipse.
     CONE: u32 = 1;
@@ -92,6 +96,8 @@ shared_constants! {
     BREAK_LOGGED: u32 = 1 << 7;
     CONTROL_BREAK_LOGGED: u32 = 1 << 8;
     BLOCK_LOGGED: u32 = 1 << 9;
+    /// It is powered only until it has recovered from a shot.
+    SWAYING: u32 = 1 << 10;
 
     /// In `Ragdoll::flags`.
     PRESENT: u32 = 1;
@@ -105,6 +111,9 @@ shared_constants! {
     LED: u32 = 1 << 5;
     BLOCKED: u32 = 1 << 6;
     DIES_WHEN_BLOCKED: u32 = 1 << 7;
+    DEAD: u32 = 1 << 8;
+    JUST_DIED: u32 = 1 << 9;
+    ON_LEVEL: u32 = 1 << 10;
 
     /// How a track is interpolated, if not linearly.
     STEP: u32 = 1;
@@ -114,6 +123,7 @@ shared_constants! {
     TRIGGER_HIT: u32 = 1;
     TRIGGER_ENTER: u32 = 2;
     TRIGGER_MARK: u32 = 3;
+    TRIGGER_DEATH: u32 = 4;
     NO_REGION: u32 = 0;
     BALL: u32 = 1;
     BOX: u32 = 2;
@@ -136,10 +146,16 @@ shared_constants! {
     ACTION_SPAWN: u32 = 16;
     ACTION_REMOVE: u32 = 17;
     ACTION_WAKE: u32 = 18;
+    ACTION_DAMAGE: u32 = 19;
+    ACTION_BLAST_DAMAGE: u32 = 20;
+    ACTION_SHATTER: u32 = 21;
     LOG_JOINT_BROKE: u32 = 0;
     LOG_CONTROL_BROKE: u32 = 1;
     LOG_TRIGGERED: u32 = 2;
     LOG_BLOCKED: u32 = 3;
+    LOG_SHOT: u32 = 4;
+    LOG_DIED: u32 = 5;
+    LOG_RIG_SHIFT: u32 = 8;
 
     /// The planes of `own` that every world has. `Planes` places the rest.
     PLANE_VELOCITY: u32 = 0;

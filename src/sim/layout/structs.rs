@@ -102,6 +102,12 @@ shared_structs! {
         twist_response: Response,
         _padding: [u32; 2],
     }
+    struct DeadRig {
+        first_template: u32,
+        rig: u32,
+        rest_clip: u32,
+        source: u32,
+    }
     struct Template {
         shape: Shape,
         solid: Solid,
@@ -124,7 +130,10 @@ shared_structs! {
         rest_rotation: Quat,
         bones: [u32; 2],
         ballast: f32,
-        _padding: u32,
+        damage_multiplier: f32,
+        dead: DeadRig,
+        dead_weight: f32,
+        _padding: [u32; 3],
         excluded: [u32; 8],
         joint: JointTemplate,
         control: JointTemplate,
@@ -163,6 +172,13 @@ shared_structs! {
         rigidity: f32,
         still_for: f32,
         host_poses: u32,
+        health: f32,
+        impact_damage: f32,
+        impact_threshold: f32,
+        appears_in: u32,
+        sways_for: f32,
+        clearance: f32,
+        _padding: [u32; 2],
     }
     struct Region {
         centre: IVec3,

@@ -87,7 +87,7 @@ impl WorldBuilder {
 /// A world's shots, by due step and then by number.
 #[derive(Default)]
 pub(in crate::sim) struct Schedule {
-    numbers: Vec<usize>,
+    pub(in crate::sim) numbers: Vec<usize>,
     queries: Vec<layout::Query>,
     /// As they are before they are fired.
     pub(in crate::sim) hits: Vec<ShotHit>,

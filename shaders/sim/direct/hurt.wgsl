@@ -1,0 +1,101 @@
+// Deals out this step's shots, and lets those die whose health has run out. One invocation is one ragdoll.
+#import sim/direct/dead_rig
+#import sim/direct/playback
+#import sim/direct/pushes
+#import sim/query/shot_hit
+
+var<storage, read> shot_hits: array<ShotHit>;
+
+// A controlled character that survives a shot has the struck branch powered for this many seconds,
+// at a strength that starts from this share and is back well before the end.
+const SWAY_TIME = 1.0;
+const SWAY_STRENGTH = 0.05;
+const RECOVERY_TIME = 0.7;
+
+// The child of the root that a body hangs from; for the root itself, its first.
+fn branch_of(body: u32) -> u32 {
+    var lane = max(body, 1u);
+    for (var depth = 0u; depth < my_bodies && templates[kind_of(lane)].joint.parent != 0u; depth++) {
+        lane = templates[kind_of(lane)].joint.parent;
+    }
+    return lane;
+}
+
+fn sway(struck: u32) {
+    if my_bodies < 2u {
+        return;
+    }
+    let branch = branch_of(struck);
+    var is_swaying = false;
+    for (var lane = 1u; lane < my_bodies; lane++) {
+        let can_sway = has(bodies[me.first_lane + lane].info, CONTROLLED) && templates[kind_of(lane)].joint.colour != NONE;
+        if can_sway && branch_of(lane) == branch {
+            set_body_mode(lane, POWERED, 1.0, 0u);
+            set_private_flags(base_of(lane), SWAYING, true);
+        }
+        is_swaying = is_swaying || has(load_traits(base_of(lane)).flags, SWAYING);
+    }
+    if is_swaying {
+        me.sways_for = SWAY_TIME;
+        fade_strength(vec3f(SWAY_STRENGTH, 0.0, RECOVERY_TIME));
+    }
+}
+
+fn end_sway() {
+    for (var lane = 1u; lane < my_bodies; lane++) {
+        if has(load_traits(base_of(lane)).flags, SWAYING) {
+            set_body_mode(lane, CONTROLLED, 1.0, 0u);
+        }
+    }
+}
+
+fn die() {
+    wake();
+    me.flags |= DEAD | JUST_DIED;
+    log_entry(LOG_DIED, 0u);
+    go_limp();
+    if DEAD_RIGS && templates[kind_of(0u)].dead.first_template != 0u {
+        swap_to_dead_rig();
+    }
+}
+
+// The first of this step's shots from `record` on that hit this ragdoll, or the end of them.
+fn next_hit(record: u32) -> u32 {
+    var next = record;
+    for (; next < job.first_shot + job.shot_count && shot_hits[next].ragdoll != my_id; next++) {}
+    return next;
+}
+
+@compute @workgroup_size(64)
+fn main(@builtin(workgroup_id) id: vec3u, @builtin(local_invocation_index) local: u32) {
+    if !take_ragdoll(id, local) || !has(me.flags, PRESENT) {
+        return;
+    }
+    if ANIMATION && me.sways_for > 0.0 {
+        me.sways_for -= job.dt;
+        if me.sways_for <= 0.0 {
+            end_sway();
+        }
+    }
+    let end = job.first_shot + job.shot_count;
+    let first = next_hit(job.first_shot);
+    for (var record = first; record < end; record = next_hit(record + 1u)) {
+        let hit = shot_hits[record];
+        log_entry(LOG_SHOT, record * 256u + hit.body);
+        me.health -= hit.damage * templates[kind_of(hit.body)].damage_multiplier;
+        if any(hit.impulse != vec3f(0.0)) {
+            wake();
+            if ANIMATION && me.health > 0.0 {
+                sway(hit.body);
+            }
+        }
+    }
+    if me.health <= 0.0 && !has(me.flags, DEAD) {
+        die();
+    }
+    // Only now are the bodies that are to feel the shots let go.
+    for (var record = first; record < end; record = next_hit(record + 1u)) {
+        strike(shot_hits[record].point, shot_hits[record].impulse);
+    }
+    ragdolls[my_id] = me;
+}
