@@ -1,8 +1,9 @@
-//! Times the three workloads at several counts, and every built-in scene, in one table.
+//! Times the three workloads at several counts, every built-in scene, and what motors and sleep cost.
 //!
 //! `cargo bench -- [NAME] [--count N] [--steps N]` keeps the rows with NAME in their name.
 
 use std::process::ExitCode;
+use std::time::Instant;
 
 use throng::run::{BenchOptions, bench};
 use throng::scene::{Scene, Workload};
@@ -10,6 +11,27 @@ use throng::{Error, Gpu, GpuOptions, Result, Solver, WorldBuilder};
 
 const COUNTS_ON_A_GPU: [u32; 3] = [1024, 16_384, 100_000];
 const COUNTS_IN_SOFTWARE: [u32; 3] = [64, 256, 1024];
+/// Seconds in which the sleepers' crowd comes to rest.
+const SETTLING_SECONDS: f32 = 8.0;
+const RATIO_CROWD: &str = "[[crowd]]\nclip = 'walk'\nvary = { phase = 1, heading = 180, shove = [0.5, 2] }";
+
+/// The cost of one crowd with a setting, over that of the same crowd without.
+struct Ratio {
+    name: &'static str,
+    /// A scene key, and its value with and without.
+    setting: [&'static str; 3],
+    /// Seconds that run before the timing starts.
+    lead_in: f32,
+}
+
+const RATIOS: [Ratio; 2] = [
+    Ratio { name: "ratio powered/limp", setting: ["crowd.mode", "powered", "limp"], lead_in: 0.1 },
+    Ratio {
+        name: "ratio asleep/awake",
+        setting: ["world.sleep", "true", "false"],
+        lead_in: SETTLING_SECONDS,
+    },
+];
 
 #[derive(Default)]
 struct Arguments {
@@ -54,7 +76,8 @@ fn print_table(arguments: &Arguments) -> Result<()> {
     let is_wanted = |name: &str| name.contains(&arguments.filter);
     let workloads = || Workload::ALL.iter().filter(|workload| is_wanted(workload.name()));
     let scenes = || Scene::built_in_names().filter(|name| is_wanted(&scene_row(name)));
-    if workloads().count() + scenes().count() == 0 {
+    let ratios = || RATIOS.iter().filter(|ratio| is_wanted(ratio.name));
+    if workloads().count() + scenes().count() + ratios().count() == 0 {
         return Err(Error::input(format!("no workload or scene has `{}` in its name", arguments.filter)));
     }
 
@@ -82,6 +105,32 @@ fn print_table(arguments: &Arguments) -> Result<()> {
         time(&gpu, &scene_row(name), &scene.cast()?.builder(&gpu)?, steps)?;
     }
     println!("Gap and overlap are the 99th percentile in the worst sample.");
+    let steps = arguments.steps.unwrap_or(BenchOptions::default().steps);
+    ratios().try_for_each(|ratio| print_ratio(&gpu, ratio, arguments.count.unwrap_or(usual[1]), steps))
+}
+
+fn print_ratio(gpu: &Gpu, ratio: &Ratio, count: u32, steps: u32) -> Result<()> {
+    let [key, with, without] = ratio.setting;
+    let time = |value: &str| -> Result<(f64, u64)> {
+        let mut scene = Scene::parse(RATIO_CROWD)?;
+        scene.set_count(count.into())?;
+        // Far enough apart to lie still. Sleep is off unless it is what is timed, or it would flatter a limp crowd.
+        for (key, value) in [("crowd.spacing", "2.5"), ("world.sleep", "false"), (key, value)] {
+            scene.set(key, value)?;
+        }
+        let mut world = scene.build(gpu)?;
+        let asleep = world.run(ratio.lead_in)?.asleep;
+        let started = Instant::now();
+        (0..steps).try_for_each(|_| world.step())?;
+        world.finish()?;
+        Ok((1e3 * started.elapsed().as_secs_f64() / f64::from(steps), asleep))
+    };
+    let ((with_ms, asleep), (without_ms, _)) = (time(with)?, time(without)?);
+    println!(
+        "{:<20}{:>11.3} = {with_ms:.3} / {without_ms:.3} ms a step; {count} ragdolls, {asleep} asleep",
+        ratio.name,
+        with_ms / without_ms
+    );
     Ok(())
 }
 

@@ -39,3 +39,24 @@ fn the_animation_keys_of_version_1_are_still_read_alike() {
     let chosen = found.log.entries.iter().filter(|entry| entry.event == Some(3));
     assert_eq!(chosen.map(|entry| entry.ragdoll).collect::<Vec<usize>>(), [2, 4]);
 }
+
+#[test]
+fn each_built_in_scene_fails_without_what_it_shows() {
+    for (name, key, value, figure) in [
+        ("blast", "event.0.blast.radius", "0.1", "controlled"),
+        ("blast", "world.sleep", "false", "asleep"),
+        ("domino", "event.2.hit", "1e9", "controlled"),
+        ("death", "event.2.fraction", "0", "log.triggered"),
+        ("death", "event.0.fraction", "0", "end_height_m"),
+        ("hanging", "crowd.joint.linear", "free", "end_height_m"),
+        ("dismemberment", "crowd.joint.break_force", "1e9", "broken_joints"),
+    ] {
+        let mut scene = Scene::parse(Scene::built_in_text(name).unwrap()).unwrap();
+        scene.set(key, value).unwrap();
+        let verdicts = run(&scene).unwrap().expectations;
+        assert!(
+            verdicts.iter().any(|verdict| verdict.figure == figure && !verdict.passed),
+            "{name}: {verdicts:#?}"
+        );
+    }
+}
