@@ -41,7 +41,8 @@ fn swing_of(relative: vec4f, parent_frame: vec4f, child_x: vec3f) -> Swing {
     let half_sine = length(relative.yz);
     let half_cosine = length(relative.xw);
     let angle = 2.0 * atan2(half_sine, max(half_cosine, 1e-9));
-    let direction = vec2f(relative.y * relative.w - relative.z * relative.x, relative.z * relative.w + relative.y * relative.x);
+    let direction =
+        vec2f(relative.y * relative.w - relative.z * relative.x, relative.z * relative.w + relative.y * relative.x);
     let fallback = select(vec2f(1.0, 0.0), relative.yz, half_sine > 0.5);
     let about = normalize(select(fallback, direction, dot(direction, direction) > 1e-20));
     let along = rotate(parent_frame, vec3f(0.0, about));
@@ -51,7 +52,8 @@ fn swing_of(relative: vec4f, parent_frame: vec4f, child_x: vec3f) -> Swing {
 
 // The spin that raises the swing's rotation vector along a unit direction.
 fn swing_axis(swing: Swing, direction: vec2f) -> vec3f {
-    return dot(direction, swing.about) * swing.along + (swing.about.x * direction.y - swing.about.y * direction.x) * swing.across;
+    return dot(direction, swing.about) * swing.along
+        + (swing.about.x * direction.y - swing.about.y * direction.x) * swing.across;
 }
 
 fn coordinate(axis: vec3f, half_range: f32, value: f32) -> Coordinate {

@@ -69,7 +69,8 @@ var<storage, read_write> ragdolls: array<Ragdoll>;
 // Brings a body's inverse mass into line with its flags.
 fn with_mass(body: Body, mass_factor: f32) -> Body {
     var result = body;
-    result.inverse_mass = select(templates[template_of(body.info)].inverse_mass / mass_factor, 0.0, has(body.info, CONTROLLED | ASLEEP));
+    result.inverse_mass =
+        select(templates[template_of(body.info)].inverse_mass / mass_factor, 0.0, has(body.info, CONTROLLED | ASLEEP));
     return result;
 }
 

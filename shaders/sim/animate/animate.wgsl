@@ -28,7 +28,8 @@ fn spin_between(start: vec4f, end: vec4f) -> vec3f {
 // `start`, with the velocities that take it to `goal` in one step.
 fn aimed(start: Body, goal: Body, travel: vec3f, size: f32) -> Body {
     var body = start;
-    body.velocity = travel + clamp_length(offset(start.position, goal.position) / job.dt - travel, FASTEST_FOLLOW * size);
+    body.velocity = travel
+        + clamp_length(offset(start.position, goal.position) / job.dt - travel, FASTEST_FOLLOW * size);
     body.spin = spin_between(start.rotation, goal.rotation);
     return body;
 }
@@ -50,11 +51,21 @@ fn aim_motor(index: u32, lane: u32, base: u32, kind: u32, was_on: bool, strength
     let place = templates[kind].index;
     let child_info = bodies[index - place + joint.child].info;
     let is_stiff = has(joint.flags, SETS_STIFF);
-    let is_on = joint.colour != NONE && !has(child_info, CONTROLLED) && (has(child_info, POWERED) || has(joint.flags, SETS_STIFF | FOLLOWS));
-    var goal = joint_rotation(joint, goal_rotations[lane - place + joint.parent], goal_rotations[lane - place + joint.child]);
+    let is_on = joint.colour != NONE && !has(child_info, CONTROLLED)
+        && (has(child_info, POWERED) || has(joint.flags, SETS_STIFF | FOLLOWS));
+    var goal =
+        joint_rotation(joint, goal_rotations[lane - place + joint.parent], goal_rotations[lane - place + joint.child]);
     let before = load_rotation(slot(base, PLANE_MOTOR));
     if is_stiff {
-        goal = select(joint_rotation(joint, bodies[index - place + joint.parent].rotation, bodies[index - place + joint.child].rotation), before, was_on);
+        goal = select(
+            joint_rotation(
+                joint,
+                bodies[index - place + joint.parent].rotation,
+                bodies[index - place + joint.child].rotation,
+            ),
+            before,
+            was_on,
+        );
     }
     let start = select(goal, before, was_on);
     store_rotation(slot(base, PLANE_MOTOR), start);
@@ -76,7 +87,10 @@ fn main(@builtin(workgroup_id) id: vec3u, @builtin(local_invocation_index) lane:
     let ragdoll = ragdolls[select(0u, owners[index], is_awake)];
     let is_body = is_awake && templates[kind].index < templates[kind].body_count;
     let bone = animated_bone(ragdoll, kind, lane, is_body);
-    let pose = Pose(bone.position + rotate(bone.rotation, templates[kind].frame_position), compose(bone.rotation, templates[kind].frame_rotation));
+    let pose = Pose(
+        bone.position + rotate(bone.rotation, templates[kind].frame_position),
+        compose(bone.rotation, templates[kind].frame_rotation),
+    );
     let goal = placed(body, ragdoll, pose);
     goal_rotations[lane] = goal.rotation;
 
@@ -97,7 +111,8 @@ fn main(@builtin(workgroup_id) id: vec3u, @builtin(local_invocation_index) lane:
         own[slot(base, PLANE_VELOCITY)].value = moving.velocity;
         own[slot(base, PLANE_SPIN)].value = moving.spin;
     }
-    let is_tied = CONTROL_JOINTS && has(body.info, POWERED) && has(templates[kind].control.flags, TO_BONE) && ragdoll.strength > 0.0;
+    let is_tied = CONTROL_JOINTS && has(body.info, POWERED) && has(templates[kind].control.flags, TO_BONE)
+        && ragdoll.strength > 0.0;
     if is_body && is_tied {
         if has(flags, TIED_TO_BONE) {
             body = load_target(base, body.scale);

@@ -49,7 +49,8 @@ fn sample_track(track: vec4u, time: f32, is_rotation: bool) -> vec4f {
     if track.w == CUBIC {
         let leaving = value_at(track.x + 3u * key + 2u);
         let arriving = value_at(track.x + 3u * next);
-        let straight = mix(value_at(track.x + 3u * key + 1u), value_at(track.x + 3u * next + 1u), t * t * (3.0 - 2.0 * t));
+        let straight =
+            mix(value_at(track.x + 3u * key + 1u), value_at(track.x + 3u * next + 1u), t * t * (3.0 - 2.0 * t));
         return straight + span * t * (1.0 - t) * ((1.0 - t) * leaving - t * arriving);
     }
     let before = value_at(track.x + key);
@@ -70,5 +71,9 @@ fn sample_bone(clip: u32, bone: u32, time: f32) -> Transform {
 }
 
 fn blend_transforms(a: Transform, b: Transform, weight: f32) -> Transform {
-    return Transform(mix(a.translation, b.translation, weight), slerp(a.rotation, b.rotation, weight), mix(a.scale, b.scale, weight));
+    return Transform(
+        mix(a.translation, b.translation, weight),
+        slerp(a.rotation, b.rotation, weight),
+        mix(a.scale, b.scale, weight),
+    );
 }

@@ -24,7 +24,10 @@ fn then(outer: Affine, inner: Affine) -> Affine {
 
 fn to_affine(transform: Transform) -> Affine {
     let axes = to_matrix(transform.rotation);
-    return Affine(mat3x3f(axes[0] * transform.scale.x, axes[1] * transform.scale.y, axes[2] * transform.scale.z), transform.translation);
+    return Affine(
+        mat3x3f(axes[0] * transform.scale.x, axes[1] * transform.scale.y, axes[2] * transform.scale.z),
+        transform.translation,
+    );
 }
 
 // The rotation whose X is the matrix's and whose Y is nearest to its Y, as `Pose::from_affine` has it.
@@ -67,17 +70,35 @@ fn animated_bone(ragdoll: Ragdoll, kind: u32, lane: u32, is_wanted: bool) -> Pos
     let is_sampled = is_wanted && ragdoll.host_poses == NONE;
     var model = sample_own_bones(ragdoll, select(vec2u(0u), templates[kind].bones, is_sampled));
     let rows = transpose(model.linear);
-    bone_rows[lane] = array(vec4f(rows[0], model.translation.x), vec4f(rows[1], model.translation.y), vec4f(rows[2], model.translation.z));
+    bone_rows[lane] = array(
+        vec4f(rows[0], model.translation.x),
+        vec4f(rows[1], model.translation.y),
+        vec4f(rows[2], model.translation.z),
+    );
     workgroupBarrier();
     let place = templates[kind].index;
-    for (var above = select(NONE, templates[kind].bone_parent, is_sampled); above != NONE; above = templates[kind - place + above].bone_parent) {
+    for (
+        var above = select(NONE, templates[kind].bone_parent, is_sampled);
+        above != NONE;
+        above = templates[kind - place + above].bone_parent
+    ) {
         let outer = bone_rows[lane - place + above];
-        model = then(Affine(transpose(mat3x3f(outer[0].xyz, outer[1].xyz, outer[2].xyz)), vec3f(outer[0].w, outer[1].w, outer[2].w)), model);
+        model = then(
+            Affine(
+                transpose(mat3x3f(outer[0].xyz, outer[1].xyz, outer[2].xyz)),
+                vec3f(outer[0].w, outer[1].w, outer[2].w),
+            ),
+            model,
+        );
     }
     if is_wanted && !is_sampled {
         let row = ragdoll.host_poses + 2u * place;
         return Pose(value_at(row).xyz, value_at(row + 1u));
     }
-    let drift = mix(ragdoll.fading.drift * ragdoll.fading.time, ragdoll.playing.drift * ragdoll.playing.time, smoothstep(0.0, 1.0, ragdoll.blend));
+    let drift = mix(
+        ragdoll.fading.drift * ragdoll.fading.time,
+        ragdoll.playing.drift * ragdoll.playing.time,
+        smoothstep(0.0, 1.0, ragdoll.blend),
+    );
     return Pose(model.translation - drift, rotation_of(model.linear));
 }

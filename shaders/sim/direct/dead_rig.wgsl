@@ -48,7 +48,8 @@ fn swap_to_dead_rig() {
         let is_heir = lane < templates[dead.first_template].body_count;
         let heir = dead.first_template + select(0u, lane, is_heir);
         let body = heir_of(templates[kind_of(lane)].dead.source, heir);
-        missing += templates[kind_of(lane)].mass_share * velocity_of(lane) - select(0.0, templates[heir].mass_share, is_heir) * body.velocity;
+        missing += templates[kind_of(lane)].mass_share * velocity_of(lane)
+            - select(0.0, templates[heir].mass_share, is_heir) * body.velocity;
         put_by(lane, body);
     }
     me.mass_factor *= weight_ratio;

@@ -25,7 +25,8 @@ fn edit_lanes(action: Action) {
             own[traits].word = (own[traits].word & ~(ALL_FORCES | ALL_ACCELERATIONS)) | action.word;
         } else if action.kind == ACTION_LET_GO && applies_to(action, lane) {
             own[traits].word |= CONTROL_BROKEN;
-        } else if CONTROL_JOINTS && action.kind == ACTION_HOLD && applies_to(action, lane) && is_world_joint(kind_of(lane)) {
+        } else if CONTROL_JOINTS && action.kind == ACTION_HOLD && applies_to(action, lane)
+            && is_world_joint(kind_of(lane)) {
             take_hold(lane);
             var stand_in = load_target(base_of(lane), bodies[me.first_lane].scale);
             let anchor = rotate(stand_in.rotation, templates[kind_of(lane)].control.parent_anchor * stand_in.scale);
@@ -67,7 +68,10 @@ fn act(action: Action) {
         case ACTION_STRENGTH: { fade_strength(action.numbers.xyz); }
         case ACTION_PRESET: { set_preset(action.word); }
         case ACTION_PUSH: { push(action); }
-        case ACTION_IMPULSE: { strike(select(bodies[me.first_lane + action.word % LANES].position, action.position, action.word == NONE), action.vector); }
+        case ACTION_IMPULSE: {
+            let body = bodies[me.first_lane + min(action.word, my_bodies - 1u)];
+            strike(select(body.position, action.position, action.word == NONE), action.vector);
+        }
         case ACTION_RIGIDITY: { me.rigidity = action.numbers.x; }
         case ACTION_SELF_COLLISION: { set_flags_of_lanes(action, NO_SELF_COLLISION, action.word == 0u); }
         case ACTION_BREAK: { set_flags_of_lanes(action, BROKEN, true); }
@@ -97,8 +101,10 @@ fn is_set_off(rule: Rule, root: vec3i) -> bool {
 
 fn is_due(rule: Rule) -> bool {
     let root = bodies[me.first_lane].position;
-    let delay = rule.stagger * chance(rule.seed + 1u, my_id) + rule.wave_slowness * length(far_offset(rule.wave_origin, root));
-    if rule.rig != me.rig || job.step < rule.first_step || job.step >= rule.last_step || f32(job.step - rule.first_step) + 0.5 < delay {
+    let delay = rule.stagger * chance(rule.seed + 1u, my_id)
+        + rule.wave_slowness * length(far_offset(rule.wave_origin, root));
+    if rule.rig != me.rig || job.step < rule.first_step || job.step >= rule.last_step
+        || f32(job.step - rule.first_step) + 0.5 < delay {
         return false;
     }
     let is_chosen = (rule.crowd == NONE || rule.crowd == me.crowd) && chance(rule.seed, my_id) < rule.fraction
@@ -136,7 +142,8 @@ fn is_led() -> bool {
     var led = false;
     for (var lane = 0u; lane < my_bodies && !led; lane++) {
         let info = bodies[me.first_lane + lane].info;
-        let is_tied = has(info, POWERED) && has(templates[template_of(info)].control.flags, TO_BONE) && me.strength > 0.0;
+        let is_tied = has(info, POWERED) && has(templates[template_of(info)].control.flags, TO_BONE)
+            && me.strength > 0.0;
         led = follows_exactly(info) || is_tied || has(load_traits(base_of(lane)).flags, START_FROM_NEXT);
     }
     return led;

@@ -28,7 +28,8 @@ fn sway(struck: u32) {
     let branch = branch_of(struck);
     var is_swaying = false;
     for (var lane = 1u; lane < my_bodies; lane++) {
-        let can_sway = has(bodies[me.first_lane + lane].info, CONTROLLED) && templates[kind_of(lane)].joint.colour != NONE;
+        let can_sway = has(bodies[me.first_lane + lane].info, CONTROLLED)
+            && templates[kind_of(lane)].joint.colour != NONE;
         if can_sway && branch_of(lane) == branch {
             set_body_mode(lane, POWERED, 1.0, 0u);
             set_private_flags(base_of(lane), SWAYING, true);

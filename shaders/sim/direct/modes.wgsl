@@ -48,7 +48,8 @@ fn set_body_mode(lane: u32, mode: u32, velocity_scale: f32, start_pose: u32) {
 fn break_on_activation() {
     for (var lane = 0u; BREAKS && lane < my_lanes; lane++) {
         let kind = kind_of(lane);
-        if has(templates[kind].joint.flags, BREAKS_OFF) && !has(bodies[me.first_lane + templates[kind].joint.child].info, CONTROLLED) {
+        if has(templates[kind].joint.flags, BREAKS_OFF)
+            && !has(bodies[me.first_lane + templates[kind].joint.child].info, CONTROLLED) {
             bodies[me.first_lane + lane].info |= BROKEN;
         }
     }
@@ -57,7 +58,12 @@ fn break_on_activation() {
 fn set_mode(action: Action) {
     for (var lane = 0u; lane < my_bodies; lane++) {
         if applies_to(action, lane) {
-            set_body_mode(lane, action.word & (POWERED | CONTROLLED | EASY), action.numbers.x, action.word & (START_FROM_BIND | START_FROM_NEXT));
+            set_body_mode(
+                lane,
+                action.word & (POWERED | CONTROLLED | EASY),
+                action.numbers.x,
+                action.word & (START_FROM_BIND | START_FROM_NEXT),
+            );
         }
     }
     break_on_activation();

@@ -38,7 +38,8 @@ fn advanced(playback: Playback) -> Playback {
     var result = playback;
     let time = playback.time + playback.speed * job.dt;
     let duration = max(playback.duration, 1e-6);
-    result.time = select(clamp(time, 0.0, playback.duration), time - duration * floor(time / duration), playback.loops != 0u);
+    result.time =
+        select(clamp(time, 0.0, playback.duration), time - duration * floor(time / duration), playback.loops != 0u);
     return result;
 }
 
@@ -80,7 +81,11 @@ fn advance_playback() {
     me.blend = min(me.blend + me.blend_rate * job.dt, 1.0);
     if has(me.flags, LED) {
         let scale = bodies[me.first_lane].scale;
-        let travel = mix(travelled(me.fading, fading, scale), travelled(me.playing, playing, scale), smoothstep(0.0, 1.0, me.blend));
+        let travel = mix(
+            travelled(me.fading, fading, scale),
+            travelled(me.playing, playing, scale),
+            smoothstep(0.0, 1.0, me.blend),
+        );
         me.position += to_fixed(travel);
     }
     me.playing = playing;

@@ -83,7 +83,10 @@ fn shatter(action: Action) {
 fn blast_damage(action: Action) -> f32 {
     var damage = 0.0;
     for (var lane = 0u; lane < my_bodies; lane++) {
-        damage += blast_strength(action, lane) * templates[kind_of(lane)].mass_share * templates[kind_of(lane)].damage_multiplier;
+        damage += blast_strength(
+            action,
+            lane,
+        ) * templates[kind_of(lane)].mass_share * templates[kind_of(lane)].damage_multiplier;
     }
     return damage;
 }

@@ -35,7 +35,8 @@ fn make_rigid() {
         return;
     }
     let centre = moment / mass;
-    let spin = invert_response(inertia - inertia_at(centre) * mass) * (momentum.angular - cross(centre, momentum.linear));
+    let spin =
+        invert_response(inertia - inertia_at(centre) * mass) * (momentum.angular - cross(centre, momentum.linear));
     // The setting is the share that is blended in a sixtieth of a second.
     let share = 1.0 - pow(max(1.0 - me.rigidity, 1e-20), 60.0 * job.dt);
     for (var lane = 0u; lane < my_bodies; lane++) {

@@ -75,7 +75,8 @@ fn action_at(row: u32) -> Action {
 
 fn contains(region: Region, position: vec3i) -> bool {
     let away = far_offset(region.centre, position);
-    return select(all(abs(away) <= region.half_size), length(away) <= region.half_size.x, region.kind == BALL) || region.kind == NO_REGION;
+    return select(all(abs(away) <= region.half_size), length(away) <= region.half_size.x, region.kind == BALL)
+        || region.kind == NO_REGION;
 }
 
 fn lists_id(rule: Rule, id: u32) -> bool {

@@ -22,7 +22,10 @@ fn note_hits() {
     for (var lane = 0u; lane < my_bodies; lane++) {
         let impulse = own[slot(base_of(lane), PLANE_HIT)].value;
         own[slot(base_of(lane), PLANE_HIT)].value = vec3f(0.0);
-        me.health -= me.impact_damage * max(length(impulse) - me.impact_threshold, 0.0) * templates[kind_of(lane)].damage_multiplier;
+        me.health -= me.impact_damage * max(
+            length(impulse) - me.impact_threshold,
+            0.0,
+        ) * templates[kind_of(lane)].damage_multiplier;
         me.hit += length(impulse);
         me.hit_impulse += impulse;
         me.hit_body = select(me.hit_body, lane, length(impulse) > hardest);
@@ -52,7 +55,8 @@ fn note_blocking() {
     for (var lane = 0u; lane < my_bodies; lane++) {
         // What only the feet and shins meet is a step, not a wall.
         let height = offset(me.position, bodies[me.first_lane + lane].position).y;
-        is_blocked = is_blocked || (height > step_height() && -dot(own[slot(base_of(lane), PLANE_YIELD)].value, way) > enough);
+        is_blocked = is_blocked
+            || (height > step_height() && -dot(own[slot(base_of(lane), PLANE_YIELD)].value, way) > enough);
     }
     log_once(0u, is_blocked, BLOCK_LOGGED, LOG_BLOCKED);
     me.flags = with_bits(me.flags, BLOCKED, is_blocked);
@@ -61,10 +65,12 @@ fn note_blocking() {
 // The owner of a ragdoll that nothing leads stays under its root, at the level of its lowest body.
 fn follow_root() {
     let root = bodies[me.first_lane];
-    me.position = root.position - to_fixed(rotate(me.rotation, templates[template_of(root.info)].rest_position * root.scale));
+    me.position = root.position
+        - to_fixed(rotate(me.rotation, templates[template_of(root.info)].rest_position * root.scale));
     me.position.y = root.position.y;
     for (var lane = 0u; lane < my_bodies; lane++) {
-        let bottom = bodies[me.first_lane + lane].position - to_fixed(vec3f(templates[kind_of(lane)].shape.radius * root.scale));
+        let bottom = bodies[me.first_lane + lane].position
+            - to_fixed(vec3f(templates[kind_of(lane)].shape.radius * root.scale));
         me.position.y = min(me.position.y, bottom.y);
     }
 }
@@ -76,7 +82,8 @@ fn is_animated() -> bool {
         let info = bodies[me.first_lane + lane].info;
         follows_clip = follows_clip || follows_exactly(info) || (has(info, POWERED) && me.strength > 0.0);
     }
-    let is_playing = me.time_before != me.playing.time || me.blend < 1.0 || me.host_poses != NONE || has(me.flags, BLOCKED) || me.sways_for > 0.0;
+    let is_playing = me.time_before != me.playing.time || me.blend < 1.0 || me.host_poses != NONE
+        || has(me.flags, BLOCKED) || me.sways_for > 0.0;
     return me.strength != me.strength_goal || me.next_goal >= 0.0 || (follows_clip && is_playing);
 }
 
@@ -90,7 +97,8 @@ fn note_pose(lane: u32, plane: u32, body: Body) {
 
 // The furthest that any point of a body has moved from a noted pose.
 fn distance_from_note(lane: u32, plane: u32, body: Body, reach: f32) -> f32 {
-    let moved = ((body.position - vec3i(own[slot(base_of(lane), plane + 1u)].value)) << vec3u(NOTED_BITS)) >> vec3u(NOTED_BITS);
+    let moved =
+        ((body.position - vec3i(own[slot(base_of(lane), plane + 1u)].value)) << vec3u(NOTED_BITS)) >> vec3u(NOTED_BITS);
     let turned = compose(body.rotation, conjugate(load_rotation(slot(base_of(lane), plane))));
     return length(offset(vec3i(0), moved)) + 2.0 * length(turned.xyz) * reach;
 }
@@ -108,7 +116,8 @@ fn note_motion() -> bool {
         // Nothing would ever start a body of infinite mass again, so it has to have stopped.
         let has_stopped = body.inverse_mass > 0.0 || length(body.velocity) + length(body.spin) * reach < 1e-4;
         let is_within = since_window < templates[kind].sleep_threshold * STILL_WINDOW;
-        is_still = is_still && has_stopped && (is_within || me.still_for == 0.0) && length(velocity_of(lane)) < THROWN_SPEED;
+        is_still = is_still && has_stopped && (is_within || me.still_for == 0.0)
+            && length(velocity_of(lane)) < THROWN_SPEED;
         if starts_window {
             note_pose(lane, PLANE_NOTES, body);
         }

@@ -11,7 +11,8 @@ const DEEPEST_LOOK = 200.0;
 
 @compute @workgroup_size(64)
 fn main(@builtin(workgroup_id) id: vec3u, @builtin(local_invocation_index) local: u32) {
-    if !take_ragdoll(id, local) || (me.flags & (PRESENT | SLEEPS | LED)) != (PRESENT | LED) || has(templates[kind_of(0u)].flags, ON_PATH) {
+    if !take_ragdoll(id, local) || (me.flags & (PRESENT | SLEEPS | LED)) != (PRESENT | LED)
+        || has(templates[kind_of(0u)].flags, ON_PATH) {
         return;
     }
     let layers = templates[kind_of(0u)].solid.layers;

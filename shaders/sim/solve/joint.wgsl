@@ -75,7 +75,10 @@ fn joint_impulse(joint: Joint) -> Motion {
 fn apply_impulse(joint: Joint, ends: Ends, impulse: Motion) -> Ends {
     let on_child = Motion(impulse.linear, cross(joint.child_arm, impulse.linear) + impulse.angular);
     let on_parent = Motion(-impulse.linear, -cross(joint.parent_arm, impulse.linear) - impulse.angular);
-    return Ends(add(ends.parent, motion_from(joint.parent, on_parent)), add(ends.child, motion_from(joint.child, on_child)));
+    return Ends(
+        add(ends.parent, motion_from(joint.parent, on_parent)),
+        add(ends.child, motion_from(joint.child, on_child)),
+    );
 }
 
 fn anchor_velocity(joint: Joint, ends: Ends) -> vec3f {
@@ -141,7 +144,11 @@ fn solve_joint(joint: ptr<function, Joint>, start: Ends) -> Ends {
 fn project_joint(joint: Joint, start: Ends) -> Ends {
     var ends = start;
     if SLIDING {
-        ends = apply_impulse(joint, ends, Motion(project_limits(joint.linear_limits, anchor_velocity(joint, ends) * joint.slip), vec3f(0.0)));
+        ends = apply_impulse(
+            joint,
+            ends,
+            Motion(project_limits(joint.linear_limits, anchor_velocity(joint, ends) * joint.slip), vec3f(0.0)),
+        );
     }
     let parting = anchor_velocity(joint, ends) + PROJECTION * joint.gap;
     let moment = project_limits(joint.limits, held_spin(joint, ends, parting));

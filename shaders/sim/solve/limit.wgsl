@@ -28,7 +28,13 @@ struct LimitRules {
     units: SpringUnits,
 }
 
-fn make_limit(coordinate: Coordinate, responses: mat3x3f, kind: Response, rules: LimitRules, last_impulse: f32) -> Limit {
+fn make_limit(
+    coordinate: Coordinate,
+    responses: mat3x3f,
+    kind: Response,
+    rules: LimitRules,
+    last_impulse: f32,
+) -> Limit {
     let room = coordinate.room;
     let is_locked = coordinate.half_range == 0.0;
     let is_held = vec2<bool>(room.x > 0.0, room.y < 0.0) | vec2<bool>(is_locked);

@@ -31,7 +31,13 @@ fn drive_error(relative: vec4f, goal: vec4f, is_slerp: bool) -> vec3f {
     return select(vec3f(twist_of(shortest(goal)) - twist_of(relative), error.yz), error, is_slerp);
 }
 
-fn angular_drive(kind: JointTemplate, context: JointContext, geometry: JointGeometry, turning: mat3x3f, inertia: vec3f) -> Drive {
+fn angular_drive(
+    kind: JointTemplate,
+    context: JointContext,
+    geometry: JointGeometry,
+    turning: mat3x3f,
+    inertia: vec3f,
+) -> Drive {
     var numbers = kind.angular_drive;
     var units = spring_units(context, has(kind.flags, ACCELERATION), inertia);
     var goal = kind.target_rotation;
@@ -60,7 +66,14 @@ fn angular_drive(kind: JointTemplate, context: JointContext, geometry: JointGeom
 }
 
 // Takes the axes that are not locked out of the anchor's block, and gives them rows of their own.
-fn free_linear_axes(joint: ptr<function, Joint>, kind: JointTemplate, context: JointContext, geometry: JointGeometry, common_rules: LimitRules, scale: f32) {
+fn free_linear_axes(
+    joint: ptr<function, Joint>,
+    kind: JointTemplate,
+    context: JointContext,
+    geometry: JointGeometry,
+    common_rules: LimitRules,
+    scale: f32,
+) {
     let frame = to_matrix(geometry.parent_frame);
     let response = response_in(frame, (*joint).sliding);
     let locked = diagonal_matrix(vec3f(kind.linear_range == vec3f(0.0)));
@@ -92,8 +105,14 @@ fn free_linear_axes(joint: ptr<function, Joint>, kind: JointTemplate, context: J
     units.factor *= context.strength;
     let free = 1.0 - diagonal_of(locked);
     let free_response = response_in(frame, rows);
-    let gains = spring_gains(kind.linear_drive.stiffness * free, kind.linear_drive.damping * free, units, diagonal_of(free_response));
-    (*joint).linear_drive = make_drive(frame, free_response, gains, kind.target_position * scale - place, kind.target_velocity);
+    let gains = spring_gains(
+        kind.linear_drive.stiffness * free,
+        kind.linear_drive.damping * free,
+        units,
+        diagonal_of(free_response),
+    );
+    (*joint).linear_drive =
+        make_drive(frame, free_response, gains, kind.target_position * scale - place, kind.target_velocity);
     (*joint).linear_drive.most = kind.linear_drive.max_force * context.strength * job.h;
     (*joint).linear_drive.grouping = PER_AXIS;
     (*joint).linear_drive.impulse = WARM_START * own[slot(context.at, JOINT_LINEAR_DRIVE)].value;
@@ -104,7 +123,14 @@ fn unlimited_if(is_ignored: bool, limited: Coordinate) -> Coordinate {
     return Coordinate(limited.axis, room, select(limited.half_range, UNLIMITED, is_ignored));
 }
 
-fn make_joint(kind: JointTemplate, context: JointContext, geometry: JointGeometry, parent: Mass, child: Mass, scale: f32) -> Joint {
+fn make_joint(
+    kind: JointTemplate,
+    context: JointContext,
+    geometry: JointGeometry,
+    parent: Mass,
+    child: Mass,
+    scale: f32,
+) -> Joint {
     var joint: Joint;
     joint.parent = parent;
     joint.child = child;
@@ -121,7 +147,8 @@ fn make_joint(kind: JointTemplate, context: JointContext, geometry: JointGeometr
     }
     // Both impulses act at one point, so an open joint makes no torque of its own. A slider's is the child's anchor.
     let slides = SLIDING && any(kind.linear_range > vec3f(0.0));
-    let childs_part = select(joint.child.inverse * reciprocal_or_zero(joint.child.inverse + joint.parent.inverse), 0.0, slides);
+    let childs_part =
+        select(joint.child.inverse * reciprocal_or_zero(joint.child.inverse + joint.parent.inverse), 0.0, slides);
     joint.child_arm = geometry.child_arm - childs_part * geometry.gap;
     joint.parent_arm = geometry.parent_arm + (1.0 - childs_part) * geometry.gap;
     joint.gap = geometry.gap;
@@ -162,10 +189,28 @@ fn make_joint(kind: JointTemplate, context: JointContext, geometry: JointGeometr
     let last = own[slot(context.at, JOINT_LIMITS)].value;
     rules.tolerance = kind.tolerance.y;
     rules.units = spring_units(context, has(kind.flags, ACCELERATION), inertia.xxx);
-    joint.limits.x = make_limit(unlimited_if(context.ignores_limits, geometry.twist), joint.turning, kind.twist_response, rules, last.x);
+    joint.limits.x = make_limit(
+        unlimited_if(context.ignores_limits, geometry.twist),
+        joint.turning,
+        kind.twist_response,
+        rules,
+        last.x,
+    );
     rules.units.load = 0.5 * (inertia.yyy + inertia.zzz) * context.traits.weight;
-    joint.limits.y = make_limit(unlimited_if(context.ignores_limits, geometry.swing[0]), joint.turning, kind.swing_response, rules, last.y);
-    joint.limits.z = make_limit(unlimited_if(context.ignores_limits, geometry.swing[1]), joint.turning, kind.swing_response, rules, last.z);
+    joint.limits.y = make_limit(
+        unlimited_if(context.ignores_limits, geometry.swing[0]),
+        joint.turning,
+        kind.swing_response,
+        rules,
+        last.y,
+    );
+    joint.limits.z = make_limit(
+        unlimited_if(context.ignores_limits, geometry.swing[1]),
+        joint.turning,
+        kind.swing_response,
+        rules,
+        last.z,
+    );
 
     if FRICTION {
         joint.turning_mass = invert_response(joint.turning);

@@ -55,8 +55,13 @@ fn make_drive(frame: mat3x3f, response: mat3x3f, gains: Gains, error: vec3f, tar
     // Each row is divided by its diagonal, which keeps the inverse in range for any stiffness.
     let shrink = 1.0 / (1.0 + gains.on_rate * diagonal_of(response));
     let weight = shrink * gains.on_rate;
-    let rows = mat3x3f(response[0] * weight.x, response[1] * weight.y, response[2] * weight.z) + diagonal_matrix(shrink);
-    let columns = mat3x3f(cross(rows[1], rows[2]) * shrink.x, cross(rows[2], rows[0]) * shrink.y, cross(rows[0], rows[1]) * shrink.z);
+    let rows = mat3x3f(response[0] * weight.x, response[1] * weight.y, response[2] * weight.z)
+        + diagonal_matrix(shrink);
+    let columns = mat3x3f(
+        cross(rows[1], rows[2]) * shrink.x,
+        cross(rows[2], rows[0]) * shrink.y,
+        cross(rows[0], rows[1]) * shrink.z,
+    );
     var drive: Drive;
     drive.frame = frame;
     drive.solver = columns * reciprocal_or_zero(determinant(rows));

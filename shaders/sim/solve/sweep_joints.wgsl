@@ -153,7 +153,14 @@ fn sweep_joints(lane: Lane, start: Progress, sweeps: u32) -> Swept {
         context.ignores_limits = false;
         context.strength = 0.0;
     }
-    var joint = make_joint(joint_kind, context, joint_geometry(joint_kind, parent, child), parent_mass, child_mass, child.scale);
+    var joint = make_joint(
+        joint_kind,
+        context,
+        joint_geometry(joint_kind, parent, child),
+        parent_mass,
+        child_mass,
+        child.scale,
+    );
 
     var velocity = start.velocity;
     var control: Joint;
@@ -164,7 +171,10 @@ fn sweep_joints(lane: Lane, start: Progress, sweeps: u32) -> Swept {
         control = make_control_joint(lane, stand_in);
         velocity = apply_impulse(control, Ends(Motion(), velocity), joint_impulse(control)).child;
     }
-    store_progress(lane.local, Progress(warm_start(joint, colour != NONE, lane.local, kind, velocity), start.correction));
+    store_progress(
+        lane.local,
+        Progress(warm_start(joint, colour != NONE, lane.local, kind, velocity), start.correction),
+    );
     workgroupBarrier();
 
     for (var sweep = 0u; sweep < sweeps; sweep++) {
