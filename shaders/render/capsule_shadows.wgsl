@@ -1,10 +1,8 @@
 // Draws the capsules into one layer of the shadow map. The depth is that of a capsule's axis, which lies
 // behind its lit side, so it cannot shadow itself.
+#import render/casting
 #import render/drawn
 #import render/quads
-#import render/view
-
-var<uniform> layer: u32;
 
 // In the cascade's coordinates.
 struct Quad {
@@ -18,7 +16,7 @@ struct Quad {
 @vertex
 fn vertex(@builtin(vertex_index) vertex: u32, @builtin(instance_index) instance: u32) -> Quad {
     let lane = lane_of(vertex, instance);
-    if !is_drawn(lane) {
+    if !is_one_capsule(lane) {
         return Quad(NOWHERE, vec2f(), vec3f());
     }
     let body = drawn_at(lane, view.eye);
@@ -30,8 +28,7 @@ fn vertex(@builtin(vertex_index) vertex: u32, @builtin(instance_index) instance:
     let along = select(vec2f(1.0, 0.0), half.xy / (half_length * radius), half_length > 1e-4);
     let place = corner_of(vertex) * vec2f(half_length + 1.0, 1.0);
     let corner = centre.xy + radius * (place.x * along + place.y * vec2f(-along.y, along.x));
-    let clip = vec4f(2.0 * corner.x - 1.0, 1.0 - 2.0 * corner.y, 0.5, 1.0);
-    return Quad(clip, place, vec3f(half_length, centre.z, half.z));
+    return Quad(to_shadow_clip(vec3f(corner, 0.5)), place, vec3f(half_length, centre.z, half.z));
 }
 
 @fragment

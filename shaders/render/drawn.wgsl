@@ -5,6 +5,7 @@
 var<storage, read> bodies: array<Body>;
 var<storage, read> templates: array<Template>;
 
+// The capsule that a body is, or that holds it.
 struct Drawn {
     // Metres from the anchor.
     centre: vec3f,
@@ -21,6 +22,10 @@ fn is_drawn(lane: u32) -> bool {
     }
     let info = bodies[lane].info;
     return has(info, LIVE) && templates[template_of(info)].index < templates[template_of(info)].body_count;
+}
+
+fn is_one_capsule(lane: u32) -> bool {
+    return is_drawn(lane) && has(templates[template_of(bodies[lane].info)].shape.flags, ONE_CAPSULE);
 }
 
 fn drawn_at(lane: u32, anchor: Anchor) -> Drawn {

@@ -31,7 +31,7 @@ fn fragment(@builtin(position) place: vec4f) -> @location(0) vec4f {
         sample_depths[sample] = seen.depth;
         let alike = all(textureLoad(colours, pixel, i32(sample)) == first_colour)
             && dot(normal_at(pixel, sample), first_normal) > ALIKE;
-        one_surface &= seen.is_body == first.is_body && (alike || !seen.is_body);
+        one_surface &= seen.is_drawn == first.is_drawn && (alike || !seen.is_drawn);
     }
 
     let open = open_sky(pixel, sample_depths);
@@ -65,19 +65,20 @@ fn shade(pixel: vec2i, sample: u32, open: f32) -> vec3f {
         return sky_colour(direction);
     }
     let position = seen.ray * seen.depth;
-    let normal = select(UP, normal_at(pixel, sample), seen.is_body);
+    let normal = select(UP, normal_at(pixel, sample), seen.is_drawn);
     // The ground casts no shadow, so it needs no lift.
-    let unshadowed = sunlight_at(position, select(vec3f(), normal, seen.is_body));
+    let unshadowed = sunlight_at(position, select(vec3f(), normal, seen.is_drawn));
     // A little of the occlusion on direct light too keeps creases visible in the sun.
     let sun = SUN * saturate(dot(normal, view.to_sun)) * unshadowed * mix(open, 1.0, 0.55);
     let light = sun + mix(BOUNCE, SKYLIGHT, 0.5 + 0.5 * normal.y) * open;
-    if !seen.is_body {
+    if !seen.is_drawn {
         return through_haze(ground_colour(seen.ray, seen.depth) * light, length(position));
     }
     let highlight = HIGHLIGHT * pow(max(dot(normal, normalize(view.to_sun - direction)), 1e-3), GLOSS);
     let sheen = SHEEN * pow(max(1.0 + dot(normal, direction), 1e-3), 4.0);
-    let colour = from_srgb(textureLoad(colours, pixel, i32(sample)).rgb);
-    return through_haze(colour * light + highlight * sun + sheen * SKYLIGHT * open, length(position));
+    let paint = textureLoad(colours, pixel, i32(sample));
+    let gleam = paint.a * (highlight * sun + sheen * SKYLIGHT * open);
+    return through_haze(from_srgb(paint.rgb) * light + gleam, length(position));
 }
 
 fn roll_off(light: vec3f) -> vec3f {

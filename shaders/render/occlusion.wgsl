@@ -23,7 +23,7 @@ fn fragment(@builtin(position) place: vec4f) -> @location(0) vec2f {
         return vec2f(1.0, FAR);
     }
     let position = seen.ray * seen.depth;
-    let normal = select(UP, normal_at(pixel, 0u), seen.is_body);
+    let normal = select(UP, normal_at(pixel, 0u), seen.is_drawn);
     let pixel_width = view.pixel * seen.depth;
     let reach = max(REACH * view.ragdoll_size, LEAST_PIXELS * pixel_width);
     let radius = min(reach / pixel_width, MOST_SHARE * view.size.y);

@@ -6,6 +6,8 @@
 @group(1) @binding(2) var depths: texture_depth_multisampled_2d;
 
 const UP = vec3f(0.0, 1.0, 0.0);
+// Pixels under the ground at which a thing still shows, so that a floor that is level with it hides it.
+const FLUSH = 0.05;
 
 // One triangle that covers the picture.
 @vertex
@@ -17,7 +19,8 @@ struct Seen {
     ray: vec3f,
     // FAR for the sky.
     depth: f32,
-    is_body: bool,
+    // A body or the level, and not the ground or the sky.
+    is_drawn: bool,
 }
 
 fn seen_at(pixel: vec2i, sample: u32) -> Seen {
@@ -25,7 +28,8 @@ fn seen_at(pixel: vec2i, sample: u32) -> Seen {
     let stored = textureLoad(depths, pixel, i32(sample));
     let body = select(FAR, NEAR / stored, stored > 0.0);
     let ground = select(FAR, min(view.eye_height / -ray.y, FAR), view.eye_height > 0.0 && ray.y < 0.0);
-    return Seen(ray, min(body, ground), body < ground);
+    let is_drawn = stored > 0.0 && body < ground * (1.0 + FLUSH * view.pixel / max(-ray.y, view.pixel));
+    return Seen(ray, select(ground, body, is_drawn), is_drawn);
 }
 
 fn normal_at(pixel: vec2i, sample: u32) -> vec3f {

@@ -14,6 +14,9 @@ pub(super) const CASCADES: usize = 3;
 /// Metres between the ground grid's farthest-spaced lines.
 pub(super) const GRID_PERIOD: f32 = 1000.0;
 
+/// Texels of the shadow map over which a flat face must stay behind itself, for the filter not to find it.
+pub(super) const SLOPE_TEXELS: f32 = 2.5;
+
 pub(super) const SURVEY_LANES: u32 = 64;
 pub(super) const CENSUS_BINS: usize = 1024;
 /// Sizes are summed as logarithms, in these steps of an octave from this many octaves under a metre.
@@ -29,6 +32,8 @@ pub(super) fn constants() -> Constants {
         .set("QUADS_PER_BATCH", QUADS_PER_BATCH)
         .set("CASCADES", CASCADES as u32)
         .set("GRID_PERIOD", GRID_PERIOD)
+        .set("SLOPE_TEXELS", SLOPE_TEXELS)
+        .set("HULLS", true)
         .set("SURVEY_LANES", SURVEY_LANES)
         .set("CENSUS_BINS", CENSUS_BINS as u32)
         .set("SIZE_STEP", SIZE_STEP)

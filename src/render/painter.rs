@@ -2,14 +2,15 @@
 
 use bytemuck::Zeroable;
 use glam::{UVec2, Vec3Swizzles};
-use wgpu::{BufferUsages, CompareFunction, TextureFormat, TextureView};
+use wgpu::{TextureFormat, TextureView};
 
 use super::camera::Camera;
-use super::layout::{self, Anchor, CASCADES, Cascade, GRID_PERIOD, QUADS_PER_BATCH, View};
+use super::layout::{self, Anchor, CASCADES, Cascade, GRID_PERIOD, View};
 use super::pass::{Pass, PassDefinition};
 use super::shadows::{Shadows, to_sun};
 use super::survey::Survey;
-use super::targets::{COLOUR, NORMAL, OCCLUSION, SAMPLES, Targets};
+use super::targets::{OCCLUSION, Targets};
+use super::things::Things;
 use crate::gpu::{Buffer, Gpu};
 use crate::io::{Error, Result};
 use crate::sim::World;
@@ -27,9 +28,8 @@ pub(crate) struct Painter {
     view: Buffer<View>,
     /// Each holds its own index.
     layers: Vec<Buffer<u32>>,
-    quad_indices: wgpu::Buffer,
-    shadows: Pass,
-    capsules: Pass,
+    shadows: Things,
+    surfaces: Things,
     occlusion: Pass,
     light: Pass,
 }
@@ -47,25 +47,23 @@ impl Painter {
         let targets = Targets::new(gpu, size)?;
         let mut constants = layout::constants();
         constants.set("ENCODE_SRGB", !format.is_srgb());
-        let pass = |path, inputs, colours: &[TextureFormat], nearer, samples| {
-            Pass::new(gpu, &constants, PassDefinition { path, inputs, colours, nearer, samples })
+        let whole_picture = |path, inputs, format| {
+            let (inputs, colours) = (Some(inputs), &[format]);
+            Pass::new(
+                gpu,
+                &constants,
+                PassDefinition { path, inputs, colours, nearer: None, samples: 1, setback: 0.0 },
+            )
         };
         let painter = Self {
-            shadows: pass("render/capsule_shadows", None, &[], Some(CompareFunction::Less), 1),
-            capsules: pass(
-                "render/capsules",
-                None,
-                &[COLOUR, NORMAL],
-                Some(CompareFunction::Greater),
-                SAMPLES,
-            ),
-            occlusion: pass("render/occlusion", Some(&targets.for_occlusion), &[OCCLUSION], None, 1),
-            light: pass("render/light", Some(&targets.for_light), &[format], None, 1),
+            shadows: Things::for_shadows(gpu, &constants)?,
+            surfaces: Things::for_picture(gpu, &constants)?,
+            occlusion: whole_picture("render/occlusion", &targets.for_occlusion, OCCLUSION),
+            light: whole_picture("render/light", &targets.for_light, format),
             view: Buffer::new(gpu, "view", 1)?,
             layers: (0..CASCADES as u32)
                 .map(|layer| Buffer::with(gpu, "layer", &[layer]))
                 .collect::<Result<_>>()?,
-            quad_indices: quad_indices(gpu)?,
             gpu: gpu.clone(),
             size,
             targets,
@@ -81,28 +79,24 @@ impl Painter {
         }
         world.finish()?;
         let view = self.view_of(world, camera)?;
-        let (gpu, targets, poses) = (&self.gpu, &self.targets, world.pose_buffers());
+        let (gpu, targets) = (&self.gpu, &self.targets);
         self.view.write(gpu, 0, &[view]);
         let buffers = |layer: usize| {
             let (view, layer) = (&self.view.raw, &self.layers[layer].raw);
-            move |name: &str| match name {
-                "bodies" => poses.bodies,
-                "templates" => poses.templates,
-                "layer" => layer,
-                _ => view,
-            }
-        };
-        let draw_lanes = |mut pass: wgpu::RenderPass| {
-            pass.set_index_buffer(self.quad_indices.slice(..), wgpu::IndexFormat::Uint32);
-            pass.draw_indexed(0..6 * QUADS_PER_BATCH, 0, 0..poses.lanes.div_ceil(QUADS_PER_BATCH));
+            move |name: &str| if name == "layer" { layer } else { view }
         };
 
         let mut encoder = gpu.encoder();
         for (layer, depths) in targets.shadow_layers.iter().enumerate().take(view.cascade_count as usize) {
-            draw_lanes(self.shadows.begin(gpu, &mut encoder, &[], Some(depths), buffers(layer)));
+            self.shadows.draw(&mut encoder, world, &[], depths, buffers(layer))?;
         }
-        let surfaces = [&targets.colours, &targets.normals];
-        draw_lanes(self.capsules.begin(gpu, &mut encoder, &surfaces, Some(&targets.depths), buffers(0)));
+        self.surfaces.draw(
+            &mut encoder,
+            world,
+            &[&targets.colours, &targets.normals],
+            &targets.depths,
+            buffers(0),
+        )?;
         for (pass, output) in [(&self.occlusion, &targets.occlusion), (&self.light, target)] {
             pass.begin(gpu, &mut encoder, &[output], None, buffers(0)).draw(0..3, 0..1);
         }
@@ -141,14 +135,4 @@ impl Painter {
             _padding: [0; 3],
         })
     }
-}
-
-/// Two triangles for each four vertices of a batch.
-fn quad_indices(gpu: &Gpu) -> Result<wgpu::Buffer> {
-    let indices: Vec<u32> =
-        (0..QUADS_PER_BATCH).flat_map(|quad| [0, 1, 2, 2, 1, 3].map(|corner| 4 * quad + corner)).collect();
-    let bytes: &[u8] = bytemuck::cast_slice(&indices);
-    let buffer = gpu.allocate("quads", bytes.len() as u64, BufferUsages::INDEX | BufferUsages::COPY_DST)?;
-    gpu.queue.write_buffer(&buffer, 0, bytes);
-    Ok(buffer)
 }

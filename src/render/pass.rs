@@ -14,6 +14,8 @@ pub(super) struct PassDefinition<'a> {
     /// Which of two depths is the nearer, if it has a depth buffer.
     pub(super) nearer: Option<CompareFunction>,
     pub(super) samples: u32,
+    /// Pixels of its own slope by which a face is moved back.
+    pub(super) setback: f32,
 }
 
 /// The entry points `vertex` and `fragment` of one shader file.
@@ -27,7 +29,7 @@ pub(super) struct Pass {
 
 impl Pass {
     pub(super) fn new(gpu: &Gpu, constants: &Constants, definition: PassDefinition) -> Self {
-        let PassDefinition { path, inputs, colours, nearer, samples } = definition;
+        let PassDefinition { path, inputs, colours, nearer, samples, setback } = definition;
         let source = Source::assemble(path, constants);
         let module = gpu.shader_module(path, &source);
         let layout = source.layout(&gpu.device, wgpu::ShaderStages::VERTEX_FRAGMENT);
@@ -58,7 +60,7 @@ impl Pass {
                 depth_write_enabled: Some(true),
                 depth_compare: Some(nearer),
                 stencil: Default::default(),
-                bias: Default::default(),
+                bias: wgpu::DepthBiasState { slope_scale: setback, ..Default::default() },
             }),
             multisample: wgpu::MultisampleState { count: samples, ..Default::default() },
             multiview_mask: None,
@@ -92,11 +94,21 @@ impl Pass {
             }),
             ..Default::default()
         });
+        self.take_over(gpu, &mut pass, buffer);
+        pass
+    }
+
+    /// Readies a pass that has begun with attachments of the same formats.
+    pub(super) fn take_over<'b>(
+        &self,
+        gpu: &Gpu,
+        pass: &mut wgpu::RenderPass,
+        buffer: impl Fn(&str) -> &'b wgpu::Buffer,
+    ) {
         pass.set_pipeline(&self.pipeline);
         pass.set_bind_group(0, &self.source.bind(&gpu.device, &self.layout, buffer), &[]);
         if let Some(inputs) = &self.inputs {
             pass.set_bind_group(1, inputs, &[]);
         }
-        pass
     }
 }

@@ -14,6 +14,8 @@ const DEPTH_RATIO: f32 = 3.0;
 /// Strays cast shadows up to this multiple of the depth of the crowd's far side, or of the camera's target.
 /// A layer that reached the farthest could be too coarse to show those nearby.
 const STRAY_DEPTH: f32 = 1.5;
+/// A level has them up to this multiple, where the haze begins to hide it.
+const LEVEL_DEPTH: f32 = 4.0;
 /// In ragdoll sizes. Finer texels would only make the edges of shadows harder.
 const FINEST_TEXEL: f32 = 0.003;
 /// Room round what a layer must cover, for the filter and for the lift off a surface. It is in texels of the
@@ -57,8 +59,9 @@ impl Shadows {
             .chain(in_view(crowd, farthest))
             .collect();
         if has_strays {
+            let reach = if survey.has_level() { LEVEL_DEPTH } else { STRAY_DEPTH };
             let to_target = camera.eye.distance(camera.target) as f32;
-            areas.extend(in_view(all, (STRAY_DEPTH * depths.high.max(to_target)).max(farthest)));
+            areas.extend(in_view(all, (reach * depths.high.max(to_target)).max(farthest)));
         }
 
         let longest_side = |area: &[Span; 2]| area[0].length().max(area[1].length());
@@ -72,7 +75,7 @@ impl Shadows {
             let rows = [
                 row(sun[0], area[0], width),
                 row(sun[1], area[1], width),
-                row(sun[2], from_sun, from_sun.length()),
+                row(sun[2], from_sun, from_sun.length() + survey.ragdoll_size),
             ];
             Cascade { rows, texel, width, _padding: [0; 2] }
         };

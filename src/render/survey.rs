@@ -6,6 +6,7 @@ use glam::{DVec3, Vec3};
 use super::layout::{
     self, Anchor, CENSUS_BINS, Census, DIRECTIONS, Probe, SIZE_BIAS, SIZE_STEP, SURVEY_LANES,
 };
+use super::scenery::corners;
 use crate::gpu::Buffer;
 use crate::io::Result;
 use crate::sim::World;
@@ -17,6 +18,8 @@ const EXTENTS: &str = "render/survey/extents";
 const CENSUSES: usize = 2;
 /// The fence stands off from where an evenly spread crowd would end by this share of its bulk's width.
 const STRAY_DISTANCE: f32 = 0.25;
+/// Metres. It sets the scale of the light where there is no ragdoll to.
+const PERSON_SIZE: f32 = 1.8;
 
 /// The stretch of a line that something covers.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -33,16 +36,21 @@ impl Span {
     pub(super) fn middle(self) -> f32 {
         self.low.midpoint(self.high)
     }
+
+    pub(super) fn with(self, places: impl IntoIterator<Item = f32>) -> Self {
+        places.into_iter().fold(self, |span, at| Self { low: span.low.min(at), high: span.high.max(at) })
+    }
 }
 
 /// The dot products of each of some directions with all the points of the bodies.
 pub(super) struct Extents<const N: usize> {
-    /// Without the strays.
+    /// Without the strays. In a world that has only a level, that.
     pub(super) crowd: [Span; N],
+    /// With the strays and the level.
     pub(super) all: [Span; N],
 }
 
-/// A world that has ragdolls in it, and which of them are strays.
+/// A world that has ragdolls or a level in it, and which of the ragdolls are strays.
 pub(super) struct Survey<'a> {
     world: &'a World,
     /// The corners of the box outside which ragdolls are strays, from the world's origin.
@@ -60,7 +68,10 @@ impl<'a> Survey<'a> {
             let census: Census = ask(world, CENSUS, bulk.map(|corner| corner.extend(0.0)))?;
             let count: u32 = census.bins[0].iter().sum();
             if count == 0 {
-                return Ok(None);
+                let origin = world.pose_buffers().origin;
+                let fence =
+                    world.level().map(|level| level.bounds().map(|corner| (corner - origin).as_vec3()));
+                return Ok(fence.map(|fence| Self { world, fence, ragdoll_size: PERSON_SIZE }));
             }
             ragdoll_size = (census.log_sizes as f32 / count as f32 * SIZE_STEP - SIZE_BIAS).exp2();
             let strays = most_strays(count);
@@ -73,6 +84,10 @@ impl<'a> Survey<'a> {
         }
         let margin = (fringe + STRAY_DISTANCE) * (bulk[1] - bulk[0]).max_element();
         Ok(Some(Self { world, fence: [bulk[0] - margin, bulk[1] + margin], ragdoll_size }))
+    }
+
+    pub(super) fn has_level(&self) -> bool {
+        self.world.level().is_some()
     }
 
     /// A place in the scene near the crowd.
@@ -92,13 +107,19 @@ impl<'a> Survey<'a> {
         let [crowd, all]: [[[u32; 2]; DIRECTIONS]; 2] = ask(self.world, EXTENTS, probe)?;
         // Ragdolls that are few and scattered can each be outside the bulk along a different axis.
         let crowd = if crowd[0] == [0; 2] { all } else { crowd };
-        let [crowd, all] = [crowd, all].map(|reaches| {
+        let is_empty = all[0] == [0; 2];
+        let [crowd, all]: [[Span; N]; 2] = [crowd, all].map(|reaches| {
             std::array::from_fn(|index| {
                 let [backwards, forwards] = reaches[index].map(from_sortable);
                 Span { low: -backwards, high: forwards }
             })
         });
-        Ok(Extents { crowd, all })
+        let level = || self.world.level().into_iter().flat_map(|level| corners(level.bounds()));
+        let all = std::array::from_fn(|index| {
+            let bodies = if is_empty { Span { low: f32::MAX, high: f32::MIN } } else { all[index] };
+            bodies.with(level().map(|corner| (corner - from).as_vec3().dot(directions[index])))
+        });
+        Ok(Extents { crowd: if is_empty { all } else { crowd }, all })
     }
 }
 

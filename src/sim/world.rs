@@ -1,5 +1,6 @@
 //! A running simulation.
 
+use std::sync::OnceLock;
 use std::time::Instant;
 
 use glam::DVec3;
@@ -10,9 +11,10 @@ use super::commands::Commands;
 use super::figures::{Figures, Sample};
 use super::jobs::{JobKind, Jobs};
 use super::kernels::Kernels;
+use super::layout::LIVE;
 use super::log::Happening;
 use super::plan::Plan;
-use super::query::{Gun, Searcher};
+use super::query::{Gun, Parts, Searcher};
 use super::settings::WorldSettings;
 use super::timing::StageTimer;
 use crate::gpu::Gpu;
@@ -37,6 +39,7 @@ pub struct World {
     pub(super) jobs: Jobs,
     pub(super) searcher: Option<Searcher>,
     pub(super) gun: Option<Gun>,
+    pub(super) parts: OnceLock<Parts>,
     /// For the next step.
     pub(super) commands: Commands,
     /// Steps asked for, some of which may be in flight.
@@ -52,6 +55,8 @@ pub struct World {
 pub(crate) struct PoseBuffers<'a> {
     pub(crate) bodies: &'a wgpu::Buffer,
     pub(crate) templates: &'a wgpu::Buffer,
+    /// As `shaders/collide/level.wgsl` reads it, if the world has a level.
+    pub(crate) level: &'a wgpu::Buffer,
     pub(crate) lanes: u32,
     /// The place in the scene that fixed-point positions count from.
     pub(crate) origin: DVec3,
@@ -71,6 +76,7 @@ impl World {
             jobs: Jobs::default(),
             searcher: None,
             gun: None,
+            parts: OnceLock::new(),
             commands: Commands::default(),
             steps: 0,
             marked_step: 0,
@@ -160,6 +166,13 @@ impl World {
         self.plan.ragdolls.len()
     }
 
+    /// The centre of a ragdoll's first body, if it is in the world. The steps must be finished.
+    pub(crate) fn place_of(&self, ragdoll: usize) -> Result<Option<DVec3>> {
+        let lane = self.plan.ragdolls[ragdoll].first_lane;
+        let root = self.buffers.bodies[self.copy_after(self.steps)].read(&self.gpu, lane..lane + 1)?[0];
+        Ok((root.info & LIVE != 0).then(|| self.plan.to_scene(root.position)))
+    }
+
     pub(crate) fn gpu(&self) -> &Gpu {
         &self.gpu
     }
@@ -169,6 +182,7 @@ impl World {
         PoseBuffers {
             bodies: &self.buffers.bodies[self.copy_after(self.steps)].raw,
             templates: &self.buffers.templates.raw,
+            level: self.buffers.named("geometry", 0, 0),
             lanes: self.plan.total_lanes() as u32,
             origin: self.plan.origin,
         }

@@ -1,5 +1,5 @@
 // The query's ray or ball against one convex shape, whose place is given from the query's origin.
-#import sim/query/chord
+#import sim/query/hull_chord
 #import sim/query/query
 
 // Metres within which a cast has arrived, and the share of its length that f32 adds to that.

@@ -1,5 +1,7 @@
 // The stretch of a line that is inside a convex shape, found by clipping.
-#import collide/geometry
+
+// Metres.
+const ENDLESS = 1e9;
 
 // It is empty if `entry` is over `exit`.
 struct Chord {
@@ -10,7 +12,7 @@ struct Chord {
 }
 
 fn whole_line() -> Chord {
-    return Chord(-APART, APART, vec3f(0.0));
+    return Chord(-ENDLESS, ENDLESS, vec3f(0.0));
 }
 
 // Keeps what is behind a plane: a normal, and the distance along it.
@@ -24,13 +26,4 @@ fn clipped(chord: Chord, plane: vec4f, start: vec3f, direction: vec3f) -> Chord 
         select(chord.exit, min(chord.exit, distance), leaves),
         select(chord.normal, plane.xyz, enters),
     );
-}
-
-// The hull's planes are the rows from `planes.x` to `planes.y`, and the line is in its frame.
-fn chord_of_hull(planes: vec2u, scale: f32, start: vec3f, direction: vec3f) -> Chord {
-    var chord = whole_line();
-    for (var row = planes.x; row < planes.y && chord.entry <= chord.exit; row++) {
-        chord = clipped(chord, float_row(row) * vec4f(1.0, 1.0, 1.0, scale), start, direction);
-    }
-    return chord;
 }

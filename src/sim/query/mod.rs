@@ -4,11 +4,13 @@ mod ask;
 mod catalogue;
 mod definition;
 mod hit;
+mod parts;
 mod searcher;
 mod shots;
 
 pub use definition::{ColliderSet, Query};
 pub use hit::{BodyRef, ClothShape, Hit, Target};
+pub(crate) use parts::Parts;
 pub(super) use searcher::Searcher;
 #[cfg(test)]
 pub(super) use searcher::{SHADERS, constants};

@@ -1,5 +1,8 @@
 //! Pictures, checked against rays traced here from the bodies' states.
 
+mod levels;
+mod shapes;
+
 use std::sync::OnceLock;
 
 use throng::geometry::{Pose, Shape};
@@ -217,7 +220,8 @@ fn edges_are_antialiased() {
 }
 
 /// Looks at a ball above the ground, and checks that its shadow is the one that a ball of its size casts.
-fn assert_shadow(renderer: &mut Renderer, scale: f32, others: &[(DVec3, f32)]) {
+/// Returns the way to the sun.
+fn assert_shadow(renderer: &mut Renderer, scale: f32, others: &[(DVec3, f32)]) -> DVec3 {
     let size = f64::from(scale);
     let ball = Capsule { ends: [DVec3::Y * 2.0 * size; 2], radius: 0.5 * size };
     let mut world = world_of(&lone(Vec3::ZERO, 0.5), &[&[(ball.ends[0], scale)], others].concat(), true);
@@ -239,6 +243,7 @@ fn assert_shadow(renderer: &mut Renderer, scale: f32, others: &[(DVec3, f32)]) {
         assert!(clearance > -0.07 || light < 0.5, "a hole in the shadow at {point}, scale {scale}");
         assert!(clearance < 0.07 || light > 0.95, "a stain on the ground at {point}, scale {scale}");
     }
+    to_sun
 }
 
 #[test]
