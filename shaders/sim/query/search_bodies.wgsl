@@ -44,16 +44,18 @@ fn meet_collider(row: u32, body: Body, centre: vec3f) -> Meeting {
     return cast_at_convex(shape, best.distance);
 }
 
-// The nearest of a body's colliders, or the deepest.
-fn meet_body(body: Body) -> Meeting {
-    var nearest = no_meeting();
+fn comes_near(body: Body) -> bool {
     let centre = offset(query.origin, body.position);
     let outline = outline_of(body);
     let axes = to_matrix(body.rotation);
     let path = path_of(-centre * axes - outline.middle, query.direction * axes, vec3f(length(query.size) + query.radius));
-    if entry_into(path, -outline.half_extents, outline.half_extents) == APART {
-        return nearest;
-    }
+    return entry_into(path, -outline.half_extents, outline.half_extents) < APART;
+}
+
+// The nearest of a body's colliders, or the deepest.
+fn meet_body(body: Body) -> Meeting {
+    var nearest = no_meeting();
+    let centre = offset(query.origin, body.position);
     let rows = rows_of_set(body, query.collider_set);
     for (var row = rows.x; row < rows.y; row += COLLIDER_ROWS) {
         if has(collider_surface(row).layer, query.layers) {
@@ -66,20 +68,31 @@ fn meet_body(body: Body) -> Meeting {
     return nearest;
 }
 
+fn search_body(ragdoll: u32, first: u32, index: u32) {
+    let body = bodies[first + index];
+    var finding = finding_of(meet_body(body), FOUND_BODY, template_of(body.info));
+    finding.ragdoll = ragdoll;
+    finding.body = index;
+    // A tie goes to the first ragdoll and its first body, wherever the tree has put them.
+    let is_better = finding.distance < best.distance || (finding.distance == best.distance && ragdoll < best.ragdoll);
+    if is_better && is_overlap() {
+        report_overlap(finding);
+    } else if is_better {
+        best = finding;
+    }
+}
+
 fn search_ragdoll(ragdoll: u32) {
     let first = tree[box_of_ragdoll(ragdoll)].w;
     let count = outline_of(bodies[first]).body_count;
-    for (var index = 0u; index < count; index++) {
-        let body = bodies[first + index];
-        var finding = finding_of(meet_body(body), FOUND_BODY, template_of(body.info));
-        finding.ragdoll = ragdoll;
-        finding.body = index;
-        // A tie goes to the first ragdoll and its first body, wherever the tree has put them.
-        let is_better = finding.distance < best.distance || (finding.distance == best.distance && ragdoll < best.ragdoll);
-        if is_better && is_overlap() {
-            report_overlap(finding);
-        } else if is_better {
-            best = finding;
+    var near = 0u;
+    // Bodies are sifted a word's worth at a time, so the costly loop runs only for those that the query comes near.
+    for (var start = 0u; start < count; start += 32u) {
+        for (var bit = 0u; bit < min(count - start, 32u); bit++) {
+            near |= u32(comes_near(bodies[first + start + bit])) << bit;
+        }
+        for (; near != 0u; near &= near - 1u) {
+            search_body(ragdoll, first, start + countTrailingZeros(near));
         }
     }
 }
@@ -91,7 +104,7 @@ fn main(@builtin(workgroup_id) id: vec3u, @builtin(local_invocation_index) local
     }
     best = findings[query_index];
     let path = path_of(offset(vec3i(0), query.origin), query.direction, half_extents(query_shape()));
-    var node = 1u;
+    var node = tree_pass.span;
     // A bit for this node and each above it, set if its sibling is still to be searched.
     var waiting = 0u;
     loop {

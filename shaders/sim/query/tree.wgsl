@@ -6,12 +6,12 @@
 #import common/body
 #import sim/status
 
-// One pass of the making of the tree.
+// One pass over the tree.
 struct TreePass {
     ragdoll_count: u32,
     // A power of two, so also the first leaf's number.
     leaves: u32,
-    // The keys in each run that is in order, or the nodes in the row that is fitted.
+    // The keys in each run that is in order, the nodes in the row that is fitted, or the node that is searched from.
     span: u32,
 }
 

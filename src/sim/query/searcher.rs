@@ -25,6 +25,10 @@ pub(in crate::sim) const SHADERS: [&str; 6] = [ENCLOSE, MERGE, FIT, SEARCH_LEVEL
 
 /// Invocations in a workgroup.
 const LANES: u32 = 64;
+/// Lavapipe's budget of loop iterations is for one dispatch, and lasts for a ray through 1,000 humanoids in one
+/// place. So it searches the tree in parts of this many ragdolls, or larger ones if there would be too many.
+const SUBTREE_LEAVES: u32 = 512;
+const MOST_SUBTREES: u32 = 16;
 
 pub(in crate::sim) fn constants(query_lanes: u32, has_level: bool, has_hulls: bool) -> Constants {
     let mut constants = shared_constants();
@@ -108,7 +112,10 @@ impl Searcher {
         let sorted = (passes.len() - 1) % 2;
         // The root's own box is never read.
         passes.extend((1..=leaves.ilog2()).rev().map(|row| pass(FIT, Some(1 << row), 1 << row, sorted)));
-        passes.extend([SEARCH_LEVEL, SEARCH_BODIES].map(|shader| pass(shader, None, 0, sorted)));
+        passes.push(pass(SEARCH_LEVEL, None, 0, sorted));
+        let subtrees =
+            if gpu.info().software { (leaves / SUBTREE_LEAVES).clamp(1, MOST_SUBTREES) } else { 1 };
+        passes.extend((subtrees..2 * subtrees).map(|root| pass(SEARCH_BODIES, None, root, sorted)));
         if !plan.shots.is_empty() {
             passes.push(pass(NOTE_SHOTS, None, 0, sorted));
         }

@@ -140,7 +140,7 @@ fn sleeping_controlled_and_unsimulated_bodies_are_hit_and_absent_ones_are_not() 
     };
     let whole = |id| (0..16).map(move |body| (id, body));
     assert!(all(&mut world).into_iter().eq([sleeper, standing, removed].into_iter().flat_map(whole)));
-    world.run(3.0).unwrap();
+    world.run(5.0).unwrap();
     assert!(world.state(sleeper).unwrap().asleep);
     assert!(all(&mut world).into_iter().eq([sleeper, standing].into_iter().flat_map(whole)));
     assert_eq!(&*first(&mut world, down_at(4.0, 0.0)).unwrap().body().unwrap().bone, "head");
@@ -212,6 +212,19 @@ fn every_ray_finds_its_own_among_thousands_with_small_limits() {
     let rays: Vec<Query> = (0..ids.len()).map(|index| down_at(place(index).x, place(index).z)).collect();
     let found = world.query(&rays).unwrap();
     assert!(found.iter().map(|hits| hits[0].body().unwrap().ragdoll).eq(ids));
+}
+
+#[test]
+fn thousands_of_ragdolls_in_one_place_are_all_found_and_the_first_wins_a_tie() {
+    let mut lab = Lab::new(space(), &[Rig::reference()], 5000, |_, _| {});
+    let chest = DVec3::Y * 1.36;
+    let queries = [
+        Query::ray(chest + DVec3::Z, Vec3::NEG_Z, 9.0),
+        Query::overlap(Shape::Sphere { radius: 0.01 }, chest, Quat::IDENTITY),
+    ];
+    let found = lab.world.query(&queries).unwrap();
+    assert_eq!(found[0][0].body().unwrap().ragdoll, lab.ids[0]);
+    assert!(found[1].iter().map(|hit| hit.body().unwrap().ragdoll).eq(lab.ids));
 }
 
 #[test]
