@@ -2,6 +2,9 @@
 #import collide/level
 #import sim/query/cast
 
+// Metres beyond the ground at which the level is still met first, so that a floor laid on it is what is hit.
+const FLUSH = 1e-4;
+
 fn meet_ground() -> Meeting {
     let up = vec3f(0, 1, 0);
     let height = f32(query.origin.y) * POSITION_UNIT;
@@ -86,6 +89,7 @@ fn main(@builtin(workgroup_id) id: vec3u, @builtin(local_invocation_index) local
             report_overlap(ground);
         } else {
             best = ground;
+            best.distance += FLUSH + 4.0 * LENGTH_ROUNDING * ground.distance;
         }
     }
     if LEVEL {
@@ -96,6 +100,9 @@ fn main(@builtin(workgroup_id) id: vec3u, @builtin(local_invocation_index) local
         } else {
             best = cast_ray(best);
         }
+    }
+    if best.kind == FOUND_GROUND {
+        best = ground;
     }
     findings[query_index] = best;
     report_unfinished_search();

@@ -179,6 +179,19 @@ fn the_level_hides_what_is_behind_it_and_names_its_piece() {
 }
 
 #[test]
+fn a_floor_that_is_flush_with_the_ground_is_what_is_hit() {
+    let mut builder = WorldBuilder::new(earth());
+    let floor =
+        with(LevelPiece::cuboid(Vec3::new(20.0, 0.2, 20.0)).unwrap(), |piece| piece.position.y = -0.1);
+    builder.add_level(Level::new(vec![floor]).unwrap());
+    let cast = |index: usize| {
+        Query::sweep(DVec3::Y * 3.0, noise3(index).with_y(-1.0), 9.0, 0.1 * (index % 2) as f32)
+    };
+    let found = builder.build(&GPU).unwrap().query(&(0..100).map(cast).collect::<Vec<Query>>()).unwrap();
+    assert!(found.iter().all(|hits| hits[0].target == Target::Level(0)));
+}
+
+#[test]
 fn queries_change_nothing_and_repeat_exactly() {
     let queries: Vec<Query> = (0..60)
         .map(|index| Query::sweep((noise3(index) * 5.0).as_dvec3().with_y(3.0), Vec3::NEG_Y, 9.0, 0.4))
