@@ -4,7 +4,7 @@ use throng::geometry::{Pose, Shape};
 use throng::glam::{DVec3, Quat, Vec3};
 use throng::render::Camera;
 use throng::rig::{Body, Collider, Preset, Rig};
-use throng::{ColliderSet, Hit, Query, Spawn, World, WorldBuilder, WorldSettings};
+use throng::{Action, ColliderSet, Event, Hit, Query, Spawn, World, WorldBuilder, WorldSettings};
 
 use crate::{ASPECT, assert_shadow, brightness, empty_picture, gpu, lens, pixels, rays, renderer};
 
@@ -137,6 +137,22 @@ fn a_preset_changes_what_is_drawn_and_hit_colliders_are_not() {
     }
     let camera = Camera::looking_at(DVec3::new(1.0, 2.0, 5.0), DVec3::ZERO);
     assert_drawn_where_hit(&mut builder.build(gpu()).unwrap(), &camera, 8.0);
+}
+
+#[test]
+fn a_dead_rig_is_drawn_and_hit_with_its_own_colliders() {
+    let mut builder = builder(false);
+    let mut living = totem();
+    living.bodies[0].colliders = vec![Collider::capsule(Vec3::ZERO, Vec3::Y * 0.1, 0.05)];
+    let [living, dead] = [living, totem()].map(|rig| builder.add_rig(rig).unwrap());
+    builder.set_dead_rig(living, dead).unwrap();
+    let mut spawn = Spawn::new(living, DVec3::ZERO);
+    spawn.health = Some(1.0);
+    builder.spawn(spawn).unwrap();
+    builder.add_event(Event::at(0.0, [Action::Damage(2.0)])).unwrap();
+    let mut world = builder.build(gpu()).unwrap();
+    (0..2).for_each(|_| world.step().unwrap());
+    assert_drawn_where_hit(&mut world, &Camera::looking_at(DVec3::Z * 7.0, DVec3::ZERO), 9.0);
 }
 
 #[test]

@@ -14,7 +14,7 @@ use crate::sim::plan::PlacedRig;
 pub(crate) struct Parts {
     /// As `shaders/sim/query/outline.wgsl` reads them.
     pub(crate) outlines: Buffer<UVec4>,
-    /// A lane and the number of a collider, for as many as its body has in any preset.
+    /// A lane and the number of a collider, for as many as its body has in any preset, alive or dead.
     pub(crate) list: Buffer<[u32; 2]>,
     pub(crate) count: u32,
 }
@@ -30,8 +30,13 @@ impl World {
             _ => 0,
         };
         let parts_of = |placed: &PlacedRig| -> Vec<[u32; 2]> {
+            let rigs = [placed].into_iter().chain(placed.dead.map(|dead| &plan.rigs[dead as usize]));
             let most = |body: u32| {
-                placed.first_templates.iter().map(|first| count_of(first + body)).fold(0, u32::max)
+                let with_body = rigs.clone().filter(|each| (body as usize) < each.rig.bodies.len());
+                with_body
+                    .flat_map(|each| &each.first_templates)
+                    .map(|first| count_of(first + body))
+                    .fold(0, u32::max)
             };
             let bodies = 0..placed.rig.bodies.len() as u32;
             bodies.flat_map(|body| (0..most(body)).map(move |collider| [body, collider])).collect()
