@@ -40,7 +40,8 @@ fn slide(builder: WorldBuilder, rig: &Rig, place: impl Fn(&mut Spawn)) -> (f64, 
 #[test]
 fn w3_sliding_over_small_triangles_is_as_on_the_plane() {
     let at = |height: f64| move |spawn: &mut Spawn| spawn.position.y = height;
-    let cases: [(Rig, &dyn Fn(&mut Spawn)); 4] = [
+    type Place<'a> = &'a dyn Fn(&mut Spawn);
+    let cases: [(Rig, Place<'_>); 4] = [
         (Rig::reference(), &lie_down),
         (prop(sphere(0.05)), &at(0.05)),
         (prop(cuboid(0.2, 0.05, 0.15)), &at(0.05)),
