@@ -83,7 +83,7 @@ impl LevelPiece {
         DAffine3::from_scale_rotation_translation(self.scale.as_dvec3(), rotation, self.position)
     }
 
-    pub(super) fn validate(&self) -> Result<()> {
+    pub(crate) fn validate(&self) -> Result<()> {
         if !self.position.is_finite() || !Pose::new(Vec3::ZERO, self.rotation).is_valid() {
             return Err(Error::input("its position is not finite, or its rotation is not a unit quaternion"));
         }

@@ -43,7 +43,7 @@ impl Collider {
         )
     }
 
-    pub(super) fn validate(&self) -> Result<()> {
+    pub(crate) fn validate(&self) -> Result<()> {
         if !self.pose.is_valid() {
             return Err(Error::input("its pose is not finite, or its rotation is not a unit quaternion"));
         }

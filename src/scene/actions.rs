@@ -60,6 +60,17 @@ impl EventTable {
                 radius: blast.radius.0,
                 speed: blast.speed.0,
             }),
+            self.shatter().map(|shatter| Action::Shatter {
+                centre: shatter.centre.map_or_else(|| centre_of_mass(rig), Vector::single),
+                speed: shatter.speed.0,
+                spin: shatter.spin.single().map(f32::to_radians),
+            }),
+            self.blast.filter(|blast| blast.0.damage.0 > 0.0).map(|Keyed(blast)| Action::BlastDamage {
+                position: blast.position.0,
+                radius: blast.radius.0,
+                damage: blast.damage.0,
+            }),
+            self.damage.map(|damage| Action::Damage(damage.0)),
             self.remove.then_some(Action::Remove),
         ];
         Ok(settings.into_iter().flatten().chain(joints).chain(pushes.into_iter().flatten()).collect())
@@ -104,6 +115,11 @@ impl EventTable {
             velocity_scale: self.velocity_scale.map_or(usual.velocity_scale, f32::from),
         }
     }
+}
+
+fn centre_of_mass(rig: &Rig) -> Vec3 {
+    rig.bodies.iter().map(|body| (body.rest * body.mass_frame()).position * body.mass).sum::<Vec3>()
+        / rig.mass()
 }
 
 impl Springs {

@@ -1,14 +1,18 @@
-//! Turns a scene's keys into a world's rigs, ragdolls and events.
+//! Turns a scene's keys into a world's level, rigs, ragdolls, events and shots.
 
 use super::Scene;
 use super::cast::Actor;
 use super::crowd::Members;
+use super::document::Entry;
 use super::events::{self, Planned};
 use super::format::Crowd;
+use super::level::{Floor, level_of};
 use super::random::Dice;
 use super::rigging::rig_of;
+use crate::geometry::Pose;
 use crate::gpu::Gpu;
 use crate::io::{Error, Result};
+use crate::level::Level;
 use crate::rig::Rig;
 use crate::sim::{RagdollId, RigId, WorldBuilder, check_fit};
 
@@ -16,11 +20,21 @@ use crate::sim::{RagdollId, RigId, WorldBuilder, check_fit};
 pub struct Cast<'a> {
     pub(crate) scene: &'a Scene,
     actors: Vec<Actor>,
-    /// Each with its actor. Crowds that set theirs alike share one.
-    rigs: Vec<(usize, Rig)>,
-    /// For each crowd.
+    /// Crowds that set theirs alike share one.
+    rigs: Vec<Rigged>,
+    /// For each crowd, and then each prop.
     roles: Vec<Role>,
     events: Vec<Planned>,
+    level: Option<Level>,
+}
+
+#[derive(PartialEq)]
+struct Rigged {
+    actor: usize,
+    rig: Rig,
+    dead: Option<Rig>,
+    /// The keys of a prop on a path.
+    path: Vec<(f32, Pose)>,
 }
 
 struct Role {
@@ -30,29 +44,54 @@ struct Role {
 
 impl<'a> Cast<'a> {
     pub(super) fn load(scene: &'a Scene) -> Result<Self> {
-        let mut cast =
-            Self { scene, actors: Vec::new(), rigs: Vec::new(), roles: Vec::new(), events: Vec::new() };
-        for (index, crowd) in scene.file.crowd.iter().enumerate() {
+        let level = level_of(scene)?;
+        let mut cast = Self {
+            scene,
+            actors: Vec::new(),
+            rigs: Vec::new(),
+            roles: Vec::new(),
+            events: Vec::new(),
+            level,
+        };
+        for (index, crowd) in scene.file.groups.iter().enumerate() {
             let role = cast.role(index, crowd)?;
             cast.roles.push(role);
+        }
+        let can_hurt = scene.file.groups.iter().any(|group| group.health.is_some());
+        for (index, shot) in scene.file.shot.iter().enumerate() {
+            shot.check(can_hurt, &scene.document.entry("shot", index))?;
         }
         cast.events = events::plan(&cast)?;
         Ok(cast)
     }
 
     fn role(&mut self, index: usize, crowd: &Crowd) -> Result<Role> {
-        let entry = self.scene.document.entry("crowd", index);
-        entry.refuse(crowd.fault())?;
-        let is_taken = crowd.name.is_some()
-            && self.scene.file.crowd[..index].iter().any(|other| other.name == crowd.name);
-        entry.refuse(is_taken.then_some(("name", "an earlier crowd has this name")))?;
+        let (file, entry) = (&self.scene.file, self.entry_of(index));
+        let prop = file.prop_of(index);
+        entry.refuse(prop.and_then(|prop| prop.fault()).or(crowd.fault()))?;
+        let earlier = &file.groups[index - file.source_of(index).1..index];
+        let is_taken = crowd.name.is_some() && earlier.iter().any(|other| other.name == crowd.name);
+        let taken =
+            if prop.is_some() { "an earlier prop has this name" } else { "an earlier crowd has this name" };
+        entry.refuse(is_taken.then_some(("name", taken)))?;
+        let has_no_floor = crowd.on_level().is_some() && self.level.is_none();
+        entry.refuse(has_no_floor.then_some(("on_level", "would be ignored: the scene has no [[level]]")))?;
+        if let Some(prop) = prop {
+            let (rig, path) = (prop.rig(&entry)?, prop.keys(&entry)?);
+            self.actors.push(Actor::of_rig(rig.clone()));
+            self.rigs.push(Rigged { actor: self.actors.len() - 1, rig, dead: None, path });
+            return Ok(Role { rig: self.rigs.len() - 1, clips: Vec::new() });
+        }
         let actor = self.actor(index, crowd)?;
         let Actor { character, rig: fitted } = &self.actors[actor];
         let clips = crowd.clip.0.iter().map(|name| character.clip_index(name)).collect::<Result<_>>();
         let clips = clips.map_err(|error| entry.key("clip", error))?;
-        let rigged = (actor, rig_of(crowd, fitted, &entry)?);
+        let rig = rig_of(crowd, fitted, &entry)?;
+        let dead =
+            crowd.dead.as_ref().map(|dead| dead.0.rig(character, &rig, &entry.table("dead"))).transpose()?;
+        let rigged = Rigged { actor, rig, dead, path: Vec::new() };
         if let Some(preset) = &crowd.preset {
-            rigged.1.variant_index(preset).map_err(|error| entry.key("preset", error))?;
+            rigged.rig.variant_index(preset).map_err(|error| entry.key("preset", error))?;
         }
         let rig = self.rigs.iter().position(|other| *other == rigged).unwrap_or_else(|| {
             self.rigs.push(rigged);
@@ -70,7 +109,7 @@ impl<'a> Cast<'a> {
                 && other.clips == crowd.clips
         };
         if let Some(earlier) = scene.file.crowd[..index].iter().position(is_same) {
-            return Ok(self.rigs[self.roles[earlier].rig].0);
+            return Ok(self.rigs[self.roles[earlier].rig].actor);
         }
         let (entry, folder) = (scene.document.entry("crowd", index), scene.document.folder());
         let locate =
@@ -82,12 +121,18 @@ impl<'a> Cast<'a> {
         Ok(self.actors.len() - 1)
     }
 
+    /// The table of a crowd or prop.
+    pub(super) fn entry_of(&self, group: usize) -> Entry<'a> {
+        let (list, number) = self.scene.file.source_of(group);
+        self.scene.document.entry(list, number)
+    }
+
     pub(super) fn actor_of(&self, crowd: usize) -> &Actor {
-        &self.actors[self.rigs[self.roles[crowd].rig].0]
+        &self.actors[self.rigs[self.roles[crowd].rig].actor]
     }
 
     pub(super) fn rig_of(&self, crowd: usize) -> &Rig {
-        &self.rigs[self.roles[crowd].rig].1
+        &self.rigs[self.roles[crowd].rig].rig
     }
 
     /// The number of the `[[event]]` that one of that world's events comes from.
@@ -95,14 +140,14 @@ impl<'a> Cast<'a> {
         self.events.get(event).map(|planned| planned.source.1)
     }
 
-    /// The rig of the crowd of this number, with the crowd's settings and presets.
+    /// The rig of the crowd of this number, with the crowd's settings and presets. Props are numbered after the crowds.
     pub fn rig(&self, crowd: usize) -> Option<&Rig> {
         (crowd < self.roles.len()).then(|| self.rig_of(crowd))
     }
 
     /// What was odd in the scene and its characters' files.
     pub fn warnings(&self) -> Vec<String> {
-        let has_nobody = self.scene.file.crowd.iter().all(|crowd| crowd.count() == 0);
+        let has_nobody = self.scene.file.groups.iter().all(|crowd| crowd.count() == 0);
         let of_actors = self.actors.iter().flat_map(|actor| actor.character.warnings.clone());
         let empty_file = self.scene.document.empty_file();
         let of_file =
@@ -110,29 +155,38 @@ impl<'a> Cast<'a> {
         of_actors.chain(of_file).chain(has_nobody.then(|| "the scene has no ragdolls".into())).collect()
     }
 
-    /// Places every ragdoll, and adds the events. A scene that this GPU cannot hold is refused first.
+    /// Places every ragdoll, and adds the level, events and shots. A scene that this GPU cannot hold is refused first.
     pub fn builder(&self, gpu: &Gpu) -> Result<WorldBuilder> {
         let (file, document) = (&self.scene.file, &self.scene.document);
         let size = |(index, crowd): (usize, &Crowd)| (self.rig_of(index), crowd.count());
-        let sizes: Vec<(&Rig, u64)> = file.crowd.iter().enumerate().map(size).collect();
+        let sizes: Vec<(&Rig, u64)> = file.groups.iter().enumerate().map(size).collect();
         check_fit(gpu, &sizes).map_err(|error| document.in_file(error))?;
 
         let mut builder = WorldBuilder::new(file.settings());
-        let add = |(actor, rig): &(usize, Rig)| {
-            builder.add_animated_rig(rig.clone(), &self.actors[*actor].character)
-        };
-        let rigs = self.rigs.iter().map(add).collect::<Result<Vec<RigId>>>()?;
+        self.level.iter().for_each(|level| builder.add_level(level.clone()));
+        let mut rigs: Vec<RigId> = Vec::new();
         let mut ids: Vec<RagdollId> = Vec::new();
-        for (index, (crowd, role)) in file.crowd.iter().zip(&self.roles).enumerate() {
+        for (index, (crowd, role)) in file.groups.iter().zip(&self.roles).enumerate() {
+            let locate = |error: Error| self.entry_of(index).whole(error);
+            if role.rig == rigs.len() {
+                rigs.push(self.add_rig(&self.rigs[role.rig], &mut builder).map_err(locate)?);
+            }
+            let has_ground = file.settings().ground;
             let members = Members {
                 crowd,
                 actor: self.actor_of(index),
-                rig: rigs[role.rig],
+                prop: file.prop_of(index),
+                rig: self.rig_of(index),
+                rig_id: rigs[role.rig],
+                floor: self.level.as_ref().zip(crowd.on_level()).map(|(level, keys)| Floor {
+                    level,
+                    has_ground,
+                    keys,
+                }),
                 number: index as u32,
                 clips: &role.clips,
-                dice: Dice::new(file.seed, index),
+                dice: Dice::of_table(file.seed, file.source_of(index)),
             };
-            let locate = |error: Error| document.entry("crowd", index).whole(error);
             for spawn in members.spawns().map_err(locate)? {
                 ids.push(builder.spawn(spawn).map_err(locate)?);
             }
@@ -144,7 +198,30 @@ impl<'a> Cast<'a> {
             });
             builder.add_event(event).map_err(|error| document.entry(list, *number).whole(error))?;
         }
+        for (index, table) in file.shot.iter().enumerate() {
+            let entry = document.entry("shot", index);
+            for shot in table.shots(&ids, Dice::of_table(file.seed, ("shot", index)), &entry)? {
+                builder.add_shot(shot).map_err(|error| entry.whole(error))?;
+            }
+        }
         builder.validate().map_err(|error| document.in_file(error))?;
         Ok(builder)
+    }
+
+    fn add_rig(
+        &self,
+        Rigged { actor, rig, dead, path }: &Rigged,
+        builder: &mut WorldBuilder,
+    ) -> Result<RigId> {
+        if !path.is_empty() {
+            return builder.add_moving_rig(rig.clone(), path);
+        }
+        let character = &self.actors[*actor].character;
+        let living = builder.add_animated_rig(rig.clone(), character)?;
+        if let Some(dead) = dead {
+            let dead = builder.add_animated_rig(dead.clone(), character)?;
+            builder.set_dead_rig(living, dead)?;
+        }
+        Ok(living)
     }
 }

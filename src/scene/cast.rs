@@ -30,7 +30,7 @@ pub(crate) fn extension_of(path: &Path) -> String {
 }
 
 /// A scene's path may have been written on Windows.
-fn resolve(name: &str, folder: &Path) -> PathBuf {
+pub(super) fn resolve(name: &str, folder: &Path) -> PathBuf {
     let as_written = folder.join(name);
     if as_written.exists() { as_written } else { folder.join(name.replace('\\', "/")) }
 }
@@ -83,11 +83,12 @@ impl Actor {
         }
         match find_by_name("built-in character", name, [MANNEQUIN, REFERENCE])? {
             0 => Self::fitted(Character::mannequin()),
-            _ => {
-                let rig = Rig::reference();
-                Ok(Self { character: character_of(&rig), rig })
-            }
+            _ => Ok(Self::of_rig(Rig::reference())),
         }
+    }
+
+    pub(super) fn of_rig(rig: Rig) -> Self {
+        Self { character: character_of(&rig), rig }
     }
 
     fn fitted(character: Character) -> Result<Self> {

@@ -1,4 +1,4 @@
-//! Turns one `[[crowd]]` into spawns.
+//! Turns one `[[crowd]]` or `[[prop]]` into spawns.
 
 use std::f32::consts::TAU;
 
@@ -7,9 +7,12 @@ use glam::{Quat, Vec3};
 use super::cast::Actor;
 use super::format::{Crowd, Layout, Place};
 use super::layout::arrange;
+use super::level::Floor;
+use super::prop::PropTable;
 use super::random::{Dice, Purpose};
 use crate::geometry::Pose;
 use crate::io::Result;
+use crate::rig::Rig;
 use crate::sim::{Mode, Play, RigId, Spawn};
 
 /// The moments of a clip that are looked at to find the room it needs.
@@ -21,8 +24,12 @@ const NEAR_GROUND: f32 = 0.1;
 pub(super) struct Members<'a> {
     pub(super) crowd: &'a Crowd,
     pub(super) actor: &'a Actor,
-    pub(super) rig: RigId,
-    /// Its place among the scene's crowds.
+    pub(super) prop: Option<&'a PropTable>,
+    /// The actor's, with the crowd's own settings.
+    pub(super) rig: &'a Rig,
+    pub(super) rig_id: RigId,
+    pub(super) floor: Option<Floor<'a>>,
+    /// Its place among the scene's crowds and props.
     pub(super) number: u32,
     pub(super) clips: &'a [usize],
     pub(super) dice: Dice,
@@ -32,16 +39,31 @@ impl Members<'_> {
     pub(super) fn spawns(&self) -> Result<Vec<Spawn>> {
         let stance = self.stance();
         let places = arrange(self.crowd, self.room(stance)?, self.dice)?;
-        Ok(places.iter().enumerate().map(|(index, place)| self.spawn(index, place, stance)).collect())
+        let spawn = |(index, place): (usize, &Place)| self.stand(self.spawn(index, place, stance), place);
+        places.iter().enumerate().map(spawn).collect()
+    }
+
+    /// Raises a member from y = 0 to the level's surface, if the crowd asks for that.
+    fn stand(&self, mut spawn: Spawn, place: &Place) -> Result<Spawn> {
+        let walks = self.prop.map_or(self.crowd.mode == Mode::Controlled, PropTable::is_moving);
+        spawn.position.y += match self.floor {
+            Some(floor) if walks => floor.under_origin(&spawn)?,
+            Some(floor) => floor.lift(&spawn, self.rig, self.crowd.position.0.y + place.position.0.y)?,
+            None => 0.0,
+        };
+        Ok(spawn)
     }
 
     /// Turns the character to face +Z, tilts it backward about its middle, and stands it on y = 0.
     fn stance(&self) -> Pose {
+        if let Some(prop) = self.prop {
+            return Pose::new(Vec3::ZERO, prop.rotation.turn());
+        }
         let lying = if self.crowd.layout() == Layout::Column { 90.0 } else { 0.0 };
         let tilt = self.crowd.tilt.map_or(lying, |tilt| tilt.0).to_radians();
         let forward = self.actor.forward();
         let facing = Quat::from_rotation_y(-forward.x.atan2(forward.z));
-        let rig = &self.actor.rig;
+        let rig = self.rig;
         let [low, high] = rig.bounds();
         // Its clips put its soles on its own ground, which its colliders only come near.
         if self.crowd.mode == Mode::Controlled && tilt == 0.0 && low.y.abs() < NEAR_GROUND * (high.y - low.y)
@@ -57,7 +79,7 @@ impl Members<'_> {
 
     /// The size of the box that holds a member however the crowd's variation turns, scales and poses it.
     fn room(&self, stance: Pose) -> Result<Vec3> {
-        let (rig, vary) = (&self.actor.rig, &self.crowd.vary);
+        let (rig, vary) = (self.rig, &self.crowd.vary);
         let facing = Pose::new(Vec3::ZERO, Quat::from_rotation_y(self.crowd.heading.0.to_radians())) * stance;
         let mut poses: Vec<Vec<Pose>> = Vec::new();
         for &clip in self.clips {
@@ -94,7 +116,7 @@ impl Members<'_> {
     fn play(&self, index: usize, pace: f32) -> Play {
         let drawn = (self.dice.share(Purpose::Clip, index) * self.clips.len() as f32) as usize;
         let Some(&clip) = self.clips.get(drawn).or(self.clips.last()) else {
-            return Play::default();
+            return self.prop.map(PropTable::play).unwrap_or_default();
         };
         Play {
             time: self.start_time(clip, self.dice.share(Purpose::Phase, index)),
@@ -120,7 +142,7 @@ impl Members<'_> {
         let shove = shove_way * (least + (most - least) * dice.share(Purpose::Shove, 2 * index + 1));
         let offset = heading * stance.position * scale + Vec3::new(x, 0.0, z);
         let pace = 1.0 + vary.clip_speed.0 * dice.either_way(Purpose::ClipSpeed, index);
-        let usual = Spawn::new(self.rig, crowd.position.0 + place.position.0 + offset.as_dvec3());
+        let usual = Spawn::new(self.rig_id, crowd.position.0 + place.position.0 + offset.as_dvec3());
         Spawn {
             crowd: self.number,
             rotation: heading * stance.rotation,
@@ -143,6 +165,13 @@ impl Members<'_> {
             self_collision: crowd.self_collision.unwrap_or(usual.self_collision),
             rigidity: crowd.rigidity.0,
             waiting: crowd.is_late(),
+            isolated: crowd.isolated,
+            appears_at: crowd
+                .emit
+                .map(|emit| crowd.spawn_at.unwrap_or_default().0 + index as f32 / emit.0.rate.0),
+            health: crowd.health.map(f32::from),
+            impact_damage: crowd.impact_damage.map_or(usual.impact_damage, f32::from),
+            impact_threshold: crowd.impact_threshold.map_or(usual.impact_threshold, f32::from),
             ..usual
         }
     }

@@ -151,6 +151,11 @@ impl Entry<'_> {
         Self { document: self.document, path: format!("{}.{list}[{index}]", self.path) }
     }
 
+    /// A table in this one.
+    pub(super) fn table(&self, key: &str) -> Self {
+        Self { document: self.document, path: format!("{}.{key}", self.path) }
+    }
+
     pub(super) fn whole(&self, error: Error) -> Error {
         self.document.locate(&self.path, error)
     }

@@ -18,9 +18,11 @@ pub(super) struct EventTable {
     pub(super) hit: Option<NotNegative>,
     pub(super) enter: Option<Zone>,
     pub(super) mark: Option<Keyed<Mark>>,
+    pub(super) death: bool,
     pub(super) repeat: Option<bool>,
 
     pub(super) crowd: OneOrMore<CrowdName>,
+    pub(super) prop: OneOrMore<CrowdName>,
     pub(super) index: OneOrMore<Indices>,
     pub(super) region: Option<Zone>,
     pub(super) fraction: Option<Share>,
@@ -59,17 +61,42 @@ pub(super) struct EventTable {
     pub(super) point: Option<Vector>,
     pub(super) blast: Option<Keyed<Blast>>,
     pub(super) wind: Option<Keyed<Wind>>,
+    pub(super) damage: Option<NotNegative>,
+    pub(super) shatter: Option<Switch<Keyed<Shatter>>>,
     pub(super) remove: bool,
 }
 
 impl EventTable {
     pub(super) fn has_trigger(&self) -> bool {
-        self.hit.is_some() || self.enter.is_some() || self.mark.is_some()
+        self.hit.is_some() || self.enter.is_some() || self.mark.is_some() || self.death
+    }
+
+    pub(super) fn shatter(&self) -> Option<Shatter> {
+        self.shatter?.0.map(|keys| keys.0)
+    }
+
+    /// What props feel of an event that names nobody: its blast and its wind.
+    pub(super) fn for_bystanders(&self) -> Option<Self> {
+        let names_nobody = self.crowd.0.is_empty() && self.prop.0.is_empty() && self.index.0.is_empty();
+        let Self { at, until, stagger, wave, repeat, region, fraction, blast, wind, .. } = *self;
+        let is_felt = names_nobody && !self.has_trigger() && (blast.is_some() || wind.is_some());
+        is_felt.then(|| Self {
+            at,
+            until,
+            stagger,
+            wave,
+            repeat,
+            region,
+            fraction,
+            blast,
+            wind,
+            ..Self::default()
+        })
     }
 
     /// A key that the event's other keys make useless, and why.
     pub(super) fn fault(&self) -> Option<(&'static str, &'static str)> {
-        const ONE_TRIGGER: &str = "an event has only one of `hit`, `enter` and `mark`";
+        const ONE_TRIGGER: &str = "an event has only one of `hit`, `enter`, `mark` and `death`";
         const NO_CLIP: &str = "would be ignored: the event has no `clip`";
         const NO_MODE: &str = "would be ignored: the event does not switch `mode` to limp or powered";
         let lasts = self.has_trigger()
@@ -87,6 +114,11 @@ impl EventTable {
                 "until",
                 self.until.is_some() && !lasts,
                 "would be ignored: the event is over at once, unless it has `repeat = true`",
+            ),
+            (
+                "death",
+                self.death && (self.hit.is_some() || self.enter.is_some() || mark.is_some()),
+                ONE_TRIGGER,
             ),
             ("enter", self.enter.is_some() && self.hit.is_some(), ONE_TRIGGER),
             ("mark", mark.is_some() && (self.hit.is_some() || self.enter.is_some()), ONE_TRIGGER),
@@ -170,11 +202,32 @@ pub(super) struct Blast {
     pub(super) position: Vector,
     pub(super) radius: Positive,
     pub(super) speed: Finite,
+    pub(super) damage: NotNegative,
 }
 
 impl Default for Blast {
     fn default() -> Self {
-        Self { position: Vector::default(), radius: Positive(8.0), speed: Finite(12.0) }
+        Self {
+            position: Vector::default(),
+            radius: Positive(8.0),
+            speed: Finite(12.0),
+            damage: NotNegative(0.0),
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub(super) struct Shatter {
+    /// In the prop's own frame; by default its centre of mass.
+    pub(super) centre: Option<Vector>,
+    pub(super) speed: NotNegative,
+    pub(super) spin: Vector,
+}
+
+impl Default for Shatter {
+    fn default() -> Self {
+        Self { centre: None, speed: NotNegative(2.0), spin: Vector::default() }
     }
 }
 
@@ -233,7 +286,7 @@ impl<'de> Deserialize<'de> for Zone {
     }
 }
 
-/// A crowd, by its `name` or its number.
+/// A crowd or a prop, by its `name` or its number.
 #[derive(Clone, Debug)]
 pub(super) enum CrowdName {
     Name(String),

@@ -2,20 +2,21 @@
 
 use std::ops::Range;
 
+use super::audience::{bystanders, check_audience, groups_named};
 use super::build::Cast;
 use super::document::Entry;
-use super::event_keys::{CrowdName, EventTable, Indices};
+use super::event_keys::{EventTable, Indices};
 use super::format::Crowd;
 use super::random::{Dice, Purpose};
 use super::rigging::pick;
 use super::tables::Keyed;
 use crate::character::Character;
-use crate::io::{Error, Result, check_range, find_by_name};
+use crate::io::{Error, Result, check_range};
 use crate::sim::{Action, Event, Region, Selection, Trigger};
 
 /// One of the world's events, before its ragdolls exist.
 pub(super) struct Planned {
-    /// The list that it comes from, `event` or `crowd`, and its number there.
+    /// The list that it comes from, `event`, `crowd` or `prop`, and its number there.
     pub(super) source: (&'static str, usize),
     pub(super) event: Event,
     /// The numbers of the ragdolls that it is for, unless its selection says it all.
@@ -26,27 +27,31 @@ pub(super) struct Planned {
 pub(super) fn plan(cast: &Cast<'_>) -> Result<Vec<Planned>> {
     let (file, document) = (&cast.scene.file, &cast.scene.document);
     let mut planned: Vec<Planned> = Vec::new();
-    for (index, crowd) in file.crowd.iter().enumerate() {
+    for (index, crowd) in file.groups.iter().enumerate() {
         planned.extend(arrival(cast, index, crowd)?);
     }
-    let mut is_spawned = vec![false; file.crowd.len()];
+    let mut is_spawned = vec![false; file.groups.len()];
     for (number, table) in file.event.iter().enumerate() {
         let entry = document.entry("event", number);
         entry.refuse(table.fault())?;
-        let mut crowds = crowds_of(table, &file.crowd).map_err(|error| entry.key("crowd", error))?;
-        let members = members_of(table, &crowds, &file.crowd).map_err(|error| entry.key("index", error))?;
+        let mut crowds = groups_named(table, file, &entry)?;
+        let members = members_of(table, &crowds, &file.groups).map_err(|error| entry.key("index", error))?;
         crowds.retain(|&crowd| {
-            members.as_ref().is_none_or(|members| !within(members, &file.crowd, crowd).is_empty())
+            members.as_ref().is_none_or(|members| !within(members, &file.groups, crowd).is_empty())
         });
         if table.spawn {
-            let is_idle = !crowds.iter().any(|&crowd| file.crowd[crowd].is_late());
+            let is_idle = !crowds.iter().any(|&crowd| file.groups[crowd].is_late());
             entry.refuse(
                 is_idle.then_some(("spawn", "would be ignored: it selects no crowd with `waiting = true`")),
             )?;
             crowds.iter().for_each(|&crowd| is_spawned[crowd] = true);
         }
+        let felt = table.for_bystanders();
+        let nearby = felt.as_ref().map_or(Vec::new(), |_| bystanders(file, &crowds));
+        check_audience(table, file, &[&crowds[..], &nearby].concat(), &entry)?;
+        let of_nearby = felt.iter().flat_map(|felt| nearby.iter().map(move |&prop| (prop, felt)));
         let mut groups: Vec<(Vec<usize>, Vec<Event>)> = Vec::new();
-        for &crowd in &crowds {
+        for (crowd, table) in crowds.iter().map(|&crowd| (crowd, table)).chain(of_nearby) {
             // Characters differ in the way that they face and in the lengths of their clips.
             let events = events_for(cast, crowd, (number, table), &entry)?;
             match groups.iter_mut().find(|(_, others)| *others == events) {
@@ -56,10 +61,10 @@ pub(super) fn plan(cast: &Cast<'_>) -> Result<Vec<Planned>> {
         }
         for (group, events) in groups {
             let only_crowd = (group.len() == 1).then(|| group[0] as u32);
-            let is_plain = members.is_none() && (only_crowd.is_some() || group.len() == file.crowd.len());
+            let is_plain = members.is_none() && (only_crowd.is_some() || group.len() == file.groups.len());
             let everyone = std::slice::from_ref(&(0..u64::MAX));
             let in_crowd =
-                |&crowd: &usize| within(members.as_deref().unwrap_or(everyone), &file.crowd, crowd);
+                |&crowd: &usize| within(members.as_deref().unwrap_or(everyone), &file.groups, crowd);
             planned.extend(events.into_iter().map(|event| Planned {
                 source: ("event", number),
                 event: Event { selection: Selection { crowd: only_crowd, ..event.selection }, ..event },
@@ -67,10 +72,10 @@ pub(super) fn plan(cast: &Cast<'_>) -> Result<Vec<Planned>> {
             }));
         }
     }
-    for (index, crowd) in file.crowd.iter().enumerate() {
+    for (index, crowd) in file.groups.iter().enumerate() {
         let is_forgotten = crowd.waiting && crowd.count() > 0 && !is_spawned[index];
         let fault = ("waiting", "no event with `spawn = true` selects this crowd, so it would never come");
-        document.entry("crowd", index).refuse(is_forgotten.then_some(fault))?;
+        cast.entry_of(index).refuse(is_forgotten.then_some(fault))?;
     }
     Ok(planned)
 }
@@ -78,7 +83,8 @@ pub(super) fn plan(cast: &Cast<'_>) -> Result<Vec<Planned>> {
 /// Brings a late crowd in, and fixes its control joints at their points.
 fn arrival(cast: &Cast<'_>, index: usize, crowd: &Crowd) -> Result<Option<Planned>> {
     let rig = cast.rig_of(index);
-    let mut actions: Vec<Action> = crowd.spawn_at.map(|_| Action::Spawn).into_iter().collect();
+    let mut actions: Vec<Action> =
+        crowd.spawn_at.filter(|_| crowd.is_late()).map(|_| Action::Spawn).into_iter().collect();
     for (number, table) in crowd.joint.iter().enumerate() {
         let Some(point) = table.point else { continue };
         let entry = cast.scene.document.entry("crowd", index).entry("joint", number);
@@ -87,36 +93,20 @@ fn arrival(cast: &Cast<'_>, index: usize, crowd: &Crowd) -> Result<Option<Planne
             "would be ignored while the crowd waits; give it to the event that spawns it, as `hold`",
         );
         entry.refuse(crowd.waiting.then_some(fault))?;
+        entry.refuse(
+            crowd.emit.map(|_| ("point", "cannot be used with `emit`: all would hang from one point")),
+        )?;
         let held = pick(rig, &table.bone, &table.chain, &entry)?.into_iter();
         actions.extend(held.map(|body| Action::Hold(rig.bodies[body].bone.clone(), Some(point.0))));
     }
     let selection = Selection { crowd: Some(index as u32), ..Selection::default() };
     let event = Event { selection, ..Event::at(crowd.spawn_at.unwrap_or_default().0, actions) };
-    Ok((!event.actions.is_empty()).then_some(Planned { source: ("crowd", index), event, members: None }))
-}
-
-/// The crowds that an event names, or all.
-fn crowds_of(table: &EventTable, crowds: &[Crowd]) -> Result<Vec<usize>> {
-    let find = |name: &CrowdName| match name {
-        CrowdName::Name(name) => {
-            let named = || {
-                crowds.iter().enumerate().filter_map(|(index, crowd)| Some((index, crowd.name.as_deref()?)))
-            };
-            let found = find_by_name("crowd", name, named().map(|(_, name)| name))?;
-            Ok(named().nth(found).map_or(0, |(index, _)| index))
-        }
-        CrowdName::Number(number) if *number < crowds.len() => Ok(*number),
-        CrowdName::Number(number) => Err(Error::input(format!(
-            "there is no crowd {number}: the scene has {}, numbered from 0",
-            crowds.len()
-        ))),
-    };
-    let named = table.crowd.0.iter().map(find).collect::<Result<Vec<usize>>>()?;
-    Ok((0..crowds.len()).filter(|index| named.is_empty() || named.contains(index)).collect())
+    let source = cast.scene.file.source_of(index);
+    Ok((!event.actions.is_empty()).then_some(Planned { source, event, members: None }))
 }
 
 /// The numbers of a crowd's ragdolls.
-pub(super) fn numbers_of(crowds: &[Crowd], crowd: usize) -> Range<u64> {
+fn numbers_of(crowds: &[Crowd], crowd: usize) -> Range<u64> {
     let first = crowds[..crowd].iter().map(Crowd::count).fold(0, u64::saturating_add);
     first..first.saturating_add(crowds[crowd].count())
 }
@@ -164,14 +154,23 @@ fn events_for(
         return Err(entry
             .whole(Error::input("has nothing to do; give it an action such as `mode`, `clip` or `blast`")));
     }
+    let is_on_path = cast.scene.file.prop_of(crowd).is_some_and(|prop| prop.is_moving());
+    let does_more =
+        wind.is_some() || actions.iter().any(|action| !matches!(action, Action::Spawn | Action::Remove));
+    entry.refuse(
+        (is_on_path && does_more)
+            .then_some(("prop", "has a `path`, so an event can only `spawn` or `remove` it")),
+    )?;
     let is_mixed = wind.is_some() && !actions.is_empty() && table.has_trigger();
     entry.refuse(
         is_mixed.then_some(("wind", "blows only while a trigger holds, so it needs an event of its own")),
     )?;
 
     let blast = table.blast.map(|blast| blast.0);
-    let reach =
-        blast.filter(|_| actions.len() > 1).map(|blast| Region::Ball(blast.position.0, blast.radius.0));
+    let is_blast = |action: &Action| matches!(action, Action::Blast { .. } | Action::BlastDamage { .. });
+    let reach = blast
+        .filter(|_| !actions.iter().all(is_blast))
+        .map(|blast| Region::Ball(blast.position.0, blast.radius.0));
     let centre = blast.map(|blast| blast.position);
     let event = Event {
         at: table.at.0,
@@ -194,7 +193,7 @@ fn events_for(
 
 fn trigger(table: &EventTable, character: &Character, entry: &Entry<'_>) -> Result<Trigger> {
     let Some(Keyed(mark)) = &table.mark else {
-        let hit = table.hit.map(|impulse| Trigger::Hit(impulse.0));
+        let hit = table.hit.map(|impulse| Trigger::Hit(impulse.0)).or(table.death.then_some(Trigger::Death));
         return Ok(hit.or(table.enter.map(|zone| Trigger::Enter(zone.0))).unwrap_or_default());
     };
     let clip = character.clip_index(&mark.clip).map_err(|error| entry.key("mark.clip", error))?;

@@ -3,19 +3,24 @@
 use serde::Deserialize;
 
 use super::cast::{ALREADY_IN_METRES, MANNEQUIN, is_built_in};
+use super::dead::DeadTable;
+use super::emit::Emit;
 use super::event_keys::EventTable;
+use super::level::{LevelTable, OnLevel};
 use super::numbers::{
-    Each, Exactly, Finite, NotNegative, OneOrMore, Positive, Share, Span, UniformScale, Vector,
+    Each, Exactly, Finite, NotNegative, OneOrMore, Positive, Share, Span, Switch, UniformScale, Vector,
 };
+use super::prop::PropTable;
 use super::rig_keys::{BodyTable, JointTable};
-use super::tables::{table, tables};
+use super::shot::ShotTable;
+use super::tables::{Keyed, table, tables};
 use super::wording::first_fault;
 use crate::sim::{Method, Mode, Quality, Solver, WhenBlocked, WorldSettings};
 
 /// The newest version of the format. A file with no `version` is of the first.
 pub(super) const VERSION: u32 = 1;
 /// The header of every table with fixed keys, for saying where a misplaced key belongs.
-pub(super) const HEADERS: [&str; 8] = [
+pub(super) const HEADERS: [&str; 13] = [
     "",
     "[world]",
     "[solver]",
@@ -24,6 +29,11 @@ pub(super) const HEADERS: [&str; 8] = [
     "[[event]]",
     "[[crowd]]\n[[crowd.body]]",
     "[[crowd]]\n[[crowd.joint]]",
+    "[[crowd]]\n[crowd.dead]",
+    "[[level]]",
+    "[[prop]]",
+    "[[prop]]\n[[prop.collider]]",
+    "[[shot]]",
 ];
 
 #[derive(Clone, Debug, Deserialize)]
@@ -40,7 +50,16 @@ pub(super) struct SceneFile {
     pub(super) crowd: Vec<Crowd>,
     #[serde(deserialize_with = "tables")]
     pub(super) event: Vec<EventTable>,
+    #[serde(deserialize_with = "tables")]
+    pub(super) level: Vec<LevelTable>,
+    #[serde(deserialize_with = "tables")]
+    pub(super) prop: Vec<PropTable>,
+    #[serde(deserialize_with = "tables")]
+    pub(super) shot: Vec<ShotTable>,
     pub(super) expect: toml::Table,
+    /// The crowds, and then each prop as a crowd, which is the order of spawning.
+    #[serde(skip)]
+    pub(super) groups: Vec<Crowd>,
 }
 
 impl Default for SceneFile {
@@ -53,12 +72,25 @@ impl Default for SceneFile {
             solver: SolverTable::default(),
             crowd: vec![Crowd::default()],
             event: Vec::new(),
+            level: Vec::new(),
+            prop: Vec::new(),
+            shot: Vec::new(),
             expect: toml::Table::new(),
+            groups: Vec::new(),
         }
     }
 }
 
 impl SceneFile {
+    /// The list that a group is written in, and its number there.
+    pub(super) fn source_of(&self, group: usize) -> (&'static str, usize) {
+        group.checked_sub(self.crowd.len()).map_or(("crowd", group), |prop| ("prop", prop))
+    }
+
+    pub(super) fn prop_of(&self, group: usize) -> Option<&PropTable> {
+        self.prop.get(group.checked_sub(self.crowd.len())?)
+    }
+
     pub(super) fn settings(&self) -> WorldSettings {
         let (world, defaults) = (&self.world, WorldSettings::default());
         let preset = Solver::from(self.solver.quality);
@@ -146,6 +178,13 @@ pub(super) struct Crowd {
     pub(super) rigidity: Share,
     pub(super) spawn_at: Option<NotNegative>,
     pub(super) waiting: bool,
+    pub(super) emit: Option<Keyed<Emit>>,
+    pub(super) on_level: Option<Switch<Keyed<OnLevel>>>,
+    pub(super) isolated: bool,
+    pub(super) health: Option<Positive>,
+    pub(super) impact_damage: Option<NotNegative>,
+    pub(super) impact_threshold: Option<NotNegative>,
+    pub(super) dead: Option<Keyed<DeadTable>>,
     #[serde(deserialize_with = "tables")]
     pub(super) body: Vec<BodyTable>,
     #[serde(deserialize_with = "tables")]
@@ -171,15 +210,23 @@ impl Crowd {
         self.count.unwrap_or(usual)
     }
 
-    /// Whether it is out of the world at the start.
+    /// Whether it is out of the world until an event brings it in.
     pub(super) fn is_late(&self) -> bool {
-        self.waiting || self.spawn_at.is_some()
+        self.waiting || self.spawn_at.is_some() && self.emit.is_none()
+    }
+
+    pub(super) fn on_level(&self) -> Option<OnLevel> {
+        self.on_level?.0.map(|keys| keys.0)
     }
 
     /// A key that the crowd's other keys make useless, and why.
     pub(super) fn fault(&self) -> Option<(&'static str, &'static str)> {
         const ONLY_COLUMN: &str = "would be ignored: only the column layout uses it";
         const NO_CLIP: &str = "would be ignored: the crowd has no `clip`";
+        const NO_HEALTH: &str = "would be ignored: it has no `health`";
+        const HAS_REGION: &str = "would be ignored: `emit.region` places the members";
+        let has_region = self.emit.is_some_and(|emit| emit.0.region.is_some());
+        let is_immortal = self.health.is_none();
         let is = |layout: Layout| self.layout() == layout;
         let has_no_clip = self.clip.0.is_empty();
         first_fault([
@@ -222,6 +269,27 @@ impl Crowd {
                 "cannot be used with `total_mass`; give one",
             ),
             ("waiting", self.waiting && self.spawn_at.is_some(), "cannot be used with `spawn_at`; give one"),
+            ("waiting", self.waiting && self.emit.is_some(), "cannot be used with `emit`; give one"),
+            ("layout", self.layout.is_some() && has_region, HAS_REGION),
+            ("spacing", self.spacing.is_some() && has_region, HAS_REGION),
+            ("places", !self.places.is_empty() && has_region, HAS_REGION),
+            (
+                "emit.region",
+                self.emit.is_some_and(|emit| emit.0.is_unbounded()),
+                "needs both `min` and `max`",
+            ),
+            ("impact_damage", self.impact_damage.is_some() && is_immortal, NO_HEALTH),
+            ("dead", self.dead.is_some() && is_immortal, NO_HEALTH),
+            (
+                "body",
+                self.body.iter().any(|body| body.damage_multiplier.is_some()) && is_immortal,
+                "its `damage_multiplier` would be ignored: the crowd has no `health`",
+            ),
+            (
+                "impact_threshold",
+                self.impact_threshold.is_some() && self.impact_damage.is_none(),
+                "would be ignored: it has no `impact_damage`",
+            ),
             ("unit_scale", self.unit_scale.is_some() && is_built_in(self.character()), ALREADY_IN_METRES),
         ])
     }

@@ -1,6 +1,5 @@
 //! The values that a joint's keys take: frames, drives, limits and freedoms.
 
-use glam::{EulerRot, Quat};
 use serde::{Deserialize, Deserializer, de::Error as _};
 use toml::Value;
 
@@ -28,12 +27,8 @@ pub(super) struct Frame {
 impl Frame {
     pub(super) fn apply(table: Option<Keyed<Self>>, pose: &mut Pose) {
         let Some(Keyed(table)) = table else { return };
-        let rotation = |degrees: Vector| {
-            let turn = degrees.single() * RADIANS_IN_A_DEGREE;
-            Quat::from_euler(EulerRot::ZYX, turn.z, turn.y, turn.x)
-        };
         set(&mut pose.position, table.position.map(Vector::single));
-        set(&mut pose.rotation, table.rotation.map(rotation));
+        set(&mut pose.rotation, table.rotation.map(Vector::turn));
     }
 }
 

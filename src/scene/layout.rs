@@ -4,6 +4,7 @@ use std::collections::HashMap;
 
 use glam::{DVec2, DVec3, I64Vec2, Vec3};
 
+use super::emit::places_in;
 use super::format::{Crowd, Layout, Place};
 use super::numbers::Vector;
 use super::random::{Dice, Purpose};
@@ -36,8 +37,17 @@ pub(super) fn arrange(crowd: &Crowd, room: Vec3, dice: Dice) -> Result<Vec<Place
     let roomy = (room * ELBOW_ROOM).max(Vec3::splat(LEAST_SPACING * room.y));
     let [across, deep] = crowd.spacing.map_or([roomy.x, roomy.z], |spacing| spacing.0.map(|each| each.0));
     let spacing = DVec3::new(across.into(), 0.0, deep.into());
+    // Trials never meet, so they need no room.
+    let spacing = if crowd.isolated && crowd.spacing.is_none() && crowd.layout.is_none() {
+        DVec3::ZERO
+    } else {
+        spacing
+    };
     let positions: Vec<DVec3> = match crowd.layout() {
-        Layout::Grid => (0..count).map(|index| centred_grid_place(index, count) * spacing).collect(),
+        Layout::Grid => match crowd.emit.and_then(|emit| emit.0.region) {
+            Some(region) => places_in(region, count, room, dice),
+            None => (0..count).map(|index| centred_grid_place(index, count) * spacing).collect(),
+        },
         Layout::Column => {
             let layers = crowd.layers.unwrap_or(USUAL_LAYERS) as usize;
             let rise = DVec3::Y * f64::from(crowd.layer_height.map_or(1.5 * room.y, |height| height.0));

@@ -1,20 +1,28 @@
 //! Scenes: who stands where, in which world, and what is expected of the run. `docs/scenes.md` has the format.
 
 mod actions;
+mod audience;
 mod build;
 pub(crate) mod cast;
+mod collider_keys;
 mod crowd;
+mod dead;
 mod document;
+mod emit;
 mod event_keys;
 mod events;
 mod expect;
 mod format;
 mod joint_parts;
 mod layout;
+mod level;
 mod numbers;
+mod prop;
 mod random;
 mod rig_keys;
 mod rigging;
+mod shot;
+mod surface;
 mod tables;
 mod wording;
 mod workload;
@@ -28,6 +36,7 @@ pub use workload::Workload;
 
 use self::document::Document;
 use self::format::{Layout, SceneFile, VERSION};
+use self::prop::PropTable;
 use crate::gpu::Gpu;
 use crate::io::{Error, Result, check_range, find_by_name, read_text};
 use crate::sim::{Quality, Solver, World, WorldSettings};
@@ -110,8 +119,10 @@ impl Scene {
             let cause = format!("is {version}, and this throng reads scenes of version {VERSION}{advice}");
             return Err(document.locate("version", Error::input(cause)));
         }
-        document.table.entry("crowd").or_insert_with(|| Value::Array(vec![toml::Table::new().into()]));
-        let file: SceneFile = document.read()?;
+        let usual_crowds = if document.table.contains_key("prop") { 0 } else { 1 };
+        document.table.entry("crowd").or_insert_with(|| vec![toml::Table::new(); usual_crowds].into());
+        let mut file: SceneFile = document.read()?;
+        file.groups = file.crowd.iter().cloned().chain(file.prop.iter().map(PropTable::as_crowd)).collect();
         file.settings().validate().map_err(|(key, error)| document.locate(key, error))?;
         check_range("it", file.seconds.0, 0.0..=LONGEST_SECONDS)
             .map_err(|error| document.locate("seconds", error))?;
@@ -137,7 +148,7 @@ impl Scene {
         self.set_value("solver", keys)
     }
 
-    /// Sets the number of ragdolls in all, shared among the crowds as it was. Explicit layouts are served first.
+    /// Sets the number of ragdolls in all the crowds, shared among them as it was. Explicit layouts are served first.
     pub fn set_count(&mut self, count: u64) -> Result<()> {
         let crowds: Vec<(bool, u64)> =
             self.file.crowd.iter().map(|crowd| (crowd.layout() == Layout::Explicit, crowd.count())).collect();

@@ -1,6 +1,6 @@
 //! The numbers that scene keys take, each refused as it is read so that the error has its line.
 
-use glam::{DVec3, Vec3};
+use glam::{DVec3, EulerRot, Quat, Vec3};
 use serde::{Deserialize, Deserializer, de::Error as _};
 
 /// Far beyond any real setting, and small enough to square in 32 bits.
@@ -58,6 +58,12 @@ impl Vector {
 
     pub(super) fn single(self) -> Vec3 {
         self.0.as_vec3()
+    }
+
+    /// As degrees about X, then Y, then Z.
+    pub(super) fn turn(self) -> Quat {
+        let turn = (self.0 % 360.0).as_vec3().map(f32::to_radians);
+        Quat::from_euler(EulerRot::ZYX, turn.z, turn.y, turn.x)
     }
 }
 

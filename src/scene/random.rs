@@ -26,6 +26,12 @@ impl Dice {
         Self(split_mix(split_mix(seed.wrapping_add(1)) ^ owner as u64))
     }
 
+    /// For a table of a list, so that adding a crowd disturbs no prop, and adding a prop no shot.
+    pub(super) fn of_table(seed: u64, (list, number): (&str, usize)) -> Self {
+        let mix = |seed: u64, letter: u8| split_mix(seed ^ u64::from(letter));
+        Self::new(if list == "crowd" { seed } else { list.bytes().fold(seed, mix) }, number)
+    }
+
     /// A seed for the draws that the GPU makes.
     pub(super) fn word(self, purpose: Purpose) -> u32 {
         split_mix(self.0 ^ purpose as u64) as u32

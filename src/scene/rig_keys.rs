@@ -2,10 +2,12 @@
 
 use serde::Deserialize;
 
+use super::collider_keys::ColliderTable;
 use super::joint_parts::{
     DriveTable, Frame, Freedom, LimitTable, RADIANS_IN_A_DEGREE, ToleranceTable, Twist, set,
 };
 use super::numbers::{Each, Finite, NotNegative, OneOrMore, Positive, Share, Span, Switch, Vector};
+use super::surface::table_with_surface;
 use super::tables::Keyed;
 use super::wording::first_fault;
 use crate::geometry::Pose;
@@ -13,22 +15,28 @@ use crate::rig::{
     AngularDrive, Body, ControlTarget, Joint, JointSettings, Motion, OnActivation, SpringKind, Tolerance,
 };
 
-#[derive(Clone, Debug, Default, PartialEq, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-pub(super) struct BodyTable {
-    pub(super) bone: OneOrMore<String>,
-    pub(super) chain: OneOrMore<String>,
-    pub(super) preset: Option<String>,
-    mass: Option<Positive>,
-    pinned: Option<bool>,
-    inertia_scale: Option<Positive>,
-    inertia_floor: Option<Share>,
-    linear_damping: Option<NotNegative>,
-    angular_damping: Option<NotNegative>,
-    sleep_threshold: Option<NotNegative>,
-    min_position_iterations: Option<u32>,
-    min_velocity_iterations: Option<u32>,
-    simulate: Option<bool>,
+table_with_surface! {
+    #[derive(PartialEq)]
+    BodyTable {
+        pub(super) bone: OneOrMore<String>,
+        pub(super) chain: OneOrMore<String>,
+        pub(super) preset: Option<String>,
+        mass: Option<Positive>,
+        pinned: Option<bool>,
+        inertia_scale: Option<Positive>,
+        inertia_floor: Option<Share>,
+        linear_damping: Option<NotNegative>,
+        angular_damping: Option<NotNegative>,
+        sleep_threshold: Option<NotNegative>,
+        min_position_iterations: Option<u32>,
+        min_velocity_iterations: Option<u32>,
+        simulate: Option<bool>,
+        pub(super) damage_multiplier: Option<NotNegative>,
+        pub(super) exclude: OneOrMore<String>,
+        pub(super) collider: Option<Vec<Keyed<ColliderTable>>>,
+        pub(super) hit_collider: Option<Vec<Keyed<ColliderTable>>>,
+        pub(super) cloth_collider: Option<Vec<Keyed<ColliderTable>>>,
+    }
 }
 
 impl BodyTable {
@@ -48,6 +56,10 @@ impl BodyTable {
         set(&mut body.min_position_iterations, self.min_position_iterations);
         set(&mut body.min_velocity_iterations, self.min_velocity_iterations);
         set(&mut body.simulate, self.simulate);
+        set(&mut body.damage_multiplier, self.damage_multiplier.map(f32::from));
+        for collider in &mut body.colliders {
+            self.surface().apply(&mut collider.material, &mut collider.filter);
+        }
     }
 }
 

@@ -1,12 +1,16 @@
 //! Lays a crowd's `[[crowd.body]]` and `[[crowd.joint]]` tables over its character's rig.
 
+use super::collider_keys::ColliderTable;
 use super::document::Entry;
 use super::format::Crowd;
+use super::joint_parts::set;
 use super::numbers::OneOrMore;
 use super::rig_keys::{BodyTable, JointTable};
-use crate::geometry::Pose;
+use super::tables::Keyed;
+use super::wording::first_fault;
+use crate::geometry::{CollisionFilter, Pose};
 use crate::io::{Error, Result};
-use crate::rig::{ControlJoint, ControlTarget, DEFAULT_PRESET, Joint, Motion, Preset, Rig};
+use crate::rig::{Collider, ControlJoint, ControlTarget, DEFAULT_PRESET, Joint, Motion, Preset, Rig};
 
 const SETS_NOTHING: &str = "sets nothing; it only picks bones";
 
@@ -17,7 +21,6 @@ pub(super) fn rig_of(crowd: &Crowd, fitted: &Rig, place: &Entry<'_>) -> Result<R
         for (index, table) in crowd.body.iter().enumerate().filter(|(_, table)| is_in(&table.preset)) {
             let place = place.entry("body", index);
             edit_bodies(table, fitted, &mut rig, &place)?;
-            rig.validate().map_err(|error| place.whole(error))?;
         }
         for (index, table) in crowd.joint.iter().enumerate().filter(|(_, table)| is_in(&table.preset)) {
             let place = place.entry("joint", index);
@@ -58,12 +61,57 @@ pub(super) fn pick(
     Ok(bodies)
 }
 
-fn edit_bodies(table: &BodyTable, fitted: &Rig, rig: &mut Rig, place: &Entry<'_>) -> Result<()> {
+pub(super) fn edit_bodies(table: &BodyTable, fitted: &Rig, rig: &mut Rig, place: &Entry<'_>) -> Result<()> {
     let bodies = pick(fitted, &table.bone, &table.chain, place)?;
     if table.sets_nothing() {
         return Err(place.whole(Error::input(SETS_NOTHING)));
     }
-    bodies.into_iter().for_each(|body| table.apply(&mut rig.bodies[body]));
+    let set_of = |key: &str, tables| colliders_of(table, key, tables, place);
+    let simulated = set_of("collider", &table.collider)?;
+    let (hit, cloth) =
+        (set_of("hit_collider", &table.hit_collider)?, set_of("cloth_collider", &table.cloth_collider)?);
+    for &index in &bodies {
+        let body = &mut rig.bodies[index];
+        table.apply(body);
+        set(&mut body.colliders, simulated.clone());
+        set(&mut body.hit_colliders, hit.clone());
+        set(&mut body.cloth_colliders, cloth.clone());
+    }
+    exclude(table, &bodies, rig, place)?;
+    rig.validate().map_err(|error| place.whole(error))
+}
+
+/// One of a body table's sets of colliders, if it gives that set.
+fn colliders_of(
+    owner: &BodyTable,
+    key: &str,
+    tables: &Option<Vec<Keyed<ColliderTable>>>,
+    place: &Entry<'_>,
+) -> Result<Option<Vec<Collider>>> {
+    let Some(tables) = tables else { return Ok(None) };
+    let mut colliders: Vec<Collider> = Vec::new();
+    for (index, Keyed(table)) in tables.iter().enumerate() {
+        const NOT_SIMULATED: &str = "would be ignored: this set of colliders is not simulated";
+        let (place, surface, is_idle) = (place.entry(key, index), table.surface(), key != "collider");
+        place.refuse(first_fault([
+            ("piece", table.piece.is_some(), "would be ignored: only a breakable prop has pieces"),
+            ("density", table.density.is_some() && is_idle, NOT_SIMULATED),
+            ("friction", surface.friction.is_some() && is_idle, NOT_SIMULATED),
+            ("restitution", surface.restitution.is_some() && is_idle, NOT_SIMULATED),
+        ]))?;
+        colliders.extend(table.colliders(CollisionFilter::default(), owner.surface(), &place)?);
+    }
+    Ok(Some(colliders))
+}
+
+fn exclude(table: &BodyTable, bodies: &[usize], rig: &mut Rig, place: &Entry<'_>) -> Result<()> {
+    let is_in_preset = table.preset.as_ref().is_some_and(|name| name != DEFAULT_PRESET);
+    for name in &table.exclude.0 {
+        place.refuse(is_in_preset.then_some(("exclude", "cannot be part of a preset")))?;
+        let other = rig.body_index(name).map_err(|error| place.key("exclude", error))?;
+        place.refuse((bodies == [other]).then_some(("exclude", "names the body itself")))?;
+        rig.exclusions.extend(bodies.iter().filter(|&&body| body != other).map(|&body| [body, other]));
+    }
     Ok(())
 }
 
