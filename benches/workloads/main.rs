@@ -1,6 +1,8 @@
-//! Times the three workloads at several counts, every built-in scene, and what motors and sleep cost.
+//! Times the three workloads at several counts, every built-in scene, and what motors, sleep, terrain and shapes cost.
 //!
 //! `cargo bench -- [NAME] [--count N] [--steps N]` keeps the rows with NAME in their name.
+
+mod collision;
 
 use std::process::ExitCode;
 use std::time::Instant;
@@ -8,6 +10,8 @@ use std::time::Instant;
 use throng::run::{BenchOptions, bench};
 use throng::scene::{Scene, Workload};
 use throng::{Error, Gpu, GpuOptions, Result, Solver, WorldBuilder};
+
+use self::collision::{CHANGES, time_crowd};
 
 const COUNTS_ON_A_GPU: [u32; 3] = [1024, 16_384, 100_000];
 const COUNTS_IN_SOFTWARE: [u32; 3] = [64, 256, 1024];
@@ -77,7 +81,8 @@ fn print_table(arguments: &Arguments) -> Result<()> {
     let workloads = || Workload::ALL.iter().filter(|workload| is_wanted(workload.name()));
     let scenes = || Scene::built_in_names().filter(|name| is_wanted(&scene_row(name)));
     let ratios = || RATIOS.iter().filter(|ratio| is_wanted(ratio.name));
-    if workloads().count() + scenes().count() + ratios().count() == 0 {
+    let changes = || CHANGES.iter().filter(|(name, _)| is_wanted(name));
+    if workloads().count() + scenes().count() + ratios().count() + changes().count() == 0 {
         return Err(Error::input(format!("no workload or scene has `{}` in its name", arguments.filter)));
     }
 
@@ -106,7 +111,18 @@ fn print_table(arguments: &Arguments) -> Result<()> {
     }
     println!("Gap and overlap are the 99th percentile in the worst sample.");
     let steps = arguments.steps.unwrap_or(BenchOptions::default().steps);
-    ratios().try_for_each(|ratio| print_ratio(&gpu, ratio, arguments.count.unwrap_or(usual[1]), steps))
+    let count = arguments.count.unwrap_or(usual[1]);
+    ratios().try_for_each(|ratio| print_ratio(&gpu, ratio, count, steps))?;
+    for &(name, change) in changes() {
+        let time = |change| time_crowd(&gpu, change, count as usize, steps);
+        let (with_ms, without_ms) = (time(Some(change))?, time(None)?);
+        println!("{}; {count} ragdolls", ratio_row(name, with_ms, without_ms));
+    }
+    Ok(())
+}
+
+fn ratio_row(name: &str, with_ms: f64, without_ms: f64) -> String {
+    format!("{name:<20}{:>11.3} = {with_ms:.3} / {without_ms:.3} ms a step", with_ms / without_ms)
 }
 
 fn print_ratio(gpu: &Gpu, ratio: &Ratio, count: u32, steps: u32) -> Result<()> {
@@ -126,11 +142,7 @@ fn print_ratio(gpu: &Gpu, ratio: &Ratio, count: u32, steps: u32) -> Result<()> {
         Ok((1e3 * started.elapsed().as_secs_f64() / f64::from(steps), asleep))
     };
     let ((with_ms, asleep), (without_ms, _)) = (time(with)?, time(without)?);
-    println!(
-        "{:<20}{:>11.3} = {with_ms:.3} / {without_ms:.3} ms a step; {count} ragdolls, {asleep} asleep",
-        ratio.name,
-        with_ms / without_ms
-    );
+    println!("{}; {count} ragdolls, {asleep} asleep", ratio_row(ratio.name, with_ms, without_ms));
     Ok(())
 }
 
