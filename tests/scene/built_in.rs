@@ -50,6 +50,13 @@ fn each_built_in_scene_fails_without_what_it_shows() {
         ("death", "event.0.fraction", "0", "end_height_m"),
         ("hanging", "crowd.joint.linear", "free", "end_height_m"),
         ("dismemberment", "crowd.joint.break_force", "1e9", "broken_joints"),
+        ("stairs", "level.collision", "none", "end_height_m"),
+        ("stairs", "crowd.isolated", "false", "overlap_mm.worst_p99"),
+        ("hills", "level.collision", "none", "end_height_m"),
+        ("vehicle", "prop.collision", "none", "log.triggered"),
+        ("volley", "shot.damage", "0", "dead"),
+        ("drum", "prop.0.path_speed", "0", "end_speed_mm_s.median"),
+        ("statue", "event.0.hit", "1e9", "end_height_m"),
     ] {
         let mut scene = Scene::parse(Scene::built_in_text(name).unwrap()).unwrap();
         scene.set(key, value).unwrap();

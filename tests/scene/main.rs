@@ -5,14 +5,17 @@ mod animation_mistakes;
 mod built_in;
 mod corpus;
 mod crowds;
+mod damage;
 mod events;
 mod expectations;
 mod harness;
 mod layouts;
+mod levels;
 mod mistakes;
 mod overrides;
 #[path = "../common/post.rs"]
 mod post;
+mod props;
 mod rigs;
 mod variation;
 mod workloads;
