@@ -45,7 +45,11 @@ fn nearest_to_end(triangle: Triangle, front: vec3f, end: vec3f, pierces: bool) -
     let height = dot(end - corners[0], front);
     let is_over = line_meets(corners, end, front);
     let is_face = select(pierces || is_buried(triangle, end), is_over, height >= 0.0);
-    return select_nearest(nearest_between(on_rim, end, front, !is_over), Nearest(end - height * front, front, height), is_face);
+    return select_nearest(
+        nearest_between(on_rim, end, front, !is_over),
+        Nearest(end - height * front, front, height),
+        is_face,
+    );
 }
 
 // There is none if the nearest point of the segment is an end, or the two are parallel.
@@ -101,7 +105,9 @@ fn touch_capsule_triangle(start: vec3f, half: vec3f, radius: f32, triangle: Tria
 }
 
 fn is_contact(nearest: Nearest, triangle: Triangle, rim: Rim, sweep: Sweep, within: f32) -> bool {
-    let is_near = nearest.distance < within + approach_left(sweep, nearest.normal) && !has_passed(sweep, nearest.normal);
+    let is_near = nearest.distance < within + approach_left(sweep, nearest.normal)
+        && !has_passed(sweep, nearest.normal);
     let is_square = length_squared(cross(nearest.normal, triangle.normal)) < 1e-10 && triangle.backing == BACKING_OPEN;
-    return is_near && (is_square || all(nearest.normal == triangle.normal) || is_exposed(triangle, rim, nearest.normal));
+    return is_near
+        && (is_square || all(nearest.normal == triangle.normal) || is_exposed(triangle, rim, nearest.normal));
 }

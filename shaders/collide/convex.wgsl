@@ -146,7 +146,12 @@ fn face_toward(shape: Convex, direction: vec3f) -> Face {
         if shape.kind == CORE_HULL {
             let row = shape.table + (entry.w >> FACE_SHIFT);
             normal = bitcast<vec3f>(entry.xyz);
-            corners = mat4x3f(float_row(row).xyz, float_row(row + 1u).xyz, float_row(row + 2u).xyz, float_row(row + 3u).xyz) * shape.scale;
+            corners = mat4x3f(
+                float_row(row).xyz,
+                float_row(row + 1u).xyz,
+                float_row(row + 2u).xyz,
+                float_row(row + 3u).xyz,
+            ) * shape.scale;
         }
     }
     let c = shape.centre;

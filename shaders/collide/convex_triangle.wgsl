@@ -40,9 +40,15 @@ fn touch_convex_triangle(start: Convex, triangle: Triangle, travel: vec3f, reach
         is_sunk = is_buried(triangle, shape.centre);
         let lowest = support(shape, -front);
         nearest = Separation(front, dot(lowest - corners[0], front), lowest);
-        let is_plain = is_sunk || (line_meets(corners, lowest, front) && (nearest.gap > -FAR_SIDE || triangle.backing == BACKING_EARTH));
+        let is_plain = is_sunk
+            || (line_meets(corners, lowest, front) && (nearest.gap > -FAR_SIDE || triangle.backing == BACKING_EARTH));
         if LEVEL && !is_plain && nearest.gap < reach + length(travel) {
-            nearest = separate(shape, convex_triangle(corners), best_guess(shape, corners, rim, nearest), reach + length(travel));
+            nearest = separate(
+                shape,
+                convex_triangle(corners),
+                best_guess(shape, corners, rim, nearest),
+                reach + length(travel),
+            );
         }
         if !advance(&sweep, nearest.gap, nearest.normal) {
             break;
@@ -66,14 +72,27 @@ fn touch_convex_triangle(start: Convex, triangle: Triangle, travel: vec3f, reach
         let is_broad = is_face && !hugs_an_edge(points, corners, rim);
         for (; is_real && points[0].w < within; points = without_first(points)) {
             let point = points[0].xyz;
-            visit_touch(Touch(point + radius * normal - advanced(sweep), radius, point - points[0].w * normal, normal, is_broad));
+            visit_touch(
+                Touch(
+                    point + radius * normal - advanced(sweep),
+                    radius,
+                    point - points[0].w * normal,
+                    normal,
+                    is_broad,
+                ),
+            );
         }
     }
 }
 
-// Whether all the points are within SLIVER of one edge, as where a box that rests on one block meets the side of the next.
+// Whether all the points are within SLIVER of one edge, as where a box that rests on one block meets the side of the
+// next.
 fn hugs_an_edge(points: Manifold, corners: mat3x3f, rim: Rim) -> bool {
-    let edges = vec3f(dot(corners[0], rim.outward[0]), dot(corners[1], rim.outward[1]), dot(corners[2], rim.outward[2]));
-    let inmost = min(min(points[0].xyz * rim.outward, points[1].xyz * rim.outward), min(points[2].xyz * rim.outward, points[3].xyz * rim.outward));
+    let edges =
+        vec3f(dot(corners[0], rim.outward[0]), dot(corners[1], rim.outward[1]), dot(corners[2], rim.outward[2]));
+    let inmost = min(
+        min(points[0].xyz * rim.outward, points[1].xyz * rim.outward),
+        min(points[2].xyz * rim.outward, points[3].xyz * rim.outward),
+    );
     return any(inmost > edges - SLIVER);
 }

@@ -59,7 +59,8 @@ fn next_triangle(walk: ptr<function, Walk>) -> u32 {
         let b = (vec3f(node.xyz >> vec3u(16u)) - (*walk).low) * (*walk).slowness;
         let enter = min(a, b);
         let leave = max(a, b);
-        let is_met = max(max(enter.x, enter.y), max(enter.z, 0.0)) <= min(min(leave.x, leave.y), min(leave.z, (*walk).limit));
+        let is_met =
+            max(max(enter.x, enter.y), max(enter.z, 0.0)) <= min(min(leave.x, leave.y), min(leave.z, (*walk).limit));
         let is_leaf = has(node.w, LEAF);
         found = select(NONE, node.w & ~LEAF, is_met && is_leaf);
         (*walk).node = select(node.w, (*walk).node + 1u, is_met || is_leaf);
@@ -117,7 +118,8 @@ fn cast_at_level(place: vec3i, travel: vec3f, caster: Surface) -> LevelHit {
         let side = select(1.0, -1.0, height < 0.0 && triangle.backing == BACKING_OPEN);
         let closing = -side * dot(travel, triangle.normal);
         let is_reached = side * height >= 0.0 && side * height < closing * walk.limit;
-        if is_reached && line_meets(triangle.corners, vec3f(0.0), travel) && surfaces_meet(caster, piece_surface(triangle.piece)) {
+        if is_reached && line_meets(triangle.corners, vec3f(0.0), travel)
+            && surfaces_meet(caster, piece_surface(triangle.piece)) {
             walk.limit = side * height / closing;
             hit = LevelHit(walk.limit, side * triangle.normal, triangle.piece);
         }

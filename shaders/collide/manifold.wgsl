@@ -61,7 +61,11 @@ fn clip(range: mat2x4f, inside: vec4f) -> mat2x4f {
 }
 
 fn along_edges(face: Four, share: vec4f) -> Four {
-    return Four(mix(face.u, face.u.yzwx, share), mix(face.v, face.v.yzwx, share), mix(face.height, face.height.yzwx, share));
+    return Four(
+        mix(face.u, face.u.yzwx, share),
+        mix(face.v, face.v.yzwx, share),
+        mix(face.height, face.height.yzwx, share),
+    );
 }
 
 // Pairs points of one face with those of another's plane. `side` is 1 if the points are of the first shape.
@@ -70,7 +74,10 @@ fn over_plane(points: Four, face: Four, normal: vec3f, side: f32, exists: vec4<b
     let height = face.height.x - slope.x * (points.u - face.u.x) - slope.y * (points.v - face.v.x);
     let gap = side * (points.height - height);
     let counts = exists & (gap < vec4f(reach)) & vec4(abs(normal.z) >= EDGE_ON);
-    return Candidates(Four(points.u, points.v, select(height, points.height, side > 0.0)), select(vec4f(APART), gap, counts));
+    return Candidates(
+        Four(points.u, points.v, select(height, points.height, side > 0.0)),
+        select(vec4f(APART), gap, counts),
+    );
 }
 
 struct Choice {
@@ -81,7 +88,11 @@ struct Choice {
 fn choose(so_far: Choice, among: Candidates, scores: vec4f) -> Choice {
     let s = select(scores, vec4f(-APART), among.gap == vec4f(APART));
     let top = max(max(s.x, s.y), max(s.z, s.w));
-    let which = select(select(select(vec4f(0, 0, 0, 1), vec4f(0, 0, 1, 0), s.z == top), vec4f(0, 1, 0, 0), s.y == top), vec4f(1, 0, 0, 0), s.x == top);
+    let which = select(
+        select(select(vec4f(0, 0, 0, 1), vec4f(0, 0, 1, 0), s.z == top), vec4f(0, 1, 0, 0), s.y == top),
+        vec4f(1, 0, 0, 0),
+        s.x == top,
+    );
     let point = which * mat4x4f(among.at.u, among.at.v, among.at.height, among.gap);
     return Choice(select(so_far.point, point, top > so_far.score), max(top, so_far.score));
 }
@@ -106,7 +117,8 @@ fn farthest_from(found: array<Candidates, 3>, a: vec4f, b: vec4f, c: vec4f, spac
 // and have a gap under `reach`.
 fn manifold_of(a: Face, b: Face, nearest: Separation, spacing: f32, reach: f32) -> Manifold {
     let frame = frame_round(nearest.normal);
-    let squareness = vec2f(abs(dot(a.normal, nearest.normal)) - f32(a.is_line), abs(dot(b.normal, nearest.normal)) - f32(b.is_line));
+    let squareness =
+        vec2f(abs(dot(a.normal, nearest.normal)) - f32(a.is_line), abs(dot(b.normal, nearest.normal)) - f32(b.is_line));
     // The edges of the incident face are clipped to the reference face, which is the squarer.
     var incident = a;
     var reference = b;
@@ -128,7 +140,8 @@ fn manifold_of(a: Face, b: Face, nearest: Separation, spacing: f32, reach: f32) 
     let range = clip(clip(clip(clip(mat2x4f(vec4f(0.0), vec4f(1.0)), inside[0]), inside[1]), inside[2]), inside[3]);
     let crosses = (range[0] <= range[1]) & vec4(abs(area_of(window)) > 1e-12);
     let within = insides(edges, window);
-    let is_covered = (min(min(within[0], within[1]), min(within[2], within[3])) >= vec4f(0.0)) & vec4(!incident.is_line);
+    let is_covered =
+        (min(min(within[0], within[1]), min(within[2], within[3])) >= vec4f(0.0)) & vec4(!incident.is_line);
     let found = array(
         over_plane(along_edges(edges, range[0]), window, reference.normal * frame, side, crosses, reach),
         over_plane(along_edges(edges, range[1]), window, reference.normal * frame, side, crosses, reach),
@@ -136,12 +149,18 @@ fn manifold_of(a: Face, b: Face, nearest: Separation, spacing: f32, reach: f32) 
     );
 
     var deepest = Choice(vec4f(nearest.witness * frame, nearest.gap), -nearest.gap - DEEPER);
-    deepest = choose(choose(choose(deepest, found[0], -found[0].gap), found[1], -found[1].gap), found[2], -found[2].gap);
+    deepest =
+        choose(choose(choose(deepest, found[0], -found[0].gap), found[1], -found[1].gap), found[2], -found[2].gap);
     let first = deepest.point;
     let second = farthest_from(found, first, first, first, spacing);
     let third = farthest_from(found, first, second, second, spacing);
     let fourth = farthest_from(found, first, second, third, spacing);
-    return mat4x4f(vec4f(frame[0], 0.0), vec4f(frame[1], 0.0), vec4f(frame[2], 0.0), vec4f(0, 0, 0, 1)) * Manifold(first, second, third, fourth);
+    return mat4x4f(
+        vec4f(frame[0], 0.0),
+        vec4f(frame[1], 0.0),
+        vec4f(frame[2], 0.0),
+        vec4f(0, 0, 0, 1),
+    ) * Manifold(first, second, third, fourth);
 }
 
 fn spacing_on(shape: Convex) -> f32 {

@@ -33,7 +33,8 @@ fn main(@builtin(workgroup_id) id: vec3u) {
         probes[id.x].nearest = vec4f(apart.normal, apart.gap);
         apart.gap += a.radius + b.radius;
         let spacing = min(spacing_on(a), spacing_on(b));
-        probes[id.x].points = manifold_of(face_toward(a, -apart.normal), face_toward(b, apart.normal), apart, spacing, REACH);
+        probes[id.x].points =
+            manifold_of(face_toward(a, -apart.normal), face_toward(b, apart.normal), apart, spacing, REACH);
         return;
     }
     let place = vec3i(a.centre / POSITION_UNIT);
@@ -42,7 +43,14 @@ fn main(@builtin(workgroup_id) id: vec3u) {
     var walk = start_walk(place, a.centre, half_extents(a) + REACH, vec3f(0.0));
     for (var row = next_triangle(&walk); row != NONE; row = next_triangle(&walk)) {
         if is_capsule(a) {
-            touch_capsule_triangle(a.centre, a.axes[0] * a.size.x, a.radius, triangle_at(row, place), vec3f(0.0), REACH);
+            touch_capsule_triangle(
+                a.centre,
+                a.axes[0] * a.size.x,
+                a.radius,
+                triangle_at(row, place),
+                vec3f(0.0),
+                REACH,
+            );
         } else {
             touch_convex_triangle(a, triangle_at(row, place), vec3f(0.0), REACH);
         }

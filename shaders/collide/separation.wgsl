@@ -43,7 +43,8 @@ fn foot_on(w: vec3f, a: vec3f, b: vec3f) -> Foot {
     let normal = cross(u, v);
     let per_area = 1.0 / max(dot(normal, normal), 1e-36);
     let shares = vec2f(dot(cross(v, w), normal), dot(cross(w, u), normal)) * per_area;
-    let is_inside = all(shares > vec2f(0.0)) && shares.x + shares.y <= 1.0 && dot(normal, normal) > 1e-10 * dot(u, u) * dot(v, v);
+    let is_inside = all(shares > vec2f(0.0)) && shares.x + shares.y <= 1.0
+        && dot(normal, normal) > 1e-10 * dot(u, u) * dot(v, v);
     return Foot(
         select(w + along * u, normal * (dot(normal, w) * per_area), is_inside),
         select(vec3f(1.0 - along, along, 0.0), vec3f(1.0 - shares.x - shares.y, shares), is_inside),
@@ -115,7 +116,8 @@ fn separate(a: Convex, b: Convex, guess: vec3f, reach: f32) -> Separation {
         best.witness = select(best.witness, on_a * foot.weights, nearer < distance);
         distance = nearer;
         direction = foot.point / max(nearer, 1e-20);
-        let is_settled = select(best.gap < gap_at_start + tolerance, !overlaps && best.gap > 0.0, gap_at_start == APART);
+        let is_settled =
+            select(best.gap < gap_at_start + tolerance, !overlaps && best.gap > 0.0, gap_at_start == APART);
         if best.gap - radii > reach || (is_over && is_settled) {
             break;
         }

@@ -30,8 +30,11 @@ fn vertex(@builtin(vertex_index) vertex: u32) -> Corner {
 @fragment
 fn fragment(corner: Corner) -> Painted {
     // The edge from each corner to the next is where the third has no weight.
-    let widths = inverseSqrt(dpdx(corner.weights) * dpdx(corner.weights) + dpdy(corner.weights) * dpdy(corner.weights) + 1e-12).zxy;
-    let footprint = sqrt(dpdx(corner.place.xz) * dpdx(corner.place.xz) + dpdy(corner.place.xz) * dpdy(corner.place.xz) + 1e-20);
+    let widths = inverseSqrt(
+        dpdx(corner.weights) * dpdx(corner.weights) + dpdy(corner.weights) * dpdy(corner.weights) + 1e-12,
+    ).zxy;
+    let footprint =
+        sqrt(dpdx(corner.place.xz) * dpdx(corner.place.xz) + dpdy(corner.place.xz) * dpdy(corner.place.xz) + 1e-20);
     let triangle = triangle_from(corner.row);
     let is_earth = triangle.backing == BACKING_EARTH;
     var shade = 1.0;

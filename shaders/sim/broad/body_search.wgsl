@@ -15,7 +15,8 @@ fn released(kind: u32, first_of_ragdoll: u32, place: u32) -> u32 {
     while end != NONE {
         let joint = kind - me + end / 2u;
         let other = select(templates[joint].joint.child, templates[joint].joint.parent, end % 2u == 1u) - place;
-        if has(bodies[first_of_ragdoll + end / 2u].info, BROKEN) && has(templates[joint].joint.flags, RELEASES) && other < 32u {
+        if has(bodies[first_of_ragdoll + end / 2u].info, BROKEN) && has(templates[joint].joint.flags, RELEASES)
+            && other < 32u {
             mask |= 1u << other;
         }
         end = select(templates[joint].joint.next_end[end % 2u], templates[kind].first_end, !LOOPS && end % 2u == 1u);
@@ -65,7 +66,8 @@ fn search_bodies(index: u32, info: u32) {
             for (; !meets && next < end; next++) {
                 let neighbour = neighbours[next];
                 key = neighbour.word;
-                meets = (key & WANTED_MARKS) == WANTED_MARKS && (has(key, OVERSIZED) || boxes_meet(probe, neighbour.sides));
+                meets = (key & WANTED_MARKS) == WANTED_MARKS
+                    && (has(key, OVERSIZED) || boxes_meet(probe, neighbour.sides));
             }
             if meets {
                 mask = candidates(probe, key, info, first_of_ragdoll);

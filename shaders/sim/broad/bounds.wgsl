@@ -40,7 +40,8 @@ fn swept_box(body: Body, capsule: Capsule) -> Box {
     if !is_one_capsule(templates[kind].shape) {
         let axes = to_matrix(body.rotation) * body.scale;
         let turn = min(job.dt * length(body.spin), 1.0) * (capsule.half_length + capsule.radius);
-        extent = mat3x3f(abs(axes[0]), abs(axes[1]), abs(axes[2])) * templates[kind].solid.half_extents + turn + 0.5 * MARGIN;
+        extent = mat3x3f(abs(axes[0]), abs(axes[1]), abs(axes[2])) * templates[kind].solid.half_extents + turn
+            + 0.5 * MARGIN;
         rest += axes * templates[kind].solid.middle;
     }
     return Box(
@@ -49,7 +50,8 @@ fn swept_box(body: Body, capsule: Capsule) -> Box {
     );
 }
 
-// Whether a lane starts a group. A ragdoll that has come apart has one for each run of bodies that are still near each other.
+// Whether a lane starts a group. A ragdoll that has come apart has one for each run of bodies that are still near each
+// other.
 fn starts_group(lane: u32, place: u32, rest_size: f32) -> bool {
     if place % GROUP_SIZE == 0u {
         return true;

@@ -18,7 +18,8 @@ struct PackedBox {
     word: u32,
 }
 
-// The level of an isolated ragdoll's group, which is in no cell. Its key is the ragdoll's first body, and `next` its number of bodies.
+// The level of an isolated ragdoll's group, which is in no cell. Its key is the ragdoll's first body, and `next` its
+// number of bodies.
 const NO_LEVEL = 31u;
 const GROUP_SIZE = 32u;
 const BOX_SHIFT = 13u;

@@ -54,7 +54,8 @@ fn inherited(before: u32, points: Manifold) -> mat4x3f {
         let distances = select(away, vec4f(APART), parts[3] == vec4f(APART));
         let is_nearest = vec4f(distances == vec4f(min(min(distances.x, distances.y), min(distances.z, distances.w))));
         let impulse = manifolds[at + 2u].value / dot(is_nearest, vec4f(1.0));
-        impulses += mat4x3f(impulse * is_nearest.x, impulse * is_nearest.y, impulse * is_nearest.z, impulse * is_nearest.w);
+        impulses +=
+            mat4x3f(impulse * is_nearest.x, impulse * is_nearest.y, impulse * is_nearest.z, impulse * is_nearest.w);
     }
     return impulses;
 }
@@ -99,7 +100,8 @@ fn visit_colliders(pair: ColliderPair) {
     }
     let cores = a.radius + b.radius;
     nearest.gap += cores;
-    var points = manifold_of(face_toward(a, -n), face_toward(b, n), nearest, min(spacing_on(a), spacing_on(b)), within + cores);
+    var points =
+        manifold_of(face_toward(a, -n), face_toward(b, n), nearest, min(spacing_on(a), spacing_on(b)), within + cores);
     let count = dot(vec4u(transpose(points)[3] != vec4f(APART)), vec4u(1u));
     let at = append(count);
     if at == NONE {
@@ -111,7 +113,12 @@ fn visit_colliders(pair: ColliderPair) {
     manifolds[at + 2u] = Slot(vec3f(mixed_material(pair.a_material, pair.b_material), 0.0), pair.key);
 
     let shift = (radii.x - a.radius) * n - advanced(sweep);
-    var anchors = Manifold(anchored(points[0], shift), anchored(points[1], shift), anchored(points[2], shift), anchored(points[3], shift));
+    var anchors = Manifold(
+        anchored(points[0], shift),
+        anchored(points[1], shift),
+        anchored(points[2], shift),
+        anchored(points[3], shift),
+    );
     var impulses = inherited(select(NONE, before, dot(old_normal, n) > SAME_SURFACE), anchors);
     for (var point = at + HEAD_SLOTS; points[0].w != APART; point += POINT_SLOTS) {
         let on_second = points[0].xyz - (points[0].w + radii.y - b.radius) * n - apart;
@@ -129,7 +136,8 @@ fn visit_pair(first: Body, second: Body) {
     rotations = mat2x4f(first.rotation, second.rotation);
     apart = offset(first.position, second.position);
     travel = (first.velocity - second.velocity) * job.dt;
-    let tips = tip_speed(first, templates[template_of(first.info)].shape) + tip_speed(second, templates[template_of(second.info)].shape);
+    let tips = tip_speed(first, templates[template_of(first.info)].shape)
+        + tip_speed(second, templates[template_of(second.info)].shape);
     reach = step_reach(travel, tips * job.dt);
     has_history = !has(first.info | second.info, WOKEN);
     search_colliders(first, second);

@@ -72,7 +72,12 @@ fn main(@builtin(workgroup_id) id: vec3u, @builtin(local_invocation_index) lane:
         let touch = kept[at].touch;
         let height = dot(offset(start, me.position) + touch.point, touch.normal);
         let anchor = rotate(conjugate(me.rotation), touch.anchor);
-        store_static(base, at, StaticContact(touch.normal, height, anchor, touch.radius, kept[at].material), impulses[at]);
+        store_static(
+            base,
+            at,
+            StaticContact(touch.normal, height, anchor, touch.radius, kept[at].material),
+            impulses[at],
+        );
         nearest = min(nearest, gap_of(touch));
     }
     store_statics(base, Statics(start, 0.9 * core.w + nearest, kept_count));

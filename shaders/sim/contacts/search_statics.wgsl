@@ -10,7 +10,8 @@ var<private> touched_material: vec2f;
 
 // The ground under something of this size, as one triangle of earth.
 fn ground_triangle(height: f32, size: f32) -> Triangle {
-    let corners = mat3x3f(vec3f(-2.0 * size, -height, -size), vec3f(0.0, -height, 3.0 * size), vec3f(2.0 * size, -height, -size));
+    let corners =
+        mat3x3f(vec3f(-2.0 * size, -height, -size), vec3f(0.0, -height, 3.0 * size), vec3f(2.0 * size, -height, -size));
     return Triangle(corners, vec3f(0, 1, 0), vec3f(0.0), BACKING_EARTH, vec3f(0, 1, 0), NONE);
 }
 

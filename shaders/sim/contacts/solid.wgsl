@@ -19,7 +19,11 @@ fn core_of(body: Body) -> vec4f {
 // The fastest that spin moves any point that can touch. A ball's turning in place does not count.
 fn tip_speed(body: Body, shape: Shape) -> f32 {
     let of_capsule = length(cross(body.spin, x_axis(body.rotation))) * (shape.half_length * body.scale);
-    return select(length(body.spin) * (shape.half_length + shape.radius) * body.scale, of_capsule, is_one_capsule(shape));
+    return select(
+        length(body.spin) * (shape.half_length + shape.radius) * body.scale,
+        of_capsule,
+        is_one_capsule(shape),
+    );
 }
 
 // The layers that a body is in, and those that it meets.

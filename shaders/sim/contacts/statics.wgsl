@@ -32,7 +32,11 @@ fn load_statics(base: u32) -> Statics {
     let head = own[slot(base, PLANE_STATICS)];
     let count = head.word & ((1u << COUNT_BITS) - 1u);
     // A slot that has been cleared may have all its bits set.
-    return Statics(vec3i(head.value) << START_SHIFT, f32(head.word >> COUNT_BITS) * POSITION_UNIT, select(0u, count, count <= MOST_STATICS));
+    return Statics(
+        vec3i(head.value) << START_SHIFT,
+        f32(head.word >> COUNT_BITS) * POSITION_UNIT,
+        select(0u, count, count <= MOST_STATICS),
+    );
 }
 
 fn store_statics(base: u32, statics: Statics) {

@@ -48,7 +48,10 @@ fn measure_joint(joint: JointTemplate, first_of_ragdoll: u32) {
     count(SUM_JOINTS, 1u);
     record(HISTOGRAM_GAP, length(gap));
     if !ignores_limits(joint, child.info) {
-        let swing = vec2f(hard_excess(geometry.swing[0], joint.swing_response), hard_excess(geometry.swing[1], joint.swing_response));
+        let swing = vec2f(
+            hard_excess(geometry.swing[0], joint.swing_response),
+            hard_excess(geometry.swing[1], joint.swing_response),
+        );
         record(HISTOGRAM_LIMIT, max(length(swing), hard_excess(geometry.twist, joint.twist_response)));
     }
 }

@@ -85,5 +85,9 @@ fn report_overlap(finding: Finding) {
 // `guess` points from the query's shape toward the other.
 fn overlap_with(other: Convex, guess: vec3f) -> Meeting {
     let apart = separate(other, query_shape(), guess, 0.0);
-    return Meeting(apart.witness - apart.normal * other.radius, -apart.normal, select(APART, apart.gap, apart.gap < 0.0));
+    return Meeting(
+        apart.witness - apart.normal * other.radius,
+        -apart.normal,
+        select(APART, apart.gap, apart.gap < 0.0),
+    );
 }

@@ -30,7 +30,11 @@ fn entry_into(path: Path, low: vec3f, high: vec3f) -> f32 {
 
 fn entry_into_node(path: Path, node: u32) -> f32 {
     let sides = tree[node];
-    return entry_into(path, (vec3f(low_of(sides)) - NODE_ORIGIN) * NODE_UNIT, (vec3f(high_of(sides)) - NODE_ORIGIN) * NODE_UNIT);
+    return entry_into(
+        path,
+        (vec3f(low_of(sides)) - NODE_ORIGIN) * NODE_UNIT,
+        (vec3f(high_of(sides)) - NODE_ORIGIN) * NODE_UNIT,
+    );
 }
 
 fn meet_collider(row: u32, body: Body, centre: vec3f) -> Meeting {
@@ -48,7 +52,8 @@ fn comes_near(body: Body) -> bool {
     let centre = offset(query.origin, body.position);
     let outline = outline_of(body);
     let axes = to_matrix(body.rotation);
-    let path = path_of(-centre * axes - outline.middle, query.direction * axes, vec3f(length(query.size) + query.radius));
+    let path =
+        path_of(-centre * axes - outline.middle, query.direction * axes, vec3f(length(query.size) + query.radius));
     return entry_into(path, -outline.half_extents, outline.half_extents) < APART;
 }
 

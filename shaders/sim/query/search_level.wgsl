@@ -44,7 +44,8 @@ fn sweep_ball(so_far: Finding) -> Finding {
         }
         let met = cast_at_convex(convex_triangle(triangle.corners), best.distance);
         // Of the triangles that it starts in, the nearest to its centre stands for them all.
-        let is_deeper = met.distance == 0.0 && (best.kind == FOUND_NOTHING || length_squared(met.point) < length_squared(best.point));
+        let is_deeper = met.distance == 0.0
+            && (best.kind == FOUND_NOTHING || length_squared(met.point) < length_squared(best.point));
         if met.distance < best.distance || is_deeper {
             best = finding_of(met, FOUND_LEVEL, triangle.piece);
             walk.limit = met.distance / max(so_far.distance, 1e-9);

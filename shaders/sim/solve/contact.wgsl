@@ -44,13 +44,30 @@ struct ContactResult {
 // A lone body that goes more than its own width in a substep. It stops short at the first thing in its path, and
 // only then hits it, so what stands behind that is not touched.
 fn is_bullet(body: Body, shape: Shape) -> bool {
-    return SWEPT && has(shape.flags, LOOSE) && body.inverse_mass > 0.0 && length(body.velocity) * job.h > 2.0 * shape.radius * body.scale;
+    return SWEPT && has(shape.flags, LOOSE) && body.inverse_mass > 0.0
+        && length(body.velocity) * job.h > 2.0 * shape.radius * body.scale;
 }
 
-fn contact_of(first_arm: vec3f, second_arm: vec3f, normal: vec3f, gap: f32, velocity: vec3f, pairing: Pairing) -> Contact {
+fn contact_of(
+    first_arm: vec3f,
+    second_arm: vec3f,
+    normal: vec3f,
+    gap: f32,
+    velocity: vec3f,
+    pairing: Pairing,
+) -> Contact {
     let approach = -dot(velocity, normal);
     let bounces = SURFACES && approach > max(BOUNCE_SPEED, gap * job.inverse_h);
-    return Contact(first_arm, second_arm, normal, gap, velocity, pairing, select(0.0, pairing.material.y * approach, bounces), 0.0);
+    return Contact(
+        first_arm,
+        second_arm,
+        normal,
+        gap,
+        velocity,
+        pairing,
+        select(0.0, pairing.material.y * approach, bounces),
+        0.0,
+    );
 }
 
 fn is_closing(contact: Contact) -> bool {

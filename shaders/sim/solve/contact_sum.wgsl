@@ -63,7 +63,12 @@ fn next_turn(turn: Turn, contact: Contact) -> Turn {
     let is_over = turn.point + 1u == turn.points;
     let bounces = SURFACES && turn.may_bounce && contact.rebound > 0.0;
     let passes_left = select(turn.passes_left, BOUNCE_PASSES, bounces) - u32(is_over);
-    return Turn(select(turn.point + 1u, 0u, is_over), turn.points, passes_left, turn.may_bounce && !bounces && !is_over);
+    return Turn(
+        select(turn.point + 1u, 0u, is_over),
+        turn.points,
+        passes_left,
+        turn.may_bounce && !bounces && !is_over,
+    );
 }
 
 fn answer(copy: ptr<function, Copy>, arm: vec3f, impulse: vec3f, push: vec3f) {
@@ -75,6 +80,9 @@ fn answer(copy: ptr<function, Copy>, arm: vec3f, impulse: vec3f, push: vec3f) {
 fn between_copies(contact: Contact, first: Copy, second: Copy) -> Contact {
     var now = contact;
     now.velocity = velocity_at(first.velocity, contact.first_arm) - velocity_at(second.velocity, contact.second_arm);
-    now.parted = dot(velocity_at(first.correction, contact.first_arm) - velocity_at(second.correction, contact.second_arm), contact.normal);
+    now.parted = dot(
+        velocity_at(first.correction, contact.first_arm) - velocity_at(second.correction, contact.second_arm),
+        contact.normal,
+    );
     return now;
 }

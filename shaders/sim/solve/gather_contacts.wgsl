@@ -11,7 +11,15 @@ var<storage, read_write> pairs: array<Pair>;
 // Metres above the ground at which a cap starts to be watched, besides what it moves in a substep.
 const GROUND_REACH = 0.08;
 
-fn gather_ground(sum: ptr<function, ContactSum>, me: Body, capsule: Capsule, share: Mass, pairing: Pairing, end: f32, at: u32) {
+fn gather_ground(
+    sum: ptr<function, ContactSum>,
+    me: Body,
+    capsule: Capsule,
+    share: Mass,
+    pairing: Pairing,
+    end: f32,
+    at: u32,
+) {
     let up = vec3f(0.0, 1.0, 0.0);
     let arm = capsule.axis * (capsule.half_length * end) - capsule.radius * up;
     let velocity = velocity_at(Motion(me.velocity, me.spin), arm);
@@ -32,7 +40,11 @@ fn capsule_contact(me: Body, mine: Capsule, other: Body, theirs: Capsule, is_fir
     let second = Motion(select(me.velocity, other.velocity, is_first), select(me.spin, other.spin, is_first));
     var sweep = start_sweep((first.linear - second.linear) * job.h);
     var closest = closest_points(a, b, apart, PARALLEL);
-    while SWEPT && advance(&sweep, length(closest.between) - a.radius - b.radius, closest.between / max(length(closest.between), 1e-6)) {
+    while SWEPT && advance(
+        &sweep,
+        length(closest.between) - a.radius - b.radius,
+        closest.between / max(length(closest.between), 1e-6),
+    ) {
         closest = closest_points(a, b, apart - advanced(sweep), PARALLEL);
     }
     let distance = length(closest.between);
@@ -77,7 +89,11 @@ fn gather_contacts(index: u32, base: u32, me: Body, shape: Shape, first_pair: u3
         let other_shape = templates[template_of(other.info)].shape;
         let is_first = index < partner;
         let has_bullet = is_bullet(me, shape) || is_bullet(other, other_shape);
-        let pairing = Pairing(mixed_material(shape.material, other_shape.material), has(me.info | other.info, CONTROLLED), has_bullet);
+        let pairing = Pairing(
+            mixed_material(shape.material, other_shape.material),
+            has(me.info | other.info, CONTROLLED),
+            has_bullet,
+        );
         let contact = capsule_contact(me, capsule, other, capsule_of(other, other_shape), is_first, pairing);
         if is_closing(contact) || any(pair.impulse != vec3f(0.0)) {
             let their_share = split_mass(mass_of(other, other_shape), split_of(other.info));

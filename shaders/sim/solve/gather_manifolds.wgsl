@@ -27,7 +27,8 @@ fn gather_manifold(sum: ptr<function, ContactSum>, at: u32, me: Body, shape: Sha
         let is_last_pass = turn.passes_left == 1u;
         let first_arm = rotate(first.rotation, manifolds[point].value) - radii.x * n;
         let second_arm = rotate(second.rotation, manifolds[point + 1u].value) + radii.y * n;
-        let velocity = velocity_at(Motion(first.velocity, first.spin), first_arm) - velocity_at(Motion(second.velocity, second.spin), second_arm);
+        let velocity = velocity_at(Motion(first.velocity, first.spin), first_arm)
+            - velocity_at(Motion(second.velocity, second.spin), second_arm);
         let contact = contact_of(first_arm, second_arm, n, dot(first_arm - apart - second_arm, n), velocity, pairing);
         let last = manifolds[point + 2u].value;
         let result = solve_contact(between_copies(contact, a, b), a.share, b.share, last);

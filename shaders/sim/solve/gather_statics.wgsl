@@ -4,7 +4,8 @@
 
 // From the body's centre to where it touches.
 fn static_arm(contact: StaticContact, rotation: vec4f) -> vec3f {
-    return select(x_axis(rotation) * contact.anchor.x, rotate(rotation, contact.anchor), SHAPES) - contact.radius * contact.normal;
+    return select(x_axis(rotation) * contact.anchor.x, rotate(rotation, contact.anchor), SHAPES)
+        - contact.radius * contact.normal;
 }
 
 fn gather_statics(sum: ptr<function, ContactSum>, base: u32, me: Body, shape: Shape, share: Mass) {
@@ -22,7 +23,14 @@ fn gather_statics(sum: ptr<function, ContactSum>, base: u32, me: Body, shape: Sh
         let arm = static_arm(plane, me.rotation);
         let gap = dot(place + arm, plane.normal) - plane.height;
         let velocity = velocity_at(Motion(me.velocity, me.spin), arm);
-        let contact = contact_of(arm, vec3f(0.0), plane.normal, gap, velocity, Pairing(plane.material, false, is_bullet(me, shape)));
+        let contact = contact_of(
+            arm,
+            vec3f(0.0),
+            plane.normal,
+            gap,
+            velocity,
+            Pairing(plane.material, false, is_bullet(me, shape)),
+        );
         let last = own[impulse_slot(base, index)].value;
         let result = solve_contact(between_copies(contact, copy, Copy()), share, Mass(), last);
         own[impulse_slot(base, index)].value = result.impulse;

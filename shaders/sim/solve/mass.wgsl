@@ -22,7 +22,14 @@ struct Motion {
 fn mass_of(body: Body, shape: Shape) -> Mass {
     let per_area = body.inverse_mass / (body.scale * body.scale);
     let inverses = vec3f(shape.inverse_across, shape.inverse_extra, shape.inverse_second) * per_area;
-    return Mass(body.inverse_mass, inverses.x, inverses.y, x_axis(body.rotation), inverses.z, to_matrix(body.rotation)[1]);
+    return Mass(
+        body.inverse_mass,
+        inverses.x,
+        inverses.y,
+        x_axis(body.rotation),
+        inverses.z,
+        to_matrix(body.rotation)[1],
+    );
 }
 
 // The mass divided by `parts`.
@@ -31,11 +38,22 @@ fn split_mass(mass: Mass, parts: f32) -> Mass {
 }
 
 fn scale_mass(mass: Mass, linear: f32, angular: f32) -> Mass {
-    return Mass(mass.inverse * linear, mass.across * angular, mass.extra * angular, mass.axis, mass.second * angular, mass.second_axis);
+    return Mass(
+        mass.inverse * linear,
+        mass.across * angular,
+        mass.extra * angular,
+        mass.axis,
+        mass.second * angular,
+        mass.second_axis,
+    );
 }
 
 fn select_mass(no: Mass, yes: Mass, condition: bool) -> Mass {
-    let numbers = select(vec4f(no.inverse, no.across, no.extra, no.second), vec4f(yes.inverse, yes.across, yes.extra, yes.second), condition);
+    let numbers = select(
+        vec4f(no.inverse, no.across, no.extra, no.second),
+        vec4f(yes.inverse, yes.across, yes.extra, yes.second),
+        condition,
+    );
     let second_axis = select(no.second_axis, yes.second_axis, condition);
     return Mass(numbers.x, numbers.y, numbers.z, select(no.axis, yes.axis, condition), numbers.w, second_axis);
 }
