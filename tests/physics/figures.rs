@@ -65,6 +65,7 @@ fn assert_meets_its_bounds(quality: Quality, bounds: [[f64; 2]; 4], end_speed: f
         [(Workload::Field, 0.10..0.13), (Workload::Crowd, 0.155..0.2), (Workload::Heap, 0.27..0.39)]
     {
         let figures = workload.builder(256, quality.into()).unwrap().build(&GPU).unwrap().run(10.0).unwrap();
+        println!("{quality:?} {workload:?}: {}", serde_json::json!(figures));
         let overlap = bounds[if workload == Workload::Heap { 3 } else { 2 }];
         for (error, [worst, end]) in
             [(figures.gap_mm, bounds[0]), (figures.limit_deg, bounds[1]), (figures.overlap_mm, overlap)]

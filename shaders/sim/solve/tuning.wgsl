@@ -17,7 +17,7 @@ const MAX_TURN = 0.2;
 // An anchor forgets up to this share of its multiplier, at LEAK_SPEED (m/s) and above.
 // The impulse stored by an impact would otherwise come back as a bounce.
 const LEAK = select(0.1, 0.0, TEXTBOOK);
-const LEAK_SPEED = 3.0;
+const LEAK_SPEED = 2.0;
 // A contact shares a body's mass once it is within this many metres of closing.
 const NEARLY_TOUCHING = 0.0005;
 // In m/s: a slower impact does not bounce, so that a bouncing ball comes to rest.
