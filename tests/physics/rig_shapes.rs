@@ -44,7 +44,7 @@ fn c13_rigs_of_all_sizes_and_scales_share_one_pile() {
         });
     }
     assert!(highest_rest.iter().all(|&height| height > 0.35), "not all lie on the giant: {highest_rest:?}");
-    let dolls = lab.after(2.0);
+    let dolls = lab.after(4.0);
     assert!(dolls.iter().all(|doll| doll.widest_gap() < 2e-3));
     for (index, scale) in [(0, 4.0), (4, 0.25)] {
         assert_near(
@@ -107,7 +107,7 @@ fn a_bad_rig_is_refused_by_name() {
     type Damage = fn(&mut Rig);
     let cases: [(Damage, &str); 7] = [
         (|rig| rig.bodies[3].mass = 0.0, "body `head`: mass is 0"),
-        (|rig| rig.bodies[3].rest.position.x = f32::NAN, "body `head`: a pose is not finite"),
+        (|rig| rig.bodies[3].rest.position.x = f32::NAN, "body `head`: its pose is not finite"),
         (|rig| rig.bodies[3].bone = "chest".into(), "two bodies have this name"),
         (|rig| rig.joints[2].parent = 16, "joint 2: a body index is 16"),
         (

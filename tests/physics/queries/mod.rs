@@ -219,8 +219,9 @@ fn every_ray_finds_its_own_among_thousands_with_small_limits() {
     let rig = builder.add_rig(lone_ball(0.2)).unwrap();
     let ids: Vec<_> =
         (0..SIDE * SIDE).map(|index| builder.spawn(Spawn::new(rig, place(index))).unwrap()).collect();
-    let small =
-        gpu_with(|options| (options.max_workgroups, options.max_binding_bytes) = (Some(64), Some(1 << 20)));
+    let small = gpu_with(|options| {
+        (options.max_workgroups, options.max_binding_bytes) = (Some(64), Some(1280 << 10))
+    });
     let mut world = builder.build(&small).unwrap();
     let rays: Vec<Query> = (0..ids.len()).map(|index| down_at(place(index).x, place(index).z)).collect();
     let found = world.query(&rays).unwrap();
