@@ -39,14 +39,17 @@ impl AdapterInfo {
 
 /// Every adapter, the fastest kind first, which is the order that indices refer to. None at all is an error.
 pub fn adapters() -> Result<Vec<AdapterInfo>> {
-    Ok(enumerate()?.iter().map(AdapterInfo::of).collect())
+    Ok(enumerate(&instance())?.iter().map(AdapterInfo::of).collect())
 }
 
-fn enumerate() -> Result<Vec<wgpu::Adapter>> {
+pub(super) fn instance() -> wgpu::Instance {
     let mut descriptor = wgpu::InstanceDescriptor::new_without_display_handle();
     // Indirect dispatches are sized by our own kernels, within the limits.
     descriptor.flags.remove(wgpu::InstanceFlags::VALIDATION_INDIRECT_CALL);
-    let instance = wgpu::Instance::new(descriptor.with_env());
+    wgpu::Instance::new(descriptor.with_env())
+}
+
+fn enumerate(instance: &wgpu::Instance) -> Result<Vec<wgpu::Adapter>> {
     let mut found = pollster::block_on(instance.enumerate_adapters(wgpu::Backends::all()));
     let prefers_low_power = wgpu::PowerPreference::from_env() == Some(wgpu::PowerPreference::LowPower);
     found.sort_by_key(|adapter| match adapter.get_info().device_type {
@@ -62,11 +65,16 @@ fn enumerate() -> Result<Vec<wgpu::Adapter>> {
     Ok(found)
 }
 
-/// The adapter with this index or with this text in its name; failing that, WGPU_ADAPTER_NAME's, or the first.
-pub(super) fn choose(wanted: Option<&str>) -> Result<wgpu::Adapter> {
-    let mut found = enumerate()?;
+/// The adapter with this index or with this text in its name; failing that, WGPU_ADAPTER_NAME's, or the first
+/// that suits.
+pub(super) fn choose(
+    instance: &wgpu::Instance,
+    wanted: Option<&str>,
+    suits: impl Fn(&wgpu::Adapter) -> bool,
+) -> Result<wgpu::Adapter> {
+    let mut found = enumerate(instance)?;
     let Some(wanted) = wanted.map(str::to_owned).or_else(|| std::env::var("WGPU_ADAPTER_NAME").ok()) else {
-        return Ok(found.swap_remove(0));
+        return Ok(found.swap_remove(found.iter().position(suits).unwrap_or(0)));
     };
     let names: Vec<String> = found.iter().map(|adapter| adapter.get_info().name).collect();
     let by_index = wanted.parse::<usize>().ok();

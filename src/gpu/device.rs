@@ -59,8 +59,11 @@ pub struct Gpu {
 impl Gpu {
     /// Opens an adapter. It needs no window and no optional feature.
     pub fn new(options: &GpuOptions) -> Result<Self> {
-        let adapter = adapters::choose(options.adapter.as_deref())?;
-        let info = AdapterInfo::of(&adapter);
+        Self::on(&adapters::choose(&adapters::instance(), options.adapter.as_deref(), |_| true)?, options)
+    }
+
+    pub(super) fn on(adapter: &wgpu::Adapter, options: &GpuOptions) -> Result<Self> {
+        let info = AdapterInfo::of(adapter);
         let (mut limits, features) = if options.portable {
             (wgpu::Limits::default(), wgpu::Features::empty())
         } else {

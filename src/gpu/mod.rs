@@ -5,6 +5,8 @@ mod buffers;
 mod device;
 mod kernel;
 pub(crate) mod shader;
+#[cfg(feature = "window")]
+pub(crate) mod surface;
 
 pub use adapters::{AdapterInfo, adapters};
 pub(crate) use buffers::{Buffer, Readback};

@@ -47,6 +47,10 @@ impl Document {
         Ok(document)
     }
 
+    pub(super) fn file(&self) -> Option<&Path> {
+        self.file.as_deref()
+    }
+
     /// The file, if nothing is in it, which is more often an accident than a wish for the defaults.
     pub(super) fn empty_file(&self) -> Option<&Path> {
         self.file.as_deref().filter(|_| self.text.trim().is_empty())

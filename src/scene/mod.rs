@@ -12,6 +12,7 @@ mod emit;
 mod event_keys;
 mod events;
 mod expect;
+mod files;
 mod format;
 mod joint_parts;
 mod layout;
@@ -31,6 +32,7 @@ use std::path::Path;
 
 pub use build::Cast;
 pub use expect::Verdict;
+pub(crate) use files::Recipe;
 use toml::Value;
 pub use workload::Workload;
 
