@@ -2,6 +2,7 @@
 
 mod clip;
 mod mannequin;
+pub(crate) mod markers;
 mod mesh;
 mod names;
 mod read;
@@ -13,6 +14,7 @@ use glam::Vec3;
 
 pub use clip::{Channel, Clip, Interpolation, Property};
 pub use mesh::{Influence, Mesh};
+pub(crate) use names::words;
 pub use read::LoadOptions;
 pub use skeleton::{Bone, Skeleton, Transform};
 pub use summary::{ClipSummary, MeshSummary, Summary};
@@ -33,12 +35,22 @@ pub struct Character {
     pub unit_scale: f32,
     /// The way that the character faces at rest, if its format says: -Z in VRM 0.x, and +Z in VRM 1.
     pub forward: Option<Vec3>,
+    /// The nodes on which physics is authored.
+    pub(crate) markers: Vec<markers::Marker>,
 }
 
 impl Default for Character {
     fn default() -> Self {
-        let (meshes, clips, warnings) = Default::default();
-        Self { skeleton: Skeleton::default(), meshes, clips, warnings, unit_scale: 1.0, forward: None }
+        let (meshes, clips, warnings, markers) = Default::default();
+        Self {
+            skeleton: Skeleton::default(),
+            meshes,
+            clips,
+            warnings,
+            markers,
+            unit_scale: 1.0,
+            forward: None,
+        }
     }
 }
 

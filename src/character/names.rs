@@ -1,4 +1,4 @@
-//! Names for things that a file left unnamed or named twice, and lists of names for messages.
+//! Names for things that a file left unnamed or named twice, lists of names for messages, and the words in a name.
 
 use std::collections::{HashMap, HashSet};
 
@@ -38,4 +38,26 @@ pub(super) fn listed(names: &[impl AsRef<str>]) -> String {
         0 => shown.join(", "),
         more => format!("{} and {more} more", shown.join(", ")),
     }
+}
+
+/// The words and numbers of a bone's name in lower case, without a namespace such as `mixamorig:`.
+/// `IKLeftArm_02` is ik, left, arm, 02.
+pub(crate) fn words(name: &str) -> Vec<String> {
+    let letters: Vec<char> = name.rsplit([':', '|']).next().unwrap_or(name).chars().collect();
+    let mut words: Vec<String> = Vec::new();
+    for (at, &letter) in letters.iter().enumerate().filter(|(_, letter)| letter.is_alphanumeric()) {
+        let before = at.checked_sub(1).map_or(' ', |before| letters[before]);
+        let opens_word =
+            before.is_lowercase() || letters.get(at + 1).is_some_and(|after| after.is_lowercase());
+        if !before.is_alphanumeric()
+            || before.is_numeric() != letter.is_numeric()
+            || letter.is_uppercase() && opens_word
+        {
+            words.push(String::new());
+        }
+        if let Some(word) = words.last_mut() {
+            word.extend(letter.to_lowercase());
+        }
+    }
+    words
 }

@@ -9,6 +9,8 @@ use crate::io::{Error, Result, check_range};
 
 /// A hull that is thinner than this share of its length is flat, as far as f32 can tell.
 const FLAT: f32 = 1e-4;
+/// A simplified hull has at least as many corners as a box.
+const FEWEST_CORNERS: usize = 8;
 
 /// A convex polyhedron. Clones share its data.
 #[derive(Clone, Debug, PartialEq)]
@@ -29,13 +31,30 @@ impl Hull {
     /// The convex hull of some points. Points that all lie in a plane are refused, as is a hull that is under
     /// 0.2 mm thick or over 40 m long.
     pub fn new(points: &[Vec3]) -> Result<Self> {
+        Self::with_at_most(points, Self::MAX_VERTICES)
+    }
+
+    /// A hull with few corners that no point is more than `error` metres outside, as far as
+    /// [`Hull::MAX_VERTICES`] allows.
+    pub fn approximating(points: &[Vec3], error: f32) -> Result<Self> {
+        let whole = Self::new(points)?;
+        let counts = std::iter::successors(Some(FEWEST_CORNERS), |count| Some(count + count / 4));
+        let mut simpler = counts
+            .take_while(|&count| count < whole.vertices().len())
+            .filter_map(|count| Self::with_at_most(whole.vertices(), count).ok());
+        let found =
+            simpler.find(|hull| whole.vertices().iter().all(|&corner| hull.distance(corner) <= error));
+        Ok(found.unwrap_or(whole))
+    }
+
+    fn with_at_most(points: &[Vec3], corners: usize) -> Result<Self> {
         if let Some(index) = points.iter().position(|point| !point.is_finite()) {
             return Err(Error::input(format!("point {index} of the hull is not finite")));
         }
         if points.len() < 4 {
             return Err(Error::input(format!("a hull needs at least 4 points, and has {}", points.len())));
         }
-        let (vertices, triangles) = wrap(points, widest_tetrahedron(points)?, Self::MAX_VERTICES);
+        let (vertices, triangles) = wrap(points, widest_tetrahedron(points)?, corners);
         let hull = Self::from_mesh(vertices, triangles);
         check_range("half the hull's thickness", hull.inner_radius(), HALF_SIZE_M).map(|()| hull)
     }

@@ -8,6 +8,8 @@ use super::Shape;
 
 /// Sides of a round shape. The mesh is within 1% of the radius of the true surface.
 const SIDES: u32 = 32;
+/// Its multiples fill the range from 0 to 1 evenly.
+const GOLDEN_SECTION: f32 = 0.618_034;
 
 /// The surface of a [`Shape`], in its own frame. Vertices are repeated along sharp edges.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -49,6 +51,25 @@ impl Shape {
             }
         }
         mesh
+    }
+
+    /// Points spread evenly over its surface, each with the area that it stands for.
+    pub(crate) fn surface_points(&self, count: usize) -> Vec<(Vec3, f32)> {
+        let ShapeMesh { positions, triangles, .. } = self.mesh();
+        let corners = |triangle: &[u32; 3]| triangle.map(|corner| positions[corner as usize]);
+        let area_of = |[a, b, c]: [Vec3; 3]| 0.5 * (b - a).cross(c - a).length();
+        let each = triangles.iter().map(corners).map(area_of).sum::<f32>() / count as f32;
+        let (mut points, mut passed) = (Vec::with_capacity(count), 0.0);
+        for [a, b, c] in triangles.iter().map(corners) {
+            let area = area_of([a, b, c]);
+            while (points.len() as f32 + 0.5) * each < passed + area {
+                let out = (((points.len() as f32 + 0.5) * each - passed) / area).sqrt();
+                let across = (points.len() as f32 * GOLDEN_SECTION).fract();
+                points.push((a.lerp(b.lerp(c, across), out), each));
+            }
+            passed += area;
+        }
+        points
     }
 }
 

@@ -1,5 +1,6 @@
 //! Rigid poses, collision shapes with their mass properties and meshes, materials and collision filters.
 
+mod distance;
 mod filter;
 mod hull;
 mod mass;

@@ -2,24 +2,32 @@
 //!
 //! A rig is a template; the ragdolls of a world are its instances. Its numbers are in model space, in the rest pose.
 
+mod angles;
 mod body;
 mod collider;
+mod condition;
 mod fit;
 mod joint;
 mod joint_settings;
+mod pairs;
+mod posing;
 mod preset;
+mod problems;
 mod reference;
 mod solid;
 mod validate;
 
+pub(crate) use angles::JointAngles;
 pub use body::Body;
 pub use collider::Collider;
-pub use fit::{FitOptions, FitScore};
+pub use fit::{ColliderKind, FitOptions, FitScore};
 pub use joint::{ControlJoint, ControlTarget, Joint, OnActivation};
 pub use joint_settings::{
     AngularDrive, Drive, JointSettings, LimitResponse, Motion, Spring, SpringKind, Tolerance,
 };
+pub(crate) use posing::Poser;
 pub use preset::{DEFAULT_PRESET, Preset};
+pub use problems::{Problem, ProblemKind, Severity};
 
 /// The most bodies in one rig, and the most joints: a ragdoll is solved inside one workgroup.
 pub const MAX_PARTS: usize = 256;
@@ -67,6 +75,11 @@ impl Rig {
     /// The sum of the bodies' masses, in kilograms.
     pub fn mass(&self) -> f32 {
         self.bodies.iter().map(|body| body.mass).sum()
+    }
+
+    /// The pose in model space of each body's bone, at rest.
+    pub fn rest_pose(&self) -> Vec<crate::geometry::Pose> {
+        self.bodies.iter().map(|body| body.rest).collect()
     }
 
     /// The lowest and highest corner of the box round the colliders in the rest pose.

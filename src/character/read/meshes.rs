@@ -3,6 +3,7 @@
 use glam::{Affine3A, Mat4};
 
 use super::bones::Bones;
+use crate::character::markers::bone_of;
 use crate::character::names::{listed, unique_names};
 use crate::character::{Influence, Mesh};
 use crate::io::gltf::json::accessor::Type;
@@ -67,6 +68,8 @@ pub(super) fn read(
         turn_mirrored_triangles(&mut mesh, &rest);
         meshes.extend((!mesh.triangles.is_empty()).then_some(mesh));
     }
+    // One that is named after a bone is its proxy.
+    loose.retain(|name| bone_of(&bones.skeleton, name).is_none());
     if !loose.is_empty() {
         warnings.push(format!("meshes that no bone moves are left out: {}", listed(&loose)));
     }

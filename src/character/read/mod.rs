@@ -2,6 +2,7 @@
 
 mod bones;
 mod clips;
+mod markers;
 mod meshes;
 mod units;
 mod vrm;
@@ -46,6 +47,17 @@ impl Character {
     }
 }
 
+impl Character {
+    /// Takes proxy meshes and physics nodes from a second glTF file, which has the character's unit and rest pose.
+    /// Any mesh there that is named after a bone is a proxy.
+    pub fn add_proxy_file(&mut self, path: impl AsRef<Path>) -> Result<()> {
+        let gltf = Gltf::open(path.as_ref())?;
+        let added = markers::read_proxy_file(&gltf, self).map_err(|error| error.in_file(path))?;
+        self.markers.extend(added);
+        Ok(())
+    }
+}
+
 impl Summary {
     /// Describes any file that [`Character::load_with`] reads, and also one that has no skeleton.
     pub fn of_file(path: impl AsRef<Path>, options: &LoadOptions) -> Result<Self> {
@@ -80,8 +92,12 @@ fn read_contents(gltf: &Gltf, file_stem: &str, options: &LoadOptions) -> Result<
     let clips = clips::read(gltf, &bones, file_stem)?;
     let is_scenery = bones.skeleton.bones.is_empty() || !bones.declared && !meshes.is_empty();
     let forward = humanoid.forward;
+    let nodes = markers::read(gltf, &tree, &bones, &bones.skeleton)?;
     let mut character =
-        Character { skeleton: bones.skeleton, meshes, clips, warnings, forward, unit_scale: 1.0 };
+        Character { skeleton: bones.skeleton, meshes, clips, warnings, forward, ..Character::default() };
+    if !is_scenery {
+        character.adopt_markers(nodes);
+    }
     // Only a character has a size that its unit can be guessed from.
     units::convert_to_metres(&mut character, options.unit_scale.or(is_scenery.then_some(1.0)))?;
     Ok(if is_scenery { Contents::Scenery(character) } else { Contents::Character(character) })

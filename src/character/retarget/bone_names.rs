@@ -1,5 +1,7 @@
 //! Bone names without what one exporter or rigging convention adds to them.
 
+use crate::character::words;
+
 /// First words that tell of the tool or the rig, not of the bone.
 const PREFIXES: [&str; 14] = [
     "mixamorig",
@@ -48,7 +50,7 @@ pub(super) struct PlainName {
 
 impl PlainName {
     pub(super) fn new(name: &str) -> Self {
-        let words = words(name.rsplit([':', '|']).next().unwrap_or(name));
+        let words = words(name);
         let mut words = &words[..];
         while let [first, rest @ ..] = words
             && PREFIXES.contains(&first.as_str())
@@ -97,25 +99,4 @@ impl PlainName {
             joints.get(usize::try_from(self.numbers.first()?.checked_sub(1)?).ok()?)?
         ))
     }
-}
-
-/// In lower case, split at punctuation, at capitals and between letters and digits.
-fn words(name: &str) -> Vec<String> {
-    let letters: Vec<char> = name.chars().collect();
-    let mut words: Vec<String> = Vec::new();
-    for (at, &letter) in letters.iter().enumerate().filter(|(_, letter)| letter.is_alphanumeric()) {
-        let before = at.checked_sub(1).map_or(' ', |before| letters[before]);
-        let opens_word =
-            before.is_lowercase() || letters.get(at + 1).is_some_and(|after| after.is_lowercase());
-        if !before.is_alphanumeric()
-            || before.is_numeric() != letter.is_numeric()
-            || letter.is_uppercase() && opens_word
-        {
-            words.push(String::new());
-        }
-        if let Some(word) = words.last_mut() {
-            word.extend(letter.to_lowercase());
-        }
-    }
-    words
 }

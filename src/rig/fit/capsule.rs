@@ -1,4 +1,4 @@
-//! The one collider shape that is fitted, and its distances.
+//! The shape that is fitted first, and that every other is made from.
 
 use glam::Vec3;
 

@@ -3,8 +3,11 @@
 //! The skin is sampled, the skeleton is read as anatomy, bones are chosen, and each gets a capsule, a
 //! mass and a joint. Everything is worked out in model space, so the bones' own axes never matter.
 
+pub(super) mod authored;
 mod bare;
 mod capsule;
+mod clip_limits;
+mod colliders;
 mod exclusions;
 mod graft;
 mod humanoid;
@@ -24,9 +27,10 @@ mod spread;
 mod tree;
 
 use glam::Vec3;
-pub use options::FitOptions;
+pub use options::{ColliderKind, FitOptions};
 pub use score::FitScore;
 
+use self::authored::Authored;
 use self::humanoid::Humanoid;
 use self::names::Hint;
 use self::tree::Tree;
@@ -35,10 +39,14 @@ use crate::character::Character;
 use crate::geometry::Pose;
 use crate::io::{Error, Result, check_range};
 
+/// As a share of the character's size.
+const USUAL_HULL_ERROR: f32 = 0.005;
+
 impl Rig {
-    /// Builds a ragdoll for a character: a capsule on each major bone, masses by volume, and joints with limits.
+    /// Builds a ragdoll for a character: a collider on each major bone, masses by volume, and joints with limits.
     ///
     /// The bodies form one tree, in depth-first order, and joint `i` holds body `i + 1` to its parent.
+    /// Physics that is authored in the character's file has the last word, after `include` and `exclude`.
     /// It fails if there is nothing to rig, or if `options` name a bone or mesh that the character lacks.
     pub fn fit(character: &Character, options: &FitOptions) -> Result<Self> {
         options.validate()?;
@@ -61,29 +69,49 @@ impl Rig {
             Tree::new(skeleton, &origins, &hints, &skin).ok_or_else(|| nothing_to_rig(character))?;
         let humanoid = Humanoid::recognise(&mut tree, character.forward);
         let (tree, humanoid) = (&tree, humanoid.as_ref());
-        let chosen = select::choose(tree, humanoid, options.volume_threshold, &wishes);
+        let authored =
+            if options.authored { Authored::of(character)? } else { vec![Authored::default(); rest.len()] };
+        let choose =
+            |wishes: &[Option<bool>]| select::choose(tree, humanoid, options.volume_threshold, wishes);
+        let chosen = choose(&authored::wishes(&authored, &wishes, choose));
         let count = chosen.iter().filter(|&&chosen| chosen).count();
         check_range("the number of bones left with a body", count, 1..=MAX_PARTS)?;
         let mut parts = plan::lay_out(tree, humanoid, &chosen, &skin, options.weight_threshold);
         let capsules = shapes::fit(tree, humanoid, &mut parts, has_skin);
-        let masses = mass::masses(&parts, &capsules, options.total_mass);
 
-        let body = |index: usize| {
-            let (bone, capsule) = (parts[index].bone, capsules[index]);
-            let pose = Pose::from_affine(rest[bone]);
-            let [a, b] = capsule.ends.map(|end| pose.inverse().transform_point(end));
-            Body::new(
-                &skeleton.bones[bone].name,
-                pose,
-                Collider::capsule(a, b, capsule.radius),
-                masses[index],
-            )
-        };
-        let bodies: Vec<Body> = (0..parts.len()).map(body).collect();
-        let joints = limits::joints(tree, humanoid, &parts, &capsules, &bodies);
+        let hull_error = options.hull_error.unwrap_or(USUAL_HULL_ERROR * tree.size);
+        let mut bodies: Vec<Body> = Vec::new();
+        for (index, part) in parts.iter().enumerate() {
+            let (pose, own) = (Pose::from_affine(rest[part.bone]), &authored[part.bone]);
+            let mut colliders = own.colliders(rest[part.bone], hull_error)?;
+            if colliders.is_empty() {
+                let (kind, axes) =
+                    (own.shape().unwrap_or(options.collider), shapes::axes(tree, humanoid, part));
+                colliders.push(colliders::of_kind(kind, part, &capsules[index], axes, hull_error));
+            }
+            let in_bone = |collider: Collider| Collider { pose: pose.inverse() * collider.pose, ..collider };
+            let colliders = colliders.into_iter().map(in_bone).collect();
+            let body = Body::of_colliders(&skeleton.bones[part.bone].name, pose, colliders);
+            let by_volume = if own.has_proxies() { body.mass } else { mass::of_flesh(&capsules, index) };
+            bodies.push(Body { mass: own.mass().unwrap_or(by_volume).max(1e-6), ..body });
+        }
+        let mut joints = limits::joints(tree, humanoid, &parts, &capsules, &bodies);
+        for (joint, part) in joints.iter_mut().zip(&parts[1..]) {
+            authored[part.bone].shape_joint(joint, &bodies, rest[part.bone], part.span)?;
+        }
         let mut rig = Self::new(bodies, joints);
-        mass::steady(&mut rig, tree, &parts, &capsules);
-        rig.exclusions = exclusions::find(&rig, &parts, &capsules, tree.size);
+        rig.validate()?;
+        mass::even_out(&mut rig, parts.iter().map(|part| authored[part.bone].gives_mass()));
+        options.total_mass.map(|total| rig.set_mass(total)).transpose()?;
+        mass::steady_feet(&mut rig, tree, &parts);
+        rig.steady();
+        if options.joints {
+            rig.exclusions = exclusions::in_the_way(&rig, &parts, &capsules);
+        } else {
+            rig.joints.clear();
+        }
+        rig.exclude_overlaps();
+        rig.exclusions.sort_unstable();
         rig.validate()?;
         Ok(rig)
     }

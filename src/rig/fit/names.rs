@@ -1,5 +1,7 @@
 //! What the names of bones and meshes say about them, in the conventions of the common tools.
 
+use crate::character::words;
+
 /// The kind of bone that a name suggests.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Kind {
@@ -73,23 +75,6 @@ fn mentions(words: &[String], list: &str) -> bool {
     })
 }
 
-/// The runs of letters in lower case, also split where a capital starts a word: `IKLeftArm_02` is ik, left, arm.
 fn local_words(name: &str) -> Vec<String> {
-    // What comes before a colon or a bar is a namespace, as in `mixamorig:Hips`.
-    let name = name.rsplit([':', '|']).next().unwrap_or(name);
-    let mut words = Vec::new();
-    for run in name.split(|letter: char| !letter.is_ascii_alphabetic()).filter(|run| !run.is_empty()) {
-        let letters = run.as_bytes();
-        let starts_word = |&at: &usize| {
-            letters[at].is_ascii_uppercase()
-                && (letters[at - 1].is_ascii_lowercase()
-                    || letters.get(at + 1).is_some_and(u8::is_ascii_lowercase))
-        };
-        let mut start = 0;
-        for end in (1..run.len()).filter(starts_word).chain([run.len()]) {
-            words.push(run[start..end].to_ascii_lowercase());
-            start = end;
-        }
-    }
-    words
+    words(name).into_iter().filter(|word| !word.starts_with(char::is_numeric)).collect()
 }

@@ -3,10 +3,36 @@
 use crate::character::Character;
 use crate::io::{Error, Result, check_range};
 
+/// The shape that is fitted to each body's skin.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
+#[non_exhaustive]
+pub enum ColliderKind {
+    /// The fastest to simulate.
+    #[default]
+    Capsule,
+    /// A box along the limb.
+    Box,
+    /// A ball of the capsule's volume.
+    Sphere,
+    /// A cylinder of the capsule's volume.
+    Cylinder,
+    /// The convex hull of the skin.
+    Hull,
+}
+
 /// Settings for [`Rig::fit`](crate::rig::Rig::fit). The defaults suit most characters.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct FitOptions {
+    /// The shape of each collider.
+    pub collider: ColliderKind,
+    /// How far skin may lie outside a hull, in metres. By default, 0.5% of the character's size.
+    pub hull_error: Option<f32>,
+    /// Off, the bodies are loose and fall apart.
+    pub joints: bool,
+    /// Whether physics that is authored in the character's file is obeyed. It is by default.
+    pub authored: bool,
     /// Skin shapes a body where the body's bones hold at least this share of its weight, from 0 to 1.
     /// Lower values give longer colliders that overlap more. The default is 0.4.
     pub weight_threshold: f32,
@@ -27,6 +53,10 @@ pub struct FitOptions {
 impl Default for FitOptions {
     fn default() -> Self {
         Self {
+            collider: ColliderKind::Capsule,
+            hull_error: None,
+            joints: true,
+            authored: true,
             weight_threshold: 0.4,
             volume_threshold: 0.5,
             total_mass: None,
@@ -38,7 +68,16 @@ impl Default for FitOptions {
 }
 
 impl FitOptions {
+    /// The same options, with a body on these bones of a character and on no others.
+    #[must_use]
+    pub fn with_only(self, character: &Character, bones: &[impl AsRef<str>]) -> Self {
+        let include: Vec<String> = bones.iter().map(|bone| bone.as_ref().to_owned()).collect();
+        let others = character.skeleton.bones.iter().filter(|bone| !include.contains(&bone.name));
+        Self { exclude: others.map(|bone| bone.name.clone()).collect(), include, ..self }
+    }
+
     pub(super) fn validate(&self) -> Result<()> {
+        self.hull_error.map_or(Ok(()), |error| check_range("hull_error", error, 0.0..=20.0))?;
         check_range("weight_threshold", self.weight_threshold, 0.0..=1.0)?;
         check_range("volume_threshold", self.volume_threshold, 0.0..=1.0)?;
         self.total_mass.map_or(Ok(()), |mass| check_range("total_mass", mass, 1e-3..=1e9))

@@ -1,15 +1,14 @@
 //! How well a rig's colliders match a character's skin.
 
 use std::collections::BTreeMap;
-use std::f32::consts::{PI, TAU};
+use std::f32::consts::TAU;
 
 use glam::Vec3;
 
-use super::capsule::Capsule;
 use super::skin::{self, Sample};
 use super::{FitOptions, input, props};
 use crate::character::Character;
-use crate::geometry::Pose;
+use crate::geometry::{Pose, Shape};
 use crate::io::Result;
 use crate::rig::Rig;
 
@@ -42,17 +41,14 @@ impl Rig {
         let extent =
             vertices.clone().fold(Vec3::MIN, Vec3::max) - vertices.clone().fold(Vec3::MAX, Vec3::min);
         let near = TOLERANCE * extent.max_element();
-        let capsules: Vec<Capsule> = self
-            .bodies
-            .iter()
-            .map(|body| body.capsule_at(body.rest))
-            .map(|(ends, radius)| Capsule { ends, radius })
-            .collect();
-        let covered = vertices
-            .clone()
-            .filter(|&vertex| capsules.iter().any(|capsule| capsule.distance(vertex) <= near));
+        let solids = self.bodies.iter().flat_map(|body| {
+            body.colliders.iter().map(|collider| Solid::new(&collider.shape, body.rest * collider.pose))
+        });
+        let solids: Vec<Solid<'_>> = solids.collect();
+        let covered =
+            vertices.clone().filter(|&vertex| solids.iter().any(|solid| solid.is_within(near, vertex)));
         let coverage = covered.count() as f32 / vertices.count() as f32;
-        Ok(Some(FitScore { coverage, excess: excess(&capsules, &pool(&samples, CELL * near), near) }))
+        Ok(Some(FitScore { coverage, excess: excess(&solids, &pool(&samples, CELL * near), near) }))
     }
 }
 
@@ -70,7 +66,7 @@ fn pool(samples: &[Sample], side: f32) -> Vec<(Vec3, Vec3)> {
     cells.into_values().map(|(moment, area, facing)| (moment / area, facing)).collect()
 }
 
-fn excess(capsules: &[Capsule], skin: &[(Vec3, Vec3)], near: f32) -> f32 {
+fn excess(solids: &[Solid<'_>], skin: &[(Vec3, Vec3)], near: f32) -> f32 {
     // The winding number tells inside from outside even where a mesh has holes (Jacobson et al. 2013).
     let is_inside = |point: Vec3| {
         let solid_angle =
@@ -78,10 +74,10 @@ fn excess(capsules: &[Capsule], skin: &[(Vec3, Vec3)], near: f32) -> f32 {
         skin.iter().map(solid_angle).sum::<f32>().abs() > TAU
     };
     let (mut outer, mut outside) = (0.0, 0.0);
-    for (index, capsule) in capsules.iter().enumerate() {
-        let area = capsule.radius * capsule.length();
-        for point in surface_points(capsule) {
-            if capsules.iter().enumerate().all(|(at, other)| at == index || other.distance(point) >= 0.0) {
+    for (index, solid) in solids.iter().enumerate() {
+        for (point, area) in solid.shape.surface_points(SURFACE_POINTS) {
+            let point = solid.pose.transform_point(point);
+            if solids.iter().enumerate().all(|(at, other)| at == index || !other.is_within(0.0, point)) {
                 outer += area;
                 if skin.iter().all(|cell| cell.0.distance_squared(point) > near * near) && !is_inside(point) {
                     outside += area;
@@ -92,14 +88,20 @@ fn excess(capsules: &[Capsule], skin: &[(Vec3, Vec3)], near: f32) -> f32 {
     if outer > 0.0 { outside / outer } else { 0.0 }
 }
 
-/// A spiral of points that stand for equal areas, since a capsule's area is even along its length.
-fn surface_points(capsule: &Capsule) -> impl Iterator<Item = Vec3> {
-    let frame = Pose::from_axes(capsule.centre(), capsule.ends[1] - capsule.ends[0], Vec3::Y);
-    let (half, radius) = (0.5 * capsule.length(), capsule.radius);
-    (0..SURFACE_POINTS).map(move |index| {
-        let x = half * ((2 * index + 1) as f32 / SURFACE_POINTS as f32 - 1.0);
-        let ring = (radius * radius - (x.abs() - (half - radius)).max(0.0).powi(2)).max(0.0).sqrt();
-        let (sin, cos) = (index as f32 * PI * (3.0 - 5f32.sqrt())).sin_cos();
-        frame.transform_point(Vec3::new(x, ring * cos, ring * sin))
-    })
+/// A collider in model space.
+struct Solid<'a> {
+    shape: &'a Shape,
+    pose: Pose,
+    bounds: [Vec3; 2],
+}
+
+impl<'a> Solid<'a> {
+    fn new(shape: &'a Shape, pose: Pose) -> Self {
+        Self { shape, pose, bounds: shape.bounds(pose) }
+    }
+
+    fn is_within(&self, distance: f32, point: Vec3) -> bool {
+        point.distance(point.clamp(self.bounds[0], self.bounds[1])) <= distance
+            && self.shape.distance(self.pose.inverse().transform_point(point)) <= distance
+    }
 }

@@ -119,7 +119,7 @@ fn slice_trunk(parts: &mut [Part], up: Vec3) {
 }
 
 /// The directions that the capsule may lie along. The first runs along the part.
-fn axes(tree: &Tree, humanoid: Option<&Humanoid>, part: &Part) -> [Vec3; 3] {
+pub(super) fn axes(tree: &Tree, humanoid: Option<&Humanoid>, part: &Part) -> [Vec3; 3] {
     let spread = Spread::of(part.skin.iter().copied());
     let [length, width, _] = spread.deviations();
     let bone = part.span.normalize_or(Vec3::Y);

@@ -1,0 +1,73 @@
+//! Where a joint stands against its limits, as `shaders/sim/joint_geometry.wgsl` has it.
+
+use glam::{Quat, Vec2, Vec3, Vec3Swizzles};
+
+use super::{Joint, JointSettings, Motion};
+use crate::geometry::Pose;
+
+/// A rotation as a twist about X followed by a swing, in radians.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct JointAngles {
+    pub(crate) twist: f32,
+    /// The Y and Z of the swing's rotation vector.
+    pub(crate) swing: Vec2,
+}
+
+impl JointAngles {
+    /// The twist is within half a turn of `twist_centre`.
+    pub(crate) fn of(rotation: Quat, twist_centre: f32) -> Self {
+        let centred = rotation * Quat::from_rotation_x(-twist_centre);
+        let centred = if centred.w < 0.0 { -centred } else { centred };
+        let twist = 2.0 * centred.x.atan2(centred.w);
+        let swing = (centred * Quat::from_rotation_x(-twist)).to_scaled_axis().yz();
+        Self { twist: twist_centre + twist, swing }
+    }
+}
+
+impl Motion {
+    /// How far it may go either way.
+    pub(crate) fn reach(self) -> f32 {
+        match self {
+            Self::Locked => 0.0,
+            Self::Limited(half) => half,
+            Self::Free => f32::INFINITY,
+        }
+    }
+}
+
+impl JointSettings {
+    /// By how many radians the twist and the swing are outside their limits.
+    pub(crate) fn excesses(&self, angles: JointAngles) -> [f32; 2] {
+        let twist = ((angles.twist - self.twist_centre).abs() - self.twist.reach()).max(0.0);
+        let reach = Vec2::from(self.swing.map(Motion::reach));
+        if !(reach.is_finite() && reach.min_element() > 0.0) {
+            return [twist, (angles.swing.abs() - reach).max(Vec2::ZERO).length()];
+        }
+        // Square to the ellipse's tangent where the swing's own direction meets it.
+        let outside = angles.swing * (1.0 - (angles.swing / reach).length().max(1.0).recip());
+        [twist, outside.dot((angles.swing / (reach * reach)).normalize_or_zero())]
+    }
+}
+
+impl Joint {
+    /// The child's frame in the parent's, when their bones have these poses.
+    pub(crate) fn relative(&self, parent: Pose, child: Pose) -> Pose {
+        (parent * self.parent_frame).inverse() * child * self.child_frame
+    }
+
+    pub(crate) fn angles(&self, parent: Pose, child: Pose) -> JointAngles {
+        JointAngles::of(self.relative(parent, child).rotation, self.settings.twist_centre)
+    }
+
+    /// The most radians by which it is outside a limit.
+    pub(crate) fn excess(&self, parent: Pose, child: Pose) -> f32 {
+        let [twist, swing] = self.settings.excesses(self.angles(parent, child));
+        twist.max(swing)
+    }
+
+    /// The metres by which its anchors are farther apart than it allows.
+    pub(crate) fn stretch(&self, parent: Pose, child: Pose) -> f32 {
+        let reach = Vec3::from(self.settings.linear.map(Motion::reach));
+        (self.relative(parent, child).position.abs() - reach).max(Vec3::ZERO).length()
+    }
+}

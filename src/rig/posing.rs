@@ -1,0 +1,45 @@
+//! A rig in the poses of a character's clips.
+
+use super::Rig;
+use crate::character::{Character, Clip};
+use crate::geometry::Pose;
+use crate::io::Result;
+
+/// Samples in a second of a clip, besides its keys.
+const SAMPLE_RATE: f32 = 30.0;
+/// The most samples of one clip, which at that rate is over a minute's.
+const MOST_SAMPLES: usize = 2048;
+
+/// Poses a rig's bodies by their bones.
+pub(crate) struct Poser<'a> {
+    character: &'a Character,
+    /// Each body's bone.
+    pub(crate) bones: Vec<usize>,
+}
+
+impl<'a> Poser<'a> {
+    /// Fails if the character lacks a body's bone.
+    pub(crate) fn new(rig: &Rig, character: &'a Character) -> Result<Self> {
+        let bones = rig.bodies.iter().map(|body| character.skeleton.bone_index(&body.bone));
+        Ok(Self { character, bones: bones.collect::<Result<_>>()? })
+    }
+
+    /// The pose in model space of each body's bone.
+    pub(crate) fn pose(&self, clip: &Clip, time: f32) -> Vec<Pose> {
+        let skeleton = &self.character.skeleton;
+        let bones = skeleton.to_model_space(&clip.sample(skeleton, time));
+        self.bones.iter().map(|&bone| Pose::from_affine(bones[bone])).collect()
+    }
+
+    /// Times and poses from a clip's start to its end. They include its keys, where its extremes are.
+    pub(crate) fn samples(&self, clip: &Clip) -> impl Iterator<Item = (f32, Vec<Pose>)> {
+        let duration = clip.duration();
+        let steps = ((duration * SAMPLE_RATE).round() as usize).clamp(1, MOST_SAMPLES);
+        let mut times: Vec<f32> = (0..=steps).map(|step| duration * step as f32 / steps as f32).collect();
+        times.extend(clip.channels.iter().flat_map(|channel| &channel.times));
+        times.sort_by(f32::total_cmp);
+        times.dedup_by(|later, earlier| *later - *earlier < 1e-3);
+        let stride = times.len().div_ceil(MOST_SAMPLES);
+        times.into_iter().step_by(stride).map(move |time| (time, self.pose(clip, time)))
+    }
+}
