@@ -1,4 +1,9 @@
-use glam::{Affine3A, Vec3};
+use std::ops::Range;
+use std::sync::Arc;
+
+use glam::{Affine3A, Vec2, Vec3, Vec4};
+
+use super::Material;
 
 /// How much one of a mesh's bindings moves a vertex.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -7,6 +12,23 @@ pub struct Influence {
     pub binding: u32,
     /// A vertex's weights add up to 1.
     pub weight: f32,
+}
+
+/// A run of a mesh's triangles that share a material.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Surface {
+    /// Indices into [`Mesh::triangles`].
+    pub triangles: Range<usize>,
+    /// Meshes may share one.
+    pub material: Arc<Material>,
+}
+
+impl Surface {
+    /// A surface from its parts.
+    pub fn new(triangles: Range<usize>, material: Arc<Material>) -> Self {
+        Self { triangles, material }
+    }
 }
 
 /// Triangles that bones move. A rigid mesh has one binding, with all the weight.
@@ -25,6 +47,14 @@ pub struct Mesh {
     pub influences: Vec<Influence>,
     /// Whether it hangs from a bone with no skin, as a helmet, a weapon or a robot's limb does.
     pub rigid: bool,
+    /// None, or one for each vertex, in the frame of `positions`. Where there is none, or it is zero, faces are flat.
+    pub normals: Vec<Vec3>,
+    /// None, or one for each vertex: its place in its material's texture, from the top left.
+    pub uvs: Vec<Vec2>,
+    /// None, or one for each vertex: red, green, blue and alpha, in linear light.
+    pub colours: Vec<Vec4>,
+    /// In the order of the triangles. Those in none are drawn in their ragdoll's colour.
+    pub surfaces: Vec<Surface>,
 }
 
 impl Mesh {
@@ -32,6 +62,20 @@ impl Mesh {
     pub fn influences_on(&self, vertex: usize) -> &[Influence] {
         let each = self.influences.len() / self.positions.len();
         &self.influences[vertex * each..][..each]
+    }
+
+    /// Runs that cover each triangle once, with their materials.
+    pub(crate) fn runs(&self) -> Vec<(Option<&Arc<Material>>, Range<usize>)> {
+        let (mut runs, mut next, count) = (Vec::new(), 0, self.triangles.len());
+        for Surface { triangles, material } in &self.surfaces {
+            let start = triangles.start.clamp(next, count);
+            let end = triangles.end.clamp(start, count);
+            runs.extend([(None, next..start), (Some(material), start..end)]);
+            next = end;
+        }
+        runs.push((None, next..count));
+        runs.retain(|(_, triangles)| !triangles.is_empty());
+        runs
     }
 
     /// The vertices in model space, given each bone's transform there.

@@ -3,6 +3,7 @@
 mod clip;
 mod mannequin;
 pub(crate) mod markers;
+mod material;
 mod mesh;
 mod names;
 mod read;
@@ -13,8 +14,9 @@ mod summary;
 use glam::Vec3;
 
 pub use clip::{Channel, Clip, Interpolation, Property};
-pub use mesh::{Influence, Mesh};
 pub(crate) use names::words;
+pub use material::{Alpha, Image, Material, Texture, Wrap};
+pub use mesh::{Influence, Mesh, Surface};
 pub use read::LoadOptions;
 pub use skeleton::{Bone, Skeleton, Transform};
 pub use summary::{ClipSummary, MeshSummary, Summary};

@@ -7,6 +7,7 @@ use glam::{Affine3A, Quat, Vec3, vec3};
 
 use super::bones::*;
 use super::cage::{Cage, Vertex};
+use super::outfit::{dress, smooth_normals};
 use super::sculpt::sculpt;
 use crate::character::{Influence, Mesh, Skeleton};
 
@@ -196,13 +197,16 @@ pub(super) fn mesh(skeleton: &Skeleton) -> Mesh {
 
     let mut surface = cage.subdivided();
     sculpt(&mut surface.vertices);
+    let surfaces = dress(&mut surface, &rest);
     Mesh {
         name: "mannequin".into(),
         positions: surface.vertices.iter().map(|vertex| vertex.position).collect(),
         triangles: surface.quads.iter().flat_map(|quad| triangles(*quad)).collect(),
         bindings: rest.iter().map(Affine3A::inverse).enumerate().collect(),
         influences: surface.vertices.iter().flat_map(strongest_influences).collect(),
-        rigid: false,
+        normals: smooth_normals(&surface),
+        surfaces,
+        ..Mesh::default()
     }
 }
 

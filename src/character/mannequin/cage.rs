@@ -13,7 +13,7 @@ pub(super) struct Vertex {
 }
 
 impl Vertex {
-    fn add(&mut self, other: &Self, share: f32) {
+    pub(super) fn add(&mut self, other: &Self, share: f32) {
         self.position += other.position * share;
         self.weights.iter_mut().zip(&other.weights).for_each(|(own, other)| *own += other * share);
     }

@@ -6,6 +6,7 @@ mod cage;
 mod curve;
 mod death;
 mod gaits;
+mod outfit;
 mod posture;
 mod sculpt;
 

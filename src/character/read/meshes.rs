@@ -4,6 +4,7 @@ use glam::{Affine3A, Mat4};
 
 use super::bones::Bones;
 use crate::character::markers::bone_of;
+use super::materials::Materials;
 use crate::character::names::{listed, unique_names};
 use crate::character::{Influence, Mesh};
 use crate::io::gltf::json::accessor::Type;
@@ -33,6 +34,7 @@ pub(super) fn read(
     let mounts = mounts(tree, bones);
     let rest = bones.skeleton.to_model_space(&bones.skeleton.rest_pose());
     let (mut meshes, mut loose) = (Vec::new(), Vec::new());
+    let mut materials = Materials::new(gltf);
     for ((index, mesh), name) in shown.into_iter().zip(names) {
         let node = &document.nodes[index];
         let at_node = |error: Error| error.at(place("node", index, node.name.as_deref()));
@@ -41,7 +43,7 @@ pub(super) fn read(
             loose.push(name);
             continue;
         }
-        let primitives = gltf.primitives(mesh).map_err(at_node)?;
+        let primitives = gltf.primitives_with_looks(mesh).map_err(at_node)?;
         let has_weights = primitives.iter().any(|primitive| !primitive.weight_sets.is_empty());
         let mut mesh = Mesh { name, ..Mesh::default() };
         match (node.skin.filter(|_| has_weights), mount) {
@@ -60,6 +62,7 @@ pub(super) fn read(
             }
         }
         for primitive in primitives {
+            materials.dress(&mut mesh, &primitive);
             let first = mesh.positions.len() as u32;
             mesh.triangles
                 .extend(primitive.triangles.iter().map(|corners| corners.map(|corner| first + corner)));
@@ -70,6 +73,7 @@ pub(super) fn read(
     }
     // One that is named after a bone is its proxy.
     loose.retain(|name| bone_of(&bones.skeleton, name).is_none());
+    warnings.append(&mut materials.warnings);
     if !loose.is_empty() {
         warnings.push(format!("meshes that no bone moves are left out: {}", listed(&loose)));
     }

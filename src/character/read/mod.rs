@@ -3,6 +3,7 @@
 mod bones;
 mod clips;
 mod markers;
+mod materials;
 mod meshes;
 mod units;
 mod vrm;

@@ -1,4 +1,4 @@
-//! The parts of the JSON that are read. Materials, textures and cameras are not, so faults there do no harm.
+//! The parts of the JSON that are read. Materials and textures stay plain JSON, so faults there stop nothing.
 
 use std::collections::BTreeMap;
 
@@ -37,11 +37,15 @@ pub(crate) struct Document {
     pub(crate) buffers: Vec<json::Buffer>,
     pub(crate) buffer_views: Vec<json::buffer::View>,
     pub(crate) extensions: Map<String, Value>,
+    pub(crate) images: Value,
+    pub(crate) materials: Value,
     pub(crate) meshes: Vec<json::Mesh>,
     pub(crate) nodes: Vec<json::Node>,
+    pub(crate) samplers: Value,
     pub(crate) scene: Option<usize>,
     pub(crate) scenes: Vec<Scene>,
     pub(crate) skins: Vec<json::Skin>,
+    pub(crate) textures: Value,
 }
 
 /// Read first, because another version or an unknown extension may give the rest another shape.

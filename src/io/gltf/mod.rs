@@ -8,6 +8,7 @@ mod container;
 mod document;
 #[cfg(feature = "draco")]
 mod draco;
+mod looks;
 #[cfg(feature = "meshopt")]
 mod meshopt;
 mod nodes;
@@ -15,11 +16,12 @@ mod primitive;
 mod uri;
 
 use std::cell::{Cell, OnceCell};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
 pub(crate) use document::{Animation, AnimationSampler, Document};
 pub(crate) use gltf::json;
+pub(crate) use looks::Looks;
 pub(crate) use nodes::NodeTree;
 pub(crate) use primitive::Primitive;
 
@@ -38,6 +40,7 @@ pub(crate) struct Gltf {
     #[cfg_attr(not(feature = "meshopt"), allow(dead_code))]
     decoded_views: Vec<OnceCell<Vec<u8>>>,
     numbers_left: Cell<u64>,
+    folder: PathBuf,
 }
 
 impl Gltf {
@@ -54,6 +57,7 @@ impl Gltf {
         Ok(Self {
             decoded_views: vec![OnceCell::new(); document.buffer_views.len()],
             numbers_left: Cell::new(SPARE_NUMBERS + NUMBERS_PER_BYTE * (bytes.len() + outside_bytes) as u64),
+            folder: folder.to_owned(),
             document,
             buffers,
         })
@@ -66,6 +70,20 @@ impl Gltf {
         })?;
         self.numbers_left.set(left);
         Ok(())
+    }
+
+    /// The bytes of an image, which lie at a URI or in a buffer view.
+    pub(crate) fn attachment(&self, uri: Option<&str>, view: Option<usize>) -> Result<Vec<u8>> {
+        match (uri, view) {
+            (_, Some(view)) => {
+                let bytes = self.view(view)?;
+                self.reserve(bytes.len() as u64 / 4).map(|()| bytes.to_vec())
+            }
+            (Some(uri), None) => {
+                uri::load(uri, &self.folder, &mut Default::default()).map(Rc::unwrap_or_clone)
+            }
+            (None, None) => Err(Error::input("has neither a URI nor a buffer view")),
+        }
     }
 
     /// The bytes of a buffer view, decompressed if need be.

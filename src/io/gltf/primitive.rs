@@ -7,7 +7,7 @@ use json::validation::Checked;
 
 #[cfg(feature = "draco")]
 use super::draco::Draco;
-use super::{Gltf, item, json, place};
+use super::{Gltf, Looks, item, json, place};
 use crate::io::{Error, Result};
 
 /// Triangles in the frame of the node that shows them.
@@ -17,17 +17,27 @@ pub(crate) struct Primitive {
     pub(crate) triangles: Vec<[u32; 3]>,
     /// Sets of joints and of their weights, each with four entries for a vertex, as the file gives them.
     pub(crate) weight_sets: Vec<(Vec<u32>, Vec<f32>)>,
+    /// Empty unless it was asked for.
+    pub(crate) looks: Looks,
 }
 
 impl Gltf {
     /// The primitives of a mesh that have a surface: points and lines are left out.
     pub(crate) fn primitives(&self, index: usize) -> Result<Vec<Primitive>> {
+        self.read_primitives(index, false)
+    }
+
+    pub(crate) fn primitives_with_looks(&self, index: usize) -> Result<Vec<Primitive>> {
+        self.read_primitives(index, true)
+    }
+
+    fn read_primitives(&self, index: usize, with_looks: bool) -> Result<Vec<Primitive>> {
         let mesh = item(&self.document.meshes, "mesh", index)?;
         // Even primitives that are left out take time, and many nodes may show one mesh.
         self.reserve(mesh.primitives.len() as u64)?;
         let mut primitives = Vec::new();
         for (number, primitive) in mesh.primitives.iter().enumerate() {
-            let read = Source::open(self, primitive).and_then(|source| source.read());
+            let read = Source::open(self, primitive).and_then(|source| source.read(with_looks));
             let place = || format!("{}, primitive {number}", place("mesh", index, mesh.name.as_deref()));
             primitives.extend(read.map_err(|error| error.at(place()))?);
         }
@@ -36,9 +46,9 @@ impl Gltf {
 }
 
 /// A primitive's data, whether it lies in accessors or is compressed.
-struct Source<'a> {
-    gltf: &'a Gltf,
-    primitive: &'a json::mesh::Primitive,
+pub(super) struct Source<'a> {
+    pub(super) gltf: &'a Gltf,
+    pub(super) primitive: &'a json::mesh::Primitive,
     #[cfg(feature = "draco")]
     draco: Option<Draco>,
 }
@@ -53,7 +63,7 @@ impl<'a> Source<'a> {
         })
     }
 
-    fn read(&self) -> Result<Option<Primitive>> {
+    fn read(&self, with_looks: bool) -> Result<Option<Primitive>> {
         let mode = match self.primitive.mode {
             Checked::Valid(mode @ (Mode::Triangles | Mode::TriangleStrip | Mode::TriangleFan)) => mode,
             Checked::Valid(_) => return Ok(None),
@@ -66,7 +76,8 @@ impl<'a> Source<'a> {
             item(&positions, "vertex", vertex as usize).map_err(|error| error.at("indices"))?;
         }
         let weight_sets = self.weight_sets(positions.len())?;
-        Ok((!triangles.is_empty()).then_some(Primitive { positions, triangles, weight_sets }))
+        let looks = if with_looks { self.looks(positions.len()) } else { Looks::default() };
+        Ok((!triangles.is_empty()).then_some(Primitive { positions, triangles, weight_sets, looks }))
     }
 
     fn triangles(&self, mode: Mode, vertices: usize) -> Result<Vec<[u32; 3]>> {
@@ -122,7 +133,7 @@ impl<'a> Source<'a> {
         Ok(sets)
     }
 
-    fn floats(&self, semantic: Semantic, shape: Type) -> Result<Option<Vec<f32>>> {
+    pub(super) fn floats(&self, semantic: Semantic, shape: Type) -> Result<Option<Vec<f32>>> {
         self.attribute(&semantic, |accessor| {
             #[cfg(feature = "draco")]
             if let Some(mut values) = self.compressed(&semantic, shape)? {

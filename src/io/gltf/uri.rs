@@ -28,7 +28,7 @@ pub(super) fn load_buffers(
 ) -> Result<(Vec<Bytes>, usize)> {
     // Shared, so that naming one large file many times costs nothing.
     let mut files: HashMap<PathBuf, Bytes> = HashMap::new();
-    let mut load = |buffer: &json::Buffer| -> Result<Bytes> {
+    let mut load_buffer = |buffer: &json::Buffer| -> Result<Bytes> {
         let wanted = buffer.byte_length.0;
         let bytes = match buffer.uri.as_deref() {
             _ if is_unneeded_fallback(buffer) => return Ok(Bytes::default()),
@@ -36,10 +36,7 @@ pub(super) fn load_buffers(
                 .take()
                 .map(|chunk| Rc::new(chunk.to_vec()))
                 .ok_or_else(|| Error::input("has no URI, and the file has no binary chunk for it"))?,
-            Some(uri) if uri.get(..5).is_some_and(|scheme| scheme.eq_ignore_ascii_case("data:")) => {
-                Rc::new(decode_data(uri)?)
-            }
-            Some(uri) => load_file(&resolve(uri, folder)?, &mut files)?,
+            Some(uri) => load(uri, folder, &mut files)?,
         };
         if (bytes.len() as u64) < wanted {
             return Err(Error::input(format!(
@@ -50,9 +47,17 @@ pub(super) fn load_buffers(
         Ok(bytes)
     };
     let loaded = (buffers.iter().enumerate())
-        .map(|(index, buffer)| load(buffer).map_err(|error| error.at(format!("buffer {index}"))))
+        .map(|(index, buffer)| load_buffer(buffer).map_err(|error| error.at(format!("buffer {index}"))))
         .collect::<Result<_>>()?;
     Ok((loaded, files.values().map(|bytes| bytes.len()).sum()))
+}
+
+/// `files` are those that have been read already.
+pub(super) fn load(uri: &str, folder: &Path, files: &mut HashMap<PathBuf, Bytes>) -> Result<Bytes> {
+    if uri.get(..5).is_some_and(|scheme| scheme.eq_ignore_ascii_case("data:")) {
+        return decode_data(uri).map(Rc::new);
+    }
+    load_file(&resolve(uri, folder)?, files)
 }
 
 /// Whether a buffer only stands in for what meshopt decodes.
