@@ -26,3 +26,4 @@ pub use sim::{
     SpeedFigures, StartPose, Trigger, WhenBlocked, World, WorldBuilder, WorldSettings,
 };
 pub use sim::{BodyRef, ClothShape, ColliderSet, Hit, Query, Shot, ShotResult, Target};
+pub use sim::{Flags, Measure, Outcome, Worst};

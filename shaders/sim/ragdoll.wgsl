@@ -1,65 +1,6 @@
-// What belongs to a ragdoll as a whole.
+// The ragdolls, for kernels that change them.
 #import common/body
-
-// A clip as it is being played.
-struct Playback {
-    // The clip's own root motion, in model space and for each second of the clip.
-    drift: vec3f,
-    // Where its table is in `clips`. The rest pose is a clip too.
-    clip: u32,
-    // The velocity that the owner travels at besides, in the world.
-    travel: vec3f,
-    time: f32,
-    speed: f32,
-    duration: f32,
-    loops: u32,
-}
-
-struct Ragdoll {
-    // The owner: the origin of model space, which the animation is played from.
-    position: vec3i,
-    flags: u32,
-    rotation: vec4f,
-    playing: Playback,
-    // The clip that `playing` is fading in over.
-    fading: Playback,
-    // The last step's contact impulses, summed as vectors and as lengths.
-    hit_impulse: vec3f,
-    hit: f32,
-    // The weight of `playing`, and its rise in a second.
-    blend: f32,
-    blend_rate: f32,
-    // The motors' strength moves to its goal at its rate, and then, if that is not negative, to the next goal.
-    strength: f32,
-    strength_goal: f32,
-    strength_rate: f32,
-    next_goal: f32,
-    next_rate: f32,
-    // The time of `playing` before its last advance.
-    time_before: f32,
-    first_lane: u32,
-    rig: u32,
-    crowd: u32,
-    // The body that was hit hardest in the last step.
-    hit_body: u32,
-    // Multiplies the template's masses: the weight factor times the cube of the scale.
-    mass_factor: f32,
-    rigidity: f32,
-    // Seconds for which it has been still.
-    still_for: f32,
-    // Where the host's poses for it are in `clips`, or NONE.
-    host_poses: u32,
-    health: f32,
-    // The damage for each N s by which a body's contacts in a step pass the threshold.
-    impact_damage: f32,
-    impact_threshold: f32,
-    // The step in which it is spawned, if it is waiting for a time; or NONE.
-    appears_in: u32,
-    // Seconds until the bodies that sway under a shot are controlled again.
-    sways_for: f32,
-    // The owner's height over the level, once it is ON_LEVEL.
-    clearance: f32,
-}
+#import common/ragdoll
 
 // In m/s: a body this fast is not still, and wakes what it may touch without having to get anywhere first.
 const THROWN_SPEED = 1.0;

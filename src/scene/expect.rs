@@ -73,7 +73,7 @@ fn list_figures<'a>(value: &'a Json, prefix: &str, found: &mut Vec<(String, &'a 
     for (key, inner) in value.as_object().into_iter().flatten() {
         match inner {
             Json::Object(_) => list_figures(inner, &format!("{prefix}{key}."), found),
-            Json::Array(_) | Json::Null => {}
+            Json::Array(_) => {}
             _ => found.push((format!("{prefix}{key}"), inner)),
         }
     }
@@ -106,7 +106,8 @@ fn read_bound(value: &toml::Value, figure: &Json) -> Result<Bound> {
         (toml::Value::Integer(wanted), Json::Number(number)) if !number.is_f64() => {
             Ok(Bound::Equal(Json::from(*wanted)))
         }
-        (toml::Value::Table(_), Json::Number(_)) => {
+        // A figure that may have no value is a number when it has one.
+        (toml::Value::Table(_), Json::Number(_) | Json::Null) => {
             let range =
                 Range::deserialize(value.clone()).map_err(|error| Error::input(reword(error.message())))?;
             let given: Vec<f64> = [range.min, range.max, range.min_fraction, range.max_fraction]

@@ -2,12 +2,12 @@
 
 use std::ops::Range;
 
-use glam::{IVec4, UVec4};
+use glam::UVec4;
 
 use super::kernels::fold;
 use super::layout::{
-    Body, FIRST_PAIR_POOL, Group, Job, LINK_POOL, Link, LogEntry, NEIGHBOUR_POOL, PackedBox, Page, Pair,
-    Ragdoll, Row, ShotHit, Slot, Status, Tally, Template,
+    Body, FIRST_PAIR_POOL, Group, Job, LINK_POOL, Link, LogEntry, Mark, NEIGHBOUR_POOL, PackedBox, Page,
+    Pair, Ragdoll, Record, Row, ShotHit, Slot, Status, Tally, Template,
 };
 use super::plan::Plan;
 use crate::gpu::{Buffer, Gpu};
@@ -43,7 +43,9 @@ pub(super) struct Buffers {
     pub(super) job: Buffer<Job>,
     pub(super) status: Buffer<Status>,
     pub(super) tally: Buffer<Tally>,
-    pub(super) marks: Buffer<IVec4>,
+    pub(super) marks: Buffer<Mark>,
+    /// For each ragdoll. All zeros is one that has not been sampled.
+    pub(super) records: Buffer<Record>,
     pub(super) ragdolls: Buffer<Ragdoll>,
     pub(super) script: Buffer<Row>,
     pub(super) clips: Buffer<Row>,
@@ -103,6 +105,7 @@ impl Buffers {
             status: Buffer::new(gpu, "status", 1)?,
             tally: Buffer::new(gpu, "tally", 1)?,
             marks: Buffer::new(gpu, "marks", lanes)?,
+            records: Buffer::new(gpu, "ragdolls' records", plan.ragdolls.len())?,
             ragdolls: Buffer::new(gpu, "ragdolls", plan.ragdolls.len())?,
             script: Buffer::with(gpu, "events", &plan.script.rows)?,
             clips: Buffer::with(gpu, "clips", &plan.clip_rows)?,
@@ -136,6 +139,7 @@ impl Buffers {
             "status" | "stall" => &self.status.raw,
             "tally" => &self.tally.raw,
             "marks" => &self.marks.raw,
+            "records" => &self.records.raw,
             "ragdolls" => &self.ragdolls.raw,
             "script" => &self.script.raw,
             "clips" => &self.clips.raw,
@@ -166,6 +170,7 @@ impl Buffers {
             "templates",
             "tally",
             "marks",
+            "records",
             "boxes",
             "groups",
             "grid",

@@ -7,6 +7,7 @@ use glam::{Vec3, Vec4};
 
 use super::event::Play;
 use super::layout::{self, NONE, Playback, Row, Template};
+use super::posing::leaders;
 use super::spawn::Spawn;
 use crate::character::{Bone, Channel, Character, Clip, Interpolation, Property, Skeleton, Transform};
 use crate::geometry::Pose;
@@ -16,11 +17,13 @@ use crate::rig::{Body, Rig};
 /// A skeleton that has a bone for each of a rig's bodies, and its clips.
 #[derive(Debug)]
 pub(super) struct Animation {
-    skeleton: Skeleton,
-    /// The first is the rest pose.
-    clips: Vec<Clip>,
+    pub(super) character: Character,
+    /// Clip 0, which the character's follow: the rest pose.
+    first: Clip,
     /// Each body's bone.
-    bones: Vec<usize>,
+    pub(super) bones: Vec<usize>,
+    /// For each bone, the body that carries it.
+    pub(super) leaders: Vec<usize>,
     /// Whether the first clip is instead a path that the whole rig is carried along.
     pub(super) is_path: bool,
 }
@@ -36,12 +39,16 @@ impl Animation {
             )
         };
         let skeleton = Skeleton { bones: rig.bodies.iter().map(bone).collect() };
-        Self {
-            skeleton,
-            clips: vec![Clip::default()],
-            bones: (0..rig.bodies.len()).collect(),
-            is_path: false,
-        }
+        Self::new(rig, Character { skeleton, ..Character::default() }, (0..rig.bodies.len()).collect())
+    }
+
+    fn new(rig: &Rig, character: Character, bones: Vec<usize>) -> Self {
+        let leaders = leaders(rig, &character.skeleton, &bones);
+        Self { character, first: Clip::default(), bones, leaders, is_path: false }
+    }
+
+    fn clip(&self, number: usize) -> &Clip {
+        number.checked_sub(1).map_or(&self.first, |index| &self.character.clips[index])
     }
 
     /// Hangs every bone from one more, which goes through the keys.
@@ -67,22 +74,19 @@ impl Animation {
             channel(Property::Rotation, |pose| pose.rotation.into()),
         ];
         let carried = Self::at_rest(rig)
+            .character
             .skeleton
             .bones
             .into_iter()
             .map(|bone| Bone::new(bone.name, Some(0), bone.rest));
-        Ok(Self {
-            skeleton: Skeleton {
-                bones: [Bone::new("path", None, Transform::IDENTITY)].into_iter().chain(carried).collect(),
-            },
-            clips: vec![Clip::new("path", channels)],
-            bones: (1..=rig.bodies.len()).collect(),
-            is_path: true,
-        })
+        let bones = [Bone::new("path", None, Transform::IDENTITY)].into_iter().chain(carried).collect();
+        let character = Character { skeleton: Skeleton { bones }, ..Character::default() };
+        let at_rest = Self::new(rig, character, (1..=rig.bodies.len()).collect());
+        Ok(Self { first: Clip::new("path", channels), is_path: true, ..at_rest })
     }
 
     pub(super) fn of(rig: &Rig, character: &Character) -> Result<Self> {
-        let skeleton = character.skeleton.clone();
+        let skeleton = &character.skeleton;
         if let Some((_, bone)) = skeleton
             .bones
             .iter()
@@ -94,42 +98,38 @@ impl Animation {
         if let Some(clip) = character
             .clips
             .iter()
-            .find(|clip| !clip.channels.iter().all(|channel| is_sound(channel, &skeleton)))
+            .find(|clip| !clip.channels.iter().all(|channel| is_sound(channel, skeleton)))
         {
             let cause =
                 "a channel must have a bone of the skeleton, times that rise, and finite values for each";
             return Err(Error::input(cause).at(format!("clip `{}`", clip.name)));
         }
         let bones = rig.bodies.iter().map(|body| skeleton.bone_index(&body.bone)).collect::<Result<_>>()?;
-        Ok(Self {
-            skeleton,
-            clips: [Clip::default()].into_iter().chain(character.clips.iter().cloned()).collect(),
-            bones,
-            is_path: false,
-        })
+        Ok(Self::new(rig, character.clone(), bones))
     }
 
     /// No name is the rest pose. The error lists the names that exist.
     pub(super) fn index_of(&self, name: Option<&str>) -> Result<usize> {
         name.map_or(Ok(0), |name| {
-            Ok(1 + find_by_name("clip", name, self.clips[1..].iter().map(|clip| clip.name.as_str()))?)
+            Ok(1 + find_by_name("clip", name, self.character.clips.iter().map(|clip| clip.name.as_str()))?)
         })
     }
 
     pub(super) fn duration(&self, clip: usize) -> f32 {
-        self.clips[clip].duration()
+        self.clip(clip).duration()
     }
 
     /// Each body's bone in model space.
     fn pose(&self, clip: usize, time: f32) -> Vec<Pose> {
-        let bones = self.skeleton.to_model_space(&self.clips[clip].sample(&self.skeleton, time));
+        let skeleton = &self.character.skeleton;
+        let bones = skeleton.to_model_space(&self.clip(clip).sample(skeleton, time));
         self.bones.iter().map(|&bone| Pose::from_affine(bones[bone])).collect()
     }
 
     /// The bones from below the nearest one that has a body down to this body's, and that other body.
     fn chain(&self, body: usize) -> (Vec<usize>, Option<usize>) {
         let mut chain: Vec<usize> = vec![self.bones[body]];
-        while let Some(parent) = self.skeleton.bones[chain[0]].parent {
+        while let Some(parent) = self.character.skeleton.bones[chain[0]].parent {
             if let Some(above) = self.bones.iter().position(|&bone| bone == parent) {
                 return (chain, Some(above));
             }
@@ -168,7 +168,8 @@ impl ClipSet {
             [(bones.len() - chain.len()) as u32, chain.len() as u32, above.map_or(NONE, |body| body as u32)]
         };
         let chains = (0..rig.bodies.len()).map(chain).collect();
-        let playback = |(index, clip): (usize, &Clip)| {
+        let playback = |index: usize| {
+            let clip = animation.clip(index);
             let duration = clip.duration();
             // The level distance that the root covers is handed to the owner, so that a loop goes on from where it got to.
             let covered = (animation.pose(index, duration)[0].position
@@ -176,12 +177,15 @@ impl ClipSet {
                 .with_y(0.0);
             Playback {
                 drift: if duration > 0.0 && !animation.is_path { covered / duration } else { Vec3::ZERO },
-                clip: rows.as_mut().map_or(0, |rows| pack_clip(rows, clip, &animation.skeleton, &bones)),
+                clip: rows
+                    .as_mut()
+                    .map_or(0, |rows| pack_clip(rows, clip, &animation.character.skeleton, &bones)),
+                number: index as u32,
                 duration,
                 ..Playback::zeroed()
             }
         };
-        let playbacks = animation.clips.iter().enumerate().map(playback).collect();
+        let playbacks = (0..=animation.character.clips.len()).map(playback).collect();
         Self { animation, playbacks, chains }
     }
 
@@ -231,7 +235,7 @@ impl ClipSet {
 }
 
 /// Returns the row of the clip's table, which has three tracks for each of `bones`.
-fn pack_clip(rows: &mut Vec<Row>, clip: &Clip, skeleton: &Skeleton, bones: &[usize]) -> u32 {
+pub(crate) fn pack_clip(rows: &mut Vec<Row>, clip: &Clip, skeleton: &Skeleton, bones: &[usize]) -> u32 {
     let table = rows.len();
     rows.resize(table + 3 * bones.len(), Row::default());
     for (place, &bone) in bones.iter().enumerate() {

@@ -63,6 +63,16 @@ pub struct Figures {
     pub dropped_contacts: u64,
     /// Ragdolls with a body that crossed the ground.
     pub tunnelled: u64,
+    /// Ragdolls that end with an overlap or a joint's gap of over 3% of their size.
+    pub stuck: u64,
+    /// Limp ragdolls that end with a part moving at over 0.1 m/s, though they have gone nowhere for 2 s.
+    pub twitching: u64,
+    /// Ragdolls that gained 8 m/s between two samples, more than gravity gives, with no event or shot to push them.
+    pub flung: u64,
+    /// Ragdolls that end with a joint over 5° past its limit.
+    pub bent_backwards: u64,
+    /// The time since which all but the controlled ragdolls have been asleep, if they are.
+    pub seconds_to_sleep: Option<f64>,
     /// The distance between a joint's anchors.
     pub gap_mm: ErrorFigures,
     /// The angle past a joint's limits.
@@ -84,6 +94,21 @@ pub(super) struct Sample {
     speed: SpeedFigures,
     /// Above the world's origin.
     height: f64,
+    asleep_since: Option<u32>,
+}
+
+/// One sample, for plots over time.
+#[derive(Clone, Copy, Debug, Default)]
+#[allow(dead_code)]
+pub(crate) struct Moment {
+    pub(crate) step: u32,
+    pub(crate) awake: u32,
+    pub(crate) contacts: u32,
+    /// Gap, limit and overlap.
+    pub(crate) errors: [ErrorFigures; 3],
+    /// The ragdolls' means in J/kg: of their motion, and of their height above y = 0.
+    pub(crate) kinetic: f64,
+    pub(crate) potential: f64,
 }
 
 impl Sample {
@@ -112,11 +137,16 @@ impl Sample {
             ],
             speed: SpeedFigures { median: speed(0.5), p99: speed(0.99) },
             height: heights / f64::from(sum(layout::SUM_PRESENT).max(1)),
+            asleep_since: None,
         }
     }
 
     /// Makes this the figures of a run that goes on to `next`.
-    pub(super) fn add(&mut self, mut next: Self) {
+    fn add(&mut self, mut next: Self, step: u32) {
+        let [present, asleep, controlled] = [layout::SUM_PRESENT, layout::SUM_ASLEEP, layout::SUM_CONTROLLED]
+            .map(|sum| next.sums[sum as usize]);
+        let all_sleep = asleep > 0 && asleep + controlled >= present;
+        next.asleep_since = all_sleep.then(|| self.asleep_since.unwrap_or(step));
         for (error, before) in next.errors.iter_mut().zip(self.errors) {
             error.worst_p99 = error.worst_p99.max(before.worst_p99);
             error.worst = error.worst.max(before.worst);
@@ -144,10 +174,34 @@ fn percentile(histogram: &Histogram, count: u32, share: f64) -> f64 {
 }
 
 impl World {
+    pub(super) fn add_sample(&mut self, sample: Sample, step: u32) {
+        if let Some(moments) = &mut self.moments {
+            let sum = |index: u32| sample.sums[index as usize];
+            let energy = u64::from(sum(layout::SUM_ENERGY_CARRY)) << 32 | u64::from(sum(layout::SUM_ENERGY));
+            let present = sum(layout::SUM_PRESENT);
+            moments.push(Moment {
+                step,
+                awake: present - sum(layout::SUM_ASLEEP),
+                contacts: sum(layout::SUM_CONTACT_ENDS) / 2,
+                errors: sample.errors,
+                kinetic: energy as f64 * f64::from(layout::ENERGY_UNIT) / f64::from(present.max(1)),
+                potential: -f64::from(self.settings.gravity.y) * (self.plan.origin.y + sample.height),
+            });
+        }
+        self.history.add(sample, step);
+    }
+
+    /// The samples that have come back since the last call.
+    #[allow(dead_code)]
+    pub(crate) fn take_moments(&mut self) -> Vec<Moment> {
+        self.moments.replace(Vec::new()).unwrap_or_default()
+    }
+
     /// The figures of the samples that have come back.
     pub(super) fn figures_so_far(&self, dead: u64) -> Figures {
         let sample = &self.history;
         let sum = |index: u32| u64::from(sample.sums[index as usize]);
+        let flagged = |flag: u32| sum(layout::SUM_FLAGGED + flag.ilog2());
         let rigs = || self.plan.ragdolls.iter().map(|&ragdoll| &self.plan.rig(ragdoll).rig);
         let [gap_mm, limit_deg, overlap_mm] = sample.errors;
         Figures {
@@ -167,6 +221,11 @@ impl World {
             lost: sum(layout::SUM_LOST),
             dropped_contacts: self.dropped_contacts,
             tunnelled: sum(layout::SUM_TUNNELLED),
+            stuck: flagged(layout::STUCK),
+            twitching: flagged(layout::TWITCHING),
+            flung: flagged(layout::FLUNG),
+            bent_backwards: flagged(layout::BENT_BACKWARDS),
+            seconds_to_sleep: sample.asleep_since.map(|step| self.seconds_at(step)),
             gap_mm,
             limit_deg,
             overlap_mm,

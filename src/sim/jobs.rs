@@ -82,9 +82,11 @@ impl World {
         match job.kind {
             JobKind::Step if job.is_resumed => Stage::between(Stage::Clear..=Stage::Settle, features),
             JobKind::Step => Stage::between(Stage::Hurt..=Stage::Settle, features),
-            JobKind::Sample => {
-                [Stage::between(Stage::Clear..=Stage::Neighbours, features), vec![Stage::Sample]].concat()
-            }
+            JobKind::Sample => [
+                Stage::between(Stage::Clear..=Stage::Neighbours, features),
+                vec![Stage::Sample, Stage::Record],
+            ]
+            .concat(),
             JobKind::Mark => vec![Stage::Mark],
         }
     }
@@ -213,7 +215,7 @@ impl World {
             }
         }
         if let Some(sample) = outcome.sample {
-            self.history.add(sample);
+            self.add_sample(sample, job.step);
         }
         let stages = self.stages_of(&job);
         if let Some(timer) = self.stage_timer.as_mut().filter(|_| job.is_timed) {

@@ -72,6 +72,7 @@ stages! {
     Settle: "sim/direct/settle", Ragdoll, features.settles();
     Mark: "sim/measure/mark", Lane, true;
     Sample: "sim/measure/sample", Lane, true;
+    Record: "sim/measure/record", Ragdoll, true;
 }
 
 impl Stage {

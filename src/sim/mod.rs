@@ -15,7 +15,11 @@ mod joint_templates;
 mod kernels;
 pub(crate) mod layout;
 mod log;
+#[allow(dead_code)]
+mod outcomes;
 mod plan;
+#[allow(dead_code)]
+mod posing;
 mod query;
 mod script;
 mod settings;
@@ -32,6 +36,7 @@ pub use builder::{RagdollId, RigId, WorldBuilder};
 pub use event::{Action, Bodies, Event, Mode, ModeChange, Play, Region, Selection, StartPose, Trigger};
 pub use figures::{ErrorFigures, Figures, SpeedFigures};
 pub use log::{Happening, Logged};
+pub use outcomes::{Flags, Measure, Outcome, Worst};
 pub use query::{BodyRef, ClothShape, ColliderSet, Hit, Query, Shot, ShotResult, Target};
 pub use settings::{Method, Quality, Solver, WorldSettings};
 pub use spawn::{Spawn, WhenBlocked};

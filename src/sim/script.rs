@@ -192,7 +192,7 @@ impl Compiler<'_> {
             Action::Play(play) => {
                 let playback = placed.clips.playback(play)?;
                 layout::Action {
-                    position: IVec3::new(play.looping.into(), play.keep_phase.into(), 0),
+                    position: IVec3::new(play.looping.into(), play.keep_phase.into(), playback.number as i32),
                     vector: playback.drift,
                     numbers: [playback.time, playback.speed, playback.duration, play.fade],
                     ..with_word(layout::ACTION_PLAY, playback.clip)

@@ -4,13 +4,14 @@ use std::ops::Range;
 
 use glam::{DVec3, Quat, Vec3};
 
-use super::builder::RagdollId;
+use super::builder::{RagdollId, RigId};
 use super::event::Mode;
 use super::layout::{
     ASLEEP, Body, CONTROLLED, FAULTS, LED, LEFT_WORLD, LIVE, NOT_FINITE, PLANE_SPIN, PLANE_VELOCITY, POWERED,
     Ragdoll, Slot, TEMPLATE_MASK,
 };
 use super::plan::PlacedRagdoll;
+use super::posing::Shown;
 use super::world::World;
 use crate::geometry::Pose;
 use crate::io::{Error, Result};
@@ -64,6 +65,10 @@ pub struct RagdollState {
     pub clip_time: f32,
     /// Why it was taken out, if it was lost.
     pub loss: Option<Loss>,
+    /// The rig that `bodies` are of, while it is in the world.
+    pub(crate) rig: Option<RigId>,
+    pub(crate) scale: f32,
+    pub(crate) shown: Shown,
 }
 
 /// Whole workgroups as they are on the GPU.
@@ -237,6 +242,9 @@ impl World {
             strength: whole.strength,
             clip_time: whole.playing.time,
             loss: None,
+            rig: Some(RigId(whole.rig)),
+            scale: bodies[0].scale,
+            shown: Shown::of(whole, info),
         }
     }
 

@@ -126,6 +126,8 @@ impl World {
             playing,
             fading: playing,
             blend: 1.0,
+            held_clip: playing.number,
+            held_time: playing.time,
             strength: spawn.strength,
             strength_goal: spawn.strength,
             next_goal: -1.0,

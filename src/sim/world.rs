@@ -8,7 +8,7 @@ use glam::DVec3;
 use super::buffers::Buffers;
 use super::builder::{RigId, WorldBuilder};
 use super::commands::Commands;
-use super::figures::{Figures, Sample};
+use super::figures::{Figures, Moment, Sample};
 use super::jobs::{JobKind, Jobs};
 use super::kernels::Kernels;
 use super::layout::LIVE;
@@ -47,6 +47,8 @@ pub struct World {
     pub(super) marked_step: u32,
     pub(super) dropped_contacts: u64,
     pub(super) history: Sample,
+    /// Samples that have come back and are yet to be taken, if anyone wants them.
+    pub(super) moments: Option<Vec<Moment>>,
     pub(super) stage_timer: Option<StageTimer>,
     pub(super) step_ends: Option<Vec<Instant>>,
 }
@@ -82,6 +84,7 @@ impl World {
             marked_step: 0,
             dropped_contacts: 0,
             history: Sample::default(),
+            moments: None,
             stage_timer: None,
             step_ends: None,
         };

@@ -2,6 +2,7 @@
 // it had no contact with. If its core went through one, it is put back; one that is still through is marked as
 // having tunnelled. One invocation is one lane.
 #import collide/level
+#import common/mark
 #import sim/roster
 #import sim/stall
 #import sim/contacts/solid
@@ -9,7 +10,7 @@
 
 var<storage, read_write> bodies: array<Body>;
 var<storage, read> templates: array<Template>;
-var<storage, read_write> marks: array<vec4i>;
+var<storage, read_write> marks: array<Mark>;
 
 @compute @workgroup_size(LANES)
 fn main(@builtin(workgroup_id) id: vec3u, @builtin(local_invocation_index) lane: u32) {
@@ -32,7 +33,7 @@ fn main(@builtin(workgroup_id) id: vec3u, @builtin(local_invocation_index) lane:
             break;
         }
         if !can_be_moved {
-            marks[index].w |= i32(CROSSED);
+            marks[index].flags |= CROSSED;
             break;
         }
         can_be_moved = false;

@@ -70,7 +70,7 @@ fn swap_to_dead_rig() {
         }
     }
     me.rig = dead.rig;
-    me.playing = Playback(vec3f(0.0), dead.rest_clip, vec3f(0.0), 0.0, 1.0, 0.0, 0u);
+    me.playing = Playback(vec3f(0.0), dead.rest_clip, vec3f(0.0), 0.0, 1.0, 0.0, 0u, 0u);
     me.fading = me.playing;
     me.host_poses = NONE;
     me.hit_body = 0u;

@@ -171,6 +171,7 @@ fn main(@builtin(workgroup_id) id: vec3u, @builtin(local_invocation_index) local
     if ANIMATION && (me.flags & (PRESENT | SLEEPS)) == PRESENT {
         me.flags = with_bits(me.flags, LED, is_led());
         advance_playback();
+        hold_clip();
     }
     me.flags &= ~JUST_DIED;
     ragdolls[my_id] = me;

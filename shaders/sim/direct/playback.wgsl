@@ -13,6 +13,7 @@ fn play(action: Action) {
     me.playing.speed = action.numbers.y;
     me.playing.duration = action.numbers.z;
     me.playing.loops = u32(action.position.x);
+    me.playing.number = u32(action.position.z);
     me.playing.time = select(action.numbers.x, phase * me.playing.duration, action.position.y != 0);
     me.time_before = me.playing.time - 1e-4 * sign(me.playing.speed);
     me.blend = select(1.0, 0.0, action.numbers.w > 0.0);
@@ -90,4 +91,16 @@ fn advance_playback() {
     }
     me.playing = playing;
     me.fading = fading;
+}
+
+// Notes the pose that bones with no body are to keep once all of the ragdoll is limp.
+fn hold_clip() {
+    var is_animated = false;
+    for (var lane = 0u; lane < my_bodies && !is_animated; lane++) {
+        is_animated = has(bodies[me.first_lane + lane].info, POWERED | CONTROLLED);
+    }
+    if is_animated {
+        me.held_clip = select(me.fading.number, me.playing.number, me.blend >= 0.5);
+        me.held_time = select(me.fading.time, me.playing.time, me.blend >= 0.5);
+    }
 }

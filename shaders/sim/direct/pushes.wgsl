@@ -11,6 +11,11 @@ fn is_free(lane: u32) -> bool {
     return bodies[me.first_lane + lane].inverse_mass > 0.0;
 }
 
+fn shove(lane: u32, velocity: vec3f, spin: vec3f) {
+    me.flags |= select(0u, PUSHED, any(velocity != vec3f(0.0)));
+    add_motion(lane, velocity, spin);
+}
+
 // The direction from a point to a body; up, if the body is there.
 fn away_from(point: vec3i, lane: u32) -> vec3f {
     let away = far_offset(point, bodies[me.first_lane + lane].position);
@@ -36,7 +41,7 @@ fn blast(action: Action) {
         let velocity = blast_velocity(action, lane);
         if any(velocity != vec3f(0.0)) {
             wake();
-            add_motion(lane, select(vec3f(0.0), velocity, is_free(lane)), vec3f(0.0));
+            shove(lane, select(vec3f(0.0), velocity, is_free(lane)), vec3f(0.0));
         }
     }
 }
@@ -45,7 +50,7 @@ fn blast(action: Action) {
 fn push(action: Action) {
     for (var lane = 0u; lane < my_bodies; lane++) {
         if applies_to(action, lane) && is_free(lane) {
-            add_motion(lane, action.vector - action.numbers.x * velocity_of(lane), -action.numbers.y * spin_of(lane));
+            shove(lane, action.vector - action.numbers.x * velocity_of(lane), -action.numbers.y * spin_of(lane));
         }
     }
 }
@@ -64,7 +69,7 @@ fn strike(point: vec3i, impulse: vec3f) {
         mass += nearness(lane, point) * reciprocal_or_zero(bodies[me.first_lane + lane].inverse_mass);
     }
     for (var lane = 0u; lane < my_bodies; lane++) {
-        add_motion(lane, impulse * (nearness(lane, point) * reciprocal_or_zero(mass)), vec3f(0.0));
+        shove(lane, impulse * (nearness(lane, point) * reciprocal_or_zero(mass)), vec3f(0.0));
     }
 }
 
@@ -74,7 +79,7 @@ fn shatter(action: Action) {
     let centre = me.position + to_fixed(rotate(me.rotation, action.vector * bodies[me.first_lane].scale));
     for (var lane = 0u; lane < my_bodies; lane++) {
         if is_free(lane) {
-            add_motion(lane, away_from(centre, lane) * action.numbers.w, action.numbers.xyz);
+            shove(lane, away_from(centre, lane) * action.numbers.w, action.numbers.xyz);
         }
     }
 }

@@ -1,16 +1,17 @@
 // Remembers where each body is, for speeds to be measured from. One invocation is one lane.
 #import common/body
+#import common/mark
 #import sim/job
 #import sim/stall
 
 var<storage, read> bodies: array<Body>;
-var<storage, read_write> marks: array<vec4i>;
+var<storage, read_write> marks: array<Mark>;
 
 @compute @workgroup_size(LANES)
 fn main(@builtin(workgroup_id) id: vec3u, @builtin(local_invocation_index) lane: u32) {
     let workgroup = workgroup_index(id);
     if !stalled() && workgroup < job.workgroups {
         let index = workgroup * LANES + lane;
-        marks[index] = vec4i(bodies[index].position, marks[index].w);
+        marks[index].position = bodies[index].position;
     }
 }

@@ -1,5 +1,6 @@
 // Measures the errors of the present state and changes nothing in it. Overlaps come from a fresh search,
 // not from the solver's pairs, so one that the solver missed still shows. One invocation is one lane.
+#import common/mark
 #import sim/job
 #import sim/joint_geometry
 #import sim/stall
@@ -9,8 +10,7 @@
 
 var<storage, read> bodies: array<Body>;
 var<storage, read> templates: array<Template>;
-// A position to measure speed from, and the bits WAS_ABOVE and CROSSED.
-var<storage, read_write> marks: array<vec4i>;
+var<storage, read_write> marks: array<Mark>;
 
 const WANTED_MARKS = 0u;
 
@@ -18,6 +18,8 @@ const WANTED_MARKS = 0u;
 var<workgroup> crossed: array<atomic<u32>, LANES>;
 
 var<private> me: Body;
+// The gap, and the angle past a limit.
+var<private> joint_errors: vec2f;
 
 fn visit_body(index: u32) {
     let other = bodies[index];
@@ -46,13 +48,15 @@ fn measure_joint(joint: JointTemplate, first_of_ragdoll: u32) {
         gap = select(max(beyond, vec3f(0.0)), vec3f(0.0), is_soft);
     }
     count(SUM_JOINTS, 1u);
-    record(HISTOGRAM_GAP, length(gap));
+    joint_errors.x = length(gap);
+    record(HISTOGRAM_GAP, joint_errors.x);
     if !ignores_limits(joint, child.info) {
         let swing = vec2f(
             hard_excess(geometry.swing[0], joint.swing_response),
             hard_excess(geometry.swing[1], joint.swing_response),
         );
-        record(HISTOGRAM_LIMIT, max(length(swing), hard_excess(geometry.twist, joint.twist_response)));
+        joint_errors.y = max(length(swing), hard_excess(geometry.twist, joint.twist_response));
+        record(HISTOGRAM_LIMIT, joint_errors.y);
     }
 }
 
@@ -64,17 +68,17 @@ fn measure_body(index: u32, kind: u32) -> bool {
     }
     if has_ground() && has(me.info, SOLID) && meets_ground(me) {
         let is_under = height_of(me) + core_of(me).y < -0.5 * core_of(me).w;
-        mark.w |= i32(select(WAS_ABOVE, (u32(mark.w) & WAS_ABOVE) * CROSSED, is_under));
-        marks[index].w = mark.w;
+        mark.flags |= select(WAS_ABOVE, (mark.flags & WAS_ABOVE) * CROSSED, is_under);
+        marks[index].flags = mark.flags;
     }
     search_bodies(index, me.info);
     count(SUM_BODIES, 1u);
     record(HISTOGRAM_OVERLAP, deepest);
-    record(HISTOGRAM_SPEED, length(offset(mark.xyz, me.position)) / job.since_mark);
+    record(HISTOGRAM_SPEED, length(offset(mark.position, me.position)) / job.since_mark);
     // Each body adds its share of its ragdoll's height, raised by HEIGHT_BIAS to be positive.
     let share = templates[kind].mass_share * height_of(me) / HEIGHT_UNIT;
     count(SUM_HEIGHT, u32(i32(round(share)) + i32(HEIGHT_BIAS)));
-    return has(u32(mark.w), CROSSED);
+    return has(mark.flags, CROSSED);
 }
 
 fn stir(state: vec2u, word: u32) -> vec2u {
@@ -119,6 +123,8 @@ fn main(@builtin(workgroup_id) id: vec3u, @builtin(local_invocation_index) lane:
         if place < templates[kind].body_count && measure_body(index, kind) {
             atomicStore(&crossed[lane - place], 1u);
         }
+        marks[index].errors = vec3f(joint_errors, deepest);
+        marks[index].contact_ends = contact_ends;
     }
     workgroupBarrier();
     if place == 0u {

@@ -52,5 +52,8 @@ fn close_sums(lane: u32) {
         if lane == SUM_HEIGHT && before + amount < before {
             atomicAdd(&tally.height_carry, 1u);
         }
+        if lane == SUM_ENERGY && before + amount < before {
+            atomicAdd(&tally.sums[SUM_ENERGY_CARRY], 1u);
+        }
     }
 }

@@ -53,7 +53,7 @@ shared_constants! {
     /// In `Shape::flags`: the body is just its capsule, and it is a whole rig.
     ONE_CAPSULE: u32 = 1;
     LOOSE: u32 = 2;
-    /// In the last word of `marks`: the body has been above the ground, and it has crossed that or the level.
+    /// In `Mark::flags`: the body has been above the ground, and it has crossed that or the level.
     WAS_ABOVE: u32 = 1;
     CROSSED: u32 = 2;
 
@@ -114,6 +114,20 @@ shared_constants! {
     DEAD: u32 = 1 << 8;
     JUST_DIED: u32 = 1 << 9;
     ON_LEVEL: u32 = 1 << 10;
+    /// An event or a shot has changed its velocity since the last sample.
+    PUSHED: u32 = 1 << 11;
+
+    /// In `Record::flags`. The first five are counted in the sums from `SUM_FLAGGED` on.
+    TUNNELLED: u32 = 1;
+    STUCK: u32 = 1 << 1;
+    TWITCHING: u32 = 1 << 2;
+    FLUNG: u32 = 1 << 3;
+    BENT_BACKWARDS: u32 = 1 << 4;
+    COUNTED_FLAGS: u32 = 5;
+    /// It has been in a sample.
+    SEEN: u32 = 1 << 5;
+    /// Joules a kilogram in one unit of the sum of kinetic energies.
+    ENERGY_UNIT: f32 = 1.0 / 1024.0;
 
     /// How a track is interpolated, if not linearly.
     STEP: u32 = 1;
@@ -204,7 +218,11 @@ shared_constants! {
     SUM_ASLEEP: u32 = 9;
     SUM_CONTROLLED: u32 = 10;
     SUM_BROKEN: u32 = 11;
-    SUMS: u32 = 12;
+    SUM_CONTACT_ENDS: u32 = 12;
+    SUM_ENERGY: u32 = 13;
+    SUM_ENERGY_CARRY: u32 = 14;
+    SUM_FLAGGED: u32 = 15;
+    SUMS: u32 = SUM_FLAGGED + COUNTED_FLAGS;
     /// Metres in one unit of the sum of heights, and the units that are added to each term.
     HEIGHT_UNIT: f32 = 1.0 / (1 << 17) as f32;
     HEIGHT_BIAS: u32 = 1 << 29;

@@ -146,7 +146,7 @@ shared_structs! {
         speed: f32,
         duration: f32,
         loops: u32,
-        _padding: u32,
+        number: u32,
     }
     struct Ragdoll {
         position: IVec3,
@@ -178,7 +178,30 @@ shared_structs! {
         appears_in: u32,
         sways_for: f32,
         clearance: f32,
-        _padding: [u32; 2],
+        held_clip: u32,
+        held_time: f32,
+    }
+    struct Mark {
+        position: IVec3,
+        flags: u32,
+        errors: Vec3,
+        contact_ends: u32,
+    }
+    struct Record {
+        worst: Vec3,
+        flags: u32,
+        worst_steps: UVec3,
+        first_rank: u32,
+        worst_bodies: UVec3,
+        clip: u32,
+        centre: IVec3,
+        speed: f32,
+        resting_place: IVec3,
+        arrived: u32,
+        clip_time: f32,
+        died: u32,
+        stopped: u32,
+        sampled: u32,
     }
     struct Region {
         centre: IVec3,
