@@ -1,7 +1,7 @@
 // Draws the capsules into one layer of the shadow map. The depth is that of a capsule's axis, which lies
 // behind its lit side, so it cannot shadow itself.
 #import render/casting
-#import render/drawn
+#import render/coated
 #import render/quads
 
 // In the cascade's coordinates.
@@ -16,7 +16,7 @@ struct Quad {
 @vertex
 fn vertex(@builtin(vertex_index) vertex: u32, @builtin(instance_index) instance: u32) -> Quad {
     let lane = lane_of(vertex, instance);
-    if !is_one_capsule(lane) {
+    if !shows_colliders(lane, layer + 1u) || !is_one_capsule(lane) {
         return Quad(NOWHERE, vec2f(), vec3f());
     }
     let body = drawn_at(lane, view.eye);

@@ -1,5 +1,6 @@
 // Shades what each sample sees, and averages the four samples of a pixel into the target.
 #import render/backdrop
+#import render/srgb
 #import render/sunlight
 #import render/surfaces
 
@@ -84,12 +85,4 @@ fn shade(pixel: vec2i, sample: u32, open: f32) -> vec3f {
 fn roll_off(light: vec3f) -> vec3f {
     let room = 1.0 - SHOULDER;
     return select(light, 1.0 - room * exp((SHOULDER - light) / room), light > vec3f(SHOULDER));
-}
-
-fn from_srgb(colour: vec3f) -> vec3f {
-    return select(colour / 12.92, pow((colour + 0.055) / 1.055, vec3f(2.4)), colour > vec3f(0.04045));
-}
-
-fn to_srgb(light: vec3f) -> vec3f {
-    return select(light * 12.92, 1.055 * pow(light, vec3f(1.0 / 2.4)) - 0.055, light > vec3f(0.0031308));
 }

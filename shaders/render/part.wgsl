@@ -1,4 +1,5 @@
 // The colliders of the bodies that are not one capsule. Each has a quad.
+#import render/coated
 #import render/quads
 #import render/trace
 #import sim/query/hull_chord
@@ -15,14 +16,16 @@ struct Part {
     exists: bool,
 }
 
-fn part_at(index: u32) -> Part {
+// `number` is that of the pass.
+fn part_at(index: u32, number: u32) -> Part {
     let part = parts[min(index, arrayLength(&parts) - 1u)];
     let body = bodies[part.x];
     let rows = rows_of_set(body, 0u);
     let row = min(rows.x + COLLIDER_ROWS * part.y, arrayLength(&geometry) - COLLIDER_ROWS);
     let is_listed = index < arrayLength(&parts) && rows.x + COLLIDER_ROWS * part.y < rows.y;
     let shape = convex_at(row, from_anchor(view.eye, body.position), body.rotation, body.scale);
-    return Part(shape, geometry[row + 3u].xy, part.x, is_listed && is_drawn(part.x) && !is_one_capsule(part.x));
+    let is_shown = shows_colliders(part.x, number) && is_drawn(part.x) && !is_one_capsule(part.x);
+    return Part(shape, geometry[row + 3u].xy, part.x, is_listed && is_shown);
 }
 
 // A part as it is handed to each fragment, which spares those from reading it.

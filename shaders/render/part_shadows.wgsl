@@ -4,7 +4,7 @@
 
 @vertex
 fn vertex(@builtin(vertex_index) vertex: u32, @builtin(instance_index) instance: u32) -> Quad {
-    let part = part_at(lane_of(vertex, instance));
+    let part = part_at(lane_of(vertex, instance), layer + 1u);
     let shape = part.shape;
     let cascade = view.cascades[layer];
     let ways = mat2x3f(cascade.rows[0].xyz, cascade.rows[1].xyz) * cascade.width;

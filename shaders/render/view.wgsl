@@ -30,6 +30,14 @@ struct View {
     grid_offset: vec2f,
     cascades: array<Cascade, CASCADES>,
     cascade_count: u32,
+    // The style: one of the BY_ constants, a ragdoll or NONE, metres, and the bits SKELETONS and LIMITS.
+    colouring: u32,
+    focus: u32,
+    skin_distance: f32,
+    overlays: u32,
+    // Of the world.
+    ragdolls: u32,
+    last_step: u32,
 }
 
 var<uniform> view: View;

@@ -14,9 +14,10 @@ mod summary;
 use glam::Vec3;
 
 pub use clip::{Channel, Clip, Interpolation, Property};
-pub(crate) use names::words;
+pub(crate) use material::Pixels;
 pub use material::{Alpha, Image, Material, Texture, Wrap};
 pub use mesh::{Influence, Mesh, Surface};
+pub(crate) use names::words;
 pub use read::LoadOptions;
 pub use skeleton::{Bone, Skeleton, Transform};
 pub use summary::{ClipSummary, MeshSummary, Summary};

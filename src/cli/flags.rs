@@ -7,6 +7,7 @@ use clap::Args;
 
 use crate::gpu::{Gpu, GpuOptions};
 use crate::io::{Error, Result};
+use crate::render::{Colouring, Show, Style};
 use crate::run::Outputs;
 use crate::scene::Scene;
 use crate::scene::cast::extension_of;
@@ -102,6 +103,50 @@ pub(super) struct OutputFlags {
     /// Steps between the frames of --poses
     #[arg(long, value_name = "N", default_value_t = 6, value_parser = parse_count::<u32>, requires = "poses")]
     pose_every: u32,
+    #[command(flatten)]
+    style: StyleFlags,
+}
+
+#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
+enum Overlay {
+    Skeletons,
+    Limits,
+    Contacts,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Drawing")]
+pub(super) struct StyleFlags {
+    /// What ragdolls are drawn as [default: skins]
+    #[arg(long, value_name = "WHAT")]
+    show: Option<Show>,
+    /// What their colours say [default: ragdoll]
+    #[arg(long, visible_alias = "color", value_name = "BY")]
+    colour: Option<Colouring>,
+    /// Draw these over the picture, as in limits,contacts
+    #[arg(long, value_name = "WHAT", value_delimiter = ',')]
+    overlay: Vec<Overlay>,
+    /// Draw ragdolls that are farther from the camera as their colliders, which is faster
+    #[arg(long, value_name = "M", value_parser = parse_distance)]
+    skin_distance: Option<f32>,
+}
+
+fn parse_distance(text: &str) -> std::result::Result<f32, &'static str> {
+    text.parse().ok().filter(|&metres| metres >= 0.0).ok_or("it must be a number of metres, 0 or more")
+}
+
+impl StyleFlags {
+    pub(super) fn style(&self) -> Style {
+        Style {
+            show: self.show.unwrap_or_default(),
+            colouring: self.colour.unwrap_or_default(),
+            skeletons: self.overlay.contains(&Overlay::Skeletons),
+            limits: self.overlay.contains(&Overlay::Limits),
+            contacts: self.overlay.contains(&Overlay::Contacts),
+            skin_distance: self.skin_distance,
+            focus: None,
+        }
+    }
 }
 
 fn parse_size(text: &str) -> std::result::Result<[u32; 2], &'static str> {
@@ -121,6 +166,7 @@ impl OutputFlags {
             pose_every: self.pose_every,
             image: self.image.clone(),
             image_size: self.size,
+            style: self.style.style(),
         })
     }
 }

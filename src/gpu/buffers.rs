@@ -83,6 +83,25 @@ impl<T: Pod> Buffer<T> {
 }
 
 impl Gpu {
+    /// A buffer of vertices or indices.
+    pub(crate) fn filled<T: Pod>(
+        &self,
+        label: &str,
+        elements: &[T],
+        usage: BufferUsages,
+    ) -> Result<wgpu::Buffer> {
+        let (bytes, most): (&[u8], u64) = (bytemuck::cast_slice(elements), self.limits.max_buffer_size);
+        if bytes.len() as u64 > most {
+            let (needed, limit) = (bytes.len() >> 20, most >> 20);
+            return Err(Error::input(format!(
+                "the {label} need {needed} MiB, and this GPU allows {limit} MiB"
+            )));
+        }
+        let buffer = self.allocate(label, bytes.len() as u64, usage | BufferUsages::COPY_DST)?;
+        self.queue.write_buffer(&buffer, 0, bytes);
+        Ok(buffer)
+    }
+
     /// Creates a buffer; running out of memory is an error that the device survives.
     pub(crate) fn allocate(&self, label: &str, size: u64, usage: BufferUsages) -> Result<wgpu::Buffer> {
         let scope = self.device.push_error_scope(wgpu::ErrorFilter::OutOfMemory);

@@ -3,6 +3,7 @@
 use bytemuck::{Pod, Zeroable};
 use glam::{DVec3, IVec3, Vec2, Vec3, Vec4};
 
+use super::style::Colouring;
 use crate::gpu::shader::Constants;
 use crate::sim::layout::{POSITION_UNIT, shared_constants};
 
@@ -25,15 +26,31 @@ pub(super) const SIZE_BIAS: f32 = 20.0;
 /// The directions that one survey measures along.
 pub(super) const DIRECTIONS: usize = 5;
 
+/// In `View::overlays`.
+pub(super) const SKELETONS: u32 = 1;
+pub(super) const LIMITS: u32 = 2;
+
 pub(super) fn constants() -> Constants {
-    let mut constants = shared_constants();
+    let mut constants = constants_with(shared_constants());
+    constants.set("HULLS", true);
     constants
+}
+
+/// Adds the renderer's own.
+pub(super) fn constants_with(mut constants: Constants) -> Constants {
+    constants
+        .set("BY_RAGDOLL", Colouring::Ragdoll as u32)
+        .set("BY_MODE", Colouring::Mode as u32)
+        .set("BY_SPEED", Colouring::Speed as u32)
+        .set("BY_SLEEP", Colouring::Sleep as u32)
+        .set("BY_ERROR", Colouring::Error as u32)
+        .set("SKELETONS", SKELETONS)
+        .set("LIMITS", LIMITS)
         .set("COARSE_SHIFT", COARSE_SHIFT)
         .set("QUADS_PER_BATCH", QUADS_PER_BATCH)
         .set("CASCADES", CASCADES as u32)
         .set("GRID_PERIOD", GRID_PERIOD)
         .set("SLOPE_TEXELS", SLOPE_TEXELS)
-        .set("HULLS", true)
         .set("SURVEY_LANES", SURVEY_LANES)
         .set("CENSUS_BINS", CENSUS_BINS as u32)
         .set("SIZE_STEP", SIZE_STEP)
@@ -85,7 +102,13 @@ pub(super) struct View {
     pub(super) grid_offset: Vec2,
     pub(super) cascades: [Cascade; CASCADES],
     pub(super) cascade_count: u32,
-    pub(super) _padding: [u32; 3],
+    pub(super) colouring: u32,
+    pub(super) focus: u32,
+    pub(super) skin_distance: f32,
+    pub(super) overlays: u32,
+    pub(super) ragdolls: u32,
+    pub(super) last_step: u32,
+    pub(super) _padding: u32,
 }
 
 #[derive(Clone, Copy, Pod, Zeroable)]

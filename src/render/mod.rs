@@ -1,19 +1,29 @@
 //! Draws a [`World`](crate::World) straight from the solver's buffers, with no window.
 //!
-//! Colliders are ray traced, and the level is rasterized, into a shadow map and into multisampled colours, normals
-//! and depths. Two passes over the whole picture then add ambient occlusion, the ground, the sky and the light.
+//! Kernels cull, colour and pose the ragdolls. Colliders are then ray traced, and skins and the level rasterized, into a shadow map and into multisampled colours, normals
+//! and depths. Two passes over the whole picture then add ambient occlusion, the ground, the sky and the light, and
+//! the overlays go on top.
 
 mod camera;
 mod framing;
 mod layout;
+mod overlays;
+#[allow(dead_code)]
 mod painter;
 mod pass;
+mod pipelines;
 mod renderer;
 mod scenery;
 mod shadows;
+mod skins;
+mod stage;
+mod style;
 mod survey;
 mod targets;
 mod things;
 
 pub use camera::Camera;
 pub use renderer::{Picture, Renderer};
+pub use style::{Colouring, Show, Style};
+#[allow(unused_imports)]
+pub(crate) use {painter::Painter, skins::Model};

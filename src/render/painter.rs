@@ -1,65 +1,46 @@
-//! Draws a world into any texture view.
+//! Draws a world, or one posed character, into any texture view.
 
-use bytemuck::Zeroable;
-use glam::{UVec2, Vec3Swizzles};
 use wgpu::{TextureFormat, TextureView};
 
 use super::camera::Camera;
-use super::layout::{self, Anchor, CASCADES, Cascade, GRID_PERIOD, View};
-use super::pass::{Pass, PassDefinition};
-use super::shadows::{Shadows, to_sun};
+use super::layout::{CASCADES, View};
+use super::pass::begin;
+use super::pipelines::{Canvas, Drawing, Pipelines};
+use super::shadows::Shadows;
+use super::skins::{Model, Puppet};
+use super::stage::{Brush, Stage};
+use super::style::{Show, Style};
 use super::survey::Survey;
-use super::targets::{OCCLUSION, Targets};
+use super::targets::Targets;
 use super::things::Things;
 use crate::gpu::{Buffer, Gpu};
 use crate::io::{Error, Result};
 use crate::sim::World;
 
-/// Haze is half thick at this multiple of the depth of the crowd's far side, or of the eye's height if that
-/// is more. So it blends the ground into the sky at any scale, and leaves the crowd clear.
-const HAZE_BY_CROWD: f32 = 7.0;
-const HAZE_BY_HEIGHT: f32 = 15.0;
-
-/// The pipelines and working textures for targets of one size and format.
+/// The pipelines and working textures for targets of one format.
 pub(crate) struct Painter {
+    frame: Frame,
+    /// Of the world and the character that were drawn last.
+    things: Option<Things>,
+    puppet: Option<Puppet>,
+}
+
+struct Frame {
     gpu: Gpu,
     size: [u32; 2],
     targets: Targets,
+    pipelines: Pipelines,
     view: Buffer<View>,
     /// Each holds its own index.
     layers: Vec<Buffer<u32>>,
-    shadows: Things,
-    surfaces: Things,
-    occlusion: Pass,
-    light: Pass,
 }
 
 impl Painter {
     /// The target gets sRGB colours, whether or not its format says so.
     pub(crate) fn new(gpu: &Gpu, size: [u32; 2], format: TextureFormat) -> Result<Self> {
-        let most = gpu.limits.max_texture_dimension_2d;
-        if size.iter().any(|side| !(1..=most).contains(side)) {
-            let ([width, height], name) = (size, &gpu.info().name);
-            return Err(Error::input(format!(
-                "a picture cannot be {width}x{height}: on {name}, each side must be from 1 to {most} pixels"
-            )));
-        }
         let targets = Targets::new(gpu, size)?;
-        let mut constants = layout::constants();
-        constants.set("ENCODE_SRGB", !format.is_srgb());
-        let whole_picture = |path, inputs, format| {
-            let (inputs, colours) = (Some(inputs), &[format]);
-            Pass::new(
-                gpu,
-                &constants,
-                PassDefinition { path, inputs, colours, nearer: None, samples: 1, setback: 0.0 },
-            )
-        };
-        let painter = Self {
-            shadows: Things::for_shadows(gpu, &constants)?,
-            surfaces: Things::for_picture(gpu, &constants)?,
-            occlusion: whole_picture("render/occlusion", &targets.for_occlusion, OCCLUSION),
-            light: whole_picture("render/light", &targets.for_light, format),
+        let frame = Frame {
+            pipelines: Pipelines::new(gpu, &targets, format),
             view: Buffer::new(gpu, "view", 1)?,
             layers: (0..CASCADES as u32)
                 .map(|layer| Buffer::with(gpu, "layer", &[layer]))
@@ -68,71 +49,145 @@ impl Painter {
             size,
             targets,
         };
-        gpu.check().map(|()| painter)
+        gpu.check().map(|()| Self { frame, things: None, puppet: None })
     }
 
-    /// Waits for the world's steps, and submits the drawing of their outcome.
-    pub(crate) fn draw(&mut self, world: &mut World, camera: &Camera, target: &TextureView) -> Result<()> {
+    /// It costs nothing if the size is the same.
+    pub(crate) fn resize(&mut self, size: [u32; 2]) -> Result<()> {
+        if size != self.frame.size {
+            (self.frame.targets, self.frame.size) = (Targets::new(&self.frame.gpu, size)?, size);
+        }
+        Ok(())
+    }
+
+    /// Submits the drawing of the world after the steps that have been submitted. It waits for nothing, so shadows
+    /// are fitted to the camera alone; they then hold still in a film.
+    pub(crate) fn draw(
+        &mut self,
+        world: &World,
+        camera: &Camera,
+        style: &Style,
+        target: &TextureView,
+    ) -> Result<()> {
+        self.check(world, camera)?;
+        let (ragdoll_size, radius) = world.extent();
+        let has_ground = world.settings().ground;
+        let reach = camera.eye.distance(world.pose_buffers().origin) as f32 + radius;
+        let shadows = Shadows::around(camera, self.frame.lens(), ragdoll_size, has_ground, reach);
+        self.draw_on(&Stage { shadows, ragdoll_size, has_ground }, world, camera, style, target)
+    }
+
+    /// Waits for the world's steps, and finds where the crowd is, to give it the sharpest shadows.
+    pub(super) fn draw_still(
+        &mut self,
+        world: &mut World,
+        camera: &Camera,
+        style: &Style,
+        target: &TextureView,
+    ) -> Result<()> {
+        self.check(world, camera)?;
+        world.finish()?;
+        let survey = Survey::of(world)?;
+        let fitted = survey.as_ref().map(|survey| Shadows::fit(survey, camera, self.frame.lens()));
+        let stage = Stage {
+            shadows: fitted.transpose()?.unwrap_or_default(),
+            ragdoll_size: survey.map_or(1.0, |survey| survey.ragdoll_size),
+            has_ground: world.settings().ground,
+        };
+        self.draw_on(&stage, world, camera, style, target)
+    }
+
+    /// Of the style, only [`Show::Colliders`] matters: it hides the character.
+    pub(crate) fn draw_model(
+        &mut self,
+        model: &Model,
+        camera: &Camera,
+        style: &Style,
+        target: &TextureView,
+    ) -> Result<()> {
         camera.validate()?;
-        if !world.gpu().is_same(&self.gpu) {
+        let frame = &mut self.frame;
+        let known = self.puppet.take().filter(|puppet| puppet.is_of(model.character));
+        let puppet = self.puppet.insert(known.map_or_else(|| Puppet::new(&frame.gpu, model.character), Ok)?);
+        let ragdoll_size = puppet.pose(&frame.gpu, model, camera.eye)?;
+        let shadows = Shadows::around(camera, frame.lens(), ragdoll_size, model.ground, 0.0);
+        let view =
+            Stage { shadows, ragdoll_size, has_ground: model.ground }.view(camera, frame.size, style, None);
+        frame.paint(frame.gpu.encoder(), &view, target, |brush| {
+            if style.show != Show::Colliders && brush.canvas != Canvas::Target {
+                puppet.draw(brush);
+            }
+        })
+    }
+
+    fn check(&self, world: &World, camera: &Camera) -> Result<()> {
+        if !world.gpu().is_same(&self.frame.gpu) {
             return Err(Error::input("the world and the renderer were made with different `Gpu`s"));
         }
-        world.finish()?;
-        let view = self.view_of(world, camera)?;
-        let (gpu, targets) = (&self.gpu, &self.targets);
-        self.view.write(gpu, 0, &[view]);
-        let buffers = |layer: usize| {
-            let (view, layer) = (&self.view.raw, &self.layers[layer].raw);
-            move |name: &str| if name == "layer" { layer } else { view }
-        };
-
-        let mut encoder = gpu.encoder();
-        for (layer, depths) in targets.shadow_layers.iter().enumerate().take(view.cascade_count as usize) {
-            self.shadows.draw(&mut encoder, world, &[], depths, buffers(layer))?;
-        }
-        self.surfaces.draw(
-            &mut encoder,
-            world,
-            &[&targets.colours, &targets.normals],
-            &targets.depths,
-            buffers(0),
-        )?;
-        for (pass, output) in [(&self.occlusion, &targets.occlusion), (&self.light, target)] {
-            pass.begin(gpu, &mut encoder, &[output], None, buffers(0)).draw(0..3, 0..1);
-        }
-        gpu.queue.submit([encoder.finish()]);
-        gpu.check()
+        camera.validate()
     }
 
-    fn view_of(&self, world: &World, camera: &Camera) -> Result<View> {
-        let size = UVec2::from(self.size).as_vec2();
-        let survey = Survey::of(world)?;
-        let shadows = match &survey {
-            Some(survey) => Shadows::fit(survey, camera, size.x / size.y, self.targets.shadow_side)?,
-            None => Shadows::default(),
-        };
-        let ragdoll_size = survey.map_or(1.0, |survey| survey.ragdoll_size);
-        let [right, up, forward] = camera.axes();
-        // From below, the ground would hide everything.
-        let eye_height = if world.settings().ground { camera.eye.y.max(0.0) as f32 } else { 0.0 };
-        Ok(View {
-            eye: Anchor::at(camera.eye - world.pose_buffers().origin),
-            right,
-            pixel: 2.0 * camera.half_height() / size.y,
-            up,
-            eye_height,
-            forward,
-            haze_distance: (HAZE_BY_CROWD * shadows.farthest.max(ragdoll_size))
-                .max(HAZE_BY_HEIGHT * eye_height),
-            to_sun: to_sun(),
-            ragdoll_size,
-            size,
-            grid_offset: camera.eye.xz().map(|along| along.rem_euclid(GRID_PERIOD.into())).as_vec2(),
-            cascades: std::array::from_fn(|layer| {
-                shadows.cascades.get(layer).copied().unwrap_or(Cascade::zeroed())
-            }),
-            cascade_count: shadows.cascades.len() as u32,
-            _padding: [0; 3],
-        })
+    fn draw_on(
+        &mut self,
+        stage: &Stage,
+        world: &World,
+        camera: &Camera,
+        style: &Style,
+        target: &TextureView,
+    ) -> Result<()> {
+        let frame = &mut self.frame;
+        let known = self.things.take().filter(|things| things.are_of(world));
+        let things = self.things.insert(known.map_or_else(|| Things::new(world), Ok)?);
+        let mut encoder = frame.gpu.encoder();
+        things.prepare(&mut encoder, world, style, &frame.view.raw)?;
+        let (view, parts) = (stage.view(camera, frame.size, style, Some(world)), world.parts()?);
+        frame.paint(encoder, &view, target, |brush| things.draw(brush, world, parts, style))
+    }
+}
+
+impl Frame {
+    /// The picture's width over its height, and the shadow map's side in texels.
+    fn lens(&self) -> (f32, u32) {
+        (self.size[0] as f32 / self.size[1] as f32, self.targets.shadow_side)
+    }
+
+    /// Calls `draw` for each layer of the shadow map, for the surfaces, and over the lit picture.
+    fn paint(
+        &mut self,
+        mut encoder: wgpu::CommandEncoder,
+        view: &View,
+        target: &TextureView,
+        draw: impl Fn(&mut Brush),
+    ) -> Result<()> {
+        self.view.write(&self.gpu, 0, &[*view]);
+        let targets = &self.targets;
+        let shadows = (1..).zip(&targets.shadow_layers).take(view.cascade_count as usize);
+        let shadows =
+            shadows.map(|(number, depths)| (Canvas::ShadowMap, number, vec![], Some((depths, 1.0))));
+        let rest = [
+            (Canvas::Surfaces, 0, vec![&targets.colours, &targets.normals], Some((&targets.depths, 0.0))),
+            (Canvas::Occlusion, 0, vec![&targets.occlusion], None),
+            (Canvas::Target, 0, vec![target], None),
+        ];
+        for (canvas, number, colours, depths) in shadows.chain(rest) {
+            let (view, layer) = (&self.view.raw, &self.layers[number.max(1) - 1].raw);
+            let pass = begin(&mut encoder, &colours, depths);
+            let mut brush = Brush { pass, pipelines: &mut self.pipelines, canvas, number, view, layer };
+            let whole_picture = match canvas {
+                Canvas::Occlusion => Some((Drawing::Occlusion, &targets.for_occlusion)),
+                Canvas::Target => Some((Drawing::Light, &targets.for_light)),
+                Canvas::ShadowMap | Canvas::Surfaces => None,
+            };
+            if let Some((drawing, inputs)) = whole_picture {
+                brush.pick(drawing, |_| view);
+                brush.pass.set_bind_group(1, &inputs.group, &[]);
+                brush.pass.draw(0..3, 0..1);
+            }
+            if canvas != Canvas::Occlusion {
+                draw(&mut brush);
+            }
+        }
+        self.gpu.queue.submit([encoder.finish()]);
+        self.gpu.check()
     }
 }

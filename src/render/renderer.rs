@@ -4,6 +4,7 @@ use std::fmt;
 
 use super::camera::Camera;
 use super::painter::Painter;
+use super::style::Style;
 use super::targets::texture;
 use crate::gpu::{Gpu, Readback};
 use crate::io::{Error, Result};
@@ -54,6 +55,7 @@ pub struct Renderer {
     gpu: Gpu,
     painter: Painter,
     target: wgpu::Texture,
+    style: Style,
 }
 
 impl Renderer {
@@ -67,13 +69,28 @@ impl Renderer {
             )));
         }
         let target = texture(gpu, [width, height, 1], FORMAT, 1, wgpu::TextureUsages::COPY_SRC)?;
-        Ok(Self { gpu: gpu.clone(), painter, target })
+        Ok(Self { gpu: gpu.clone(), painter, target, style: Style::default() })
+    }
+
+    /// Sets what later pictures show. At first that is skins, with no overlay.
+    pub fn set_style(&mut self, style: Style) {
+        self.style = style;
     }
 
     /// Draws the world as it is after the steps asked for so far, which it waits for.
     pub fn picture(&mut self, world: &mut World, camera: &Camera) -> Result<Picture> {
-        self.painter.draw(world, camera, &self.target.create_view(&Default::default()))?;
+        self.painter.draw_still(world, camera, &self.style, &self.target.create_view(&Default::default()))?;
+        self.read_back()
+    }
 
+    /// Like [`Renderer::picture`], for a film: its shadows are softer, and hold still from one frame to the next.
+    pub fn frame(&mut self, world: &mut World, camera: &Camera) -> Result<Picture> {
+        world.finish()?;
+        self.painter.draw(world, camera, &self.style, &self.target.create_view(&Default::default()))?;
+        self.read_back()
+    }
+
+    fn read_back(&self) -> Result<Picture> {
         let (width, height) = (self.target.width(), self.target.height());
         let stride = row_bytes(width);
         let staging = Readback::staging(&self.gpu, u64::from(stride) * u64::from(height))?;

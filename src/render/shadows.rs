@@ -1,4 +1,4 @@
-//! Fits the layers of the shadow map to the part of the crowd that is in view.
+//! Fits the layers of the shadow map to the part of the crowd that is in view, or to the camera alone.
 
 use glam::Vec3;
 
@@ -21,6 +21,10 @@ const FINEST_TEXEL: f32 = 0.003;
 /// Room round what a layer must cover, for the filter and for the lift off a surface. It is in texels of the
 /// coarsest layer, whose wider blur would otherwise show just outside a finer one.
 const BORDER: f32 = 6.0;
+/// Where the camera's view is sliced, in multiples of the depth of what it looks at.
+const SLICES: [f32; CASCADES + 1] = [0.0, 0.9, 1.7, 5.0];
+/// That depth is rounded up to one of this many steps in each doubling.
+const ZOOM_STEPS: f32 = 4.0;
 
 pub(super) fn to_sun() -> Vec3 {
     TO_SUN.normalize()
@@ -35,8 +39,39 @@ pub(super) struct Shadows {
 }
 
 impl Shadows {
+    /// A layer for each of three slices of the view, round the depth of what the camera looks at. Each holds a ball
+    /// and moves by whole texels, so shadows do not crawl. Nothing is farther from the eye than about `reach`.
+    pub(super) fn around(
+        camera: &Camera,
+        (aspect, side): (f32, u32),
+        ragdoll_size: f32,
+        has_ground: bool,
+        reach: f32,
+    ) -> Self {
+        let (sun, forward) = (level_axes(-to_sun()), camera.axes()[2]);
+        let height = if has_ground { camera.eye.y as f32 } else { 0.0 };
+        let subject = (camera.eye.distance(camera.target) as f32).max(height).max(ragdoll_size);
+        let stepped = ((ZOOM_STEPS * subject.log2()).ceil() / ZOOM_STEPS).exp2();
+        let slope = camera.half_height() * aspect.hypot(1.0);
+        let cascade = |slice: &[f32]| {
+            let [near, far] = [slice[0], slice[1]].map(|share| share * stepped);
+            let middle = (near.midpoint(far) * (1.0 + slope * slope)).min(far);
+            let radius = (far - middle).hypot(far * slope);
+            let texel = (2.0 * radius / (side as f32 - 2.0 * BORDER)).max(FINEST_TEXEL * ragdoll_size);
+            let width = texel * side as f32;
+            let row = |axis: Vec3, length: f32| {
+                let eye = camera.eye.dot(axis.as_dvec3());
+                let centre = ((eye + f64::from(middle * forward.dot(axis))) / f64::from(texel)).round();
+                (axis / length).extend(0.5 - (centre * f64::from(texel) - eye) as f32 / length)
+            };
+            let rows = [row(sun[0], width), row(sun[1], width), row(sun[2], 4.0 * width + 2.0 * reach)];
+            Cascade { rows, texel, width, _padding: [0; 2] }
+        };
+        Self { cascades: SLICES.windows(2).map(cascade).collect(), farthest: reach.max(1.5 * subject) }
+    }
+
     /// `side` is the map's width in texels.
-    pub(super) fn fit(survey: &Survey, camera: &Camera, aspect: f32, side: u32) -> Result<Self> {
+    pub(super) fn fit(survey: &Survey, camera: &Camera, (aspect, side): (f32, u32)) -> Result<Self> {
         let sun = level_axes(-to_sun());
         let forward = camera.axes()[2];
         let extents = survey.extents(camera.eye, [sun[0], sun[1], sun[2], forward, Vec3::Y])?;

@@ -34,7 +34,13 @@ pub(super) struct Targets {
 
 impl Targets {
     pub(super) fn new(gpu: &Gpu, size: [u32; 2]) -> Result<Self> {
-        let [width, height] = size;
+        let ([width, height], most) = (size, gpu.limits.max_texture_dimension_2d);
+        if size.iter().any(|side| !(1..=most).contains(side)) {
+            let name = &gpu.info().name;
+            return Err(Error::input(format!(
+                "a picture cannot be {width}x{height}: on {name}, each side must be from 1 to {most} pixels"
+            )));
+        }
         let usage = TextureUsages::TEXTURE_BINDING;
         let whole = |format, samples| {
             texture(gpu, [width, height, 1], format, samples, usage)
@@ -111,7 +117,7 @@ impl Inputs {
     }
 }
 
-/// A texture to draw into; running out of memory is an error that the device survives.
+/// A texture to draw into.
 pub(super) fn texture(
     gpu: &Gpu,
     [width, height, layers]: [u32; 3],
@@ -119,8 +125,7 @@ pub(super) fn texture(
     sample_count: u32,
     usage: TextureUsages,
 ) -> Result<wgpu::Texture> {
-    let scope = gpu.device.push_error_scope(wgpu::ErrorFilter::OutOfMemory);
-    let texture = gpu.device.create_texture(&wgpu::TextureDescriptor {
+    let descriptor = wgpu::TextureDescriptor {
         label: None,
         size: wgpu::Extent3d { width, height, depth_or_array_layers: layers },
         mip_level_count: 1,
@@ -129,9 +134,20 @@ pub(super) fn texture(
         format,
         usage: usage | TextureUsages::RENDER_ATTACHMENT,
         view_formats: &[],
-    });
+    };
+    create_texture(gpu, &descriptor, "use a smaller picture")
+}
+
+/// Running out of memory is an error that the device survives.
+pub(super) fn create_texture(
+    gpu: &Gpu,
+    descriptor: &wgpu::TextureDescriptor,
+    advice: &str,
+) -> Result<wgpu::Texture> {
+    let scope = gpu.device.push_error_scope(wgpu::ErrorFilter::OutOfMemory);
+    let texture = gpu.device.create_texture(descriptor);
     match pollster::block_on(scope.pop()) {
-        Some(_) => Err(Error::gpu(format!("{} is out of memory; use a smaller picture", gpu.info().name))),
+        Some(_) => Err(Error::gpu(format!("{} is out of memory; {advice}", gpu.info().name))),
         None => gpu.check().map(|()| texture),
     }
 }

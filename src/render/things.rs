@@ -1,96 +1,124 @@
-//! Draws all that a world has, into the shadow map or into the picture.
+//! Draws all that a world has, into the shadow map, into the picture and over it.
 
-use wgpu::{BufferUsages, CompareFunction, TextureView};
+use std::sync::Arc;
 
-use super::layout::{QUADS_PER_BATCH, SLOPE_TEXELS};
-use super::pass::{Pass, PassDefinition};
-use super::targets::{COLOUR, NORMAL, SAMPLES};
-use crate::gpu::Gpu;
-use crate::gpu::shader::Constants;
+use wgpu::BufferUsages;
+
+use super::layout::{self, QUADS_PER_BATCH};
+use super::overlays::Overlays;
+use super::pipelines::{Canvas, Drawing};
+use super::skins::Skins;
+use super::stage::{Brush, dispatch};
+use super::style::{Show, Style};
+use crate::gpu::{Buffer, Kernel};
 use crate::io::Result;
-use crate::sim::World;
+use crate::sim::{Parts, World};
 
-/// A pipeline for each kind of thing.
+/// What drawing one world needs besides the solver's buffers.
 pub(super) struct Things {
-    capsules: Pass,
-    parts: Pass,
-    level: Pass,
+    /// The world's, by which it is known again.
+    templates: wgpu::Buffer,
+    /// As `shaders/render/coats.wgsl` has them.
+    coats: Buffer<u32>,
+    reaches: Buffer<f32>,
+    coater: Arc<Kernel>,
     quad_indices: wgpu::Buffer,
+    /// Each is made when a style first asks for it.
+    skins: Option<Skins>,
+    overlays: Option<Overlays>,
 }
 
 impl Things {
-    pub(super) fn for_shadows(gpu: &Gpu, constants: &Constants) -> Result<Self> {
-        let pass = |path, setback| {
-            let nearer = Some(CompareFunction::Less);
-            Pass::new(
-                gpu,
-                constants,
-                PassDefinition { path, inputs: None, colours: &[], nearer, samples: 1, setback },
-            )
-        };
+    pub(super) fn new(world: &World) -> Result<Self> {
+        let (gpu, poses) = (world.gpu(), world.pose_buffers());
+        let indices: Vec<u32> = (0..QUADS_PER_BATCH)
+            .flat_map(|quad| [0, 1, 2, 2, 1, 3].map(|corner| 4 * quad + corner))
+            .collect();
         Ok(Self {
-            capsules: pass("render/capsule_shadows", 0.0),
-            parts: pass("render/part_shadows", 0.0),
-            level: pass("render/level_shadows", SLOPE_TEXELS),
-            quad_indices: quad_indices(gpu)?,
+            templates: poses.templates.clone(),
+            coats: Buffer::new(gpu, "bodies' colours", poses.lanes as usize)?,
+            reaches: Buffer::new(gpu, "skins' sizes", world.rig_ids().count())?,
+            coater: gpu.kernel("render/coats", &layout::constants())?,
+            quad_indices: gpu.filled("quads", &indices, BufferUsages::INDEX)?,
+            skins: None,
+            overlays: None,
         })
     }
 
-    pub(super) fn for_picture(gpu: &Gpu, constants: &Constants) -> Result<Self> {
-        let [capsules, parts, level] = ["render/capsules", "render/parts", "render/level"].map(|path| {
-            let (colours, nearer) = (&[COLOUR, NORMAL], Some(CompareFunction::Greater));
-            Pass::new(
-                gpu,
-                constants,
-                PassDefinition { path, inputs: None, colours, nearer, samples: SAMPLES, setback: 0.0 },
-            )
-        });
-        Ok(Self { capsules, parts, level, quad_indices: quad_indices(gpu)? })
+    pub(super) fn are_of(&self, world: &World) -> bool {
+        self.templates == *world.pose_buffers().templates
     }
 
-    /// `uniform` gives the buffers that are not the world's.
-    pub(super) fn draw<'a>(
-        &self,
+    /// Records the kernels that cull, colour and pose the ragdolls, and list the overlays' strokes.
+    pub(super) fn prepare(
+        &mut self,
         encoder: &mut wgpu::CommandEncoder,
-        world: &'a World,
-        colours: &[&TextureView],
-        depths: &TextureView,
-        uniform: impl Fn(&str) -> &'a wgpu::Buffer,
+        world: &World,
+        style: &Style,
+        view: &wgpu::Buffer,
     ) -> Result<()> {
-        let (gpu, poses, parts, uniform) = (world.gpu(), world.pose_buffers(), world.parts()?, &uniform);
-        let with_geometry = |geometry: &'a wgpu::Buffer| {
-            move |name: &str| match name {
-                "bodies" => poses.bodies,
-                "templates" => poses.templates,
-                "geometry" => geometry,
-                "parts" => &parts.list.raw,
-                _ => uniform(name),
+        let gpu = world.gpu();
+        if style.show != Show::Colliders && self.skins.is_none() {
+            self.reaches.write(gpu, 0, &self.skins.insert(Skins::new(world)?).reaches);
+        }
+        if Overlays::are_in(style) && self.overlays.is_none() {
+            self.overlays = Some(Overlays::new(gpu)?);
+        }
+        let mut pass = encoder.begin_compute_pass(&wgpu::ComputePassDescriptor::default());
+        let buffer = |name: &str| match name {
+            "view" => view,
+            "coats" => &self.coats.raw,
+            "reaches" => &self.reaches.raw,
+            _ => world.solver_buffer(name, 0),
+        };
+        dispatch(gpu, &mut pass, &self.coater, world.ragdoll_count(), buffer);
+        if let Some(skins) = self.skins.as_ref().filter(|_| style.show != Show::Colliders) {
+            skins.pose(gpu, &mut pass, buffer);
+        }
+        match self.overlays.as_mut().filter(|_| Overlays::are_in(style)) {
+            Some(overlays) => overlays.list(&mut pass, world, style, view),
+            None => Ok(()),
+        }
+    }
+
+    pub(super) fn draw(&self, brush: &mut Brush, world: &World, parts: &Parts, style: &Style) {
+        let skins = self.skins.as_ref().filter(|_| style.show != Show::Colliders);
+        if brush.canvas == Canvas::Target {
+            if style.show == Show::Both {
+                self.draw_colliders(brush, world, parts);
             }
-        };
-        let draw_quads = |pass: &mut wgpu::RenderPass, count: u32| {
-            pass.draw_indexed(0..6 * QUADS_PER_BATCH, 0, 0..count.div_ceil(QUADS_PER_BATCH));
-        };
-        let mut pass = self.capsules.begin(gpu, encoder, colours, Some(depths), with_geometry(poses.level));
-        pass.set_index_buffer(self.quad_indices.slice(..), wgpu::IndexFormat::Uint32);
-        draw_quads(&mut pass, poses.lanes);
-        if parts.count > 0 {
-            self.parts.take_over(gpu, &mut pass, with_geometry(&parts.outlines.raw));
-            draw_quads(&mut pass, parts.count);
+            self.overlays
+                .iter()
+                .filter(|_| Overlays::are_in(style))
+                .for_each(|overlays| overlays.draw(brush));
+            return;
+        }
+        if let Some(skins) = skins {
+            skins.draw(brush, &self.coats.raw);
+        }
+        if !skins.is_some_and(|skins| skins.cover_all) || style.skin_distance.is_some() {
+            self.draw_colliders(brush, world, parts);
         }
         if let Some(level) = world.level() {
-            self.level.take_over(gpu, &mut pass, with_geometry(poses.level));
-            pass.draw(0..3 * level.triangle_count() as u32, 0..1);
+            brush.pick(Drawing::Level, |name| world.solver_buffer(name, 0));
+            brush.pass.draw(0..3 * level.triangle_count() as u32, 0..1);
         }
-        Ok(())
     }
-}
 
-/// Two triangles for each four vertices of a batch.
-fn quad_indices(gpu: &Gpu) -> Result<wgpu::Buffer> {
-    let indices: Vec<u32> =
-        (0..QUADS_PER_BATCH).flat_map(|quad| [0, 1, 2, 2, 1, 3].map(|corner| 4 * quad + corner)).collect();
-    let bytes: &[u8] = bytemuck::cast_slice(&indices);
-    let buffer = gpu.allocate("quads", bytes.len() as u64, BufferUsages::INDEX | BufferUsages::COPY_DST)?;
-    gpu.queue.write_buffer(&buffer, 0, bytes);
-    Ok(buffer)
+    fn draw_colliders(&self, brush: &mut Brush, world: &World, parts: &Parts) {
+        brush.pass.set_index_buffer(self.quad_indices.slice(..), wgpu::IndexFormat::Uint32);
+        for (drawing, count) in
+            [(Drawing::Capsules, world.pose_buffers().lanes), (Drawing::Parts, parts.count)]
+        {
+            if count > 0 {
+                brush.pick(drawing, |name| match name {
+                    "coats" => &self.coats.raw,
+                    "geometry" => &parts.outlines.raw,
+                    "parts" => &parts.list.raw,
+                    _ => world.solver_buffer(name, 0),
+                });
+                brush.pass.draw_indexed(0..6 * QUADS_PER_BATCH, 0, 0..count.div_ceil(QUADS_PER_BATCH));
+            }
+        }
+    }
 }

@@ -4,7 +4,8 @@ use std::time::Instant;
 
 use serde::Serialize;
 
-use super::play::{Outputs, Progress, play};
+use super::output::Outputs;
+use super::play::{Progress, play};
 use super::report::Report;
 use crate::gpu::Gpu;
 use crate::io::{Result, check_range};
@@ -92,8 +93,9 @@ pub fn bench(
 
     let mut world = builder.build(gpu)?;
     world.time_stages()?;
+    let outputs = options.outputs.open(&world, None, options.steps)?;
     let mut report =
-        play(&mut world, None, options.steps, &options.outputs, &mut |done| progress(done.into(), total))?;
+        play(&mut world, None, options.steps, outputs, &mut |done| progress(done.into(), total))?;
     let stage_ms = world.stage_times();
     drop(world);
 

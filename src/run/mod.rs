@@ -2,10 +2,12 @@
 
 mod bench;
 mod log;
+mod output;
 mod play;
 mod report;
 
 pub use bench::{BenchOptions, BenchReport, Spread, StepTimes, bench};
 pub use log::{Log, LogEntry};
-pub use play::{Outputs, Progress, run};
+pub use output::Outputs;
+pub use play::{Progress, run};
 pub use report::Report;

@@ -33,10 +33,13 @@ mod world;
 
 pub(crate) use builder::check_fit;
 pub use builder::{RagdollId, RigId, WorldBuilder};
+pub(crate) use clips::pack_clip;
 pub use event::{Action, Bodies, Event, Mode, ModeChange, Play, Region, Selection, StartPose, Trigger};
 pub use figures::{ErrorFigures, Figures, SpeedFigures};
 pub use log::{Happening, Logged};
 pub use outcomes::{Flags, Measure, Outcome, Worst};
+pub(crate) use posing::Puppetry;
+pub(crate) use query::Parts;
 pub use query::{BodyRef, ClothShape, ColliderSet, Hit, Query, Shot, ShotResult, Target};
 pub use settings::{Method, Quality, Solver, WorldSettings};
 pub use spawn::{Spawn, WhenBlocked};

@@ -78,6 +78,8 @@ pub(super) struct Plan {
     pub(super) finest_cell: u32,
     /// The place in the scene of the fixed-point origin.
     pub(super) origin: DVec3,
+    /// See [`World::extent`](super::World::extent).
+    pub(super) extent: (f32, f32),
 }
 
 impl Plan {
@@ -120,6 +122,10 @@ impl Plan {
         let sizes = builder.spawns.iter().map(|spawn| {
             all_templates[rigs[spawn.rig.0 as usize].first_templates[0] as usize].rig_size * spawn.scale
         });
+        let mut sizes: Vec<f32> = sizes.collect();
+        sizes.sort_by(f32::total_cmp);
+        let radius =
+            builder.spawns.iter().map(|spawn| spawn.position.distance(origin) as f32).fold(0.0, f32::max);
         let mut page_lanes = gpu.limits.max_storage_buffer_binding_size / PAGE_BYTES_PER_LANE;
         if features.contacts.shapes {
             let fewest = (workgroups * lanes).div_ceil(layout::MAX_PAGES as usize) as u64;
@@ -146,7 +152,8 @@ impl Plan {
             script: Script::default(),
             shots: Schedule::default(),
             colours: colours.max().unwrap_or(0),
-            finest_cell: finest_cell(sizes.collect()),
+            finest_cell: finest_cell(&sizes),
+            extent: (sizes.get(sizes.len() / 2).copied().unwrap_or(1.0), radius),
             origin,
             geometry: geometry.rows,
             level,
@@ -264,9 +271,8 @@ fn workgroup_size(widths: &[usize]) -> usize {
     totals.iter().find(is_tight).map_or(widest, |&(lanes, _)| lanes)
 }
 
-/// The cell that suits the median ragdoll, halved for as long as it still holds the smallest.
-fn finest_cell(mut sizes: Vec<f32>) -> u32 {
-    sizes.sort_by(f32::total_cmp);
+/// The cell that suits the median ragdoll, halved for as long as it still holds the smallest. The sizes rise.
+fn finest_cell(sizes: &[f32]) -> u32 {
     let (Some(&smallest), Some(&median)) = (sizes.first(), sizes.get(sizes.len() / 2)) else {
         return 1;
     };

@@ -18,6 +18,7 @@ use super::query::{Gun, Parts, Searcher};
 use super::settings::WorldSettings;
 use super::timing::StageTimer;
 use crate::gpu::Gpu;
+use crate::gpu::shader::Constants;
 use crate::io::Result;
 use crate::level::Level;
 use crate::rig::Rig;
@@ -57,8 +58,6 @@ pub struct World {
 pub(crate) struct PoseBuffers<'a> {
     pub(crate) bodies: &'a wgpu::Buffer,
     pub(crate) templates: &'a wgpu::Buffer,
-    /// As `shaders/collide/level.wgsl` reads it, if the world has a level.
-    pub(crate) level: &'a wgpu::Buffer,
     pub(crate) lanes: u32,
     /// The place in the scene that fixed-point positions count from.
     pub(crate) origin: DVec3,
@@ -180,12 +179,29 @@ impl World {
         &self.gpu
     }
 
+    /// The buffer that the kernels of a page call `name`, as it is after the steps so far.
+    pub(crate) fn solver_buffer(&self, name: &str, page: usize) -> &wgpu::Buffer {
+        self.buffers.named(name, self.copy_after(self.steps), page)
+    }
+
+    pub(crate) fn solver_constants(&self) -> Constants {
+        self.plan.features.constants(self.plan.lanes)
+    }
+
+    pub(crate) fn page_lanes(&self) -> impl Iterator<Item = usize> {
+        self.buffers.pages.iter().map(|page| page.info.workgroups as usize * self.plan.lanes)
+    }
+
+    /// In metres: the size of the median ragdoll, and how far from the world's origin the farthest was spawned.
+    pub(crate) fn extent(&self) -> (f32, f32) {
+        self.plan.extent
+    }
+
     /// Call [`World::finish`] first, so that no stalled step is still to be run again.
     pub(crate) fn pose_buffers(&self) -> PoseBuffers<'_> {
         PoseBuffers {
             bodies: &self.buffers.bodies[self.copy_after(self.steps)].raw,
             templates: &self.buffers.templates.raw,
-            level: self.buffers.named("geometry", 0, 0),
             lanes: self.plan.total_lanes() as u32,
             origin: self.plan.origin,
         }

@@ -3,8 +3,8 @@
 use glam::{Affine3A, Mat4};
 
 use super::bones::Bones;
-use crate::character::markers::bone_of;
 use super::materials::Materials;
+use crate::character::markers::bone_of;
 use crate::character::names::{listed, unique_names};
 use crate::character::{Influence, Mesh};
 use crate::io::gltf::json::accessor::Type;

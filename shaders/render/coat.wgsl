@@ -1,0 +1,16 @@
+// A lane's coat is a word that `render/coats` makes for each picture: its colour in sRGB, and these flags above it.
+
+// Shifted up by the number of a pass: its ragdoll may show there. Pass 0 is the picture, and the rest are the
+// layers of the shadow map.
+const IN_PASS = 1u << 24u;
+const IN_ANY_PASS = 15u * IN_PASS;
+// Its ragdoll is drawn as its skin.
+const SKINNED = 1u << 28u;
+// The colour takes the place of its skin's own.
+const TINTED = 1u << 29u;
+// Some body of its ragdoll is powered or controlled.
+const ANIMATED = 1u << 30u;
+
+fn colour_of_coat(coat: u32) -> vec3f {
+    return unpack4x8unorm(coat).rgb;
+}

@@ -1,0 +1,7 @@
+// Draws the parts of skins whose alpha means nothing.
+#import render/skins/surface
+
+@fragment
+fn fragment(corner: Corner, @builtin(front_facing) is_front: bool) -> Painted {
+    return painted(corner, colour_at(corner).rgb, is_front);
+}

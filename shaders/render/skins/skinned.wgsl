@@ -1,0 +1,57 @@
+// A vertex of a skin, moved by its bones, and its material. An instance is one ragdoll.
+#import render/view
+
+struct Finish {
+    // In linear light.
+    colour: vec4f,
+    // What has less alpha is cut away.
+    cutoff: f32,
+    // Whether the ragdoll's colour takes the place of this one.
+    varies: u32,
+}
+
+// Of a troupe in one pass.
+struct Showing {
+    first_shown: u32,
+    bindings: u32,
+    // A mesh, or NONE.
+    highlight: u32,
+}
+
+var<uniform> showing: Showing;
+var<storage, read> matrices: array<vec4f>;
+var<storage, read> shown: array<vec2u>;
+
+@group(1) @binding(0) var<uniform> finish: Finish;
+@group(1) @binding(1) var picture: texture_2d<f32>;
+@group(1) @binding(2) var picture_sampler: sampler;
+
+struct Vertex {
+    @location(0) position: vec3f,
+    // The body that carries it, and its mesh.
+    @location(1) owners: vec2u,
+    @location(2) normal: vec4f,
+    @location(3) uv: vec2f,
+    // The square roots of linear light, and alpha.
+    @location(4) colour: vec4f,
+    // Eight of each, strongest first, two to a word.
+    @location(5) bindings: vec4u,
+    @location(6) weights: vec4u,
+}
+
+// By rows.
+fn matrix_of(vertex: Vertex, member: u32) -> mat3x4f {
+    var sum: mat3x4f;
+    var total = 0.0;
+    for (var index = 0u; index < 8u; index++) {
+        let shift = 16u * (index % 2u);
+        let weight = f32((vertex.weights[index / 2u] >> shift) & 0xffffu);
+        if weight == 0.0 {
+            break;
+        }
+        let row = 3u * (member * showing.bindings + ((vertex.bindings[index / 2u] >> shift) & 0xffffu));
+        sum += mat3x4f(matrices[row], matrices[row + 1u], matrices[row + 2u]) * weight;
+        total += weight;
+    }
+    return sum * (1.0 / max(total, 1.0));
+}
