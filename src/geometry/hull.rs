@@ -1,3 +1,4 @@
+use std::collections::HashSet;
 use std::sync::Arc;
 
 use glam::Vec3;
@@ -57,6 +58,25 @@ impl Hull {
         let (vertices, triangles) = wrap(points, widest_tetrahedron(points)?, corners);
         let hull = Self::from_mesh(vertices, triangles);
         check_range("half the hull's thickness", hull.inner_radius(), HALF_SIZE_M).map(|()| hull)
+    }
+
+    /// A hull as a file stored it. Wrapping its points again might join them in another way, so that is done
+    /// only if the triangles are not their hull.
+    pub(crate) fn with_triangles(points: &[Vec3], triangles: &[[u32; 3]]) -> Result<Self> {
+        let wrapped = Self::new(points)?;
+        let is_whole = points.len() <= Self::MAX_VERTICES
+            && triangles.len() == 2 * points.len() - 4
+            && triangles.iter().flatten().all(|&corner| (corner as usize) < points.len());
+        if !is_whole {
+            return Ok(wrapped);
+        }
+        let edges: HashSet<[u32; 2]> =
+            triangles.iter().flat_map(|&[a, b, c]| [[a, b], [b, c], [c, a]]).collect();
+        let is_closed =
+            edges.len() == 3 * triangles.len() && edges.iter().all(|&[a, b]| edges.contains(&[b, a]));
+        let stored = Self::from_mesh(points.to_vec(), triangles.to_vec());
+        let is_convex = (stored.solid().mass / wrapped.solid().mass - 1.0).abs() < FLAT;
+        Ok(if is_closed && is_convex { stored } else { wrapped })
     }
 
     fn from_mesh(vertices: Vec<Vec3>, triangles: Vec<[u32; 3]>) -> Self {

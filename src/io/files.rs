@@ -95,10 +95,16 @@ impl AtomicFile {
         self.writer.write_all(bytes).map_err(|error| write_failure(&self.target, &error))
     }
 
-    pub(crate) fn commit(self) -> Result<()> {
+    /// Puts what was written on the disk, so that a full disk shows before anything is replaced.
+    pub(crate) fn sync(&mut self) -> Result<()> {
+        let synced = self.writer.flush().and_then(|()| self.writer.get_ref().as_file().sync_all());
+        synced.map_err(|error| write_failure(&self.target, &error))
+    }
+
+    pub(crate) fn commit(mut self) -> Result<()> {
+        self.sync()?;
         let fail = |error: &io::Error| write_failure(&self.target, error);
         let file = self.writer.into_inner().map_err(|error| fail(error.error()))?;
-        file.as_file().sync_all().map_err(|error| fail(&error))?;
         file.persist(&self.target).map(drop).map_err(|error| fail(&error.error))
     }
 }

@@ -1,10 +1,11 @@
-//! Errors with places, bounded reads, atomic writes and the glTF container.
+//! Errors with places, bounded reads, atomic writes, XML and the glTF container.
 
 mod error;
 mod files;
 pub(crate) mod gltf;
 mod names;
 mod ranges;
+pub(crate) mod xml;
 
 pub use error::{Error, ErrorKind, Result};
 pub(crate) use files::{AtomicFile, read_bytes, read_text};

@@ -7,6 +7,7 @@ mod body;
 mod collider;
 mod condition;
 mod fit;
+mod formats;
 mod joint;
 mod joint_settings;
 mod pairs;
@@ -21,6 +22,7 @@ pub(crate) use angles::JointAngles;
 pub use body::Body;
 pub use collider::Collider;
 pub use fit::{ColliderKind, FitOptions, FitScore};
+pub use formats::{RigFile, RigTexts};
 pub use joint::{ControlJoint, ControlTarget, Joint, OnActivation};
 pub use joint_settings::{
     AngularDrive, Drive, JointSettings, LimitResponse, Motion, Spring, SpringKind, Tolerance,
