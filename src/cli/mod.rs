@@ -2,11 +2,13 @@
 
 mod adapters;
 mod bench;
+mod check;
 mod console;
 mod flags;
 mod info;
 mod new;
 mod recast;
+mod rig;
 mod run;
 mod summary;
 
@@ -23,6 +25,7 @@ const EXAMPLES: &str = "Examples:
   throng run --image crowd.png                          the built-in scene
   throng run knight.glb --count 10000 --image pile.png  a crowd of your own character
   throng new crowd knight.glb                           a scene file to edit
+  throng rig knight.glb -o knight.rdl                   a ragdoll to keep and edit
   throng bench crowd --count 4096                       how fast is this GPU?
 
 Exit status: 0 done; 1 an expectation failed; 2 bad usage or input; 3 no usable GPU, or it failed.";
@@ -46,6 +49,12 @@ enum Command {
     /// Time a reference workload (field, crowd or heap) or a scene
     #[command(allow_negative_numbers = true)]
     Bench(bench::Arguments),
+    /// Fit a ragdoll to a character, or convert a rig
+    #[command(allow_negative_numbers = true)]
+    Rig(rig::Arguments),
+    /// Say what is wrong with a rig, and where
+    #[command(allow_negative_numbers = true)]
+    Check(check::Arguments),
     /// List a character's size, bones, meshes and clips
     #[command(allow_negative_numbers = true)]
     Info(info::Arguments),
@@ -74,6 +83,8 @@ pub fn main() -> ExitCode {
     let outcome = match &arguments.command {
         Command::Run(arguments) => run::execute(arguments, console),
         Command::Bench(arguments) => bench::execute(arguments, console),
+        Command::Rig(arguments) => rig::execute(arguments, console),
+        Command::Check(arguments) => check::execute(arguments, console),
         Command::Info(arguments) => info::execute(arguments, console),
         Command::New(arguments) => new::execute(arguments, console),
         Command::Adapters => adapters::execute(console),

@@ -29,6 +29,7 @@ pub use joint_settings::{
 };
 pub(crate) use posing::Poser;
 pub use preset::{DEFAULT_PRESET, Preset};
+pub(crate) use problems::length;
 pub use problems::{Problem, ProblemKind, Severity};
 
 /// The most bodies in one rig, and the most joints: a ragdoll is solved inside one workgroup.

@@ -1,8 +1,9 @@
 //! Turns a scene's keys into a world's level, rigs, ragdolls, events and shots.
 
 use super::Scene;
-use super::cast::Actor;
+use super::cast::{Actor, resolve};
 use super::crowd::Members;
+use super::dead;
 use super::document::Entry;
 use super::events::{self, Planned};
 use super::format::Crowd;
@@ -83,12 +84,17 @@ impl<'a> Cast<'a> {
             return Ok(Role { rig: self.rigs.len() - 1, clips: Vec::new() });
         }
         let actor = self.actor(index, crowd)?;
-        let Actor { character, rig: fitted } = &self.actors[actor];
+        let Actor { character, rig: fitted, corpse, .. } = &self.actors[actor];
         let clips = crowd.clip.0.iter().map(|name| character.clip_index(name)).collect::<Result<_>>();
         let clips = clips.map_err(|error| entry.key("clip", error))?;
         let rig = rig_of(crowd, fitted, &entry)?;
-        let dead =
-            crowd.dead.as_ref().map(|dead| dead.0.rig(character, &rig, &entry.table("dead"))).transpose()?;
+        let dead = match (&crowd.dead, corpse) {
+            (Some(dead), _) => {
+                Some(dead.0.rig(corpse.as_ref().unwrap_or(character), &rig, &entry.table("dead"))?)
+            }
+            (None, Some(corpse)) if crowd.health.is_some() => Some(dead::of_corpse(corpse, &rig, &entry)?),
+            (None, _) => None,
+        };
         let rigged = Rigged { actor, rig, dead, path: Vec::new() };
         if let Some(preset) = &crowd.preset {
             rigged.rig.variant_index(preset).map_err(|error| entry.key("preset", error))?;
@@ -105,6 +111,7 @@ impl<'a> Cast<'a> {
         let scene = self.scene;
         let is_same = |other: &Crowd| {
             other.character() == crowd.character()
+                && other.rig == crowd.rig
                 && other.unit_scale == crowd.unit_scale
                 && other.clips == crowd.clips
         };
@@ -112,10 +119,17 @@ impl<'a> Cast<'a> {
             return Ok(self.rigs[self.roles[earlier].rig].actor);
         }
         let (entry, folder) = (scene.document.entry("crowd", index), scene.document.folder());
-        let locate =
-            |error: Error| if scene.is_bare_character { error } else { entry.key("character", error) };
-        let mut actor =
-            Actor::load(crowd.character(), folder, crowd.unit_scale.map(f32::from)).map_err(locate)?;
+        let unit_scale = crowd.unit_scale.map(f32::from);
+        let actor = match crowd.character.as_ref().zip(crowd.rig.as_ref()) {
+            Some((character, rig)) => Actor::load_with_rig(character, rig, folder, unit_scale),
+            None => Actor::load(crowd.character(), folder, unit_scale),
+        };
+        let mut actor = actor.map_err(|error| {
+            let is_of_character = |name: &String| error.file() == Some(&resolve(name, folder));
+            let is_of_rig = crowd.rig.is_some() && !crowd.character.as_ref().is_some_and(is_of_character);
+            let key = if is_of_rig { "rig" } else { "character" };
+            if scene.is_bare_character { error } else { entry.key(key, error) }
+        })?;
         actor.add_clip_files(&crowd.clips.0, folder).map_err(|error| entry.key("clips", error))?;
         self.actors.push(actor);
         Ok(self.actors.len() - 1)
@@ -143,6 +157,22 @@ impl<'a> Cast<'a> {
     /// The rig of the crowd of this number, with the crowd's settings and presets. Props are numbered after the crowds.
     pub fn rig(&self, crowd: usize) -> Option<&Rig> {
         (crowd < self.roles.len()).then(|| self.rig_of(crowd))
+    }
+
+    /// Each different rig of its crowds, living or dead, with where it first comes and its character.
+    #[cfg(feature = "cli")]
+    pub(crate) fn crowd_rigs(&self) -> Vec<(String, &Rig, &crate::character::Character)> {
+        let mut rigs = Vec::new();
+        for (index, role) in self.roles[..self.scene.file.crowd.len()].iter().enumerate() {
+            if self.roles[..index].iter().all(|earlier| earlier.rig != role.rig) {
+                let Rigged { actor, rig, dead, .. } = &self.rigs[role.rig];
+                let Actor { character, corpse, .. } = &self.actors[*actor];
+                rigs.push((format!("crowd.{index}"), rig, character));
+                let corpse = corpse.as_ref().unwrap_or(character);
+                rigs.extend(dead.iter().map(|dead| (format!("crowd.{index}.dead"), dead, corpse)));
+            }
+        }
+        rigs
     }
 
     /// What was odd in the scene and its characters' files.
@@ -216,10 +246,10 @@ impl<'a> Cast<'a> {
         if !path.is_empty() {
             return builder.add_moving_rig(rig.clone(), path);
         }
-        let character = &self.actors[*actor].character;
+        let Actor { character, corpse, .. } = &self.actors[*actor];
         let living = builder.add_animated_rig(rig.clone(), character)?;
         if let Some(dead) = dead {
-            let dead = builder.add_animated_rig(dead.clone(), character)?;
+            let dead = builder.add_animated_rig(dead.clone(), corpse.as_ref().unwrap_or(character))?;
             builder.set_dead_rig(living, dead)?;
         }
         Ok(living)

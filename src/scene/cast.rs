@@ -1,4 +1,4 @@
-//! Loads the characters that a scene names, and fits their rigs.
+//! Loads the characters that a scene names, and fits or reads their rigs.
 
 use std::path::{Path, PathBuf};
 
@@ -7,7 +7,7 @@ use glam::Vec3;
 use crate::character::{Bone, Character, LoadOptions, Skeleton, Transform};
 use crate::geometry::Pose;
 use crate::io::{Error, Result, find_by_name};
-use crate::rig::{Body, FitOptions, Rig};
+use crate::rig::{Body, FitOptions, Poser, Rig, RigFile};
 
 pub(crate) const MANNEQUIN: &str = "builtin:mannequin";
 pub(super) const ALREADY_IN_METRES: &str =
@@ -19,6 +19,10 @@ const CHARACTER_EXTENSIONS: [&str; 4] = ["glb", "gltf", "vrm", "vrma"];
 pub(crate) struct Actor {
     pub(crate) character: Character,
     pub(crate) rig: Rig,
+    /// The character of `NAME_LOD1`, which a dead rig is fitted to.
+    pub(super) corpse: Option<Character>,
+    /// The rig's file, or what one would say of the character.
+    file: RigFile,
 }
 
 pub(crate) fn is_built_in(name: &str) -> bool {
@@ -27,6 +31,21 @@ pub(crate) fn is_built_in(name: &str) -> bool {
 
 pub(crate) fn extension_of(path: &Path) -> String {
     path.extension().unwrap_or_default().to_string_lossy().to_lowercase()
+}
+
+fn is_rig_file(path: &Path) -> bool {
+    matches!(extension_of(path).as_str(), "rdl" | "rlx")
+}
+
+fn is_same_file(a: &Path, b: &Path) -> bool {
+    a.canonicalize().is_ok_and(|a| b.canonicalize().is_ok_and(|b| a == b))
+}
+
+/// `NAME_LOD1.glb`, if it is beside `NAME.glb`.
+fn simpler_twin(path: &Path) -> Option<PathBuf> {
+    let (stem, extension) = (path.file_stem()?.to_str()?, path.extension()?.to_str()?);
+    let twins = ["LOD1", "lod1"].map(|suffix| path.with_file_name(format!("{stem}_{suffix}.{extension}")));
+    twins.into_iter().find(|twin| twin.is_file())
 }
 
 /// A scene's path may have been written on Windows.
@@ -39,7 +58,8 @@ pub(super) fn load_character(name: &str, folder: &Path, unit_scale: Option<f32>)
     let path = resolve(name, folder);
     if path.is_file() && !CHARACTER_EXTENSIONS.contains(&extension_of(&path).as_str()) {
         return Err(Error::input(
-            "is not a kind of file that throng reads: a character is .glb, .gltf or .vrm, and a scene .toml",
+            "is not a kind of file that throng reads: a character is .glb, .gltf, .vrm or .fbx, a rig .rdl \
+             or MJCF .xml, and a scene .toml",
         )
         .in_file(path));
     }
@@ -72,27 +92,110 @@ fn character_of(rig: &Rig) -> Character {
 }
 
 impl Actor {
-    /// `name` is a built-in character, or a path from `folder`.
+    /// `name` is a built-in character, or the path from `folder` of a character or a rig.
     pub(crate) fn load(name: &str, folder: &Path, unit_scale: Option<f32>) -> Result<Self> {
-        if !is_built_in(name) {
-            let character = load_character(name, folder, unit_scale)?;
-            return Self::fitted(character).map_err(|error| error.in_file(folder.join(name)));
+        let path = resolve(name, folder);
+        if is_rig_file(&path) {
+            return Self::of_file(RigFile::open(&path)?, unit_scale).map_err(|error| error.in_file(path));
         }
-        if unit_scale.is_some() {
-            return Err(Error::input(ALREADY_IN_METRES));
+        let mut actor = Self::unrigged(name, folder, unit_scale)?;
+        if actor.rig.bodies.is_empty() {
+            let fitted = Rig::fit(&actor.character, &FitOptions::default());
+            actor.rig = fitted.map_err(|error| error.in_file(path))?;
         }
-        match find_by_name("built-in character", name, [MANNEQUIN, REFERENCE])? {
-            0 => Self::fitted(Character::mannequin()),
-            _ => Ok(Self::of_rig(Rig::reference())),
+        Ok(actor)
+    }
+
+    /// A character with the rig of any other input.
+    pub(crate) fn load_with_rig(
+        name: &str,
+        rig: &str,
+        folder: &Path,
+        unit_scale: Option<f32>,
+    ) -> Result<Self> {
+        let (own, path) = (resolve(name, folder), resolve(rig, folder));
+        let file = match is_rig_file(&path) {
+            true => RigFile::open(&path)?,
+            false => RigFile::new(Self::load(rig, folder, None)?.rig),
+        };
+        let is_its_own = file.character.as_ref().is_some_and(|named| is_same_file(named, &own));
+        let unit_scale = unit_scale.or(file.unit_scale.filter(|_| is_its_own));
+        let actor = match is_rig_file(&own) {
+            true => Self::load(name, folder, unit_scale)?,
+            false => Self::unrigged(name, folder, unit_scale)?,
+        };
+        actor.wearing(file).map_err(|error| error.in_file(path))
+    }
+
+    /// It has no bodies, unless its input is a rig already.
+    fn unrigged(name: &str, folder: &Path, unit_scale: Option<f32>) -> Result<Self> {
+        if is_built_in(name) {
+            if unit_scale.is_some() {
+                return Err(Error::input(ALREADY_IN_METRES));
+            }
+            let actor = match find_by_name("built-in character", name, [MANNEQUIN, REFERENCE])? {
+                0 => Self::new(Character::mannequin(), Rig::default()),
+                _ => Self::of_rig(Rig::reference()),
+            };
+            return Ok(Self { file: RigFile::default().with_character(name), ..actor });
         }
+        let path = resolve(name, folder);
+        let mut actor = Self::new(load_character(name, folder, unit_scale)?, Rig::default());
+        if let Some(simpler) = simpler_twin(&path) {
+            let scale = Some(actor.character.unit_scale);
+            let mut corpse = load_character(&simpler.to_string_lossy(), Path::new(""), scale)?;
+            actor.character.warnings.append(&mut corpse.warnings);
+            actor.corpse = Some(corpse);
+        }
+        (actor.file.character, actor.file.unit_scale) = (Some(path), unit_scale);
+        Ok(actor)
+    }
+
+    fn of_file(file: RigFile, unit_scale: Option<f32>) -> Result<Self> {
+        let Some(path) = file.character.clone() else {
+            return Self::of_rig(file.rig.clone()).wearing(file);
+        };
+        if is_rig_file(&path) {
+            return Err(Error::input(format!("its character, {}, is a rig", path.display())));
+        }
+        let name = path.to_string_lossy();
+        if is_built_in(&name) || path.exists() {
+            return Self::unrigged(&name, Path::new(""), unit_scale.or(file.unit_scale))?.wearing(file);
+        }
+        let mut actor = Self { file: file.clone(), ..Self::of_rig(file.rig.clone()) };
+        actor.character.warnings.push(format!("{name}: no such file, so its rig has no skin and no clips"));
+        actor.wearing(file)
+    }
+
+    fn wearing(mut self, mut file: RigFile) -> Result<Self> {
+        self.rig = file.rig.on(&self.character)?;
+        self.character.warnings.append(&mut file.warnings);
+        (file.character, file.unit_scale) = (self.file.character.take(), self.file.unit_scale);
+        Ok(Self { file, ..self })
+    }
+
+    fn new(character: Character, rig: Rig) -> Self {
+        Self { character, rig, corpse: None, file: RigFile::default() }
     }
 
     pub(super) fn of_rig(rig: Rig) -> Self {
-        Self { character: character_of(&rig), rig }
+        Self::new(character_of(&rig), rig)
     }
 
-    fn fitted(character: Character) -> Result<Self> {
-        Ok(Self { rig: Rig::fit(&character, &FitOptions::default())?, character })
+    /// Writes the rig in the format that the extension names, and returns what that cannot hold.
+    #[cfg(feature = "cli")]
+    pub(crate) fn save(&self, path: &Path) -> Result<Vec<String>> {
+        if self.file.character.as_ref().is_some_and(|character| is_same_file(character, path)) {
+            return Err(
+                Error::input("is the rig's character, which would be lost; give another name").in_file(path)
+            );
+        }
+        if !is_rig_file(path) {
+            return Err(Error::input("a rig is written as .rdl").in_file(path));
+        }
+        let mut file = self.file.clone();
+        file.rig = self.rig.clone();
+        file.save(path).map(|()| Vec::new())
     }
 
     /// Adds the clips of other files, whose paths start from `folder`.
@@ -118,12 +221,6 @@ impl Actor {
 
     /// The pose in model space of each body's bone at a time in a clip.
     pub(super) fn pose(&self, clip: usize, time: f32) -> Result<Vec<Pose>> {
-        let skeleton = &self.character.skeleton;
-        let bones = skeleton.to_model_space(&self.character.clips[clip].sample(skeleton, time));
-        self.rig
-            .bodies
-            .iter()
-            .map(|body| Ok(Pose::from_affine(bones[skeleton.bone_index(&body.bone)?])))
-            .collect()
+        Ok(Poser::new(&self.rig, &self.character)?.pose(&self.character.clips[clip], time))
     }
 }

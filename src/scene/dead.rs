@@ -20,8 +20,28 @@ pub(super) struct DeadTable {
     body: Vec<BodyTable>,
 }
 
+/// The rig of a `NAME_LOD1` file, for a crowd with no such table. That file's skeleton is simple already.
+pub(super) fn of_corpse(corpse: &Character, living: &Rig, crowd: &Entry<'_>) -> Result<Rig> {
+    let fitted = Rig::fit(corpse, &options(corpse, living, &[], FitOptions::default().volume_threshold));
+    fitted.map_err(|error| crowd.key("character", error.at("its LOD1 file")))
+}
+
+/// It weighs the same as the living rig, and has no bone that that lacks. With no `bones`, any of those may stay.
+fn options(character: &Character, living: &Rig, bones: &[String], volume_threshold: f32) -> FitOptions {
+    let may_stay = |name: &String| {
+        living.bodies.iter().any(|body| body.bone == *name) && (bones.is_empty() || bones.contains(name))
+    };
+    let names = character.skeleton.bones.iter().map(|bone| bone.name.clone());
+    FitOptions {
+        volume_threshold,
+        total_mass: Some(living.mass()),
+        include: bones.to_vec(),
+        exclude: names.filter(|name| !may_stay(name)).collect(),
+        ..FitOptions::default()
+    }
+}
+
 impl DeadTable {
-    /// It weighs the same as the living rig, and has no bone that that lacks.
     pub(super) fn rig(&self, character: &Character, living: &Rig, entry: &Entry<'_>) -> Result<Rig> {
         let bones = &self.bones.0;
         let has_both = self.volume_threshold.is_some() && !bones.is_empty();
@@ -29,17 +49,7 @@ impl DeadTable {
         for bone in bones {
             living.body_index(bone).map_err(|error| entry.key("bones", error))?;
         }
-        let may_stay = |name: &String| {
-            living.bodies.iter().any(|body| body.bone == *name) && (bones.is_empty() || bones.contains(name))
-        };
-        let names = character.skeleton.bones.iter().map(|bone| bone.name.clone());
-        let options = FitOptions {
-            volume_threshold: self.volume_threshold.map_or(1.0, f32::from),
-            total_mass: Some(living.mass()),
-            include: bones.clone(),
-            exclude: names.filter(|name| !may_stay(name)).collect(),
-            ..FitOptions::default()
-        };
+        let options = options(character, living, bones, self.volume_threshold.map_or(1.0, f32::from));
         let fitted = Rig::fit(character, &options).map_err(|error| entry.whole(error))?;
         let mut rig = fitted.clone();
         for (index, table) in self.body.iter().enumerate() {

@@ -144,6 +144,7 @@ pub(super) enum Layout {
 pub(super) struct Crowd {
     pub(super) name: Option<String>,
     pub(super) character: Option<String>,
+    pub(super) rig: Option<String>,
     pub(super) clips: OneOrMore<String>,
     pub(super) unit_scale: Option<Positive>,
     pub(super) count: Option<u64>,
@@ -197,7 +198,7 @@ impl Crowd {
     const USUAL_COUNT: u64 = 100;
 
     pub(super) fn character(&self) -> &str {
-        self.character.as_deref().unwrap_or(MANNEQUIN)
+        self.character.as_deref().or(self.rig.as_deref()).unwrap_or(MANNEQUIN)
     }
 
     pub(super) fn layout(&self) -> Layout {

@@ -14,7 +14,7 @@ use crate::rig::{Collider, ControlJoint, ControlTarget, DEFAULT_PRESET, Joint, M
 
 const SETS_NOTHING: &str = "sets nothing; it only picks bones";
 
-/// The crowd's rig, with a preset for each name that its tables give.
+/// The crowd's rig, with its own presets and one for each name that its tables give.
 pub(super) fn rig_of(crowd: &Crowd, fitted: &Rig, place: &Entry<'_>) -> Result<Rig> {
     let layer = |preset: &str, mut rig: Rig| -> Result<Rig> {
         let is_in = |name: &Option<String>| name.as_deref().unwrap_or(DEFAULT_PRESET) == preset;
@@ -29,13 +29,17 @@ pub(super) fn rig_of(crowd: &Crowd, fitted: &Rig, place: &Entry<'_>) -> Result<R
         }
         Ok(rig)
     };
-    let default = layer(DEFAULT_PRESET, fitted.clone())?;
+    let variants = fitted.variants();
+    let default = layer(DEFAULT_PRESET, variants[0].clone())?;
     let mut presets: Vec<Preset> = Vec::new();
-    let names =
+    let named =
         crowd.body.iter().map(|table| &table.preset).chain(crowd.joint.iter().map(|table| &table.preset));
-    for name in names.flatten() {
+    for name in fitted.presets.iter().map(|preset| &preset.name).chain(named.flatten()) {
         if name != DEFAULT_PRESET && presets.iter().all(|preset| preset.name != *name) {
-            presets.push(Preset::between(name, &default, &layer(name, default.clone())?));
+            // What the crowd sets for all presets holds in those of the rig's file too.
+            let own = fitted.variant_index(name).map(|index| layer(DEFAULT_PRESET, variants[index].clone()));
+            let start = own.unwrap_or_else(|_| Ok(default.clone()))?;
+            presets.push(Preset::between(name, &default, &layer(name, start)?));
         }
     }
     Ok(Rig { presets, ..default })

@@ -8,4 +8,5 @@ mod new;
 mod outputs;
 #[path = "../common/post.rs"]
 mod post;
+mod rig;
 mod run;

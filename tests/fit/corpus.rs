@@ -12,7 +12,7 @@ use crate::figure::fit_by_shape;
 use crate::invariance::{assert_same, restored};
 
 const LIBRARY: &str = "UniversalAnimationLibrary/AnimationLibrary_Godot_Standard.gltf";
-const HUMANOIDS: &[&str] = &[
+pub const HUMANOIDS: &[&str] = &[
     "CesiumMan.glb",
     "KayKit_Knight.glb",
     LIBRARY,
@@ -25,7 +25,7 @@ const HUMANOIDS: &[&str] = &[
     "Mesh2Motion_zombie.glb",
     "animation_only.vrma",
 ];
-const CREATURES: &[&str] = &[
+pub const CREATURES: &[&str] = &[
     "Fox.glb",
     "Quaternius_Wolf.glb",
     "Quaternius_Spider.glb",
@@ -33,7 +33,7 @@ const CREATURES: &[&str] = &[
     "RiggedSimple.gltf",
 ];
 
-fn load(name: &str) -> Character {
+pub fn load(name: &str) -> Character {
     let corpus = std::env::var_os("THRONG_CORPUS")
         .unwrap_or(concat!(env!("CARGO_MANIFEST_DIR"), "/../shared/corpus").into());
     println!("{name}");

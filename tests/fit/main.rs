@@ -1,9 +1,14 @@
 //! The automatic rig.
 
 mod anatomy;
+mod authored;
 mod checks;
+mod clip_limits;
+mod colliders;
 mod corpus;
+mod falls;
 mod figure;
 mod invariance;
 mod options;
+mod problems;
 mod shapes;

@@ -27,6 +27,8 @@ pub struct FitScore {
     pub coverage: f32,
     /// The share of the colliders' outer surface that is outside the skin and not near it.
     pub excess: f32,
+    /// Of the skin, in metres.
+    pub height: f32,
 }
 
 impl Rig {
@@ -48,7 +50,8 @@ impl Rig {
         let covered =
             vertices.clone().filter(|&vertex| solids.iter().any(|solid| solid.is_within(near, vertex)));
         let coverage = covered.count() as f32 / vertices.count() as f32;
-        Ok(Some(FitScore { coverage, excess: excess(&solids, &pool(&samples, CELL * near), near) }))
+        let excess = excess(&solids, &pool(&samples, CELL * near), near);
+        Ok(Some(FitScore { coverage, excess, height: extent.y }))
     }
 }
 
