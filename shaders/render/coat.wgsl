@@ -10,6 +10,8 @@ const SKINNED = 1u << 28u;
 const TINTED = 1u << 29u;
 // Some body of its ragdoll is powered or controlled.
 const ANIMATED = 1u << 30u;
+// Another ragdoll has the focus.
+const UNFOCUSED = 1u << 31u;
 
 fn colour_of_coat(coat: u32) -> vec3f {
     return unpack4x8unorm(coat).rgb;

@@ -23,6 +23,9 @@ const UNFOCUSED_COLOUR = vec3f(0.66, 0.67, 0.69);
 const TOP_SPEED = 10.0;
 const TOP_ERRORS = vec3f(0.02, radians(10.0), 0.04);
 
+// In ragdoll sizes: how far round the line of sight to the focus others are left out, from how far before it.
+const CLEARING = 0.25;
+
 // From blue through green and yellow to red.
 fn heat(share: f32) -> vec3f {
     let at = 3.0 * saturate(share);
@@ -76,6 +79,20 @@ fn flags_of(ragdoll: Ragdoll, body_count: u32) -> u32 {
     return flags;
 }
 
+// Whether a ragdoll is well in front of the one in focus, and near the line of sight.
+fn hides_focus(root: u32, body_count: u32) -> bool {
+    let focused = ragdolls[min(view.focus, view.ragdolls - 1u)].first_lane;
+    let subject = drawn_at(focused, view.eye).centre;
+    let clearing = CLEARING * size_of_ragdoll(bodies[focused]);
+    let sight = normalize(subject);
+    var hides = false;
+    for (var lane = root; lane < root + body_count; lane++) {
+        let place = drawn_at(lane, view.eye).centre;
+        hides |= dot(subject - place, sight) > clearing && length(cross(place, sight)) < clearing;
+    }
+    return hides && is_drawn(focused);
+}
+
 fn coat(id: u32) {
     let ragdoll = ragdolls[id];
     let root = ragdoll.first_lane;
@@ -85,7 +102,10 @@ fn coat(id: u32) {
     }
     let body_count = templates[template_of(bodies[root].info)].body_count;
     let is_unfocused = view.focus != NONE && view.focus != id;
-    let flags = flags_of(ragdoll, body_count) | select(0u, TINTED, is_unfocused || view.colouring != BY_RAGDOLL);
+    var flags = flags_of(ragdoll, body_count) | select(0u, TINTED, view.colouring != BY_RAGDOLL);
+    if is_unfocused {
+        flags = with_bits(flags | TINTED | UNFOCUSED, IN_PASS, has(flags, IN_PASS) && !hides_focus(root, body_count));
+    }
     for (var lane = root; lane < root + body_count; lane++) {
         // A skin's colour is the same on all its bodies.
         let plain = colour_by_style(select(lane, root, (flags & (SKINNED | TINTED)) == SKINNED), root);

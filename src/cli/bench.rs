@@ -1,17 +1,19 @@
 use std::path::PathBuf;
 
 use serde::Serialize;
+use serde_json::json;
 
 use super::Status;
+use super::compare::{open_page, write_page};
 use super::console::Console;
-use super::flags::{GpuFlags, OutputFlags, SceneFlags, parse_count};
+use super::flags::{GpuFlags, OutputFlags, SceneFlags, parse_count, parse_setting};
 use super::summary;
 use crate::gpu::Gpu;
 use crate::io::{Error, Result, find_by_name};
 use crate::rig::Rig;
-use crate::run::{BenchOptions, BenchReport, bench};
-use crate::scene::{Scene, Workload, cast};
-use crate::sim::{WorldBuilder, check_fit};
+use crate::run::{BenchOptions, BenchReport, Entry, Outputs, bench, comparison_text};
+use crate::scene::{Scene, Sweep, Variant, Workload, cast};
+use crate::sim::{Solver, WorldBuilder, check_fit};
 
 const USUAL_COUNT: u64 = 1024;
 
@@ -25,6 +27,9 @@ pub(super) struct Arguments {
     /// Timed runs, after the one that warms up and measures quality
     #[arg(long, value_name = "N", default_value_t = 1, value_parser = parse_count::<u32>)]
     repeat: u32,
+    /// Time it with each of these values of count, quality or a scene key, as in count=256,1024; may be repeated
+    #[arg(long, value_name = "KEY=VALUES", value_parser = parse_setting)]
+    sweep: Vec<(String, String)>,
     #[command(flatten)]
     scene: SceneFlags,
     #[command(flatten)]
@@ -36,55 +41,115 @@ pub(super) struct Arguments {
 #[derive(Serialize)]
 struct Named<'a> {
     workload: &'a str,
+    /// The values of a sweep.
+    #[serde(skip_serializing_if = "String::is_empty")]
+    variant: String,
     #[serde(flatten)]
-    result: &'a BenchReport,
+    result: BenchReport,
+}
+
+/// What one run times.
+enum Subject {
+    Scene(Box<Scene>),
+    Workload(Workload, u64, Solver),
 }
 
 pub(super) fn execute(arguments: &Arguments, console: Console) -> Result<Status> {
-    let options = BenchOptions {
-        steps: arguments.steps,
-        repeat: arguments.repeat,
-        outputs: arguments.output.outputs()?,
-    };
-    let name = arguments.workload.to_string_lossy();
-    let mut warnings: Vec<String> = Vec::new();
-    let (gpu, builder) = if cast::is_built_in(&name) || arguments.workload.extension().is_some() {
-        let mut scene = Scene::open(&arguments.workload)?;
-        arguments.scene.apply(&mut scene)?;
-        let cast = scene.cast()?;
-        warnings = cast.warnings();
-        console.warn(&warnings);
-        let gpu = arguments.gpu.open()?;
-        cast.builder(&gpu).map(|builder| (gpu, builder))?
-    } else {
-        from_workload(
-            Workload::ALL[find_by_name("workload", &name, Workload::ALL.iter().map(|each| each.name()))?],
-            arguments,
-        )?
-    };
-    let mut result = console.with_progress(|progress| bench(&gpu, &builder, &options, progress))?;
-    console.warn(&result.report.warnings);
-    result.report.warnings.splice(0..0, warnings);
-    console.result(&Named { workload: &name, result: &result }, || {
-        summary::of_bench(&name, &result, &options.outputs)
-    });
+    let mut outputs = arguments.output.outputs()?;
+    let page_path = outputs.report.take();
+    if !arguments.sweep.is_empty() && !summary::written(&outputs).is_empty() {
+        return Err(Error::input(
+            "each run of a --sweep would write over the last one's files; only --report can be used",
+        ));
+    }
+    let page = open_page(page_path.as_ref())?;
+    let mut sweep = Sweep::default();
+    arguments.sweep.iter().for_each(|(key, values)| sweep.add_text(key, values));
+    let variants = sweep.variants()?;
+    let subjects =
+        variants.iter().map(|variant| subject_of(arguments, variant)).collect::<Result<Vec<_>>>()?;
+
+    let (name, mut gpu) = (arguments.workload.to_string_lossy(), None);
+    let options = BenchOptions { steps: arguments.steps, repeat: arguments.repeat, outputs };
+    let mut runs: Vec<Named> = Vec::new();
+    for (variant, subject) in variants.iter().zip(&subjects) {
+        let (builder, warnings) = builder_of(subject, arguments, &mut gpu, console)?;
+        let gpu = opened(&mut gpu, arguments)?;
+        let mut result = console.with_progress(|progress| bench(gpu, &builder, &options, progress))?;
+        console.warn(&result.report.warnings);
+        result.report.warnings.splice(0..0, warnings);
+        runs.push(Named { workload: &name, variant: variant.label(), result });
+    }
+    let all = json!({ "workload": name, "runs": runs });
+    let entries = Entry::all_in(&all, &name)?;
+    write_page(page, &entries)?;
+    let outputs = Outputs { report: page_path, ..options.outputs };
+    match arguments.sweep.is_empty() {
+        true => console.result(&runs[0], || summary::of_bench(&name, &runs[0].result, &outputs)),
+        false => console.result(&all, || {
+            format!(
+                "{}
+
+{}",
+                comparison_text(&entries),
+                summary::written(&outputs).concat()
+            )
+        }),
+    }
     Ok(Status::Done)
 }
 
-fn from_workload(workload: Workload, arguments: &Arguments) -> Result<(Gpu, WorldBuilder)> {
-    let flags = &arguments.scene;
-    let keys = flags.set.iter().map(|(key, _)| key.as_str()).chain(flags.unit_scale.map(|_| "unit_scale"));
-    if let Some(key) = keys.into_iter().find(|key| key.split('.').next() != Some("solver")) {
+fn opened<'a>(gpu: &'a mut Option<Gpu>, arguments: &Arguments) -> Result<&'a Gpu> {
+    let open = gpu.take().map_or_else(|| arguments.gpu.open(), Ok)?;
+    Ok(gpu.insert(open))
+}
+
+/// With the scene's warnings. Its characters are loaded before the GPU is opened, so that their faults show at once.
+fn builder_of(
+    subject: &Subject,
+    arguments: &Arguments,
+    gpu: &mut Option<Gpu>,
+    console: Console,
+) -> Result<(WorldBuilder, Vec<String>)> {
+    match subject {
+        Subject::Scene(scene) => {
+            let cast = scene.cast()?;
+            console.warn(&cast.warnings());
+            Ok((cast.builder(opened(gpu, arguments)?)?, cast.warnings()))
+        }
+        &Subject::Workload(workload, count, solver) => {
+            check_fit(opened(gpu, arguments)?, &[(&Rig::reference(), count)])?;
+            Ok((workload.builder(count as usize, solver)?, Vec::new()))
+        }
+    }
+}
+
+fn subject_of(arguments: &Arguments, variant: &Variant) -> Result<Subject> {
+    let (name, flags) = (arguments.workload.to_string_lossy(), &arguments.scene);
+    if let Some((key, _)) = variant.0.iter().find(|(key, _)| flags.sets(key)) {
+        return Err(Error::input(format!("`{key}` is swept, and another flag sets it too")));
+    }
+    let apply = |mut scene: Scene| {
+        variant.apply_quality(&mut scene)?;
+        flags.apply(&mut scene)?;
+        variant.apply(&mut scene).map(|()| scene)
+    };
+    if cast::is_built_in(&name) || arguments.workload.extension().is_some() {
+        return Ok(Subject::Scene(Box::new(apply(Scene::open(&arguments.workload)?)?)));
+    }
+    let workload =
+        Workload::ALL[find_by_name("workload", &name, Workload::ALL.iter().map(|each| each.name()))?];
+    let keys =
+        flags.set.iter().map(|(key, _)| key.as_str()).chain(variant.keys().map(|(key, _)| key.as_str()));
+    if let Some(key) =
+        keys.chain(flags.unit_scale.map(|_| "unit_scale")).find(|key| key.split('.').next() != Some("solver"))
+    {
         let cause = format!(
             "`{}` is fixed so that results compare; only `solver` keys can be set. Bench a scene to vary the rest",
             workload.name()
         );
         return Err(Error::input(cause).at(format!("setting `{key}`")));
     }
-    let mut scene = Scene::parse("")?;
-    flags.apply(&mut scene)?;
-    let count = flags.count.unwrap_or(USUAL_COUNT);
-    let gpu = arguments.gpu.open()?;
-    check_fit(&gpu, &[(&Rig::reference(), count)])?;
-    Ok((gpu, workload.builder(count as usize, scene.settings().solver)?))
+    let count = variant.count()?.or(flags.count).unwrap_or(USUAL_COUNT);
+    Ok(Subject::Workload(workload, count, apply(Scene::parse("")?)?.settings().solver))
 }

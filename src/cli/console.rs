@@ -56,6 +56,12 @@ fn printable(text: &str) -> String {
 
 /// A word as it must be typed in a POSIX shell.
 pub(super) fn shell_word(word: &str) -> String {
-    let is_plain = word.chars().all(|c| c.is_alphanumeric() || "_-./:".contains(c));
+    let is_plain = !word.is_empty() && word.chars().all(|c| c.is_alphanumeric() || "_-./:=,".contains(c));
     if is_plain { word.to_owned() } else { format!("'{}'", word.replace('\'', r"'\''")) }
+}
+
+/// This process's command, as it must be typed.
+pub(super) fn own_command() -> String {
+    let words = std::env::args_os().skip(1).map(|word| shell_word(&word.to_string_lossy()));
+    ["throng".to_owned()].into_iter().chain(words).collect::<Vec<String>>().join(" ")
 }

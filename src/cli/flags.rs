@@ -3,8 +3,10 @@
 use std::path::{Path, PathBuf};
 use std::str::FromStr;
 
-use clap::Args;
+use clap::{ArgGroup, Args};
 
+use super::console::own_command;
+use crate::export::FilmFormat;
 use crate::gpu::{Gpu, GpuOptions};
 use crate::io::{Error, Result};
 use crate::render::{Colouring, Show, Style};
@@ -21,7 +23,7 @@ pub(super) struct SceneFlags {
     pub(super) count: Option<u64>,
     /// A preset of the solver's method, substeps and iterations
     #[arg(long)]
-    quality: Option<Quality>,
+    pub(super) quality: Option<Quality>,
     /// Override any scene key, as in solver.substeps=12; may be repeated
     #[arg(long, value_name = "KEY=VALUE", value_parser = parse_setting)]
     pub(super) set: Vec<(String, String)>,
@@ -49,7 +51,7 @@ pub(super) fn check_extension(path: &Path, flag: &str, extension: &str) -> Resul
         .in_file(path))
 }
 
-fn parse_setting(text: &str) -> std::result::Result<(String, String), &'static str> {
+pub(super) fn parse_setting(text: &str) -> std::result::Result<(String, String), &'static str> {
     let (key, value) = text
         .split_once('=')
         .filter(|(key, _)| !key.trim().is_empty())
@@ -58,6 +60,12 @@ fn parse_setting(text: &str) -> std::result::Result<(String, String), &'static s
 }
 
 impl SceneFlags {
+    /// Whether they fix a key of a sweep.
+    pub(super) fn sets(&self, key: &str) -> bool {
+        let named = [("count", self.count.is_some()), ("quality", self.quality.is_some())];
+        named.contains(&(key, true)) || self.set.iter().any(|setting| setting.0 == key)
+    }
+
     /// The preset comes first, so that `--set` can change one key of it.
     pub(super) fn apply(&self, scene: &mut Scene) -> Result<()> {
         self.quality.map(|quality| scene.set_quality(quality)).transpose()?;
@@ -89,14 +97,26 @@ impl GpuFlags {
 }
 
 #[derive(Args)]
-#[command(next_help_heading = "Output")]
+#[command(next_help_heading = "Output", group(ArgGroup::new("framed").args(["image", "video"]).multiple(true)))]
 pub(super) struct OutputFlags {
     /// Write a picture of the last frame
     #[arg(long, value_name = "OUT.png")]
     image: Option<PathBuf>,
-    /// The picture's size in pixels
-    #[arg(long, value_name = "WxH", default_value = "1600x900", value_parser = parse_size, requires = "image")]
-    size: [u32; 2],
+    /// Write a film: .gif, .mp4 (needs ffmpeg), or NAME.png for NAME-00000.png and so on
+    #[arg(long, value_name = "OUT.gif")]
+    video: Option<PathBuf>,
+    /// The size in pixels [default: 1600x900 for --image; for --video, 640x360 as a GIF and else 1280x720]
+    #[arg(long, value_name = "WxH", value_parser = parse_size, requires = "framed")]
+    size: Option<[u32; 2]>,
+    /// The film's frames for each simulated second [default: 20 as a GIF, and else 30]
+    #[arg(long, value_name = "N", requires = "video")]
+    fps: Option<f32>,
+    /// Write a row for each ragdoll: its clip, death, rest, place, worst errors and flags
+    #[arg(long, value_name = "OUT.csv")]
+    outcomes: Option<PathBuf>,
+    /// Write one page with the verdict, figures, plots and pictures; for bench, with error against time
+    #[arg(long, value_name = "OUT.html")]
+    report: Option<PathBuf>,
     /// Write every bone's position and rotation as float32 [frames, ragdolls, bodies, 7]
     #[arg(long, value_name = "OUT.npy")]
     poses: Option<PathBuf>,
@@ -158,14 +178,33 @@ fn parse_size(text: &str) -> std::result::Result<[u32; 2], &'static str> {
 
 impl OutputFlags {
     pub(super) fn outputs(&self) -> Result<Outputs> {
-        for (path, flag, extension) in [(&self.image, "--image", "png"), (&self.poses, "--poses", "npy")] {
+        for (path, flag, extension) in [
+            (&self.image, "--image", "png"),
+            (&self.poses, "--poses", "npy"),
+            (&self.outcomes, "--outcomes", "csv"),
+            (&self.report, "--report", "html"),
+        ] {
             path.as_ref().map(|path| check_extension(path, flag, extension)).transpose()?;
+        }
+        self.video.as_deref().map(FilmFormat::of).transpose()?;
+        if self.style.style() != Style::default()
+            && [&self.image, &self.video, &self.report].iter().all(|path| path.is_none())
+        {
+            return Err(Error::input(
+                "the flags for drawing would be ignored: add --image, --video or --report",
+            ));
         }
         Ok(Outputs {
             poses: self.poses.clone(),
             pose_every: self.pose_every,
             image: self.image.clone(),
-            image_size: self.size,
+            image_size: self.size.unwrap_or(Outputs::default().image_size),
+            video: self.video.clone(),
+            video_size: self.size,
+            fps: self.fps,
+            outcomes: self.outcomes.clone(),
+            report: self.report.clone(),
+            command: Some(own_command()),
             style: self.style.style(),
         })
     }

@@ -3,6 +3,7 @@
 mod adapters;
 mod bench;
 mod check;
+mod compare;
 mod console;
 mod flags;
 mod info;
@@ -55,6 +56,8 @@ enum Command {
     /// Say what is wrong with a rig, and where
     #[command(allow_negative_numbers = true)]
     Check(check::Arguments),
+    /// Set the results of several runs or GPUs side by side
+    Compare(compare::Arguments),
     /// List a character's size, bones, meshes and clips
     #[command(allow_negative_numbers = true)]
     Info(info::Arguments),
@@ -85,6 +88,7 @@ pub fn main() -> ExitCode {
         Command::Bench(arguments) => bench::execute(arguments, console),
         Command::Rig(arguments) => rig::execute(arguments, console),
         Command::Check(arguments) => check::execute(arguments, console),
+        Command::Compare(arguments) => compare::execute(arguments, console),
         Command::Info(arguments) => info::execute(arguments, console),
         Command::New(arguments) => new::execute(arguments, console),
         Command::Adapters => adapters::execute(console),

@@ -1,5 +1,6 @@
 //! Reports, for people to read.
 
+use crate::export::{FilmFormat, numbered};
 use crate::run::{BenchReport, Outputs, Report};
 use crate::sim::{ErrorFigures, Method};
 
@@ -93,6 +94,10 @@ fn quality(report: &Report) -> Vec<String> {
             "lost {}, tunnelled {}, dropped contacts {}, hash {}",
             figures.lost, figures.tunnelled, figures.dropped_contacts, figures.hash
         ),
+        format!(
+            "stuck {}, twitching {}, flung {}, bent backwards {}",
+            figures.stuck, figures.twitching, figures.flung, figures.bent_backwards
+        ),
     ]
 }
 
@@ -119,10 +124,11 @@ fn outcome(report: &Report) -> Vec<String> {
     [state].into_iter().chain((!counts.is_empty()).then_some(logged)).collect()
 }
 
-fn written(outputs: &Outputs) -> Vec<String> {
-    [&outputs.image, &outputs.poses]
-        .into_iter()
-        .flatten()
-        .map(|path| format!("wrote {}", path.display()))
-        .collect()
+pub(super) fn written(outputs: &Outputs) -> Vec<String> {
+    let film = outputs.video.as_ref().map(|path| match FilmFormat::of(path) {
+        Ok(FilmFormat::Pngs) => format!("wrote {} and so on", numbered(path, 0).display()),
+        _ => format!("wrote {}", path.display()),
+    });
+    let files = [&outputs.image, &outputs.poses, &outputs.outcomes, &outputs.report].into_iter().flatten();
+    files.map(|path| format!("wrote {}", path.display())).chain(film).collect()
 }

@@ -1,6 +1,14 @@
 //! Files made from a simulation.
 
+mod film;
+mod html;
+mod outcomes;
 mod picture;
+mod plot;
 mod poses;
 
+pub(crate) use film::{FilmFile, FilmFormat, numbered};
+pub(crate) use html::{Page, Photo, escaped, short};
+pub(crate) use outcomes::write_outcomes;
+pub(crate) use plot::{Plot, Series};
 pub(crate) use poses::PoseFile;

@@ -91,6 +91,11 @@ impl AtomicFile {
         Ok(Self { target, writer: BufWriter::new(file) })
     }
 
+    /// For another program to write in its place.
+    pub(crate) fn temporary_path(&self) -> &Path {
+        self.writer.get_ref().path()
+    }
+
     pub(crate) fn write(&mut self, bytes: &[u8]) -> Result<()> {
         self.writer.write_all(bytes).map_err(|error| write_failure(&self.target, &error))
     }

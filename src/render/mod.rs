@@ -12,6 +12,7 @@ mod overlays;
 mod painter;
 mod pass;
 mod pipelines;
+mod portrait;
 mod renderer;
 mod scenery;
 mod shadows;

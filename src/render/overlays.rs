@@ -37,7 +37,7 @@ impl Overlays {
         pass: &mut wgpu::ComputePass,
         world: &World,
         style: &Style,
-        view: &wgpu::Buffer,
+        [view, coats]: [&wgpu::Buffer; 2],
     ) -> Result<()> {
         let (gpu, strokes) = (world.gpu(), &self.strokes);
         strokes.write(gpu, 0, &[[0, 1, 0, 0]]);
@@ -48,6 +48,7 @@ impl Overlays {
         let buffers = |page: usize| {
             move |name: &str| match name {
                 "view" => view,
+                "coats" => coats,
                 "strokes" => &strokes.raw,
                 _ => world.solver_buffer(name, page),
             }

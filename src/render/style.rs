@@ -70,6 +70,6 @@ pub struct Style {
     pub contacts: bool,
     /// Metres from the eye beyond which ragdolls are drawn as their colliders, which is faster.
     pub skin_distance: Option<f32>,
-    /// The one ragdoll that keeps its colours; the rest go grey.
+    /// The one ragdoll that keeps its colours and overlays. The rest go grey, and those that would hide it are left out.
     pub focus: Option<RagdollId>,
 }

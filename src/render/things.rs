@@ -76,7 +76,7 @@ impl Things {
             skins.pose(gpu, &mut pass, buffer);
         }
         match self.overlays.as_mut().filter(|_| Overlays::are_in(style)) {
-            Some(overlays) => overlays.list(&mut pass, world, style, view),
+            Some(overlays) => overlays.list(&mut pass, world, style, [view, &self.coats.raw]),
             None => Ok(()),
         }
     }

@@ -8,7 +8,7 @@ use super::output::Outputs;
 use super::play::{Progress, play};
 use super::report::Report;
 use crate::gpu::Gpu;
-use crate::io::{Result, check_range};
+use crate::io::{Error, Result, check_range};
 use crate::sim::WorldBuilder;
 
 /// How to time a world.
@@ -88,6 +88,9 @@ pub fn bench(
 ) -> Result<BenchReport> {
     check_range("the number of steps", options.steps, 1..=u32::MAX)?;
     check_range("the number of repeats", options.repeat, 1..=1000)?;
+    if options.outputs.report.is_some() {
+        return Err(Error::input("a benchmark writes no report of its own"));
+    }
     let steps = u64::from(options.steps);
     let total = steps * u64::from(options.repeat + 1);
 

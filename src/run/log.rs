@@ -1,10 +1,12 @@
 //! A world's log, counted and put in a scene's words.
 
+use std::collections::BTreeMap;
+
 use serde::Serialize;
 
 use crate::io::Result;
 use crate::rig::Rig;
-use crate::scene::Cast;
+use crate::scene::{Cast, Scene};
 use crate::sim::{Happening, Logged, World};
 
 /// Entries that a report lists. A crowd can log millions.
@@ -20,6 +22,8 @@ pub struct Log {
     pub died: u64,
     /// Events that a hit, a region or a mark set off.
     pub triggered: u64,
+    /// The same for each `[[event]]` that has a trigger, by its number from 0.
+    pub events: BTreeMap<usize, u64>,
     /// Joints that broke.
     pub joint_broke: u64,
     /// Control joints that broke or let go.
@@ -49,9 +53,13 @@ pub struct LogEntry {
 }
 
 impl Log {
+    pub(super) fn blank(scene: &Scene) -> Self {
+        Self { events: scene.triggered_events().map(|event| (event, 0)).collect(), ..Self::default() }
+    }
+
     /// Without the scene that the world was made from, there are only counts.
     pub(super) fn new(world: &mut World, cast: Option<&Cast<'_>>) -> Result<Self> {
-        let mut log = Self::default();
+        let mut log = cast.map_or_else(Self::default, |cast| Self::blank(cast.scene));
         for entry in &world.log()? {
             let (what, count) = match entry.happening {
                 Happening::Shot { .. } => ("shot", &mut log.shot),
@@ -62,6 +70,12 @@ impl Log {
                 Happening::Blocked => ("blocked", &mut log.blocked),
             };
             *count += 1;
+            if let (Happening::Triggered(event), Some(cast)) = (entry.happening, cast) {
+                cast.source_of_event(event)
+                    .and_then(|event| log.events.get_mut(&event))
+                    .into_iter()
+                    .for_each(|count| *count += 1);
+            }
             if let Some(cast) = cast.filter(|_| log.entries.len() < MOST_ENTRIES) {
                 log.entries.push(LogEntry::new(entry, what, world.rig(entry.rig), cast));
             }

@@ -2,14 +2,22 @@
 
 mod bench;
 mod check;
+mod compare;
+mod director;
+mod film;
 mod log;
 mod output;
+mod page;
 mod play;
+mod regions;
 mod report;
+mod suspect;
 
 pub use bench::{BenchOptions, BenchReport, Spread, StepTimes, bench};
 pub use check::{RigReport, check};
+pub(crate) use compare::{Entry, comparison_page, comparison_text};
 pub use log::{Log, LogEntry};
 pub use output::Outputs;
 pub use play::{Progress, run};
+pub use regions::Outside;
 pub use report::Report;

@@ -1,11 +1,14 @@
 //! The files that a run writes.
 
 use std::path::PathBuf;
+use std::time::Duration;
 
+use super::director::Director;
+use super::film::Film;
 use super::report::Report;
-use crate::export::PoseFile;
+use crate::export::{PoseFile, write_outcomes};
 use crate::io::{AtomicFile, Result, check_range};
-use crate::render::{Camera, Renderer, Style};
+use crate::render::{Renderer, Style};
 use crate::scene::Cast;
 use crate::sim::World;
 
@@ -21,13 +24,37 @@ pub struct Outputs {
     pub image: Option<PathBuf>,
     /// Its width and height in pixels.
     pub image_size: [u32; 2],
+    /// A film: `.gif`, `.mp4` (which needs ffmpeg), or `NAME.png` for `NAME-00000.png` and so on.
+    pub video: Option<PathBuf>,
+    /// Its size in pixels: 640x360 for a GIF and 1280x720 otherwise, unless given.
+    pub video_size: Option<[u32; 2]>,
+    /// Its frames for each simulated second: 20 for a GIF and 30 otherwise, unless given.
+    pub fps: Option<f32>,
+    /// A CSV file with a row for each ragdoll.
+    pub outcomes: Option<PathBuf>,
+    /// An HTML page about the run, which is run a second time for its pictures. A benchmark writes none.
+    pub report: Option<PathBuf>,
+    /// The command that the page gives for repeating the run.
+    pub command: Option<String>,
     /// How pictures and films are drawn.
     pub style: Style,
 }
 
 impl Default for Outputs {
     fn default() -> Self {
-        Self { poses: None, pose_every: 6, image: None, image_size: [1600, 900], style: Style::default() }
+        Self {
+            poses: None,
+            pose_every: 6,
+            image: None,
+            image_size: [1600, 900],
+            video: None,
+            video_size: None,
+            fps: None,
+            outcomes: None,
+            report: None,
+            command: None,
+            style: Style::default(),
+        }
     }
 }
 
@@ -38,6 +65,9 @@ pub(super) trait Output {
     fn is_due(&self, _step: u32) -> bool {
         false
     }
+
+    /// Is told the wall time of each step but the first.
+    fn spent(&mut self, _stepping: Duration) {}
 
     /// The world's steps are finished.
     fn record(&mut self, _world: &mut World) -> Result<()> {
@@ -52,12 +82,7 @@ pub(super) type Watchers<'a> = Vec<Box<dyn Output + 'a>>;
 
 impl Outputs {
     /// For a run that is to end after step `last`.
-    pub(super) fn open<'a>(
-        &self,
-        world: &World,
-        _cast: Option<&Cast<'_>>,
-        last: u32,
-    ) -> Result<Watchers<'a>> {
+    pub(super) fn open<'a>(&self, world: &World, cast: Option<&Cast<'_>>, last: u32) -> Result<Watchers<'a>> {
         check_range("the steps between poses", self.pose_every, 1..=u32::MAX)?;
         let mut opened: Watchers = Vec::new();
         if let Some(path) = &self.poses {
@@ -69,7 +94,17 @@ impl Outputs {
             let ([width, height], file) = (self.image_size, AtomicFile::create(path)?);
             let mut renderer = Renderer::new(world.gpu(), width, height)?;
             renderer.set_style(self.style);
-            opened.push(Box::new(Still { file, renderer, aspect: width as f32 / height as f32 }));
+            opened.push(Box::new(Still {
+                file,
+                renderer,
+                director: Director::new(world, cast, self.image_size)?,
+            }));
+        }
+        if let Some(path) = &self.video {
+            opened.push(Box::new(Film::new(path, self, world, cast, last)?));
+        }
+        if let Some(path) = &self.outcomes {
+            opened.push(Box::new(Outcomes(AtomicFile::create(path)?)));
         }
         Ok(opened)
     }
@@ -105,13 +140,21 @@ impl Output for Poses {
 struct Still {
     file: AtomicFile,
     renderer: Renderer,
-    aspect: f32,
+    director: Director,
 }
 
 impl Output for Still {
     fn finish(mut self: Box<Self>, world: &mut World, _: &mut Report) -> Result<()> {
-        let camera = Camera::framing(world, self.aspect)?;
+        let camera = self.director.still(world)?;
         self.file.write(&self.renderer.picture(world, &camera)?.to_png())?;
         self.file.commit()
+    }
+}
+
+struct Outcomes(AtomicFile);
+
+impl Output for Outcomes {
+    fn finish(self: Box<Self>, world: &mut World, _: &mut Report) -> Result<()> {
+        write_outcomes(self.0, world)
     }
 }

@@ -4,27 +4,49 @@ use std::time::{Duration, Instant};
 
 use super::log::Log;
 use super::output::{Outputs, Watchers};
+use super::page::Dossier;
+use super::regions::count_outside;
 use super::report::Report;
 use crate::gpu::Gpu;
 use crate::io::Result;
 use crate::scene::Cast;
-use crate::sim::{Figures, World};
+use crate::sim::World;
 
 /// Is told the steps done and the steps in all, after each.
 pub type Progress<'a> = &'a mut dyn FnMut(u64, u64);
 
 /// Runs a scene for its `seconds`, and holds the result against its `[expect]`.
 pub fn run(gpu: &Gpu, cast: &Cast<'_>, outputs: &Outputs, progress: Progress<'_>) -> Result<Report> {
+    let (mut world, steps) = begin(gpu, cast)?;
+    let dossier = outputs.report.as_ref().map(|path| Dossier::new(path, outputs, &mut world, cast, steps));
+    let mut dossier = dossier.transpose()?;
+    let mut watchers = outputs.open(&world, Some(cast), steps)?;
+    dossier.iter_mut().for_each(|dossier| watchers.push(Box::new(dossier)));
+    let report = judged(&mut world, cast, steps, watchers, progress)?;
+    drop(world);
+    dossier.map(|dossier| dossier.write(gpu, cast, &report)).transpose()?;
+    Ok(report)
+}
+
+/// A scene's world, and the step that it is to end after.
+pub(super) fn begin(gpu: &Gpu, cast: &Cast<'_>) -> Result<(World, u32)> {
     let scene = cast.scene;
     // A mistake in `[expect]` should not cost a whole run.
-    Report::new(gpu, &scene.settings(), Figures::default(), 0.0).judge(scene)?;
-    let mut world = cast.builder(gpu)?.build(gpu)?;
-    let steps = world.settings().steps_in(scene.seconds());
-    let watchers = outputs.open(&world, Some(cast), steps)?;
-    let mut report =
-        play(&mut world, Some(cast), steps, watchers, &mut |done| progress(done.into(), steps.into()))?;
+    Report::blank(gpu, scene).judge(scene)?;
+    Ok((cast.builder(gpu)?.build(gpu)?, scene.settings().steps_in(scene.seconds())))
+}
+
+pub(super) fn judged(
+    world: &mut World,
+    cast: &Cast<'_>,
+    last: u32,
+    outputs: Watchers<'_>,
+    progress: Progress<'_>,
+) -> Result<Report> {
+    let mut report = play(world, Some(cast), last, outputs, &mut |done| progress(done.into(), last.into()))?;
+    report.outside = count_outside(cast.scene, world)?;
     report.warnings.splice(0..0, cast.warnings());
-    report.judge(scene)?;
+    report.judge(cast.scene)?;
     Ok(report)
 }
 
@@ -47,7 +69,9 @@ pub(super) fn play(
             world.finish()?;
         }
         if step > first || first == last {
-            stepping += started.elapsed();
+            let time = started.elapsed();
+            stepping += time;
+            outputs.iter_mut().for_each(|output| output.spent(time));
         }
         record(world, &mut outputs)?;
         progress(step);

@@ -1,8 +1,11 @@
 //! What a run says about itself.
 
+use std::collections::BTreeMap;
+
 use serde::Serialize;
 
 use super::log::Log;
+use super::regions::Outside;
 use crate::gpu::Gpu;
 use crate::io::Result;
 use crate::scene::{Scene, Verdict};
@@ -38,6 +41,8 @@ pub struct Report {
     pub figures: Figures,
     /// Breaks, triggers and blockings.
     pub log: Log,
+    /// What ended outside each of the scene's `[regions]`.
+    pub outside: BTreeMap<String, Outside>,
     /// What the scene expected, and whether it held.
     pub expectations: Vec<Verdict>,
     /// What a person should know before trusting the figures.
@@ -59,9 +64,16 @@ impl Report {
             ms_per_step,
             figures,
             log: Log::default(),
+            outside: BTreeMap::new(),
             expectations: Vec::new(),
             warnings: Vec::new(),
         }
+    }
+
+    /// One that has every figure that a run of the scene will.
+    pub(super) fn blank(gpu: &Gpu, scene: &Scene) -> Self {
+        let outside = scene.regions().map(|(name, _)| (name.to_owned(), Outside::default())).collect();
+        Self { outside, log: Log::blank(scene), ..Self::new(gpu, &scene.settings(), Figures::default(), 0.0) }
     }
 
     /// Whether every expectation held.

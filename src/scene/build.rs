@@ -151,7 +151,7 @@ impl<'a> Cast<'a> {
 
     /// The number of the `[[event]]` that one of that world's events comes from.
     pub(crate) fn source_of_event(&self, event: usize) -> Option<usize> {
-        self.events.get(event).map(|planned| planned.source.1)
+        self.events.get(event).filter(|planned| planned.source.0 == "event").map(|planned| planned.source.1)
     }
 
     /// The rig of the crowd of this number, with the crowd's settings and presets. Props are numbered after the crowds.

@@ -69,7 +69,7 @@ fn find_figure(figure: &str, known: &[(String, &Json)]) -> Result<usize> {
     find_by_name("figure", figure, names())
 }
 
-fn list_figures<'a>(value: &'a Json, prefix: &str, found: &mut Vec<(String, &'a Json)>) {
+pub(crate) fn list_figures<'a>(value: &'a Json, prefix: &str, found: &mut Vec<(String, &'a Json)>) {
     for (key, inner) in value.as_object().into_iter().flatten() {
         match inner {
             Json::Object(_) => list_figures(inner, &format!("{prefix}{key}."), found),

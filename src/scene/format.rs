@@ -1,11 +1,14 @@
 //! The keys of a scene file. `docs/scenes.md` explains each.
 
+use std::collections::BTreeMap;
+
 use serde::Deserialize;
 
+use super::camera::{CameraTable, cameras};
 use super::cast::{ALREADY_IN_METRES, MANNEQUIN, is_built_in};
 use super::dead::DeadTable;
 use super::emit::Emit;
-use super::event_keys::EventTable;
+use super::event_keys::{EventTable, Zone};
 use super::level::{LevelTable, OnLevel};
 use super::numbers::{
     Each, Exactly, Finite, NotNegative, OneOrMore, Positive, Share, Span, Switch, UniformScale, Vector,
@@ -14,13 +17,14 @@ use super::prop::PropTable;
 use super::rig_keys::{BodyTable, JointTable};
 use super::shot::ShotTable;
 use super::tables::{Keyed, table, tables};
+use super::testing::TestTable;
 use super::wording::first_fault;
 use crate::sim::{Method, Mode, Quality, Solver, WhenBlocked, WorldSettings};
 
 /// The newest version of the format. A file with no `version` is of the first.
 pub(super) const VERSION: u32 = 1;
 /// The header of every table with fixed keys, for saying where a misplaced key belongs.
-pub(super) const HEADERS: [&str; 13] = [
+pub(super) const HEADERS: [&str; 15] = [
     "",
     "[world]",
     "[solver]",
@@ -34,6 +38,8 @@ pub(super) const HEADERS: [&str; 13] = [
     "[[prop]]",
     "[[prop]]\n[[prop.collider]]",
     "[[shot]]",
+    "[[camera]]",
+    "[test]",
 ];
 
 #[derive(Clone, Debug, Deserialize)]
@@ -56,6 +62,11 @@ pub(super) struct SceneFile {
     pub(super) prop: Vec<PropTable>,
     #[serde(deserialize_with = "tables")]
     pub(super) shot: Vec<ShotTable>,
+    #[serde(deserialize_with = "cameras")]
+    pub(super) camera: Vec<CameraTable>,
+    pub(super) regions: BTreeMap<String, Zone>,
+    #[serde(deserialize_with = "table")]
+    pub(super) test: TestTable,
     pub(super) expect: toml::Table,
     /// The crowds, and then each prop as a crowd, which is the order of spawning.
     #[serde(skip)]
@@ -75,6 +86,9 @@ impl Default for SceneFile {
             level: Vec::new(),
             prop: Vec::new(),
             shot: Vec::new(),
+            camera: Vec::new(),
+            regions: BTreeMap::new(),
+            test: TestTable::default(),
             expect: toml::Table::new(),
             groups: Vec::new(),
         }

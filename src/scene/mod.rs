@@ -3,6 +3,7 @@
 mod actions;
 mod audience;
 mod build;
+mod camera;
 pub(crate) mod cast;
 mod collider_keys;
 mod crowd;
@@ -24,15 +25,20 @@ mod rig_keys;
 mod rigging;
 mod shot;
 mod surface;
+mod sweep;
 mod tables;
+mod testing;
 mod wording;
 mod workload;
 
 use std::path::Path;
 
 pub use build::Cast;
+pub(crate) use camera::{CameraPlan, Motion};
 pub use expect::Verdict;
+pub(crate) use expect::list_figures;
 pub(crate) use files::Recipe;
+pub(crate) use sweep::{Sweep, Variant};
 use toml::Value;
 pub use workload::Workload;
 
@@ -128,7 +134,9 @@ impl Scene {
         file.settings().validate().map_err(|(key, error)| document.locate(key, error))?;
         check_range("it", file.seconds.0, 0.0..=LONGEST_SECONDS)
             .map_err(|error| document.locate("seconds", error))?;
-        Ok(Self { document, file, is_bare_character: false })
+        let scene = Self { document, file, is_bare_character: false };
+        scene.check_cameras()?;
+        scene.check_testing().map(|()| scene)
     }
 
     /// Sets any key, as in `solver.substeps`. `crowd.count` is every crowd's, and `crowd.1.count` the second's.

@@ -99,7 +99,6 @@ pub(super) struct Sample {
 
 /// One sample, for plots over time.
 #[derive(Clone, Copy, Debug, Default)]
-#[allow(dead_code)]
 pub(crate) struct Moment {
     pub(crate) step: u32,
     pub(crate) awake: u32,
@@ -192,7 +191,6 @@ impl World {
     }
 
     /// The samples that have come back since the last call.
-    #[allow(dead_code)]
     pub(crate) fn take_moments(&mut self) -> Vec<Moment> {
         self.moments.replace(Vec::new()).unwrap_or_default()
     }

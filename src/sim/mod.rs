@@ -15,7 +15,6 @@ mod joint_templates;
 mod kernels;
 pub(crate) mod layout;
 mod log;
-#[allow(dead_code)]
 mod outcomes;
 mod plan;
 #[allow(dead_code)]
@@ -35,6 +34,7 @@ pub(crate) use builder::check_fit;
 pub use builder::{RagdollId, RigId, WorldBuilder};
 pub(crate) use clips::pack_clip;
 pub use event::{Action, Bodies, Event, Mode, ModeChange, Play, Region, Selection, StartPose, Trigger};
+pub(crate) use figures::Moment;
 pub use figures::{ErrorFigures, Figures, SpeedFigures};
 pub use log::{Happening, Logged};
 pub use outcomes::{Flags, Measure, Outcome, Worst};

@@ -103,6 +103,10 @@ pub struct Outcome {
     pub worst: Vec<Worst>,
     /// What has gone wrong with it.
     pub flags: Flags,
+    /// Whether it was taken out, at the world's edge or because it was not finite.
+    pub lost: bool,
+    /// The step of the last sample that it was in.
+    pub(crate) last_seen: u32,
 }
 
 impl World {
@@ -190,6 +194,8 @@ impl World {
                 flung: has(layout::FLUNG),
                 bent_backwards: has(layout::BENT_BACKWARDS),
             },
+            lost: has(layout::LOST),
+            last_seen: record.sampled,
         }
     }
 }

@@ -1,4 +1,5 @@
 // For kernels that list strokes.
+#import render/coat
 #import render/culling
 #import render/drawn
 #import render/overlay/stroke
@@ -10,13 +11,15 @@ struct Strokes {
     list: array<Stroke>,
 }
 
+var<storage, read> coats: array<u32>;
 var<storage, read_write> strokes: Strokes;
 
 // A ragdoll that is fewer pixels across has no overlays.
 const SMALLEST_MARKED = 16.0;
 
 fn is_marked(lane: u32) -> bool {
-    if !has(bodies[lane].info, LIVE) {
+    let info = bodies[lane].info;
+    if !has(info, LIVE) || has(coats[lane - templates[template_of(info)].index], UNFOCUSED) {
         return false;
     }
     let place = from_anchor(view.eye, bodies[lane].position);

@@ -149,7 +149,8 @@ fn update(id: u32) {
         // The cap keeps a workgroup's sum within 32 bits.
         count(SUM_ENERGY, u32(min(now.energy / ENERGY_UNIT, 6e7)));
     } else {
-        records[id].flags &= SEEN | FLUNG | TUNNELLED;
+        let is_lost = has(bodies[ragdoll.first_lane].info, FAULTS);
+        records[id].flags = (records[id].flags & (SEEN | FLUNG | TUNNELLED)) | select(0u, LOST, is_lost);
     }
     for (var flag = 0u; flag < COUNTED_FLAGS; flag++) {
         count(SUM_FLAGGED + flag, (records[id].flags >> flag) & 1u);

@@ -126,6 +126,7 @@ shared_constants! {
     COUNTED_FLAGS: u32 = 5;
     /// It has been in a sample.
     SEEN: u32 = 1 << 5;
+    LOST: u32 = 1 << 6;
     /// Joules a kilogram in one unit of the sum of kinetic energies.
     ENERGY_UNIT: f32 = 1.0 / 1024.0;
 

@@ -1,0 +1,39 @@
+use std::path::PathBuf;
+
+use serde_json::json;
+
+use super::Status;
+use super::console::{Console, own_command};
+use super::flags::check_extension;
+use crate::io::{AtomicFile, Result};
+use crate::run::{Entry, comparison_page, comparison_text};
+
+#[derive(clap::Args)]
+pub(super) struct Arguments {
+    /// What `run`, `bench` or `test` printed with --json
+    #[arg(required = true, value_name = "RESULTS.json")]
+    results: Vec<PathBuf>,
+    /// Write a page with the table, and plots of error against time
+    #[arg(long, value_name = "OUT.html")]
+    report: Option<PathBuf>,
+}
+
+pub(super) fn execute(arguments: &Arguments, console: Console) -> Result<Status> {
+    let page = open_page(arguments.report.as_ref())?;
+    let entries =
+        arguments.results.iter().map(|path| Entry::all_in_file(path)).collect::<Result<Vec<_>>>()?.concat();
+    write_page(page, &entries)?;
+    console.result(&json!({ "entries": entries }), || comparison_text(&entries));
+    Ok(Status::Done)
+}
+
+pub(super) fn open_page(path: Option<&PathBuf>) -> Result<Option<AtomicFile>> {
+    path.map(|path| check_extension(path, "--report", "html").and_then(|()| AtomicFile::create(path)))
+        .transpose()
+}
+
+pub(super) fn write_page(file: Option<AtomicFile>, entries: &[Entry]) -> Result<()> {
+    let Some(mut file) = file else { return Ok(()) };
+    file.write(comparison_page(entries, &own_command()).as_bytes())?;
+    file.commit()
+}

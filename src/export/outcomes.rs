@@ -1,0 +1,56 @@
+//! A CSV file with a row for each ragdoll.
+
+use crate::io::{AtomicFile, Error, Result};
+use crate::sim::{Flags, Measure, Outcome, World};
+
+const FIRST_COLUMNS: [&str; 8] =
+    ["ragdoll", "clip", "clip_time_s", "died_s", "time_to_rest_s", "x_m", "y_m", "z_m"];
+
+pub(crate) fn write_outcomes(mut file: AtomicFile, world: &mut World) -> Result<()> {
+    let mut header: Vec<String> = FIRST_COLUMNS.map(String::from).into();
+    for measure in Measure::ALL {
+        let kind = measure.name().split('_').next().unwrap_or_default();
+        header.extend([measure.name().into(), format!("{kind}_bone"), format!("{kind}_s")]);
+    }
+    header.extend(Flags::NAMES.into_iter().chain(["lost"]).map(String::from));
+    file.write(&line_of(&header)?)?;
+    world.visit_outcomes(|outcome| file.write(&line_of(&cells_of(&outcome))?))?;
+    file.commit()
+}
+
+fn line_of(cells: &[String]) -> Result<Vec<u8>> {
+    let mut writer = csv::WriterBuilder::new().buffer_capacity(256).from_writer(Vec::new());
+    writer.write_record(cells).map_err(|error| Error::input(error.to_string()))?;
+    writer.into_inner().map_err(|error| Error::input(error.to_string()))
+}
+
+fn cells_of(outcome: &Outcome) -> Vec<String> {
+    let number = |number: Option<f64>| number.map_or(String::new(), |number| format!("{number:.3}"));
+    let clip = outcome.clip.as_ref();
+    let mut cells = vec![
+        outcome.ragdoll.index().to_string(),
+        clip.map_or(String::new(), |clip| as_text(&clip.0)),
+        number(clip.map(|clip| clip.1.into())),
+        number(outcome.died_at),
+        number(outcome.died_at.zip(outcome.stopped_at).map(|(died, stopped)| (stopped - died).max(0.0))),
+    ];
+    cells.extend((0..3).map(|axis| number(outcome.place.map(|place| place[axis]))));
+    for measure in Measure::ALL {
+        let worst = outcome.worst.iter().find(|worst| worst.measure == measure);
+        cells.extend([
+            number(worst.map(|worst| worst.value).or(outcome.place.map(|_| 0.0))),
+            worst.map_or(String::new(), |worst| as_text(&worst.bone)),
+            number(worst.map(|worst| worst.seconds)),
+        ]);
+    }
+    cells.extend(
+        outcome.flags.to_array().into_iter().chain([outcome.lost]).map(|flag| u8::from(flag).to_string()),
+    );
+    cells
+}
+
+/// An apostrophe keeps a spreadsheet from taking a name for a formula.
+fn as_text(name: &str) -> String {
+    let is_formula = name.starts_with(['\t', '\r']) || name.trim_start().starts_with(['=', '+', '-', '@']);
+    if is_formula { format!("'{name}") } else { name.to_owned() }
+}

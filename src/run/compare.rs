@@ -1,0 +1,152 @@
+//! Sets results side by side: those of a sweep, or of several runs or GPUs.
+
+use std::path::Path;
+
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+use crate::export::{Page, Plot, Series, short};
+use crate::io::{Error, Result, read_text};
+
+/// The part of a run's figures that is compared.
+#[derive(Clone, Debug, Deserialize, Serialize)]
+pub(crate) struct Entry {
+    #[serde(default)]
+    pub(crate) name: String,
+    #[serde(default)]
+    workload: String,
+    adapter: String,
+    ragdolls: u64,
+    steps: u32,
+    substeps: u32,
+    ms_per_step: f64,
+    gpu_mib: f64,
+    gap_mm: Errors,
+    limit_deg: Errors,
+    overlap_mm: Errors,
+    end_speed_mm_s: Speeds,
+}
+
+#[derive(Clone, Debug, Deserialize, Serialize)]
+struct Errors {
+    worst_p99: f64,
+    end_p99: f64,
+}
+
+#[derive(Clone, Debug, Deserialize, Serialize)]
+struct Speeds {
+    median: f64,
+}
+
+type Column = (&'static str, fn(&Entry) -> f64);
+
+/// Those from `ERRORS_FROM` on are plotted against the time of a step.
+const COLUMNS: [Column; 9] = [
+    ("ragdolls", |entry| entry.ragdolls as f64),
+    ("substeps", |entry| entry.substeps.into()),
+    ("ms a step", |entry| entry.ms_per_step),
+    ("MiB", |entry| entry.gpu_mib),
+    ("gap, mm", |entry| entry.gap_mm.worst_p99),
+    ("limit, deg", |entry| entry.limit_deg.worst_p99),
+    ("overlap, mm", |entry| entry.overlap_mm.worst_p99),
+    ("end overlap, mm", |entry| entry.overlap_mm.end_p99),
+    ("end speed, mm/s", |entry| entry.end_speed_mm_s.median),
+];
+const ERRORS_FROM: usize = 4;
+const NOTE: &str =
+    "Errors are the 99th percentile in the worst sample, or in the last; the end speed is the median.";
+
+impl Entry {
+    /// Reads what `run`, `bench` or `test` printed with `--json`.
+    pub(crate) fn all_in_file(path: &Path) -> Result<Vec<Self>> {
+        let json = serde_json::from_str(&read_text(path)?)
+            .map_err(|error| Error::input(format!("is not JSON: {error}")));
+        let name = path.with_extension("").to_string_lossy().into_owned();
+        json.and_then(|json| Self::all_in(&json, &name)).map_err(|error| error.in_file(path))
+    }
+
+    pub(crate) fn all_in(json: &Value, name: &str) -> Result<Vec<Self>> {
+        let text = |value: &Value| value.as_str().unwrap_or_default().to_owned();
+        let runs: Vec<(String, &Value)> = match (json["runs"].as_array(), json["cases"].as_array()) {
+            (Some(runs), _) => runs.iter().map(|run| (text(&run["variant"]), run)).collect(),
+            (_, Some(cases)) => {
+                let ran = cases.iter().filter(|case| case["figures"].is_object());
+                ran.map(|case| (text(&case["name"]), &case["figures"])).collect()
+            }
+            _ => vec![(String::new(), json)],
+        };
+        let entry = |(variant, run): (String, &Value)| {
+            let entry = Self::deserialize(run).map_err(|error| match run["error"].as_str() {
+                Some(error) => Error::input(format!("is of a run that failed: {error}")),
+                None => {
+                    Error::input(format!("is not what `run`, `bench` or `test` prints with --json: {error}"))
+                }
+            })?;
+            Ok(Self { name: format!("{name} {variant}").trim().into(), ..entry })
+        };
+        runs.into_iter().map(entry).collect()
+    }
+}
+
+fn rows(entries: &[Entry]) -> Vec<Vec<String>> {
+    let heading =
+        ["run"].into_iter().chain(COLUMNS.map(|column| column.0)).chain(["adapter"]).map(String::from);
+    let row = |entry: &Entry| {
+        let numbers = COLUMNS.map(|column| short(column.1(entry)));
+        [entry.name.clone()].into_iter().chain(numbers).chain([entry.adapter.clone()]).collect()
+    };
+    [heading.collect()].into_iter().chain(entries.iter().map(row)).collect()
+}
+
+pub(crate) fn comparison_text(entries: &[Entry]) -> String {
+    let rows = rows(entries);
+    let width = |column: usize| rows.iter().map(|row| row[column].chars().count()).max().unwrap_or(0);
+    let line = |row: &Vec<String>| {
+        let numbers: String =
+            (1..=COLUMNS.len()).map(|column| format!("  {:>1$}", row[column], width(column))).collect();
+        format!("{:<2$}{numbers}  {}\n", row[0], row[COLUMNS.len() + 1], width(0))
+    };
+    rows.iter().map(line).collect::<String>() + NOTE
+}
+
+pub(crate) fn comparison_page(entries: &[Entry], command: &str) -> String {
+    let mut page = Page::new("throng: runs compared");
+    page.group("div class=\"wide\"", |page| page.table(&rows(entries)));
+    page.add("p", NOTE);
+    page.add("h2", "Error against time");
+    page.add(
+        "p",
+        "Lower and farther left is better. A line joins the runs of one adapter, workload and count.",
+    );
+    let (count, time) = (COLUMNS[0], COLUMNS[2]);
+    page.group("div class=\"grid\"", |page| {
+        for &error in &COLUMNS[ERRORS_FROM..] {
+            page.plot(&plot(entries, [time, error], |entry| format!("{} ragdolls", entry.ragdolls)));
+        }
+        if entries.iter().any(|entry| entry.ragdolls != entries[0].ragdolls) {
+            page.plot(&plot(entries, [count, time], |entry| format!("{} substeps", entry.substeps)));
+        }
+    });
+    page.add("h2", "To repeat it");
+    page.add("pre", command);
+    page.finish()
+}
+
+fn plot(entries: &[Entry], [x, y]: [Column; 2], kind_of: fn(&Entry) -> String) -> Plot {
+    let has_one_adapter = entries.iter().all(|entry| entry.adapter == entries[0].adapter);
+    let mut sorted: Vec<&Entry> = entries.iter().collect();
+    sorted.sort_by(|a, b| x.1(a).total_cmp(&x.1(b)));
+    let name_of = |entry: &Entry| {
+        let parts = [if has_one_adapter { "" } else { &entry.adapter }, &entry.workload, &kind_of(entry)];
+        parts.into_iter().filter(|part| !part.is_empty()).collect::<Vec<&str>>().join(", ")
+    };
+    let mut series: Vec<Series> = Vec::new();
+    for name in entries.iter().map(name_of) {
+        if series.iter().all(|known| known.name != name) {
+            let members = sorted.iter().filter(|entry| name_of(entry) == name);
+            let (points, notes) = members.map(|entry| ([x.1(entry), y.1(entry)], entry.name.clone())).unzip();
+            series.push(Series { name, points, notes });
+        }
+    }
+    Plot { title: y.0.into(), x_title: x.0, is_logarithmic: true, series }
+}

@@ -1,0 +1,131 @@
+//! Works a scene's cameras.
+
+use glam::{DQuat, DVec3};
+
+use crate::io::Result;
+use crate::render::Camera;
+use crate::scene::{CameraPlan, Cast, Motion};
+use crate::sim::World;
+
+/// Seconds: the time constant of each of the three filters that steady a camera that follows.
+const STEADYING: f64 = 0.2;
+/// How much farther than for a portrait it stays from one ragdoll.
+const ROOM_TO_MOVE: f64 = 1.8;
+/// The least share of its distance that such a camera stays above the ground.
+const HEADROOM: f64 = 0.05;
+
+/// Gives the camera for each moment of a run, in order of time.
+pub(super) struct Director {
+    plans: Vec<CameraPlan>,
+    aspect: f32,
+    take: Option<Take>,
+}
+
+/// What one camera has done so far.
+struct Take {
+    plan: usize,
+    seconds: f64,
+    /// Where it stands, or where it last wanted to be.
+    camera: Camera,
+    /// For the eye and the target: that place, filtered once, twice and three times.
+    filters: [[DVec3; 3]; 2],
+}
+
+impl Director {
+    /// Before the scene's first camera, or without one, it follows the crowd.
+    pub(super) fn new(world: &World, cast: Option<&Cast<'_>>, [width, height]: [u32; 2]) -> Result<Self> {
+        let given = cast.map_or(Ok(Vec::new()), |cast| cast.scene.cameras(world.ragdoll_count()))?;
+        let plans = [CameraPlan::default()].into_iter().chain(given).collect();
+        Ok(Self { plans, aspect: width as f32 / height as f32, take: None })
+    }
+
+    /// The camera for a picture that is not part of a film.
+    pub(super) fn still(&mut self, world: &mut World) -> Result<Camera> {
+        self.take = None;
+        self.camera(world)
+    }
+
+    pub(super) fn camera(&mut self, world: &mut World) -> Result<Camera> {
+        let seconds = world.seconds_at(world.steps());
+        let is_due = |plan: &CameraPlan| world.settings().steps_in(plan.at) <= world.steps();
+        let index = self.plans.iter().rposition(is_due).unwrap_or(0);
+        let plan = self.plans[index];
+        let mut take = match self.take.take().filter(|take| take.plan == index) {
+            Some(take) => take,
+            None => {
+                let camera = self.wanted(&plan, world, None)?;
+                Take { plan: index, seconds, camera, filters: [[camera.eye; 3], [camera.target; 3]] }
+            }
+        };
+        let camera = match plan.motion {
+            Motion::Stand { spin, .. } => {
+                let turn = DQuat::from_rotation_y(f64::from(spin) * (seconds - f64::from(plan.at)));
+                let Camera { eye, target, .. } = take.camera;
+                Camera { eye: target + turn * (eye - target), ..take.camera }
+            }
+            Motion::Follow { .. } if seconds == take.seconds && take.filters[0] == [take.camera.eye; 3] => {
+                take.camera
+            }
+            Motion::Follow { .. } => {
+                take.camera = self.wanted(&plan, world, Some(take.camera))?;
+                take.steadied(seconds, world.settings().ground)
+            }
+        };
+        self.take = Some(take);
+        Ok(camera)
+    }
+
+    /// Where a camera would be now with no steadying. `last` is where it last wanted to be.
+    fn wanted(&self, plan: &CameraPlan, world: &mut World, last: Option<Camera>) -> Result<Camera> {
+        let (usual, eye, target) = match plan.motion {
+            Motion::Stand { position: Some(eye), target: Some(target), .. } => {
+                (Camera::looking_at(eye, target), Some(eye), Some(target))
+            }
+            Motion::Stand { position, target, .. } => {
+                (Camera::framing(world, self.aspect)?, position, target)
+            }
+            Motion::Follow { ragdoll, offset } => {
+                let usual = match ragdoll.and_then(|index| world.ragdoll_id(index)) {
+                    Some(id) => match (Camera::portrait(world, id, None)?, last) {
+                        (Some(close), _) => {
+                            Camera { eye: close.target.lerp(close.eye, ROOM_TO_MOVE), ..close }
+                        }
+                        (None, Some(last)) => return Ok(last),
+                        (None, None) => Camera::framing(world, self.aspect)?,
+                    },
+                    None => Camera::framing(world, self.aspect)?,
+                };
+                (usual, offset.map(|offset| usual.target + offset), None)
+            }
+        };
+        let field_of_view = plan.field_of_view.unwrap_or(usual.field_of_view);
+        let backing = f64::from((0.5 * usual.field_of_view).tan() / (0.5 * field_of_view).tan());
+        let target = target.unwrap_or(usual.target);
+        Ok(Camera {
+            eye: eye.unwrap_or(target + (usual.eye - usual.target) * backing),
+            target,
+            field_of_view,
+        })
+    }
+}
+
+impl Take {
+    fn steadied(&mut self, seconds: f64, has_ground: bool) -> Camera {
+        let share = 1.0 - ((self.seconds - seconds) / STEADYING).exp();
+        self.seconds = seconds;
+        let steady = |filters: &mut [DVec3; 3], wanted: DVec3| {
+            filters.iter_mut().fold(wanted, |input, filter| {
+                *filter = filter.lerp(input, share);
+                *filter
+            });
+            // The two lags cancel, so that what moves steadily stays in the middle.
+            3.0 * filters[1] - 2.0 * filters[2]
+        };
+        let mut eye = steady(&mut self.filters[0], self.camera.eye);
+        let target = steady(&mut self.filters[1], self.camera.target);
+        if has_ground {
+            eye.y = eye.y.max((HEADROOM * eye.distance(target)).min(self.camera.eye.y));
+        }
+        Camera { eye, target, ..self.camera }
+    }
+}

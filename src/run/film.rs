@@ -1,0 +1,71 @@
+//! Films a run.
+
+use std::path::Path;
+
+use super::director::Director;
+use super::output::{Output, Outputs};
+use super::report::Report;
+use crate::export::{FilmFile, FilmFormat};
+use crate::io::Result;
+use crate::render::Renderer;
+use crate::scene::Cast;
+use crate::sim::World;
+
+pub(super) struct Film {
+    file: FilmFile,
+    renderer: Renderer,
+    director: Director,
+    steps_per_frame: f64,
+    /// The step that the run starts from.
+    first: u32,
+    /// Those written, and those that there are to be: as many as last as long as the run.
+    frames: u64,
+    all_frames: u64,
+}
+
+impl Film {
+    pub(super) fn new(
+        path: &Path,
+        outputs: &Outputs,
+        world: &World,
+        cast: Option<&Cast<'_>>,
+        last: u32,
+    ) -> Result<Self> {
+        let (size, fps) = FilmFormat::of(path)?.usual();
+        let (size, fps) = (outputs.video_size.unwrap_or(size), outputs.fps.unwrap_or(fps));
+        let mut renderer = Renderer::new(world.gpu(), size[0], size[1])?;
+        renderer.set_style(outputs.style);
+        let (first, steps_per_frame) = (world.steps(), f64::from(world.settings().step_hz) / f64::from(fps));
+        Ok(Self {
+            director: Director::new(world, cast, size)?,
+            file: FilmFile::create(path, size, fps)?,
+            renderer,
+            steps_per_frame,
+            first,
+            frames: 0,
+            all_frames: ((f64::from(last.saturating_sub(first)) / steps_per_frame).round() as u64).max(1),
+        })
+    }
+}
+
+impl Output for Film {
+    fn is_due(&self, step: u32) -> bool {
+        let due = (self.frames as f64 * self.steps_per_frame).round();
+        self.frames < self.all_frames && f64::from(step - self.first) >= due
+    }
+
+    /// A film with more frames than steps shows some twice.
+    fn record(&mut self, world: &mut World) -> Result<()> {
+        let camera = self.director.camera(world)?;
+        let picture = self.renderer.frame(world, &camera)?;
+        while self.is_due(world.steps()) {
+            self.file.add(&picture)?;
+            self.frames += 1;
+        }
+        Ok(())
+    }
+
+    fn finish(self: Box<Self>, _: &mut World, report: &mut Report) -> Result<()> {
+        self.file.finish().map(|warning| report.warnings.extend(warning))
+    }
+}

@@ -1,0 +1,162 @@
+//! `--report`: gathers plots and pictures from a run, for one HTML page.
+
+mod timeline;
+mod writing;
+
+use std::path::Path;
+
+use self::timeline::Timeline;
+use super::director::Director;
+use super::output::{Output, Outputs};
+use super::report::Report;
+use super::suspect::{Suspect, replay_to};
+use crate::export::Photo;
+use crate::geometry::random::split_mix;
+use crate::gpu::Gpu;
+use crate::io::{AtomicFile, Result};
+use crate::render::{Renderer, Style};
+use crate::scene::Cast;
+use crate::sim::{Flags, Measure, World};
+
+const PHOTO_SIZE: [u32; 2] = [560, 350];
+const STILLS: u32 = 6;
+/// Pictures for each kind of error, for each flag, and of ragdolls drawn at random.
+const OFFENDERS: usize = 3;
+const FLAGGED: usize = 3;
+const SAMPLED: usize = 6;
+
+pub(super) struct Dossier {
+    file: AtomicFile,
+    command: Option<String>,
+    renderer: Renderer,
+    director: Director,
+    style: Style,
+    timeline: Timeline,
+    /// The steps of the stills that are yet to be taken, last first.
+    still_steps: Vec<u32>,
+    stills: Vec<Photo>,
+    /// With their pictures, once those are taken.
+    offenders: Vec<(Suspect, Option<Photo>)>,
+    sample: Vec<Photo>,
+}
+
+impl Dossier {
+    pub(super) fn new(
+        path: &Path,
+        outputs: &Outputs,
+        world: &mut World,
+        cast: &Cast<'_>,
+        last: u32,
+    ) -> Result<Self> {
+        let (first, steps) = (world.steps(), u64::from(last.saturating_sub(world.steps())));
+        // Closer together at the start, where most happens. The last is taken when the run ends.
+        let step_of = |still: u32| {
+            first + (steps * u64::from(still * (still + 2)) / u64::from(STILLS * STILLS - 1)) as u32
+        };
+        let mut still_steps: Vec<u32> = (0..STILLS).rev().map(step_of).filter(|&step| step < last).collect();
+        still_steps.dedup();
+        Ok(Self {
+            file: AtomicFile::create(path)?,
+            command: outputs.command.clone(),
+            renderer: Renderer::new(world.gpu(), PHOTO_SIZE[0], PHOTO_SIZE[1])?,
+            director: Director::new(world, Some(cast), PHOTO_SIZE)?,
+            style: outputs.style,
+            timeline: Timeline::new(world, last),
+            still_steps,
+            stills: Vec::new(),
+            offenders: Vec::new(),
+            sample: Vec::new(),
+        })
+    }
+
+    /// Which moments were the worst is known only at the end, so the scene is run again as far as the last of them.
+    pub(super) fn write(mut self, gpu: &Gpu, cast: &Cast<'_>, report: &Report) -> Result<()> {
+        let mut waiting: Vec<_> = self.offenders.iter_mut().filter(|offender| offender.1.is_none()).collect();
+        waiting.sort_by_key(|offender| offender.0.step);
+        if !waiting.is_empty() {
+            let mut world = cast.builder(gpu)?.build(gpu)?;
+            for (suspect, photo) in waiting {
+                replay_to(&mut world, suspect.step)?;
+                *photo = photo_of(suspect, &mut world, &mut self.renderer)?;
+            }
+        }
+        let text = self.to_html(cast, report);
+        self.file.write(text.as_bytes())?;
+        self.file.commit()
+    }
+
+    fn take_still(&mut self, world: &mut World) -> Result<()> {
+        let camera = self.director.still(world)?;
+        self.renderer.set_style(self.style);
+        let caption = format!("{} s", crate::export::short(world.seconds_at(world.steps())));
+        self.renderer.picture(world, &camera).map(|picture| self.stills.push(Photo::new(&picture, caption)))
+    }
+
+    /// The first few that have each flag, and a few drawn at random from those in the world.
+    fn choose(world: &mut World) -> Result<[Vec<Suspect>; 2]> {
+        let (step_hz, last) = (world.settings().step_hz, world.steps());
+        let (mut flagged, mut drawn) = (vec![Vec::new(); Flags::NAMES.len() + 1], Vec::new());
+        world.visit_outcomes(|outcome| {
+            let flags =
+                outcome.flags.to_array().into_iter().zip(Flags::NAMES).chain([(outcome.lost, "lost")]);
+            for ((_, name), list) in
+                flags.zip(&mut flagged).filter(|(flag, list)| flag.0 && list.len() < FLAGGED)
+            {
+                list.push(Suspect::at_last(&outcome, &name.replace('_', " "), step_hz));
+            }
+            if outcome.place.is_some() && outcome.last_seen == last {
+                drawn.push((
+                    split_mix(1 + outcome.ragdoll.index() as u64),
+                    Suspect::at_last(&outcome, "", step_hz),
+                ));
+                drawn.sort_by_key(|lot| lot.0);
+                drawn.truncate(SAMPLED);
+            }
+            Ok(())
+        })?;
+        Ok([flagged.concat(), drawn.into_iter().map(|lot| lot.1).collect()])
+    }
+}
+
+fn photo_of(suspect: &Suspect, world: &mut World, renderer: &mut Renderer) -> Result<Option<Photo>> {
+    let mut photo = suspect.picture(world, renderer)?.map(|picture| Photo::new(&picture, suspect.describe()));
+    photo.iter_mut().for_each(|photo| photo.is_ringed = suspect.bone.is_some());
+    Ok(photo)
+}
+
+impl Output for &mut Dossier {
+    fn is_due(&self, step: u32) -> bool {
+        self.still_steps.last() == Some(&step) || self.timeline.is_due(step)
+    }
+
+    fn spent(&mut self, stepping: std::time::Duration) {
+        self.timeline.spent(stepping);
+    }
+
+    fn record(&mut self, world: &mut World) -> Result<()> {
+        if self.timeline.is_due(world.steps()) {
+            self.timeline.record(world);
+        }
+        let step = world.steps();
+        self.still_steps.pop_if(|due| *due == step).map_or(Ok(()), |_| self.take_still(world))
+    }
+
+    fn finish(self: Box<Self>, world: &mut World, _: &mut Report) -> Result<()> {
+        self.timeline.record(world);
+        self.take_still(world)?;
+        let mut suspects: Vec<Suspect> = Vec::new();
+        for measure in Measure::ALL {
+            suspects.extend(world.offenders(measure, OFFENDERS)?.into_iter().map(Suspect::from));
+        }
+        let [flagged, drawn] = Dossier::choose(world)?;
+        for suspect in suspects.into_iter().chain(flagged) {
+            let is_now = suspect.step == world.steps();
+            let photo = if is_now { photo_of(&suspect, world, &mut self.renderer)? } else { None };
+            self.offenders.push((suspect, photo));
+        }
+        for suspect in drawn {
+            self.sample.extend(photo_of(&suspect, world, &mut self.renderer)?);
+        }
+        Ok(())
+    }
+}
