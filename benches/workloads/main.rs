@@ -1,8 +1,9 @@
-//! Times the three workloads at several counts, every built-in scene, and what motors, sleep, terrain and shapes cost.
+//! Times the three workloads at several counts, every built-in scene, what motors, sleep, terrain and shapes cost, and frames.
 //!
 //! `cargo bench -- [NAME] [--count N] [--steps N]` keeps the rows with NAME in their name.
 
 mod collision;
+mod frames;
 
 use std::process::ExitCode;
 use std::time::Instant;
@@ -12,6 +13,7 @@ use throng::scene::{Scene, Workload};
 use throng::{Error, Gpu, GpuOptions, Result, Solver, WorldBuilder};
 
 use self::collision::{CHANGES, time_crowd};
+use self::frames::{CROWDS, print_frame_time};
 
 const COUNTS_ON_A_GPU: [u32; 3] = [1024, 16_384, 100_000];
 const COUNTS_IN_SOFTWARE: [u32; 3] = [64, 256, 1024];
@@ -82,7 +84,8 @@ fn print_table(arguments: &Arguments) -> Result<()> {
     let scenes = || Scene::built_in_names().filter(|name| is_wanted(&scene_row(name)));
     let ratios = || RATIOS.iter().filter(|ratio| is_wanted(ratio.name));
     let changes = || CHANGES.iter().filter(|(name, _)| is_wanted(name));
-    if workloads().count() + scenes().count() + ratios().count() + changes().count() == 0 {
+    let crowds = || CROWDS.iter().filter(|crowd| is_wanted(crowd.name));
+    if crowds().count() + workloads().count() + scenes().count() + ratios().count() + changes().count() == 0 {
         return Err(Error::input(format!("no workload or scene has `{}` in its name", arguments.filter)));
     }
 
@@ -118,7 +121,7 @@ fn print_table(arguments: &Arguments) -> Result<()> {
         let (with_ms, without_ms) = (time(Some(change))?, time(None)?);
         println!("{}; {count} ragdolls", ratio_row(name, with_ms, without_ms));
     }
-    Ok(())
+    crowds().try_for_each(|crowd| print_frame_time(&gpu, crowd, arguments.count, arguments.steps))
 }
 
 fn ratio_row(name: &str, with_ms: f64, without_ms: f64) -> String {

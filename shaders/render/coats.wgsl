@@ -73,10 +73,7 @@ fn flags_of(ragdoll: Ragdoll, body_count: u32) -> u32 {
     var flags = select(0u, SKINNED, reach > 0.0 && length(centre) < view.skin_distance);
     flags |= select(0u, ANIMATED, has(infos, POWERED | CONTROLLED));
     flags |= select(0u, IN_PASS, is_in_picture(centre, radius));
-    for (var layer = 0u; layer < view.cascade_count; layer++) {
-        flags |= select(0u, IN_PASS << (layer + 1u), is_in_cascade(layer, centre, radius));
-    }
-    return flags;
+    return flags | cascades_of(centre, radius) * (IN_PASS << 1u);
 }
 
 // Whether a ragdoll is well in front of the one in focus, and near the line of sight.

@@ -21,6 +21,12 @@ impl Console {
         let _ = writeln!(std::io::stdout(), "{}", output.trim_end());
     }
 
+    /// A line on the way to a result, which with `--json` is only progress.
+    pub(super) fn line(self, text: &str) {
+        let output: &mut dyn Write = if self.json { &mut std::io::stderr() } else { &mut std::io::stdout() };
+        let _ = writeln!(output, "{}", printable(text));
+    }
+
     pub(super) fn warn(self, warnings: &[String]) {
         for warning in warnings {
             let _ = writeln!(std::io::stderr(), "warning: {}", printable(warning));

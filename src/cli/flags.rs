@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::str::FromStr;
 
-use clap::{ArgGroup, Args};
+use clap::{ArgGroup, Args, ValueEnum};
 
 use super::console::own_command;
 use crate::export::FilmFormat;
@@ -60,6 +60,21 @@ pub(super) fn parse_setting(text: &str) -> std::result::Result<(String, String),
 }
 
 impl SceneFlags {
+    /// As they are typed.
+    pub(super) fn words(&self) -> Vec<String> {
+        let quality = self.quality.and_then(|quality| quality.to_possible_value());
+        let flags = [
+            self.count.map(|count| format!("--count={count}")),
+            quality.map(|quality| format!("--quality={}", quality.get_name())),
+            self.unit_scale.map(|scale| format!("--unit-scale={scale}")),
+        ];
+        flags
+            .into_iter()
+            .flatten()
+            .chain(self.set.iter().map(|(key, value)| format!("--set={key}={value}")))
+            .collect()
+    }
+
     /// Whether they fix a key of a sweep.
     pub(super) fn sets(&self, key: &str) -> bool {
         let named = [("count", self.count.is_some()), ("quality", self.quality.is_some())];
@@ -87,6 +102,12 @@ pub(super) struct GpuFlags {
 }
 
 impl GpuFlags {
+    /// As they are typed.
+    pub(super) fn words(&self) -> Vec<String> {
+        let adapter = self.adapter.iter().map(|adapter| format!("--adapter={adapter}"));
+        adapter.chain(self.shader_checks.then(|| "--shader-checks".into())).collect()
+    }
+
     pub(super) fn open(&self) -> Result<Gpu> {
         Gpu::new(&GpuOptions {
             adapter: self.adapter.clone(),

@@ -12,6 +12,7 @@ mod recast;
 mod rig;
 mod run;
 mod summary;
+mod test;
 
 use std::process::ExitCode;
 
@@ -56,6 +57,9 @@ enum Command {
     /// Say what is wrong with a rig, and where
     #[command(allow_negative_numbers = true)]
     Check(check::Arguments),
+    /// Run scenes, or folders of them, against their [expect]
+    #[command(allow_negative_numbers = true)]
+    Test(Box<test::Arguments>),
     /// Set the results of several runs or GPUs side by side
     Compare(compare::Arguments),
     /// List a character's size, bones, meshes and clips
@@ -88,6 +92,7 @@ pub fn main() -> ExitCode {
         Command::Bench(arguments) => bench::execute(arguments, console),
         Command::Rig(arguments) => rig::execute(arguments, console),
         Command::Check(arguments) => check::execute(arguments, console),
+        Command::Test(arguments) => test::execute(arguments, console),
         Command::Compare(arguments) => compare::execute(arguments, console),
         Command::Info(arguments) => info::execute(arguments, console),
         Command::New(arguments) => new::execute(arguments, console),

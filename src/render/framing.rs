@@ -11,6 +11,8 @@ use crate::sim::World;
 
 /// The share of the picture's width or height that the crowd takes.
 const FILL: f32 = 0.92;
+/// In ragdoll sizes: room for hair and helmets.
+const SKIN_MARGIN: f32 = 0.05;
 /// Degrees round from +Z, which characters face, towards +X. Rows of a grid do not line up at this angle.
 const HEADING: f32 = 33.0;
 /// Degrees down onto a crowd that is as tall as it is wide, which leaves the horizon in the picture.
@@ -46,6 +48,8 @@ impl Camera {
             let target = world.pose_buffers().origin + DVec3::Y * EMPTY_HEIGHT;
             return Ok(Self::looking_at(target + EMPTY_EYE, target));
         };
+        let has_skins = world.rig_ids().any(|rig| !world.character(rig).meshes.is_empty());
+        let survey = survey.padded(if has_skins { SKIN_MARGIN } else { 0.0 });
         let subject = Subject::of(&survey, world)?;
         let pitch = pitch(subject.spans(Vec3::AXES)?, aspect);
         let usual = subject.seen_from(HEADING.to_radians(), pitch, aspect)?;

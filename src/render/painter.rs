@@ -87,7 +87,8 @@ impl Painter {
     ) -> Result<()> {
         self.check(world, camera)?;
         world.finish()?;
-        let survey = Survey::of(world)?;
+        let skin_reach = Things::of(&mut self.things, world)?.dress(world, style)?;
+        let survey = Survey::of(world)?.map(|survey| survey.padded(skin_reach));
         let fitted = survey.as_ref().map(|survey| Shadows::fit(survey, camera, self.frame.lens()));
         let stage = Stage {
             shadows: fitted.transpose()?.unwrap_or_default(),
@@ -136,8 +137,7 @@ impl Painter {
         target: &TextureView,
     ) -> Result<()> {
         let frame = &mut self.frame;
-        let known = self.things.take().filter(|things| things.are_of(world));
-        let things = self.things.insert(known.map_or_else(|| Things::new(world), Ok)?);
+        let things = Things::of(&mut self.things, world)?;
         let mut encoder = frame.gpu.encoder();
         things.prepare(&mut encoder, world, style, &frame.view.raw)?;
         let (view, parts) = (stage.view(camera, frame.size, style, Some(world)), world.parts()?);

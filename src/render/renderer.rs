@@ -1,6 +1,7 @@
 //! Pictures: drawing offscreen and reading the pixels back.
 
 use std::fmt;
+use std::time::Instant;
 
 use super::camera::Camera;
 use super::painter::Painter;
@@ -88,6 +89,16 @@ impl Renderer {
         world.finish()?;
         self.painter.draw(world, camera, &self.style, &self.target.create_view(&Default::default()))?;
         self.read_back()
+    }
+
+    /// The mean milliseconds of drawing the world as a window does, with nothing read back, over this many frames.
+    pub fn time_frames(&mut self, world: &mut World, camera: &Camera, frames: u32) -> Result<f64> {
+        // The first compiles the pipelines and uploads the skins.
+        self.frame(world, camera)?;
+        let (target, started) = (self.target.create_view(&Default::default()), Instant::now());
+        (0..frames).try_for_each(|_| self.painter.draw(world, camera, &self.style, &target))?;
+        self.gpu.wait(self.gpu.queue.submit([]))?;
+        Ok(1e3 * started.elapsed().as_secs_f64() / f64::from(frames.max(1)))
     }
 
     fn read_back(&self) -> Result<Picture> {

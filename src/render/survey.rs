@@ -57,6 +57,8 @@ pub(super) struct Survey<'a> {
     fence: [Vec3; 2],
     /// The geometric mean of the ragdolls' longest extents, in metres.
     pub(super) ragdoll_size: f32,
+    /// Metres that are added round each body.
+    padding: f32,
 }
 
 impl<'a> Survey<'a> {
@@ -71,7 +73,7 @@ impl<'a> Survey<'a> {
                 let origin = world.pose_buffers().origin;
                 let fence =
                     world.level().map(|level| level.bounds().map(|corner| (corner - origin).as_vec3()));
-                return Ok(fence.map(|fence| Self { world, fence, ragdoll_size: PERSON_SIZE }));
+                return Ok(fence.map(|fence| Self { world, fence, ragdoll_size: PERSON_SIZE, padding: 0.0 }));
             }
             ragdoll_size = (census.log_sizes as f32 / count as f32 * SIZE_STEP - SIZE_BIAS).exp2();
             let strays = most_strays(count);
@@ -83,7 +85,12 @@ impl<'a> Survey<'a> {
             bulk = [bulk[0] + bin * below, bulk[1] - bin * above];
         }
         let margin = (fringe + STRAY_DISTANCE) * (bulk[1] - bulk[0]).max_element();
-        Ok(Some(Self { world, fence: [bulk[0] - margin, bulk[1] + margin], ragdoll_size }))
+        Ok(Some(Self { world, fence: [bulk[0] - margin, bulk[1] + margin], ragdoll_size, padding: 0.0 }))
+    }
+
+    /// Leaves room round the bodies for their skins, as a share of a ragdoll's size.
+    pub(super) fn padded(self, share: f32) -> Self {
+        Self { padding: share * self.ragdoll_size, ..self }
     }
 
     pub(super) fn has_level(&self) -> bool {
@@ -110,7 +117,8 @@ impl<'a> Survey<'a> {
         let is_empty = all[0] == [0; 2];
         let [crowd, all]: [[Span; N]; 2] = [crowd, all].map(|reaches| {
             std::array::from_fn(|index| {
-                let [backwards, forwards] = reaches[index].map(from_sortable);
+                let [backwards, forwards] = reaches[index]
+                    .map(|bits| from_sortable(bits) + self.padding * directions[index].length());
                 Span { low: -backwards, high: forwards }
             })
         });

@@ -29,7 +29,7 @@ pub(super) struct Things {
 }
 
 impl Things {
-    pub(super) fn new(world: &World) -> Result<Self> {
+    fn new(world: &World) -> Result<Self> {
         let (gpu, poses) = (world.gpu(), world.pose_buffers());
         let indices: Vec<u32> = (0..QUADS_PER_BATCH)
             .flat_map(|quad| [0, 1, 2, 2, 1, 3].map(|corner| 4 * quad + corner))
@@ -45,8 +45,21 @@ impl Things {
         })
     }
 
-    pub(super) fn are_of(&self, world: &World) -> bool {
-        self.templates == *world.pose_buffers().templates
+    /// Those that are kept, unless they are of another world.
+    pub(super) fn of<'a>(kept: &'a mut Option<Self>, world: &World) -> Result<&'a mut Self> {
+        let known = kept.take().filter(|things| things.templates == *world.pose_buffers().templates);
+        Ok(kept.insert(known.map_or_else(|| Self::new(world), Ok)?))
+    }
+
+    /// Uploads the skins if the style needs them, and returns how far any reaches from its body, in its rig's sizes.
+    pub(super) fn dress(&mut self, world: &World, style: &Style) -> Result<f32> {
+        if style.show == Show::Colliders {
+            return Ok(0.0);
+        }
+        if self.skins.is_none() {
+            self.reaches.write(world.gpu(), 0, &self.skins.insert(Skins::new(world)?).reaches);
+        }
+        Ok(self.skins.as_ref().map_or(0.0, |skins| skins.relative_reach))
     }
 
     /// Records the kernels that cull, colour and pose the ragdolls, and list the overlays' strokes.
@@ -58,9 +71,7 @@ impl Things {
         view: &wgpu::Buffer,
     ) -> Result<()> {
         let gpu = world.gpu();
-        if style.show != Show::Colliders && self.skins.is_none() {
-            self.reaches.write(gpu, 0, &self.skins.insert(Skins::new(world)?).reaches);
-        }
+        self.dress(world, style)?;
         if Overlays::are_in(style) && self.overlays.is_none() {
             self.overlays = Some(Overlays::new(gpu)?);
         }

@@ -2,6 +2,7 @@
 
 mod bench;
 mod check;
+#[cfg(feature = "cli")]
 mod compare;
 mod director;
 mod film;
@@ -11,10 +12,13 @@ mod page;
 mod play;
 mod regions;
 mod report;
+#[cfg(feature = "cli")]
+pub(crate) mod suite;
 mod suspect;
 
 pub use bench::{BenchOptions, BenchReport, Spread, StepTimes, bench};
 pub use check::{RigReport, check};
+#[cfg(feature = "cli")]
 pub(crate) use compare::{Entry, comparison_page, comparison_text};
 pub use log::{Log, LogEntry};
 pub use output::Outputs;

@@ -5,6 +5,7 @@ mod compression;
 mod corpus;
 mod file;
 mod mannequin;
+mod materials;
 mod reading;
 mod retargeting;
 

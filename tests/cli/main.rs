@@ -2,11 +2,14 @@
 
 mod bench;
 mod failures;
+mod films;
 mod harness;
 mod listing;
 mod new;
 mod outputs;
 #[path = "../common/post.rs"]
 mod post;
+mod reports;
 mod rig;
 mod run;
+mod suites;

@@ -14,6 +14,7 @@ mod joints;
 mod levels;
 mod modes;
 mod movers;
+mod outcomes;
 mod projectiles;
 mod props;
 mod queries;

@@ -2,6 +2,8 @@
 
 mod levels;
 mod shapes;
+mod skins;
+mod styles;
 
 use std::sync::OnceLock;
 

@@ -6,16 +6,6 @@ use crate::harness::*;
 use crate::post::write_post;
 
 #[test]
-fn every_built_in_scene_meets_its_expectations() {
-    for name in Scene::built_in_names() {
-        let found = report(Scene::built_in_text(name).unwrap());
-        assert!(!found.expectations.is_empty(), "{name} expects nothing");
-        assert!(found.passed(), "{name}: {:#?}", found.expectations);
-        assert!(found.warnings.is_empty(), "{name}: {:?}", found.warnings);
-    }
-}
-
-#[test]
 fn version_1_is_still_read_alike() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("v1.toml");

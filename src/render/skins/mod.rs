@@ -8,6 +8,8 @@ mod troupe;
 
 use std::sync::Arc;
 
+use glam::Vec3;
+
 pub(super) use costume::vertex_layout;
 pub(super) use materials::{Sides, material_layout};
 pub(crate) use puppet::Model;
@@ -31,6 +33,8 @@ pub(super) struct Skins {
     poser: Option<Arc<Kernel>>,
     /// For each rig: see `shaders/render/coats.wgsl`.
     pub(super) reaches: Vec<f32>,
+    /// The most that any of those is of its rig's size.
+    pub(super) relative_reach: f32,
     /// Whether every rig has a skin.
     pub(super) cover_all: bool,
 }
@@ -51,12 +55,21 @@ impl Skins {
                 continue;
             };
             let centre = |body: &crate::rig::Body| body.rest.transform_point(body.mass_frame().position);
-            let centres: Vec<glam::Vec3> = world.rig(rig).bodies.iter().map(centre).collect();
+            let centres: Vec<Vec3> = world.rig(rig).bodies.iter().map(centre).collect();
             reaches.push(SWING * costume.reach_from(&centres));
             troupes.extend(Troupe::all_of(gpu, rig, puppetry, costume, members)?);
         }
+        let size = |[low, high]: [Vec3; 2]| (high - low).max_element();
+        let shares = world.rig_ids().zip(&reaches).map(|(rig, reach)| reach / size(world.rig(rig).bounds()));
+        let relative_reach = shares.fold(0.0, f32::max);
         let poser = (!troupes.is_empty()).then(|| gpu.kernel("render/skins/pose", &layout::constants()));
-        Ok(Self { troupes, poser: poser.transpose()?, cover_all: !reaches.contains(&0.0), reaches })
+        Ok(Self {
+            troupes,
+            poser: poser.transpose()?,
+            cover_all: !reaches.contains(&0.0),
+            reaches,
+            relative_reach,
+        })
     }
 
     pub(super) fn pose<'a>(

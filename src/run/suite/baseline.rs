@@ -1,0 +1,104 @@
+//! Holds a case against its earlier result.
+
+use std::path::Path;
+
+use serde_json::Value;
+
+use super::results::{CaseResult, CaseStatus, Results};
+use crate::export::short;
+use crate::io::Result;
+
+/// The figures of quality, each with the amount by which it may grow besides its share. `docs/testing.md` has the
+/// measurements behind these and the usual tolerances.
+const QUALITY: [(&str, f64); 7] = [
+    ("gap_mm.worst_p99", 1.0),
+    ("gap_mm.end_p99", 0.5),
+    ("limit_deg.worst_p99", 1.0),
+    ("limit_deg.end_p99", 0.5),
+    ("overlap_mm.worst_p99", 5.0),
+    ("overlap_mm.end_p99", 2.0),
+    ("end_speed_mm_s.median", 10.0),
+];
+/// Counts of ragdolls may grow by their share, and by this many or this share of all the ragdolls.
+const FLAGS: [&str; 5] = ["tunnelled", "stuck", "twitching", "flung", "bent_backwards"];
+const FLAG_SLACK: (f64, f64) = (3.0, 0.02);
+/// What must be the same for figures to compare at all, and for hashes and times to.
+const SAME_RUN: [&str; 2] = ["ragdolls", "steps"];
+const SAME_MACHINE: [&str; 5] = ["adapter", "backend", "driver", "version", "shader_checks"];
+
+/// The shares by which a figure may be worse than the baseline's.
+#[derive(Clone, Copy)]
+pub(crate) struct Tolerances {
+    pub(crate) quality: f64,
+    pub(crate) time: f64,
+}
+
+impl Tolerances {
+    pub(crate) const USUAL: Self = Self { quality: 0.5, time: 0.5 };
+}
+
+pub(crate) struct Baseline {
+    results: Results,
+    tolerances: Tolerances,
+}
+
+impl Baseline {
+    pub(crate) fn read(path: &Path, tolerances: Tolerances) -> Result<Self> {
+        Ok(Self { results: Results::read(path)?, tolerances })
+    }
+
+    pub(crate) fn has(&self, name: &str) -> bool {
+        self.results.cases.iter().any(|case| case.name == name)
+    }
+
+    /// Returns the figures that have got worse.
+    pub(crate) fn judge(&self, case: &mut CaseResult) -> Vec<&'static str> {
+        let earlier = self
+            .results
+            .cases
+            .iter()
+            .find(|earlier| earlier.name == case.name && earlier.figures.is_object());
+        let now = case.figures.clone();
+        let Some(earlier) = earlier.filter(|_| now.is_object()) else {
+            case.warnings.extend(now.is_object().then(|| "the baseline has no figures for it".into()));
+            return Vec::new();
+        };
+        let then = &earlier.figures;
+        if let Some(key) = SAME_RUN.into_iter().find(|key| now[key] != then[key]) {
+            case.warnings
+                .push(format!("not compared: it has {} {key}, and the baseline {}", now[key], then[key]));
+            return Vec::new();
+        }
+        let is_same_machine = SAME_MACHINE.iter().all(|key| now[key] == then[key]);
+        if is_same_machine && case.digest == earlier.digest && now["hash"] != then["hash"] {
+            let why = format!(
+                "the hash is {}, and was {} with the same scene, adapter and version",
+                now["hash"], then["hash"]
+            );
+            case.fail(CaseStatus::Failed, why);
+        }
+        let flag_slack = FLAG_SLACK.0.max(FLAG_SLACK.1 * number(&now, "ragdolls").unwrap_or(0.0));
+        let bounds = QUALITY.into_iter().chain(FLAGS.map(|flag| (flag, flag_slack)));
+        let bounds = bounds.map(|(figure, slack)| (figure, self.tolerances.quality, slack));
+        let mut worse = Vec::new();
+        for (figure, share, slack) in
+            bounds.chain(is_same_machine.then_some(("ms_per_step", self.tolerances.time, 0.0)))
+        {
+            let Some((now, then)) = number(&now, figure).zip(number(then, figure)) else { continue };
+            let most = then * (1.0 + share) + slack;
+            if now > most {
+                let [now, then, most] = [now, then, most].map(short);
+                case.fail(
+                    CaseStatus::Failed,
+                    format!("{figure} is {now}; the baseline's {then} allows at most {most}"),
+                );
+                worse.push(figure);
+            }
+        }
+        worse
+    }
+}
+
+fn number(figures: &Value, path: &str) -> Option<f64> {
+    path.split('.').fold(figures, |outer, key| &outer[key]).as_f64()
+}

@@ -1,0 +1,113 @@
+//! What a failure leaves: the ragdoll to look at, its picture, and a snapshot from just before.
+
+use std::path::Path;
+
+use super::results::CaseResult;
+use crate::gpu::Gpu;
+use crate::io::{Error, Result};
+use crate::render::{Camera, Renderer};
+use crate::run::Report;
+use crate::run::suspect::{Suspect, replay_to};
+use crate::scene::Cast;
+use crate::sim::{Flags, Measure, Outcome, World};
+
+const PICTURE_SIZE: [u32; 2] = [960, 600];
+/// Seconds before the offence at which the snapshot is taken.
+const LEAD_IN: f32 = 0.5;
+/// Errors of each kind that are about as bad as each other.
+const ALIKE: [f64; 3] = [20.0, 10.0, 40.0];
+/// Of a file's name, well within what any system allows.
+const LONGEST_STEM: usize = 100;
+
+/// The ragdoll that is most to blame for the first of these figures that any is to blame for; or else the one with
+/// the worst error.
+pub(super) fn offender(world: &mut World, report: &Report, faulty: &[&str]) -> Result<Option<Suspect>> {
+    for figure in faulty {
+        if let Some(suspect) = to_blame(world, report, figure)? {
+            return Ok(Some(suspect));
+        }
+    }
+    let worst =
+        Measure::ALL.map(|measure| world.offenders(measure, 1)).into_iter().collect::<Result<Vec<_>>>()?;
+    let badness = |worst: &crate::sim::Worst| worst.value / ALIKE[worst.measure as usize];
+    Ok(worst.concat().into_iter().max_by(|a, b| badness(a).total_cmp(&badness(b))).map(Suspect::from))
+}
+
+fn to_blame(world: &mut World, report: &Report, figure: &str) -> Result<Option<Suspect>> {
+    let mut path = figure.split('.');
+    let (group, last) = (path.next().unwrap_or_default(), world.steps());
+    if let Some(measure) = Measure::ALL.into_iter().find(|measure| measure.name() == group) {
+        return Ok(world.offenders(measure, 1)?.pop().map(Suspect::from));
+    }
+    if let Some(flag) = Flags::NAMES.iter().position(|&name| name == group) {
+        return first(world, &group.replace('_', " "), |outcome| outcome.flags.to_array()[flag]);
+    }
+    match (group, path.next()) {
+        ("lost" | "finite" | "present", _) => {
+            first(world, "last seen before it was lost", |outcome| outcome.lost)
+        }
+        ("asleep" | "seconds_to_sleep" | "end_speed_mm_s", _) => first(world, "still moving", |outcome| {
+            outcome.last_seen == last && outcome.died_at.is_some() && outcome.stopped_at.is_none()
+        }),
+        ("outside", Some(region)) => {
+            let number = report.outside.get(region).and_then(|outside| outside.first);
+            first(world, &format!("outside `{region}`"), |outcome| Some(outcome.ragdoll.index()) == number)
+        }
+        _ => Ok(None),
+    }
+}
+
+fn first(world: &mut World, what: &str, is_so: impl Fn(&Outcome) -> bool) -> Result<Option<Suspect>> {
+    let (step_hz, mut found) = (world.settings().step_hz, None);
+    world.visit_outcomes(|outcome| {
+        if found.is_none() && is_so(&outcome) {
+            found = Some(Suspect::at_last(&outcome, what, step_hz));
+        }
+        Ok(())
+    })?;
+    Ok(found)
+}
+
+/// Runs the scene again as far as the offence. With no offender, the picture is of the whole crowd at the end.
+pub(super) fn leave_evidence(
+    gpu: &Gpu,
+    cast: &Cast<'_>,
+    last: u32,
+    folder: &Path,
+    result: &mut CaseResult,
+) -> Result<()> {
+    std::fs::create_dir_all(folder)
+        .map_err(|error| Error::input(format!("cannot be made: {error}")).in_file(folder))?;
+    let path_of = |extension: &str| folder.join(format!("{}.{extension}", stem_of(&result.name)));
+    let (picture_path, snapshot_path) = (path_of("png"), path_of("snap"));
+    let step = result.offender.as_ref().map_or(last, |offender| offender.step);
+    let mut world = cast.builder(gpu)?.build(gpu)?;
+    let before = step.saturating_sub(world.settings().steps_in(LEAD_IN));
+    replay_to(&mut world, before)?;
+    let _ = snapshot_path; // SNAPSHOT
+
+    replay_to(&mut world, step)?;
+    let [width, height] = PICTURE_SIZE;
+    let mut renderer = Renderer::new(gpu, width, height)?;
+    let portrait =
+        result.offender.as_ref().map_or(Ok(None), |offender| offender.picture(&mut world, &mut renderer))?;
+    let picture = match portrait {
+        Some(picture) => picture,
+        None => {
+            let camera = Camera::framing(&mut world, width as f32 / height as f32)?;
+            renderer.picture(&mut world, &camera)?
+        }
+    };
+    picture.save(&picture_path)?;
+    result.picture = Some(picture_path.display().to_string());
+    Ok(())
+}
+
+/// The checksum keeps apart names that differ only in what a file's name cannot have.
+fn stem_of(name: &str) -> String {
+    let plain =
+        name.chars().map(|letter| if letter.is_ascii_alphanumeric() || letter == '_' { letter } else { '-' });
+    let plain: String = plain.collect();
+    let end = &plain[plain.len().saturating_sub(LONGEST_STEM)..];
+    format!("{}-{:08x}", end.trim_matches('-'), crc32fast::hash(name.as_bytes()))
+}

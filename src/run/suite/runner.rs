@@ -1,0 +1,125 @@
+//! Runs one case after another on a shared device.
+
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::path::Path;
+use std::time::Instant;
+
+use super::baseline::Baseline;
+use super::cases::Case;
+use super::evidence::{leave_evidence, offender};
+use super::results::{CaseResult, CaseStatus};
+use crate::gpu::Gpu;
+use crate::io::{Error, ErrorKind, Result};
+use crate::run::output::Output;
+use crate::run::page::cell;
+use crate::run::play::{begin, judged};
+use crate::run::{Progress, Report};
+use crate::scene::Scene;
+use crate::sim::World;
+
+/// Seconds that a case may take, unless it or the command says otherwise.
+const USUAL_TIMEOUT: f32 = 600.0;
+
+pub(crate) struct Runner<'a> {
+    /// It is opened again after it has failed.
+    pub(crate) gpu: Option<Gpu>,
+    pub(crate) open_gpu: &'a dyn Fn() -> Result<Gpu>,
+    pub(crate) timeout: Option<f32>,
+    pub(crate) baseline: Option<&'a Baseline>,
+    /// The folder for what failures leave.
+    pub(crate) failures: &'a Path,
+}
+
+impl Runner<'_> {
+    /// Whatever becomes of the case, the next can be run. `command` repeats it.
+    pub(crate) fn run(&mut self, case: &Case, command: String, progress: Progress<'_>) -> CaseResult {
+        let (started, mut result) = (Instant::now(), CaseResult::new(case, command));
+        let attempt = || self.attempt(case.scene.as_ref().map_err(Error::clone)?, &mut result, progress);
+        let outcome = catch_unwind(AssertUnwindSafe(attempt));
+        if let Err(error) = outcome.unwrap_or_else(|_| Err(Error::gpu("throng or the driver crashed"))) {
+            let status =
+                if error.kind() == ErrorKind::Gpu { CaseStatus::GpuFailed } else { CaseStatus::BadInput };
+            self.gpu.take_if(|_| status == CaseStatus::GpuFailed);
+            result.fail(status, error.to_string());
+        }
+        CaseResult { seconds: started.elapsed().as_secs_f64(), ..result }
+    }
+
+    fn attempt(&mut self, scene: &Scene, result: &mut CaseResult, progress: Progress<'_>) -> Result<()> {
+        let seconds = self.timeout.or(scene.timeout()).unwrap_or(USUAL_TIMEOUT);
+        let mut deadline = Deadline { started: Instant::now(), seconds, has_passed: false };
+        let cast = scene.cast()?;
+        let gpu = self.gpu.take().map_or_else(self.open_gpu, Ok)?;
+        let gpu = self.gpu.insert(gpu);
+        let (mut world, last) = begin(gpu, &cast)?;
+        let report = match judged(&mut world, &cast, last, vec![Box::new(&mut deadline)], progress) {
+            Err(_) if deadline.has_passed => {
+                result.fail(
+                    CaseStatus::Failed,
+                    format!("timed out after {seconds} s, at step {} of {last}", world.steps()),
+                );
+                return Ok(());
+            }
+            outcome => outcome?,
+        };
+        (result.digest, result.figures) = (Some(scene.digest()), serde_json::json!(report));
+        result.warnings.clone_from(&report.warnings);
+        let mut faulty = judge(&report, result);
+        faulty.extend(self.baseline.map_or(Vec::new(), |baseline| baseline.judge(result)));
+        if result.status != CaseStatus::Passed {
+            result.offender = offender(&mut world, &report, &faulty)?;
+            drop(world);
+            if let Err(error) = leave_evidence(gpu, &cast, last, self.failures, result) {
+                result.warnings.push(format!("no picture or snapshot was left: {error}"));
+                self.gpu.take_if(|_| error.kind() == ErrorKind::Gpu);
+            }
+        }
+        Ok(())
+    }
+}
+
+/// Returns the figures that are at fault. A scene allows losses by having a bound on them.
+fn judge<'a>(report: &'a Report, result: &mut CaseResult) -> Vec<&'a str> {
+    let mut faulty: Vec<&str> = Vec::new();
+    for verdict in report.expectations.iter().filter(|verdict| !verdict.passed) {
+        let why = format!("{} is {}, expected {}", verdict.figure, cell(&verdict.value), verdict.expected);
+        result.fail(CaseStatus::Failed, why);
+        faulty.push(&verdict.figure);
+    }
+    for (figure, count) in
+        [("lost", report.figures.lost), ("dropped_contacts", report.figures.dropped_contacts)]
+    {
+        if count > 0 && !report.expectations.iter().any(|verdict| verdict.figure == figure) {
+            result.fail(
+                CaseStatus::Failed,
+                format!("{figure} is {count}; to allow that, bound `{figure}` in [expect]"),
+            );
+            faulty.push(figure);
+        }
+    }
+    if report.expectations.is_empty() {
+        result.warnings.push("the scene has no [expect], so only losses can fail it".into());
+    }
+    faulty
+}
+
+struct Deadline {
+    started: Instant,
+    seconds: f32,
+    has_passed: bool,
+}
+
+impl Output for &mut Deadline {
+    fn is_due(&self, _: u32) -> bool {
+        self.started.elapsed().as_secs_f32() > self.seconds
+    }
+
+    fn record(&mut self, _: &mut World) -> Result<()> {
+        self.has_passed = true;
+        Err(Error::input("timed out"))
+    }
+
+    fn finish(self: Box<Self>, _: &mut World, _: &mut Report) -> Result<()> {
+        Ok(())
+    }
+}

@@ -1,0 +1,96 @@
+//! Each ragdoll's record, against the same measures taken on the CPU and against faults that are made on purpose.
+
+use throng::glam::{DVec3, Quat, Vec3};
+use throng::rig::Rig;
+use throng::scene::Workload;
+use throng::{Action, Bodies, Event, Measure, Mode, Play};
+
+use crate::harness::*;
+
+#[test]
+fn each_worst_gap_has_its_ragdoll_bone_and_time() {
+    let mut lab = Lab::new(earth(), &[Rig::reference()], 8, |index, spawn| {
+        *spawn = Workload::Heap.start(spawn.rig, index, 8)
+    });
+    let mut widest = vec![(0.0, String::new(), 0); 8];
+    for step in (6..=72).step_by(6) {
+        for (doll, widest) in lab.after(0.1).iter().zip(&mut widest) {
+            for (joint, gap) in doll.rig.joints.iter().zip(doll.gaps()) {
+                if gap > widest.0 {
+                    *widest = (gap, doll.rig.bodies[joint.child].bone.clone(), step);
+                }
+            }
+        }
+        lab.world.sample().unwrap();
+    }
+    let (figures, dolls) = (lab.world.figures().unwrap(), lab.now());
+    for ((outcome, (gap, bone, step)), doll) in lab.world.outcomes().unwrap().iter().zip(&widest).zip(dolls) {
+        let worst = outcome.worst.iter().find(|worst| worst.measure == Measure::Gap).unwrap();
+        assert_near(worst.value, 1e3 * gap, 0.02);
+        assert_eq!((&worst.bone, worst.step, worst.seconds), (bone, *step, f64::from(*step) / 60.0));
+        assert!(outcome.place.unwrap().distance(doll.centre()) < 1e-4);
+    }
+    for (measure, all) in [
+        (Measure::Gap, figures.gap_mm),
+        (Measure::Limit, figures.limit_deg),
+        (Measure::Overlap, figures.overlap_mm),
+    ] {
+        let values: Vec<f64> =
+            lab.world.offenders(measure, 3).unwrap().iter().map(|worst| worst.value).collect();
+        assert!(
+            values.len() == 3 && values[0] == all.worst && values.is_sorted_by(|a, b| a >= b),
+            "{values:?}"
+        );
+    }
+}
+
+#[test]
+fn each_flag_marks_the_ragdoll_that_has_its_fault() {
+    let rig = Rig::reference();
+    let bones: Vec<String> = rig.bodies.iter().map(|body| body.bone.clone()).collect();
+    let limb = &bones[rig
+        .joints
+        .iter()
+        .rfind(|joint| joint.settings.swing[0] == throng::rig::Motion::Locked)
+        .unwrap()
+        .child];
+    let mut lab = Lab::new(earth(), &[rig.clone()], 6, |index, spawn| {
+        spawn.position = DVec3::X * 10.0 * index as f64;
+        lie_down(spawn);
+    });
+    lab.world.run(4.0).unwrap();
+    lab.edit(1, &bones[0], |body| body.position.y = -1.0);
+    lab.edit(2, limb, |body| body.position.y += 0.5);
+    lab.edit(3, limb, |body| body.velocity.y = 1.0);
+    bones.iter().for_each(|bone| lab.edit(4, bone, |body| body.velocity.y = 9.0));
+    lab.edit(5, limb, |body| body.rotation *= Quat::from_axis_angle(Vec3::ONE.normalize(), 0.13));
+    let figures = lab.world.figures().unwrap();
+    let flags: Vec<_> = lab.world.outcomes().unwrap().iter().map(|outcome| outcome.flags).collect();
+    let with =
+        |has: fn(&throng::Flags) -> bool| (0..6).filter(|&index| has(&flags[index])).collect::<Vec<usize>>();
+    assert_eq!((with(|flags| flags.tunnelled), figures.tunnelled), (vec![1], 1));
+    assert_eq!((with(|flags| flags.stuck), figures.stuck), (vec![1, 2], 2));
+    // The fifth has not yet gone anywhere either.
+    assert_eq!((with(|flags| flags.twitching), figures.twitching), (vec![3, 4], 2));
+    assert_eq!((with(|flags| flags.flung), figures.flung), (vec![4], 1));
+    assert_eq!((with(|flags| flags.bent_backwards), figures.bent_backwards), (vec![5], 1));
+}
+
+#[test]
+fn a_death_has_its_clip_and_times_and_a_push_is_no_fling() {
+    let death = Event::at(0.55, [Mode::Limp.into(), Action::Push(Vec3::X * 12.0, Bodies::All)]);
+    let walking =
+        |_, spawn: &mut throng::Spawn| (spawn.mode, spawn.play) = (Mode::Controlled, Play::clip("walk"));
+    let mut lab =
+        Lab::animated(with(earth(), |earth| earth.sleep = true), mannequin_rig(), 1, walking, vec![death]);
+    assert_eq!(lab.world.run(0.5).unwrap().seconds_to_sleep, None);
+    assert_eq!(lab.world.outcomes().unwrap()[0].died_at, None);
+    let figures = lab.world.run(7.0).unwrap();
+    let outcome = lab.world.outcomes().unwrap().remove(0);
+    let (clip, time) = outcome.clip.unwrap();
+    assert_eq!((&clip[..], outcome.died_at, figures.flung), ("walk", Some(0.6), 0));
+    assert_near(time, 0.5, 0.01);
+    // Friction of 0.6 needs 2 s to stop it.
+    let (stopped, slept) = (outcome.stopped_at.unwrap(), figures.seconds_to_sleep.unwrap());
+    assert!(2.5 < stopped && stopped < slept && slept < 7.0, "{stopped}, {slept}");
+}
