@@ -6,6 +6,8 @@ mod angles;
 mod body;
 mod collider;
 mod condition;
+#[cfg(feature = "window")]
+pub(crate) mod edit;
 mod fit;
 mod formats;
 mod joint;

@@ -1,0 +1,104 @@
+//! Changing a collider's kind and size.
+
+use glam::Vec3;
+
+use super::Set;
+use crate::geometry::{Hull, Pose, Shape};
+use crate::io::Result;
+use crate::rig::{Body, Collider, ColliderKind};
+
+/// Metres. A drag stops here, before a collider turns inside out.
+const LEAST_HALF_SIZE: f32 = 1e-3;
+/// The radius of a collider that has none to take its size from.
+const FIRST_RADIUS: f32 = 0.05;
+/// How far a hull made of a round shape may be from it, over its thickness.
+const HULL_ERROR: f32 = 0.1;
+
+pub(crate) const KINDS: [ColliderKind; 5] = [
+    ColliderKind::Capsule,
+    ColliderKind::Sphere,
+    ColliderKind::Box,
+    ColliderKind::Cylinder,
+    ColliderKind::Hull,
+];
+pub(crate) const KIND_NAMES: [&str; 5] = ["capsule", "sphere", "box", "cylinder", "hull"];
+
+/// The first of a set covers the body as its first ragdoll collider does. A later one is smaller, and beside that.
+pub(super) fn add(body: &mut Body, set: Set, kind: ColliderKind) -> Result<()> {
+    let ball = || Collider::new(Shape::Sphere { radius: FIRST_RADIUS }, Pose::IDENTITY);
+    let mut collider = set.of(body).last().or(body.colliders.first()).cloned().unwrap_or_else(ball);
+    if !set.of(body).is_empty() {
+        collider.pose = collider.pose * Pose::at(collider.shape.support(Vec3::X).with_y(0.0).with_z(0.0));
+        resize(&mut collider, Vec3::splat(0.6))?;
+    }
+    convert(&mut collider, kind)?;
+    set.of_mut(body).push(collider);
+    Ok(())
+}
+
+/// Another kind of shape, of about the same extent.
+pub(super) fn convert(collider: &mut Collider, kind: ColliderKind) -> Result<()> {
+    let index = KINDS.iter().position(|&known| known == kind).unwrap_or(0);
+    if collider.shape.name() == KIND_NAMES[index] {
+        return Ok(());
+    }
+    if kind == ColliderKind::Hull {
+        let error = HULL_ERROR * collider.shape.inner_radius();
+        collider.shape = Shape::Hull(Hull::approximating(&collider.shape.mesh().positions, error)?);
+        return Ok(());
+    }
+    let [low, high] = collider.shape.bounds(Pose::IDENTITY);
+    let mut half = 0.5 * (high - low);
+    collider.pose = collider.pose * Pose::at(low.midpoint(high));
+    let longest = half.max_position();
+    if kind != ColliderKind::Box && half[longest] > 1.01 * half.x {
+        let axes = [0, 1, 2].map(|axis| (longest + axis) % 3);
+        collider.pose = collider.pose * Pose::from_axes(Vec3::ZERO, Vec3::AXES[axes[0]], Vec3::AXES[axes[1]]);
+        half = Vec3::from(axes.map(|axis| half[axis]));
+    }
+    let radius = 0.5 * (half.y + half.z);
+    collider.shape = match kind {
+        ColliderKind::Sphere => Shape::Sphere { radius: half.element_product().cbrt() },
+        ColliderKind::Box => Shape::Box { half_extents: half },
+        ColliderKind::Cylinder => Shape::Cylinder { half_length: half.x, radius },
+        _ => Shape::Capsule { half_length: (half.x - radius).max(0.0), radius },
+    };
+    Ok(())
+}
+
+/// A round shape's radius takes whichever factor across it is farthest from 1.
+pub(super) fn resize(collider: &mut Collider, factors: Vec3) -> Result<()> {
+    let strongest = |a: f32, b: f32| if (a - 1.0).abs() > (b - 1.0).abs() { a } else { b };
+    let across = strongest(factors.y, factors.z);
+    let scale = |size: &mut f32, factor: f32| *size = (*size * factor).max(LEAST_HALF_SIZE.min(*size));
+    match &mut collider.shape {
+        Shape::Sphere { radius } => scale(radius, strongest(factors.x, across)),
+        Shape::Capsule { half_length, radius } => {
+            // The caps count in its length, so that one with no middle can be drawn out.
+            let caps = *radius * (factors.x - across) * f32::from(factors.x != 1.0);
+            *half_length = (*half_length * factors.x + caps).max(0.0);
+            scale(radius, across);
+        }
+        Shape::Cylinder { half_length, radius } => {
+            scale(half_length, factors.x);
+            scale(radius, across);
+        }
+        Shape::Box { half_extents } => (0..3).for_each(|axis| scale(&mut half_extents[axis], factors[axis])),
+        Shape::Hull(hull) => {
+            let points: Vec<Vec3> = hull.vertices().iter().map(|&point| point * factors).collect();
+            *hull = Hull::new(&points)?;
+        }
+    }
+    Ok(())
+}
+
+pub(super) fn stretch(collider: &mut Collider, end: f32, metres: f32) {
+    let (half_length, least) = match &mut collider.shape {
+        Shape::Capsule { half_length, .. } => (half_length, 0.0),
+        Shape::Cylinder { half_length, .. } => (half_length, LEAST_HALF_SIZE),
+        _ => return,
+    };
+    let growth = (0.5 * metres).max(least - *half_length);
+    *half_length += growth;
+    collider.pose.position = collider.pose.transform_point(Vec3::X * end * growth);
+}

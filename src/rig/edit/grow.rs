@@ -1,0 +1,143 @@
+//! New bodies, from the fitter, set into a rig that has been tuned.
+
+use glam::Vec3;
+
+use super::{Part, colliders};
+use crate::character::Character;
+use crate::geometry::Pose;
+use crate::io::{Error, Result};
+use crate::rig::{Body, Collider, FitOptions, Rig};
+
+/// The radius of a bone with no skin over its length, and the least length over the skeleton's size.
+const BARE_THICKNESS: f32 = 0.2;
+const SHORTEST_BARE: f32 = 0.04;
+
+impl Rig {
+    pub(super) fn rebuild(&mut self, character: &Character, options: &FitOptions) -> Result<()> {
+        let mut fitted = Self::fit(character, options)?;
+        for (index, preset) in self.presets.iter().enumerate() {
+            fitted.add_preset(&preset.name)?;
+            let bodies = preset.bodies.iter().map(|member| Part::Body(member.0));
+            for part in bodies.chain(preset.joints.iter().map(|member| Part::Joint(member.0))) {
+                if let Some(part) = part.carried(self, &fitted) {
+                    fitted.set_membership(index, part, true);
+                }
+            }
+        }
+        *self = fitted;
+        Ok(())
+    }
+
+    pub(super) fn create_bodies(
+        &mut self,
+        character: &Character,
+        bones: &[String],
+        options: &FitOptions,
+    ) -> Result<()> {
+        if bones.is_empty() {
+            return Err(Error::input("no bone is selected"));
+        }
+        let fitted = self.fitted_with(character, bones, options)?;
+        let first_new = self.bodies.len();
+        for name in bones {
+            let made = fitted.body_on(name).map(|body| fitted.bodies[body].clone());
+            let made = made.map_or_else(|| bare_body(character, name, options), Ok)?;
+            match self.body_on(name) {
+                Some(body) => self.edit_body(body, None, |body| body.colliders = made.colliders),
+                None => self.bodies.push(made),
+            }
+        }
+        if options.joints {
+            self.take_joints(&fitted, first_new);
+            for body in first_new..self.bodies.len() {
+                self.hang_from_skeleton(character, body)?;
+            }
+        }
+        let overlaps = |&[a, b]: &[usize; 2]| {
+            let [first, second] = [a, b].map(|body| &self.bodies[body]);
+            (bones.contains(&first.bone) || bones.contains(&second.bone))
+                && self.collides([a, b])
+                && first.gap(first.rest, second, second.rest) < 0.0
+        };
+        let overlapping: Vec<[usize; 2]> = self.pairs().filter(overlaps).collect();
+        self.exclusions.extend(overlapping);
+        self.put_root_first();
+        Ok(())
+    }
+
+    /// A fit with bodies on the bones that have them now and on `bones`, weighing as this rig does.
+    fn fitted_with(&self, character: &Character, bones: &[String], options: &FitOptions) -> Result<Self> {
+        let names = character.skeleton.bones.iter().map(|bone| &bone.name);
+        let wanted: Vec<&String> =
+            names.filter(|name| bones.contains(name) || self.body_on(name).is_some()).collect();
+        let exact = options.clone().with_only(character, &wanted);
+        // That none of the bones has skin is no reason to refuse, but bad options are.
+        let mut fitted = Self::fit(character, &exact).or_else(|_| Self::fit(character, options))?;
+        let common = fitted.bodies.iter().filter_map(|body| Some((self.body_on(&body.bone)?, body.mass)));
+        let [own, theirs] =
+            common.fold([0.0; 2], |sums, (body, mass)| [sums[0] + self.bodies[body].mass, sums[1] + mass]);
+        if theirs > 0.0 {
+            fitted.set_mass(fitted.mass() * own / theirs)?;
+        }
+        Ok(fitted)
+    }
+
+    /// Adds the fitted joints of the bodies from `first_new` on. A tuned joint that one comes into is kept.
+    fn take_joints(&mut self, fitted: &Self, first_new: usize) {
+        for joint in &fitted.joints {
+            let [parent, child] =
+                [joint.parent, joint.child].map(|body| self.body_on(&fitted.bodies[body].bone));
+            let Some((parent, child)) = parent.zip(child).filter(|pair| pair.0.max(pair.1) >= first_new)
+            else {
+                continue;
+            };
+            match self.joint_above(child) {
+                Some(tuned) => self.move_joint_to(tuned, parent),
+                None => self.joints.push(crate::rig::Joint { parent, child, ..joint.clone() }),
+            }
+        }
+    }
+
+    /// Joins a body that hangs from nothing to the nearest body above its bone, or else to those just below.
+    fn hang_from_skeleton(&mut self, character: &Character, body: usize) -> Result<()> {
+        let bones = &character.skeleton.bones;
+        let above = |rig: &Self, body: usize| {
+            let bone = bones.iter().position(|bone| bone.name == rig.bodies[body].bone)?;
+            character.skeleton.ancestors(bone).find_map(|bone| rig.body_on(&bones[bone].name))
+        };
+        for child in [body].into_iter().chain(0..self.bodies.len()) {
+            let parent = above(self, child).filter(|&parent| child == body || parent == body);
+            if let Some(parent) = parent.filter(|parent| !self.chain(child).contains(parent))
+                && self.joint_above(child).is_none()
+            {
+                self.join(parent, child)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn put_root_first(&mut self) {
+        let upward =
+            std::iter::successors(Some(0), |&body| Some(self.joints[self.joint_above(body)?].parent));
+        let Some(root) = upward.take(self.bodies.len()).find(|&body| self.joint_above(body).is_none()) else {
+            return;
+        };
+        let order: Vec<usize> =
+            [root].into_iter().chain((0..self.bodies.len()).filter(|&it| it != root)).collect();
+        self.keep_bodies(&order);
+    }
+}
+
+/// For a bone that the fitter gives no body, such as a socket or an IK target: a thin one, to its first child.
+fn bare_body(character: &Character, name: &str, options: &FitOptions) -> Result<Body> {
+    let skeleton = &character.skeleton;
+    let (bone, rest) = (skeleton.bone_index(name)?, skeleton.to_model_space(&skeleton.rest_pose()));
+    let pose = Pose::from_affine(rest[bone]);
+    let local = |bone: usize| pose.inverse().transform_point(rest[bone].translation.into());
+    let size = (0..rest.len()).map(|bone| local(bone).length()).fold(0.1, f32::max);
+    let end = skeleton.bones.iter().position(|child| child.parent == Some(bone)).map_or(Vec3::ZERO, local);
+    let radius = BARE_THICKNESS * end.length().max(SHORTEST_BARE * size);
+    let mut collider = Collider::capsule(0.2 * end, 0.8 * end, radius);
+    colliders::convert(&mut collider, options.collider)?;
+    Ok(Body::of_colliders(name, pose, vec![collider]))
+}

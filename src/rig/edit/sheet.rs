@@ -1,0 +1,186 @@
+//! A part's properties as a list of named values. One description of a part serves to read them and to change one.
+
+use glam::{EulerRot, Quat, Vec3};
+
+use crate::geometry::Pose;
+
+/// Names a property.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Key {
+    pub(crate) group: &'static str,
+    pub(crate) name: &'static str,
+}
+
+/// How a number is shown. The range and the step are in the units shown.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Unit {
+    pub(crate) symbol: &'static str,
+    /// Shown over stored.
+    factor: f32,
+    pub(crate) range: [f32; 2],
+    /// The least change for each point of a drag.
+    pub(crate) step: f32,
+    pub(crate) is_whole: bool,
+}
+
+impl Unit {
+    pub(crate) const fn new(symbol: &'static str, range: [f32; 2], step: f32) -> Self {
+        Self { symbol, factor: 1.0, range, step, is_whole: false }
+    }
+
+    /// Degrees, for what is stored in radians.
+    pub(super) const fn angle(symbol: &'static str, range: [f32; 2]) -> Self {
+        Self { factor: 180.0 / std::f32::consts::PI, ..Self::new(symbol, range, 0.5) }
+    }
+
+    /// A whole length, for what is stored as half of it.
+    pub(super) const fn doubled(self) -> Self {
+        Self { factor: 2.0, ..self }
+    }
+
+    pub(crate) const fn whole(self) -> Self {
+        Self { is_whole: true, ..self }
+    }
+}
+
+pub(super) const OFFSET: Unit = Unit::new("m", [-1e3, 1e3], 0.001);
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Value {
+    Numbers(Vec<f32>, Unit),
+    Flag(bool),
+    Choice(usize, &'static [&'static str]),
+    /// A bit for each collision layer.
+    Layers(u32),
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Field {
+    pub(crate) key: Key,
+    pub(crate) tip: &'static str,
+    pub(crate) value: Value,
+}
+
+/// A new value, or one component of it, so that the others can differ among a selection.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Entry {
+    Number { component: usize, value: f32 },
+    Flag(bool),
+    Choice(usize),
+    Layer { bit: u32, is_on: bool },
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Change {
+    pub(crate) key: Key,
+    pub(crate) entry: Entry,
+}
+
+/// Each method lists one property, and changes it if that is what the sheet is for.
+pub(super) struct Sheet {
+    pub(super) group: &'static str,
+    change: Option<Change>,
+    pub(super) fields: Vec<Field>,
+}
+
+/// A property's name and its tooltip.
+pub(super) type Label = (&'static str, &'static str);
+
+impl Sheet {
+    pub(super) fn new(change: Option<Change>) -> Self {
+        Self { group: "", change, fields: Vec::new() }
+    }
+
+    fn list(&mut self, (name, tip): Label, value: Value) -> Option<Entry> {
+        let key = Key { group: self.group, name };
+        self.fields.push(Field { key, tip, value });
+        self.change.filter(|change| change.key == key).map(|change| change.entry)
+    }
+
+    /// Whether one was changed.
+    pub(super) fn numbers(&mut self, label: Label, unit: Unit, numbers: &mut [f32]) -> bool {
+        let shown = numbers.iter().map(|number| number * unit.factor).collect();
+        match self.list(label, Value::Numbers(shown, unit)) {
+            Some(Entry::Number { component, value }) if component < numbers.len() => {
+                numbers[component] = value.clamp(unit.range[0], unit.range[1]) / unit.factor;
+                true
+            }
+            _ => false,
+        }
+    }
+
+    pub(super) fn number(&mut self, label: Label, unit: Unit, number: &mut f32) -> bool {
+        self.numbers(label, unit, std::slice::from_mut(number))
+    }
+
+    pub(super) fn count(&mut self, label: Label, most: f32, count: &mut u32) {
+        let mut number = *count as f32;
+        self.number(label, Unit::new("", [0.0, most], 0.05).whole(), &mut number);
+        *count = number.round() as u32;
+    }
+
+    pub(super) fn vector(&mut self, label: Label, unit: Unit, vector: &mut Vec3) -> bool {
+        self.numbers(label, unit, vector.as_mut())
+    }
+
+    /// A position, and a rotation in degrees about X, then Y, then Z.
+    pub(super) fn pose(&mut self, [position, rotation]: [Label; 2], pose: &mut Pose) {
+        self.vector(position, OFFSET, &mut pose.position);
+        let mut angles: [f32; 3] = pose.rotation.to_euler(EulerRot::XYZEx).into();
+        if self.numbers(rotation, Unit::angle("°", [-360.0, 360.0]), &mut angles) {
+            pose.rotation = Quat::from_euler(EulerRot::XYZEx, angles[0], angles[1], angles[2]);
+        }
+    }
+
+    pub(super) fn flag(&mut self, label: Label, flag: &mut bool) {
+        if let Some(Entry::Flag(new)) = self.list(label, Value::Flag(*flag)) {
+            *flag = new;
+        }
+    }
+
+    /// A flag for whether there is a value at all. It gets `first` when it is turned on.
+    pub(super) fn option<'a, T>(
+        &mut self,
+        label: Label,
+        first: T,
+        option: &'a mut Option<T>,
+    ) -> Option<&'a mut T> {
+        let mut is_on = option.is_some();
+        self.flag(label, &mut is_on);
+        *option = is_on.then(|| option.take().unwrap_or(first));
+        option.as_mut()
+    }
+
+    /// The new choice, if it is another.
+    pub(super) fn choice(
+        &mut self,
+        label: Label,
+        names: &'static [&'static str],
+        chosen: usize,
+    ) -> Option<usize> {
+        match self.list(label, Value::Choice(chosen, names)) {
+            Some(Entry::Choice(new)) if new != chosen && new < names.len() => Some(new),
+            _ => None,
+        }
+    }
+
+    /// A choice among `values`, which `names` go with.
+    pub(super) fn one_of<T: Copy + PartialEq>(
+        &mut self,
+        label: Label,
+        names: &'static [&'static str],
+        values: &[T],
+        value: &mut T,
+    ) {
+        let chosen = values.iter().position(|known| known == value).unwrap_or(values.len());
+        if let Some(&new) = self.choice(label, names, chosen).and_then(|new| values.get(new)) {
+            *value = new;
+        }
+    }
+
+    pub(super) fn layers(&mut self, label: Label, layers: &mut u32) {
+        if let Some(Entry::Layer { bit, is_on }) = self.list(label, Value::Layers(*layers)) {
+            *layers = *layers & !(1 << bit) | u32::from(is_on) << bit;
+        }
+    }
+}

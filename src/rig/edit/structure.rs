@@ -1,0 +1,122 @@
+//! Taking parts out and joining bodies, with every index kept right.
+
+use std::f32::consts::FRAC_PI_6;
+
+use glam::Vec3;
+
+use super::{ColliderRef, Part, Set};
+use crate::geometry::Pose;
+use crate::io::{Error, Result};
+use crate::rig::{Joint, Rig};
+
+/// The half angles of a joint that nothing better is known for.
+const USUAL_SWING: f32 = 1.5 * FRAC_PI_6;
+const USUAL_TWIST: f32 = FRAC_PI_6;
+
+impl Rig {
+    pub(super) fn delete(&mut self, parts: &[Part], preset: Option<usize>) {
+        let mut parts = parts.to_vec();
+        // From the end, so that the indices still to come stay right.
+        parts.sort_unstable_by(|a, b| b.cmp(a));
+        parts.dedup();
+        let mut bodies: Vec<usize> = Vec::new();
+        for part in parts {
+            match part {
+                Part::Bone(_) => {}
+                Part::Body(body) => bodies.push(body),
+                Part::Joint(joint) => self.remove_joint(joint),
+                Part::Control(body) => self.edit_body(body, preset, |body| body.control = None),
+                Part::Collider(ColliderRef { body: index, set, index: at }) => {
+                    self.edit_body(index, preset, |body| {
+                        set.of_mut(body).remove(at);
+                        bodies.extend((set == Set::Ragdoll && body.colliders.is_empty()).then_some(index));
+                    });
+                }
+            }
+        }
+        if !bodies.is_empty() {
+            bodies.iter().for_each(|&body| self.bypass(body));
+            let kept: Vec<usize> = (0..self.bodies.len()).filter(|body| !bodies.contains(body)).collect();
+            self.keep_bodies(&kept);
+        }
+    }
+
+    /// Hangs a body's children from its parent.
+    fn bypass(&mut self, body: usize) {
+        let Some(parent) = self.joint_above(body).map(|joint| self.joints[joint].parent) else { return };
+        for index in 0..self.joints.len() {
+            let child = self.joints[index].child;
+            if self.joints[index].parent == body && child != parent && !self.are_joined(parent, child) {
+                self.move_joint_to(index, parent);
+            }
+        }
+    }
+
+    /// Gives a joint another parent, and leaves its frames where they are at rest.
+    pub(super) fn move_joint_to(&mut self, index: usize, parent: usize) {
+        let shift = self.bodies[parent].rest.inverse() * self.bodies[self.joints[index].parent].rest;
+        for joint in self.versions_of_joint(index) {
+            (joint.parent, joint.parent_frame) = (parent, shift * joint.parent_frame);
+        }
+    }
+
+    fn remove_joint(&mut self, index: usize) {
+        self.joints.remove(index);
+        for preset in &mut self.presets {
+            preset.joints.retain(|member| member.0 != index);
+            preset.joints.iter_mut().for_each(|member| member.0 -= usize::from(member.0 > index));
+        }
+    }
+
+    /// Keeps these bodies, in this order, and whatever is between them.
+    pub(super) fn keep_bodies(&mut self, order: &[usize]) {
+        let new = |old: usize| order.iter().position(|&kept| kept == old);
+        for index in (0..self.joints.len()).rev() {
+            match new(self.joints[index].parent).zip(new(self.joints[index].child)) {
+                Some(pair) => self.versions_of_joint(index).for_each(|it| (it.parent, it.child) = pair),
+                None => self.remove_joint(index),
+            }
+        }
+        self.bodies = order.iter().map(|&old| self.bodies[old].clone()).collect();
+        self.exclusions = self.exclusions.iter().filter_map(|&[a, b]| Some([new(a)?, new(b)?])).collect();
+        for preset in &mut self.presets {
+            preset.bodies =
+                preset.bodies.drain(..).filter_map(|(old, body)| Some((new(old)?, body))).collect();
+            preset.bodies.sort_by_key(|member| member.0);
+        }
+    }
+
+    pub(super) fn are_joined(&self, a: usize, b: usize) -> bool {
+        self.joints.iter().any(|joint| [[a, b], [b, a]].contains(&[joint.parent, joint.child]))
+    }
+
+    /// A cone at the child's bone, round the way to its centre of mass.
+    pub(super) fn join(&mut self, parent: usize, child: usize) -> Result<()> {
+        let [above, below] = [parent, child].map(|body| &self.bodies[body]);
+        if self.are_joined(parent, child) {
+            return Err(Error::input(format!("`{}` and `{}` are joined already", above.bone, below.bone)));
+        }
+        let along = below.mass_frame().position.normalize_or(Vec3::Y);
+        let frame = Pose::from_axes(Vec3::ZERO, along, along.any_orthonormal_vector());
+        let joint = Joint::ball(parent, child, above.rest.inverse() * below.rest * frame, frame);
+        let mut joint = joint.with_swing(USUAL_SWING, USUAL_SWING).with_twist(-USUAL_TWIST, USUAL_TWIST);
+        let beside = self.joint_above(child).or(self.joint_above(parent));
+        joint.settings.friction = beside.map_or(0.0, |beside| {
+            let heavier = self.bodies[self.joints[beside].child].mass.max(below.mass);
+            self.joints[beside].settings.friction * below.mass / heavier
+        });
+        self.joints.push(joint);
+        Ok(())
+    }
+
+    pub(super) fn exclude_among(&mut self, bodies: &[usize], excluded: bool) {
+        let is_among = |pair: &[usize; 2]| pair.iter().all(|body| bodies.contains(body));
+        if excluded {
+            let added: Vec<[usize; 2]> =
+                self.pairs().filter(|&pair| is_among(&pair) && !self.excludes(pair)).collect();
+            self.exclusions.extend(added);
+        } else {
+            self.exclusions.retain(|pair| !is_among(pair));
+        }
+    }
+}
