@@ -2,6 +2,8 @@
 //!
 //! Units are metres, kilograms, seconds and radians. Y is up and coordinates are right-handed, as in glTF.
 
+#[cfg(feature = "window")]
+mod app;
 pub mod character;
 #[cfg(feature = "cli")]
 #[doc(hidden)]

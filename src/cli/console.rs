@@ -27,6 +27,11 @@ impl Console {
         let _ = writeln!(output, "{}", printable(text));
     }
 
+    #[cfg(feature = "window")]
+    pub(super) fn refuse_json(self) -> crate::Result<()> {
+        if self.json { Err(Error::input("--json is for commands that open no window")) } else { Ok(()) }
+    }
+
     pub(super) fn warn(self, warnings: &[String]) {
         for warning in warnings {
             let _ = writeln!(std::io::stderr(), "warning: {}", printable(warning));

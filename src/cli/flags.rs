@@ -15,7 +15,7 @@ use crate::scene::Scene;
 use crate::scene::cast::extension_of;
 use crate::sim::Quality;
 
-#[derive(Args)]
+#[derive(Args, Clone, Default, PartialEq)]
 #[command(next_help_heading = "Scene")]
 pub(super) struct SceneFlags {
     /// Ragdolls in all
@@ -109,11 +109,15 @@ impl GpuFlags {
     }
 
     pub(super) fn open(&self) -> Result<Gpu> {
-        Gpu::new(&GpuOptions {
+        Gpu::new(&self.options())
+    }
+
+    pub(super) fn options(&self) -> GpuOptions {
+        GpuOptions {
             adapter: self.adapter.clone(),
             shader_checks: self.shader_checks,
             ..GpuOptions::default()
-        })
+        }
     }
 }
 

@@ -5,6 +5,8 @@ mod bench;
 mod check;
 mod compare;
 mod console;
+#[cfg(feature = "window")]
+mod edit;
 mod flags;
 mod info;
 mod new;
@@ -13,6 +15,8 @@ mod rig;
 mod run;
 mod summary;
 mod test;
+#[cfg(feature = "window")]
+mod view;
 
 use std::process::ExitCode;
 
@@ -48,6 +52,13 @@ enum Command {
     /// Simulate a scene or a character without a window, and print the figures
     #[command(allow_negative_numbers = true)]
     Run(run::Arguments),
+    /// Watch a scene in a window and poke at it, or play a pose file
+    #[cfg(feature = "window")]
+    #[command(allow_negative_numbers = true)]
+    View(view::Arguments),
+    /// Tune a character's ragdoll in a window
+    #[cfg(feature = "window")]
+    Edit(edit::Arguments),
     /// Time a reference workload (field, crowd or heap) or a scene
     #[command(allow_negative_numbers = true)]
     Bench(bench::Arguments),
@@ -89,6 +100,10 @@ pub fn main() -> ExitCode {
     let console = Console { json: arguments.json };
     let outcome = match &arguments.command {
         Command::Run(arguments) => run::execute(arguments, console),
+        #[cfg(feature = "window")]
+        Command::View(arguments) => view::execute(arguments, console),
+        #[cfg(feature = "window")]
+        Command::Edit(arguments) => edit::execute(arguments, console),
         Command::Bench(arguments) => bench::execute(arguments, console),
         Command::Rig(arguments) => rig::execute(arguments, console),
         Command::Check(arguments) => check::execute(arguments, console),

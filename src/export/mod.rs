@@ -5,10 +5,14 @@ mod html;
 mod outcomes;
 mod picture;
 mod plot;
+#[cfg(feature = "window")]
+mod pose_reader;
 mod poses;
 
 pub(crate) use film::{FilmFile, FilmFormat, numbered};
 pub(crate) use html::{Page, Photo, escaped, short};
 pub(crate) use outcomes::write_outcomes;
 pub(crate) use plot::{Plot, Series};
+#[cfg(feature = "window")]
+pub(crate) use pose_reader::{PoseNames, PoseReader};
 pub(crate) use poses::PoseFile;

@@ -40,11 +40,11 @@ impl Camera {
     }
 
     /// Half the picture's height at a depth of one metre.
-    pub(super) fn half_height(&self) -> f32 {
+    pub(crate) fn half_height(&self) -> f32 {
         (0.5 * self.field_of_view).tan()
     }
 
-    pub(super) fn axes(&self) -> [Vec3; 3] {
+    pub(crate) fn axes(&self) -> [Vec3; 3] {
         level_axes((self.target - self.eye).normalize().as_vec3())
     }
 }

@@ -15,7 +15,7 @@ const ROOM_TO_MOVE: f64 = 1.8;
 const HEADROOM: f64 = 0.05;
 
 /// Gives the camera for each moment of a run, in order of time.
-pub(super) struct Director {
+pub(crate) struct Director {
     plans: Vec<CameraPlan>,
     aspect: f32,
     take: Option<Take>,
@@ -33,7 +33,7 @@ struct Take {
 
 impl Director {
     /// Before the scene's first camera, or without one, it follows the crowd.
-    pub(super) fn new(world: &World, cast: Option<&Cast<'_>>, [width, height]: [u32; 2]) -> Result<Self> {
+    pub(crate) fn new(world: &World, cast: Option<&Cast<'_>>, [width, height]: [u32; 2]) -> Result<Self> {
         let given = cast.map_or(Ok(Vec::new()), |cast| cast.scene.cameras(world.ragdoll_count()))?;
         let plans = [CameraPlan::default()].into_iter().chain(given).collect();
         Ok(Self { plans, aspect: width as f32 / height as f32, take: None })
@@ -45,7 +45,7 @@ impl Director {
         self.camera(world)
     }
 
-    pub(super) fn camera(&mut self, world: &mut World) -> Result<Camera> {
+    pub(crate) fn camera(&mut self, world: &mut World) -> Result<Camera> {
         let seconds = world.seconds_at(world.steps());
         let is_due = |plan: &CameraPlan| world.settings().steps_in(plan.at) <= world.steps();
         let index = self.plans.iter().rposition(is_due).unwrap_or(0);

@@ -4,7 +4,7 @@ mod bench;
 mod check;
 #[cfg(feature = "cli")]
 mod compare;
-mod director;
+pub(crate) mod director;
 mod film;
 mod log;
 mod output;

@@ -22,7 +22,7 @@ pub(crate) struct Actor {
     /// The character of `NAME_LOD1`, which a dead rig is fitted to.
     pub(super) corpse: Option<Character>,
     /// The rig's file, or what one would say of the character.
-    file: RigFile,
+    pub(crate) file: RigFile,
 }
 
 pub(crate) fn is_built_in(name: &str) -> bool {
@@ -128,7 +128,7 @@ impl Actor {
     }
 
     /// It has no bodies, unless its input is a rig already.
-    fn unrigged(name: &str, folder: &Path, unit_scale: Option<f32>) -> Result<Self> {
+    pub(crate) fn unrigged(name: &str, folder: &Path, unit_scale: Option<f32>) -> Result<Self> {
         if is_built_in(name) {
             if unit_scale.is_some() {
                 return Err(Error::input(ALREADY_IN_METRES));

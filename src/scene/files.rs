@@ -52,6 +52,17 @@ impl Scene {
         Self::from_document(Document::parse(toml, Some(&PathBuf::from(folder).join("(the recorded scene)")))?)
     }
 
+    /// The first crowd's rig file or else its character, with the metres in a unit of the character's file.
+    #[cfg(feature = "window")]
+    pub(crate) fn first_rig_or_character(&self) -> Option<(PathBuf, Option<f32>)> {
+        let crowd = self.file.crowd.first()?;
+        let rig = self.document.table.get("crowd").and_then(|crowds| crowds.get(0)?.get("rig")?.as_str());
+        let name = rig.unwrap_or(crowd.character());
+        let path =
+            if super::cast::is_built_in(name) { name.into() } else { resolve(name, self.document.folder()) };
+        Some((path, crowd.unit_scale.map(f32::from)))
+    }
+
     /// The number of ragdolls in its crowds.
     pub(crate) fn count(&self) -> u64 {
         self.file.crowd.iter().map(|crowd| crowd.count()).sum()

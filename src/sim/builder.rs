@@ -157,6 +157,18 @@ impl WorldBuilder {
         Ok(id)
     }
 
+    /// Adds ragdolls that wait in the middle of the scene, and that the events so far leave alone.
+    #[cfg(feature = "window")]
+    pub(crate) fn add_spares(&mut self, rig: Rig, count: usize) -> Result<Vec<RagdollId>> {
+        let others = 0..self.spawns.len() as u32;
+        for event in self.events.iter_mut().filter(|event| event.selection.crowd.is_none()) {
+            event.selection.ragdolls.get_or_insert_with(|| others.clone().map(RagdollId).collect());
+        }
+        let spare =
+            Spawn { waiting: true, crowd: u32::MAX - 1, ..Spawn::new(self.add_rig(rig)?, origin(self)?) };
+        (0..count).map(|_| self.spawn(spare.clone())).collect()
+    }
+
     /// Compiles the kernels that this world needs, and uploads it.
     pub fn build(&self, gpu: &Gpu) -> Result<World> {
         self.validate()?;

@@ -20,6 +20,8 @@ mod plan;
 #[allow(dead_code)]
 mod posing;
 mod query;
+#[cfg(feature = "window")]
+mod replay;
 mod script;
 mod settings;
 mod solids;

@@ -153,7 +153,7 @@ impl World {
         )
     }
 
-    fn read_block(&mut self, workgroups: Range<usize>) -> Result<Block> {
+    pub(super) fn read_block(&mut self, workgroups: Range<usize>) -> Result<Block> {
         self.finish()?;
         let lanes = workgroups.start * self.plan.lanes..workgroups.end * self.plan.lanes;
         let (page, first_slot) = self.slots_of(workgroups.start);

@@ -13,3 +13,5 @@ mod reports;
 mod rig;
 mod run;
 mod suites;
+#[cfg(all(feature = "window", target_os = "linux"))]
+mod window;

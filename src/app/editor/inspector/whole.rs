@@ -1,0 +1,145 @@
+//! The tabs that are about no one part.
+
+use egui::{Checkbox, Grid, Ui};
+
+use super::fields::{NAME_WIDTH, number};
+use crate::app::editor::Editor;
+use crate::app::editor::commands::Command;
+use crate::app::editor::fitting::Scope;
+use crate::app::editor::stance::Stance;
+use crate::app::widgets::short_name;
+use crate::rig::edit::{Edit, Unit};
+
+const FACTOR: Unit = Unit::new("×", [0.0, 1e3], 0.01);
+
+fn grid(ui: &mut Ui, name: &str, rows: impl FnOnce(&mut Ui)) {
+    Grid::new(name).num_columns(2).min_col_width(NAME_WIDTH).show(ui, rows);
+}
+
+/// Whether the value is being dragged, if it was changed.
+fn number_row(ui: &mut Ui, name: &str, tip: &str, unit: Unit, value: &mut f32) -> Option<bool> {
+    ui.label(name).on_hover_text(tip);
+    let field = |ui: &mut Ui| (number(ui, *value, unit, false), ui.weak(unit.symbol)).0;
+    let (new, response) = ui.horizontal(field).inner;
+    let response = response.accessible_name(name).on_hover_text(tip);
+    ui.end_row();
+    *value = new?;
+    Some(response.dragged())
+}
+
+fn flag_row(ui: &mut Ui, name: &str, tip: &str, is_enabled: bool, flag: &mut bool) {
+    ui.label(name).on_hover_text(tip);
+    ui.add_enabled(is_enabled, Checkbox::without_text(flag)).accessible_name(name).on_hover_text(tip);
+    ui.end_row();
+}
+
+impl Editor {
+    pub(super) fn inspect_ragdoll(&mut self, ui: &mut Ui) {
+        let character = self.document.character_path().map_or("none".to_owned(), short_name);
+        let counts = [("Bodies", self.shown.bodies.len()), ("Joints", self.shown.joints.len())];
+        grid(ui, "ragdoll", |ui| {
+            ui.label("Character");
+            ui.horizontal_wrapped(|ui| {
+                ui.label(character);
+                self.button(
+                    ui,
+                    "Change…",
+                    "Put the rig on another character, by its bones' names",
+                    Command::ChooseCharacter,
+                );
+            });
+            ui.end_row();
+            for (name, count) in counts.into_iter().chain([("Excluded pairs", self.shown.exclusions.len())]) {
+                ui.label(format!("{name}:"));
+                ui.label(count.to_string());
+                ui.end_row();
+            }
+            let (mut mass, unit) = (self.shown.mass(), Unit::new("kg", [1e-3, 1e9], 0.01));
+            let tip = "The sum of the bodies' masses. Changing it rescales them all.";
+            if mass > 0.0
+                && let Some(is_dragged) = number_row(ui, "Total mass", tip, unit, &mut mass)
+            {
+                self.asked
+                    .push(if is_dragged { Command::Drag } else { Command::Edit }(Edit::TotalMass(mass)));
+            }
+        });
+        ui.horizontal_wrapped(|ui| {
+            self.button(ui, "Rebuild…", "Fit the whole ragdoll afresh", Command::Fit(Scope::Everything));
+            if !self.shown.bodies.is_empty() {
+                let tip = "Evens the masses out, raises inertia, damping and friction where they are too low, \
+                           and excludes pairs that touch at rest";
+                self.button(ui, "Condition", tip, Command::Edit(Edit::Condition));
+            }
+        });
+        ui.separator();
+        ui.weak("How the model is shown and simulated here:");
+        grid(ui, "stance", |ui| {
+            let (stance, scales) = (&mut self.stance, [*Stance::SCALES.start(), *Stance::SCALES.end()]);
+            number_row(
+                ui,
+                "Model height",
+                "Over the ground (5).",
+                Unit::new("m", [-100.0, 100.0], 0.01),
+                &mut stance.height,
+            );
+            number_row(
+                ui,
+                "Model scale",
+                "A crowd's `scale` (6).",
+                Unit::new("×", scales, 0.005),
+                &mut stance.scale,
+            );
+        });
+    }
+
+    pub(super) fn inspect_simulation(&mut self, ui: &mut Ui) {
+        let seconds = self.trial.live().map(|live| live.seconds());
+        ui.horizontal(|ui| {
+            ui.add_enabled_ui(seconds.is_some(), |ui| {
+                ui.toggle_value(&mut self.trial.is_paused, "Freeze");
+                if ui.button("Start again").clicked() {
+                    self.trial.restart();
+                }
+            });
+            let idle = if self.trial.is_on() { "Preparing…" } else { "Not running" };
+            ui.label(seconds.map_or(idle.to_owned(), |seconds| format!("{seconds:.2} s")));
+        });
+        let settings = &mut self.trial.settings;
+        grid(ui, "simulation", |ui| {
+            let tip = "The joints' motors pull toward the clip: the mode `powered`.";
+            flag_row(ui, "Physics animation", tip, true, &mut settings.is_animated);
+            flag_row(
+                ui,
+                "Easy",
+                "Powered joints ignore their angular limits.",
+                settings.is_animated,
+                &mut settings.is_easy,
+            );
+            number_row(ui, "Strength", "Multiplies the motors.", FACTOR, &mut settings.strength);
+            let unit = Unit::new("×", [-100.0, 100.0], 0.01);
+            number_row(ui, "Gravity factor", "Multiplies gravity.", unit, &mut settings.gravity_factor);
+            flag_row(
+                ui,
+                "Self-collision",
+                "Whether its bodies collide with each other.",
+                true,
+                &mut settings.self_collision,
+            );
+            let tip = "Multiplies the joints' friction and springs.";
+            number_row(ui, "Stiffness factor", tip, FACTOR, &mut settings.stiffness_factor);
+            let tip = "How strongly the bodies are made to move as one.";
+            number_row(ui, "Rigidity", tip, Unit::new("", [0.0, 1.0], 0.005), &mut settings.rigidity);
+            let unit = Unit::new("×", [1e-3, 1e3], 0.01);
+            number_row(ui, "Weight scale", "Multiplies the masses.", unit, &mut settings.weight_scale);
+            let (mut crowd, unit) = (settings.crowd as f32, Unit::new("", [1.0, 1e5], 1.0).whole());
+            number_row(ui, "Crowd", "How many \"Try as a crowd\" drops.", unit, &mut crowd);
+            settings.crowd = crowd as u32;
+        });
+        ui.weak("These are not saved with the rig; a scene's [[crowd]] sets them for a run.");
+        settings.joints_off.retain(|[parent, child]| {
+            let mut is_off = true;
+            ui.checkbox(&mut is_off, format!("The joint of {child} to {parent} is off"));
+            is_off
+        });
+    }
+}

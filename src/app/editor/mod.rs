@@ -1,0 +1,292 @@
+//! `throng edit`. The panels read the rig and ask for [`Command`]s, which are run between them.
+
+mod browser;
+mod clips;
+mod commands;
+mod dialogs;
+mod document;
+mod files;
+mod fitting;
+mod inspector;
+mod menus;
+mod outline;
+mod palette;
+mod presets;
+mod problems;
+mod recovery;
+mod scene;
+mod stance;
+#[cfg(test)]
+mod tests;
+mod tree;
+mod trial;
+
+use std::path::PathBuf;
+
+use egui::{CentralPanel, Frame, Panel, Ui};
+use glam::Affine3A;
+
+use self::clips::Player;
+use self::commands::Command;
+use self::dialogs::Dialog;
+pub(crate) use self::document::Document;
+use self::fitting::Fitting;
+use self::inspector::Tab;
+use self::problems::Findings;
+use self::recovery::Recovery;
+pub(crate) use self::recovery::state_folder;
+use self::scene::Workbench;
+use self::stance::Stance;
+use self::tree::Tree;
+use self::trial::Trial;
+use super::App;
+use super::canvas::Canvas;
+use super::navigator::Navigator;
+use super::widgets::{Notice, dropped_file};
+use crate::gpu::Gpu;
+use crate::io::Result;
+use crate::render::{Camera, Model, Show, Style};
+use crate::rig::Rig;
+use crate::rig::edit::{Context, Copied, Edit, History, Part, Selection};
+
+const HINT: &str = "Right drag turns, middle drag pans, the wheel zooms. Left drag selects a box. \
+                    Right click for the menus. Shift makes a handle's steps fine.";
+const TRIAL_HINT: &str = "Drag a body to pull it. F fires a sphere at the pointer. Escape stops.";
+
+/// All that the picture under the overlays depends on.
+#[derive(PartialEq)]
+struct Shot {
+    camera: Camera,
+    style: Style,
+    /// The address of the character that is drawn.
+    model: usize,
+    bones: Vec<Affine3A>,
+    highlight: Option<usize>,
+    /// The number of the trial, and its step.
+    trial: Option<(u64, u32)>,
+}
+
+pub(crate) struct Editor {
+    gpu: Gpu,
+    document: Document,
+    recovery: Recovery,
+    preset: Option<usize>,
+    /// The rig as that preset makes it, which the selection's indices are of.
+    shown: Rig,
+    selection: Selection,
+    copied: Option<Copied>,
+    asked: Vec<Command>,
+    stance: Stance,
+    player: Player,
+    trial: Trial,
+    findings: Findings,
+    tree: Tree,
+    tab: Tab,
+    workbench: Workbench,
+    fitting: Fitting,
+    dialog: Option<Dialog>,
+    canvas: Canvas<Shot>,
+    navigator: Navigator,
+    notice: Notice,
+    is_closed: bool,
+}
+
+impl Editor {
+    /// Unsaved work is kept under `state_folder`, in case of a crash.
+    pub(crate) fn new(gpu: &Gpu, document: Document, state_folder: PathBuf) -> Self {
+        let mut editor = Self {
+            gpu: gpu.clone(),
+            recovery: Recovery::new(state_folder),
+            preset: None,
+            shown: Rig::default(),
+            selection: Selection::default(),
+            copied: None,
+            asked: Vec::new(),
+            stance: Stance::default(),
+            player: Player::default(),
+            trial: Trial::default(),
+            findings: Findings::default(),
+            tree: Tree::default(),
+            tab: Tab::Selection,
+            workbench: Workbench::default(),
+            fitting: Fitting::default(),
+            dialog: None,
+            canvas: Canvas::new(gpu),
+            navigator: Navigator::default(),
+            notice: Notice::default(),
+            is_closed: false,
+            document,
+        };
+        editor.begin();
+        editor
+    }
+
+    fn rig(&self) -> &Rig {
+        self.document.history.rig()
+    }
+
+    /// Runs one of the history's ways of applying an edit.
+    fn edit(&mut self, edit: &Edit, how: fn(&mut History, &Edit, Context<'_>) -> Result<()>) -> Result<()> {
+        let document = &mut self.document;
+        // Clips must pose every body, even one whose bone is missing.
+        let character =
+            if matches!(edit, Edit::FitLimits { .. }) { &document.model } else { &document.character };
+        how(&mut document.history, edit, Context { character, preset: self.preset })?;
+        self.refresh();
+        Ok(())
+    }
+
+    fn apply(&mut self, edit: &Edit) -> Result<()> {
+        self.edit(edit, History::apply)
+    }
+
+    /// Brings all that goes by the rig's indices up to date.
+    fn refresh(&mut self) {
+        self.preset = self.preset.filter(|&preset| preset < self.rig().presets.len());
+        let shown = self.rig().in_preset(self.preset);
+        self.selection = self.selection.carried(&self.shown, &shown);
+        self.shown = shown;
+        self.document.cover_missing_bones();
+        self.keep_trial_true();
+        self.stance.pose(&self.shown, &self.document.model, &self.player);
+    }
+
+    /// The bone that a part is on.
+    fn bone_of(&self, part: Part) -> usize {
+        match (part, part.body(&self.shown)) {
+            (Part::Bone(bone), _) => bone,
+            (_, body) => self.stance.bone_of_body[body.unwrap_or(0)],
+        }
+    }
+
+    /// A bone stands for its body.
+    fn body_of(&self, part: Part) -> Option<usize> {
+        self.stance.bone_of_body.iter().position(|&bone| bone == self.bone_of(part))
+    }
+
+    fn selected_bones(&self) -> Vec<usize> {
+        distinct(self.selection.parts().iter().map(|&part| self.bone_of(part)))
+    }
+
+    fn selected_bodies(&self) -> Vec<usize> {
+        distinct(self.selection.parts().iter().filter_map(|&part| self.body_of(part)))
+    }
+
+    /// Whether a part is edited in the Default while another preset is shown.
+    fn is_outsider(&self, part: Part) -> bool {
+        self.preset
+            .is_some_and(|preset| part.body(&self.shown).is_some() && !self.rig().presets[preset].has(part))
+    }
+
+    fn select(&mut self, parts: impl IntoIterator<Item = Part>) {
+        self.selection = parts.into_iter().collect();
+        self.tree.reveals = true;
+        self.notice.say("");
+        self.tab = if self.trial.is_on() { self.tab } else { Tab::Selection };
+    }
+
+    /// Lays out a panel, and then runs what it asked for.
+    fn panel(&mut self, ui: &mut Ui, panel: Panel, contents: fn(&mut Self, &mut Ui)) {
+        panel.show(ui, |ui| contents(self, ui));
+        self.run_asked();
+    }
+
+    fn status(&mut self, ui: &mut Ui) {
+        self.notice.show(ui, if self.trial.is_on() { TRIAL_HINT } else { HINT });
+    }
+}
+
+fn distinct(items: impl Iterator<Item = usize>) -> Vec<usize> {
+    items.fold(Vec::new(), |mut seen, item| {
+        seen.extend((!seen.contains(&item)).then_some(item));
+        seen
+    })
+}
+
+impl App for Editor {
+    fn ui(&mut self, ui: &mut Ui) -> Result<()> {
+        if self.dialog.is_none() {
+            self.asked.extend(dropped_file(ui).map(Command::OpenFile));
+            self.shortcuts(ui);
+            self.run_asked();
+        }
+        self.player.advance(ui, &self.document.model);
+        self.stance.pose(&self.shown, &self.document.model, &self.player);
+        let outcome = self.run_trial(ui);
+        self.notice.survive(outcome)?;
+
+        self.panel(ui, Panel::top("toolbar"), Self::toolbar);
+        if !self.document.warnings.is_empty() {
+            self.panel(ui, Panel::top("warnings"), Self::warnings);
+        }
+        self.panel(ui, Panel::bottom("status"), Self::status);
+        // Before the tree, so that a number that is being typed goes to the selection that it was meant for.
+        self.panel(ui, Panel::right("inspector").default_size(340.0).min_size(280.0), Self::inspector);
+        self.panel(ui, Panel::left("tree").default_size(270.0).min_size(200.0), |editor, ui| {
+            editor.presets(ui);
+            editor.run_asked();
+            ui.separator();
+            editor.tree(ui);
+        });
+        let below = Panel::bottom("below").resizable(true).default_size(190.0).min_size(110.0);
+        self.panel(ui, below, |editor, ui| {
+            ui.columns_const(|[left, right]| {
+                left.vertical(|ui| editor.clips(ui));
+                right.vertical(|ui| editor.problems(ui));
+            });
+        });
+        self.panel(ui, Panel::top("tools"), Self::scene_bar);
+        let outcome = CentralPanel::default().frame(Frame::NONE).show(ui, |ui| self.scene(ui)).inner;
+        self.notice.survive(outcome)?;
+        self.fitting_window(ui);
+        self.dialogs(ui);
+        self.run_asked();
+
+        if !ui.input(|input| input.pointer.any_down()) {
+            self.document.history.end_drag();
+        }
+        let kept = self.recovery.keep(&self.document, self.dialog.is_some());
+        self.notice.survive(kept)?;
+        // What a command changed is shown by the panels that came before it.
+        if ui.input(|input| !input.events.is_empty()) {
+            ui.request_repaint();
+        }
+        Ok(())
+    }
+
+    fn draw(&mut self) -> Result<Option<&wgpu::TextureView>> {
+        let (camera, character, bones) =
+            (self.navigator.camera, &self.document.model, self.stance.in_scene());
+        let show = if self.workbench.shows.model { Show::Skins } else { Show::Colliders };
+        let highlight = self.fitting.highlight.map(|mesh| &self.document.character.meshes[mesh].name);
+        let highlight = character.meshes.iter().position(|mesh| Some(&mesh.name) == highlight);
+        let style = Style { show, ..Style::default() };
+        let world = self.trial.world();
+        let trial = world.map(|(number, world)| (number, world.steps()));
+        let address = std::sync::Arc::as_ptr(character) as usize;
+        let shot = Shot { camera, style, model: address, bones: bones.clone(), highlight, trial };
+        self.canvas.draw(shot, |painter, view| match world {
+            Some((_, world)) => painter.draw(world, &camera, &style, view),
+            None => {
+                let model = Model { character, bones: &bones, highlight, ground: true };
+                painter.draw_model(&model, &camera, &style, view)
+            }
+        })
+    }
+
+    fn title(&self) -> String {
+        format!(
+            "{}{} - throng edit",
+            self.document.name(),
+            if self.document.is_unsaved() { " *" } else { "" }
+        )
+    }
+
+    fn ask_to_close(&mut self) {
+        self.leave(dialogs::Next::Close);
+    }
+
+    fn is_closed(&self) -> bool {
+        self.is_closed
+    }
+}

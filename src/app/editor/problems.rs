@@ -1,0 +1,136 @@
+//! What `throng check` would say, kept up to date.
+
+use std::sync::Arc;
+
+use egui::text::LayoutJob;
+use egui::{FontId, Label, ScrollArea, Sense, TextFormat, Ui};
+
+use super::Editor;
+use crate::app::look;
+use crate::app::task::Task;
+use crate::geometry::Pose;
+use crate::io::Result;
+use crate::rig::edit::Part;
+use crate::rig::{Problem, ProblemKind, Rig, Severity};
+
+/// Problems, with the rig whose indices they have.
+type Found = (Rig, Vec<Problem>);
+
+#[derive(Default)]
+pub(super) struct Findings {
+    /// Every clip is sampled, which can take a second.
+    looking: Task<Found>,
+    /// The checks that run the rig.
+    running: Task<Result<Found>>,
+    found: Option<Found>,
+    /// Whether `found` has those too.
+    is_complete: bool,
+    /// The pose and the rig that `faults` are of.
+    posed: Option<(Vec<Pose>, Rig)>,
+    /// The joints that are outside their limits, and the bodies that overlap, in the pose on the screen.
+    pub(super) faults: Vec<Part>,
+}
+
+impl Findings {
+    pub(super) fn forget(&mut self) {
+        *self = Self::default();
+    }
+
+    pub(super) fn look_at_pose(&mut self, rig: &Rig, pose: &[Pose]) {
+        if self.posed.as_ref().is_some_and(|posed| posed.0 == pose && posed.1 == *rig) {
+            return;
+        }
+        let culprits = |problem: Problem| match (problem.kind, problem.joint) {
+            (ProblemKind::ExcludedOverlap, _) => Vec::new(),
+            (_, Some(joint)) => vec![Part::Joint(joint)],
+            (_, None) => problem.bodies.into_iter().map(Part::Body).collect(),
+        };
+        self.faults = rig.problems_in_pose(pose).into_iter().flat_map(culprits).collect();
+        self.posed = Some((pose.to_vec(), rig.clone()));
+    }
+
+    pub(super) fn clear_faults(&mut self) {
+        (self.posed, self.faults) = (None, Vec::new());
+    }
+}
+
+impl Editor {
+    fn look_for_problems(&mut self, ui: &Ui) {
+        let (findings, rig) = (&mut self.findings, self.document.history.rig());
+        if let Some(found) = findings.looking.poll(ui) {
+            (findings.found, findings.is_complete) = (Some(found), false);
+        }
+        if let Some(found) = findings.running.poll(ui).and_then(|outcome| self.notice.check(outcome))
+            && found.0 == *rig
+        {
+            (findings.found, findings.is_complete) = (Some(found), true);
+        }
+        if !findings.looking.is_running() && findings.found.as_ref().is_none_or(|found| found.0 != *rig) {
+            let (rig, character) = (rig.clone(), Arc::clone(&self.document.character));
+            findings.looking.start(move || {
+                let character = Some(&*character).filter(|character| !character.skeleton.bones.is_empty());
+                let problems = if rig.bodies.is_empty() { Vec::new() } else { rig.problems(character) };
+                (rig, problems)
+            });
+            ui.request_repaint();
+        }
+    }
+
+    fn start_running_checks(&mut self) {
+        let (gpu, rig, model) = (self.gpu.clone(), self.rig().clone(), Arc::clone(&self.document.model));
+        self.findings
+            .running
+            .start(move || crate::run::check(&gpu, &rig, &model).map(|checked| (rig, checked.problems)));
+    }
+
+    pub(super) fn problems(&mut self, ui: &mut Ui) {
+        self.look_for_problems(ui);
+        let Some((rig, problems)) = self.findings.found.clone() else {
+            ui.strong("Problems");
+            return;
+        };
+        let errors = problems.iter().filter(|problem| problem.severity == Severity::Error).count();
+        ui.add_space(3.0);
+        ui.horizontal_wrapped(|ui| {
+            ui.strong("Problems");
+            ui.colored_label(if errors > 0 { look::ERROR } else { look::TEXT }, format!("Errors: {errors}"));
+            ui.label(format!("Warnings: {}", problems.len() - errors));
+            let tip =
+                "Also checks that it stays still with no gravity, and that it settles when it is dropped.";
+            if self.findings.running.is_running() {
+                ui.weak("Running it…");
+            } else if self.findings.is_complete {
+                ui.weak("Drops included").on_hover_text(tip);
+            } else if !rig.bodies.is_empty() && ui.button("Check by dropping").on_hover_text(tip).clicked() {
+                self.start_running_checks();
+            }
+        });
+        ScrollArea::vertical().id_salt("problems").auto_shrink(false).min_scrolled_height(20.0).show(
+            ui,
+            |ui| {
+                for problem in problems {
+                    let colour =
+                        if problem.severity == Severity::Error { look::ERROR } else { look::WARNING };
+                    let mut text = LayoutJob::default();
+                    for (words, colour) in
+                        [(format!("{}: ", problem.bone), colour), (problem.message, look::TEXT)]
+                    {
+                        text.append(&words, 0.0, TextFormat::simple(FontId::proportional(13.0), colour));
+                    }
+                    let row = ui.add(Label::new(text).sense(Sense::click()));
+                    if row.on_hover_cursor(egui::CursorIcon::PointingHand).clicked() {
+                        let bodies = problem.bodies.iter().rev().map(|&body| Part::Body(body));
+                        let culprits: Vec<Part> =
+                            problem.joint.map_or_else(|| bodies.collect(), |it| vec![Part::Joint(it)]);
+                        self.select(
+                            culprits
+                                .iter()
+                                .filter_map(|part| part.carried(&rig, &self.shown))
+                                .collect::<Vec<Part>>(),
+                        );
+                    }
+                }
+            },
+        );
+    }
+}

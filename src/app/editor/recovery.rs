@@ -1,0 +1,108 @@
+//! Keeps unsaved work on the disk, so that a crash loses nothing.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use serde::{Deserialize, Serialize};
+
+use super::Document;
+use crate::io::{AtomicFile, Error, Result, read_text};
+use crate::rig::{RigFile, RigTexts};
+
+const VERSION: u32 = 1;
+
+/// Where this user's programs keep their state.
+pub(crate) fn state_folder() -> PathBuf {
+    let variable = |name: &str| std::env::var_os(name).map(PathBuf::from).filter(|path| path.is_absolute());
+    let in_home = if cfg!(target_os = "macos") { "Library/Application Support" } else { ".local/state" };
+    let folder = variable("XDG_STATE_HOME").or_else(|| variable("LOCALAPPDATA"));
+    folder.or_else(|| Some(variable("HOME")?.join(in_home))).unwrap_or_else(std::env::temp_dir).join("throng")
+}
+
+#[derive(Serialize, Deserialize)]
+struct Kept {
+    version: u32,
+    /// What was being edited.
+    source: String,
+    rdl: String,
+    rlx: String,
+}
+
+pub(super) struct Recovery {
+    folder: PathBuf,
+    /// The file that is this editor's to remove, and the last revision that was dealt with.
+    written: Option<PathBuf>,
+    revision: Option<u64>,
+}
+
+impl Recovery {
+    pub(super) fn new(state_folder: PathBuf) -> Self {
+        Self { folder: state_folder.join("unsaved"), written: None, revision: None }
+    }
+
+    fn path_for(&self, document: &Document) -> PathBuf {
+        self.folder.join(format!("{:08x}.json", crc32fast::hash(source_of(document).as_bytes())))
+    }
+
+    /// What was left of this document when an editor last ended without saving or discarding it.
+    pub(super) fn find(&mut self, document: &Document) -> Result<Option<RigFile>> {
+        let path = self.path_for(document);
+        (self.written, self.revision) = (None, None);
+        if !path.exists() {
+            return Ok(None);
+        }
+        let unreadable =
+            |cause: String| Error::input(format!("unsaved work cannot be read: {cause}")).in_file(&path);
+        let kept: Kept =
+            serde_json::from_str(&read_text(&path)?).map_err(|error| unreadable(error.to_string()))?;
+        if kept.version != VERSION {
+            return Err(unreadable(format!("it is of version {}, and not {VERSION}", kept.version)));
+        }
+        if kept.source != source_of(document) {
+            return Ok(None);
+        }
+        let file =
+            RigFile::from_texts(&RigTexts { rdl: kept.rdl, rlx: kept.rlx }, path.with_extension("rdl"))?;
+        self.written = Some(path);
+        Ok(Some(file).filter(|file| file.rig != *document.history.rig()))
+    }
+
+    /// Call it every frame. It waits for a drag to end, and for the user to answer any question.
+    pub(super) fn keep(&mut self, document: &Document, is_asking: bool) -> Result<()> {
+        let revision = Some(document.history.revision());
+        if is_asking || document.history.is_dragging() || self.revision == revision {
+            return Ok(());
+        }
+        self.revision = revision;
+        if !document.is_unsaved() {
+            self.discard();
+            return Ok(());
+        }
+        let path = self.path_for(document);
+        let RigTexts { rdl, rlx } = document.file().to_texts(path.with_extension("rdl"));
+        let kept = Kept { version: VERSION, source: source_of(document), rdl, rlx };
+        write(&self.written.insert(path).clone(), &kept)
+            .map_err(|error| error.at("unsaved work is not being kept"))
+    }
+
+    /// The document has changed otherwise than by an edit.
+    pub(super) fn fall_behind(&mut self) {
+        self.revision = None;
+    }
+
+    pub(super) fn discard(&mut self) {
+        self.written.take().map(fs::remove_file);
+    }
+}
+
+fn write(path: &Path, kept: &Kept) -> Result<()> {
+    path.parent().map(fs::create_dir_all);
+    let mut file = AtomicFile::create(path)?;
+    file.write(&serde_json::to_vec(kept).map_err(|error| Error::input(error.to_string()))?)?;
+    file.commit()
+}
+
+fn source_of(document: &Document) -> String {
+    let source = document.source();
+    fs::canonicalize(source).as_deref().unwrap_or(source).to_string_lossy().into_owned()
+}

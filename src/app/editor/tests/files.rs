@@ -1,0 +1,66 @@
+//! Saving, closing, crashing, and characters that have gone or changed.
+
+use std::fs;
+
+use super::*;
+use crate::rig::RigFile;
+
+fn pair(path: &Path) -> [Vec<u8>; 2] {
+    ["rdl", "rlx"].map(|half| fs::read(path.with_extension(half)).unwrap())
+}
+
+#[test]
+fn unsaved_work_is_asked_about_and_outlives_a_crash() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut driver = open(MANNEQUIN, folder.path());
+    driver.enter("Total mass", "123");
+    assert!(driver.shows("unsaved"));
+    driver.app().ask_to_close();
+    driver.frames(2);
+    driver.click("Cancel");
+    assert!(!driver.app().is_closed());
+    let edited = driver.app().rig().clone();
+    drop(driver);
+
+    let mut driver = open(MANNEQUIN, folder.path());
+    driver.click("Recover them");
+    assert!(*driver.app().rig() == edited && (edited.mass() - 123.0).abs() < 1e-3);
+    driver.drop_file(&folder.path().join("absent.glb"));
+    driver.click("Discard them");
+    assert!(driver.shows("no such file") && *driver.app().rig() == edited);
+    driver.app().ask_to_close();
+    driver.frames(2);
+    driver.click("Discard them");
+    assert!(driver.app().is_closed());
+    assert!(!open(MANNEQUIN, folder.path()).shows("Recover them"));
+}
+
+#[test]
+fn a_rig_whose_character_is_missing_or_has_changed_loses_nothing() {
+    let folder = tempfile::tempdir().unwrap();
+    let [path, copy] = ["rig.rdl", "copy.rdl"].map(|name| folder.path().join(name));
+    let mut rig = Document::open(Path::new(MANNEQUIN), None).unwrap().file().rig;
+    let hand = rig.body_index("hand_l").unwrap();
+    rig.bodies[hand].bone = "claw".into();
+    let cases =
+        [(folder.path().join("gone.glb"), "gone.glb: no such file"), (MANNEQUIN.into(), "are kept: claw")];
+    for (character, warning) in cases {
+        RigFile::new(rig.clone()).with_character(character).save(&path).unwrap();
+        let mut driver = open(&path, folder.path());
+        assert!(driver.shows(warning) && driver.app().draw().unwrap().is_some());
+        let exists = copy.exists();
+        driver.click("Save as");
+        driver.enter("File name", "copy");
+        if exists {
+            driver.click("Replace it");
+        }
+        let [copied, original] =
+            [&copy, &path].map(|path| pair(path).map(|it| String::from_utf8(it).unwrap()));
+        assert_eq!(copied, original);
+    }
+
+    let mut driver = open(&path, folder.path());
+    driver.choose(&["Body claw", "Move it to a bone", "hand_l"]);
+    driver.click("Save");
+    assert_eq!(RigFile::open(&path).unwrap().rig.body_on("hand_l"), Some(hand));
+}

@@ -1,0 +1,125 @@
+//! The tree, the menus, the inspector, the clips and the problems.
+
+use super::*;
+
+#[test]
+fn the_tree_selects_by_click_range_box_and_key_and_never_bodies_with_joints() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut driver = open(MANNEQUIN, folder.path());
+    let arm = ["Body upper_arm_l", "Body forearm_l", "Body hand_l"];
+    let [top, middle, bottom] = arm.map(|row| driver.place_of(row));
+    driver.click_at(top, NONE);
+    driver.click_at(bottom, Modifiers::SHIFT);
+    assert_eq!(driver.selected(), arm);
+    driver.click_at(middle, CTRL);
+    assert_eq!(driver.selected(), [arm[0], arm[2]]);
+    driver.click_at(driver.place_of("Joint shin_r"), CTRL);
+    driver.key(CTRL, Key::A);
+    assert_eq!(driver.selected(), ["Joint foot_r", "Joint shin_r"]);
+    driver.drag(top, bottom - top, NONE);
+    assert_eq!(driver.selected(), arm);
+
+    driver.click("Ragdoll only");
+    assert!(!driver.shows("Bone hips") && driver.shows("Body hips"));
+    driver.enter("Search the tree", "THIGH");
+    assert!(!driver.shows("Body hips") && driver.shows("Joint thigh_r"));
+}
+
+#[test]
+fn the_menus_add_and_remove_parts_and_each_is_undone() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut driver = open(MANNEQUIN, folder.path());
+    let start = driver.app().rig().clone();
+    let has = |driver: &mut Driver<Editor>| {
+        ["thigh_l", "shin_l", "foot_l"].map(|it| driver.app().shown.body_on(it).is_some())
+    };
+    driver.choose(&["Bone thigh_l", "Bodies", "Clear the children's bodies"]);
+    assert_eq!(has(&mut driver), [true, false, false]);
+    driver.choose(&["Bone foot_l", "Bodies", "Add to the ragdoll, with all ancestors"]);
+    assert_eq!(has(&mut driver), [true; 3]);
+    driver.choose(&["Bone thigh_l", "Bodies", "Remove, with all descendants"]);
+    assert_eq!(has(&mut driver), [false; 3]);
+    driver.choose(&[
+        "Bodies",
+        "Create bodies for it and its children…",
+        "box",
+        "All meshes but carried things",
+    ]);
+    let mesh = driver.app().document.character.meshes[0].name.clone();
+    driver.click(&mesh);
+    assert_eq!(driver.app().fitting.highlight, Some(0));
+    driver.click("Create");
+    assert_eq!((has(&mut driver), driver.body("shin_l").colliders[0].shape.name()), ([true; 3], "box"));
+    assert_eq!(driver.app().shown.joints.len(), start.joints.len());
+
+    driver.choose(&[
+        "Body head",
+        "Colliders",
+        "Copy ragdoll to hit",
+        "Colliders",
+        "Add a cloth collider",
+        "sphere",
+    ]);
+    let head = driver.body("head");
+    assert_eq!((&head.hit_colliders, head.cloth_colliders[0].shape.name()), (&head.colliders, "sphere"));
+    driver.click("Body hand_l");
+    driver.click_at(driver.place_of("Body hand_r"), CTRL);
+    driver.enter("Linear damping", "0.75");
+    assert_eq!(["hand_l", "hand_r"].map(|bone| driver.body(bone).linear_damping), [0.75; 2]);
+    driver.choose(&["Joints", "Join two bodies"]);
+    assert_eq!(driver.selected(), ["Joint hand_r to hand_l"]);
+    driver.click("Joint shin_r");
+    driver.key(CTRL, Key::C);
+    driver.click("Joint head");
+    driver.key(CTRL, Key::V);
+    assert_eq!(driver.joint("head").settings, driver.joint("shin_r").settings);
+
+    driver.choose(&[
+        "Body hips",
+        "Joints",
+        "Add a control joint to the world",
+        "New preset",
+        "Body head",
+        "Add to preset",
+    ]);
+    driver.click("bodies");
+    assert_eq!(driver.selected(), ["Body hips", "Body head"]);
+    driver.click("control joints");
+    assert_eq!(driver.selected(), ["Control joint hips"]);
+    driver.click("Remove preset");
+
+    while driver.app().document.history.names()[0].is_some() {
+        driver.key(CTRL, Key::Z);
+    }
+    assert!(*driver.app().rig() == start && !driver.shows("unsaved"));
+}
+
+#[test]
+fn clips_play_and_limits_fit_them_and_a_problem_leads_to_its_culprit() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut driver = open(MANNEQUIN, folder.path());
+    let (index, clip) = (1, driver.app().document.model.clips[1].clone());
+    driver.choose(&[&clip.name, &clip.name]);
+    driver.frames(10);
+    assert!(driver.app().player.clip == Some(index) && driver.app().player.time > 0.1);
+    driver.choose(&["First frame", "Next frame"]);
+    assert_eq!(driver.app().player.time, 1.0 / 30.0);
+    driver.choose(&["Loop", "Reverse"]);
+    driver.frames(3);
+    assert!(driver.app().player.time == 0.0 && !driver.app().player.is_playing());
+    driver.click("Last frame");
+    assert_eq!(driver.app().player.time, clip.duration());
+
+    driver.click("Joint thigh_l");
+    driver.enter("Twist centre", "150");
+    let thigh = driver.app().selection.last().unwrap();
+    assert!(driver.app().findings.faults.contains(&thigh));
+    driver.key(NONE, Key::Escape);
+    driver.wait_for(|driver| driver.shows("thigh_l: the rest pose is"));
+    let row = driver.0.get_by_label_contains("thigh_l: the rest pose is").rect().center();
+    driver.click_at(row, NONE);
+    assert_eq!(driver.selected(), ["Joint thigh_l"]);
+    driver.click("Fit to clips");
+    assert!(!driver.app().findings.faults.contains(&thigh));
+    driver.wait_for(|driver| driver.shows("Errors: 0"));
+}

@@ -1,0 +1,196 @@
+//! A world that runs by the clock, and that the user can poke.
+
+mod grip;
+
+use egui::{Color32, Key, Modifiers, PointerButton, Response, Stroke, Ui};
+use glam::{DVec3, Vec3};
+
+use self::grip::Grip;
+use super::lens::{Lens, Ray};
+use super::widgets::pressed;
+use crate::geometry::{CollisionFilter, Pose, Shape};
+use crate::gpu::Gpu;
+use crate::io::Result;
+use crate::rig::{Body, Collider, Rig};
+use crate::sim::{
+    Action, BodyState, ColliderSet, Hit, Mode, Query, RagdollId, Selection, World, WorldBuilder,
+};
+
+/// The oldest is fired again when all are out.
+const SPHERES: usize = 8;
+/// A sphere's radius over a ragdoll's size, and its mass over a ragdoll's.
+const SPHERE_SIZE: f32 = 0.06;
+const SPHERE_MASS: f32 = 0.12;
+/// In m/s, for a ragdoll of a person's size.
+const SPHERE_SPEED: f32 = 20.0;
+const PERSON: [f32; 2] = [1.8, 75.0];
+/// A sphere starts at most this many ragdolls' sizes from what it is aimed at.
+const LONGEST_THROW: f32 = 4.0;
+/// The speed that a shot gives a whole ragdoll, in m/s, and its damage.
+const SHOT_SPEED: f32 = 1.2;
+const SHOT_DAMAGE: f32 = 25.0;
+const SAMPLE_EVERY: u32 = 6;
+/// The most milliseconds of stepping for one frame. Past that, the world runs slower than the clock.
+const FRAME_BUDGET_MS: f64 = 40.0;
+const MOST_STEPS_IN_A_FRAME: f64 = 16.0;
+
+pub(super) struct Live {
+    pub(super) world: World,
+    spheres: Vec<RagdollId>,
+    fired: usize,
+    /// A typical ragdoll's, in metres and kilograms.
+    pub(super) size: f32,
+    mass: f32,
+    grip: Option<Grip>,
+    /// Steps that are due, and part of one.
+    owed: f64,
+    /// The milliseconds of each stage of a step when last measured, the longest first.
+    pub(super) stages: Vec<(&'static str, f64)>,
+}
+
+impl Live {
+    /// Builds the world with room for commands and spheres, which suit a ragdoll of `rig` at `scale`.
+    pub(super) fn build(gpu: &Gpu, mut builder: WorldBuilder, rig: Option<&Rig>, scale: f32) -> Result<Self> {
+        let [size, mass] = rig.map_or(PERSON, |rig| [rig.size() * scale, rig.mass() * scale.powi(3)]);
+        let mut ball =
+            Collider::new(Shape::Sphere { radius: (SPHERE_SIZE * size).clamp(1e-3, 5.0) }, Pose::IDENTITY);
+        ball.filter = CollisionFilter::preset("projectile")?;
+        let mut sphere = Body::new("sphere", Pose::IDENTITY, ball, (SPHERE_MASS * mass).clamp(1e-3, 1e6));
+        sphere.angular_damping = 3.0;
+        let spheres = builder.add_spares(Rig::new(vec![sphere], Vec::new()), SPHERES)?;
+        builder.allow_commands();
+        Ok(Self { spheres, size, mass, ..Self::of(builder.build(gpu)?)? })
+    }
+
+    /// A world as it is, with no spheres.
+    pub(super) fn of(mut world: World) -> Result<Self> {
+        world.time_stages()?;
+        let ([size, mass], spheres, stages) = (PERSON, Vec::new(), Vec::new());
+        let mut live = Self { world, spheres, fired: 0, size, mass, grip: None, owed: 0.0, stages };
+        // The first query compiles its kernels, which is better done before the first click.
+        let origin = live.world.pose_buffers().origin;
+        live.cast(Ray { origin, direction: Vec3::Y }, ColliderSet::Hit)?;
+        Ok(live)
+    }
+
+    /// Not counting the spheres.
+    pub(super) fn ragdolls(&self) -> usize {
+        self.world.ragdoll_count() - self.spheres.len()
+    }
+
+    pub(super) fn spheres_out(&self) -> usize {
+        self.fired.min(SPHERES)
+    }
+
+    pub(super) fn seconds(&self) -> f32 {
+        self.world.steps() as f32 / self.world.settings().step_hz
+    }
+
+    /// Takes the steps that are due after some more seconds, as far as there is time to, and none past step `last`.
+    pub(super) fn advance(&mut self, seconds: f32, last: u32) -> Result<()> {
+        let step_ms: f64 = self.stages.iter().map(|stage| stage.1).sum();
+        let most =
+            if step_ms > 0.0 { (FRAME_BUDGET_MS / step_ms).clamp(1.0, MOST_STEPS_IN_A_FRAME) } else { 2.0 };
+        self.owed = (self.owed + f64::from(seconds * self.world.settings().step_hz)).min(most + 0.5);
+        while self.owed >= 1.0 && self.world.steps() < last {
+            self.owed -= 1.0;
+            self.step()?;
+        }
+        Ok(())
+    }
+
+    pub(super) fn step(&mut self) -> Result<()> {
+        if let Some(grip) = &self.grip {
+            grip.pull(&mut self.world)?;
+        }
+        self.world.step()?;
+        if self.world.steps().is_multiple_of(SAMPLE_EVERY) { self.world.sample() } else { Ok(()) }
+    }
+
+    /// Renews `stages` from the steps since the last call, which it waits for.
+    pub(super) fn time_stages(&mut self) -> Result<()> {
+        self.world.finish()?;
+        if let Some(stages) = self.world.stage_times().filter(|stages| !stages.is_empty()) {
+            self.stages = stages;
+            self.stages.sort_by(|a, b| b.1.total_cmp(&a.1));
+            self.world.time_stages()?;
+        }
+        Ok(())
+    }
+
+    pub(super) fn is_gripping(&self) -> bool {
+        self.grip.is_some()
+    }
+
+    /// F fires at the pointer, and the left button drags a body. Gives whether either was done.
+    /// A controlled character that is taken hold of goes limp if `lets_go`.
+    pub(super) fn handle(&mut self, ui: &Ui, scene: &Response, lens: &Lens, lets_go: bool) -> Result<bool> {
+        let fires = pressed(ui, Modifiers::NONE, Key::F);
+        if fires {
+            let pointer = ui.pointer_latest_pos().filter(|&pointer| scene.rect.contains(pointer));
+            self.fire(lens.ray(pointer.unwrap_or(scene.rect.center())))?;
+        }
+        let start = ui.input(|input| input.pointer.press_origin().filter(|_| input.modifiers.is_none()));
+        if let Some(start) = start.filter(|_| scene.drag_started_by(PointerButton::Primary))
+            && let Some(hit) = self.cast(lens.ray(start), ColliderSet::Simulation)?
+        {
+            self.grip = Grip::take(&mut self.world, &hit, lets_go)?;
+        }
+        let pointer = scene.interact_pointer_pos().filter(|_| scene.dragged_by(PointerButton::Primary));
+        match (&mut self.grip, pointer) {
+            (Some(grip), Some(pointer)) => {
+                let held = grip.lead(&mut self.world, lens, pointer)?;
+                let painter = ui.painter_at(scene.rect);
+                painter.line(
+                    lens.project(held).into_iter().chain([pointer]).collect(),
+                    Stroke::new(1.5, Color32::WHITE),
+                );
+                painter.circle_filled(pointer, 3.0, Color32::WHITE);
+            }
+            _ => self.grip = None,
+        }
+        Ok(fires || self.grip.is_some())
+    }
+
+    pub(super) fn cast(&mut self, ray: Ray, set: ColliderSet) -> Result<Option<Hit>> {
+        let mut query = Query::ray(ray.origin, ray.direction, f32::INFINITY);
+        query.set = set;
+        Ok(self.world.query(&[query])?.into_iter().flatten().next())
+    }
+
+    fn fire(&mut self, ray: Ray) -> Result<()> {
+        let Some(&sphere) = self.spheres.get(self.fired % SPHERES) else {
+            return Err(crate::io::Error::input("this world has no spheres to fire"));
+        };
+        let distance = self.cast(ray, ColliderSet::Simulation)?.map_or(0.0, |hit| hit.distance);
+        let (speed, flight) =
+            (SPHERE_SPEED * (self.size / PERSON[0]).sqrt(), distance.min(LONGEST_THROW * self.size));
+        let state = BodyState {
+            position: ray.at((distance - flight).into()),
+            velocity: ray.direction * speed - 0.5 * self.world.settings().gravity * flight / speed,
+            ..BodyState::default()
+        };
+        self.world.set_body(sphere, 0, state)?;
+        self.fired += 1;
+        self.world.apply(sphere, [Action::Spawn])
+    }
+
+    /// A character that has no health to lose falls at once.
+    pub(super) fn shoot(&mut self, ray: Ray) -> Result<()> {
+        let Some(hit) = self.cast(ray, ColliderSet::Hit)? else { return Ok(()) };
+        let Some(body) = hit.body() else { return Ok(()) };
+        let state = self.world.state(body.ragdoll)?;
+        let Some(rig) = state.rig.map(|rig| self.world.rig(rig)) else { return Ok(()) };
+        let damage = SHOT_DAMAGE * rig.bodies.get(body.body).map_or(1.0, |body| body.damage_multiplier);
+        let hurt = if state.health.is_some() { Action::Damage(damage) } else { Mode::Limp.into() };
+        let impulse = ray.direction * SHOT_SPEED * rig.mass().min(self.mass);
+        self.world.apply(body.ragdoll, [hurt, Action::Impulse(impulse, hit.point)])
+    }
+
+    /// The centre is a little under the surface that the ray meets, so that things fly up.
+    pub(super) fn blast(&mut self, ray: Ray, radius: f32, speed: f32) -> Result<()> {
+        let Some(hit) = self.cast(ray, ColliderSet::Simulation)? else { return Ok(()) };
+        let position = hit.point - DVec3::Y * f64::from(0.1 * radius);
+        self.world.apply(Selection::default(), [Action::Blast { position, radius, speed }])
+    }
+}

@@ -1,0 +1,37 @@
+//! The viewer and the editor: egui panels round a picture that the renderer draws.
+
+mod canvas;
+mod editor;
+#[cfg(test)]
+mod harness;
+mod lens;
+mod live;
+mod look;
+mod navigator;
+mod screen;
+mod task;
+mod viewer;
+mod widgets;
+mod window;
+
+pub(crate) use editor::{Document, Editor, state_folder};
+pub(crate) use viewer::{Request, Viewer};
+pub(crate) use window::show;
+
+use crate::io::Result;
+
+/// What a window shows.
+pub(crate) trait App {
+    /// Lays out one frame, and acts on its input. An error ends the program.
+    fn ui(&mut self, ui: &mut egui::Ui) -> Result<()>;
+
+    /// Draws the scene for that frame, and gives the texture that it is in.
+    fn draw(&mut self) -> Result<Option<&wgpu::TextureView>>;
+
+    fn title(&self) -> String;
+
+    /// The user wants the window closed. The app may ask first.
+    fn ask_to_close(&mut self);
+
+    fn is_closed(&self) -> bool;
+}

@@ -1,0 +1,367 @@
+//! `throng view`: a scene that runs in a window, or a pose file that plays in one.
+
+mod panel;
+mod recording;
+mod source;
+#[cfg(test)]
+mod tests;
+mod toolbar;
+
+use egui::{Align2, CentralPanel, FontId, Frame, Key, Modifiers, Response, Ui};
+use glam::DVec3;
+
+pub(crate) use self::source::Request;
+use self::source::{Loaded, Subject, Watch};
+use super::canvas::Canvas;
+use super::lens::Lens;
+use super::live::Live;
+use super::navigator::Navigator;
+use super::task::Task;
+use super::widgets::{Notice, dropped_file, pressed};
+use super::{App, look};
+use crate::gpu::Gpu;
+use crate::io::Result;
+use crate::render::{Camera, Style};
+use crate::sim::{Figures, Measure, World};
+
+/// Seconds between updates of the figures, each of which waits for the GPU.
+const FIGURES_EVERY: f64 = 0.5;
+/// Metres beyond which characters are drawn as their colliders, at first.
+const SKIN_DISTANCE: f32 = 80.0;
+
+/// What a click in the scene does.
+#[derive(Clone, Copy, PartialEq)]
+enum Tool {
+    Shoot,
+    Blast,
+    Follow,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Clock {
+    Running,
+    Paused,
+    /// The scene's seconds are over. A poke makes it run on.
+    Ended,
+}
+
+/// A ragdoll that the camera goes with.
+#[derive(Clone, Copy)]
+struct Followed {
+    ragdoll: usize,
+    body: usize,
+    /// Where that body was in the last frame.
+    place: Option<DVec3>,
+}
+
+pub(crate) struct Viewer {
+    gpu: Gpu,
+    request: Request,
+    loading: Task<(Request, Result<Loaded>)>,
+    /// To be loaded when that is done.
+    queued: Option<Request>,
+    loaded: Option<Loaded>,
+    watch: Watch,
+    /// Goes up with each world.
+    generation: u64,
+    canvas: Canvas<(u64, u32, Camera, Style)>,
+    navigator: Navigator,
+    style: Style,
+    clock: Clock,
+    /// Simulated seconds in a second.
+    rate: f32,
+    tool: Tool,
+    /// The radius in metres, and the speed in m/s.
+    blast: [f32; 2],
+    followed: Option<Followed>,
+    /// The scene's cameras have the view, until the user moves it or pokes at something.
+    is_directed: bool,
+    /// What the fields for the count and the ragdoll to follow show.
+    count: u64,
+    chosen: usize,
+    /// With the time that they were taken at.
+    figures: Option<(f64, Figures)>,
+    frame_seconds: f32,
+    notice: Notice,
+    is_closed: bool,
+}
+
+impl Viewer {
+    pub(crate) fn new(gpu: &Gpu, request: Request, style: Style, is_paused: bool) -> Self {
+        Self {
+            gpu: gpu.clone(),
+            queued: Some(request.clone()),
+            request,
+            loading: Task::default(),
+            loaded: None,
+            watch: Watch::default(),
+            generation: 0,
+            canvas: Canvas::new(gpu),
+            navigator: Navigator::default(),
+            style: Style { skin_distance: style.skin_distance.or(Some(SKIN_DISTANCE)), ..style },
+            clock: if is_paused { Clock::Paused } else { Clock::Running },
+            rate: 1.0,
+            tool: Tool::Shoot,
+            blast: [4.0, 10.0],
+            followed: None,
+            is_directed: true,
+            count: 0,
+            chosen: 0,
+            figures: None,
+            frame_seconds: 0.0,
+            notice: Notice::default(),
+            is_closed: false,
+        }
+    }
+
+    /// What had become of the world when the window closed.
+    pub(crate) fn farewell(&mut self) -> Result<String> {
+        let Some(live) = self.live() else { return Ok(String::new()) };
+        let (present, steps) = (live.world.figures()?.present, live.world.steps());
+        Ok(format!("Stopped at step {steps}, with {present} ragdolls, props and spheres in the world."))
+    }
+
+    fn live(&mut self) -> Option<&mut Live> {
+        match &mut self.loaded.as_mut()?.subject {
+            Subject::Live(live) => Some(live),
+            Subject::Recording(_) => None,
+        }
+    }
+
+    fn world(&mut self) -> Option<&mut World> {
+        Some(self.loaded.as_mut()?.subject.world())
+    }
+
+    fn load(&mut self, ui: &Ui) -> Result<()> {
+        if let Some(path) = dropped_file(ui) {
+            self.queued = Some(Request::new(Some(path)));
+        }
+        if self.watch.has_changed(ui) {
+            self.queued.get_or_insert_with(|| self.request.clone());
+        }
+        match self.loading.poll(ui) {
+            Some((request, Ok(loaded))) => self.take_up(request, loaded),
+            Some((_, Err(error))) if self.loaded.is_none() => return Err(error),
+            // The last world stays, and a mended file is loaded when it is saved.
+            Some((_, failure)) => drop(self.notice.check(failure)),
+            None => {}
+        }
+        if let Some(request) = self.queued.take_if(|_| !self.loading.is_running()) {
+            let (gpu, size) = (self.gpu.clone(), ui.content_rect().size());
+            let size = [size.x - panel::WIDTH, size.y].map(|side| side.max(1.0) as u32);
+            self.loading.start(move || (request.clone(), request.load(&gpu, size)));
+            ui.request_repaint();
+        }
+        Ok(())
+    }
+
+    fn take_up(&mut self, request: Request, mut loaded: Loaded) {
+        let is_alike = self.loaded.as_ref().is_some_and(|old| old.count == loaded.count);
+        if !is_alike || request.input != self.request.input {
+            self.navigator.reset(loaded.camera);
+            (self.followed, self.is_directed) = (None, true);
+        }
+        self.navigator.has_ground = loaded.subject.world().settings().ground;
+        self.notice.say(loaded.warnings.join("; "));
+        self.watch = std::mem::take(&mut loaded.watch);
+        (self.count, self.figures, self.generation) = (loaded.count, None, self.generation + 1);
+        (self.request, self.loaded) = (request, Some(loaded));
+        if self.clock == Clock::Ended {
+            self.clock = Clock::Running;
+        }
+    }
+
+    fn toggle_clock(&mut self) {
+        self.clock = if self.clock == Clock::Running { Clock::Paused } else { Clock::Running };
+    }
+
+    fn single_step(&mut self) -> Result<()> {
+        (self.clock, self.figures) = (Clock::Paused, None);
+        match self.loaded.as_mut().map(|loaded| &mut loaded.subject) {
+            Some(Subject::Live(live)) => live.step(),
+            Some(Subject::Recording(recording)) => recording.go_to(recording.frame() + 1),
+            None => Ok(()),
+        }
+    }
+
+    fn restart(&mut self) -> Result<()> {
+        match self.loaded.as_mut().map(|loaded| &mut loaded.subject) {
+            Some(Subject::Recording(recording)) => return recording.go_to(0),
+            _ => self.queued = Some(self.request.clone()),
+        }
+        Ok(())
+    }
+
+    fn advance(&mut self, ui: &Ui) -> Result<()> {
+        let (now, elapsed) = ui.input(|input| (input.time, input.stable_dt));
+        let Some(loaded) = &mut self.loaded else { return Ok(()) };
+        if self.clock == Clock::Running {
+            self.frame_seconds += 0.1 * (elapsed - self.frame_seconds);
+            ui.request_repaint();
+            match &mut loaded.subject {
+                Subject::Live(live) => {
+                    let last = loaded.last_step.filter(|&last| live.world.steps() < last).unwrap_or(u32::MAX);
+                    live.advance(elapsed * self.rate, last)?;
+                    if live.world.steps() == last {
+                        self.clock = Clock::Ended;
+                    }
+                }
+                Subject::Recording(recording) => recording.advance(elapsed * self.rate)?,
+            }
+        }
+        let Subject::Live(live) = &mut loaded.subject else { return Ok(()) };
+        let is_due = |(taken, figures): &(f64, Figures)| {
+            figures.steps != live.world.steps()
+                && (self.clock != Clock::Running || now - taken > FIGURES_EVERY)
+        };
+        if self.figures.as_ref().is_none_or(is_due) {
+            self.figures = Some((now, live.world.figures()?));
+            live.world.mark()?;
+            live.time_stages()?;
+        }
+        Ok(())
+    }
+
+    fn follow(&mut self, ragdoll: usize, body: usize) {
+        self.is_directed = false;
+        (self.chosen, self.followed) = (ragdoll, Some(Followed { ragdoll, body, place: None }));
+    }
+
+    fn jump_to_worst(&mut self, measure: Measure) -> Result<()> {
+        let Some(world) = self.world() else { return Ok(()) };
+        let Some(worst) = world.offenders(measure, 1)?.pop() else {
+            self.notice.say("There has been no such error yet.");
+            return Ok(());
+        };
+        let (ragdoll, unit) = (worst.ragdoll.index(), if measure == Measure::Limit { "°" } else { " mm" });
+        let (bone, value, seconds) = (&worst.bone, worst.value, worst.seconds);
+        self.notice.say(format!("Ragdoll {ragdoll}, `{bone}`: {value:.1}{unit} at {seconds:.2} s"));
+        self.follow(ragdoll, worst.body);
+        Ok(())
+    }
+
+    fn keep_up(&mut self) -> Result<()> {
+        self.style.focus = None;
+        if let Some(Loaded { director: Some(director), subject, .. }) = &mut self.loaded
+            && self.is_directed
+        {
+            self.navigator.camera = director.camera(subject.world())?;
+        }
+        let (Some(followed), Some(loaded)) = (&mut self.followed, &mut self.loaded) else { return Ok(()) };
+        let world = loaded.subject.world();
+        let Some(id) = world.ragdoll_id(followed.ragdoll) else { return Ok(()) };
+        let state = world.state(id)?;
+        let (Some(body), Some(rig)) = (state.bodies.get(followed.body).or(state.bodies.first()), state.rig)
+        else {
+            return Ok(());
+        };
+        match followed.place.replace(body.position) {
+            Some(before) => self.navigator.shift(body.position - before),
+            None => self.navigator.frame(body.position, 0.8 * world.rig(rig).size() * state.scale),
+        }
+        self.style.focus = Some(id);
+        Ok(())
+    }
+
+    fn poke(&mut self, ui: &Ui, scene: &Response) -> Result<()> {
+        let (lens, tool, [radius, speed]) =
+            (Lens::new(&self.navigator.camera, scene.rect), self.tool, self.blast);
+        let Some(live) = self.live() else { return Ok(()) };
+        let mut is_poked = live.handle(ui, scene, &lens, true)?;
+        if let Some(ray) = scene.interact_pointer_pos().filter(|_| scene.clicked()).map(|at| lens.ray(at)) {
+            is_poked = tool != Tool::Follow;
+            match tool {
+                Tool::Shoot => live.shoot(ray)?,
+                Tool::Blast => live.blast(ray, radius, speed)?,
+                Tool::Follow => match live.cast(ray, Default::default())?.as_ref().and_then(|hit| hit.body())
+                {
+                    Some(body) => self.follow(body.ragdoll.index(), 0),
+                    None => self.followed = None,
+                },
+            }
+        }
+        self.is_directed &= !is_poked;
+        if is_poked && self.clock == Clock::Ended {
+            self.clock = Clock::Running;
+        }
+        Ok(())
+    }
+
+    fn reframe(&mut self, aspect: f32) -> Result<()> {
+        (self.followed, self.is_directed) = (None, false);
+        let camera = self.world().map(|world| Camera::framing(world, aspect)).transpose()?;
+        camera.into_iter().for_each(|camera| self.navigator.reset(camera));
+        Ok(())
+    }
+
+    fn keys(&mut self, ui: &Ui, scene: &Response) -> Result<()> {
+        let key = |key: Key| pressed(ui, Modifiers::NONE, key);
+        if key(Key::Space) {
+            self.toggle_clock();
+        }
+        if key(Key::Escape) {
+            self.followed = None;
+        }
+        key(Key::Period).then(|| self.single_step()).transpose()?;
+        key(Key::R).then(|| self.restart()).transpose()?;
+        key(Key::Home).then(|| self.reframe(scene.rect.aspect_ratio())).transpose().map(drop)
+    }
+
+    fn scene(&mut self, ui: &mut Ui) -> Result<()> {
+        let scene = self.canvas.show(ui, egui::Color32::WHITE);
+        if self.loaded.is_none() {
+            let font = FontId::proportional(18.0);
+            ui.painter().rect_filled(scene.rect, 0.0, ui.visuals().extreme_bg_color);
+            ui.painter().text(scene.rect.center(), Align2::CENTER_CENTER, "Loading…", font, look::TEXT);
+        }
+        let outcome = self.keys(ui, &scene).and_then(|()| self.poke(ui, &scene));
+        let is_gripping = self.live().is_some_and(|live| live.is_gripping());
+        let camera = self.navigator.camera;
+        self.navigator.steer(ui, &scene, !is_gripping);
+        self.is_directed &= camera == self.navigator.camera;
+        outcome?;
+        // A frame that cannot be read is reported once, and not in every frame after.
+        self.advance(ui).inspect_err(|_| self.clock = Clock::Paused)?;
+        // The camera would run off with a body that the pointer leads.
+        if is_gripping { Ok(()) } else { self.keep_up() }
+    }
+}
+
+impl App for Viewer {
+    fn ui(&mut self, ui: &mut Ui) -> Result<()> {
+        self.load(ui)?;
+        let outcomes = [
+            self.toolbar(ui),
+            self.status_bar(ui),
+            self.panel(ui),
+            CentralPanel::default().frame(Frame::NONE).show(ui, |ui| self.scene(ui)).inner,
+        ];
+        outcomes.into_iter().try_for_each(|outcome| self.notice.survive(outcome))
+    }
+
+    fn draw(&mut self) -> Result<Option<&wgpu::TextureView>> {
+        let Some(loaded) = &mut self.loaded else { return Ok(None) };
+        let (moment, camera, style) = (loaded.subject.moment(), self.navigator.camera, self.style);
+        let world = loaded.subject.world();
+        self.canvas.draw((self.generation, moment, camera, style), |painter, view| {
+            painter.draw(world, &camera, &style, view)
+        })
+    }
+
+    fn title(&self) -> String {
+        let state = match &self.loaded {
+            None => " (loading)".to_owned(),
+            Some(_) if self.clock == Clock::Running => String::new(),
+            Some(loaded) => format!(" (paused at {})", loaded.subject.position()),
+        };
+        format!("{}{state} - throng view", self.request.name())
+    }
+
+    fn ask_to_close(&mut self) {
+        self.is_closed = true;
+    }
+
+    fn is_closed(&self) -> bool {
+        self.is_closed
+    }
+}

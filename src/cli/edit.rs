@@ -1,0 +1,30 @@
+use std::path::PathBuf;
+
+use super::Status;
+use super::console::Console;
+use super::flags::GpuFlags;
+use crate::app::{self, Document, Editor};
+use crate::io::Result;
+
+const WINDOW_SIZE: [u32; 2] = [1440, 900];
+const INSTEAD: &str = "`throng rig`, `throng check` and `throng run` need none";
+
+#[derive(clap::Args)]
+pub(super) struct Arguments {
+    /// A character, a rig (.rdl or .rlx), an MJCF model, builtin:mannequin, or a scene, for its first crowd
+    input: PathBuf,
+    /// Metres in one unit of the character's file, where the guess is wrong
+    #[arg(long, value_name = "M")]
+    unit_scale: Option<f32>,
+    #[command(flatten)]
+    gpu: GpuFlags,
+}
+
+pub(super) fn execute(arguments: &Arguments, console: Console) -> Result<Status> {
+    console.refuse_json()?;
+    let document = Document::open(&arguments.input, arguments.unit_scale)?;
+    console.warn(&document.warnings);
+    let make = |gpu: &_| Ok(Editor::new(gpu, document, app::state_folder()));
+    app::show(&arguments.gpu.options(), WINDOW_SIZE, INSTEAD, make)?;
+    Ok(Status::Done)
+}

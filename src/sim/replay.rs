@@ -1,0 +1,41 @@
+//! Putting recorded poses into a world, so that it can be drawn.
+
+use super::layout::{FAULTS, LIVE, PRESENT, SOLID};
+use super::state::BodyState;
+use super::templates::lane_count;
+use super::world::World;
+use crate::io::Result;
+
+impl World {
+    /// `next` gives the bodies of each ragdoll in turn, and none for one that is absent. A ragdoll with as many as
+    /// its dead rig has is shown dead. The world is fit only to be drawn afterwards.
+    pub(crate) fn show_poses(&mut self, mut next: impl FnMut() -> Result<Vec<BodyState>>) -> Result<()> {
+        for workgroups in self.batches() {
+            let mut block = self.read_block(workgroups.clone())?;
+            for index in self.plan.ragdolls_in(workgroups) {
+                let (states, first) = (next()?, self.plan.ragdolls[index].first_lane);
+                let (living, dead) = self.rigs_of(index);
+                let fits = |rig| self.rig(rig).bodies.len() == states.len();
+                let id = dead.filter(|&dead| fits(dead) && !fits(living)).unwrap_or(living);
+                let (placed, is_present) = (&self.plan.rigs[id.index()], !states.is_empty());
+                let lanes = &mut block.bodies[first - block.first_lane..][..lane_count(self.rig(living))];
+                for (lane, body) in lanes.iter_mut().enumerate() {
+                    let is_shown = is_present && lane < lane_count(&placed.rig);
+                    let solid = if lane < states.len() { SOLID } else { 0 };
+                    body.info =
+                        if is_shown { (placed.first_templates[0] + lane as u32) | LIVE | solid } else { 0 };
+                }
+                for (lane, (body, state)) in (first..).zip(placed.rig.bodies.iter().zip(states)) {
+                    self.place_body(&mut block, lane, body, state);
+                }
+                let lanes = &mut block.bodies[first - block.first_lane..][..lane_count(&placed.rig)];
+                let is_lost = lanes.iter().any(|body| body.info & FAULTS != 0);
+                lanes.iter_mut().filter(|_| is_lost).for_each(|body| body.info = 0);
+                let ragdoll = &mut block.ragdolls[index - block.first_ragdoll];
+                (ragdoll.rig, ragdoll.flags) = (id.0, if is_present && !is_lost { PRESENT } else { 0 });
+            }
+            self.write_block(&block);
+        }
+        Ok(())
+    }
+}
