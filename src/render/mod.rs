@@ -8,7 +8,6 @@ mod camera;
 mod framing;
 mod layout;
 mod overlays;
-#[allow(dead_code)]
 mod painter;
 mod pass;
 mod pipelines;
@@ -26,5 +25,5 @@ mod things;
 pub use camera::Camera;
 pub use renderer::{Picture, Renderer};
 pub use style::{Colouring, Show, Style};
-#[allow(unused_imports)]
+#[cfg(feature = "window")]
 pub(crate) use {painter::Painter, skins::Model};

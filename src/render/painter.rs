@@ -53,6 +53,7 @@ impl Painter {
     }
 
     /// It costs nothing if the size is the same.
+    #[cfg_attr(not(feature = "window"), allow(dead_code))]
     pub(crate) fn resize(&mut self, size: [u32; 2]) -> Result<()> {
         if size != self.frame.size {
             (self.frame.targets, self.frame.size) = (Targets::new(&self.frame.gpu, size)?, size);
@@ -99,6 +100,7 @@ impl Painter {
     }
 
     /// Of the style, only [`Show::Colliders`] matters: it hides the character.
+    #[cfg_attr(not(feature = "window"), allow(dead_code))]
     pub(crate) fn draw_model(
         &mut self,
         model: &Model,

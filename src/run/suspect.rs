@@ -70,8 +70,8 @@ impl Suspect {
     }
 }
 
-/// Takes a world that was built again on to a step. It goes just as the first did.
-pub(super) fn replay_to(world: &mut World, step: u32) -> Result<()> {
-    (world.steps()..step).try_for_each(|_| world.step())?;
+/// Takes a world that was built again on to a step. It goes just as the first did, which ended after step `last`.
+pub(super) fn replay_to(world: &mut World, step: u32, last: u32) -> Result<()> {
+    (world.steps()..step).try_for_each(|_| world.measure_on_the_way_to(last).and_then(|()| world.step()))?;
     world.finish()
 }

@@ -1,5 +1,7 @@
 //! Turns a scene's keys into a world's level, rigs, ragdolls, events and shots.
 
+use std::borrow::Cow;
+
 use super::Scene;
 use super::cast::{Actor, resolve};
 use super::crowd::Members;
@@ -10,9 +12,10 @@ use super::format::Crowd;
 use super::level::{Floor, level_of};
 use super::random::Dice;
 use super::rigging::rig_of;
+use crate::character::Character;
 use crate::geometry::Pose;
 use crate::gpu::Gpu;
-use crate::io::{Error, Result};
+use crate::io::{Error, Result, find_by_name};
 use crate::level::Level;
 use crate::rig::Rig;
 use crate::sim::{RagdollId, RigId, WorldBuilder, check_fit};
@@ -34,6 +37,8 @@ struct Rigged {
     actor: usize,
     rig: Rig,
     dead: Option<Rig>,
+    /// The names of meshes that are left out once it is fitted.
+    hidden: Vec<String>,
     /// The keys of a prop on a path.
     path: Vec<(f32, Pose)>,
 }
@@ -80,7 +85,13 @@ impl<'a> Cast<'a> {
         if let Some(prop) = prop {
             let (rig, path) = (prop.rig(&entry)?, prop.keys(&entry)?);
             self.actors.push(Actor::of_rig(rig.clone()));
-            self.rigs.push(Rigged { actor: self.actors.len() - 1, rig, dead: None, path });
+            self.rigs.push(Rigged {
+                actor: self.actors.len() - 1,
+                rig,
+                dead: None,
+                hidden: Vec::new(),
+                path,
+            });
             return Ok(Role { rig: self.rigs.len() - 1, clips: Vec::new() });
         }
         let actor = self.actor(index, crowd)?;
@@ -95,7 +106,11 @@ impl<'a> Cast<'a> {
             (None, Some(corpse)) if crowd.health.is_some() => Some(dead::of_corpse(corpse, &rig, &entry)?),
             (None, _) => None,
         };
-        let rigged = Rigged { actor, rig, dead, path: Vec::new() };
+        for name in &crowd.hide.0 {
+            let meshes = self.actors[actor].character.meshes.iter().map(|mesh| mesh.name.as_str());
+            find_by_name("mesh", name, meshes).map_err(|error| entry.key("hide", error))?;
+        }
+        let rigged = Rigged { actor, rig, dead, hidden: crowd.hide.0.clone(), path: Vec::new() };
         if let Some(preset) = &crowd.preset {
             rigged.rig.variant_index(preset).map_err(|error| entry.key("preset", error))?;
         }
@@ -240,16 +255,23 @@ impl<'a> Cast<'a> {
 
     fn add_rig(
         &self,
-        Rigged { actor, rig, dead, path }: &Rigged,
+        Rigged { actor, rig, dead, hidden, path }: &Rigged,
         builder: &mut WorldBuilder,
     ) -> Result<RigId> {
         if !path.is_empty() {
             return builder.add_moving_rig(rig.clone(), path);
         }
         let Actor { character, corpse, .. } = &self.actors[*actor];
-        let living = builder.add_animated_rig(rig.clone(), character)?;
+        let mut add = |rig: &Rig, character: &Character| {
+            let mut shown = Cow::Borrowed(character);
+            if !hidden.is_empty() {
+                shown.to_mut().meshes.retain(|mesh| !hidden.contains(&mesh.name));
+            }
+            builder.add_animated_rig(rig.clone(), &shown)
+        };
+        let living = add(rig, character)?;
         if let Some(dead) = dead {
-            let dead = builder.add_animated_rig(dead.clone(), corpse.as_ref().unwrap_or(character))?;
+            let dead = add(dead, corpse.as_ref().unwrap_or(character))?;
             builder.set_dead_rig(living, dead)?;
         }
         Ok(living)

@@ -160,6 +160,7 @@ pub(super) struct Crowd {
     pub(super) character: Option<String>,
     pub(super) rig: Option<String>,
     pub(super) clips: OneOrMore<String>,
+    pub(super) hide: OneOrMore<String>,
     pub(super) unit_scale: Option<Positive>,
     pub(super) count: Option<u64>,
     pub(super) layout: Option<Layout>,

@@ -133,3 +133,18 @@ fn pictures_are_like_the_stored_ones() {
         assert_eq!(alike, [index], "{name}");
     }
 }
+
+#[test]
+fn a_crowd_can_hide_meshes_by_name() {
+    let mut scene = throng::scene::Scene::parse("[[crowd]]\ncount = 1").unwrap();
+    let (mut renderer, camera) = (renderer(), Camera::looking_at(DVec3::new(0.0, 1.0, 4.0), DVec3::Y));
+    renderer.set_style(style(|style| style.show = Show::Colliders));
+    let colliders = renderer.frame(&mut scene.build(gpu()).unwrap(), &camera).unwrap();
+    renderer.set_style(Style::default());
+    scene.set("crowd.hide", "mannequin").unwrap();
+    assert!(renderer.frame(&mut scene.build(gpu()).unwrap(), &camera).unwrap() == colliders);
+    scene.set("crowd.hide", "manequin").unwrap();
+    assert!(
+        scene.build(gpu()).unwrap_err().to_string().contains("`crowd[0].hide`: no mesh named `manequin`")
+    );
+}

@@ -14,8 +14,12 @@ const MOST_FPS: f32 = 50.0;
 const TRANSPARENT: u8 = 255;
 /// A pixel stays as it is shown while no channel is farther off than this many levels.
 const UNNOTICED: u8 = 5;
-/// It continues the run before it, which compresses better, if that is at most this much farther off than its best.
-const RUN_SLACK: u8 = 4;
+/// A colour that compresses better may be this much farther off than the best, and more by this share of the contrast
+/// with the pixel before, which hides it.
+const SLACK: u8 = 4;
+const MASKING: u8 = 4;
+/// LZW starts afresh when it has this many codes, of which two are not strings.
+const MOST_CODES: usize = 4096 - 2;
 /// About how many pixels a palette is learnt from.
 const TRAINING_PIXELS: usize = 20_000;
 
@@ -87,26 +91,56 @@ impl Gif {
         let mut palette: Vec<[u8; 4]> = network.color_map_rgba().as_chunks().0.to_vec();
         palette.push([0; 4]);
 
-        let mut last = TRANSPARENT;
+        let (mut strings, mut before) = (Strings::new(), pixels[0]);
         let index_of = |(&pixel, shown): (&[u8; 4], &mut [u8; 4])| {
             let staying = if is_first { u8::MAX } else { difference(pixel, *shown) };
             let error = |index: u8| {
                 if index == TRANSPARENT { staying } else { difference(pixel, palette[usize::from(index)]) }
             };
-            if error(last) > UNNOTICED || (last != TRANSPARENT && error(last) > RUN_SLACK.min(staying)) {
-                let best = if staying <= UNNOTICED { TRANSPARENT } else { network.index_of(&pixel) as u8 };
-                let best = if staying <= error(best) && !is_first { TRANSPARENT } else { best };
-                let goes_on = last != TRANSPARENT
-                    && best != TRANSPARENT
-                    && error(last) <= error(best).saturating_add(RUN_SLACK);
-                last = if goes_on { last } else { best };
+            let nearest = if staying <= UNNOTICED { TRANSPARENT } else { network.index_of(&pixel) as u8 };
+            let best = if staying <= error(nearest) && !is_first { TRANSPARENT } else { nearest };
+            let slack = SLACK + difference(pixel, std::mem::replace(&mut before, pixel)).min(64) / MASKING;
+            // No pixel is made worse than it is shown, so what stands still settles.
+            let most = error(best).saturating_add(slack).min(staying).min(u8::MAX - 1);
+            let known = strings.continuations().min_by_key(|&index| error(index));
+            let index = known.filter(|&index| error(index) <= most).unwrap_or(best);
+            strings.add(index);
+            if index != TRANSPARENT {
+                *shown = palette[usize::from(index)];
             }
-            if last != TRANSPARENT {
-                *shown = palette[usize::from(last)];
-            }
-            last
+            index
         };
         let indices = pixels.iter().zip(&mut self.shown).map(index_of).collect();
         (palette, indices)
+    }
+}
+
+/// The strings that the encoder's LZW will have learnt. A pixel that continues one costs nothing.
+struct Strings {
+    /// For each code, the indices that can follow it, and the codes that they lead to.
+    next: Vec<Vec<(u8, usize)>>,
+    current: Option<usize>,
+}
+
+impl Strings {
+    fn new() -> Self {
+        Self { next: vec![Vec::new(); 256], current: None }
+    }
+
+    fn continuations(&self) -> impl Iterator<Item = u8> {
+        self.current.iter().flat_map(|&code| &self.next[code]).map(|next| next.0)
+    }
+
+    fn add(&mut self, index: u8) {
+        let Some(code) = self.current.replace(index.into()) else { return };
+        let count = self.next.len();
+        match self.next[code].iter().find(|next| next.0 == index) {
+            Some(next) => self.current = Some(next.1),
+            None if count == MOST_CODES => self.next = Self::new().next,
+            None => {
+                self.next[code].push((index, count));
+                self.next.push(Vec::new());
+            }
+        }
     }
 }

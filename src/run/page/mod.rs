@@ -78,7 +78,7 @@ impl Dossier {
         if !waiting.is_empty() {
             let mut world = cast.builder(gpu)?.build(gpu)?;
             for (suspect, photo) in waiting {
-                replay_to(&mut world, suspect.step)?;
+                replay_to(&mut world, suspect.step, report.figures.steps)?;
                 *photo = photo_of(suspect, &mut world, &mut self.renderer)?;
             }
         }

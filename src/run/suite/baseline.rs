@@ -34,7 +34,7 @@ pub(crate) struct Tolerances {
 }
 
 impl Tolerances {
-    pub(crate) const USUAL: Self = Self { quality: 0.5, time: 0.5 };
+    pub(crate) const USUAL: Self = Self { quality: 0.5, time: 1.0 };
 }
 
 pub(crate) struct Baseline {

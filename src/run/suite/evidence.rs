@@ -83,10 +83,10 @@ pub(super) fn leave_evidence(
     let step = result.offender.as_ref().map_or(last, |offender| offender.step);
     let mut world = cast.builder(gpu)?.build(gpu)?;
     let before = step.saturating_sub(world.settings().steps_in(LEAD_IN));
-    replay_to(&mut world, before)?;
+    replay_to(&mut world, before, last)?;
     let _ = snapshot_path; // SNAPSHOT
 
-    replay_to(&mut world, step)?;
+    replay_to(&mut world, step, last)?;
     let [width, height] = PICTURE_SIZE;
     let mut renderer = Renderer::new(gpu, width, height)?;
     let portrait =
