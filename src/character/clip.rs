@@ -14,12 +14,12 @@ pub enum Property {
 }
 
 impl Property {
-    pub(super) const ALL: [Self; 3] = [Self::Rotation, Self::Translation, Self::Scale];
+    pub(crate) const ALL: [Self; 3] = [Self::Rotation, Self::Translation, Self::Scale];
 }
 
 impl Transform {
     /// One part, as a channel holds it.
-    pub(super) fn get(&self, property: Property) -> Vec4 {
+    pub(crate) fn get(&self, property: Property) -> Vec4 {
         match property {
             Property::Translation => self.translation.extend(0.0),
             Property::Rotation => self.rotation.into(),

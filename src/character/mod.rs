@@ -10,15 +10,19 @@ mod read;
 mod retarget;
 mod skeleton;
 mod summary;
+pub(crate) mod write;
 
 use glam::Vec3;
+
+use crate::geometry::Pose;
 
 pub use clip::{Channel, Clip, Interpolation, Property};
 pub(crate) use material::Pixels;
 pub use material::{Alpha, Image, Material, Texture, Wrap};
 pub use mesh::{Influence, Mesh, Surface};
-pub(crate) use names::words;
+pub(crate) use names::{listed, unique_names, words};
 pub use read::LoadOptions;
+pub(crate) use read::is_fbx;
 pub use skeleton::{Bone, Skeleton, Transform};
 pub use summary::{ClipSummary, MeshSummary, Summary};
 
@@ -58,6 +62,19 @@ impl Default for Character {
 }
 
 impl Character {
+    /// A skeleton alone, from each bone's name, parent and pose in model space. Parents come first.
+    pub(crate) fn of_poses(bones: Vec<(String, Option<usize>, Pose)>) -> Self {
+        let bone = |(name, parent, pose): &(String, Option<usize>, Pose)| {
+            let local = parent.map_or(Pose::IDENTITY, |parent| bones[parent].2.inverse()) * *pose;
+            Bone::new(
+                name,
+                *parent,
+                Transform { translation: local.position, rotation: local.rotation, scale: Vec3::ONE },
+            )
+        };
+        Self { skeleton: Skeleton { bones: bones.iter().map(bone).collect() }, ..Self::default() }
+    }
+
     /// The index of the clip of this name. The error lists the names that exist.
     pub fn clip_index(&self, name: &str) -> crate::Result<usize> {
         crate::io::find_by_name("clip", name, self.clips.iter().map(|clip| clip.name.as_str()))

@@ -7,7 +7,7 @@ const LISTED_NAMES: usize = 8;
 
 /// A different name for each item, given the name it has, if any, and one to fall back on.
 /// The first item with a name keeps it; later ones get `_2`, `_3` and so on, avoiding names that are given.
-pub(super) fn unique_names<'a>(items: impl IntoIterator<Item = (Option<&'a str>, String)>) -> Vec<String> {
+pub(crate) fn unique_names<'a>(items: impl IntoIterator<Item = (Option<&'a str>, String)>) -> Vec<String> {
     let items: Vec<(Option<&str>, String)> = items
         .into_iter()
         .map(|(given, fallback)| (given.filter(|name| !name.trim().is_empty()), fallback))
@@ -32,7 +32,7 @@ pub(super) fn unique_names<'a>(items: impl IntoIterator<Item = (Option<&'a str>,
 }
 
 /// The first few names, and how many more there are.
-pub(super) fn listed(names: &[impl AsRef<str>]) -> String {
+pub(crate) fn listed(names: &[impl AsRef<str>]) -> String {
     let shown: Vec<&str> = names.iter().take(LISTED_NAMES).map(AsRef::as_ref).collect();
     match names.len() - shown.len() {
         0 => shown.join(", "),

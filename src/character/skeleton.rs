@@ -1,4 +1,4 @@
-use glam::{Affine3A, Quat, Vec3};
+use glam::{Affine3A, Mat3A, Quat, Vec3};
 
 /// A scale, then a rotation, then a translation.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -14,6 +14,16 @@ pub struct Transform {
 impl Transform {
     /// The transform that changes nothing.
     pub const IDENTITY: Self = Self { translation: Vec3::ZERO, rotation: Quat::IDENTITY, scale: Vec3::ONE };
+
+    /// The nearest to a matrix, which loses any shear. A mirror is taken to have flipped X.
+    pub(crate) fn from_affine(matrix: Affine3A) -> Self {
+        let axes = [matrix.x_axis, matrix.y_axis, matrix.z_axis];
+        let mirror = if matrix.matrix3.determinant() < 0.0 { -1.0 } else { 1.0 };
+        let scale = Vec3::from(axes.map(|axis| axis.length())) * Vec3::new(mirror, 1.0, 1.0);
+        let unit = Mat3A::from_cols(axes[0] / scale.x, axes[1] / scale.y, axes[2] / scale.z);
+        let rotation = Some(Quat::from_mat3a(&unit).normalize()).filter(|rotation| rotation.is_finite());
+        Self { translation: matrix.translation.into(), rotation: rotation.unwrap_or_default(), scale }
+    }
 
     /// The same transform as a matrix.
     pub fn to_affine(self) -> Affine3A {

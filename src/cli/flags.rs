@@ -230,6 +230,7 @@ impl OutputFlags {
             outcomes: self.outcomes.clone(),
             report: self.report.clone(),
             command: Some(own_command()),
+            bake: None,
             style: self.style.style(),
         })
     }

@@ -10,7 +10,7 @@ use crate::scene::cast::{Actor, extension_of, is_built_in};
 
 #[derive(clap::Args)]
 pub(super) struct Arguments {
-    /// A .glb, .gltf, .vrm or .vrma file, builtin:mannequin or builtin:reference
+    /// A .glb, .gltf, .vrm, .vrma, .fbx, .rdl or MJCF .xml file, builtin:mannequin or builtin:reference
     file: PathBuf,
     /// Metres in one unit of the file, where the guess is wrong
     #[arg(long, value_name = "M")]
@@ -19,7 +19,9 @@ pub(super) struct Arguments {
 
 pub(super) fn execute(arguments: &Arguments, console: Console) -> Result<Status> {
     let name = arguments.file.to_string_lossy();
-    let summary = if is_built_in(&name) {
+    let summary = if is_built_in(&name)
+        || matches!(extension_of(&arguments.file).as_str(), "rdl" | "rlx" | "xml" | "mjcf")
+    {
         let actor = Actor::load(&name, Path::new(""), arguments.unit_scale)?;
         let [low, high] = actor.rig.bounds();
         let summary = actor.character.summary();

@@ -1,6 +1,7 @@
 //! The command line: one thin file per command.
 
 mod adapters;
+mod bake_flags;
 mod bench;
 mod check;
 mod compare;

@@ -1,15 +1,17 @@
 use std::path::PathBuf;
 
 use super::Status;
+use super::bake_flags::BakeFlags;
 use super::console::Console;
 use super::flags::{GpuFlags, OutputFlags, SceneFlags};
 use super::summary;
 use crate::io::Result;
+use crate::run::Outputs;
 use crate::scene::Scene;
 
 #[derive(clap::Args)]
 pub(super) struct Arguments {
-    /// A scene (.toml), a character (.glb, .gltf, .vrm), builtin:mannequin or builtin:reference [default: the built-in scene]
+    /// A scene (.toml), a character (.glb, .gltf, .vrm, .fbx), a rig (.rdl), an MJCF model (.xml), builtin:mannequin or builtin:reference [default: the built-in scene]
     input: Option<PathBuf>,
     /// Simulated time, in place of the scene's
     #[arg(long, value_name = "S", help_heading = "Scene")]
@@ -22,6 +24,8 @@ pub(super) struct Arguments {
     #[command(flatten)]
     output: OutputFlags,
     #[command(flatten)]
+    bake: BakeFlags,
+    #[command(flatten)]
     gpu: GpuFlags,
 }
 
@@ -30,7 +34,7 @@ pub(super) fn execute(arguments: &Arguments, console: Console) -> Result<Status>
     arguments.seconds.map(|seconds| scene.set_value("seconds", seconds)).transpose()?;
     arguments.seed.map(|seed| scene.set_value("seed", seed)).transpose()?;
     arguments.scene.apply(&mut scene)?;
-    let outputs = arguments.output.outputs()?;
+    let outputs = Outputs { bake: arguments.bake.bake()?, ..arguments.output.outputs()? };
     let cast = scene.cast()?;
     console.warn(&cast.warnings());
     let gpu = arguments.gpu.open()?;

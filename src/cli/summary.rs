@@ -130,5 +130,6 @@ pub(super) fn written(outputs: &Outputs) -> Vec<String> {
         _ => format!("wrote {}", path.display()),
     });
     let files = [&outputs.image, &outputs.poses, &outputs.outcomes, &outputs.report].into_iter().flatten();
+    let files = files.chain(outputs.bake.as_ref().map(|bake| &bake.path));
     files.map(|path| format!("wrote {}", path.display())).chain(film).collect()
 }

@@ -1,5 +1,6 @@
 //! Files made from a simulation.
 
+mod bake;
 mod film;
 mod html;
 mod outcomes;
@@ -7,12 +8,16 @@ mod picture;
 mod plot;
 #[cfg(feature = "window")]
 mod pose_reader;
+mod pose_names;
 mod poses;
 
+pub(crate) use bake::Baker;
+pub use bake::{Bake, BakeLayout};
 pub(crate) use film::{FilmFile, FilmFormat, numbered};
 pub(crate) use html::{Page, Photo, escaped, short};
 pub(crate) use outcomes::write_outcomes;
 pub(crate) use plot::{Plot, Series};
 #[cfg(feature = "window")]
-pub(crate) use pose_reader::{PoseNames, PoseReader};
+pub(crate) use pose_reader::PoseReader;
+pub(crate) use pose_names::PoseNames;
 pub(crate) use poses::PoseFile;

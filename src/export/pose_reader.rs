@@ -101,36 +101,3 @@ fn header(file: &mut impl Read) -> Option<(u64, [usize; 3])> {
         })
 }
 
-/// What is needed of the names beside a pose file.
-#[derive(serde::Deserialize)]
-pub(crate) struct PoseNames {
-    pub(crate) scene: Option<crate::scene::Recipe>,
-    step_hz: f32,
-    pose_every: u32,
-    pub(crate) rigs: Vec<RigNames>,
-    pub(crate) ragdolls: Vec<usize>,
-}
-
-#[derive(serde::Deserialize)]
-pub(crate) struct RigNames {
-    pub(crate) bones: Vec<String>,
-}
-
-impl PoseNames {
-    pub(crate) fn read(poses: &Path) -> Result<Self> {
-        let path = poses.with_extension("json");
-        let names: Self = serde_json::from_str(&crate::io::read_text(&path)?)
-            .map_err(|error| Error::input(error.to_string()).in_file(&path))?;
-        if names.ragdolls.iter().any(|&rig| rig >= names.rigs.len()) || !names.seconds_per_frame().is_normal()
-        {
-            return Err(
-                Error::input("a ragdoll's rig, or the rate of the frames, is out of range").in_file(&path)
-            );
-        }
-        Ok(names)
-    }
-
-    pub(crate) fn seconds_per_frame(&self) -> f32 {
-        self.pose_every as f32 / self.step_hz.abs()
-    }
-}

@@ -96,6 +96,16 @@ impl AtomicFile {
         self.writer.get_ref().path()
     }
 
+    /// A file with no name, on the same disk, that is gone when it is dropped.
+    pub(crate) fn scratch(&self) -> Result<fs::File> {
+        tempfile::tempfile_in(self.temporary_path().parent().unwrap_or(Path::new(".")))
+            .map_err(|error| self.failure(&error))
+    }
+
+    pub(crate) fn failure(&self, error: &io::Error) -> Error {
+        write_failure(&self.target, error)
+    }
+
     pub(crate) fn write(&mut self, bytes: &[u8]) -> Result<()> {
         self.writer.write_all(bytes).map_err(|error| write_failure(&self.target, &error))
     }

@@ -4,10 +4,12 @@ mod error;
 mod files;
 pub(crate) mod gltf;
 mod names;
+mod paths;
 mod ranges;
 pub(crate) mod xml;
 
 pub use error::{Error, ErrorKind, Result};
 pub(crate) use files::{AtomicFile, read_bytes, read_text};
 pub(crate) use names::{find_by_name, nearest_name};
+pub(crate) use paths::{extension_of, is_same_file, named_file};
 pub(crate) use ranges::check_range;

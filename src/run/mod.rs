@@ -16,6 +16,7 @@ mod report;
 pub(crate) mod suite;
 mod suspect;
 
+pub use crate::export::{Bake, BakeLayout};
 pub use bench::{BenchOptions, BenchReport, Spread, StepTimes, bench};
 pub use check::{RigReport, check};
 #[cfg(feature = "cli")]

@@ -6,8 +6,8 @@ use std::time::Duration;
 use super::director::Director;
 use super::film::Film;
 use super::report::Report;
-use crate::export::{PoseFile, write_outcomes};
-use crate::io::{AtomicFile, Result, check_range};
+use crate::export::{Bake, Baker, PoseFile, PoseNames, write_outcomes};
+use crate::io::{AtomicFile, Error, Result, check_range, is_same_file};
 use crate::render::{Renderer, Style};
 use crate::scene::Cast;
 use crate::sim::World;
@@ -16,7 +16,8 @@ use crate::sim::World;
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Outputs {
-    /// A NumPy file of every bone's pose: float32 `[frames, ragdolls, bodies, 7]`.
+    /// A NumPy file of every bone's pose: float32 `[frames, ragdolls, bodies, 7]`. The bones' names go into a JSON
+    /// file beside it.
     pub poses: Option<PathBuf>,
     /// Steps between its frames.
     pub pose_every: u32,
@@ -36,6 +37,8 @@ pub struct Outputs {
     pub report: Option<PathBuf>,
     /// The command that the page gives for repeating the run.
     pub command: Option<String>,
+    /// A glTF file of the animation.
+    pub bake: Option<Bake>,
     /// How pictures and films are drawn.
     pub style: Style,
 }
@@ -53,6 +56,7 @@ impl Default for Outputs {
             outcomes: None,
             report: None,
             command: None,
+            bake: None,
             style: Style::default(),
         }
     }
@@ -88,7 +92,16 @@ impl Outputs {
         if let Some(path) = &self.poses {
             let (first, every) = (world.steps(), self.pose_every);
             let file = PoseFile::create(path, world, last / every - first / every)?;
-            opened.push(Box::new(Poses { file, first, every }));
+            let names = PoseNames::stage(path, world, every, cast.map(|cast| cast.scene.recipe()))?;
+            opened.push(Box::new(Poses { file, names, first, every }));
+        }
+        if let Some(bake) = &self.bake {
+            if cast.is_some_and(|cast| cast.scene.files().iter().any(|input| is_same_file(input, &bake.path)))
+            {
+                return Err(Error::input("is read by the scene, and would be lost; give another name")
+                    .in_file(&bake.path));
+            }
+            opened.push(Box::new(Baker::new(bake, world, last)?));
         }
         if let Some(path) = &self.image {
             let ([width, height], file) = (self.image_size, AtomicFile::create(path)?);
@@ -112,6 +125,7 @@ impl Outputs {
 
 struct Poses {
     file: PoseFile,
+    names: AtomicFile,
     /// The step that the run starts from.
     first: u32,
     every: u32,
@@ -133,7 +147,22 @@ impl Output for Poses {
                 "the poses have no frames: the first is due at step {due}, and the run ended at {last}"
             ));
         }
-        self.file.finish()
+        self.file.finish()?;
+        self.names.commit()
+    }
+}
+
+impl Output for Baker {
+    fn is_due(&self, step: u32) -> bool {
+        Baker::is_due(self, step)
+    }
+
+    fn record(&mut self, world: &mut World) -> Result<()> {
+        Baker::record(self, world)
+    }
+
+    fn finish(self: Box<Self>, world: &mut World, report: &mut Report) -> Result<()> {
+        Baker::finish(*self, world).map(|warnings| report.warnings.extend(warnings))
     }
 }
 

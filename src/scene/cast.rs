@@ -4,16 +4,17 @@ use std::path::{Path, PathBuf};
 
 use glam::Vec3;
 
-use crate::character::{Bone, Character, LoadOptions, Skeleton, Transform};
+use crate::character::{Character, LoadOptions};
 use crate::geometry::Pose;
-use crate::io::{Error, Result, find_by_name};
-use crate::rig::{Body, FitOptions, Poser, Rig, RigFile};
+pub(crate) use crate::io::extension_of;
+use crate::io::{Error, Result, find_by_name, is_same_file};
+use crate::rig::{FitOptions, Poser, Rig, RigFile};
 
 pub(crate) const MANNEQUIN: &str = "builtin:mannequin";
 pub(super) const ALREADY_IN_METRES: &str =
     "a built-in character is in metres already; a crowd's `scale` resizes it";
 const REFERENCE: &str = "builtin:reference";
-const CHARACTER_EXTENSIONS: [&str; 4] = ["glb", "gltf", "vrm", "vrma"];
+const CHARACTER_EXTENSIONS: [&str; 7] = ["glb", "gltf", "vrm", "vrma", "fbx", "xml", "mjcf"];
 
 /// A character with its rig.
 pub(crate) struct Actor {
@@ -29,16 +30,8 @@ pub(crate) fn is_built_in(name: &str) -> bool {
     name.starts_with("builtin:")
 }
 
-pub(crate) fn extension_of(path: &Path) -> String {
-    path.extension().unwrap_or_default().to_string_lossy().to_lowercase()
-}
-
 fn is_rig_file(path: &Path) -> bool {
     matches!(extension_of(path).as_str(), "rdl" | "rlx")
-}
-
-fn is_same_file(a: &Path, b: &Path) -> bool {
-    a.canonicalize().is_ok_and(|a| b.canonicalize().is_ok_and(|b| a == b))
 }
 
 /// `NAME_LOD1.glb`, if it is beside `NAME.glb`.
@@ -54,7 +47,8 @@ pub(super) fn resolve(name: &str, folder: &Path) -> PathBuf {
     if as_written.exists() { as_written } else { folder.join(name.replace('\\', "/")) }
 }
 
-pub(super) fn load_character(name: &str, folder: &Path, unit_scale: Option<f32>) -> Result<Character> {
+/// A file that has a rig of its own gives that too.
+fn load_character(name: &str, folder: &Path, unit_scale: Option<f32>) -> Result<(Character, Option<Rig>)> {
     let path = resolve(name, folder);
     if path.is_file() && !CHARACTER_EXTENSIONS.contains(&extension_of(&path).as_str()) {
         return Err(Error::input(
@@ -63,32 +57,11 @@ pub(super) fn load_character(name: &str, folder: &Path, unit_scale: Option<f32>)
         )
         .in_file(path));
     }
-    let mut character = Character::load_with(&path, &LoadOptions { unit_scale })?;
+    let (mut character, rig) = Rig::import(&path, &LoadOptions { unit_scale })?;
     for warning in &mut character.warnings {
         *warning = format!("{}: {warning}", path.display());
     }
-    Ok(character)
-}
-
-/// A skeleton for a rig that has no character: a bone for each body, under the body that it is jointed to.
-fn character_of(rig: &Rig) -> Character {
-    let bone = |(index, body): (usize, &Body)| {
-        let parent = rig
-            .joints
-            .iter()
-            .find(|joint| joint.child == index && joint.parent < index)
-            .map(|joint| joint.parent);
-        let local = parent.map_or(Pose::IDENTITY, |parent| rig.bodies[parent].rest.inverse()) * body.rest;
-        Bone::new(
-            &body.bone,
-            parent,
-            Transform { translation: local.position, rotation: local.rotation, scale: Vec3::ONE },
-        )
-    };
-    Character {
-        skeleton: Skeleton { bones: rig.bodies.iter().enumerate().map(bone).collect() },
-        ..Character::default()
-    }
+    Ok((character, rig))
 }
 
 impl Actor {
@@ -140,10 +113,11 @@ impl Actor {
             return Ok(Self { file: RigFile::default().with_character(name), ..actor });
         }
         let path = resolve(name, folder);
-        let mut actor = Self::new(load_character(name, folder, unit_scale)?, Rig::default());
+        let (character, rig) = load_character(name, folder, unit_scale)?;
+        let mut actor = Self::new(character, rig.unwrap_or_default());
         if let Some(simpler) = simpler_twin(&path) {
             let scale = Some(actor.character.unit_scale);
-            let mut corpse = load_character(&simpler.to_string_lossy(), Path::new(""), scale)?;
+            let (mut corpse, _) = load_character(&simpler.to_string_lossy(), Path::new(""), scale)?;
             actor.character.warnings.append(&mut corpse.warnings);
             actor.corpse = Some(corpse);
         }
@@ -179,7 +153,7 @@ impl Actor {
     }
 
     pub(super) fn of_rig(rig: Rig) -> Self {
-        Self::new(character_of(&rig), rig)
+        Self::new(rig.bare_character(), rig)
     }
 
     /// Writes the rig in the format that the extension names, and returns what that cannot hold.
@@ -191,7 +165,7 @@ impl Actor {
             );
         }
         if !is_rig_file(path) {
-            return Err(Error::input("a rig is written as .rdl").in_file(path));
+            return self.rig.export(Some(&self.character), path);
         }
         let mut file = self.file.clone();
         file.rig = self.rig.clone();

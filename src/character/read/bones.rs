@@ -1,6 +1,6 @@
 //! Which nodes become bones.
 
-use glam::{Affine3A, Mat3A, Quat, Vec3};
+use glam::Affine3A;
 
 use super::clips::property_named;
 use super::vrm::Humanoid;
@@ -102,10 +102,5 @@ fn rest_transform(node: &json::Node, local: Affine3A) -> Transform {
         let (scale, rotation, translation) = NodeTree::stated_parts(node);
         return Transform { translation, rotation, scale };
     }
-    let axes = [local.x_axis, local.y_axis, local.z_axis];
-    let mirror = if local.matrix3.determinant() < 0.0 { -1.0 } else { 1.0 };
-    let scale = Vec3::from(axes.map(|axis| axis.length())) * Vec3::new(mirror, 1.0, 1.0);
-    let unit = Mat3A::from_cols(axes[0] / scale.x, axes[1] / scale.y, axes[2] / scale.z);
-    let rotation = Some(Quat::from_mat3a(&unit).normalize()).filter(|rotation| rotation.is_finite());
-    Transform { translation: local.translation.into(), rotation: rotation.unwrap_or_default(), scale }
+    Transform::from_affine(local)
 }

@@ -13,14 +13,14 @@ use crate::io::gltf::{Gltf, Looks, Primitive, item, place};
 use crate::io::{Error, Result};
 
 /// What all the images of a file may decode to.
-const MOST_PIXELS: u64 = 1 << 28;
+pub(super) const MOST_PIXELS: u64 = 1 << 28;
 /// What stands in for a texture that cannot be read.
-const PLAIN_GREY: Vec4 = Vec4::new(0.5, 0.5, 0.5, 1.0);
+pub(super) const PLAIN_GREY: Vec4 = Vec4::new(0.5, 0.5, 0.5, 1.0);
 
 // The codes of OpenGL, which glTF uses.
-const NEAREST: u64 = 9728;
-const CLAMP_TO_EDGE: u64 = 33071;
-const MIRRORED_REPEAT: u64 = 33648;
+pub(in crate::character) const NEAREST: u64 = 9728;
+pub(in crate::character) const CLAMP_TO_EDGE: u64 = 33071;
+pub(in crate::character) const MIRRORED_REPEAT: u64 = 33648;
 
 /// A material, and how its texture coordinates are made from a primitive's.
 #[derive(Clone)]
@@ -146,14 +146,15 @@ impl<'a> Materials<'a> {
     fn read_image(&mut self, index: usize) -> Result<Image> {
         let json = entry(&self.gltf.document.images, "image", index)?;
         let bytes = self.gltf.attachment(json["uri"].as_str(), field(json, "bufferView")?)?;
-        self.pixels_left = (self.pixels_left.checked_sub(Image::measure(&bytes)?.1)).ok_or_else(|| {
-            Error::input(format!(
-                "would take the file's images past {} million pixels",
-                MOST_PIXELS / 1_000_000
-            ))
-        })?;
-        Image::decode(bytes)
+        decode_within(bytes, &mut self.pixels_left)
     }
+}
+
+pub(super) fn decode_within(bytes: Vec<u8>, pixels_left: &mut u64) -> Result<Image> {
+    *pixels_left = pixels_left.checked_sub(Image::measure(&bytes)?.1).ok_or_else(|| {
+        Error::input(format!("would take the file's images past {} million pixels", MOST_PIXELS / 1_000_000))
+    })?;
+    Image::decode(bytes)
 }
 
 fn entry<'a>(list: &'a Value, kind: &str, index: usize) -> Result<&'a Value> {

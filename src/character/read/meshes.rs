@@ -161,7 +161,7 @@ fn checked_influence(joint: u32, weight: f32, bindings: &[Binding]) -> Result<In
 }
 
 /// A mirroring transform turns a surface inside out, and this turns it back.
-fn turn_mirrored_triangles(mesh: &mut Mesh, rest: &[Affine3A]) {
+pub(in crate::character) fn turn_mirrored_triangles(mesh: &mut Mesh, rest: &[Affine3A]) {
     let handedness: Vec<f32> = mesh
         .bindings
         .iter()

@@ -1,7 +1,9 @@
-//! Characters from glTF, VRM and VRM Animation files.
+//! Characters from glTF, VRM, VRM Animation and FBX files.
 
 mod bones;
 mod clips;
+#[cfg(feature = "fbx")]
+mod fbx;
 mod markers;
 mod materials;
 mod meshes;
@@ -12,14 +14,17 @@ use std::path::Path;
 
 use super::{Character, Summary};
 use crate::io::gltf::{Document, Gltf, NodeTree};
-use crate::io::{Error, Result, check_range};
+use crate::io::{Error, Result, check_range, extension_of};
 use bones::Bones;
+pub(super) use materials::{CLAMP_TO_EDGE, MIRRORED_REPEAT, NEAREST};
+pub(super) use meshes::turn_mirrored_triangles;
 
 /// How [`Character::load_with`] reads a file.
 #[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct LoadOptions {
     /// Metres for each unit of the file. By default 1, or a guess if that gives under 5 cm or over 20 m.
+    /// An FBX file states its unit, and this multiplies that.
     pub unit_scale: Option<f32>,
 }
 
@@ -30,10 +35,14 @@ impl LoadOptions {
         self.unit_scale = unit_scale.into();
         self
     }
+
+    pub(crate) fn validate(&self) -> Result<()> {
+        self.unit_scale.map_or(Ok(()), |scale| check_range("unit_scale", scale, units::UNIT_SCALES))
+    }
 }
 
 impl Character {
-    /// Reads a `.glb`, `.gltf`, `.vrm` or `.vrma` file. The format is told from the content, not the name.
+    /// Reads a `.glb`, `.gltf`, `.vrm`, `.vrma` or `.fbx` file. Only FBX is told by its name; the rest, by content.
     pub fn load(path: impl AsRef<Path>) -> Result<Self> {
         Self::load_with(path, &LoadOptions::default())
     }
@@ -41,10 +50,12 @@ impl Character {
     /// Like [`Self::load`], with options.
     pub fn load_with(path: impl AsRef<Path>, options: &LoadOptions) -> Result<Self> {
         let path = path.as_ref();
-        match read(path, options)? {
-            Contents::Character(character) => Ok(character),
-            Contents::Scenery(scenery) => Err(no_skeleton(&scenery).in_file(path)),
-        }
+        read(path, options)?.character().map_err(|error| error.in_file(path))
+    }
+
+    /// From a file that is open already.
+    pub(crate) fn of_gltf(gltf: &Gltf, path: &Path, options: &LoadOptions) -> Result<Self> {
+        read_gltf(gltf, path)?.in_metres(options)?.character()
     }
 }
 
@@ -75,15 +86,42 @@ enum Contents {
     Scenery(Character),
 }
 
-fn read(path: &Path, options: &LoadOptions) -> Result<Contents> {
-    if let Some(scale) = options.unit_scale {
-        check_range("unit_scale", scale, units::UNIT_SCALES)?;
+impl Contents {
+    fn in_metres(mut self, options: &LoadOptions) -> Result<Self> {
+        match &mut self {
+            Self::Character(character) => units::convert_to_metres(character, options.unit_scale)?,
+            // Only a character has a size that its unit can be guessed from.
+            Self::Scenery(scenery) => units::convert_to_metres(scenery, options.unit_scale.or(Some(1.0)))?,
+        }
+        Ok(self)
     }
-    let stem = path.file_stem().unwrap_or_default().to_string_lossy();
-    read_contents(&Gltf::open(path)?, &stem, options).map_err(|error| error.in_file(path))
+
+    fn character(self) -> Result<Character> {
+        match self {
+            Self::Character(character) => Ok(character),
+            Self::Scenery(scenery) => Err(no_skeleton(&scenery)),
+        }
+    }
 }
 
-fn read_contents(gltf: &Gltf, file_stem: &str, options: &LoadOptions) -> Result<Contents> {
+pub(crate) fn is_fbx(path: &Path) -> bool {
+    extension_of(path) == "fbx"
+}
+
+fn read(path: &Path, options: &LoadOptions) -> Result<Contents> {
+    options.validate()?;
+    let contents = match is_fbx(path) {
+        #[cfg(feature = "fbx")]
+        true => fbx::read(path),
+        #[cfg(not(feature = "fbx"))]
+        true => Err(Error::input("is FBX, and this build of throng lacks the `fbx` feature")),
+        false => read_gltf(&Gltf::open(path)?, path),
+    };
+    contents.and_then(|contents| contents.in_metres(options)).map_err(|error| error.in_file(path))
+}
+
+fn read_gltf(gltf: &Gltf, path: &Path) -> Result<Contents> {
+    let file_stem = &path.file_stem().unwrap_or_default().to_string_lossy();
     let document: &Document = &gltf.document;
     let tree = NodeTree::new(document)?;
     let humanoid = vrm::Humanoid::read(document)?;
@@ -99,8 +137,6 @@ fn read_contents(gltf: &Gltf, file_stem: &str, options: &LoadOptions) -> Result<
     if !is_scenery {
         character.adopt_markers(nodes);
     }
-    // Only a character has a size that its unit can be guessed from.
-    units::convert_to_metres(&mut character, options.unit_scale.or(is_scenery.then_some(1.0)))?;
     Ok(if is_scenery { Contents::Scenery(character) } else { Contents::Character(character) })
 }
 

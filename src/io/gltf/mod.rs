@@ -14,6 +14,7 @@ mod meshopt;
 mod nodes;
 mod primitive;
 mod uri;
+mod write;
 
 use std::cell::{Cell, OnceCell};
 use std::path::{Path, PathBuf};
@@ -24,6 +25,7 @@ pub(crate) use gltf::json;
 pub(crate) use looks::Looks;
 pub(crate) use nodes::NodeTree;
 pub(crate) use primitive::Primitive;
+pub(crate) use write::{GltfWriter, MAX_GLB_BYTES, Use};
 
 use super::{Error, Result, read_bytes};
 

@@ -11,7 +11,7 @@ use percent_encoding::percent_decode_str;
 
 use super::document::MESHOPT;
 use super::json;
-use crate::io::{Error, Result, read_bytes};
+use crate::io::{Error, Result, named_file, read_bytes};
 
 const BASE64: GeneralPurpose = GeneralPurpose::new(
     &base64::alphabet::STANDARD,
@@ -57,7 +57,7 @@ pub(super) fn load(uri: &str, folder: &Path, files: &mut HashMap<PathBuf, Bytes>
     if uri.get(..5).is_some_and(|scheme| scheme.eq_ignore_ascii_case("data:")) {
         return decode_data(uri).map(Rc::new);
     }
-    load_file(&resolve(uri, folder)?, files)
+    load_file(&named_file(uri, folder)?, files)
 }
 
 /// Whether a buffer only stands in for what meshopt decodes.
@@ -76,28 +76,10 @@ fn decode_data(uri: &str) -> Result<Vec<u8>> {
     BASE64.decode(data).map_err(|error| Error::input(format!("its data URI is not base64: {error}")))
 }
 
-fn resolve(uri: &str, folder: &Path) -> Result<PathBuf> {
-    let beside = |path: &str| {
-        let path = path.replace('\\', "/");
-        // A colon marks a scheme or a drive.
-        let is_relative = !path.starts_with('/') && !path.contains(':');
-        is_relative.then(|| folder.join(path))
-    };
-    let decoded = beside(&percent_decode_str(uri).decode_utf8_lossy()).ok_or_else(|| {
-        Error::input(format!("its URI `{uri}` is not a relative path; only those and data URIs are read"))
-    })?;
-    // Some exporters do not encode a percent sign in a file's name.
-    Ok(beside(uri).filter(|literal| !decoded.exists() && literal.exists()).unwrap_or(decoded))
-}
-
 fn load_file(path: &Path, files: &mut HashMap<PathBuf, Bytes>) -> Result<Bytes> {
     let identity = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
     if let Some(bytes) = files.get(&identity) {
         return Ok(bytes.clone());
-    }
-    // The kernel's pseudo-files pass for empty regular ones, and reading one may never end.
-    if fs::metadata(path).is_ok_and(|metadata| metadata.is_file() && metadata.len() == 0) {
-        return Err(Error::input("is empty").in_file(path));
     }
     let bytes = Rc::new(read_bytes(path)?);
     files.insert(identity, bytes.clone());

@@ -6,6 +6,11 @@ mod write;
 
 pub(crate) use numbers::{number_text, numbers_text, parse_array, parse_numbers};
 
+pub(crate) use read::{MAX_DEPTH, MAX_NODES};
+
+use std::path::Path;
+use std::sync::Arc;
+
 use super::Error;
 
 /// An element, with all that is inside it.
@@ -16,6 +21,8 @@ pub(crate) struct Element {
     pub(crate) children: Vec<Element>,
     /// Where it starts, from 1. An element that was made in code has 0.
     pub(crate) line: usize,
+    /// The file that it came from, if another one included that.
+    pub(crate) file: Option<Arc<Path>>,
     /// Whether it holds any text beside its children. No format here has a use for that.
     pub(crate) has_text: bool,
     /// The comments just before it.
@@ -58,7 +65,8 @@ impl Element {
 
     /// Places an error at this element.
     pub(crate) fn locate(&self, error: Error) -> Error {
-        error.at(format!("line {}: <{}>", self.line, self.name))
+        let error = error.at(format!("line {}: <{}>", self.line, self.name));
+        self.file.iter().fold(error, Error::in_file)
     }
 
     pub(crate) fn error(&self, cause: impl Into<String>) -> Error {

@@ -9,8 +9,8 @@ use super::Element;
 use crate::io::{Error, Result};
 
 /// A chain of as many bodies as a rig can have is a little over 256 deep in MJCF.
-const MAX_DEPTH: usize = 300;
-const MAX_NODES: usize = 200_000;
+pub(crate) const MAX_DEPTH: usize = 300;
+pub(crate) const MAX_NODES: usize = 200_000;
 const MAX_ATTRIBUTES: usize = 100;
 
 impl Element {

@@ -86,7 +86,7 @@ impl Rig {
     }
 }
 
-fn has_moved(old: Pose, new: Pose) -> bool {
+pub(super) fn has_moved(old: Pose, new: Pose) -> bool {
     let is_near = |rotation| old.rotation.abs_diff_eq(rotation, UNMOVED);
     !old.position.abs_diff_eq(new.position, UNMOVED) || !(is_near(new.rotation) || is_near(-new.rotation))
 }

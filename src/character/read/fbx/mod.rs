@@ -1,0 +1,200 @@
+//! Characters and clips from FBX files, through ufbx, in metres with Y up.
+
+mod clips;
+mod materials;
+mod meshes;
+
+use std::path::Path;
+
+use glam::{Affine3A, Quat, Vec3, Vec4};
+use serde_json::Value;
+
+use super::Contents;
+use crate::character::markers::{self, bone_of};
+use crate::character::{Bone, Character, Skeleton, Transform, unique_names};
+use crate::io::{Error, Result, read_bytes};
+
+/// What ufbx may allocate for each byte of a file, which may be compressed, and beyond that.
+const MEMORY_PER_BYTE: usize = 256;
+const SPARE_MEMORY: usize = 64 << 20;
+const MAX_DEPTH: u32 = 4096;
+
+/// The nodes of a file, and which of them are bones. Lists are indexed by a node's `typed_id`.
+struct Tree<'a> {
+    /// Parents first.
+    nodes: Vec<&'a ufbx::Node>,
+    /// In model space, at rest.
+    placed: Vec<Affine3A>,
+    /// Whether that is not the pose that the node was saved in.
+    is_rebound: Vec<bool>,
+    bone_of: Vec<Option<usize>>,
+    /// Whether the file has bones. Otherwise every node is taken for one.
+    is_declared: bool,
+}
+
+pub(super) fn read(path: &Path) -> Result<Contents> {
+    let bytes = read_bytes(path)?;
+    let memory = SPARE_MEMORY.saturating_add(MEMORY_PER_BYTE.saturating_mul(bytes.len()));
+    let scene = load(&bytes, memory)?;
+    let (tree, skeleton) = Tree::new(&scene);
+    let mut character = Character { skeleton, ..Character::default() };
+    meshes::read(&tree, path.parent().unwrap_or(Path::new("")), memory, &mut character)?;
+    let stem = path.file_stem().unwrap_or_default().to_string_lossy();
+    character.clips = clips::read(&scene, &tree, &stem, memory)?;
+    if character.skeleton.bones.is_empty() || !tree.is_declared && !character.meshes.is_empty() {
+        return Ok(Contents::Scenery(character));
+    }
+    let nodes = tree.nodes.iter().map(|node| tree.marker(node, &character.skeleton)).collect();
+    character.adopt_markers(nodes);
+    Ok(Contents::Character(character))
+}
+
+fn allocator(memory_limit: usize) -> ufbx::AllocatorOpts {
+    ufbx::AllocatorOpts { memory_limit, ..Default::default() }
+}
+
+fn load(bytes: &[u8], memory: usize) -> Result<ufbx::SceneRoot> {
+    if bytes.starts_with(b"version https://git-lfs") {
+        return Err(Error::input("is a Git LFS pointer, not the file itself; run `git lfs pull`"));
+    }
+    let options = ufbx::LoadOpts {
+        temp_allocator: allocator(memory),
+        result_allocator: allocator(memory),
+        file_format: ufbx::FileFormat::Fbx,
+        node_depth_limit: MAX_DEPTH,
+        index_error_handling: ufbx::IndexErrorHandling::AbortLoading,
+        clean_skin_weights: true,
+        inherit_mode_handling: ufbx::InheritModeHandling::Compensate,
+        space_conversion: ufbx::SpaceConversion::AdjustTransforms,
+        handedness_conversion_axis: ufbx::MirrorAxis::X,
+        target_axes: ufbx::CoordinateAxes::right_handed_y_up(),
+        target_unit_meters: 1.0,
+        ..Default::default()
+    };
+    let text = bytes.strip_prefix(b"\xEF\xBB\xBF").unwrap_or(bytes);
+    ufbx::load_memory(text, options).map_err(|error| failure("is not FBX that can be read", &error))
+}
+
+fn failure(what: &str, error: &ufbx::Error) -> Error {
+    Error::input(format!("{what}: {}", error.description.to_lowercase()))
+}
+
+impl<'a> Tree<'a> {
+    fn new(scene: &'a ufbx::Scene) -> (Self, Skeleton) {
+        let count = scene.nodes.len();
+        let mut nodes: Vec<&ufbx::Node> = Vec::with_capacity(count);
+        let mut waiting: Vec<&ufbx::Node> = vec![&scene.root_node];
+        while let Some(node) = waiting.pop() {
+            nodes.extend((!node.is_root).then_some(node));
+            waiting.extend(node.children.iter().rev().map(|child| &**child));
+        }
+        // A file is saved in whatever pose was showing. If that is a frame of a take, the bind pose is the rest pose.
+        let is_animated = clips::is_saved_in_a_take(scene);
+        let mut bound: Vec<Option<Affine3A>> = vec![None; count];
+        for cluster in &scene.skin_clusters {
+            let pose = Some(affine(&cluster.bind_to_world)).filter(|pose| is_animated && pose.inverse().is_finite());
+            cluster.bone_node.iter().for_each(|bone| bound[id(bone)] = bound[id(bone)].or(pose));
+        }
+        let mut is_bone: Vec<bool> = vec![false; count];
+        scene
+            .skin_clusters
+            .iter()
+            .flat_map(|cluster| &cluster.bone_node)
+            .for_each(|bone| is_bone[id(bone)] = true);
+        nodes.iter().for_each(|node| is_bone[id(node)] |= node.bone.is_some());
+        let is_declared = is_bone.contains(&true);
+        for node in nodes.iter().rev() {
+            is_bone[id(node)] |= !is_declared;
+            parent(node).into_iter().for_each(|parent| is_bone[parent] |= is_bone[id(node)]);
+        }
+        let named = nodes.iter().filter(|node| is_bone[id(node)]);
+        let mut names =
+            unique_names(named.map(|node| (Some(&*node.element.name), format!("node_{}", id(node)))))
+                .into_iter();
+        let (mut placed, mut is_rebound) = (vec![Affine3A::IDENTITY; count], vec![false; count]);
+        let (mut bone_of, mut bones) = (vec![None; count], Vec::new());
+        for node in &nodes {
+            let (above, saved) =
+                (parent(node).map_or(Affine3A::IDENTITY, |at| placed[at]), transform(&node.local_transform));
+            let local = bound[id(node)].map(|pose| above.inverse() * pose).filter(|local| local.is_finite());
+            let rebound =
+                local.filter(|local| !local.abs_diff_eq(saved.to_affine(), 1e-4)).map(Transform::from_affine);
+            let rest = rebound.unwrap_or(saved);
+            (placed[id(node)], is_rebound[id(node)]) = (above * rest.to_affine(), rebound.is_some());
+            if is_bone[id(node)] {
+                bone_of[id(node)] = Some(bones.len());
+                bones.push(Bone::new(
+                    names.next().unwrap_or_default(),
+                    parent(node).and_then(|at| bone_of[at]),
+                    rest,
+                ));
+            }
+        }
+        (Self { nodes, placed, is_rebound, bone_of, is_declared }, Skeleton { bones })
+    }
+
+    /// A node's custom properties stand for glTF's extras.
+    fn marker(&self, node: &ufbx::Node, skeleton: &Skeleton) -> markers::Node {
+        let bone = self.bone_of[id(node)];
+        let name =
+            bone.map_or_else(|| node.element.name.to_string(), |bone| skeleton.bones[bone].name.clone());
+        let value = |property: &ufbx::Prop| match property.type_ {
+            ufbx::PropType::String => Value::from(&*property.value_str),
+            ufbx::PropType::Vector | ufbx::PropType::Color => {
+                vector4(property.value_vec4).to_array()[..3].into()
+            }
+            _ => property.value_vec4.x.into(),
+        };
+        let own =
+            node.element.props.props.iter().filter(|own| own.flags.has_any(ufbx::PropFlags::USER_DEFINED));
+        let extras: serde_json::Map<String, Value> =
+            own.map(|own| (own.name.to_string(), value(own))).collect();
+        let mesh = node
+            .mesh
+            .iter()
+            .filter(|mesh| mesh.skin_deformers.is_empty() && bone_of(skeleton, &name).is_some());
+        let into_node = affine(&node.geometry_to_node);
+        let points =
+            mesh.flat_map(|mesh| &mesh.vertices).map(|&point| into_node.transform_point3(vector(point)));
+        markers::Node {
+            points: points.collect(),
+            name,
+            transform: self.placed[id(node)],
+            extras: if extras.is_empty() { Value::Null } else { extras.into() },
+            is_bone: bone.is_some(),
+        }
+    }
+}
+
+fn id(node: &ufbx::Node) -> usize {
+    node.element.typed_id as usize
+}
+
+fn parent(node: &ufbx::Node) -> Option<usize> {
+    node.parent.as_deref().filter(|parent| !parent.is_root).map(id)
+}
+
+fn vector(v: ufbx::Vec3) -> Vec3 {
+    Vec3::new(v.x as f32, v.y as f32, v.z as f32)
+}
+
+fn vector4(v: ufbx::Vec4) -> Vec4 {
+    Vec4::new(v.x as f32, v.y as f32, v.z as f32, v.w as f32)
+}
+
+fn rotation(q: ufbx::Quat) -> Quat {
+    Quat::from_vec4(Vec4::new(q.x as f32, q.y as f32, q.z as f32, q.w as f32).normalize_or(Vec4::NAN))
+}
+
+fn transform(own: &ufbx::Transform) -> Transform {
+    Transform {
+        translation: vector(own.translation),
+        rotation: rotation(own.rotation),
+        scale: vector(own.scale),
+    }
+}
+
+fn affine(m: &ufbx::Matrix) -> Affine3A {
+    let columns = [m.m00, m.m10, m.m20, m.m01, m.m11, m.m21, m.m02, m.m12, m.m22, m.m03, m.m13, m.m23];
+    Affine3A::from_cols_array(&columns.map(|number| number as f32))
+}

@@ -1,0 +1,140 @@
+//! Characters into glTF. Meshes are written once, and any number of skeletons can wear them.
+
+mod clips;
+mod materials;
+mod meshes;
+
+pub(crate) use clips::Animation;
+use serde_json::{Value, json};
+
+use self::materials::Materials;
+pub(crate) use self::meshes::add_triangles;
+use super::{Character, Skeleton, Transform};
+use crate::io::Result;
+use crate::io::gltf::{GltfWriter, Use};
+
+/// The meshes of a character, as they are in a file.
+pub(crate) struct Wardrobe {
+    /// Each one's name and index, and what moves it.
+    meshes: Vec<(String, usize, Mount)>,
+    /// Each one's bones, and the accessor of their inverse bind matrices.
+    skins: Vec<(Vec<usize>, usize)>,
+}
+
+enum Mount {
+    Bone(usize),
+    Skin(usize),
+}
+
+/// Nodes that have their indices, and can still be changed. No other node may be added before [`Self::finish`].
+pub(crate) struct Nodes {
+    /// The index of the first, which holds the rest.
+    pub(crate) top: usize,
+    nodes: Vec<Value>,
+}
+
+impl Wardrobe {
+    pub(crate) fn write(writer: &mut GltfWriter, character: &Character) -> Result<Self> {
+        let rest = character.skeleton.to_model_space(&character.skeleton.rest_pose());
+        let (mut wardrobe, mut materials) =
+            (Self { meshes: Vec::new(), skins: Vec::new() }, Materials::default());
+        let mut bindings = Vec::new();
+        for mesh in character.meshes.iter().filter(|mesh| !mesh.triangles.is_empty()) {
+            let mount = if mesh.rigid {
+                Mount::Bone(mesh.bindings[0].0)
+            } else if let Some(skin) = bindings.iter().position(|&other| other == &mesh.bindings) {
+                Mount::Skin(skin)
+            } else {
+                let (bones, matrices): (Vec<usize>, Vec<glam::Mat4>) =
+                    mesh.bindings.iter().map(|&(bone, matrix)| (bone, glam::Mat4::from(matrix))).unzip();
+                wardrobe.skins.push((bones, writer.add_accessor(&matrices, Use::Data)?));
+                bindings.push(&mesh.bindings);
+                Mount::Skin(bindings.len() - 1)
+            };
+            wardrobe.meshes.push((
+                mesh.name.clone(),
+                meshes::write(writer, mesh, &rest, &mut materials)?,
+                mount,
+            ));
+        }
+        // Without a skin, importers would not take the nodes for a skeleton.
+        if wardrobe.skins.is_empty() && !rest.is_empty() {
+            let inverse =
+                |bone: &glam::Affine3A| Some(bone.inverse()).filter(|m| m.is_finite()).unwrap_or_default();
+            let matrices: Vec<glam::Mat4> = rest.iter().map(|bone| inverse(bone).into()).collect();
+            wardrobe.skins.push(((0..rest.len()).collect(), writer.add_accessor(&matrices, Use::Data)?));
+        }
+        Ok(wardrobe)
+    }
+
+    /// A skeleton in a pose, wearing the meshes, under a node of this name and transform.
+    pub(crate) fn dress(
+        &self,
+        writer: &mut GltfWriter,
+        (name, place): (&str, Transform),
+        skeleton: &Skeleton,
+        pose: &[Transform],
+    ) -> Nodes {
+        let mut nodes = Nodes { top: writer.count("nodes"), nodes: vec![node(name, place)] };
+        for (bone, &transform) in skeleton.bones.iter().zip(pose) {
+            nodes.add(
+                bone.parent.map_or(nodes.top, |parent| nodes.of_bone(parent)),
+                node(&bone.name, transform),
+            );
+        }
+        let first_skin = writer.count("skins");
+        for (bones, matrices) in &self.skins {
+            let joints: Vec<usize> = bones.iter().map(|&bone| nodes.of_bone(bone)).collect();
+            writer.push("skins", json!({"name": name, "joints": joints, "inverseBindMatrices": matrices}));
+        }
+        for (name, mesh, mount) in &self.meshes {
+            match mount {
+                Mount::Bone(bone) => nodes.add(nodes.of_bone(*bone), json!({"name": name, "mesh": mesh})),
+                Mount::Skin(skin) => {
+                    nodes.add(nodes.top, json!({"name": name, "mesh": mesh, "skin": first_skin + skin}))
+                }
+            };
+        }
+        nodes
+    }
+}
+
+impl Nodes {
+    pub(crate) fn of_bone(&self, bone: usize) -> usize {
+        self.top + 1 + bone
+    }
+
+    pub(crate) fn get_mut(&mut self, node: usize) -> &mut Value {
+        &mut self.nodes[node - self.top]
+    }
+
+    pub(crate) fn add(&mut self, parent: usize, node: Value) -> usize {
+        let index = self.top + self.nodes.len();
+        self.nodes.push(node);
+        match &mut self.get_mut(parent)["children"] {
+            Value::Array(children) => children.push(index.into()),
+            none => *none = json!([index]),
+        }
+        index
+    }
+
+    /// Gives the index of the top one.
+    pub(crate) fn finish(self, writer: &mut GltfWriter) -> usize {
+        self.nodes.into_iter().for_each(|node| _ = writer.push("nodes", node));
+        self.top
+    }
+}
+
+pub(crate) fn node(name: &str, Transform { translation, rotation, scale }: Transform) -> Value {
+    let (mut node, usual) = (json!({"name": name}), Transform::IDENTITY);
+    if translation != usual.translation {
+        node["translation"] = json!(translation.to_array());
+    }
+    if rotation != usual.rotation {
+        node["rotation"] = json!(rotation.normalize().to_array().map(|part| part.clamp(-1.0, 1.0)));
+    }
+    if scale != usual.scale {
+        node["scale"] = json!(scale.to_array());
+    }
+    node
+}

@@ -1,0 +1,97 @@
+//! What a user can choose about a bake.
+
+use std::ops::RangeInclusive;
+use std::path::PathBuf;
+
+use crate::io::{Error, Result, check_range, extension_of};
+
+/// What a baked file holds.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
+#[non_exhaustive]
+pub enum BakeLayout {
+    /// Every ragdoll where it is, in one animation
+    #[default]
+    Crowd,
+    /// One skeleton for each character, with a clip for each death that starts at the origin
+    Deaths,
+    /// Every ragdoll in its last pose, with no animation
+    Poses,
+}
+
+/// A glTF file in which characters play what was simulated. `docs/baking.md` describes it.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Bake {
+    /// It ends in `.glb`, or in `.gltf` for JSON with its data inside.
+    pub path: PathBuf,
+    /// What it holds.
+    pub layout: BakeLayout,
+    /// Keys for each second, before they are thinned. The default is 30.
+    pub fps: f32,
+    /// The metres by which thinning may move a bone. With 0, every key is kept. The default is 0.001.
+    pub tolerance: f32,
+    /// Their indices in spawn order. With none, all are taken.
+    pub ragdolls: Vec<RangeInclusive<usize>>,
+    /// The second of the scene that the animation starts from, if not the first.
+    pub from: Option<f64>,
+    /// The second at which it ends, if not the last.
+    pub to: Option<f64>,
+    /// Whether the level is written too.
+    pub level: bool,
+}
+
+impl Bake {
+    /// The whole crowd over the whole run.
+    pub fn new(path: impl Into<PathBuf>) -> Self {
+        let (layout, ragdolls, from, to, level) = Default::default();
+        Self { path: path.into(), layout, fps: 30.0, tolerance: 1e-3, ragdolls, from, to, level }
+    }
+
+    /// Checks what does not depend on the scene.
+    pub(crate) fn validate(&self) -> Result<()> {
+        if !matches!(extension_of(&self.path).as_str(), "glb" | "gltf") {
+            return Err(Error::input("a bake's name must end in .glb or .gltf"));
+        }
+        if self.level && self.layout == BakeLayout::Deaths {
+            return Err(Error::input("deaths are moved to the origin, so the level cannot go with them"));
+        }
+        if let Some((from, to)) = self.from.zip(self.to).filter(|(from, to)| from > to) {
+            return Err(Error::input(format!("the bake is to start at {from} s, after its end at {to} s")));
+        }
+        check_range("the bake's frame rate", self.fps, 0.01..=1000.0)?;
+        check_range("the bake's tolerance", self.tolerance, 0.0..=f32::MAX)?;
+        self.from
+            .into_iter()
+            .chain(self.to)
+            .try_for_each(|time| check_range("the bake's time", time, 0.0..=f64::MAX))
+    }
+
+    /// The steps of a run that it covers.
+    pub(super) fn span(&self, run: RangeInclusive<u32>, step_hz: f64) -> Result<RangeInclusive<u32>> {
+        self.validate()?;
+        let step = |time: Option<f64>, usual: u32| time.map_or(usual, |time| (time * step_hz).round() as u32);
+        let (first, last) = run.into_inner();
+        let span = step(self.from, first).max(first)..=step(self.to, last).min(last);
+        if span.is_empty() {
+            let [start, end] = [first, last].map(|step| f64::from(step) / step_hz);
+            return Err(Error::input(format!(
+                "the bake's time is outside the run, from {start:.2} to {end:.2} s"
+            )));
+        }
+        Ok(span)
+    }
+
+    /// The ragdolls that it takes, of so many.
+    pub(super) fn chosen(&self, count: usize) -> Result<impl Iterator<Item = usize>> {
+        if let Some(range) = self.ragdolls.iter().find(|range| *range.end() >= count || range.is_empty()) {
+            let (first, last) = (range.start(), range.end());
+            let which =
+                if first == last { format!("ragdoll {first}") } else { format!("ragdolls {first}-{last}") };
+            return Err(Error::input(format!("cannot take {which}: the scene has {count}, numbered from 0")));
+        }
+        let is_chosen =
+            |index: &usize| self.ragdolls.is_empty() || self.ragdolls.iter().any(|own| own.contains(index));
+        Ok((0..count).filter(is_chosen))
+    }
+}

@@ -1,0 +1,103 @@
+//! The JSON file beside a pose file, which says what its rows and columns are.
+
+use std::io::Read;
+use std::path::{Path, PathBuf};
+
+use serde::{Deserialize, Serialize};
+
+use crate::io::{AtomicFile, Error, Result};
+use crate::scene::Recipe;
+use crate::sim::World;
+
+const FORMAT: &str = "throng poses";
+const VERSION: u32 = 1;
+
+#[derive(Serialize, Deserialize)]
+pub(crate) struct PoseNames {
+    format: String,
+    pub(crate) version: u32,
+    pub(crate) step_hz: f32,
+    /// The step that the first frame comes after, and the steps between frames.
+    pub(crate) first_step: u32,
+    pub(crate) pose_every: u32,
+    pub(crate) rigs: Vec<RigNames>,
+    /// The index in `rigs` of each ragdoll's.
+    pub(crate) ragdolls: Vec<usize>,
+    /// There is none for a benchmark's workload.
+    pub(crate) scene: Option<Recipe>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub(crate) struct RigNames {
+    /// Each body's bone.
+    pub(crate) bones: Vec<String>,
+    /// The rig whose bodies a ragdoll has once it is dead, if that is another.
+    pub(crate) dead_rig: Option<usize>,
+}
+
+impl PoseNames {
+    /// `OUT.json`, or `OUT.names.json` where that is some other file, as after `--json > OUT.json`.
+    pub(crate) fn path_beside(poses: &Path) -> PathBuf {
+        let [usual, other] = ["json", "names.json"].map(|extension| poses.with_extension(extension));
+        let mut start = Vec::new();
+        if usual.is_file() {
+            _ = std::fs::File::open(&usual).and_then(|file| file.take(64).read_to_end(&mut start));
+        }
+        let is_taken = usual.exists() && !String::from_utf8_lossy(&start).contains(FORMAT);
+        if other.exists() || is_taken { other } else { usual }
+    }
+
+    #[cfg(any(feature = "window", fuzzing))]
+    pub(crate) fn read(poses: &Path) -> Result<Self> {
+        let path = Self::path_beside(poses);
+        let fail = |cause: String| Error::input(cause).in_file(&path);
+        let text = crate::io::read_text(&path)?;
+        let json: serde_json::Value = serde_json::from_str(&text).map_err(|error| fail(error.to_string()))?;
+        if let Some(version) = json["version"].as_u64().filter(|&version| version > VERSION.into()) {
+            return Err(fail(format!("is version {version}, and this throng reads up to {VERSION}; update throng")));
+        }
+        let names = Self::deserialize(json).map_err(|error| fail(error.to_string()))?;
+        if names.ragdolls.iter().any(|&rig| rig >= names.rigs.len()) || !names.seconds_per_frame().is_normal() {
+            return Err(fail("a ragdoll's rig, or the rate of the frames, is out of range".into()));
+        }
+        Ok(names)
+    }
+
+    #[cfg(any(feature = "window", fuzzing))]
+    pub(crate) fn seconds_per_frame(&self) -> f32 {
+        self.pose_every as f32 / self.step_hz.abs()
+    }
+
+    /// The file is whole, and only waits to be committed.
+    pub(crate) fn stage(
+        poses: &Path,
+        world: &World,
+        every: u32,
+        scene: Option<Recipe>,
+    ) -> Result<AtomicFile> {
+        let names = |rig| RigNames {
+            bones: world.rig(rig).bodies.iter().map(|body| body.bone.clone()).collect(),
+            dead_rig: None,
+        };
+        let mut rigs: Vec<RigNames> = world.rig_ids().map(names).collect();
+        let rig_of = |(living, dead): (crate::RigId, Option<crate::RigId>)| {
+            rigs[living.index()].dead_rig = dead.map(crate::RigId::index);
+            living.index()
+        };
+        let ragdolls = (0..world.ragdoll_count()).map(|ragdoll| world.rigs_of(ragdoll)).map(rig_of).collect();
+        let names = Self {
+            format: FORMAT.to_owned(),
+            version: VERSION,
+            step_hz: world.settings().step_hz,
+            first_step: (world.steps() + 1).next_multiple_of(every),
+            pose_every: every,
+            rigs,
+            ragdolls,
+            scene,
+        };
+        let mut file = AtomicFile::create(&Self::path_beside(poses))?;
+        file.write(&serde_json::to_vec(&names).map_err(|error| Error::input(error.to_string()))?)?;
+        file.write(b"\n")?;
+        file.sync().map(|()| file)
+    }
+}

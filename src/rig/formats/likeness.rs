@@ -1,0 +1,70 @@
+//! Characters that are made from a rig.
+
+use std::borrow::Cow;
+
+use glam::Affine3A;
+
+use crate::character::{Character, Influence, Mesh, Transform};
+use crate::geometry::Pose;
+use crate::io::Result;
+use crate::rig::{Body, Poser, Rig};
+
+impl Rig {
+    /// A skeleton with a bone for each body, under the body that it is jointed to.
+    pub(crate) fn bare_character(&self) -> Character {
+        let bone = |(index, body): (usize, &Body)| {
+            let holder = self.joints.iter().find(|joint| joint.child == index && joint.parent < index);
+            (body.bone.clone(), holder.map(|joint| joint.parent), body.rest)
+        };
+        Character::of_poses(self.bodies.iter().enumerate().map(bone).collect())
+    }
+
+    /// The character or, if it has no mesh, one that has the colliders for meshes.
+    pub(crate) fn visible<'a>(&self, character: &'a Character) -> Result<Cow<'a, Character>> {
+        if !character.meshes.is_empty() {
+            return Ok(Cow::Borrowed(character));
+        }
+        let rest = character.skeleton.to_model_space(&character.skeleton.rest_pose());
+        let mesh = |(body, &bone): (&Body, &usize)| {
+            let Pose { position, rotation } = Pose::from_affine(rest[bone]);
+            let unscaled = rest[bone].inverse() * Affine3A::from_rotation_translation(rotation, position);
+            let bindings = vec![(bone, if unscaled.is_finite() { unscaled } else { Affine3A::IDENTITY })];
+            let mut mesh =
+                Mesh { name: format!("{} shape", body.bone), bindings, rigid: true, ..Mesh::default() };
+            for collider in &body.colliders {
+                let (part, first) = (collider.shape.mesh(), mesh.positions.len() as u32);
+                mesh.positions
+                    .extend(part.positions.iter().map(|&point| collider.pose.transform_point(point)));
+                mesh.normals.extend(part.normals.iter().map(|&normal| collider.pose.rotation * normal));
+                mesh.triangles
+                    .extend(part.triangles.iter().map(|corners| corners.map(|corner| first + corner)));
+            }
+            Mesh { influences: vec![Influence { binding: 0, weight: 1.0 }; mesh.positions.len()], ..mesh }
+        };
+        let bones = Poser::new(self, character)?.bones;
+        let meshes =
+            self.bodies.iter().zip(&bones).map(mesh).filter(|mesh| !mesh.triangles.is_empty()).collect();
+        Ok(Cow::Owned(Character { meshes, ..character.clone() }))
+    }
+}
+
+impl Character {
+    /// With its bones at rest where a rig's bodies are.
+    pub(super) fn with_rest_of(mut self, rig: &Rig) -> Self {
+        let mut placed: Vec<Affine3A> = Vec::with_capacity(self.skeleton.bones.len());
+        for bone in &mut self.skeleton.bones {
+            let above = bone.parent.map_or(Affine3A::IDENTITY, |parent| placed[parent]);
+            let old = above * bone.rest.to_affine();
+            let body = rig.bodies.iter().find(|body| body.bone == bone.name);
+            if let Some(body) =
+                body.filter(|body| super::rebind::has_moved(Pose::from_affine(old), body.rest))
+            {
+                let Pose { position, rotation } = body.rest * Pose::from_affine(old).inverse();
+                let local = above.inverse() * Affine3A::from_rotation_translation(rotation, position) * old;
+                bone.rest = if local.is_finite() { Transform::from_affine(local) } else { bone.rest };
+            }
+            placed.push(above * bone.rest.to_affine());
+        }
+        self
+    }
+}
