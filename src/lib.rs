@@ -9,6 +9,9 @@ pub mod character;
 #[doc(hidden)]
 pub mod cli;
 mod export;
+#[cfg(fuzzing)]
+#[doc(hidden)]
+pub mod fuzzing;
 pub mod geometry;
 mod gpu;
 mod io;

@@ -6,9 +6,9 @@ mod html;
 mod outcomes;
 mod picture;
 mod plot;
-#[cfg(feature = "window")]
-mod pose_reader;
 mod pose_names;
+#[cfg(any(feature = "window", fuzzing))]
+mod pose_reader;
 mod poses;
 
 pub(crate) use bake::Baker;
@@ -17,7 +17,7 @@ pub(crate) use film::{FilmFile, FilmFormat, numbered};
 pub(crate) use html::{Page, Photo, escaped, short};
 pub(crate) use outcomes::write_outcomes;
 pub(crate) use plot::{Plot, Series};
-#[cfg(feature = "window")]
-pub(crate) use pose_reader::PoseReader;
 pub(crate) use pose_names::PoseNames;
+#[cfg(any(feature = "window", fuzzing))]
+pub(crate) use pose_reader::PoseReader;
 pub(crate) use poses::PoseFile;

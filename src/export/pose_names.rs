@@ -54,10 +54,13 @@ impl PoseNames {
         let text = crate::io::read_text(&path)?;
         let json: serde_json::Value = serde_json::from_str(&text).map_err(|error| fail(error.to_string()))?;
         if let Some(version) = json["version"].as_u64().filter(|&version| version > VERSION.into()) {
-            return Err(fail(format!("is version {version}, and this throng reads up to {VERSION}; update throng")));
+            return Err(fail(format!(
+                "is version {version}, and this throng reads up to {VERSION}; update throng"
+            )));
         }
         let names = Self::deserialize(json).map_err(|error| fail(error.to_string()))?;
-        if names.ragdolls.iter().any(|&rig| rig >= names.rigs.len()) || !names.seconds_per_frame().is_normal() {
+        if names.ragdolls.iter().any(|&rig| rig >= names.rigs.len()) || !names.seconds_per_frame().is_normal()
+        {
             return Err(fail("a ragdoll's rig, or the rate of the frames, is out of range".into()));
         }
         Ok(names)

@@ -100,4 +100,3 @@ fn header(file: &mut impl Read) -> Option<(u64, [usize; 3])> {
             (start.len() as u64 + u64::from(length), [frames, ragdolls, bodies].map(|side| side as usize))
         })
 }
-

@@ -1,9 +1,11 @@
 //! The `throng` executable, run as a user runs it.
 
+mod bake;
 mod bench;
 mod failures;
 mod films;
 mod harness;
+mod interrupted;
 mod listing;
 mod new;
 mod outputs;

@@ -165,3 +165,20 @@ fn a_save_that_fails_leaves_both_files_as_they_were() {
     assert_eq!(fs::read(&path).unwrap(), old);
     assert_says(broken.save(Path::new("a.txt")).unwrap_err(), &["must end in .rdl or .rlx"]);
 }
+
+#[test]
+fn a_save_that_was_killed_between_its_two_files_opens_as_the_new_rig() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("a.rdl");
+    RigFile::new(random_rig(1)).save(&path).unwrap();
+    let RigTexts { rdl, rlx } = RigFile::new(random_rig(2)).to_texts(&path);
+    fs::write(path.with_extension("rdl-saving"), format!("{rdl}\0{rlx}")).unwrap();
+    fs::write(&path, rdl).unwrap();
+    let file = RigFile::open(path.with_extension("rlx")).unwrap();
+    assert_says(&file.warnings[0], &["interrupted"]);
+    file.save(&path).unwrap();
+    assert_eq!(
+        (RigFile::open(&path).unwrap(), fs::read_dir(&folder).unwrap().count()),
+        (RigFile::new(random_rig(2)), 2)
+    );
+}

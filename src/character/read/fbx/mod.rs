@@ -92,7 +92,8 @@ impl<'a> Tree<'a> {
         let is_animated = clips::is_saved_in_a_take(scene);
         let mut bound: Vec<Option<Affine3A>> = vec![None; count];
         for cluster in &scene.skin_clusters {
-            let pose = Some(affine(&cluster.bind_to_world)).filter(|pose| is_animated && pose.inverse().is_finite());
+            let pose =
+                Some(affine(&cluster.bind_to_world)).filter(|pose| is_animated && pose.inverse().is_finite());
             cluster.bone_node.iter().for_each(|bone| bound[id(bone)] = bound[id(bone)].or(pose));
         }
         let mut is_bone: Vec<bool> = vec![false; count];

@@ -54,7 +54,9 @@ pub(super) fn read(geom: &Element, settings: &Settings, meshes: &mut Meshes) -> 
         ("box", &[x, y, z]) => Shape::Box { half_extents: Vec3::new(x, y, z) },
         ("ellipsoid", &[x, y, z]) => ellipsoid(Vec3::new(x, y, z)).map_err(|error| geom.locate(error))?,
         _ => {
-            return Err(geom.error(format!("`size` has {} numbers, which does not make a {kind}", size.len())));
+            return Err(
+                geom.error(format!("`size` has {} numbers, which does not make a {kind}", size.len()))
+            );
         }
     };
     shape.validate().map_err(|error| geom.locate(error))?;

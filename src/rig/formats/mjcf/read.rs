@@ -86,7 +86,8 @@ impl Model<'_> {
             let above = link.parent.and_then(|parent| self.carriers[parent]);
             let mut freedoms = link.parent.map(|parent| passed[parent].clone()).unwrap_or_default();
             freedoms.extend(&link.freedoms);
-            let is_empty = link.geoms.is_empty() && link.inertial.is_none_or(|inertial| inertial.mass <= TOKEN_MASS);
+            let is_empty =
+                link.geoms.is_empty() && link.inertial.is_none_or(|inertial| inertial.mass <= TOKEN_MASS);
             let carrier = if above.is_none() && has_joints && !moves[index] && freedoms.is_empty() {
                 self.notes.add("scenery is left out", &self.names[index]);
                 None

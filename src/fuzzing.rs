@@ -1,0 +1,14 @@
+//! Readers that only the command reaches, for the targets in `fuzz/`.
+
+use std::path::Path;
+
+use crate::export::{PoseNames, PoseReader};
+use crate::io::Result;
+use crate::scene::Scene;
+
+/// Reads a pose file and its names as the viewer does.
+pub fn read_poses(path: &Path) -> Result<()> {
+    let names =
+        PoseNames::read(path).and_then(|names| names.scene.as_ref().map(Scene::from_recipe).transpose());
+    PoseReader::open(path)?.first_place().and(names).map(drop)
+}
