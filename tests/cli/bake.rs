@@ -8,7 +8,7 @@ use crate::harness::*;
 
 /// Two walkers of two sizes who die, a late one with no mesh, and a ramp.
 const SCENE: &str = "seconds = 1
-[[level]]\nramp = [2, 1, 2]\nposition = [9, 0, 0]
+[[level]]\nshape = 'ramp'\nposition = [9, 0, 0]
 [[crowd]]\ncount = 2\nmode = 'controlled'\nclip = 'walk'\nposition = [30, 0, 5]\nheading = 70\nvary.scale = 0.3
 [[crowd]]\ncharacter = 'builtin:reference'\ncount = 1\nspawn_at = 0.5\nvary.shove = 2
 [[event]]\nat = 0.3\nmode = 'limp'";
