@@ -28,7 +28,7 @@ fn each_worst_gap_has_its_ragdoll_bone_and_time() {
         let worst = outcome.worst.iter().find(|worst| worst.measure == Measure::Gap).unwrap();
         assert_near(worst.value, 1e3 * gap, 0.02);
         assert_eq!((&worst.bone, worst.step, worst.seconds), (bone, *step, f64::from(*step) / 60.0));
-        assert!(outcome.place.unwrap().distance(doll.centre()) < 1e-4);
+        assert!(outcome.place.unwrap().distance(doll.centre()) < 1e-4 && outcome.died_at == Some(0.0));
     }
     for (measure, all) in [
         (Measure::Gap, figures.gap_mm),

@@ -112,7 +112,7 @@ fn updated(before: Record, ragdoll: Ragdoll, now: Summary) -> Record {
     let rank = rank_of(root.info);
     next.first_rank = select(before.first_rank, rank, is_new);
     let is_alive = rank >= max(next.first_rank, 1u);
-    next.died = select(select(min(before.died, job.step), job.step, is_new), NONE, is_alive);
+    next.died = select(select(min(before.died, job.step), before.sampled, is_new), NONE, is_alive);
     if is_alive || is_new {
         next.clip = ragdoll.playing.number;
         next.clip_time = ragdoll.playing.time;
@@ -151,6 +151,10 @@ fn update(id: u32) {
     } else {
         let is_lost = has(bodies[ragdoll.first_lane].info, FAULTS);
         records[id].flags = (records[id].flags & (SEEN | FLUNG | TUNNELLED)) | select(0u, LOST, is_lost);
+        // One that comes in limp is taken to have died when it was last known to be away.
+        if records[id].flags == 0u {
+            records[id].sampled = job.step;
+        }
     }
     for (var flag = 0u; flag < COUNTED_FLAGS; flag++) {
         count(SUM_FLAGGED + flag, (records[id].flags >> flag) & 1u);
