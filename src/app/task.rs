@@ -1,12 +1,13 @@
 //! Work that would freeze the window, done on a thread of its own.
 
 use std::thread::JoinHandle;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
-const LOOK_EVERY: Duration = Duration::from_millis(30);
+/// Each look costs a frame, so they get rarer as the work goes on.
+const LOOK_EVERY: [Duration; 2] = [Duration::from_millis(30), Duration::from_secs(1)];
 
 /// At most one piece of work at a time.
-pub(super) struct Task<T>(Option<JoinHandle<T>>);
+pub(super) struct Task<T>(Option<(Instant, JoinHandle<T>)>);
 
 impl<T> Default for Task<T> {
     fn default() -> Self {
@@ -17,8 +18,7 @@ impl<T> Default for Task<T> {
 impl<T: Send + 'static> Task<T> {
     /// Waits for any work that is running, and drops its result.
     pub(super) fn start(&mut self, work: impl FnOnce() -> T + Send + 'static) {
-        self.0.take().map(JoinHandle::join);
-        self.0 = Some(std::thread::spawn(work));
+        *self = Self(Some((Instant::now(), std::thread::spawn(work))));
     }
 
     pub(super) fn is_running(&self) -> bool {
@@ -27,10 +27,8 @@ impl<T: Send + 'static> Task<T> {
 
     /// The result, once. Until then it keeps frames coming.
     pub(super) fn poll(&mut self, context: &egui::Context) -> Option<T> {
-        if self.is_running() {
-            context.request_repaint_after(LOOK_EVERY);
-        }
-        let thread = self.0.take_if(|thread| thread.is_finished())?;
+        context.request_repaint_after((self.0.as_ref()?.0.elapsed() / 4).clamp(LOOK_EVERY[0], LOOK_EVERY[1]));
+        let (_, thread) = self.0.take_if(|(_, thread)| thread.is_finished())?;
         Some(thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
     }
 }
@@ -38,6 +36,6 @@ impl<T: Send + 'static> Task<T> {
 /// A driver can crash if the program ends while a thread is inside it.
 impl<T> Drop for Task<T> {
     fn drop(&mut self) {
-        self.0.take().map(JoinHandle::join);
+        self.0.take().map(|(_, thread)| thread.join());
     }
 }

@@ -222,7 +222,7 @@ impl App for Editor {
         self.panel(ui, Panel::bottom("status"), Self::status);
         // Before the tree, so that a number that is being typed goes to the selection that it was meant for.
         self.panel(ui, Panel::right("inspector").default_size(340.0).min_size(280.0), Self::inspector);
-        self.panel(ui, Panel::left("tree").default_size(270.0).min_size(200.0), |editor, ui| {
+        self.panel(ui, Panel::left("tree").default_size(310.0).min_size(200.0), |editor, ui| {
             editor.presets(ui);
             editor.run_asked();
             ui.separator();

@@ -32,8 +32,9 @@ pub(super) struct Findings {
 }
 
 impl Findings {
+    /// A run that is under way is left to end, since waiting for it would freeze the window.
     pub(super) fn forget(&mut self) {
-        *self = Self::default();
+        *self = Self { running: std::mem::take(&mut self.running), ..Self::default() };
     }
 
     pub(super) fn look_at_pose(&mut self, rig: &Rig, pose: &[Pose]) {
@@ -111,10 +112,9 @@ impl Editor {
                 for problem in problems {
                     let colour =
                         if problem.severity == Severity::Error { look::ERROR } else { look::WARNING };
+                    let message = problem.message.replace("`throng rig --limits-from`", "\"Fit limits\"");
                     let mut text = LayoutJob::default();
-                    for (words, colour) in
-                        [(format!("{}: ", problem.bone), colour), (problem.message, look::TEXT)]
-                    {
+                    for (words, colour) in [(format!("{}: ", problem.bone), colour), (message, look::TEXT)] {
                         text.append(&words, 0.0, TextFormat::simple(FontId::proportional(13.0), colour));
                     }
                     let row = ui.add(Label::new(text).sense(Sense::click()));

@@ -63,11 +63,14 @@ impl Editor {
     }
 
     fn heading(&self, ui: &mut Ui, parts: &[Part]) {
-        let (kind, more) = (parts[0].kind(), parts.len() - 1);
-        let name = self.name_of(parts[more]);
-        let text = if more > 0 { format!("{name} and {more} more") } else { name };
+        let kind = parts[0].kind();
+        let text = match parts.len() {
+            1 => self.name_of(parts[0]),
+            count if kind == Kind::Body => format!("{count} bodies"),
+            count => format!("{count} {}s", kind.name().to_lowercase()),
+        };
         ui.add_space(4.0);
-        // The same words name the part's row in the tree.
+        // The same words name the part's row in the tree, and the two must be told apart.
         ui.label(RichText::new(text).size(15.0).color(palette::of_kind(kind))).accessible_name("Inspected");
         if parts.iter().any(|&part| self.is_outsider(part)) {
             ui.colored_label(palette::OUTSIDER, "What is not in this preset is edited in the Default.");

@@ -27,10 +27,11 @@ pub(super) struct Figure {
     points: Vec<Pos2>,
 }
 
-/// What a click could mean: joints first, then colliders from the nearest back, then bones.
+/// What a click could mean: joints and bones' origins first, then colliders from the nearest back, then bones.
 pub(super) fn under(figures: &[Figure], pointer: Pos2) -> Vec<Part> {
     let rank = |figure: &Figure| match figure.part.kind() {
         Kind::Collider => solids::encloses(&figure.points, pointer).then_some((1, figure.depth)),
+        Kind::Bone if figure.centre.distance(pointer) < JOINT_REACH / 2.0 => Some((0, JOINT_REACH)),
         Kind::Bone => (distance_to_path(&figure.points, pointer) < BONE_REACH).then_some((2, figure.depth)),
         _ => Some((0, figure.centre.distance(pointer))).filter(|rank| rank.1 < JOINT_REACH),
     };
@@ -102,7 +103,7 @@ impl Editor {
     fn colour_of(&self, part: Part, usual: Color32) -> Color32 {
         match part {
             _ if self.findings.faults.contains(&part) => palette::FAULT,
-            _ if self.is_outsider(part) => palette::OUTSIDER,
+            _ if self.is_outsider(part) => palette::OUTSIDER_IN_SCENE,
             _ => usual,
         }
     }

@@ -19,6 +19,11 @@ fn the_tree_selects_by_click_range_box_and_key_and_never_bodies_with_joints() {
     driver.drag(top, bottom - top, NONE);
     assert_eq!(driver.selected(), arm);
 
+    driver.0.get_by_label("Joint head").click_secondary();
+    driver.frames(2);
+    driver.click("Copy properties");
+    assert!(driver.selected() == ["Joint head"] && driver.app().copied.is_some());
+
     driver.click("Ragdoll only");
     assert!(!driver.shows("Bone hips") && driver.shows("Body hips"));
     driver.enter("Search the tree", "THIGH");

@@ -48,6 +48,10 @@ fn parts_are_picked_and_each_handle_goes_where_it_is_dragged() {
     let hip = driver.body("thigh_r").rest.position;
     let place = driver.on_screen(hip);
     driver.click_at(place, NONE);
+    driver.click_at(place, NONE);
+    assert_eq!(driver.selected(), ["Bone thigh_r"], "a second click goes on to what is behind");
+    driver.key(NONE, Key::Escape);
+    driver.click_at(place, NONE);
     assert_eq!(driver.selected(), ["Joint thigh_r"]);
     for handle in
         ["Swing Y handle", "Swing Z handle", "Least twist handle", "Most twist handle", "Twist centre handle"]
