@@ -8,8 +8,9 @@ use glam::DVec3;
 
 use super::*;
 use crate::app::harness::{Driver, GPU};
+use crate::app::lens::Lens;
 use crate::scene::Scene;
-use crate::sim::{Mode, RagdollState};
+use crate::sim::{Measure, Mode, RagdollState};
 
 const STANDING: &str = "seconds = 100\n[[crowd]]\ncount = 2\nspacing = 3\nmode = \"controlled\"\n";
 
