@@ -119,8 +119,8 @@ fn the_viewer_opens_steps_fires_resizes_and_closes() {
 fn the_editor_opens_edits_saves_and_closes() {
     let folder = Folder::new();
     let mut window = Window::open(&folder, "edit builtin:mannequin");
-    window.wait_for_pixel([300, 120], is_scene);
-    window.xdotool("mousemove 300 120 key ctrl+a key Delete");
+    window.wait_for_pixel([420, 120], is_scene);
+    window.xdotool("mousemove 420 120 key ctrl+a key Delete");
     window.wait_for_title("builtin:mannequin *");
     window.xdotool("key ctrl+z");
     window.wait_for_title("builtin:mannequin -");

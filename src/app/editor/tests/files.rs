@@ -64,3 +64,16 @@ fn a_rig_whose_character_is_missing_or_has_changed_loses_nothing() {
     driver.click("Save");
     assert_eq!(RigFile::open(&path).unwrap().rig.body_on("hand_l"), Some(hand));
 }
+
+#[test]
+fn unsaved_work_of_version_1_is_still_offered() {
+    let folder = tempfile::tempdir().unwrap();
+    let sample = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/formats/samples/v1.rdl");
+    let [rdl, rlx] = pair(&sample).map(|bytes| String::from_utf8(bytes).unwrap());
+    let kept = serde_json::json!({ "version": 1, "source": "builtin:mannequin", "rdl": rdl, "rlx": rlx });
+    fs::create_dir_all(folder.path().join("state/unsaved")).unwrap();
+    fs::write(folder.path().join("state/unsaved/7dec6d3d.json"), kept.to_string()).unwrap();
+    let mut driver = open(MANNEQUIN, folder.path());
+    driver.click("Recover them");
+    assert_eq!(*driver.app().rig(), RigFile::open(sample).unwrap().rig);
+}
