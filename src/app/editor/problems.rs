@@ -11,7 +11,10 @@ use crate::app::task::Task;
 use crate::geometry::Pose;
 use crate::io::Result;
 use crate::rig::edit::Part;
-use crate::rig::{Problem, ProblemKind, Rig, Severity};
+use crate::rig::{Joint, Problem, ProblemKind, Rig, Severity};
+
+/// Radians past a limit that are put down to rounding.
+const SLACK: f32 = 0.005;
 
 /// Problems, with the rig whose indices they have.
 type Found = (Rig, Vec<Problem>);
@@ -37,12 +40,15 @@ impl Findings {
         *self = Self { running: std::mem::take(&mut self.running), ..Self::default() };
     }
 
-    pub(super) fn look_at_pose(&mut self, rig: &Rig, pose: &[Pose]) {
+    /// In a clip, bones that have no body pull joints' anchors apart a little, which is no fault of the rig's.
+    pub(super) fn look_at_pose(&mut self, rig: &Rig, pose: &[Pose], is_clip: bool) {
         if self.posed.as_ref().is_some_and(|posed| posed.0 == pose && posed.1 == *rig) {
             return;
         }
+        let is_within = |joint: &Joint| joint.excess(pose[joint.parent], pose[joint.child]) < SLACK;
         let culprits = |problem: Problem| match (problem.kind, problem.joint) {
             (ProblemKind::ExcludedOverlap, _) => Vec::new(),
+            (_, Some(joint)) if is_clip && is_within(&rig.joints[joint]) => Vec::new(),
             (_, Some(joint)) => vec![Part::Joint(joint)],
             (_, None) => problem.bodies.into_iter().map(Part::Body).collect(),
         };

@@ -32,6 +32,8 @@ const SHOT_DAMAGE: f32 = 25.0;
 const SAMPLE_EVERY: u32 = 6;
 /// The most milliseconds of stepping for one frame. Past that, the world runs slower than the clock.
 const FRAME_BUDGET_MS: f64 = 40.0;
+/// Or this share of the frame, where drawing is slower than that anyway.
+const FRAME_SHARE: f64 = 0.4;
 const MOST_STEPS_IN_A_FRAME: f64 = 16.0;
 
 pub(super) struct Live {
@@ -89,8 +91,8 @@ impl Live {
     /// Takes the steps that are due after some more seconds, as far as there is time to, and none past step `last`.
     pub(super) fn advance(&mut self, seconds: f32, last: u32) -> Result<()> {
         let step_ms: f64 = self.stages.iter().map(|stage| stage.1).sum();
-        let most =
-            if step_ms > 0.0 { (FRAME_BUDGET_MS / step_ms).clamp(1.0, MOST_STEPS_IN_A_FRAME) } else { 2.0 };
+        let budget = FRAME_BUDGET_MS.max(FRAME_SHARE * 1e3 * f64::from(seconds));
+        let most = if step_ms > 0.0 { (budget / step_ms).clamp(1.0, MOST_STEPS_IN_A_FRAME) } else { 2.0 };
         self.owed = (self.owed + f64::from(seconds * self.world.settings().step_hz)).min(most + 0.5);
         while self.owed >= 1.0 && self.world.steps() < last {
             self.owed -= 1.0;

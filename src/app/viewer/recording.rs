@@ -19,6 +19,7 @@ pub(in crate::app) struct Recording {
     /// It never takes a step; it is only drawn.
     pub(super) world: World,
     poses: PoseReader,
+    first_seconds: f32,
     seconds_per_frame: f32,
     /// In frames.
     position: f64,
@@ -42,8 +43,9 @@ impl Recording {
                 beads(&names, poses.first_place()?)?.build(gpu)?
             }
         };
+        let first_seconds = names.first_step as f32 / names.step_hz;
         let mut recording =
-            Self { world, poses, seconds_per_frame: names.seconds_per_frame(), position: 0.0 };
+            Self { world, poses, first_seconds, seconds_per_frame: names.seconds_per_frame(), position: 0.0 };
         recording.show().map(|()| recording)
     }
 
@@ -55,9 +57,8 @@ impl Recording {
         self.position as u32
     }
 
-    /// The first frame is from after the first steps.
     pub(super) fn seconds(&self) -> f32 {
-        (self.frame() + 1) as f32 * self.seconds_per_frame
+        self.first_seconds + self.frame() as f32 * self.seconds_per_frame
     }
 
     pub(super) fn go_to(&mut self, frame: u32) -> Result<()> {

@@ -76,7 +76,7 @@ impl Editor {
         let lens = self.model_lens(scene);
         match self.trial.is_on() {
             true => self.findings.clear_faults(),
-            false => self.findings.look_at_pose(&self.shown, &self.stance.bodies),
+            false => self.findings.look_at_pose(&self.shown, &self.stance.bodies, self.player.clip.is_some()),
         }
         let figures = self.figures(&lens);
         let hot = self.hot_handle(scene, &lens);

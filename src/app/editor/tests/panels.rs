@@ -107,6 +107,7 @@ fn clips_play_and_limits_fit_them_and_a_problem_leads_to_its_culprit() {
     driver.choose(&[&clip.name, &clip.name]);
     driver.frames(10);
     assert!(driver.app().player.clip == Some(index) && driver.app().player.time > 0.1);
+    assert!(!driver.app().findings.faults.iter().any(|part| matches!(part, Part::Joint(_))));
     driver.choose(&["First frame", "Next frame"]);
     assert_eq!(driver.app().player.time, 1.0 / 30.0);
     driver.choose(&["Loop", "Reverse"]);
