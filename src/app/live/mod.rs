@@ -64,7 +64,7 @@ impl Live {
         Ok(Self { spheres, size, mass, ..Self::of(builder.build(gpu)?)? })
     }
 
-    /// A world as it is, with no spheres.
+    /// A world as it is, which can only be watched.
     pub(super) fn of(mut world: World) -> Result<Self> {
         world.time_stages()?;
         let ([size, mass], spheres, stages) = (PERSON, Vec::new(), Vec::new());
@@ -120,6 +120,10 @@ impl Live {
         Ok(())
     }
 
+    pub(super) fn can_be_poked(&self) -> bool {
+        !self.spheres.is_empty()
+    }
+
     pub(super) fn is_gripping(&self) -> bool {
         self.grip.is_some()
     }
@@ -127,6 +131,9 @@ impl Live {
     /// F fires at the pointer, and the left button drags a body. Gives whether either was done.
     /// A controlled character that is taken hold of goes limp if `lets_go`.
     pub(super) fn handle(&mut self, ui: &Ui, scene: &Response, lens: &Lens, lets_go: bool) -> Result<bool> {
+        if !self.can_be_poked() {
+            return Ok(false);
+        }
         let fires = pressed(ui, Modifiers::NONE, Key::F);
         if fires {
             let pointer = ui.pointer_latest_pos().filter(|&pointer| scene.rect.contains(pointer));
@@ -161,9 +168,7 @@ impl Live {
     }
 
     fn fire(&mut self, ray: Ray) -> Result<()> {
-        let Some(&sphere) = self.spheres.get(self.fired % SPHERES) else {
-            return Err(crate::io::Error::input("this world has no spheres to fire"));
-        };
+        let sphere = self.spheres[self.fired % SPHERES];
         let distance = self.cast(ray, ColliderSet::Simulation)?.map_or(0.0, |hit| hit.distance);
         let (speed, flight) =
             (SPHERE_SPEED * (self.size / PERSON[0]).sqrt(), distance.min(LONGEST_THROW * self.size));

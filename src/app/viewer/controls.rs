@@ -74,6 +74,7 @@ impl Viewer {
         let (lens, tool, [radius, speed]) =
             (Lens::new(&self.navigator.camera, scene.rect), self.tool, self.blast);
         let Some(live) = self.live() else { return Ok(()) };
+        let tool = if live.can_be_poked() { tool } else { Tool::Follow };
         let mut is_poked = live.handle(ui, scene, &lens, true)?;
         if let Some(ray) = scene.interact_pointer_pos().filter(|_| scene.clicked()).map(|at| lens.ray(at)) {
             is_poked = tool != Tool::Follow;

@@ -21,8 +21,6 @@ impl Viewer {
             let is_live = self.live().is_some();
             if self.loaded.as_ref().is_some_and(|loaded| loaded.is_scene) {
                 section(ui, "Crowd", |ui| self.crowd(ui));
-            }
-            if is_live {
                 section(ui, "A click", |ui| self.tools(ui));
             }
             section(ui, "Look", |ui| self.look(ui, is_live));

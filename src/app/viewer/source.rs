@@ -44,7 +44,7 @@ pub(super) struct Loaded {
     pub(super) director: Option<Director>,
     /// Of the ragdolls in its crowds.
     pub(super) count: u64,
-    /// Whether its count and quality can be changed.
+    /// Whether it can be poked, and its count and quality changed.
     pub(super) is_scene: bool,
     pub(super) last_step: Option<u32>,
     pub(super) warnings: Vec<String>,
@@ -86,11 +86,16 @@ impl Request {
         self.quality.map(|quality| scene.set_quality(quality)).transpose()?;
         self.count.map(|count| scene.set_count(count)).transpose()?;
         let (watch, cast) = (Watch::of(scene.files()), scene.cast()?);
-        let live = Live::build(gpu, cast.builder(gpu)?, cast.rig(0).filter(|_| scene.count() > 0), 1.0)?;
+        // A snapshot fits only the world that it was taken of, with no spheres and the same kernels.
+        let is_resumed = self.input.as_deref().is_some_and(|path| extension_of(path) == "snap");
+        let live = match is_resumed {
+            true => Live::of(cast.builder(gpu)?.build(gpu)?)?,
+            false => Live::build(gpu, cast.builder(gpu)?, cast.rig(0).filter(|_| scene.count() > 0), 1.0)?,
+        };
         Ok(Loaded {
             count: scene.count(),
             director: Some(Director::new(&live.world, Some(&cast), size)?),
-            is_scene: true,
+            is_scene: !is_resumed,
             last_step: Some(scene.settings().steps_in(scene.seconds())),
             warnings: cast.warnings(),
             ..Loaded::new(Subject::Live(live), watch, size)?

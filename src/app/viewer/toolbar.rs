@@ -8,6 +8,9 @@ use crate::io::Result;
 
 const LIVE_HINT: &str = "Drag a body to pull it, and anything else to turn. F fires a sphere at the pointer. \
                          W, A, S, D, Q and E move. Drop a file here to open it.";
+const ENDED_HINT: &str = "The scene's time is up. Space goes on, and R starts it again.";
+const SNAPSHOT_HINT: &str =
+    "A snapshot goes on exactly as it would have, so it cannot be poked. Click a ragdoll to follow it.";
 const RECORDING_HINT: &str = "Drag to turn. W, A, S, D, Q and E move. Drop a file here to open it.";
 
 impl Viewer {
@@ -44,8 +47,12 @@ impl Viewer {
         let bar = |ui: &mut Ui| {
             let Some(Subject::Recording(recording)) = self.loaded.as_mut().map(|loaded| &mut loaded.subject)
             else {
-                let ended = "The scene's time is up. Play, or poke it, to go on; R starts it again.";
-                self.notice.show(ui, if self.clock == Clock::Ended { ended } else { LIVE_HINT });
+                let hint = match self.loaded.as_ref().is_none_or(|loaded| loaded.is_scene) {
+                    _ if self.clock == Clock::Ended => ENDED_HINT,
+                    true => LIVE_HINT,
+                    false => SNAPSHOT_HINT,
+                };
+                self.notice.show(ui, hint);
                 return Ok(());
             };
             let mut frame = recording.frame();
