@@ -11,14 +11,17 @@ use crate::io::Result;
 /// The figures of quality, each with the amount by which it may grow besides its share. `docs/testing.md` has the
 /// measurements behind these and the usual tolerances.
 const QUALITY: [(&str, f64); 7] = [
-    ("gap_mm.worst_p99", 1.0),
-    ("gap_mm.end_p99", 0.5),
-    ("limit_deg.worst_p99", 1.0),
-    ("limit_deg.end_p99", 0.5),
-    ("overlap_mm.worst_p99", 5.0),
-    ("overlap_mm.end_p99", 2.0),
-    ("end_speed_mm_s.median", 10.0),
+    ("gap_mm.worst_p99", 1.5),
+    ("gap_mm.end_p99", 2.5),
+    ("limit_deg.worst_p99", 2.0),
+    ("limit_deg.end_p99", 1.5),
+    ("overlap_mm.worst_p99", 20.0),
+    ("overlap_mm.end_p99", 6.5),
+    ("end_speed_mm_s.median", 30.0),
 ];
+/// A percentile of more bodies varies less: past this many ragdolls the amounts shrink as a root, down to this share.
+const SMALL_CROWD: f64 = 40.0;
+const LEAST_SHARE: f64 = 0.25;
 /// Counts of ragdolls may grow by their share, and by this many or this share of all the ragdolls.
 const FLAGS: [&str; 5] = ["tunnelled", "stuck", "twitching", "flung", "bent_backwards"];
 const FLAG_SLACK: (f64, f64) = (3.0, 0.02);
@@ -77,8 +80,10 @@ impl Baseline {
             );
             case.fail(CaseStatus::Failed, why);
         }
-        let flag_slack = FLAG_SLACK.0.max(FLAG_SLACK.1 * number(&now, "ragdolls").unwrap_or(0.0));
-        let bounds = QUALITY.into_iter().chain(FLAGS.map(|flag| (flag, flag_slack)));
+        let ragdolls = number(&now, "ragdolls").unwrap_or(0.0);
+        let flag_slack = FLAG_SLACK.0.max(FLAG_SLACK.1 * ragdolls);
+        let share = (SMALL_CROWD / ragdolls).sqrt().clamp(LEAST_SHARE, 1.0);
+        let bounds = QUALITY.into_iter().map(|(figure, amount)| (figure, amount * share)).chain(FLAGS.map(|flag| (flag, flag_slack)));
         let bounds = bounds.map(|(figure, slack)| (figure, self.tolerances.quality, slack));
         let mut worse = Vec::new();
         for (figure, share, slack) in
