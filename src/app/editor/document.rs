@@ -135,9 +135,9 @@ impl Document {
         self.model = Arc::new(Character { meshes: meshes.cloned().collect(), ..(*self.model).clone() });
     }
 
-    /// Whether a bone of the model is one that the rig's character ought to have, and has not.
+    /// Whether a bone of the model is one that the character lacks. With no character at all, none is singled out.
     pub(super) fn lacks(&self, bone: usize) -> bool {
-        self.character_path.is_some() && bone >= self.character.skeleton.bones.len()
+        (1..=bone).contains(&self.character.skeleton.bones.len())
     }
 
     pub(super) fn character_path(&self) -> Option<&Path> {

@@ -36,21 +36,14 @@ fn flag_row(ui: &mut Ui, name: &str, tip: &str, is_enabled: bool, flag: &mut boo
 impl Editor {
     pub(super) fn inspect_ragdoll(&mut self, ui: &mut Ui) {
         let character = self.document.character_path().map_or("none".to_owned(), short_name);
-        let counts = [("Bodies", self.shown.bodies.len()), ("Joints", self.shown.joints.len())];
+        let counts =
+            [("Number of bodies", self.shown.bodies.len()), ("Number of joints", self.shown.joints.len())];
         grid(ui, "ragdoll", |ui| {
             ui.label("Character");
-            ui.horizontal_wrapped(|ui| {
-                ui.label(character);
-                self.button(
-                    ui,
-                    "Change…",
-                    "Put the rig on another character, by its bones' names",
-                    Command::ChooseCharacter,
-                );
-            });
+            ui.label(character);
             ui.end_row();
             for (name, count) in counts.into_iter().chain([("Excluded pairs", self.shown.exclusions.len())]) {
-                ui.label(format!("{name}:"));
+                ui.label(name);
                 ui.label(count.to_string());
                 ui.end_row();
             }
@@ -70,6 +63,8 @@ impl Editor {
                            and excludes pairs that touch at rest";
                 self.button(ui, "Condition", tip, Command::Edit(Edit::Condition));
             }
+            let tip = "Put the rig on another character, by its bones' names";
+            self.button(ui, "Other character…", tip, Command::ChooseCharacter);
         });
         ui.separator();
         ui.weak("How the model is shown and simulated here:");
