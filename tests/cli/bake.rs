@@ -108,7 +108,7 @@ fn a_bake_plays_what_was_simulated_and_thinning_keeps_to_its_tolerance() {
         |mesh: usize| json["nodes"].as_array().unwrap().iter().filter(|node| node["mesh"] == mesh).count();
     assert_eq!(
         (users(0), json["meshes"].as_array().unwrap().len()),
-        (2, Character::mannequin().meshes.len() + 16 + 1)
+        (2, Character::mannequin().meshes.len() + 2)
     );
     assert_eq!(json["nodes"].as_array().unwrap().last().unwrap()["name"], "level 0");
     assert_eq!((&poses.names["version"], &poses.names["first_step"]), (&1.into(), &1.into()));

@@ -103,7 +103,10 @@ fn characters_that_blender_exports_to_fbx_get_the_same_rig() {
                 .filter(|part| part.material.texture.is_some())
                 .count()
         };
-        assert_eq!((textures(&new), new.clips.is_empty()), (textures(&old), old.clips.is_empty()), "{fbx:?}");
+        assert_eq!(new.clips.is_empty(), old.clips.is_empty(), "{fbx:?}");
+        // Blender leaves out a texture that vertex colours multiply.
+        let is_painted = old.meshes.iter().any(|mesh| !mesh.colours.is_empty());
+        assert!(is_painted || textures(&new) == textures(&old), "{fbx:?}");
         let [new, old] = [&new, &old].map(fit);
         assert_eq!(new.bodies.len(), old.bodies.len(), "{fbx:?}");
         for old in &old.bodies {

@@ -69,7 +69,7 @@ fn a_missing_texture_is_a_warning_and_a_plain_colour_is_kept() {
 #[test]
 fn a_damaged_file_is_refused_by_name() {
     assert_says(import_files(&[("a.fbx", "hello")]).unwrap_err(), &["a.fbx", "not FBX"]);
-    assert_says(edited("a: 0,1,5,-5", "a: 0,1,99,-5").unwrap_err(), &["leg.FBX", "index"]);
+    assert_says(edited("a: 0,1,5,-5", "a: 0,1,99,-5").unwrap_err(), &["leg.FBX", "damaged"]);
     assert_says(edited("0,0,-50\n", "0,0,1e300\n").unwrap_err(), &["leg.FBX", "too large"]);
     let text = std::fs::read_to_string(sample("leg.fbx")).unwrap();
     assert_says(import_files(&[("a.fbx", &text[..text.len() / 2])]).unwrap_err(), &["a.fbx"]);

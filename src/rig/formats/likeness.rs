@@ -19,31 +19,27 @@ impl Rig {
         Character::of_poses(self.bodies.iter().enumerate().map(bone).collect())
     }
 
-    /// The character or, if it has no mesh, one that has the colliders for meshes.
+    /// The character or, if it has no mesh, one whose skin is the colliders.
     pub(crate) fn visible<'a>(&self, character: &'a Character) -> Result<Cow<'a, Character>> {
         if !character.meshes.is_empty() {
             return Ok(Cow::Borrowed(character));
         }
         let rest = character.skeleton.to_model_space(&character.skeleton.rest_pose());
-        let mesh = |(body, &bone): (&Body, &usize)| {
-            let Pose { position, rotation } = Pose::from_affine(rest[bone]);
-            let unscaled = rest[bone].inverse() * Affine3A::from_rotation_translation(rotation, position);
-            let bindings = vec![(bone, if unscaled.is_finite() { unscaled } else { Affine3A::IDENTITY })];
-            let mut mesh =
-                Mesh { name: format!("{} shape", body.bone), bindings, rigid: true, ..Mesh::default() };
+        let unbind = |bone: &Affine3A| Some(bone.inverse()).filter(|own| own.is_finite()).unwrap_or_default();
+        let bindings = rest.iter().map(unbind).enumerate().collect();
+        let mut mesh = Mesh { name: "colliders".to_owned(), bindings, ..Mesh::default() };
+        for (body, bone) in self.bodies.iter().zip(Poser::new(self, character)?.bones) {
             for collider in &body.colliders {
                 let (part, first) = (collider.shape.mesh(), mesh.positions.len() as u32);
-                mesh.positions
-                    .extend(part.positions.iter().map(|&point| collider.pose.transform_point(point)));
-                mesh.normals.extend(part.normals.iter().map(|&normal| collider.pose.rotation * normal));
+                let pose = Pose::from_affine(rest[bone]) * collider.pose;
+                mesh.positions.extend(part.positions.iter().map(|&point| pose.transform_point(point)));
+                mesh.normals.extend(part.normals.iter().map(|&normal| pose.rotation * normal));
                 mesh.triangles
                     .extend(part.triangles.iter().map(|corners| corners.map(|corner| first + corner)));
+                mesh.influences.resize(mesh.positions.len(), Influence { binding: bone as u32, weight: 1.0 });
             }
-            Mesh { influences: vec![Influence { binding: 0, weight: 1.0 }; mesh.positions.len()], ..mesh }
-        };
-        let bones = Poser::new(self, character)?.bones;
-        let meshes =
-            self.bodies.iter().zip(&bones).map(mesh).filter(|mesh| !mesh.triangles.is_empty()).collect();
+        }
+        let meshes = Vec::from_iter(Some(mesh).filter(|mesh| !mesh.triangles.is_empty()));
         Ok(Cow::Owned(Character { meshes, ..character.clone() }))
     }
 }

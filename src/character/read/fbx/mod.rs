@@ -72,7 +72,7 @@ fn load(bytes: &[u8], memory: usize) -> Result<ufbx::SceneRoot> {
         ..Default::default()
     };
     let text = bytes.strip_prefix(b"\xEF\xBB\xBF").unwrap_or(bytes);
-    ufbx::load_memory(text, options).map_err(|error| failure("is not FBX that can be read", &error))
+    ufbx::load_memory(text, options).map_err(|error| failure("is damaged, or is not FBX", &error))
 }
 
 fn failure(what: &str, error: &ufbx::Error) -> Error {
