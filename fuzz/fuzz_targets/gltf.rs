@@ -10,3 +10,5 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
         drop(LevelPiece::load(path));
     });
 });
+
+throng_fuzz::mutate_as_text!();

@@ -10,3 +10,5 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
         drop(throng::fuzzing::read_poses(path));
     });
 });
+
+throng_fuzz::mutate_as_text!();

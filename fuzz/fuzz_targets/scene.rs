@@ -15,3 +15,5 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
         }
     });
 });
+
+throng_fuzz::mutate_as_text!();

@@ -50,6 +50,9 @@ fn decode_text(bytes: &[u8]) -> Result<String> {
     match bytes {
         [0xFF, 0xFE, rest @ ..] => utf16(rest, u16::from_le_bytes),
         [0xFE, 0xFF, rest @ ..] => utf16(rest, u16::from_be_bytes),
+        // XML may be UTF-16 with no mark.
+        [b'<', 0, ..] => utf16(bytes, u16::from_le_bytes),
+        [0, b'<', ..] => utf16(bytes, u16::from_be_bytes),
         [0xEF, 0xBB, 0xBF, rest @ ..] | rest => str::from_utf8(rest).map(str::to_owned).map_err(|error| {
             let line = 1 + rest[..error.valid_up_to()].iter().filter(|&&byte| byte == b'\n').count();
             Error::input("is not UTF-8 text; save the file as UTF-8").at(format!("line {line}"))

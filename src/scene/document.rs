@@ -9,6 +9,9 @@ use super::format::SceneFile;
 use super::wording::{reword, reword_syntax, rightful_place};
 use crate::io::{Error, Result};
 
+/// The deepest real key, in a table of a list of a table and so on, has about ten.
+const MOST_KEY_PARTS: usize = 32;
+
 #[derive(Clone, Debug)]
 pub(super) struct Document {
     /// None for a scene that was made here, whose lines nobody can see.
@@ -185,6 +188,9 @@ fn strip_key<'a>(path: &'a str, key: &str) -> Option<&'a str> {
 
 /// Sets `path` under `target`, which is itself at `here`, and lists what it set.
 fn assign(target: &mut Value, path: &[&str], value: &Value, here: &str, set: &mut Vec<String>) -> Result<()> {
+    if path.len() > MOST_KEY_PARTS {
+        return Err(Error::input(format!("has more than {MOST_KEY_PARTS} parts")));
+    }
     let Some((&key, rest)) = path.split_first() else {
         match (target, value) {
             (Value::Table(old), Value::Table(new)) if here.starts_with("expect") => old.extend(new.clone()),

@@ -56,6 +56,8 @@ pub(crate) const DEMO: &str = "blast";
 const BARE_CHARACTER: &str = "[[crowd]]\nposition = [0, 0.01, 0]\nvary.shove = [0.5, 2]";
 /// Eleven days, which keeps the number of steps within 32 bits at any usual rate.
 const LONGEST_SECONDS: f32 = 1e6;
+const MOST_TABLES: [(&str, usize); 4] =
+    [("crowd", 10_000), ("prop", 10_000), ("event", 100_000), ("shot", 100_000)];
 
 /// A scene, read and checked.
 ///
@@ -126,6 +128,11 @@ impl Scene {
             let advice = if version > 0 { "; a newer one may read it" } else { "" };
             let cause = format!("is {version}, and this throng reads scenes of version {VERSION}{advice}");
             return Err(document.locate("version", Error::input(cause)));
+        }
+        for (list, most) in MOST_TABLES {
+            let count = document.table.get(list).and_then(Value::as_array).map_or(0, Vec::len);
+            check_range(&format!("the number of [[{list}]] tables"), count, 0..=most)
+                .map_err(|error| document.in_file(error))?;
         }
         let usual_crowds = if document.table.contains_key("prop") { 0 } else { 1 };
         document.table.entry("crowd").or_insert_with(|| vec![toml::Table::new(); usual_crowds].into());

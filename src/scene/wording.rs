@@ -20,10 +20,16 @@ pub(super) fn reword_syntax(message: &str, text: &str, offset: usize) -> String 
         "; it has a no-break or other unusual space, so retype its spaces"
     } else if line.contains('\\') {
         "; write a path with / or in 'single quotes'"
+    } else if has_decimal_comma(line) {
+        "; write a decimal point, not a decimal comma"
     } else {
         ""
     };
     if quote.is_empty() { message.to_owned() } else { format!("{message}, in `{quote}`{advice}") }
+}
+
+fn has_decimal_comma(line: &str) -> bool {
+    line.as_bytes().windows(3).any(|three| matches!(three, [b'0'..=b'9', b',', b'0'..=b'9']))
 }
 
 /// The key and cause of the first fault that is so.

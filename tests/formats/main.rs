@@ -3,6 +3,7 @@
 mod corpus;
 #[cfg(feature = "fbx")]
 mod fbx;
+mod limits;
 mod mjcf;
 mod mjcf_mistakes;
 mod omi;

@@ -105,10 +105,11 @@ fn files_as_windows_saves_them_are_the_same_rig() {
     let utf16 = |text: &str, bytes: fn(u16) -> [u8; 2]| -> Vec<u8> {
         format!("\u{feff}{}", text.replace("UTF-8", "UTF-16")).encode_utf16().flat_map(bytes).collect()
     };
-    let encodings: [&dyn Fn(&str) -> Vec<u8>; 3] = [
+    let encodings: [&dyn Fn(&str) -> Vec<u8>; 4] = [
         &|text| format!("\u{feff}{}", text.replace('\n', "\r\n").replace("models/", "models\\")).into_bytes(),
         &|text| utf16(text, u16::to_le_bytes),
         &|text| utf16(text, u16::to_be_bytes),
+        &|text| utf16(text, u16::to_le_bytes).split_off(2),
     ];
     for encode in encodings {
         fs::write(&path, encode(&texts.rdl)).unwrap();

@@ -13,7 +13,7 @@ fn edited(old: &str, new: &str) -> throng::Result<RigFile> {
 
 #[test]
 fn a_mistake_gets_its_file_its_line_and_its_cure() {
-    let cases: [(&str, &str, &[&str]); 13] = [
+    let cases: [(&str, &str, &[&str]); 14] = [
         ("mass=\"2.5\"", "mas=\"2.5\"", &["a.rlx: line 17", "did you mean `mass`"]),
         ("mass=\"2.5\"", "mass=\"2,5\"", &["line 17", "mass", "decimal comma"]),
         ("mass=\"2.5\"", "mass=\"NaN\"", &["line 17", "not a finite number"]),
@@ -23,6 +23,7 @@ fn a_mistake_gets_its_file_its_line_and_its_cure() {
         ("other=\"hand", "other=\"hnad", &["<exclude>", "did you mean `hand & glove`"]),
         ("\"debris\"", "\"debri\"", &["a.rdl: line 7", "did you mean `debris`"]),
         ("swing=\"80 60\"", "swing=\"80\"", &["swing", "needs 2 values"]),
+        ("<sphere", "oops <sphere", &["a.rlx: line 10", "text outside any tag"]),
         ("</physics>", "", &["a.rlx", "cut short"]),
         ("</colliders>", "</collider>", &["a.rlx: line 8", "not well-formed"]),
         ("<physics version=\"1\"", "<physics version=\"2\"", &["version 2", "update throng"]),

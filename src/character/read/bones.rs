@@ -6,11 +6,12 @@ use super::clips::property_named;
 use super::vrm::Humanoid;
 use crate::character::names::unique_names;
 use crate::character::{Bone, Skeleton, Transform};
-use crate::io::Result;
 use crate::io::gltf::{Document, NodeTree, item, json, place};
+use crate::io::{Result, check_range};
 
 /// How far a matrix may be from a scale and a rotation, as a share of its size, before that is reported.
 const SHEAR_TOLERANCE: f32 = 1e-3;
+const MAX_BONES: usize = 16_384;
 
 pub(super) struct Bones {
     pub(super) skeleton: Skeleton,
@@ -50,6 +51,7 @@ impl Bones {
 
         // Named in the file's order, so that a name does not depend on the hierarchy.
         let nodes: Vec<usize> = (0..is_bone.len()).filter(|&node| is_bone[node]).collect();
+        check_count(nodes.len(), declared)?;
         let names = unique_names(
             nodes.iter().map(|&node| (document.nodes[node].name.as_deref(), format!("node_{node}"))),
         );
@@ -72,6 +74,15 @@ impl Bones {
         }
         Ok(Self { skeleton: Skeleton { bones }, of_node, carried, declared })
     }
+}
+
+/// Where no bones are declared, every node is taken for one.
+pub(super) fn check_count(bones: usize, are_declared: bool) -> Result<()> {
+    check_range(
+        if are_declared { "the number of bones" } else { "the number of nodes" },
+        bones,
+        0..=MAX_BONES,
+    )
 }
 
 /// Marks the joints of the skins that the scene uses or, if it uses none, of all skins.

@@ -26,6 +26,9 @@ const HARMLESS_EXTENSIONS: &[&str] = &[
     "OMI_",
     "GODOT_single_root",
 ];
+/// Each takes up to a few hundred bytes once it is parsed, so they are counted first.
+const MAX_OBJECTS: usize = 2_000_000;
+const MAX_VALUES: usize = 8_000_000;
 pub(super) const DRACO: &str = "KHR_draco_mesh_compression";
 pub(super) const MESHOPT: [&str; 2] = ["EXT_meshopt_compression", "KHR_meshopt_compression"];
 
@@ -123,6 +126,11 @@ pub(crate) struct AnimationSampler {
 
 impl Document {
     pub(super) fn parse(text: &[u8]) -> Result<Self> {
+        for (kind, mark, most) in [("objects", b'{', MAX_OBJECTS), ("values", b',', MAX_VALUES)] {
+            if text.iter().filter(|&&byte| byte == mark).count() > most {
+                return Err(Error::input(format!("its JSON has over {most} {kind}, which is the limit")));
+            }
+        }
         let header: Header = from_json(text)?;
         match header.asset.get("version").map(|version| version.to_string().replace('"', "")) {
             Some(version) if version.starts_with("2.") => {}

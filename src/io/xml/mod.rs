@@ -23,8 +23,8 @@ pub(crate) struct Element {
     pub(crate) line: usize,
     /// The file that it came from, if another one included that.
     pub(crate) file: Option<Arc<Path>>,
-    /// Whether it holds any text beside its children. No format here has a use for that.
-    pub(crate) has_text: bool,
+    /// The line of the first text that it holds beside its children. No format here has a use for that.
+    pub(crate) text_line: Option<usize>,
     /// The comments just before it.
     pub(crate) comments: Vec<String>,
     /// The comments after its last child.

@@ -91,13 +91,21 @@ impl Tree {
             Event::DocType(text) if text.xml10_content().contains("<!ENTITY") => {
                 return Err(Error::input("declares entities, which are not read; write their values out"));
             }
-            Event::Text(text) if text.xml10_content().trim().is_empty() => {}
-            Event::Text(_) | Event::CData(_) | Event::GeneralRef(_) => {
-                self.open.last_mut().into_iter().for_each(|element| element.has_text = true);
+            Event::Text(text) => {
+                let text = text.xml10_content();
+                let (blank, rest) = text.split_at(text.len() - text.trim_start().len());
+                if !rest.is_empty() {
+                    self.note_text(line + blank.matches('\n').count());
+                }
             }
+            Event::CData(_) | Event::GeneralRef(_) => self.note_text(line),
             Event::Decl(_) | Event::PI(_) | Event::DocType(_) | Event::Eof => {}
         }
         Ok(())
+    }
+
+    fn note_text(&mut self, line: usize) {
+        self.open.last_mut().into_iter().for_each(|element| _ = element.text_line.get_or_insert(line));
     }
 
     fn start(&mut self, start: &BytesStart, line: usize) -> Result<()> {
@@ -121,7 +129,7 @@ impl Tree {
         }
         let document = &mut self.open[0];
         match &mut document.children[..] {
-            [] if document.has_text => Err(Error::input("is not XML")),
+            [] if document.text_line.is_some() => Err(Error::input("is not XML")),
             [] => Err(Error::input("is empty")),
             [root] => {
                 root.last_comments.append(&mut self.comments);

@@ -37,6 +37,7 @@ pub(super) fn read(path: &Path) -> Result<Contents> {
     let memory = SPARE_MEMORY.saturating_add(MEMORY_PER_BYTE.saturating_mul(bytes.len()));
     let scene = load(&bytes, memory)?;
     let (tree, skeleton) = Tree::new(&scene);
+    super::bones::check_count(skeleton.bones.len(), tree.is_declared)?;
     let mut character = Character { skeleton, ..Character::default() };
     meshes::read(&tree, path.parent().unwrap_or(Path::new("")), memory, &mut character)?;
     let stem = path.file_stem().unwrap_or_default().to_string_lossy();

@@ -3,7 +3,7 @@
 use super::remarks::is_schema_link;
 use super::values::{Degrees, Value};
 use crate::io::xml::Element;
-use crate::io::{Result, find_by_name};
+use crate::io::{Error, Result, find_by_name};
 
 /// Children that stand or fall whole: a preset that changes one states all of it.
 const WHOLE: [&str; 4] = ["colliders", "hit_colliders", "cloth_colliders", "control"];
@@ -110,7 +110,10 @@ pub(super) fn refuse_unknown(element: &Element, attributes: &[&str], children: &
         find_by_name(&format!("child of <{}>", element.name), &child.name, children.iter().copied())
             .map_err(|error| child.locate(error))?;
     }
-    if element.has_text { Err(element.error("holds text; values belong in attributes")) } else { Ok(()) }
+    let stray = |line: usize| {
+        Error::input("has text outside any tag; values belong in attributes").at(format!("line {line}"))
+    };
+    element.text_line.map(stray).map_or(Ok(()), Err)
 }
 
 /// Adds to `head` what `full` says and `base` does not.
