@@ -5,6 +5,7 @@
 #import render/culling
 #import render/drawn
 #import render/palette
+#import render/style
 
 var<storage, read> ragdolls: array<Ragdoll>;
 var<storage, read> marks: array<Mark>;
@@ -35,9 +36,10 @@ fn heat(share: f32) -> vec3f {
 
 fn colour_by_style(lane: u32, root: u32) -> vec3f {
     let info = bodies[lane].info;
-    switch view.colouring {
+    switch style.colouring {
         case BY_MODE: {
-            return select(select(LIMP_COLOUR, POWERED_COLOUR, has(info, POWERED)), CONTROLLED_COLOUR, has(info, CONTROLLED));
+            let free = select(LIMP_COLOUR, POWERED_COLOUR, has(info, POWERED));
+            return select(free, CONTROLLED_COLOUR, has(info, CONTROLLED));
         }
         case BY_SPEED: {
             return heat(select(sqrt(length(bodies[lane].velocity) / TOP_SPEED), 0.0, has(info, ASLEEP)));
@@ -78,7 +80,7 @@ fn flags_of(ragdoll: Ragdoll, body_count: u32) -> u32 {
 
 // Whether a ragdoll is well in front of the one in focus, and near the line of sight.
 fn hides_focus(root: u32, body_count: u32) -> bool {
-    let focused = ragdolls[min(view.focus, view.ragdolls - 1u)].first_lane;
+    let focused = ragdolls[min(style.focus, view.ragdolls - 1u)].first_lane;
     let subject = drawn_at(focused, view.eye).centre;
     let clearing = CLEARING * size_of_ragdoll(bodies[focused]);
     let sight = normalize(subject);
@@ -98,8 +100,8 @@ fn coat(id: u32) {
         return;
     }
     let body_count = templates[template_of(bodies[root].info)].body_count;
-    let is_unfocused = view.focus != NONE && view.focus != id;
-    var flags = flags_of(ragdoll, body_count) | select(0u, TINTED, view.colouring != BY_RAGDOLL);
+    let is_unfocused = style.focus != NONE && style.focus != id;
+    var flags = flags_of(ragdoll, body_count) | select(0u, TINTED, style.colouring != BY_RAGDOLL);
     if is_unfocused {
         flags = with_bits(flags | TINTED | UNFOCUSED, IN_PASS, has(flags, IN_PASS) && !hides_focus(root, body_count));
     }

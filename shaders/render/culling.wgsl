@@ -22,10 +22,11 @@ fn outside_cascade(layer: u32, point: vec3f) -> f32 {
 fn cascades_of(centre: vec3f, radius: f32) -> u32 {
     var layers = 0u;
     var deepest = 0.0;
-    for (var layer = 0u; layer < view.cascade_count; layer++) {
+    // A uniform as the bound would cost what `render/style` avoids.
+    for (var layer = 0u; layer < CASCADES; layer++) {
         let outside = outside_cascade(layer, centre);
         layers |= u32(outside <= radius && deepest < radius + CASCADE_OVERLAP * view.cascades[layer].texel) << layer;
         deepest = max(deepest, -outside);
     }
-    return layers;
+    return layers & ((1u << view.cascade_count) - 1u);
 }

@@ -1,8 +1,8 @@
 //! Draws a [`World`](crate::World) straight from the solver's buffers, with no window.
 //!
-//! Kernels cull, colour and pose the ragdolls. Colliders are then ray traced, and skins and the level rasterized, into a shadow map and into multisampled colours, normals
-//! and depths. Two passes over the whole picture then add ambient occlusion, the ground, the sky and the light, and
-//! the overlays go on top.
+//! Kernels cull, colour and pose the ragdolls. Colliders are then ray traced, and skins and the level rasterized,
+//! into a shadow map and into multisampled colours, normals and depths. Two passes over the whole picture add ambient
+//! occlusion, the ground, the sky and the light, and the overlays go on top.
 
 mod camera;
 mod framing;

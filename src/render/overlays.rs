@@ -47,7 +47,7 @@ impl Overlays {
         };
         let buffers = |page: usize| {
             move |name: &str| match name {
-                "view" => view,
+                "view" | "style" => view,
                 "coats" => coats,
                 "strokes" => &strokes.raw,
                 _ => world.solver_buffer(name, page),

@@ -70,6 +70,6 @@ pub struct Style {
     pub contacts: bool,
     /// Metres from the eye beyond which ragdolls are drawn as their colliders, which is faster.
     pub skin_distance: Option<f32>,
-    /// The one ragdoll that keeps its colours and overlays. The rest go grey, and those that would hide it are left out.
+    /// The one ragdoll that keeps its colours and overlays. The rest go grey, or are left out if they would hide it.
     pub focus: Option<RagdollId>,
 }

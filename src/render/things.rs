@@ -77,7 +77,7 @@ impl Things {
         }
         let mut pass = encoder.begin_compute_pass(&wgpu::ComputePassDescriptor::default());
         let buffer = |name: &str| match name {
-            "view" => view,
+            "view" | "style" => view,
             "coats" => &self.coats.raw,
             "reaches" => &self.reaches.raw,
             _ => world.solver_buffer(name, 0),

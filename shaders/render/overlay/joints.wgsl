@@ -1,5 +1,6 @@
 // Lists the strokes that show skeletons and joint limits. One invocation is one lane's joint.
 #import render/overlay/pen
+#import render/style
 #import sim/joint_geometry
 
 const BONE_COLOUR = 0xffffffu;
@@ -71,16 +72,16 @@ fn draw_joint(lane: u32) {
     let child = bodies[root + joint.child];
     let geometry = joint_geometry(joint, parent, child);
     let pivot = from_anchor(view.eye, child.position) + geometry.child_arm;
-    if has(view.overlays, SKELETONS) {
+    if has(style.overlays, SKELETONS) {
         stroke(from_anchor(view.eye, parent.position), pivot - geometry.gap, BONE_COLOUR, 2.5);
         stroke(pivot - geometry.child_arm, pivot, BONE_COLOUR, 2.5);
         stroke(pivot, pivot, PIVOT_COLOUR, 6.0);
     }
     let range = joint.angular_range;
-    if has(view.overlays, LIMITS) && any(range.yz > vec2f(0.0)) && any(range.yz < vec2f(UNLIMITED)) {
+    if has(style.overlays, LIMITS) && any(range.yz > vec2f(0.0)) && any(range.yz < vec2f(UNLIMITED)) {
         draw_swing(joint, geometry, pivot, CONE_LENGTH * size_of_ragdoll(child));
     }
-    if has(view.overlays, LIMITS) && range.x > 0.0 && range.x < UNLIMITED {
+    if has(style.overlays, LIMITS) && range.x > 0.0 && range.x < UNLIMITED {
         draw_twist(range.x, geometry, pivot, ARC_RADIUS * size_of_ragdoll(child));
     }
 }

@@ -45,7 +45,8 @@ fn vertex(@builtin(vertex_index) vertex: u32) -> Quad {
     let place = corner * (vec2f(extents.x, 0.0) + extents.y + 1.0);
     let pixel = 0.5 * (start.xy + end.xy) + place.x * along + place.y * vec2f(-along.y, along.x);
     let nearness = select(start.z, end.z, corner.x > 0.0);
-    return Quad(vec4f(2.0 * pixel / view.size, 0.5, 1.0), vec3f(place, nearness), extents, unpack4x8unorm(stroke.colour).zyx);
+    let clip = vec4f(2.0 * pixel / view.size, 0.5, 1.0);
+    return Quad(clip, vec3f(place, nearness), extents, unpack4x8unorm(stroke.colour).zyx);
 }
 
 @fragment
