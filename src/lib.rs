@@ -31,4 +31,6 @@ pub use sim::{
     SpeedFigures, StartPose, Trigger, WhenBlocked, World, WorldBuilder, WorldSettings,
 };
 pub use sim::{BodyRef, ClothShape, ColliderSet, Hit, Query, Shot, ShotResult, Target};
+pub use sim::{BonePose, PendingPoses, PoseBuffer, Snapshot};
 pub use sim::{Flags, Measure, Outcome, Worst};
+pub use wgpu;

@@ -2,7 +2,7 @@ use serde_json::json;
 
 use super::Status;
 use super::console::Console;
-use crate::gpu::{AdapterInfo, adapters};
+use crate::gpu::{AdapterInfo, adapters, why_no_card};
 use crate::io::Result;
 
 pub(super) fn execute(console: Console) -> Result<Status> {
@@ -14,6 +14,11 @@ pub(super) fn execute(console: Console) -> Result<Status> {
             "{index}: {name} ({backend}{software}); driver {driver}; buffers up to {max_binding_mib} MiB\n"
         )
     };
-    console.result(&json!({ "adapters": found }), || found.iter().enumerate().map(line).collect());
+    let hints = if found.iter().all(|adapter| adapter.software) { why_no_card() } else { Vec::new() };
+    let mut text: String = found.iter().enumerate().map(line).collect();
+    if !hints.is_empty() {
+        text += &format!("\nNo graphics card was found:\n- {}", hints.join("\n- "));
+    }
+    console.result(&json!({ "adapters": found, "hints": hints }), || text);
     Ok(Status::Done)
 }

@@ -17,7 +17,12 @@ use crate::sim::{Solver, WorldBuilder, check_fit};
 
 const USUAL_COUNT: u64 = 1024;
 
+const EXAMPLES: &str = "Examples:
+  throng bench crowd --count 4096
+  throng bench heap --quality high --repeat 3";
+
 #[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
 pub(super) struct Arguments {
     /// field, crowd or heap (1,024 ragdolls unless --count says otherwise); or a scene or character, as for `run`
     workload: PathBuf,

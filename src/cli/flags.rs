@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 use std::str::FromStr;
+use std::time::Duration;
 
 use clap::{ArgGroup, Args, ValueEnum};
 
@@ -99,6 +100,14 @@ pub(super) struct GpuFlags {
     /// Keep wgpu's bounds and loop checks in the shaders, which is slower
     #[arg(long)]
     shader_checks: bool,
+    /// Seconds after which work on the GPU is taken to have hung
+    #[arg(long, value_name = "S", default_value = "600", value_parser = parse_timeout)]
+    gpu_timeout: Duration,
+}
+
+fn parse_timeout(text: &str) -> std::result::Result<Duration, &'static str> {
+    let seconds = text.parse().ok().filter(|&seconds| seconds > 0.0 && seconds <= 1e6);
+    seconds.map(Duration::from_secs_f64).ok_or("it must be a number of seconds, above 0 and up to a million")
 }
 
 impl GpuFlags {
@@ -116,6 +125,7 @@ impl GpuFlags {
         GpuOptions {
             adapter: self.adapter.clone(),
             shader_checks: self.shader_checks,
+            timeout: self.gpu_timeout,
             ..GpuOptions::default()
         }
     }
@@ -231,6 +241,8 @@ impl OutputFlags {
             report: self.report.clone(),
             command: Some(own_command()),
             bake: None,
+            snapshot: None,
+            snapshot_at: None,
             style: self.style.style(),
         })
     }

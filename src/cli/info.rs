@@ -8,7 +8,12 @@ use crate::character::{Bone, LoadOptions, Summary};
 use crate::io::{Error, Result};
 use crate::scene::cast::{Actor, extension_of, is_built_in};
 
+const EXAMPLES: &str = "Examples:
+  throng info knight.glb
+  throng info knight.glb --json";
+
 #[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
 pub(super) struct Arguments {
     /// A .glb, .gltf, .vrm, .vrma, .fbx, .rdl or MJCF .xml file, builtin:mannequin or builtin:reference
     file: PathBuf,

@@ -5,6 +5,7 @@ mod bake_flags;
 mod bench;
 mod check;
 mod compare;
+mod completions;
 mod console;
 #[cfg(feature = "window")]
 mod edit;
@@ -79,8 +80,13 @@ enum Command {
     Info(info::Arguments),
     /// Write a commented scene file from a built-in one
     New(new::Arguments),
-    /// List the GPUs
+    /// List the GPUs, and say why one may be missing
+    #[command(
+        after_help = "Examples:\n  throng adapters\n  throng run --adapter 1    use the second in the list"
+    )]
     Adapters,
+    /// Write completions for a shell
+    Completions(completions::Arguments),
 }
 
 /// The exit status.
@@ -90,6 +96,8 @@ enum Status {
     ExpectationFailed = 1,
     BadInput = 2,
     GpuFailed = 3,
+    /// As a shell reports Ctrl-C.
+    Interrupted = 130,
 }
 
 /// Runs the command in the process's arguments.
@@ -112,6 +120,7 @@ pub fn main() -> ExitCode {
         Command::Compare(arguments) => compare::execute(arguments, console),
         Command::Info(arguments) => info::execute(arguments, console),
         Command::New(arguments) => new::execute(arguments, console),
+        Command::Completions(arguments) => Ok(completions::execute(arguments, console)),
         Command::Adapters => adapters::execute(console),
     };
     let status = outcome.unwrap_or_else(|error| {

@@ -43,8 +43,11 @@ impl Hull {
         let mut simpler = counts
             .take_while(|&count| count < whole.vertices().len())
             .filter_map(|count| Self::with_at_most(whole.vertices(), count).ok());
-        let found =
-            simpler.find(|hull| whole.vertices().iter().all(|&corner| hull.distance(corner) <= error));
+        // The whole hull's corners stand for the points, unless it is simplified itself.
+        let outermost = if whole.vertices().len() < Self::MAX_VERTICES { &[][..] } else { points };
+        let found = simpler.find(|hull| {
+            whole.vertices().iter().chain(outermost).all(|&point| hull.distance(point) <= error)
+        });
         Ok(found.unwrap_or(whole))
     }
 

@@ -2,11 +2,10 @@
 
 use serde::Serialize;
 
+use super::diagnosis::why_no_card;
 use crate::io::{Error, Result};
 
-const NO_ADAPTER: &str = "no usable GPU: no Vulkan, Metal or DirectX 12 adapter was found. Install your GPU's \
-    driver or, to run on the CPU, a software one (on Debian, `apt-get install mesa-vulkan-drivers`). In a \
-    container, pass the GPU and its Vulkan driver through. Check WGPU_BACKEND and VK_ICD_FILENAMES if they are set";
+const NO_ADAPTER: &str = "no usable GPU: no Vulkan, Metal or DirectX 12 adapter was found";
 
 /// A GPU, or a driver that stands in for one.
 #[derive(Clone, Debug, Serialize)]
@@ -26,13 +25,16 @@ pub struct AdapterInfo {
 
 impl AdapterInfo {
     pub(super) fn of(adapter: &wgpu::Adapter) -> Self {
-        let info = adapter.get_info();
+        Self::new(adapter.get_info(), &adapter.limits())
+    }
+
+    pub(super) fn new(info: wgpu::AdapterInfo, limits: &wgpu::Limits) -> Self {
         Self {
             name: info.name,
             backend: info.backend.to_string(),
             driver: format!("{} {}", info.driver, info.driver_info).trim().to_owned(),
             software: info.device_type == wgpu::DeviceType::Cpu,
-            max_binding_mib: adapter.limits().max_storage_buffer_binding_size >> 20,
+            max_binding_mib: limits.max_storage_buffer_binding_size >> 20,
         }
     }
 }
@@ -60,7 +62,7 @@ fn enumerate(instance: &wgpu::Instance) -> Result<Vec<wgpu::Adapter>> {
         wgpu::DeviceType::Cpu => 4,
     });
     if found.is_empty() {
-        return Err(Error::gpu(NO_ADAPTER));
+        return Err(Error::gpu(format!("{NO_ADAPTER}\n- {}", why_no_card().join("\n- "))));
     }
     Ok(found)
 }

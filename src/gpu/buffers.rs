@@ -2,13 +2,17 @@
 
 use std::marker::PhantomData;
 use std::ops::Range;
-use std::sync::mpsc;
+use std::sync::{Arc, Condvar, Mutex, PoisonError};
+use std::time::Duration;
 
 use bytemuck::Pod;
 use wgpu::BufferUsages;
 
-use super::device::{Gpu, HUNG_AFTER};
+use super::device::Gpu;
 use crate::io::{Error, Result};
+
+/// Another thread's poll may be the one that reports finished work, and it has this long to do so.
+const CALLBACK_GRACE: Duration = Duration::from_secs(10);
 
 /// An array on the GPU that shaders can bind as storage or as a uniform. It starts as zeros.
 pub(crate) struct Buffer<T> {
@@ -31,6 +35,7 @@ impl<T: Pod> Buffer<T> {
         let usage = BufferUsages::STORAGE
             | BufferUsages::UNIFORM
             | BufferUsages::INDIRECT
+            | BufferUsages::VERTEX
             | BufferUsages::COPY_SRC
             | BufferUsages::COPY_DST;
         Ok(Self { raw: gpu.allocate(label, len.max(1) as u64 * Self::STRIDE, usage)?, element: PhantomData })
@@ -69,20 +74,24 @@ impl<T: Pod> Buffer<T> {
 
     /// Waits for all submitted work, and returns part of the buffer.
     pub(crate) fn read(&self, gpu: &Gpu, range: Range<usize>) -> Result<Vec<T>> {
-        if range.is_empty() {
-            return Ok(Vec::new());
-        }
-        let size = range.len() as u64 * Self::STRIDE;
-        let staging = Readback::staging(gpu, size)?;
-        let mut encoder = gpu.encoder();
-        encoder.copy_buffer_to_buffer(&self.raw, range.start as u64 * Self::STRIDE, &staging, 0, size);
-        Readback::submit(gpu, encoder, staging)
-            .finish(gpu, bytemuck::pod_collect_to_vec)
-            .map(|(elements, _)| elements)
+        gpu.read_bytes(&self.raw, range.start * size_of::<T>()..range.end * size_of::<T>())
     }
 }
 
 impl Gpu {
+    /// Waits for all submitted work, and returns these bytes of a buffer as elements.
+    pub(crate) fn read_bytes<T: Pod>(&self, buffer: &wgpu::Buffer, bytes: Range<usize>) -> Result<Vec<T>> {
+        if bytes.is_empty() {
+            return Ok(Vec::new());
+        }
+        let staging = Readback::staging(self, bytes.len() as u64)?;
+        let mut encoder = self.encoder();
+        encoder.copy_buffer_to_buffer(buffer, bytes.start as u64, &staging, 0, bytes.len() as u64);
+        let (elements, _) =
+            Readback::submit(self, encoder, staging).finish(self, bytemuck::pod_collect_to_vec)?;
+        Ok(elements)
+    }
+
     /// A buffer of vertices or indices.
     pub(crate) fn filled<T: Pod>(
         &self,
@@ -108,19 +117,23 @@ impl Gpu {
         let descriptor =
             wgpu::BufferDescriptor { label: Some(label), size, usage, mapped_at_creation: false };
         let buffer = self.device.create_buffer(&descriptor);
-        match pollster::block_on(scope.pop()) {
-            Some(_) => Err(self
-                .failed(&format!("out of memory for the {label} ({} MiB); use fewer ragdolls", size >> 20))),
-            None => self.check().map(|()| buffer),
+        if pollster::block_on(scope.pop()).is_some()
+            || self.fault.as_ref().is_some_and(|fault| fault.refuses(size))
+        {
+            return Err(self
+                .failed(&format!("out of memory for the {label} ({} MiB); use fewer ragdolls", size >> 20)));
         }
+        self.check().map(|()| buffer)
     }
 }
 
 /// Submitted work whose last act is to fill a staging buffer.
 pub(crate) struct Readback {
     staging: wgpu::Buffer,
-    submission: wgpu::SubmissionIndex,
-    mapped: mpsc::Receiver<bool>,
+    /// None if a host submits it.
+    submission: Option<wgpu::SubmissionIndex>,
+    /// Whether the buffer could be mapped, once that is known.
+    mapped: Arc<(Mutex<Option<bool>>, Condvar)>,
 }
 
 impl Readback {
@@ -129,21 +142,45 @@ impl Readback {
     }
 
     pub(crate) fn submit(gpu: &Gpu, encoder: wgpu::CommandEncoder, staging: wgpu::Buffer) -> Self {
-        let (sender, mapped) = mpsc::channel();
-        // Nobody is listening if the world was dropped with work in flight.
+        let readback = Self::after(&encoder, staging);
+        Self { submission: Some(gpu.queue.submit([encoder.finish()])), ..readback }
+    }
+
+    /// For an encoder that someone else submits.
+    pub(crate) fn after(encoder: &wgpu::CommandEncoder, staging: wgpu::Buffer) -> Self {
+        let mapped: Arc<(Mutex<Option<bool>>, Condvar)> = Arc::default();
+        let told = Arc::clone(&mapped);
         encoder.map_buffer_on_submit(&staging, wgpu::MapMode::Read, .., move |outcome| {
-            let _ = sender.send(outcome.is_ok());
+            *told.0.lock().unwrap_or_else(PoisonError::into_inner) = Some(outcome.is_ok());
+            told.1.notify_all();
         });
-        Self { submission: gpu.queue.submit([encoder.finish()]), staging, mapped }
+        Self { submission: None, staging, mapped }
+    }
+
+    /// Whether [`Self::finish`] would return at once.
+    pub(crate) fn is_ready(&self, gpu: &Gpu) -> Result<bool> {
+        gpu.poll(wgpu::PollType::Poll)?;
+        Ok(self.mapped_within(Duration::ZERO).is_some())
+    }
+
+    fn mapped_within(&self, patience: Duration) -> Option<bool> {
+        let known = self.mapped.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let waited = self.mapped.1.wait_timeout_while(known, patience, |known| known.is_none());
+        *waited.unwrap_or_else(PoisonError::into_inner).0
     }
 
     /// Waits for the work, and returns what `read` makes of the bytes, and the staging buffer to use again.
     pub(crate) fn finish<R>(self, gpu: &Gpu, read: impl FnOnce(&[u8]) -> R) -> Result<(R, wgpu::Buffer)> {
-        gpu.wait(self.submission)?;
-        let unreadable = || gpu.failed("a result could not be read back");
-        // Another thread's poll may be the one that runs the callback.
-        if self.mapped.recv_timeout(HUNG_AFTER) != Ok(true) {
-            return Err(unreadable());
+        if self.mapped_within(Duration::ZERO).is_none() || self.submission.is_some() {
+            gpu.wait(self.submission.clone())?;
+        }
+        let unreadable = || gpu.failed("a result could not be read back, as when the device is lost");
+        match self.mapped_within(if self.submission.is_some() { gpu.timeout } else { CALLBACK_GRACE }) {
+            Some(true) => {}
+            None if self.submission.is_none() => {
+                return Err(Error::input("steps were recorded into an encoder that was never submitted"));
+            }
+            _ => return Err(unreadable()),
         }
         let result = read(&self.staging.get_mapped_range(..).map_err(|_| unreadable())?);
         self.staging.unmap();

@@ -6,11 +6,12 @@ use std::sync::{Arc, Mutex, OnceLock};
 use std::time::Duration;
 
 use super::adapters::{self, AdapterInfo};
+use super::fault::Fault;
 use super::kernel::Kernel;
 use crate::io::{Error, Result};
 
 /// A submission that takes longer has hung. A software driver can take minutes over a large crowd's step.
-pub(super) const HUNG_AFTER: Duration = Duration::from_secs(600);
+const HUNG_AFTER: Duration = Duration::from_secs(600);
 
 type KernelCell = Arc<OnceLock<Arc<Kernel>>>;
 
@@ -28,6 +29,8 @@ pub struct GpuOptions {
     pub max_binding_bytes: Option<u64>,
     /// Lowers the number of workgroups in one dimension of a dispatch.
     pub max_workgroups: Option<u32>,
+    /// Work that takes longer is taken to have hung. The default is ten minutes.
+    pub timeout: Duration,
 }
 
 impl Default for GpuOptions {
@@ -38,6 +41,7 @@ impl Default for GpuOptions {
             portable: false,
             max_binding_bytes: None,
             max_workgroups: None,
+            timeout: HUNG_AFTER,
         }
     }
 }
@@ -51,6 +55,8 @@ pub struct Gpu {
     pub(super) shader_checks: bool,
     /// By source text. Each is compiled once, by the first thread that asks.
     pub(super) kernels: Arc<Mutex<HashMap<String, KernelCell>>>,
+    pub(super) timeout: Duration,
+    pub(super) fault: Option<Arc<Fault>>,
     info: AdapterInfo,
     /// The first failure that wgpu reported outside any error scope.
     failure: Arc<OnceLock<String>>,
@@ -69,8 +75,7 @@ impl Gpu {
         } else {
             (adapter.limits(), adapter.features() & wgpu::Features::TIMESTAMP_QUERY)
         };
-        // Shaders index in 32 bits.
-        let binding = limits.max_storage_buffer_binding_size.min(limits.max_buffer_size).min(u32::MAX.into());
+        let binding = largest_binding(&limits);
         limits.max_storage_buffer_binding_size = binding.min(options.max_binding_bytes.unwrap_or(u64::MAX));
         let workgroups = &mut limits.max_compute_workgroups_per_dimension;
         *workgroups = options.max_workgroups.unwrap_or(u32::MAX).clamp(1, *workgroups);
@@ -83,16 +88,60 @@ impl Gpu {
         };
         let (device, queue) = pollster::block_on(adapter.request_device(&descriptor))
             .map_err(|error| Error::gpu(format!("{} cannot be used: {error}", info.name)))?;
-        let failure: Arc<OnceLock<String>> = Arc::default();
-        let (on_error, on_loss) = (Arc::clone(&failure), Arc::clone(&failure));
-        device.on_uncaptured_error(Arc::new(move |error: wgpu::Error| {
+        let gpu = Self::from_device(device, queue)?;
+        let (on_error, on_loss) = (Arc::clone(&gpu.failure), Arc::clone(&gpu.failure));
+        gpu.device.on_uncaptured_error(Arc::new(move |error: wgpu::Error| {
             on_error.get_or_init(|| error.to_string());
         }));
-        device.set_device_lost_callback(move |_, message| {
-            on_loss.get_or_init(|| format!("the device was lost: {message}"));
+        gpu.device.set_device_lost_callback(move |_, message| {
+            on_loss.get_or_init(|| {
+                format!("the device was lost. {message}").trim_end_matches([' ', '.']).into()
+            });
         });
-        let shader_checks = options.shader_checks;
-        Ok(Self { device, queue, limits, shader_checks, kernels: Arc::default(), info, failure })
+        let (shader_checks, timeout, fault) =
+            (options.shader_checks, options.timeout, Fault::asked_for()?.map(Arc::new));
+        Ok(Self { limits, shader_checks, timeout, fault, info, ..gpu })
+    }
+
+    /// Runs worlds on a host's own device, which needs wgpu's default limits for compute and no optional feature.
+    /// The host's handlers of errors and of device loss are left as they are.
+    pub fn from_device(device: wgpu::Device, queue: wgpu::Queue) -> Result<Self> {
+        let mut limits = device.limits();
+        let info = AdapterInfo::new(device.adapter_info(), &limits);
+        let needs = [
+            ("max_storage_buffers_per_shader_stage", limits.max_storage_buffers_per_shader_stage, 8),
+            ("max_compute_invocations_per_workgroup", limits.max_compute_invocations_per_workgroup, 256),
+            ("max_compute_workgroup_storage_size", limits.max_compute_workgroup_storage_size, 16_384),
+        ];
+        if let Some((name, has, needed)) = needs.into_iter().find(|need| need.1 < need.2) {
+            return Err(Error::gpu(format!(
+                "{} cannot be used: its {name} is {has}, and {needed} is needed",
+                info.name
+            )));
+        }
+        limits.max_storage_buffer_binding_size = largest_binding(&limits);
+        let (kernels, failure) = Default::default();
+        Ok(Self {
+            device,
+            queue,
+            limits,
+            shader_checks: true,
+            kernels,
+            timeout: HUNG_AFTER,
+            fault: None,
+            info,
+            failure,
+        })
+    }
+
+    /// For a host that draws on the device that throng opened.
+    pub fn device(&self) -> &wgpu::Device {
+        &self.device
+    }
+
+    /// The queue that steps are submitted to.
+    pub fn queue(&self) -> &wgpu::Queue {
+        &self.queue
     }
 
     /// The adapter in use.
@@ -123,23 +172,39 @@ impl Gpu {
         self.failure.get().map_or(Ok(()), |cause| Err(self.failed(cause)))
     }
 
-    pub(super) fn failed(&self, cause: &str) -> Error {
+    pub(crate) fn failed(&self, cause: &str) -> Error {
         Error::gpu(format!("{} failed: {cause}", self.info.name))
     }
 
-    /// Blocks until a submission is done.
-    pub(crate) fn wait(&self, submission: wgpu::SubmissionIndex) -> Result<()> {
-        self.check()?;
-        let wait = wgpu::PollType::Wait { submission_index: Some(submission), timeout: Some(HUNG_AFTER) };
-        // wgpu panics here when the device is lost.
-        let outcome = catch_unwind(AssertUnwindSafe(|| self.device.poll(wait)));
-        self.check()?;
-        match outcome {
-            Ok(Ok(_)) => Ok(()),
-            Ok(Err(error)) => Err(self.failed(&error.to_string())),
-            Err(_) => Err(self.failed("the device was lost")),
-        }
+    /// Blocks until a submission is done, or with none, until all are.
+    pub(crate) fn wait(&self, submission: impl Into<Option<wgpu::SubmissionIndex>>) -> Result<()> {
+        self.fault.iter().for_each(|fault| fault.before_waiting(&self.device));
+        self.poll(wgpu::PollType::Wait { submission_index: submission.into(), timeout: Some(self.timeout) })
     }
+
+    pub(super) fn poll(&self, how: wgpu::PollType) -> Result<()> {
+        self.check()?;
+        // wgpu panics here when the device is lost.
+        let cause = match catch_unwind(AssertUnwindSafe(|| self.device.poll(how))) {
+            Ok(Ok(_)) => return self.check(),
+            Ok(Err(wgpu::PollError::Timeout)) => {
+                // Dropping the last of these would wait for the hung work.
+                std::mem::forget((self.device.clone(), self.queue.clone()));
+                format!(
+                    "it hung, giving no result in {:?}; if it is only slow, raise --gpu-timeout or use fewer ragdolls",
+                    self.timeout
+                )
+            }
+            Ok(Err(error)) => error.to_string(),
+            Err(_) => "the device was lost".into(),
+        };
+        Err(self.failed(self.failure.get_or_init(|| cause)))
+    }
+}
+
+/// Shaders index in 32 bits.
+fn largest_binding(limits: &wgpu::Limits) -> u64 {
+    limits.max_storage_buffer_binding_size.min(limits.max_buffer_size).min(u32::MAX.into())
 }
 
 impl std::fmt::Debug for Gpu {

@@ -17,6 +17,19 @@ impl Kernel {
     pub(crate) fn bind<'a>(&self, gpu: &Gpu, buffer: impl Fn(&str) -> &'a wgpu::Buffer) -> wgpu::BindGroup {
         self.source.bind(&gpu.device, &self.layout, buffer)
     }
+
+    /// In a pass of its own.
+    pub(crate) fn dispatch(
+        &self,
+        encoder: &mut wgpu::CommandEncoder,
+        bindings: &wgpu::BindGroup,
+        [columns, rows]: [u32; 2],
+    ) {
+        let mut pass = encoder.begin_compute_pass(&wgpu::ComputePassDescriptor::default());
+        pass.set_pipeline(&self.pipeline);
+        pass.set_bind_group(0, bindings, &[]);
+        pass.dispatch_workgroups(columns, rows, 1);
+    }
 }
 
 impl Gpu {

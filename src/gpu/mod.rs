@@ -3,7 +3,10 @@
 mod adapters;
 mod buffers;
 mod device;
+mod diagnosis;
+mod fault;
 mod kernel;
+mod recorder;
 pub(crate) mod shader;
 #[cfg(feature = "window")]
 pub(crate) mod surface;
@@ -11,4 +14,7 @@ pub(crate) mod surface;
 pub use adapters::{AdapterInfo, adapters};
 pub(crate) use buffers::{Buffer, Readback};
 pub use device::{Gpu, GpuOptions};
+#[cfg(feature = "cli")]
+pub(crate) use diagnosis::why_no_card;
 pub(crate) use kernel::Kernel;
+pub(crate) use recorder::Recorder;

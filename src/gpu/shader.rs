@@ -40,6 +40,11 @@ impl Constants {
         self.0.push((name, value.to_wgsl()));
         self
     }
+
+    /// The names of the ones that are `true`.
+    pub(crate) fn switched_on(&self) -> impl Iterator<Item = &'static str> {
+        self.0.iter().filter(|constant| constant.1 == "true").map(|constant| constant.0)
+    }
 }
 
 /// A buffer that a module declares.

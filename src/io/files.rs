@@ -113,6 +113,12 @@ impl AtomicFile {
         self.writer.write_all(bytes).map_err(|error| write_failure(&self.target, &error))
     }
 
+    /// Replaces the first bytes, once all the rest are written.
+    pub(crate) fn rewrite_start(&mut self, bytes: &[u8]) -> Result<()> {
+        io::Seek::rewind(&mut self.writer).map_err(|error| write_failure(&self.target, &error))?;
+        self.write(bytes)
+    }
+
     /// Puts what was written on the disk, so that a full disk shows before anything is replaced.
     pub(crate) fn sync(&mut self) -> Result<()> {
         let synced = self.writer.flush().and_then(|()| self.writer.get_ref().as_file().sync_all());

@@ -12,6 +12,7 @@ mod page;
 mod play;
 mod regions;
 mod report;
+mod snapshot;
 #[cfg(feature = "cli")]
 pub(crate) mod suite;
 mod suspect;
@@ -23,6 +24,6 @@ pub use check::{RigReport, check};
 pub(crate) use compare::{Entry, comparison_page, comparison_text};
 pub use log::{Log, LogEntry};
 pub use output::Outputs;
-pub use play::{Progress, run};
+pub use play::{Progress, interrupt, run};
 pub use regions::Outside;
 pub use report::Report;

@@ -6,6 +6,7 @@ use std::time::Duration;
 use super::director::Director;
 use super::film::Film;
 use super::report::Report;
+use super::snapshot::SnapshotFile;
 use crate::export::{Bake, Baker, PoseFile, PoseNames, write_outcomes};
 use crate::io::{AtomicFile, Error, Result, check_range, is_same_file};
 use crate::render::{Renderer, Style};
@@ -39,6 +40,10 @@ pub struct Outputs {
     pub command: Option<String>,
     /// A glTF file of the animation.
     pub bake: Option<Bake>,
+    /// A `.snap` file that the run can be resumed from.
+    pub snapshot: Option<PathBuf>,
+    /// Its time in seconds. By default, and if the run is interrupted before then, it is of the end.
+    pub snapshot_at: Option<f32>,
     /// How pictures and films are drawn.
     pub style: Style,
 }
@@ -57,6 +62,8 @@ impl Default for Outputs {
             report: None,
             command: None,
             bake: None,
+            snapshot: None,
+            snapshot_at: None,
             style: Style::default(),
         }
     }
@@ -86,7 +93,12 @@ pub(super) type Watchers<'a> = Vec<Box<dyn Output + 'a>>;
 
 impl Outputs {
     /// For a run that is to end after step `last`.
-    pub(super) fn open<'a>(&self, world: &World, cast: Option<&Cast<'_>>, last: u32) -> Result<Watchers<'a>> {
+    pub(super) fn open<'a>(
+        &self,
+        world: &World,
+        cast: Option<&'a Cast<'a>>,
+        last: u32,
+    ) -> Result<Watchers<'a>> {
         check_range("the steps between poses", self.pose_every, 1..=u32::MAX)?;
         let mut opened: Watchers = Vec::new();
         if let Some(path) = &self.poses {
@@ -118,6 +130,9 @@ impl Outputs {
         }
         if let Some(path) = &self.outcomes {
             opened.push(Box::new(Outcomes(AtomicFile::create(path)?)));
+        }
+        if let Some(path) = &self.snapshot {
+            opened.push(Box::new(SnapshotFile::new(path, self.snapshot_at, world, cast, last)?));
         }
         Ok(opened)
     }

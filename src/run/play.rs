@@ -1,5 +1,6 @@
 //! Steps a world from start to end, measuring it and writing what was asked for.
 
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
 use super::log::Log;
@@ -8,12 +9,20 @@ use super::page::Dossier;
 use super::regions::count_outside;
 use super::report::Report;
 use crate::gpu::Gpu;
-use crate::io::Result;
+use crate::io::{Error, Result};
 use crate::scene::Cast;
 use crate::sim::World;
 
 /// Is told the steps done and the steps in all, after each.
 pub type Progress<'a> = &'a mut dyn FnMut(u64, u64);
+
+static IS_INTERRUPTED: AtomicBool = AtomicBool::new(false);
+
+/// Ends every run of this process a tenth of a simulated second from now, with its figures and outputs so far.
+/// It is for a signal handler, and returns whether it had been called before.
+pub fn interrupt() -> bool {
+    IS_INTERRUPTED.swap(true, Ordering::Relaxed)
+}
 
 /// Runs a scene for its `seconds`, and holds the result against its `[expect]`.
 pub fn run(gpu: &Gpu, cast: &Cast<'_>, outputs: &Outputs, progress: Progress<'_>) -> Result<Report> {
@@ -33,7 +42,14 @@ pub(super) fn begin(gpu: &Gpu, cast: &Cast<'_>) -> Result<(World, u32)> {
     let scene = cast.scene;
     // A mistake in `[expect]` should not cost a whole run.
     Report::blank(gpu, scene).judge(scene)?;
-    Ok((cast.builder(gpu)?.build(gpu)?, scene.settings().steps_in(scene.seconds())))
+    let last = scene.settings().steps_in(scene.seconds());
+    if last < scene.first_step() {
+        let taken = scene.first_step() as f32 / scene.settings().step_hz;
+        return Err(Error::input(format!(
+            "the snapshot was taken at {taken} s, and `seconds` is the time to end at"
+        )));
+    }
+    Ok((cast.builder(gpu)?.build(gpu)?, last))
 }
 
 pub(super) fn judged(
@@ -61,7 +77,12 @@ pub(super) fn play(
 ) -> Result<Report> {
     let (first, mut stepping) = (world.steps() + 1, Duration::ZERO);
     record(world, &mut outputs)?;
-    for step in first..=last {
+    let (planned, mut last) = (last, last);
+    while world.steps() < last {
+        if IS_INTERRUPTED.load(Ordering::Relaxed) {
+            last = last.min(world.soonest_end());
+        }
+        let step = world.steps() + 1;
         let started = Instant::now();
         world.measure_on_the_way_to(last)?;
         world.step()?;
@@ -80,7 +101,10 @@ pub(super) fn play(
     let figures = world.figures()?;
     let mut report = Report::new(world.gpu(), world.settings(), figures, ms_per_step);
     report.log = Log::new(world, cast)?;
+    report.warnings.append(&mut world.resume_warnings);
     report.warn_of_losses(world)?;
+    report.interrupted = last < planned;
+    report.warnings.extend(report.interrupted.then(|| format!("interrupted after step {last} of {planned}")));
     outputs.into_iter().try_for_each(|output| output.finish(world, &mut report))?;
     Ok(report)
 }

@@ -34,6 +34,8 @@ pub struct Report {
     pub solver: Solver,
     /// Steps in a simulated second.
     pub step_hz: f32,
+    /// Whether it was stopped before its end.
+    pub interrupted: bool,
     /// The mean wall time of a step.
     pub ms_per_step: f64,
     /// The size of the world, and the quality of its physics.
@@ -61,6 +63,7 @@ impl Report {
             shader_checks: gpu.has_shader_checks(),
             solver: settings.solver,
             step_hz: settings.step_hz,
+            interrupted: false,
             ms_per_step,
             figures,
             log: Log::default(),

@@ -146,6 +146,9 @@ impl<'a> Cast<'a> {
             if scene.is_bare_character { error } else { entry.key(key, error) }
         })?;
         actor.add_clip_files(&crowd.clips.0, folder).map_err(|error| entry.key("clips", error))?;
+        if let Some(rig) = scene.resumed.as_ref().and_then(|resumed| resumed.rigs.get(self.actors.len())) {
+            actor.rig = rig.on(&actor.character).map_err(|error| entry.key("character", error))?;
+        }
         self.actors.push(actor);
         Ok(self.actors.len() - 1)
     }
@@ -154,6 +157,13 @@ impl<'a> Cast<'a> {
     pub(super) fn entry_of(&self, group: usize) -> Entry<'a> {
         let (list, number) = self.scene.file.source_of(group);
         self.scene.document.entry(list, number)
+    }
+
+    /// The rig of each character, in the order of loading and before any crowd has changed it.
+    pub(super) fn characters_rigs(&self) -> impl Iterator<Item = &Rig> {
+        let of_crowds =
+            self.roles[..self.scene.file.crowd.len()].iter().map(|role| self.rigs[role.rig].actor + 1);
+        self.actors[..of_crowds.max().unwrap_or(0)].iter().map(|actor| &actor.rig)
     }
 
     pub(super) fn actor_of(&self, crowd: usize) -> &Actor {
@@ -208,6 +218,7 @@ impl<'a> Cast<'a> {
         check_fit(gpu, &sizes).map_err(|error| document.in_file(error))?;
 
         let mut builder = WorldBuilder::new(file.settings());
+        builder.resumes = self.scene.resumed.as_ref().map(|resumed| resumed.snapshot.clone());
         self.level.iter().for_each(|level| builder.add_level(level.clone()));
         let mut rigs: Vec<RigId> = Vec::new();
         let mut ids: Vec<RagdollId> = Vec::new();

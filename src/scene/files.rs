@@ -68,3 +68,13 @@ impl Scene {
         self.file.crowd.iter().map(|crowd| crowd.count()).sum()
     }
 }
+
+impl Recipe {
+    /// If its folder is gone, as when it has come from another machine, its paths start beside `file` instead.
+    pub(crate) fn or_beside(mut self, file: &std::path::Path) -> Self {
+        if let Some(folder) = file.parent().filter(|_| !PathBuf::from(&self.folder).is_dir()) {
+            self.folder = folder.to_string_lossy().into_owned();
+        }
+        self
+    }
+}

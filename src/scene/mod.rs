@@ -21,6 +21,7 @@ mod level;
 mod numbers;
 mod prop;
 mod random;
+mod resume;
 mod rig_keys;
 mod rigging;
 mod shot;
@@ -32,6 +33,7 @@ mod wording;
 mod workload;
 
 use std::path::Path;
+use std::sync::Arc;
 
 pub use build::Cast;
 pub(crate) use camera::{CameraPlan, Motion};
@@ -75,14 +77,19 @@ pub struct Scene {
     document: Document,
     file: SceneFile,
     is_bare_character: bool,
+    resumed: Option<Arc<resume::Resumed>>,
 }
 
 impl Scene {
-    /// Opens a scene file. A character, from a file or built in, is stood in a grid, limp, and given a seeded shove.
+    /// Opens a scene file, or a `.snap` file to go on from.
+    /// A character, from a file or built in, is stood in a grid, limp, and given a seeded shove.
     pub fn open(input: impl AsRef<Path>) -> Result<Self> {
         let path = input.as_ref();
         if cast::extension_of(path) == "toml" {
             return Self::from_document(Document::parse(&read_text(path)?, Some(path))?);
+        }
+        if cast::extension_of(path) == resume::EXTENSION {
+            return Self::of_snapshot(path).map_err(|error| error.in_file(path));
         }
         let name =
             path.to_str().ok_or_else(|| Error::input("its path is not valid Unicode").in_file(path))?;
@@ -141,7 +148,7 @@ impl Scene {
         file.settings().validate().map_err(|(key, error)| document.locate(key, error))?;
         check_range("it", file.seconds.0, 0.0..=LONGEST_SECONDS)
             .map_err(|error| document.locate("seconds", error))?;
-        let scene = Self { document, file, is_bare_character: false };
+        let scene = Self { document, file, is_bare_character: false, resumed: None };
         scene.check_cameras()?;
         scene.check_testing().map(|()| scene)
     }
@@ -155,7 +162,8 @@ impl Scene {
     pub(crate) fn set_value(&mut self, key: &str, value: impl Into<Value>) -> Result<()> {
         let mut document = self.document.clone();
         document.set(key, &value.into())?;
-        *self = Self { is_bare_character: self.is_bare_character, ..Self::from_document(document)? };
+        let (is_bare_character, resumed) = (self.is_bare_character, self.resumed.clone());
+        *self = Self { is_bare_character, resumed, ..Self::from_document(document)? };
         Ok(())
     }
 

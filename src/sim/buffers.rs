@@ -10,6 +10,7 @@ use super::layout::{
     Pair, Ragdoll, Record, Row, ShotHit, Slot, Status, Tally, Template,
 };
 use super::plan::Plan;
+use super::room::Order;
 use crate::gpu::{Buffer, Gpu};
 use crate::io::Result;
 
@@ -67,6 +68,12 @@ pub(super) struct Buffers {
 
 impl Buffers {
     pub(super) fn new(gpu: &Gpu, plan: &Plan, contacts_per_body: f32) -> Result<Self> {
+        let order = Order::new(gpu);
+        let buffers = Self::ordered(gpu, plan, contacts_per_body, &order)?;
+        order.check(plan.ragdolls.len()).map(|()| buffers)
+    }
+
+    fn ordered(gpu: &Gpu, plan: &Plan, contacts_per_body: f32, order: &Order<'_>) -> Result<Self> {
         let lanes = plan.total_lanes();
         let share = |count: usize, each: f32| ((count as f32 * each) as usize).max(2);
         let page = |(index, first): (usize, usize)| -> Result<PageBuffers> {
@@ -84,46 +91,45 @@ impl Buffers {
             let slots = if plan.features.contacts.shapes { half * SLOTS_PER_CONTACT } else { 1 };
             Ok(PageBuffers {
                 info,
-                uniform: Buffer::with(gpu, "page", &[info])?,
-                own: Buffer::new(gpu, "velocities and multipliers", workgroups * plan.workgroup_slots())?,
-                pairs: Buffer::new(gpu, "contacts", 2 * half)?,
-                manifolds: Buffer::new(gpu, "manifolds", 2 * slots.min(Buffer::<Slot>::most(gpu) / 2))?,
-                roster: Buffer::with(gpu, "roster", &full_roster(gpu, plan, first..first + workgroups))?,
+                uniform: order.with("page", &[info])?,
+                own: order.zeroed("velocities and multipliers", workgroups * plan.workgroup_slots())?,
+                pairs: order.zeroed("contacts", 2 * half)?,
+                manifolds: order.zeroed("manifolds", 2 * slots.min(Buffer::<Slot>::most(gpu) / 2))?,
+                roster: order.with("roster", &full_roster(gpu, plan, first..first + workgroups))?,
             })
         };
         let cells = (2 * plan.whole_groups).next_power_of_two().max(256);
         let neighbours = plan.groups + share(plan.whole_groups, NEIGHBOURS_PER_CONTACT * contacts_per_body);
         Ok(Self {
-            bodies: [Buffer::new(gpu, "bodies", lanes)?, Buffer::new(gpu, "bodies", lanes)?],
-            templates: Buffer::with(gpu, "rigs", &plan.templates)?,
+            bodies: [order.zeroed("bodies", lanes)?, order.zeroed("bodies", lanes)?],
+            templates: order.with("rigs", &plan.templates)?,
             pages: (0..plan.workgroups)
                 .step_by(plan.page_workgroups)
                 .enumerate()
                 .map(page)
                 .collect::<Result<_>>()?,
-            job: Buffer::new(gpu, "job", 1)?,
-            status: Buffer::new(gpu, "status", 1)?,
-            tally: Buffer::new(gpu, "tally", 1)?,
-            marks: Buffer::new(gpu, "marks", lanes)?,
-            records: Buffer::new(gpu, "ragdolls' records", plan.ragdolls.len())?,
-            ragdolls: Buffer::new(gpu, "ragdolls", plan.ragdolls.len())?,
-            script: Buffer::with(gpu, "events", &plan.script.rows)?,
-            clips: Buffer::with(gpu, "clips", &plan.clip_rows)?,
-            log: Buffer::new(gpu, "log's entries", plan.log_capacity())?,
-            group_dispatch: Buffer::with(gpu, "dispatch", &[[0, 0, 1, 0]])?,
-            geometry: Buffer::with(gpu, "level and colliders", &plan.geometry)?,
-            shot_hits: Buffer::with(gpu, "shots", &plan.shots.hits)?,
-            fired: Buffer::new(gpu, "fired events", plan.ragdolls.len() * plan.script.fired_words())?,
-            owners: Buffer::with(gpu, "owners", &plan.owners())?,
-            boxes: Buffer::new(gpu, "boxes", lanes)?,
-            groups: Buffer::new(gpu, "groups", plan.groups)?,
-            grid: Buffer::new(gpu, "grid", cells + plan.groups)?,
-            links: Buffer::new(
-                gpu,
+            job: order.zeroed("job", 1)?,
+            status: order.zeroed("status", 1)?,
+            tally: order.zeroed("tally", 1)?,
+            marks: order.zeroed("marks", lanes)?,
+            records: order.zeroed("ragdolls' records", plan.ragdolls.len())?,
+            ragdolls: order.zeroed("ragdolls", plan.ragdolls.len())?,
+            script: order.with("events", &plan.script.rows)?,
+            clips: order.with("clips", &plan.clip_rows)?,
+            log: order.zeroed("log's entries", plan.log_capacity())?,
+            group_dispatch: order.with("dispatch", &[[0, 0, 1, 0]])?,
+            geometry: order.with("level and colliders", &plan.geometry)?,
+            shot_hits: order.with("shots", &plan.shots.hits)?,
+            fired: order.zeroed("fired events", plan.ragdolls.len() * plan.script.fired_words())?,
+            owners: order.with("owners", &plan.owners())?,
+            boxes: order.zeroed("boxes", lanes)?,
+            groups: order.zeroed("groups", plan.groups)?,
+            grid: order.zeroed("grid", cells + plan.groups)?,
+            links: order.zeroed(
                 "links",
                 share(plan.whole_groups, 0.5 * contacts_per_body).min(Buffer::<Link>::most(gpu)),
             )?,
-            neighbours: Buffer::new(gpu, "neighbours", neighbours.min(Buffer::<PackedBox>::most(gpu)))?,
+            neighbours: order.zeroed("neighbours", neighbours.min(Buffer::<PackedBox>::most(gpu)))?,
             cells,
             final_pools: 0,
         })
@@ -189,6 +195,19 @@ impl Buffers {
             .iter()
             .map(|page| page.own.raw.size() + page.pairs.raw.size() + page.manifolds.raw.size());
         shared.iter().map(|name| self.named(name, 0, 0).size()).chain(paged).sum()
+    }
+
+    /// Gives a page empty pools of contacts and of manifolds, of so many bytes.
+    pub(super) fn resize_pools(
+        &mut self,
+        gpu: &Gpu,
+        page: usize,
+        [pairs, manifolds]: [u64; 2],
+    ) -> Result<()> {
+        let pairs = Buffer::new(gpu, "contacts", pairs as usize / size_of::<Pair>())?;
+        let manifolds = Buffer::new(gpu, "manifolds", manifolds as usize / size_of::<Slot>())?;
+        (self.pages[page].pairs, self.pages[page].manifolds, self.final_pools) = (pairs, manifolds, 0);
+        Ok(())
     }
 
     /// Enlarges each pool that a job has nearly filled, and returns whether any buffer was replaced.

@@ -4,16 +4,16 @@ use std::sync::Arc;
 
 use super::clips::Animation;
 use super::event::Event;
-use super::layout::{BODY_INDEX_BITS, Body};
 use super::plan::origin;
 use super::query::Shot;
 use super::settings::WorldSettings;
+use super::snapshot::Snapshot;
 use super::spawn::Spawn;
 use super::templates::lane_count;
 use super::world::World;
 use crate::character::Character;
 use crate::geometry::Pose;
-use crate::gpu::{Buffer, Gpu};
+use crate::gpu::Gpu;
 use crate::io::{Error, Result, check_range};
 use crate::level::Level;
 use crate::rig::Rig;
@@ -29,12 +29,12 @@ impl RigId {
     }
 }
 
-/// A ragdoll of one world.
+/// A ragdoll of one world: its slot, and how many have had that before. It goes stale when the ragdoll is removed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct RagdollId(pub(super) u32);
+pub struct RagdollId(pub(super) u32, pub(super) u32);
 
 impl RagdollId {
-    /// The ragdoll's number in spawn order, which is its row in states and pose files.
+    /// Its slot, which is its row in states and pose files. Slots are in the order of the builder's calls.
     pub fn index(self) -> usize {
         self.0 as usize
     }
@@ -64,6 +64,9 @@ pub struct WorldBuilder {
     pub(super) events: Vec<Event>,
     pub(super) shots: Vec<Shot>,
     pub(super) takes_commands: bool,
+    pub(super) takes_spawns: bool,
+    /// The state that the world starts from, in place of its spawns'.
+    pub(crate) resumes: Option<Arc<Snapshot>>,
     /// Each living rig with its dead one.
     pub(super) dead_rigs: Vec<[RigId; 2]>,
 }
@@ -80,6 +83,8 @@ impl WorldBuilder {
             events: Vec::new(),
             shots: Vec::new(),
             takes_commands: false,
+            takes_spawns: false,
+            resumes: None,
             dead_rigs: Vec::new(),
         }
     }
@@ -148,11 +153,8 @@ impl WorldBuilder {
 
     /// Adds a ragdoll.
     pub fn spawn(&mut self, spawn: Spawn) -> Result<RagdollId> {
-        let id = RagdollId(self.spawns.len() as u32);
-        let index = spawn.rig.0 as usize;
-        let rig = self.rigs.get(index).ok_or_else(|| Error::input("its rig is of another world"));
-        let checked = rig.and_then(|rig| spawn.validate(rig, &self.animations[index]));
-        checked.map_err(|error| error.at(format!("ragdoll {}", id.0)))?;
+        let id = RagdollId(self.spawns.len() as u32, 0);
+        self.check_spawn(&spawn).map_err(|error| error.at(format!("ragdoll {}", id.0)))?;
         self.spawns.push(spawn);
         Ok(id)
     }
@@ -169,6 +171,12 @@ impl WorldBuilder {
         (0..count).map(|_| self.spawn(spare.clone())).collect()
     }
 
+    pub(super) fn check_spawn(&self, spawn: &Spawn) -> Result<()> {
+        let rig =
+            self.rigs.get(spawn.rig.index()).ok_or_else(|| Error::input("its rig is of another world"))?;
+        spawn.validate(rig, &self.animations[spawn.rig.index()])
+    }
+
     /// Compiles the kernels that this world needs, and uploads it.
     pub fn build(&self, gpu: &Gpu) -> Result<World> {
         self.validate()?;
@@ -180,30 +188,4 @@ impl WorldBuilder {
         self.settings.validate().map_err(|(_, error)| error)?;
         origin(self).map(drop)
     }
-}
-
-pub(super) fn most_lanes(gpu: &Gpu) -> usize {
-    Buffer::<Body>::most(gpu).min(1 << BODY_INDEX_BITS)
-}
-
-/// Refuses crowds that cannot fit before anything is allocated for them. Each is a rig and a count.
-pub(crate) fn check_fit(gpu: &Gpu, crowds: &[(&Rig, u64)]) -> Result<()> {
-    let lanes: u128 = crowds.iter().map(|&(rig, count)| lane_count(rig) as u128 * u128::from(count)).sum();
-    check_lanes(gpu, crowds.iter().map(|&(_, count)| u128::from(count)).sum(), lanes)
-}
-
-pub(super) fn check_lanes(gpu: &Gpu, ragdolls: u128, lanes: u128) -> Result<()> {
-    let most = most_lanes(gpu) as u128;
-    if lanes <= most {
-        return Ok(());
-    }
-    let mib = |lanes: u128| (lanes * size_of::<Body>() as u128).div_ceil(1 << 20);
-    Err(Error::input(format!(
-        "{ragdolls} ragdolls do not fit: their bodies need {} MiB in one buffer, and {} allows {} MiB, \
-         which holds at most {} of them",
-        mib(lanes),
-        gpu.info().name,
-        mib(most),
-        ragdolls.saturating_mul(most) / lanes,
-    )))
 }

@@ -287,7 +287,11 @@ pub(super) fn pose_rows(bones: impl Iterator<Item = Pose>) -> Vec<Row> {
 /// Makes room for a host's poses, holding the start pose until the first come, and returns its row.
 pub(super) fn reserve_host_poses(rows: &mut Vec<Row>, rig: &Rig, spawn: &Spawn) -> u32 {
     let first = rows.len() as u32;
-    let bone = |(index, body): (usize, &Body)| spawn.pose.as_ref().map_or(body.rest, |pose| pose[index]);
-    rows.extend(pose_rows(rig.bodies.iter().enumerate().map(bone)));
+    rows.extend(pose_rows(first_host_poses(rig, spawn)));
     first
+}
+
+pub(super) fn first_host_poses(rig: &Rig, spawn: &Spawn) -> impl Iterator<Item = Pose> {
+    let bone = |(index, body): (usize, &Body)| spawn.pose.as_ref().map_or(body.rest, |pose| pose[index]);
+    rig.bodies.iter().enumerate().map(bone)
 }

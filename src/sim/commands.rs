@@ -4,11 +4,11 @@ use super::builder::RagdollId;
 use super::clips::pose_rows;
 use super::event::{Action, Event, Selection};
 use super::layout::{NONE, Row, Rule};
+use super::overwrites::Overwrites;
 use super::script::{COMMAND_RULES, Compiler, RULE_ROWS, Script};
 use super::spawn::check_pose;
 use super::world::World;
 use crate::geometry::Pose;
-use crate::gpu::{Buffer, Gpu};
 use crate::io::{Error, Result};
 
 /// One step's commands, as rules that last for that step.
@@ -17,14 +17,20 @@ pub(super) struct Commands {
     pub(super) rules: Vec<Rule>,
     data: Vec<Row>,
     pub(super) wakes_all: bool,
+    pub(super) overwrites: Overwrites,
+    pub(super) removed: Vec<RagdollId>,
 }
 
 impl Commands {
-    pub(super) fn upload(&self, gpu: &Gpu, script: &Script, buffer: &Buffer<Row>) {
-        if let Some(data_start) = script.command_data.filter(|_| !self.rules.is_empty()) {
-            buffer.write(gpu, script.rule_count * RULE_ROWS, bytemuck::cast_slice(&self.rules));
-            buffer.write(gpu, data_start, &self.data);
-        }
+    pub(super) fn is_empty(&self) -> bool {
+        self.rules.is_empty() && self.overwrites.is_empty() && self.removed.is_empty()
+    }
+
+    /// What goes into the script's buffer, by first row.
+    pub(super) fn rows(&self, script: &Script) -> Vec<(usize, &[Row])> {
+        let rules = (script.rule_count * RULE_ROWS, bytemuck::cast_slice(&self.rules));
+        let data_start = script.command_data.filter(|_| !self.rules.is_empty());
+        data_start.map(|data_start| vec![rules, (data_start, &self.data[..])]).unwrap_or_default()
     }
 }
 
@@ -38,42 +44,56 @@ impl World {
         selection: impl Into<Selection>,
         actions: impl IntoIterator<Item = Action>,
     ) -> Result<()> {
-        let no_room = || Error::input("this world takes no commands; call `allow_commands` on its builder");
-        let data_start = self.plan.script.command_data.ok_or_else(no_room)? + self.commands.data.len();
+        if !self.plan.script.takes_commands {
+            return Err(Error::input("this world takes no commands; call `allow_commands` on its builder"));
+        }
         let event = Event { selection: selection.into(), ..Event::at(0.0, actions) };
         event.validate_numbers()?;
-        let mut compiler = Compiler {
-            plan: &self.plan,
-            settings: &self.settings,
-            data_start,
-            rules: Vec::new(),
-            data: Vec::new(),
-        };
-        compiler.add(&event, NONE)?;
-        if self.commands.rules.len() + compiler.rules.len() > COMMAND_RULES
-            || data_start + compiler.data.len() > self.plan.script.rows.len()
+        event.selection.ragdolls.iter().flatten().try_for_each(|&id| self.plan.placed(id).map(drop))?;
+        let Compiler { rules, data, data_start, .. } = self.compile(&event)?;
+        if self.commands.rules.len() + rules.len() > COMMAND_RULES
+            || data_start + data.len() > self.plan.script.command_end
         {
             return Err(Error::input(
                 "there are too many commands for one step; select many ragdolls with one, or step first",
             ));
         }
-        self.commands.rules.extend(compiler.rules);
-        self.commands.data.extend(compiler.data);
+        self.commands.rules.extend(rules);
+        self.commands.data.extend(data);
         Ok(())
     }
 
+    fn compile(&self, command: &Event) -> Result<Compiler<'_>> {
+        let data_start = self.plan.script.command_data.unwrap_or_default() + self.commands.data.len();
+        let (plan, settings) = (&self.plan, &self.settings);
+        let mut compiler = Compiler { plan, settings, data_start, rules: Vec::new(), data: Vec::new() };
+        compiler.add(command, NONE).map(|()| compiler)
+    }
+
+    /// All that the next step is to do. The slots that it empties are free for the one after.
+    pub(super) fn take_commands(&mut self) -> Result<Commands> {
+        let removed = std::mem::take(&mut self.commands.removed);
+        if !removed.is_empty() {
+            self.vacancies.extend(removed.iter().map(|id| self.plan.vacancy(id.index())));
+            let selection = Selection { ragdolls: Some(removed), ..Selection::default() };
+            let Compiler { rules, data, .. } =
+                self.compile(&Event { selection, ..Event::at(0.0, [Action::Remove]) })?;
+            self.commands.rules.extend(rules);
+            self.commands.data.extend(data);
+        }
+        Ok(std::mem::take(&mut self.commands))
+    }
+
     /// Gives a [`host_posed`](super::Spawn::host_posed) ragdoll its animated pose for the end of the next step:
-    /// that of each body's bone, in its owner's model space. It waits for the steps in flight.
+    /// that of each body's bone, in its owner's model space. It does not wait for the GPU.
     pub fn set_targets(&mut self, id: RagdollId, bones: &[Pose]) -> Result<()> {
-        let ragdoll = self.placed(id)?;
+        let ragdoll = self.plan.placed(id)?;
         let in_ragdoll = |error: Error| error.at(format!("ragdoll {}", id.0));
         let row = ragdoll
             .host_poses
             .ok_or_else(|| in_ragdoll(Error::input("it was not spawned with `host_posed`")))?;
         check_pose(&self.plan.rig(ragdoll).rig, bones).map_err(in_ragdoll)?;
-        // A step that has to be run again must still find the poses that were meant for it.
-        self.finish()?;
-        self.buffers.clips.write(&self.gpu, row as usize, &pose_rows(bones.iter().copied()));
+        self.commands.overwrites.add(("clips", 0), row as usize, &pose_rows(bones.iter().copied()));
         Ok(())
     }
 }

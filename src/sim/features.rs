@@ -5,8 +5,10 @@ use super::event::{Action, Mode, Trigger};
 use super::layout::{self, PLANE_JOINT};
 use super::settings::Method;
 use super::solids::ContactFeatures;
+use super::spawn::Spawn;
 use super::templates::{has_loops, sweeps};
 use crate::gpu::shader::Constants;
+use crate::io::{Error, Result};
 use crate::rig::{
     ControlTarget, Drive, Joint, JointSettings, LimitResponse, Motion, OnActivation, Rig, Tolerance,
 };
@@ -73,12 +75,10 @@ impl Features {
             || joints().any(|joint| joint.on_activation == OnActivation::Broken)
             || acts(|action| matches!(action, Action::Break(_) | Action::LetGo(_) | Action::Shatter { .. }));
         let control_joints = controls().next().is_some();
-        let has_factors = spawns().any(|spawn| {
-            [spawn.gravity_factor, spawn.stiffness_factor, spawn.weight_scale] != [1.0; 3]
-                || spawn.total_mass.is_some()
-        }) || acts(|action| {
-            matches!(action, Action::GravityFactor(_) | Action::StiffnessFactor(_) | Action::Springs(_))
-        });
+        let has_factors = spawns().any(Spawn::has_factors)
+            || acts(|action| {
+                matches!(action, Action::GravityFactor(_) | Action::StiffnessFactor(_) | Action::Springs(_))
+            });
         Self {
             contacts: ContactFeatures::of(builder, &rigs),
             textbook: builder.settings.solver.method == Method::Xpbd,
@@ -104,8 +104,31 @@ impl Features {
             directed: animation
                 || damage
                 || spawns().any(|spawn| spawn.appears_at.is_some())
+                || builder.takes_spawns
                 || acts(|_| true),
         }
+    }
+
+    /// Refuses a ragdoll that needs more than the world was built for.
+    pub(super) fn check_covers(self, spawn: &Spawn) -> Result<()> {
+        let needs = [
+            (
+                "its `mode`",
+                spawn.mode != Mode::Limp,
+                self.animation && (self.drives || spawn.mode != Mode::Powered),
+            ),
+            ("`host_posed`", spawn.host_posed, self.animation),
+            ("`health`", spawn.health.is_some(), self.damage),
+            ("`impact_damage`", spawn.impact_damage > 0.0, self.hits),
+            ("`isolated`", spawn.isolated, self.isolation),
+            ("`rigidity`", spawn.rigidity > 0.0, self.rigidity),
+            ("a factor or a mass of its own", spawn.has_factors(), self.traits),
+        ];
+        needs.iter().find(|need| need.1 && !need.2).map_or(Ok(()), |(what, ..)| {
+            Err(Error::input(format!(
+                "the world was not built for {what}; give `reserve` a ragdoll that has it"
+            )))
+        })
     }
 
     /// Whether a step ends by looking each ragdoll over.

@@ -140,6 +140,30 @@ impl Sample {
         }
     }
 
+    /// For a snapshot.
+    pub(super) fn to_numbers(&self) -> Vec<f64> {
+        let errors = self.errors.iter().flat_map(|error| [error.worst_p99, error.worst, error.end_p99]);
+        let others =
+            [self.speed.median, self.speed.p99, self.height, self.asleep_since.map_or(-1.0, f64::from)];
+        errors.chain(others).chain(self.sums.map(f64::from)).collect()
+    }
+
+    pub(super) fn from_numbers(numbers: &[f64]) -> Self {
+        let mut numbers = numbers.iter().copied();
+        let mut next = || numbers.next().unwrap_or_default();
+        Self {
+            errors: std::array::from_fn(|_| ErrorFigures {
+                worst_p99: next(),
+                worst: next(),
+                end_p99: next(),
+            }),
+            speed: SpeedFigures { median: next(), p99: next() },
+            height: next(),
+            asleep_since: Some(next()).filter(|&step| step >= 0.0).map(|step| step as u32),
+            sums: std::array::from_fn(|_| next() as u32),
+        }
+    }
+
     /// Makes this the figures of a run that goes on to `next`.
     fn add(&mut self, mut next: Self, step: u32) {
         let [present, asleep, controlled] = [layout::SUM_PRESENT, layout::SUM_ASLEEP, layout::SUM_CONTROLLED]
@@ -200,10 +224,16 @@ impl World {
         let sample = &self.history;
         let sum = |index: u32| u64::from(sample.sums[index as usize]);
         let flagged = |flag: u32| sum(layout::SUM_FLAGGED + flag.ilog2());
-        let rigs = || self.plan.ragdolls.iter().map(|&ragdoll| &self.plan.rig(ragdoll).rig);
+        let rigs = || {
+            self.plan
+                .ragdolls
+                .iter()
+                .filter(|ragdoll| !ragdoll.is_vacant)
+                .map(|&ragdoll| &self.plan.rig(ragdoll).rig)
+        };
         let [gap_mm, limit_deg, overlap_mm] = sample.errors;
         Figures {
-            ragdolls: self.plan.ragdolls.len() as u64,
+            ragdolls: rigs().count() as u64,
             bodies: rigs().map(|rig| rig.bodies.len() as u64).sum(),
             joints: rigs().map(|rig| rig.joints.len() as u64).sum(),
             steps: self.steps,

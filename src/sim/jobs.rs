@@ -8,13 +8,16 @@ use super::kernels::{Kernels, Stage, row_length};
 use super::layout::{self, Status, Tally};
 use super::timing::TIMESTAMP_BYTES;
 use super::world::World;
-use crate::gpu::Readback;
+use crate::gpu::{Readback, Recorder};
 use crate::io::{Error, Result};
 use std::mem::offset_of;
 use std::time::Instant;
 
 /// Enough that the GPU never waits for the CPU, and few enough that a pool grows in time.
 const MOST_IN_FLIGHT: usize = 3;
+/// A submission runs at most this many lanes for each workgroup in a row of a dispatch: 33 million on any real GPU,
+/// which is one step of 100,000 people. Desktop watchdogs reset a GPU that is kept busy for about two seconds.
+const LANES_PER_ROW_ENTRY: usize = 1024;
 const STATUS_BYTES: usize = size_of::<Status>();
 const TALLY_BYTES: usize = size_of::<Tally>();
 
@@ -56,12 +59,38 @@ impl World {
         while self.jobs.in_flight.len() >= MOST_IN_FLIGHT {
             self.retire_oldest()?;
         }
-        let since_mark = (self.steps - self.marked_step).max(1) as f32 / self.settings.step_hz;
+        let job = self.next_job(kind)?;
+        self.submit(job)
+    }
+
+    fn next_job(&mut self, kind: JobKind) -> Result<Job> {
+        let since_mark = self.steps.saturating_sub(self.marked_step).max(1) as f32 / self.settings.step_hz;
         // Drivers may compile during the first step.
         let is_timed = kind == JobKind::Step && self.steps > 0 && self.stage_timer.is_some();
-        let commands =
-            if kind == JobKind::Step { std::mem::take(&mut self.commands) } else { Commands::default() };
-        self.submit(Job { kind, step: self.steps, since_mark, is_timed, commands, is_resumed: false })
+        let commands = if kind == JobKind::Step { self.take_commands()? } else { Commands::default() };
+        Ok(Job { kind, step: self.steps, since_mark, is_timed, commands, is_resumed: false })
+    }
+
+    /// Records `count` steps into a host's encoder, with the same result as [`World::step`].
+    ///
+    /// Submit the encoder to the world's queue before calling anything on the world again, but for
+    /// [`PoseBuffer::update`](super::PoseBuffer::update). It waits only if the GPU is several calls behind.
+    pub fn record_steps(&mut self, encoder: &mut wgpu::CommandEncoder, count: u32) -> Result<()> {
+        // Buffers are replaced only here, when nothing that is yet to be submitted uses them.
+        while let Some((_, oldest)) = self.jobs.in_flight.front()
+            && (oldest.is_ready(&self.gpu)?
+                || self.jobs.in_flight.len() >= MOST_IN_FLIGHT * count.max(1) as usize)
+        {
+            self.retire_oldest()?;
+        }
+        for _ in 0..count {
+            let job = self.next_job(JobKind::Step)?;
+            let staging =
+                self.record(&job, &mut Recorder { gpu: &self.gpu.clone(), encoder, is_hosts: true })?;
+            self.jobs.in_flight.push_back((job, Readback::after(encoder, staging)));
+            self.steps += 1;
+        }
+        self.gpu.check()
     }
 
     /// Waits until every step that was asked for has been taken.
@@ -121,55 +150,79 @@ impl World {
         }
     }
 
-    fn record_stages(
-        &self,
-        encoder: &mut wgpu::CommandEncoder,
-        job: &Job,
-        stages: &[Stage],
-        timestamps: Option<wgpu::ComputePassTimestampWrites<'_>>,
-    ) {
-        let mut pass = encoder
-            .begin_compute_pass(&wgpu::ComputePassDescriptor { label: None, timestamp_writes: timestamps });
-        for &stage in stages {
+    /// Each stage as often as it runs, with the copy of the bodies that it reads.
+    fn dispatches(&self, job: &Job, stages: &[Stage]) -> Vec<(Stage, usize)> {
+        let repeated = |&stage: &Stage| {
             let has_stepped = job.kind == JobKind::Step && stage > Stage::Substep;
             let current = self.copy_after(job.step + u32::from(has_stepped));
             let repeats = if stage == Stage::Substep { self.settings.solver.substeps as usize } else { 1 };
-            for repeat in 0..repeats {
-                self.kernels.record(&mut pass, stage, (current + repeat) % 2);
-            }
-        }
+            (0..repeats).map(move |repeat| (stage, (current + repeat) % 2))
+        };
+        stages.iter().flat_map(repeated).collect()
+    }
+
+    fn record_pass(
+        &self,
+        encoder: &mut wgpu::CommandEncoder,
+        dispatches: &[(Stage, usize)],
+        timestamp_writes: Option<wgpu::ComputePassTimestampWrites<'_>>,
+    ) {
+        let mut pass =
+            encoder.begin_compute_pass(&wgpu::ComputePassDescriptor { label: None, timestamp_writes });
+        dispatches.iter().for_each(|&(stage, current)| self.kernels.record(&mut pass, stage, current));
     }
 
     fn submit(&mut self, job: Job) -> Result<()> {
+        let (gpu, mut encoder) = (self.gpu.clone(), self.gpu.encoder());
+        let staging =
+            self.record(&job, &mut Recorder { gpu: &gpu, encoder: &mut encoder, is_hosts: false })?;
+        self.jobs.in_flight.push_back((job, Readback::submit(&gpu, encoder, staging)));
+        gpu.check()
+    }
+
+    /// Returns the buffer that the job leaves its outcome in.
+    fn record(&mut self, job: &Job, recorder: &mut Recorder<'_>) -> Result<wgpu::Buffer> {
         let staging = match self.jobs.spare_staging.pop() {
             Some(spare) => spare,
             None => Readback::staging(&self.gpu, (STATUS_BYTES + TALLY_BYTES + TIMESTAMP_BYTES) as u64)?,
         };
-        self.buffers.job.write(&self.gpu, 0, &[self.job_uniform(&job)]);
-        job.commands.upload(&self.gpu, &self.plan.script, &self.buffers.script);
-        let mut encoder = self.gpu.encoder();
-        let stages = self.stages_of(&job);
+        recorder.write(&self.buffers.job, 0, &[self.job_uniform(job)])?;
+        for (first, rows) in job.commands.rows(&self.plan.script) {
+            recorder.write(&self.buffers.script, first, rows)?;
+        }
+        let stages = self.stages_of(job);
         if job.kind == JobKind::Sample {
-            encoder.clear_buffer(&self.buffers.tally.raw, 0, None);
+            recorder.encoder.clear_buffer(&self.buffers.tally.raw, 0, None);
         }
         if job.kind == JobKind::Step && !job.is_resumed {
-            self.record_shots(&mut encoder, job.step);
+            job.commands.overwrites.record(self, recorder.encoder)?;
+            self.record_shots(recorder.encoder, job.step);
         }
-        match self.stage_timer.as_ref().filter(|_| job.is_timed) {
-            None => self.record_stages(&mut encoder, &job, &stages, None),
-            Some(timer) => {
-                for (index, &stage) in stages.iter().enumerate() {
-                    self.record_stages(&mut encoder, &job, &[stage], Some(timer.around_pass(index)));
+        if let Some(timer) = self.stage_timer.as_ref().filter(|_| job.is_timed) {
+            for (index, &stage) in stages.iter().enumerate() {
+                self.record_pass(
+                    recorder.encoder,
+                    &self.dispatches(job, &[stage]),
+                    Some(timer.around_pass(index)),
+                );
+            }
+            timer.copy_out(recorder.encoder, stages.len(), &staging, STATUS_BYTES + TALLY_BYTES);
+        } else {
+            let each = self.plan.total_lanes() * self.settings.solver.iterations as usize;
+            let at_once = (row_length(&self.gpu) as usize * LANES_PER_ROW_ENTRY / each).max(1);
+            for (index, dispatches) in self.dispatches(job, &stages).chunks(at_once).enumerate() {
+                if index > 0 {
+                    recorder.submit_so_far();
                 }
-                timer.copy_out(&mut encoder, stages.len(), &staging, STATUS_BYTES + TALLY_BYTES);
+                self.record_pass(recorder.encoder, dispatches, None);
             }
         }
+        let encoder = &mut *recorder.encoder;
         encoder.copy_buffer_to_buffer(&self.buffers.status.raw, 0, &staging, 0, None);
         if job.kind == JobKind::Sample {
             encoder.copy_buffer_to_buffer(&self.buffers.tally.raw, 0, &staging, STATUS_BYTES as u64, None);
         }
-        self.jobs.in_flight.push_back((job, Readback::submit(&self.gpu, encoder, staging)));
-        self.gpu.check()
+        Ok(staging)
     }
 
     fn await_oldest(&mut self) -> Result<Option<(Job, Outcome)>> {

@@ -171,7 +171,7 @@ mod tests {
     use std::collections::HashSet;
 
     use super::super::layout::STRUCTS;
-    use super::super::query;
+    use super::super::{overwrites, pose_buffer, query};
     use super::{Features, Stage};
     use crate::gpu::shader::Source;
     use naga::valid::{Capabilities, ValidationFlags, Validator};
@@ -179,7 +179,9 @@ mod tests {
     #[test]
     fn shaders_are_valid_and_share_the_layouts_of_their_structs() {
         let mut seen = HashSet::new();
-        let stages = Stage::ALL.iter().map(|stage| (stage.shader(), Features::default().constants(64)));
+        let shaders =
+            Stage::ALL.iter().map(|stage| stage.shader()).chain([overwrites::SHADER, pose_buffer::SHADER]);
+        let stages = shaders.map(|shader| (shader, Features::default().constants(64)));
         for (shader, constants) in
             stages.chain(query::SHADERS.map(|path| (path, query::constants(64, true, true))))
         {

@@ -142,7 +142,7 @@ impl World {
 
     /// The ragdoll of this number in spawn order.
     pub(crate) fn ragdoll_id(&self, index: usize) -> Option<RagdollId> {
-        (index < self.ragdoll_count()).then_some(RagdollId(index as u32))
+        (index < self.ragdoll_count()).then(|| self.plan.id_of(index))
     }
 
     pub(crate) fn seconds_at(&self, step: u32) -> f64 {
@@ -181,7 +181,7 @@ impl World {
         let clips = &self.character(self.rigs_of(index).0).clips;
         let clip = (record.clip as usize).checked_sub(1).and_then(|clip| clips.get(clip));
         Outcome {
-            ragdoll: RagdollId(index as u32),
+            ragdoll: self.plan.id_in_step(index, self.steps),
             clip: clip.map(|clip| (clip.name.clone(), record.clip_time)),
             died_at: time(record.died),
             stopped_at: time(record.stopped),

@@ -5,12 +5,16 @@ use std::sync::Arc;
 
 use glam::{DVec3, IVec3, UVec4};
 
-use super::builder::{RigId, WorldBuilder, check_lanes};
+use super::builder::{RigId, WorldBuilder};
 use super::clips::{ClipSet, reserve_host_poses};
 use super::features::{Features, Planes};
-use super::layout::{self, NONE, POSITION_UNIT, Row, TEMPLATE_MASK, Template, WORLD_EDGE};
+use super::layout::{
+    self, BOX_UNIT, GROUP_SIZE, NONE, POSITION_UNIT, Row, TEMPLATE_MASK, Template, WORLD_EDGE,
+};
 use super::query::Schedule;
+use super::room::check_lanes;
 use super::script::Script;
+use super::settings::WorldSettings;
 use super::solids::{joined_level, level_rows};
 use super::spawn::Spawn;
 use super::templates::{self, lane_count};
@@ -26,10 +30,6 @@ const TOLERATED_PADDING: f32 = 1.1;
 const PAGE_BYTES_PER_LANE: u64 = 2 * 32 * size_of::<layout::Pair>() as u64;
 /// About how many times the room of a pair a manifold takes.
 const MANIFOLD_OVER_PAIR: u64 = 8;
-/// Bodies in a group of the broad phase.
-const GROUP_SIZE: usize = 32;
-/// Metres in one unit of the broad phase's boxes.
-const BOX_UNIT: f32 = 1.0 / 128.0;
 /// A grid cell over the size of the typical ragdoll: room for outstretched arms and some variety in scale.
 const CELL_SLACK: f32 = 1.4;
 
@@ -51,6 +51,10 @@ pub(super) struct PlacedRagdoll {
     pub(super) crowd: u32,
     /// The row of `clips` where the host's poses for it go.
     pub(super) host_poses: Option<u32>,
+    /// How many ragdolls have been removed from this slot, and the step that the present one came in.
+    pub(super) generation: u32,
+    pub(super) since_step: u32,
+    pub(super) is_vacant: bool,
 }
 
 /// The shape of a world, which is fixed when it is built.
@@ -80,6 +84,8 @@ pub(super) struct Plan {
     pub(super) origin: DVec3,
     /// See [`World::extent`](super::World::extent).
     pub(super) extent: (f32, f32),
+    /// A checksum of all that the kernels are given and never change.
+    pub(super) content: u32,
 }
 
 impl Plan {
@@ -134,10 +140,11 @@ impl Plan {
         let place = |(spawn, first_lane): (&Spawn, usize)| {
             let host_poses =
                 spawn.host_posed.then(|| reserve_host_poses(&mut clip_rows, rig_of(spawn.rig), spawn));
-            PlacedRagdoll { rig: spawn.rig, first_lane, crowd: spawn.crowd, host_poses }
+            let (rig, crowd, is_vacant) = (spawn.rig, spawn.crowd, spawn.is_spare);
+            PlacedRagdoll { rig, first_lane, crowd, host_poses, generation: 0, since_step: 0, is_vacant }
         };
         let body_counts = || builder.spawns.iter().map(|spawn| rig_of(spawn.rig).bodies.len());
-        let whole_groups = body_counts().map(|bodies| bodies.div_ceil(GROUP_SIZE)).sum();
+        let whole_groups = body_counts().map(|bodies| bodies.div_ceil(GROUP_SIZE as usize)).sum();
         let colours = all_templates.iter().map(|lane| lane.joint.colour.wrapping_add(1));
         let mut plan = Self {
             features,
@@ -154,6 +161,7 @@ impl Plan {
             colours: colours.max().unwrap_or(0),
             finest_cell: finest_cell(&sizes),
             extent: (sizes.get(sizes.len() / 2).copied().unwrap_or(1.0), radius),
+            content: 0,
             origin,
             geometry: geometry.rows,
             level,
@@ -162,7 +170,27 @@ impl Plan {
         };
         plan.script = Script::new(&plan, builder)?;
         plan.shots = Schedule::new(&plan, builder)?;
+        plan.content = plan.checksum(&builder.settings);
         Ok(plan)
+    }
+
+    fn checksum(&self, settings: &WorldSettings) -> u32 {
+        let WorldSettings { gravity, friction, step_hz, solver, ground, .. } = *settings;
+        let numbers = [friction, step_hz, solver.substeps as f32, solver.iterations as f32, ground.into()];
+        let mut sum = crc32fast::Hasher::new();
+        sum.update(bytemuck::cast_slice(&self.templates));
+        sum.update(bytemuck::cast_slice(&self.clip_rows));
+        sum.update(bytemuck::cast_slice(&self.geometry));
+        sum.update(bytemuck::cast_slice(&self.script.rows));
+        sum.update(bytemuck::cast_slice(&self.shots.queries));
+        sum.update(bytemuck::bytes_of(&gravity));
+        sum.update(bytemuck::cast_slice(&numbers));
+        sum.finalize()
+    }
+
+    /// The page of a workgroup, and the index there of its first slot.
+    pub(super) fn slots_of(&self, workgroup: usize) -> (usize, usize) {
+        (workgroup / self.page_workgroups, workgroup % self.page_workgroups * self.workgroup_slots())
     }
 
     pub(super) fn ragdolls_in(&self, workgroups: Range<usize>) -> Range<usize> {

@@ -14,6 +14,7 @@ use crate::io::{Error, Result};
 use crate::rig::SpringKind;
 
 pub(super) const RULE_ROWS: usize = size_of::<Rule>() / size_of::<Row>();
+const ACTION_ROWS: usize = size_of::<layout::Action>() / size_of::<Row>();
 /// The room for one step's commands: rules, and rows of actions besides a row of ids for each ragdoll.
 pub(super) const COMMAND_RULES: usize = 1024;
 const COMMAND_ROWS: usize = 20 * COMMAND_RULES;
@@ -25,14 +26,21 @@ pub(super) struct Script {
     pub(super) rule_count: usize,
     /// The first row of the room for commands' data, if the world takes commands.
     pub(super) command_data: Option<usize>,
+    /// The row after that room. What follows is kept for one step's removals.
+    pub(super) command_end: usize,
+    pub(super) takes_commands: bool,
+    pub(super) takes_spawns: bool,
     /// Events that wait for something other than a time.
     pub(super) triggers: usize,
-    events: usize,
+    /// For each event, its first step if it is set off by time.
+    events: Vec<Option<u32>>,
 }
 
 impl Script {
     pub(super) fn new(plan: &Plan, builder: &WorldBuilder) -> Result<Self> {
-        let command_rules = if builder.takes_commands { COMMAND_RULES } else { 0 };
+        let (takes_commands, takes_spawns) = (builder.takes_commands, builder.takes_spawns);
+        let command_rules =
+            usize::from(takes_commands) * COMMAND_RULES + usize::from(takes_spawns) * plan.rigs.len();
         let data_start = (builder.events.len() * plan.rigs.len() + command_rules) * RULE_ROWS;
         let mut compiler =
             Compiler { plan, settings: &builder.settings, data_start, rules: Vec::new(), data: Vec::new() };
@@ -42,22 +50,39 @@ impl Script {
         let mut rows: Vec<Row> = bytemuck::pod_collect_to_vec(&compiler.rules);
         rows.resize(data_start, Row::default());
         rows.extend(compiler.data);
-        let command_data = builder.takes_commands.then_some(rows.len());
-        if builder.takes_commands {
+        let command_data = (takes_commands || takes_spawns).then_some(rows.len());
+        if takes_commands {
             rows.resize(rows.len() + COMMAND_ROWS + plan.ragdolls.len(), Row::default());
         }
+        let command_end = rows.len();
+        if takes_spawns {
+            let removals = plan.ragdolls.len().div_ceil(4) + plan.rigs.len() * ACTION_ROWS;
+            rows.resize(command_end + removals, Row::default());
+        }
+        let first_step =
+            |event: &Event| (event.trigger == Trigger::Time).then(|| builder.settings.steps_in(event.at));
         let triggers = builder.events.iter().filter(|event| event.trigger != Trigger::Time).count();
         Ok(Self {
             rows,
             rule_count: compiler.rules.len(),
             command_data,
             triggers,
-            events: builder.events.len(),
+            command_end,
+            takes_commands,
+            takes_spawns,
+            events: builder.events.iter().map(first_step).collect(),
         })
     }
 
     pub(super) fn fired_words(&self) -> usize {
-        self.events.div_ceil(32)
+        self.events.len().div_ceil(32)
+    }
+
+    /// A ragdoll's words of `fired`, with a bit for each event whose time came before a step.
+    pub(super) fn fired_before(&self, step: u32) -> Vec<u32> {
+        let is_past =
+            |(bit, first): (u32, &Option<u32>)| u32::from(first.is_some_and(|first| first < step)) << bit;
+        self.events.chunks(32).map(|events| (0..).zip(events).map(is_past).sum()).collect()
     }
 }
 

@@ -82,6 +82,8 @@ pub struct Spawn {
     pub impact_damage: f32,
     /// In N s.
     pub impact_threshold: f32,
+    /// It only keeps a slot for later.
+    pub(crate) is_spare: bool,
 }
 
 impl Spawn {
@@ -114,6 +116,7 @@ impl Spawn {
             health: None,
             impact_damage: 0.0,
             impact_threshold: 20.0,
+            is_spare: false,
         }
     }
 
@@ -122,8 +125,13 @@ impl Spawn {
         self.total_mass.map_or(self.weight_scale, |total| total / (rig.mass() * self.scale.powi(3)))
     }
 
+    pub(super) fn has_factors(&self) -> bool {
+        [self.gravity_factor, self.stiffness_factor, self.weight_scale] != [1.0; 3]
+            || self.total_mass.is_some()
+    }
+
     pub(super) fn waits(&self) -> bool {
-        self.waiting || self.appears_at.is_some()
+        self.waiting || self.appears_at.is_some() || self.is_spare
     }
 
     /// The position of its preset among its rig's variants.

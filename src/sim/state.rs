@@ -81,7 +81,7 @@ pub(super) struct Block {
 }
 
 impl World {
-    /// Every ragdoll, in spawn order. It waits for the steps in flight.
+    /// Every slot's ragdoll, by [`RagdollId::index`]. It waits for the steps in flight.
     pub fn states(&mut self) -> Result<Vec<RagdollState>> {
         let mut states: Vec<RagdollState> = Vec::with_capacity(self.plan.ragdolls.len());
         self.visit_states(|state| {
@@ -93,14 +93,15 @@ impl World {
 
     /// One ragdoll. It waits for the steps in flight.
     pub fn state(&mut self, id: RagdollId) -> Result<RagdollState> {
-        let ragdoll = self.placed(id)?;
+        let ragdoll = self.plan.placed(id)?;
         let block = self.read_block(self.workgroup_of(ragdoll))?;
         Ok(self.unpack(&block, id.index()))
     }
 
     /// Puts one body somewhere, with a velocity. Its joints pull it back if they must, and every sleeper wakes.
+    /// It waits for the steps in flight.
     pub fn set_body(&mut self, id: RagdollId, body: usize, state: BodyState) -> Result<()> {
-        let ragdoll = self.placed(id)?;
+        let ragdoll = self.plan.placed(id)?;
         let mut block = self.read_block(self.workgroup_of(ragdoll))?;
         let bodies =
             &self.plan.rigs[block.ragdolls[id.index() - block.first_ragdoll].rig as usize].rig.bodies;
@@ -121,15 +122,7 @@ impl World {
         Ok(())
     }
 
-    pub(super) fn placed(&self, id: RagdollId) -> Result<PlacedRagdoll> {
-        self.plan
-            .ragdolls
-            .get(id.index())
-            .copied()
-            .ok_or_else(|| Error::input(format!("this world has no ragdoll {}", id.0)))
-    }
-
-    fn workgroup_of(&self, ragdoll: PlacedRagdoll) -> Range<usize> {
+    pub(super) fn workgroup_of(&self, ragdoll: PlacedRagdoll) -> Range<usize> {
         let workgroup = ragdoll.first_lane / self.plan.lanes;
         workgroup..workgroup + 1
     }
@@ -145,18 +138,10 @@ impl World {
         runs.collect()
     }
 
-    /// The page of a workgroup, and the index there of its first slot.
-    fn slots_of(&self, workgroup: usize) -> (usize, usize) {
-        (
-            workgroup / self.plan.page_workgroups,
-            workgroup % self.plan.page_workgroups * self.plan.workgroup_slots(),
-        )
-    }
-
     pub(super) fn read_block(&mut self, workgroups: Range<usize>) -> Result<Block> {
         self.finish()?;
         let lanes = workgroups.start * self.plan.lanes..workgroups.end * self.plan.lanes;
-        let (page, first_slot) = self.slots_of(workgroups.start);
+        let (page, first_slot) = self.plan.slots_of(workgroups.start);
         let slots = first_slot..first_slot + workgroups.len() * self.plan.workgroup_slots();
         let ragdolls = self.plan.ragdolls_in(workgroups);
         Ok(Block {
@@ -173,7 +158,7 @@ impl World {
         for copy in &self.buffers.bodies {
             copy.write(&self.gpu, block.first_lane, &block.bodies);
         }
-        let (page, first_slot) = self.slots_of(block.first_lane / self.plan.lanes);
+        let (page, first_slot) = self.plan.slots_of(block.first_lane / self.plan.lanes);
         self.buffers.pages[page].own.write(&self.gpu, first_slot, &block.slots);
     }
 

@@ -1,5 +1,7 @@
 //! Packs each ragdoll's first state, and sends it to the GPU.
 
+use std::ops::Range;
+
 use bytemuck::Zeroable;
 use glam::{Quat, Vec3};
 
@@ -17,29 +19,40 @@ use crate::io::Result;
 
 impl World {
     pub(super) fn upload(&mut self, spawns: &[Spawn]) -> Result<()> {
-        let padding = Body { rotation: Quat::IDENTITY, scale: 1.0, ..Body::zeroed() };
         for workgroups in self.batches() {
             let ragdolls = self.plan.ragdolls_in(workgroups.clone());
-            let mut block = Block {
-                first_lane: workgroups.start * self.plan.lanes,
-                bodies: vec![padding; workgroups.len() * self.plan.lanes],
-                slots: vec![Slot::zeroed(); workgroups.len() * self.plan.workgroup_slots()],
-                first_ragdoll: ragdolls.start,
-                ragdolls: Vec::with_capacity(ragdolls.len()),
-            };
-            for lane in 0..block.bodies.len() {
-                block.slots[self.plan.slot(lane, PLANE_VELOCITY)].word = NONE;
-                block.slots[self.plan.slot(lane, PLANE_SPIN)].word = NONE;
-            }
+            let mut block = self.empty_block(workgroups);
             for (&ragdoll, spawn) in self.plan.ragdolls[ragdolls.clone()].iter().zip(&spawns[ragdolls]) {
-                self.pack_lanes(&mut block, ragdoll, spawn)?;
-                self.pack_pose(&mut block, ragdoll, spawn)?;
-                block.ragdolls.push(self.pack_ragdoll(ragdoll, spawn)?);
+                let whole = self.pack(&mut block, ragdoll, spawn)?;
+                block.ragdolls.push(whole);
             }
             self.write_block(&block);
             self.gpu.wait(self.gpu.queue.submit([]))?;
         }
         Ok(())
+    }
+
+    pub(super) fn empty_block(&self, workgroups: Range<usize>) -> Block {
+        let padding = Body { rotation: Quat::IDENTITY, scale: 1.0, ..Body::zeroed() };
+        let mut block = Block {
+            first_lane: workgroups.start * self.plan.lanes,
+            bodies: vec![padding; workgroups.len() * self.plan.lanes],
+            slots: vec![Slot::zeroed(); workgroups.len() * self.plan.workgroup_slots()],
+            first_ragdoll: self.plan.ragdolls_in(workgroups).start,
+            ragdolls: Vec::new(),
+        };
+        for lane in 0..block.bodies.len() {
+            block.slots[self.plan.slot(lane, PLANE_VELOCITY)].word = NONE;
+            block.slots[self.plan.slot(lane, PLANE_SPIN)].word = NONE;
+        }
+        block
+    }
+
+    /// Fills a ragdoll's lanes, and returns what belongs to it as a whole.
+    pub(super) fn pack(&self, block: &mut Block, ragdoll: PlacedRagdoll, spawn: &Spawn) -> Result<Ragdoll> {
+        self.pack_lanes(block, ragdoll, spawn)?;
+        self.pack_pose(block, ragdoll, spawn)?;
+        self.pack_ragdoll(ragdoll, spawn)
     }
 
     fn pack_lanes(&self, block: &mut Block, ragdoll: PlacedRagdoll, spawn: &Spawn) -> Result<()> {
@@ -119,7 +132,7 @@ impl World {
             position: self.plan.to_fixed(spawn.position).unwrap_or_default(),
             flags: bits([
                 (layout::PRESENT, !spawn.waits()),
-                (layout::WAITING, spawn.waits()),
+                (layout::WAITING, spawn.waits() && !spawn.is_spare),
                 (layout::DIES_WHEN_BLOCKED, spawn.when_blocked == WhenBlocked::Die),
             ]),
             rotation: spawn.rotation.normalize(),

@@ -12,10 +12,10 @@ use super::figures::{Figures, Moment, Sample};
 use super::jobs::{JobKind, Jobs};
 use super::kernels::Kernels;
 use super::layout::LIVE;
-use super::log::Happening;
 use super::plan::Plan;
 use super::query::{Gun, Parts, Searcher};
 use super::settings::WorldSettings;
+use super::slots::Vacancies;
 use super::timing::StageTimer;
 use crate::gpu::Gpu;
 use crate::gpu::shader::Constants;
@@ -47,6 +47,11 @@ pub struct World {
     pub(super) steps: u32,
     pub(super) marked_step: u32,
     pub(super) dropped_contacts: u64,
+    /// Those in the entries that were taken from the log.
+    pub(super) deaths_taken: u64,
+    pub(super) vacancies: Vacancies,
+    /// Why it will not go on exactly from the snapshot that it was built from.
+    pub(crate) resume_warnings: Vec<String>,
     pub(super) history: Sample,
     /// Samples that have come back and are yet to be taken, if anyone wants them.
     pub(super) moments: Option<Vec<Moment>>,
@@ -70,6 +75,9 @@ impl World {
         plan.geometry = Vec::new();
         let mut world = Self {
             kernels: Kernels::new(gpu, &plan, &buffers)?,
+            vacancies: plan.vacancies(),
+            resume_warnings: Vec::new(),
+            deaths_taken: 0,
             gpu: gpu.clone(),
             settings: builder.settings.clone(),
             plan,
@@ -90,6 +98,9 @@ impl World {
         world.upload(&builder.spawns)?;
         world.load_shots()?;
         world.mark()?;
+        if let Some(snapshot) = &builder.resumes {
+            world.resume_warnings = world.restore(snapshot)?;
+        }
         Ok(world)
     }
 
@@ -130,8 +141,8 @@ impl World {
     pub fn figures(&mut self) -> Result<Figures> {
         self.sample()?;
         self.finish()?;
-        let log = if self.plan.features.damage { self.log()? } else { Vec::new() };
-        Ok(self.figures_so_far(log.iter().filter(|entry| entry.happening == Happening::Died).count() as u64))
+        let deaths = self.deaths()?;
+        Ok(self.figures_so_far(deaths))
     }
 
     /// Steps for a time, sampling every 6th step and measuring the end speed over the last 0.1 s.
@@ -144,12 +155,17 @@ impl World {
         self.figures()
     }
 
+    /// The first step that a run can end after, and still measure its end speed.
+    pub(crate) fn soonest_end(&self) -> u32 {
+        self.steps + self.settings.steps_in(SPEED_WINDOW)
+    }
+
     /// Takes the sample and the mark that are due now in a run that ends after step `last`.
     pub(crate) fn measure_on_the_way_to(&mut self, last: u32) -> Result<()> {
         if self.steps > 0 && self.steps.is_multiple_of(SAMPLE_EVERY) {
             self.sample()?;
         }
-        if self.steps + self.settings.steps_in(SPEED_WINDOW) == last {
+        if self.soonest_end() == last {
             self.mark()?;
         }
         Ok(())

@@ -15,5 +15,6 @@ mod reports;
 mod rig;
 mod run;
 mod suites;
+mod trouble;
 #[cfg(all(feature = "window", target_os = "linux"))]
 mod window;

@@ -10,6 +10,7 @@ mod drives;
 mod events;
 mod figures;
 mod harness;
+mod hosting;
 mod joints;
 mod levels;
 mod modes;

@@ -162,7 +162,7 @@ fn c18_a_ragdoll_that_falls_for_ever_is_taken_out_at_the_edge() {
 }
 
 #[test]
-fn a_ragdoll_given_a_nan_is_taken_out_and_its_neighbours_go_on() {
+fn t3_a_ragdoll_given_a_nan_is_taken_out_and_its_neighbours_go_on() {
     let mut lab = Lab::new(earth(), &[Rig::reference()], 4, |index, spawn| {
         lie_down(spawn);
         spawn.position.y += 0.3 * index as f64;

@@ -17,6 +17,7 @@ mod overrides;
 mod post;
 mod props;
 mod rigs;
+mod snapshots;
 mod variation;
 mod workloads;
 mod world;

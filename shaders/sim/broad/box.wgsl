@@ -21,9 +21,6 @@ struct PackedBox {
 // The level of an isolated ragdoll's group, which is in no cell. Its key is the ragdoll's first body, and `next` its
 // number of bodies.
 const NO_LEVEL = 31u;
-const GROUP_SIZE = 32u;
-const BOX_SHIFT = 13u;
-const BOX_UNIT = POSITION_UNIT * f32(1u << BOX_SHIFT);
 // Marks the key of a group that is too large for its packed box to be trusted.
 const OVERSIZED = 1u << 31u;
 // Marks the key of a sleeping group.

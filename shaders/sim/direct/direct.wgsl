@@ -107,8 +107,9 @@ fn is_due(rule: Rule) -> bool {
         || f32(job.step - rule.first_step) + 0.5 < delay {
         return false;
     }
+    let lists_another = has(me.flags, LATECOMER) && rule.first_id != NONE && rule.event != NONE;
     let is_chosen = (rule.crowd == NONE || rule.crowd == me.crowd) && chance(rule.seed, my_id) < rule.fraction
-        && contains(rule.within, root) && lists_id(rule, my_id);
+        && contains(rule.within, root) && lists_id(rule, my_id) && !lists_another;
     let fires = is_chosen && is_set_off(rule, root);
     if rule.event == NONE {
         return fires;
@@ -129,7 +130,10 @@ fn fire(rule: Rule) {
     let struck = me.first_lane + me.hit_body;
     let was_controlled = has(bodies[struck].info, CONTROLLED);
     for (var index = 0u; index < rule.action_count; index++) {
-        act(action_at(rule.first_action + index * ACTION_ROWS));
+        let action = action_at(rule.first_action + index * ACTION_ROWS);
+        // What the host removes must not turn up later.
+        me.flags &= ~select(0u, WAITING, action.kind == ACTION_REMOVE && rule.event == NONE);
+        act(action);
     }
     // The blow that a controlled body took without moving now moves it.
     if rule.trigger == TRIGGER_HIT && was_controlled && !has(bodies[struck].info, CONTROLLED) {

@@ -17,7 +17,7 @@ const TOLERANCE: f32 = 0.05;
 /// The skin is pooled in cubes whose side is this share of the tolerance.
 const CELL: f32 = 0.25;
 /// The points tried on each collider.
-const SURFACE_POINTS: usize = 256;
+const SURFACE_POINTS: usize = 1024;
 
 /// How well colliders match a skin in the rest pose. "Near" is within 5% of the character's longest extent.
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -99,6 +99,12 @@ shared_constants! {
     /// It is powered only until it has recovered from a shot.
     SWAYING: u32 = 1 << 10;
 
+    /// The most bodies in a group of the broad phase.
+    GROUP_SIZE: u32 = 32;
+    /// The bits of a position that the broad phase's boxes drop, and the metres in their unit.
+    BOX_SHIFT: u32 = 13;
+    BOX_UNIT: f32 = POSITION_UNIT * (1 << BOX_SHIFT) as f32;
+
     /// In `Ragdoll::flags`.
     PRESENT: u32 = 1;
     /// It is yet to be spawned.
@@ -116,6 +122,8 @@ shared_constants! {
     ON_LEVEL: u32 = 1 << 10;
     /// An event or a shot has changed its velocity since the last sample.
     PUSHED: u32 = 1 << 11;
+    /// It was spawned while the world ran, into a slot that events may list for another.
+    LATECOMER: u32 = 1 << 12;
 
     /// In `Record::flags`. The first five are counted in the sums from `SUM_FLAGGED` on.
     TUNNELLED: u32 = 1;

@@ -330,6 +330,12 @@ shared_structs! {
         first_shot: u32,
         shot_count: u32,
     }
+    struct Viewpoint {
+        nearest: IVec3,
+        row_length: u32,
+        beyond: Vec3,
+        lanes: u32,
+    }
     struct Page {
         first_workgroup: u32,
         workgroups: u32,

@@ -55,7 +55,7 @@ impl World {
         let mut answers: Vec<Vec<Hit>> = vec![Vec::new(); queries.len()];
         for finding in self.search(searcher, queries, room)? {
             let index = finding.query as usize;
-            answers[index].extend(searcher.catalogue.hit(&self.plan, &queries[index], &finding));
+            answers[index].extend(searcher.catalogue.hit(&self.plan, self.steps, &queries[index], &finding));
         }
         for hits in &mut answers {
             // A piece of the level may be found more than once. These are all from one invocation, in its order.
@@ -112,7 +112,7 @@ impl World {
                 let (template, centre) = (body.info & TEMPLATE_MASK, self.plan.to_scene(body.position));
                 shapes.extend(catalogue.colliders(template, ColliderSet::Cloth).iter().map(|collider| {
                     ClothShape {
-                        owner: catalogue.body(id, index, template),
+                        owner: catalogue.body(self.plan.id_in_step(id, self.steps), index, template),
                         shape: collider.shape.scaled(body.scale),
                         position: centre + (body.rotation * collider.pose.position * body.scale).as_dvec3(),
                         rotation: body.rotation * collider.pose.rotation,

@@ -46,14 +46,24 @@ impl Catalogue {
         self.0[template as usize].body_count
     }
 
-    pub(super) fn body(&self, ragdoll: u32, body: u32, template: u32) -> BodyRef {
+    pub(super) fn body(&self, ragdoll: RagdollId, body: u32, template: u32) -> BodyRef {
         let bone = Arc::clone(&self.0[template as usize].bone);
-        BodyRef { ragdoll: RagdollId(ragdoll), body: body as usize, bone }
+        BodyRef { ragdoll, body: body as usize, bone }
     }
 
-    pub(super) fn hit(&self, plan: &Plan, query: &layout::Query, finding: &Finding) -> Option<Hit> {
+    pub(super) fn hit(
+        &self,
+        plan: &Plan,
+        step: u32,
+        query: &layout::Query,
+        finding: &Finding,
+    ) -> Option<Hit> {
         let target = match finding.kind {
-            FOUND_BODY => Target::Body(self.body(finding.ragdoll, finding.body, finding.part)),
+            FOUND_BODY => Target::Body(self.body(
+                plan.id_in_step(finding.ragdoll as usize, step),
+                finding.body,
+                finding.part,
+            )),
             FOUND_LEVEL => Target::Level(finding.part as usize),
             FOUND_GROUND => Target::Ground,
             _ => return None,

@@ -89,9 +89,7 @@ impl Query {
 
     pub(super) fn pack(&self, plan: &Plan) -> Result<layout::Query> {
         self.validate()?;
-        if let Some(id) = self.ignore.filter(|id| id.index() >= plan.ragdolls.len()) {
-            return Err(Error::input(format!("this world has no ragdoll {}", id.0)));
-        }
+        self.ignore.map(|id| plan.placed(id)).transpose()?;
         let outside = || {
             Error::input(format!(
                 "it starts outside the world, which ends {WORLD_EDGE} m from the scene's centre"

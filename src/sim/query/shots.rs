@@ -88,7 +88,7 @@ impl WorldBuilder {
 #[derive(Default)]
 pub(in crate::sim) struct Schedule {
     pub(in crate::sim) numbers: Vec<usize>,
-    queries: Vec<layout::Query>,
+    pub(in crate::sim) queries: Vec<layout::Query>,
     /// As they are before they are fired.
     pub(in crate::sim) hits: Vec<ShotHit>,
 }
@@ -130,6 +130,13 @@ pub(in crate::sim) struct Gun {
     searches: [Search; 2],
 }
 
+impl Gun {
+    /// What each shot that has been fired met.
+    pub(in crate::sim) fn findings(&self) -> &wgpu::Buffer {
+        &self.batch.findings.raw
+    }
+}
+
 impl World {
     pub(in crate::sim) fn load_shots(&mut self) -> Result<()> {
         if self.plan.shots.is_empty() {
@@ -159,7 +166,12 @@ impl World {
         let result = |(index, finding)| ShotResult {
             shot: shots.numbers[index as usize],
             step: shots.hits[index as usize].step,
-            hit: searcher.catalogue.hit(&self.plan, &shots.queries[index as usize], finding),
+            hit: searcher.catalogue.hit(
+                &self.plan,
+                shots.hits[index as usize].step,
+                &shots.queries[index as usize],
+                finding,
+            ),
         };
         Ok((0_u32..).zip(&findings).map(result).collect())
     }
