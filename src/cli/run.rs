@@ -51,7 +51,8 @@ pub(super) fn execute(arguments: &Arguments, console: Console) -> Result<Status>
     arguments.scene.apply(&mut scene)?;
     arguments.snapshot.as_ref().map(|path| check_extension(path, "--snapshot", "snap")).transpose()?;
     let (snapshot, snapshot_at) = (arguments.snapshot.clone(), arguments.snapshot_at);
-    let outputs = Outputs { snapshot, snapshot_at, bake: arguments.bake.bake()?, ..arguments.output.outputs()? };
+    let outputs =
+        Outputs { snapshot, snapshot_at, bake: arguments.bake.bake()?, ..arguments.output.outputs()? };
     let cast = scene.cast()?;
     console.warn(&cast.warnings());
     let gpu = arguments.gpu.open()?;

@@ -129,7 +129,9 @@ pub(super) fn written(outputs: &Outputs) -> Vec<String> {
         Ok(FilmFormat::Pngs) => format!("wrote {} and so on", numbered(path, 0).display()),
         _ => format!("wrote {}", path.display()),
     });
-    let files = [&outputs.image, &outputs.poses, &outputs.outcomes, &outputs.report, &outputs.snapshot].into_iter().flatten();
+    let files = [&outputs.image, &outputs.poses, &outputs.outcomes, &outputs.report, &outputs.snapshot]
+        .into_iter()
+        .flatten();
     let files = files.chain(outputs.bake.as_ref().map(|bake| &bake.path));
     files.map(|path| format!("wrote {}", path.display())).chain(film).collect()
 }

@@ -11,28 +11,37 @@ pub(super) const MAGIC: &[u8] = b"\x93NUMPY\x01\x00";
 
 pub(crate) struct PoseFile {
     file: AtomicFile,
+    frames: u32,
+    ragdolls: usize,
     bodies: usize,
 }
 
 impl PoseFile {
-    /// The caller is to add exactly `frames` frames.
-    pub(crate) fn create(path: &Path, world: &World, frames: u32) -> Result<Self> {
+    pub(crate) fn create(path: &Path, world: &World) -> Result<Self> {
         let (ragdolls, bodies) = (world.ragdoll_count(), world.most_bodies());
-        let fields = format!(
-            "{{'descr': '<f4', 'fortran_order': False, 'shape': ({frames}, {ragdolls}, {bodies}, 7), }}"
-        );
+        let mut poses = Self { file: AtomicFile::create(path)?, frames: 0, ragdolls, bodies };
+        poses.file.write(&poses.header())?;
+        Ok(poses)
+    }
+
+    /// Its length is the same for any number of frames, so it can be written over when they are known.
+    fn header(&self) -> Vec<u8> {
+        let Self { ragdolls, bodies, .. } = self;
+        let fields = |frames: u32| {
+            format!(
+                "{{'descr': '<f4', 'fortran_order': False, 'shape': ({frames}, {ragdolls}, {bodies}, 7), }}"
+            )
+        };
         let before = MAGIC.len() + size_of::<u16>();
-        let length = (before + fields.len() + 1).next_multiple_of(HEADER_ALIGNMENT) - before;
-        let mut file = AtomicFile::create(path)?;
-        file.write(MAGIC)?;
-        file.write(&(length as u16).to_le_bytes())?;
-        file.write(format!("{fields:<0$}\n", length - 1).as_bytes())?;
-        Ok(Self { file, bodies })
+        let length = (before + fields(u32::MAX).len() + 1).next_multiple_of(HEADER_ALIGNMENT) - before;
+        let text = format!("{:<1$}\n", fields(self.frames), length - 1);
+        [MAGIC, &(length as u16).to_le_bytes(), text.as_bytes()].concat()
     }
 
     /// An absent ragdoll, and the bodies that a smaller rig lacks, are zeros.
     pub(crate) fn add_frame(&mut self, world: &mut World) -> Result<()> {
         let mut row: Vec<u8> = Vec::new();
+        self.frames += 1;
         world.visit_states(|ragdoll| {
             row.clear();
             for body in &ragdoll.bodies {
@@ -44,7 +53,8 @@ impl PoseFile {
         })
     }
 
-    pub(crate) fn finish(self) -> Result<()> {
+    pub(crate) fn finish(mut self) -> Result<()> {
+        self.file.rewrite_start(&self.header())?;
         self.file.commit()
     }
 }

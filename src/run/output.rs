@@ -103,7 +103,7 @@ impl Outputs {
         let mut opened: Watchers = Vec::new();
         if let Some(path) = &self.poses {
             let (first, every) = (world.steps(), self.pose_every);
-            let file = PoseFile::create(path, world, last / every - first / every)?;
+            let file = PoseFile::create(path, world)?;
             let names = PoseNames::stage(path, world, every, cast.map(|cast| cast.scene.recipe()))?;
             opened.push(Box::new(Poses { file, names, first, every }));
         }

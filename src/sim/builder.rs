@@ -164,7 +164,10 @@ impl WorldBuilder {
     pub(crate) fn add_spares(&mut self, rig: Rig, count: usize) -> Result<Vec<RagdollId>> {
         let others = 0..self.spawns.len() as u32;
         for event in self.events.iter_mut().filter(|event| event.selection.crowd.is_none()) {
-            event.selection.ragdolls.get_or_insert_with(|| others.clone().map(RagdollId).collect());
+            event
+                .selection
+                .ragdolls
+                .get_or_insert_with(|| others.clone().map(|slot| RagdollId(slot, 0)).collect());
         }
         let spare =
             Spawn { waiting: true, crowd: u32::MAX - 1, ..Spawn::new(self.add_rig(rig)?, origin(self)?) };

@@ -19,7 +19,6 @@ mod outcomes;
 mod overwrites;
 mod plan;
 mod pose_buffer;
-#[allow(dead_code)]
 mod posing;
 mod query;
 #[cfg(feature = "window")]

@@ -138,7 +138,8 @@ fn the_stored_export_of_the_mjcf_sample_is_that_rig() {
 
 #[test]
 fn the_stored_export_of_the_fbx_sample_has_its_rig_and_its_texture() {
-    let (leg, rig) = import(sample("leg.glb"));
-    assert_eq!((rig.bodies.len(), rig.joints.len(), leg.clips.len()), (2, 1, 1));
-    assert!(leg.meshes[0].surfaces[0].material.texture.is_some());
+    for (leg, rig) in ["leg.glb", "leg.gltf"].map(|name| import(sample(name))) {
+        assert_eq!((rig.bodies.len(), rig.joints.len(), leg.clips.len()), (2, 1, 1));
+        assert!(leg.meshes[0].surfaces[0].material.texture.is_some());
+    }
 }

@@ -75,7 +75,8 @@ fn a_latecomer_meets_only_the_events_that_are_to_come_and_not_anothers() {
         [push(0.0, Vec3::Z * 5.0), its_own, push(0.25, Vec3::X * 3.0)]
             .map(|event| builder.add_event(event).unwrap());
     });
-    world.remove(world.ragdolls().next().unwrap()).unwrap();
+    let first = world.ragdolls().next().unwrap();
+    world.remove(first).unwrap();
     steps(&mut world, 3);
     (thrown.position.y, thrown.velocity, thrown.spin) = (20.0, Vec3::ZERO, Vec3::ZERO);
     let id = world.spawn(thrown.clone()).unwrap();

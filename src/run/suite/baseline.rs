@@ -83,7 +83,10 @@ impl Baseline {
         let ragdolls = number(&now, "ragdolls").unwrap_or(0.0);
         let flag_slack = FLAG_SLACK.0.max(FLAG_SLACK.1 * ragdolls);
         let share = (SMALL_CROWD / ragdolls).sqrt().clamp(LEAST_SHARE, 1.0);
-        let bounds = QUALITY.into_iter().map(|(figure, amount)| (figure, amount * share)).chain(FLAGS.map(|flag| (flag, flag_slack)));
+        let bounds = QUALITY
+            .into_iter()
+            .map(|(figure, amount)| (figure, amount * share))
+            .chain(FLAGS.map(|flag| (flag, flag_slack)));
         let bounds = bounds.map(|(figure, slack)| (figure, self.tolerances.quality, slack));
         let mut worse = Vec::new();
         for (figure, share, slack) in

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use super::results::CaseResult;
 use crate::gpu::Gpu;
-use crate::io::{Error, Result};
+use crate::io::{AtomicFile, Error, Result};
 use crate::render::{Camera, Renderer};
 use crate::run::Report;
 use crate::run::suspect::{Suspect, replay_to};
@@ -84,7 +84,10 @@ pub(super) fn leave_evidence(
     let mut world = cast.builder(gpu)?.build(gpu)?;
     let before = step.saturating_sub(world.settings().steps_in(LEAD_IN));
     replay_to(&mut world, before, last)?;
-    let _ = snapshot_path; // SNAPSHOT
+    let mut file = AtomicFile::create(&snapshot_path)?;
+    file.write(cast.snapshot(&mut world)?.as_bytes())?;
+    file.commit()?;
+    result.snapshot = Some(snapshot_path.display().to_string());
 
     replay_to(&mut world, step, last)?;
     let [width, height] = PICTURE_SIZE;
