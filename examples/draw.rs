@@ -132,3 +132,8 @@ fn print(device: &wgpu::Device, queue: &wgpu::Queue, picture: &wgpu::Texture) ->
     }
     Ok(())
 }
+
+#[test]
+fn it_draws() {
+    main().unwrap();
+}

@@ -48,3 +48,8 @@ fn main() -> throng::Result<()> {
     assert!(!world.contains(id));
     Ok(())
 }
+
+#[test]
+fn it_runs() {
+    main().unwrap();
+}

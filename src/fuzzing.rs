@@ -12,3 +12,9 @@ pub fn read_poses(path: &Path) -> Result<()> {
         PoseNames::read(path).and_then(|names| names.scene.as_ref().map(Scene::from_recipe).transpose());
     PoseReader::open(path)?.first_place().and(names).map(drop)
 }
+
+/// Reads a snapshot's scene and rigs, and unpacks its buffers.
+pub fn read_snapshot(path: &Path) -> Result<()> {
+    let unpacked = crate::Snapshot::from_bytes(crate::io::read_bytes(path)?)?.unpack_all();
+    Scene::open(path).and(unpacked)
+}

@@ -161,8 +161,9 @@ fn run(
         (arguments.timeout.map(|seconds| seconds as f32), &arguments.reporting.failures);
     let mut runner = Runner { gpu: Some(gpu), open_gpu: &open_gpu, timeout, baseline, failures };
     for case in cases {
-        let result =
+        let mut result =
             console.with_progress(|progress| runner.run(case, arguments.command_for(case), progress));
+        result.resume = result.snapshot.as_deref().map(|snapshot| arguments.command_to_resume(snapshot));
         tell(&result, console);
         results.add(result);
     }
@@ -213,6 +214,12 @@ impl Arguments {
             )));
         }
         Ok(gpu)
+    }
+
+    /// The snapshot has the case's scene, with all that was set over it.
+    fn command_to_resume(&self, snapshot: &str) -> String {
+        let words = ["throng", "run", snapshot].map(String::from).into_iter().chain(self.gpu.words());
+        words.map(|word| shell_word(&word)).collect::<Vec<String>>().join(" ")
     }
 
     /// With every flag that bears on the case's result.

@@ -6,7 +6,7 @@
 use std::collections::HashSet;
 use std::fmt::Write;
 
-const FILES: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/shaders.rs"));
+pub(crate) const FILES: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/shaders.rs"));
 
 /// A Rust value that can stand in a WGSL `const`.
 pub(crate) trait Literal {
@@ -57,7 +57,7 @@ pub(crate) struct Binding {
 pub(crate) struct Source {
     pub(crate) text: String,
     pub(crate) bindings: Vec<Binding>,
-    imported: Vec<&'static str>,
+    pub(crate) imported: Vec<&'static str>,
 }
 
 impl Source {

@@ -21,6 +21,8 @@ mod style;
 mod survey;
 mod targets;
 mod things;
+#[cfg(test)]
+mod translation_tests;
 
 pub use camera::Camera;
 pub use renderer::{Picture, Renderer};

@@ -53,3 +53,12 @@ pub use snapshot::Snapshot;
 pub use spawn::{Spawn, WhenBlocked};
 pub use state::{BodyState, Loss, RagdollState};
 pub use world::World;
+
+/// Constants that a shader can be compiled with.
+#[cfg(test)]
+pub(crate) fn constants_for(shader: &str) -> crate::gpu::shader::Constants {
+    match query::SHADERS.contains(&shader) {
+        true => query::constants(64, true, true),
+        false => features::Features::default().constants(64),
+    }
+}

@@ -161,6 +161,7 @@ fn each_failure_is_explained_and_stops_no_other_case() {
         in_shell("command").with_status(1).json()["cases"][0]["figures"]["hash"],
         first["figures"]["hash"]
     );
+    assert_eq!(in_shell("resume").with_status(1).json()["hash"], first["figures"]["hash"]);
 
     let junit = String::from_utf8(folder.read("j.xml")).unwrap();
     let (mut reader, mut elements) = (quick_xml::Reader::from_str(&junit), Vec::new());

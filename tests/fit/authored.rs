@@ -38,7 +38,7 @@ fn node<'a>(nodes: &'a mut [Value], name: &str) -> &'a mut Value {
 }
 
 /// Leaves a plain skinned character.
-fn strip(nodes: &mut Vec<Value>) {
+fn strip(nodes: &mut [Value]) {
     for (index, node) in nodes.iter_mut().enumerate() {
         let node = node.as_object_mut().unwrap();
         node.remove("extras");
@@ -62,7 +62,10 @@ fn phys_nodes_choose_the_bones() {
     assert!(
         bones(&fit(&character, |options| options.include = vec!["tip".into()]).unwrap()).contains(&"tip")
     );
-    assert_eq!(fit(&character, |options| options.authored = false).unwrap(), rig(&edited(strip)));
+    assert_eq!(
+        fit(&character, |options| options.authored = false).unwrap(),
+        rig(&edited(|nodes| strip(nodes)))
+    );
     let report = throng::run::check(gpu(), &rig(&character), &character).unwrap();
     assert!(report.passed(), "{:#?}", report.problems);
 }
@@ -119,11 +122,11 @@ fn a_bone_may_carry_its_own_limits_and_a_y_limit_near_90_is_reported() {
 
 #[test]
 fn proxies_may_come_from_a_second_file() {
-    let mut character = edited(strip);
+    let mut character = edited(|nodes| strip(nodes));
     character.add_proxy_file(SAMPLE).unwrap();
     assert!((body(&rig(&character), "base").mass - 12.0).abs() < 0.01);
     let folder = tempfile::tempdir().unwrap();
-    write_edited(&folder.path().join("none.glb"), strip);
+    write_edited(&folder.path().join("none.glb"), |nodes| strip(nodes));
     let error = character.add_proxy_file(folder.path().join("none.glb")).unwrap_err().to_string();
     assert!(error.contains("none.glb: has no proxies"), "{error}");
 }

@@ -105,7 +105,8 @@ fn files_as_windows_saves_them_are_the_same_rig() {
     let utf16 = |text: &str, bytes: fn(u16) -> [u8; 2]| -> Vec<u8> {
         format!("\u{feff}{}", text.replace("UTF-8", "UTF-16")).encode_utf16().flat_map(bytes).collect()
     };
-    let encodings: [&dyn Fn(&str) -> Vec<u8>; 4] = [
+    type Encoding<'a> = &'a dyn Fn(&str) -> Vec<u8>;
+    let encodings: [Encoding; 4] = [
         &|text| format!("\u{feff}{}", text.replace('\n', "\r\n").replace("models/", "models\\")).into_bytes(),
         &|text| utf16(text, u16::to_le_bytes),
         &|text| utf16(text, u16::to_be_bytes),

@@ -72,8 +72,9 @@ fn a_latecomer_meets_only_the_events_that_are_to_come_and_not_anothers() {
     let (mut world, mut thrown) = with_room(0, |builder, thrown| {
         let first = builder.spawn(thrown.clone()).unwrap();
         let its_own = with(push(0.2, Vec3::Z * 9.0), |event| event.selection = first.into());
-        [push(0.0, Vec3::Z * 5.0), its_own, push(0.25, Vec3::X * 3.0)]
-            .map(|event| builder.add_event(event).unwrap());
+        for event in [push(0.0, Vec3::Z * 5.0), its_own, push(0.25, Vec3::X * 3.0)] {
+            builder.add_event(event).unwrap();
+        }
     });
     let first = world.ragdolls().next().unwrap();
     world.remove(first).unwrap();

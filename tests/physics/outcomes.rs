@@ -54,7 +54,7 @@ fn each_flag_marks_the_ragdoll_that_has_its_fault() {
         .rfind(|joint| joint.settings.swing[0] == throng::rig::Motion::Locked)
         .unwrap()
         .child];
-    let mut lab = Lab::new(earth(), &[rig.clone()], 6, |index, spawn| {
+    let mut lab = Lab::new(earth(), std::slice::from_ref(&rig), 6, |index, spawn| {
         spawn.position = DVec3::X * 10.0 * index as f64;
         lie_down(spawn);
     });

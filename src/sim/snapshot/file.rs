@@ -150,6 +150,12 @@ impl Snapshot {
         found.ok_or_else(|| damaged(&format!("it has no `{name}`")))
     }
 
+    #[cfg(fuzzing)]
+    pub(crate) fn unpack_all(&self) -> Result<()> {
+        let mut chunks = self.header.sections.iter().flat_map(|section| self.chunks(section));
+        chunks.try_for_each(|chunk| chunk.map(drop))
+    }
+
     /// Each chunk's place in the section, and its bytes.
     pub(super) fn chunks<'a>(
         &'a self,
