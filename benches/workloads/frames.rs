@@ -1,10 +1,9 @@
 //! Frame times at 1080p, with all of a standing crowd in view.
 
-use std::path::Path;
-
 use throng::render::{Camera, Renderer};
-use throng::scene::Scene;
 use throng::{Gpu, Result};
+
+use crate::characters::{KNIGHT, open};
 
 const SIZE: [u32; 2] = [1920, 1080];
 /// Each on a GPU and in software.
@@ -12,7 +11,6 @@ const FRAMES: [u32; 2] = [200, 3];
 
 pub struct Crowd {
     pub name: &'static str,
-    /// A built-in character, or a file of the folder that `THRONG_CORPUS` names.
     character: &'static str,
     counts: [u32; 2],
 }
@@ -20,19 +18,12 @@ pub struct Crowd {
 pub const CROWDS: [Crowd; 3] = [
     Crowd { name: "frames capsules", character: "builtin:reference", counts: [100_000, 1024] },
     Crowd { name: "frames mannequins", character: "builtin:mannequin", counts: [5000, 64] },
-    Crowd { name: "frames knights", character: "gltf/KayKit_Knight.glb", counts: [5000, 64] },
+    Crowd { name: "frames knights", character: KNIGHT, counts: [5000, 64] },
 ];
 
 pub fn print_frame_time(gpu: &Gpu, crowd: &Crowd, count: Option<u32>, frames: Option<u32>) -> Result<()> {
     let (name, software) = (crowd.name, usize::from(gpu.info().software));
-    let mut scene = match std::env::var_os("THRONG_CORPUS") {
-        _ if crowd.character.starts_with("builtin:") => Scene::open(crowd.character)?,
-        Some(corpus) => Scene::open(Path::new(&corpus).join(crowd.character))?,
-        None => {
-            println!("{name:<20} needs THRONG_CORPUS to name a folder with {}", crowd.character);
-            return Ok(());
-        }
-    };
+    let Some(mut scene) = open(name, crowd.character)? else { return Ok(()) };
     let count = count.unwrap_or(crowd.counts[software]);
     scene.set_count(count.into())?;
     let ([width, height], mut world) = (SIZE, scene.build(gpu)?);

@@ -1,9 +1,12 @@
-//! Times the three workloads at several counts, every built-in scene, what motors, sleep, terrain and shapes cost, and frames.
+//! Times the three workloads at several counts, every built-in scene, what motors, sleep, terrain, shapes
+//! and a real character cost, launching, fitting, and frames.
 //!
 //! `cargo bench -- [NAME] [--count N] [--steps N]` keeps the rows with NAME in their name.
 
+mod characters;
 mod collision;
 mod frames;
+mod launch;
 
 use std::process::ExitCode;
 use std::time::Instant;
@@ -12,8 +15,10 @@ use throng::run::{BenchOptions, bench};
 use throng::scene::{Scene, Workload};
 use throng::{Error, Gpu, GpuOptions, Result, Solver, WorldBuilder};
 
+use self::characters::{FIT_ROW, KNIGHT_ROW, print_fit_time, print_knight_ratio};
 use self::collision::{CHANGES, time_crowd};
 use self::frames::{CROWDS, print_frame_time};
+use self::launch::{LAUNCH_COUNTS, LAUNCH_ROW, print_launch_time};
 
 const COUNTS_ON_A_GPU: [u32; 3] = [1024, 16_384, 100_000];
 const COUNTS_IN_SOFTWARE: [u32; 3] = [64, 256, 1024];
@@ -85,8 +90,10 @@ fn print_table(arguments: &Arguments) -> Result<()> {
     let ratios = || RATIOS.iter().filter(|ratio| is_wanted(ratio.name));
     let changes = || CHANGES.iter().filter(|(name, _)| is_wanted(name));
     let crowds = || CROWDS.iter().filter(|crowd| is_wanted(crowd.name));
-    if crowds().count() + workloads().count() + scenes().count() + ratios().count() + changes().count() == 0 {
-        return Err(Error::input(format!("no workload or scene has `{}` in its name", arguments.filter)));
+    let listed =
+        crowds().count() + workloads().count() + scenes().count() + ratios().count() + changes().count();
+    if listed == 0 && ![KNIGHT_ROW, LAUNCH_ROW, FIT_ROW].into_iter().any(is_wanted) {
+        return Err(Error::input(format!("no row has `{}` in its name", arguments.filter)));
     }
 
     // As `throng bench` runs.
@@ -94,7 +101,13 @@ fn print_table(arguments: &Arguments) -> Result<()> {
     options.shader_checks = false;
     let gpu = Gpu::new(&options)?;
     println!("{} ({}, {})", gpu.info().name, gpu.info().backend, gpu.info().driver);
-    print_row("", ["ragdolls", "steps", "ms/step", "p50 ms", "p99 ms", "MiB", "gap mm", "overlap mm"]);
+    if workloads().count() + scenes().count() > 0 {
+        println!("Gap and overlap are the 99th percentile in the worst sample.");
+        print_row(
+            "",
+            ["ragdolls", "steps", "ms/step", "p50 ms", "p99 ms", "steady %", "MiB", "gap mm", "overlap mm"],
+        );
+    }
 
     let usual = if gpu.info().software { COUNTS_IN_SOFTWARE } else { COUNTS_ON_A_GPU };
     let counts = arguments.count.map_or(usual.to_vec(), |count| vec![count]);
@@ -112,7 +125,6 @@ fn print_table(arguments: &Arguments) -> Result<()> {
         let steps = arguments.steps.unwrap_or(scene.settings().steps_in(scene.seconds()));
         time(&gpu, &scene_row(name), &scene.cast()?.builder(&gpu)?, steps)?;
     }
-    println!("Gap and overlap are the 99th percentile in the worst sample.");
     let steps = arguments.steps.unwrap_or(BenchOptions::default().steps);
     let count = arguments.count.unwrap_or(usual[1]);
     ratios().try_for_each(|ratio| print_ratio(&gpu, ratio, count, steps))?;
@@ -120,6 +132,15 @@ fn print_table(arguments: &Arguments) -> Result<()> {
         let time = |change| time_crowd(&gpu, change, count as usize, steps);
         let (with_ms, without_ms) = (time(Some(change))?, time(None)?);
         println!("{}; {count} ragdolls", ratio_row(name, with_ms, without_ms));
+    }
+    if is_wanted(KNIGHT_ROW) {
+        print_knight_ratio(&gpu, count, steps)?;
+    }
+    if is_wanted(LAUNCH_ROW) {
+        print_launch_time(arguments.count.unwrap_or(LAUNCH_COUNTS[usize::from(gpu.info().software)]))?;
+    }
+    if is_wanted(FIT_ROW) {
+        print_fit_time()?;
     }
     crowds().try_for_each(|crowd| print_frame_time(&gpu, crowd, arguments.count, arguments.steps))
 }
@@ -164,6 +185,7 @@ fn time(gpu: &Gpu, name: &str, builder: &WorldBuilder, steps: u32) -> Result<()>
         format!("{:.3}", result.report.ms_per_step),
         format!("{:.3}", result.step_ms.p50),
         format!("{:.3}", result.step_ms.p99),
+        format!("{:.1}", 100.0 * result.step_ms.steady),
         format!("{:.2}", figures.gpu_mib),
         format!("{:.2}", figures.gap_mm.worst_p99),
         format!("{:.2}", figures.overlap_mm.worst_p99),
@@ -175,6 +197,6 @@ fn time(gpu: &Gpu, name: &str, builder: &WorldBuilder, steps: u32) -> Result<()>
     Ok(())
 }
 
-fn print_row(name: &str, cells: [impl std::fmt::Display; 8]) {
+fn print_row(name: &str, cells: [impl std::fmt::Display; 9]) {
     println!("{name:<20}{}", cells.map(|cell| format!("{cell:>11}")).concat());
 }

@@ -1,4 +1,4 @@
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use serde::Serialize;
 use serde_json::json;
@@ -6,7 +6,7 @@ use serde_json::json;
 use super::Status;
 use super::compare::{open_page, write_page};
 use super::console::Console;
-use super::flags::{GpuFlags, OutputFlags, SceneFlags, parse_count, parse_setting};
+use super::flags::{GpuFlags, OutputFlags, SceneFlags, check_extension, parse_count, parse_setting};
 use super::summary;
 use crate::gpu::Gpu;
 use crate::io::{Error, Result, find_by_name};
@@ -19,7 +19,25 @@ const USUAL_COUNT: u64 = 1024;
 
 const EXAMPLES: &str = "Examples:
   throng bench crowd --count 4096
-  throng bench heap --quality high --repeat 3";
+  throng bench heap --quality high --repeat 3
+  throng bench heap --count 256 --export heap.json    for another engine; see also `throng judge`";
+
+/// The flags that only a run has any use for.
+const RUN_FLAGS: [&str; 13] = [
+    "repeat",
+    "sweep",
+    "quality",
+    "set",
+    "unit_scale",
+    "image",
+    "video",
+    "outcomes",
+    "report",
+    "poses",
+    "adapter",
+    "shader_checks",
+    "gpu_timeout",
+];
 
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
@@ -35,6 +53,9 @@ pub(super) struct Arguments {
     /// Time it with each of these values of count, quality or a scene key, as in count=256,1024; may be repeated
     #[arg(long, value_name = "KEY=VALUES", value_parser = parse_setting)]
     sweep: Vec<(String, String)>,
+    /// Run nothing, and write the workload's humanoid, start states and settings for another engine
+    #[arg(long, value_name = "OUT.json", conflicts_with_all = RUN_FLAGS)]
+    export: Option<PathBuf>,
     #[command(flatten)]
     scene: SceneFlags,
     #[command(flatten)]
@@ -61,6 +82,9 @@ enum Subject {
 
 pub(super) fn execute(arguments: &Arguments, console: Console) -> Result<Status> {
     let mut outputs = arguments.output.outputs()?;
+    if let Some(path) = &arguments.export {
+        return export(arguments, path, console);
+    }
     let page_path = outputs.report.take();
     if !arguments.sweep.is_empty() && !summary::written(&outputs).is_empty() {
         return Err(Error::input(
@@ -92,16 +116,25 @@ pub(super) fn execute(arguments: &Arguments, console: Console) -> Result<Status>
     match arguments.sweep.is_empty() {
         true => console.result(&runs[0], || summary::of_bench(&name, &runs[0].result, &outputs)),
         false => console.result(&all, || {
-            format!(
-                "{}
-
-{}",
-                comparison_text(&entries),
-                summary::written(&outputs).concat()
-            )
+            format!("{}\n\n{}", comparison_text(&entries), summary::written(&outputs).concat())
         }),
     }
     Ok(Status::Done)
+}
+
+fn export(arguments: &Arguments, path: &Path, console: Console) -> Result<Status> {
+    check_extension(path, "--export", "json")?;
+    let workload =
+        workload_named(&arguments.workload.to_string_lossy()).map_err(|error| error.at("--export"))?;
+    let count = arguments.scene.count.unwrap_or(USUAL_COUNT);
+    workload.export(count.try_into().unwrap_or(usize::MAX), arguments.steps, path)?;
+    let written = json!({ "workload": workload.name(), "ragdolls": count, "file": path.to_string_lossy() });
+    console.result(&written, || format!("wrote {}", path.display()));
+    Ok(Status::Done)
+}
+
+fn workload_named(name: &str) -> Result<Workload> {
+    Ok(Workload::ALL[find_by_name("workload", name, Workload::ALL.iter().map(|each| each.name()))?])
 }
 
 fn opened<'a>(gpu: &'a mut Option<Gpu>, arguments: &Arguments) -> Result<&'a Gpu> {
@@ -142,8 +175,7 @@ fn subject_of(arguments: &Arguments, variant: &Variant) -> Result<Subject> {
     if cast::is_built_in(&name) || arguments.workload.extension().is_some() {
         return Ok(Subject::Scene(Box::new(apply(Scene::open(&arguments.workload)?)?)));
     }
-    let workload =
-        Workload::ALL[find_by_name("workload", &name, Workload::ALL.iter().map(|each| each.name()))?];
+    let workload = workload_named(&name)?;
     let keys =
         flags.set.iter().map(|(key, _)| key.as_str()).chain(variant.keys().map(|(key, _)| key.as_str()));
     if let Some(key) =

@@ -11,6 +11,7 @@ mod console;
 mod edit;
 mod flags;
 mod info;
+mod judge;
 mod new;
 mod recast;
 mod rig;
@@ -64,6 +65,9 @@ enum Command {
     /// Time a reference workload (field, crowd or heap) or a scene
     #[command(allow_negative_numbers = true)]
     Bench(bench::Arguments),
+    /// Score any engine's poses of the reference humanoid
+    #[command(allow_negative_numbers = true)]
+    Judge(judge::Arguments),
     /// Fit a ragdoll to a character, or convert a rig
     #[command(allow_negative_numbers = true)]
     Rig(rig::Arguments),
@@ -114,6 +118,7 @@ pub fn main() -> ExitCode {
         #[cfg(feature = "window")]
         Command::Edit(arguments) => edit::execute(arguments, console),
         Command::Bench(arguments) => bench::execute(arguments, console),
+        Command::Judge(arguments) => judge::execute(arguments, console),
         Command::Rig(arguments) => rig::execute(arguments, console),
         Command::Check(arguments) => check::execute(arguments, console),
         Command::Test(arguments) => test::execute(arguments, console),

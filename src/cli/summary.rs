@@ -1,8 +1,8 @@
 //! Reports, for people to read.
 
 use crate::export::{FilmFormat, numbered};
-use crate::run::{BenchReport, Outputs, Report};
-use crate::sim::{ErrorFigures, Method};
+use crate::run::{BenchReport, Judgement, Outputs, Report};
+use crate::sim::{ErrorFigures, Method, SpeedFigures};
 
 pub(super) fn of_run(report: &Report, outputs: &Outputs) -> String {
     let verdicts = report.expectations.iter().map(|verdict| {
@@ -30,11 +30,24 @@ pub(super) fn of_bench(workload: &str, result: &BenchReport, outputs: &Outputs) 
     } else {
         "--repeat N gives the spread".into()
     };
-    let times = vec![
+    let mut times = vec![
         format!("step ms     p50 {:.3}, p99 {:.3}, longest {:.3}", steps.p50, steps.p99, steps.max),
+        format!(
+            "steady      {:.1}% of steps are within 1.5 times the median around them",
+            100.0 * steps.steady
+        ),
         format!("stage ms    {stages}"),
         format!("runs ms     {} ({spread})", runs.join(", ")),
     ];
+    times.extend(result.traffic.as_ref().map(|traffic| {
+        format!(
+            "traffic     {:.3} MB a step, {:.2} GB/s: {:.1}% of the {:.1} GB/s that this adapter copies",
+            traffic.bytes_per_step / 1e6,
+            traffic.gb_s,
+            100.0 * traffic.share_of_copy,
+            traffic.copy_gb_s
+        )
+    }));
     paragraphs([
         [vec![heading], setting(report)].concat(),
         times,
@@ -75,21 +88,32 @@ fn setting(report: &Report) -> Vec<String> {
     lines
 }
 
-fn quality(report: &Report) -> Vec<String> {
-    let figures = &report.figures;
+pub(super) fn of_judgement(judgement: &Judgement, interval: f64) -> String {
+    let (ragdolls, frames) = (judgement.ragdolls, judgement.frames);
+    let plural = if ragdolls == 1 { "" } else { "s" };
+    let scores = judgement.scores.map_or(vec!["the run is not finite, so it has no scores".into()], |all| {
+        errors([all.gap_mm, all.limit_deg, all.overlap_mm], all.end_speed_mm_s, all.end_height_m)
+    });
+    paragraphs([vec![format!("{ragdolls} ragdoll{plural} in {frames} frames, {interval} s apart")], scores])
+}
+
+fn errors([gap, limit, overlap]: [ErrorFigures; 3], speed: SpeedFigures, height: f64) -> Vec<String> {
     let row = |name: &str, error: ErrorFigures| {
         format!("{name:<18}{:>10.2}{:>10.2}{:>10.2}", error.worst_p99, error.worst, error.end_p99)
     };
-    let speed = figures.end_speed_mm_s;
     vec![
         format!("{:<18}{:>10}{:>10}{:>10}", "", "worst p99", "worst", "end p99"),
-        row("joint gap, mm", figures.gap_mm),
-        row("past limit, deg", figures.limit_deg),
-        row("overlap, mm", figures.overlap_mm),
-        format!(
-            "end speed {:.2} mm/s (p99 {:.2}), end height {:.3} m",
-            speed.median, speed.p99, figures.end_height_m
-        ),
+        row("joint gap, mm", gap),
+        row("past limit, deg", limit),
+        row("overlap, mm", overlap),
+        format!("end speed {:.2} mm/s (p99 {:.2}), end height {:.3} m", speed.median, speed.p99, height),
+    ]
+}
+
+fn quality(report: &Report) -> Vec<String> {
+    let figures = &report.figures;
+    let kinds = [figures.gap_mm, figures.limit_deg, figures.overlap_mm];
+    let counts = vec![
         format!(
             "lost {}, tunnelled {}, dropped contacts {}, hash {}",
             figures.lost, figures.tunnelled, figures.dropped_contacts, figures.hash
@@ -98,7 +122,8 @@ fn quality(report: &Report) -> Vec<String> {
             "stuck {}, twitching {}, flung {}, bent backwards {}",
             figures.stuck, figures.twitching, figures.flung, figures.bent_backwards
         ),
-    ]
+    ];
+    [errors(kinds, figures.end_speed_mm_s, figures.end_height_m), counts].concat()
 }
 
 fn outcome(report: &Report) -> Vec<String> {

@@ -3,11 +3,11 @@
 mod bake;
 mod film;
 mod html;
+mod npy;
 mod outcomes;
 mod picture;
 mod plot;
 mod pose_names;
-#[cfg(any(feature = "window", fuzzing))]
 mod pose_reader;
 mod poses;
 
@@ -16,8 +16,9 @@ pub use bake::{Bake, BakeLayout};
 pub(crate) use film::{FilmFile, FilmFormat, numbered};
 pub(crate) use html::{Page, Photo, escaped, short};
 pub(crate) use outcomes::write_outcomes;
+#[cfg(feature = "rapier")]
+pub use plot::plot_against_count;
 pub(crate) use plot::{Plot, Series};
 pub(crate) use pose_names::PoseNames;
-#[cfg(any(feature = "window", fuzzing))]
 pub(crate) use pose_reader::PoseReader;
 pub(crate) use poses::PoseFile;

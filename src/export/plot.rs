@@ -69,6 +69,22 @@ fn logarithmic_ticks([low, high]: [f64; 2]) -> Vec<f64> {
 
 impl Plot {
     pub(super) fn to_html(&self) -> String {
+        let named =
+            self.series.iter().zip(COLOURS.iter().cycle()).filter(|(series, _)| !series.name.is_empty());
+        let key = |(series, colour): (&Series, &&str)| {
+            format!("<span class=\"key\" style=\"color:{colour}\">&#9632; {}</span>", escaped(&series.name))
+        };
+        let (title, [width, height]) = (escaped(&self.title), SIZE);
+        format!(
+            "<figure><svg viewBox=\"0 0 {width} {height}\" role=\"img\" aria-label=\"{title}\">{}</svg>\
+             <figcaption>{}</figcaption></figure>\n",
+            self.drawing(),
+            named.map(key).collect::<String>()
+        )
+    }
+
+    /// All but the legend, as SVG elements.
+    fn drawing(&self) -> String {
         let is_shown = |point: &[f64; 2]| {
             point.iter().all(|&part| part.is_finite() && (part > 0.0 || !self.is_logarithmic))
         };
@@ -76,17 +92,15 @@ impl Plot {
         let [x, y] = [(0, ACROSS), (1, UP)].map(|(axis, ends)| {
             Axis::over(points.clone().map(|point| point[axis]), self.is_logarithmic, ends)
         });
-        let (title, [width, height]) = (escaped(&self.title), SIZE);
+        let (title, [_, height]) = (escaped(&self.title), SIZE);
         let mut svg = format!(
-            "<figure><svg viewBox=\"0 0 {width} {height}\" role=\"img\" aria-label=\"{title}\">\
-             <text x=\"8\" y=\"16\" font-weight=\"600\">{title}</text>\
+            "<text x=\"8\" y=\"16\" font-weight=\"600\">{title}</text>\
              <text x=\"{}\" y=\"{}\" text-anchor=\"end\">{}</text>{}",
             ACROSS[1],
             height - 6.0,
             self.x_title,
             grid(&x, &y)
         );
-        let mut legend = String::new();
         for (series, colour) in self.series.iter().zip(COLOURS.iter().cycle()) {
             let (mut line, mut dots) = (String::new(), String::new());
             for (index, point) in series.points.iter().enumerate().filter(|(_, point)| is_shown(point)) {
@@ -101,15 +115,38 @@ impl Plot {
             svg += &format!(
                 "<polyline fill=\"none\" stroke=\"{colour}\" stroke-width=\"1.5\" points=\"{line}\"/>{dots}"
             );
-            if !series.name.is_empty() {
-                legend += &format!(
-                    "<span class=\"key\" style=\"color:{colour}\">&#9632; {}</span>",
-                    escaped(&series.name)
-                );
-            }
         }
-        format!("{svg}</svg><figcaption>{legend}</figcaption></figure>\n")
+        svg
     }
+}
+
+/// A whole SVG file, with the legend at its side, for the `peers` benchmark.
+#[cfg(feature = "rapier")]
+#[doc(hidden)]
+pub fn plot_against_count(title: String, lines: Vec<(&str, Vec<[f64; 2]>)>) -> String {
+    const LEGEND_WIDTH: f64 = 100.0;
+    const LEGEND_LINE: f64 = 16.0;
+    const ZOOM: f64 = 1.4;
+    let series = |(name, points): (&str, Vec<[f64; 2]>)| Series {
+        notes: points.iter().map(|point| format!("{name}: {}", short(point[1]))).collect(),
+        name: name.into(),
+        points,
+    };
+    let series = lines.into_iter().map(series).collect();
+    let plot = Plot { title, x_title: "ragdolls", is_logarithmic: true, series };
+    let key = |((series, colour), line): ((&Series, &&str), u32)| {
+        let (across, up) = (SIZE[0], UP[1] + LEGEND_LINE * f64::from(line));
+        format!("<text x=\"{across}\" y=\"{up}\" fill=\"{colour}\">{}</text>", escaped(&series.name))
+    };
+    let legend: String = plot.series.iter().zip(COLOURS.iter().cycle()).zip(1..).map(key).collect();
+    let (width, height) = (SIZE[0] + LEGEND_WIDTH, SIZE[1]);
+    format!(
+        "<svg xmlns=\"http://www.w3.org/2000/svg\" viewBox=\"0 0 {width} {height}\" width=\"{:.0}\" \
+         font-family=\"sans-serif\" font-size=\"11\" fill=\"#4a5463\">\
+         <path d=\"M0 0H{width}V{height}H0\" fill=\"#fff\"/>{}{legend}</svg>\n",
+        ZOOM * width,
+        plot.drawing()
+    )
 }
 
 fn grid(x: &Axis, y: &Axis) -> String {

@@ -1,41 +1,56 @@
 //! Reads a pose file a ragdoll at a time.
 
 use std::fs::File;
-use std::io::{BufReader, Read, Seek, SeekFrom};
+use std::io::{BufReader, Read, Seek};
 use std::path::{Path, PathBuf};
 
-use glam::{DVec3, Quat, Vec3};
-
-use super::poses::MAGIC;
+use super::npy::{Float, Header};
 use crate::io::{Error, Result};
 use crate::rig::MAX_PARTS;
-use crate::sim::BodyState;
 
-const POSE_BYTES: usize = 7 * size_of::<f32>();
+/// A position and a quaternion.
+const POSE_NUMBERS: usize = 7;
 
 pub(crate) struct PoseReader {
     path: PathBuf,
     file: BufReader<File>,
+    #[cfg(any(feature = "window", fuzzing))]
     data_start: u64,
+    float: Float,
     shape: [usize; 3],
 }
 
 impl PoseReader {
     pub(crate) fn open(path: &Path) -> Result<Self> {
         let fail = |cause: String| Error::input(cause).in_file(path);
+        let unreadable = |error: std::io::Error| fail(format!("cannot be read: {error}"));
+        let other_kind = |why: String| {
+            fail(format!("is not a pose file, a NumPy array of floats [frames, ragdolls, bodies, 7]: {why}"))
+        };
         if !path.is_file() {
             return Err(fail(if path.exists() { "is not a regular file" } else { "no such file" }.into()));
         }
         let opened = File::open(path).and_then(|file| Ok((file.metadata()?.len(), BufReader::new(file))));
-        let (length, mut file) = opened.map_err(|error| fail(format!("cannot be read: {error}")))?;
-        let (data_start, shape) = header(&mut file).ok_or_else(|| {
-            fail("is not a pose file, which is a NumPy array of float32 [frames, ragdolls, bodies, 7]".into())
-        })?;
-        let needed = shape.iter().fold(POSE_BYTES as u128, |bytes, &side| bytes * side as u128);
-        if u128::from(length - data_start) < needed {
+        let (length, mut file) = opened.map_err(unreadable)?;
+        let Header { float, shape } = Header::read(&mut file).map_err(other_kind)?;
+        let shape = match shape.iter().map(|&side| side as usize).collect::<Vec<usize>>()[..] {
+            [frames, ragdolls, bodies @ ..=MAX_PARTS, POSE_NUMBERS] => [frames, ragdolls, bodies],
+            _ => return Err(other_kind(format!("its shape is {shape:?}"))),
+        };
+        let data_start = file.stream_position().map_err(unreadable)?;
+        let pose_bytes = (POSE_NUMBERS * float.bytes) as u128;
+        let needed = shape.iter().fold(pose_bytes, |bytes, &side| bytes * side as u128);
+        if u128::from(length.saturating_sub(data_start)) < needed {
             return Err(fail(format!("is cut short: its {} frames need {needed} bytes", shape[0])));
         }
-        Ok(Self { path: path.to_owned(), file, data_start, shape })
+        Ok(Self {
+            path: path.to_owned(),
+            file,
+            #[cfg(any(feature = "window", fuzzing))]
+            data_start,
+            float,
+            shape,
+        })
     }
 
     /// The frames, ragdolls and bodies.
@@ -43,40 +58,17 @@ impl PoseReader {
         self.shape
     }
 
-    /// Goes to the first ragdoll of a frame.
-    pub(crate) fn seek(&mut self, frame: usize) -> Result<()> {
-        let offset = frame as u64 * self.shape[1] as u64 * (self.shape[2] * POSE_BYTES) as u64;
-        self.file
-            .seek(SeekFrom::Start(self.data_start + offset))
-            .map(drop)
-            .map_err(|error| self.failure(&error))
+    /// The next ragdoll's numbers as they stand, padding and all.
+    pub(crate) fn next_row(&mut self) -> Result<Vec<[f64; POSE_NUMBERS]>> {
+        let mut bytes: Vec<u8> = vec![0; self.row_bytes()];
+        self.file.read_exact(&mut bytes).map_err(|error| self.failure(&error))?;
+        let Float { bytes: size, decode } = self.float;
+        let pose = |pose: &[u8]| std::array::from_fn(|index| decode(&pose[index * size..]));
+        Ok(bytes.chunks_exact(POSE_NUMBERS * size).map(pose).collect())
     }
 
-    /// Its bodies without the padding: none if it is absent.
-    pub(crate) fn next_ragdoll(&mut self) -> Result<Vec<BodyState>> {
-        let mut row: Vec<[f32; 7]> = vec![[0.0; 7]; self.shape[2]];
-        self.file.read_exact(bytemuck::cast_slice_mut(&mut row)).map_err(|error| self.failure(&error))?;
-        let state = |pose: &[f32; 7]| {
-            let pose = pose.map(|number| f32::from_bits(u32::from_le(number.to_bits())));
-            let (position, rotation) = (Vec3::from_slice(&pose).as_dvec3(), Quat::from_slice(&pose[3..]));
-            (rotation.length_squared() > 0.25).then(|| BodyState {
-                position,
-                rotation,
-                ..BodyState::default()
-            })
-        };
-        Ok(row.iter().map_while(state).collect())
-    }
-
-    /// Where the first ragdoll of the last frame is, or else the origin.
-    pub(crate) fn first_place(&mut self) -> Result<DVec3> {
-        self.seek(self.shape[0].saturating_sub(1))?;
-        for _ in 0..self.shape[1] {
-            if let Some(body) = self.next_ragdoll()?.first().filter(|body| body.position.is_finite()) {
-                return Ok(body.position.with_y(0.0));
-            }
-        }
-        Ok(DVec3::ZERO)
+    fn row_bytes(&self) -> usize {
+        self.shape[2] * POSE_NUMBERS * self.float.bytes
     }
 
     fn failure(&self, error: &std::io::Error) -> Error {
@@ -84,19 +76,46 @@ impl PoseReader {
     }
 }
 
-/// Where the data starts, and its shape.
-fn header(file: &mut impl Read) -> Option<(u64, [usize; 3])> {
-    let mut start = [0; MAGIC.len() + size_of::<u16>()];
-    file.read_exact(&mut start).ok()?;
-    let length = u16::from_le_bytes(start.strip_prefix(MAGIC)?.try_into().ok()?);
-    let mut text: Vec<u8> = vec![0; length.into()];
-    file.read_exact(&mut text).ok()?;
-    let text = String::from_utf8(text).ok()?.replace(' ', "");
-    let sides = text.split_once("'shape':(")?.1.split_once(')')?.0.split(',');
-    let sides: Vec<u32> = sides.map(|side| side.parse().ok()).collect::<Option<_>>()?;
-    let &[frames, ragdolls, bodies, 7] = &sides[..] else { return None };
-    (text.contains("'descr':'<f4'") && text.contains("'fortran_order':False") && bodies as usize <= MAX_PARTS)
-        .then(|| {
-            (start.len() as u64 + u64::from(length), [frames, ragdolls, bodies].map(|side| side as usize))
-        })
+#[cfg(any(feature = "window", fuzzing))]
+mod playback {
+    use std::io::{Seek, SeekFrom};
+
+    use glam::{DQuat, DVec3};
+
+    use super::{POSE_NUMBERS, PoseReader};
+    use crate::io::Result;
+    use crate::sim::BodyState;
+
+    impl PoseReader {
+        /// Goes to the first ragdoll of a frame.
+        pub(crate) fn seek(&mut self, frame: usize) -> Result<()> {
+            let offset = frame as u64 * self.shape[1] as u64 * self.row_bytes() as u64;
+            let moved = self.file.seek(SeekFrom::Start(self.data_start + offset));
+            moved.map(drop).map_err(|error| self.failure(&error))
+        }
+
+        /// Its bodies without the padding: none if it is absent.
+        pub(crate) fn next_ragdoll(&mut self) -> Result<Vec<BodyState>> {
+            let state = |pose: &[f64; POSE_NUMBERS]| {
+                let (position, rotation) = (DVec3::from_slice(pose), DQuat::from_slice(&pose[3..]).as_quat());
+                (rotation.length_squared() > 0.25).then(|| BodyState {
+                    position,
+                    rotation,
+                    ..BodyState::default()
+                })
+            };
+            Ok(self.next_row()?.iter().map_while(state).collect())
+        }
+
+        /// Where the first ragdoll of the last frame is, or else the origin.
+        pub(crate) fn first_place(&mut self) -> Result<DVec3> {
+            self.seek(self.shape[0].saturating_sub(1))?;
+            for _ in 0..self.shape[1] {
+                if let Some(body) = self.next_ragdoll()?.first().filter(|body| body.position.is_finite()) {
+                    return Ok(body.position.with_y(0.0));
+                }
+            }
+            Ok(DVec3::ZERO)
+        }
+    }
 }

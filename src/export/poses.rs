@@ -7,7 +7,7 @@ use crate::sim::World;
 
 /// NumPy wants the data to start at a multiple of this.
 const HEADER_ALIGNMENT: usize = 64;
-pub(super) const MAGIC: &[u8] = b"\x93NUMPY\x01\x00";
+const MAGIC: &[u8] = b"\x93NUMPY\x01\x00";
 
 pub(crate) struct PoseFile {
     file: AtomicFile,

@@ -1,6 +1,7 @@
 //! The adapter and device, buffers, shader assembly and readback. It knows nothing of ragdolls.
 
 mod adapters;
+mod bandwidth;
 mod buffers;
 mod device;
 mod diagnosis;

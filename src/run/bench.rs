@@ -11,6 +11,10 @@ use crate::gpu::Gpu;
 use crate::io::{Error, Result, check_range};
 use crate::sim::WorldBuilder;
 
+/// A step is a hitch if it takes over `HITCH` times the median of the `AROUND` steps nearest to it.
+const HITCH: f64 = 1.5;
+const AROUND: usize = 30;
+
 /// How to time a world.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
@@ -39,6 +43,27 @@ pub struct StepTimes {
     pub p99: f64,
     /// The longest.
     pub max: f64,
+    /// The share that are no hitch: within 1.5 times the median of the 30 steps around them.
+    pub steady: f64,
+}
+
+/// The memory that a step moves, against what the adapter can. `docs/benchmarking.md` says how it is counted.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Traffic {
+    /// The mean length of a body's list of those that it may touch.
+    pub pairs_per_body: f64,
+    /// Read plus written, in the mean step.
+    pub bytes_per_step: f64,
+    /// The same for each stage, in order.
+    #[serde(serialize_with = "as_object")]
+    pub stage_bytes: Vec<(&'static str, f64)>,
+    /// Those bytes over the time of a step, in 10⁹ a second.
+    pub gb_s: f64,
+    /// Read plus written, when the adapter copies one buffer to another.
+    pub copy_gb_s: f64,
+    /// The one over the other.
+    pub share_of_copy: f64,
 }
 
 /// How the timed runs differed.
@@ -63,18 +88,27 @@ pub struct BenchReport {
     /// Single steps.
     pub step_ms: StepTimes,
     /// The mean GPU milliseconds of each stage of a step, in order; none where the adapter has no timestamps.
-    #[serde(serialize_with = "as_object")]
+    #[serde(serialize_with = "as_object_or_null")]
     pub stage_ms: Option<Vec<(&'static str, f64)>>,
     /// Whole runs.
     pub repeats: Spread,
+    /// None if a step has stages that a workload's has not, or if there was no memory to time a copy in.
+    pub traffic: Option<Traffic>,
 }
 
 fn as_object<S: serde::Serializer>(
+    stages: &[(&str, f64)],
+    serializer: S,
+) -> std::result::Result<S::Ok, S::Error> {
+    serializer.collect_map(stages.iter().copied())
+}
+
+fn as_object_or_null<S: serde::Serializer>(
     stages: &Option<Vec<(&'static str, f64)>>,
     serializer: S,
 ) -> std::result::Result<S::Ok, S::Error> {
     match stages {
-        Some(stages) => serializer.collect_map(stages.iter().copied()),
+        Some(stages) => as_object(stages, serializer),
         None => serializer.serialize_none(),
     }
 }
@@ -99,12 +133,12 @@ pub fn bench(
     let outputs = options.outputs.open(&world, None, options.steps)?;
     let mut report =
         play(&mut world, None, options.steps, outputs, &mut |done| progress(done.into(), total))?;
-    let stage_ms = world.stage_times();
+    let (stage_ms, moved) = (world.stage_times(), world.traffic());
     drop(world);
 
     let mut step_ms: Vec<f64> = Vec::new();
     let mut means: Vec<f64> = Vec::new();
-    let mut same_hash = true;
+    let (mut same_hash, mut steady) = (true, 0);
     for repeat in 1..=u64::from(options.repeat) {
         let mut world = builder.build(gpu)?;
         world.finish()?;
@@ -116,7 +150,9 @@ pub fn bench(
         }
         world.finish()?;
         means.push(1e3 * started.elapsed().as_secs_f64() / steps as f64);
-        step_ms.extend(world.step_times());
+        let times: Vec<f64> = world.step_times().collect();
+        steady += steady_steps(&times);
+        step_ms.extend(times);
         same_hash &= world.figures()?.hash == report.figures.hash;
     }
 
@@ -128,10 +164,54 @@ pub fn bench(
     if !same_hash {
         report.warnings.push("the runs did not all end in the same state".into());
     }
+    let bandwidth = if moved.is_some() { gpu.copy_bandwidth()? } else { None };
+    let traffic = moved.zip(bandwidth).map(|(moved, bandwidth)| {
+        let bytes_per_step: f64 = moved.stage_bytes.iter().map(|(_, bytes)| bytes).sum();
+        let (gb_s, copy_gb_s) = (bytes_per_step / report.ms_per_step / 1e6, bandwidth / 1e9);
+        Traffic {
+            pairs_per_body: moved.pairs / report.figures.bodies.max(1) as f64,
+            bytes_per_step,
+            stage_bytes: moved.stage_bytes,
+            gb_s,
+            copy_gb_s,
+            share_of_copy: gb_s / copy_gb_s,
+        }
+    });
+    let steady = steady as f64 / step_ms.len() as f64;
     Ok(BenchReport {
-        step_ms: StepTimes { p50: percentile(0.5), p99: percentile(0.99), max: percentile(1.0) },
+        traffic,
+        step_ms: StepTimes { p50: percentile(0.5), p99: percentile(0.99), max: percentile(1.0), steady },
         stage_ms,
         repeats: Spread { ms_per_step: means, spread: range / report.ms_per_step, same_hash },
         report,
     })
+}
+
+/// Half the steps around one come before it, except near the ends of the run.
+fn steady_steps(times: &[f64]) -> usize {
+    let is_steady = |&step: &usize| {
+        let first = step.saturating_sub(AROUND / 2).min(times.len().saturating_sub(AROUND + 1));
+        let others = (first..times.len()).take(AROUND + 1).filter(|&other| other != step);
+        let mut around: Vec<f64> = others.map(|other| times[other]).collect();
+        around.sort_by(f64::total_cmp);
+        let count = around.len();
+        count == 0 || times[step] <= HITCH * around[(count - 1) / 2].midpoint(around[count / 2])
+    };
+    (0..times.len()).filter(is_steady).count()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::steady_steps;
+
+    #[test]
+    fn a_hitch_is_a_step_far_above_its_neighbours_and_not_a_slow_rise() {
+        let mut times: Vec<f64> = (0..200).map(|step| 1.01f64.powi(step)).collect();
+        assert_eq!(steady_steps(&times), 200);
+        for (step, factor) in [(0, 2.0), (60, 1.45), (100, 1.55), (199, 3.0)] {
+            times[step] *= factor;
+        }
+        assert_eq!(steady_steps(&times), 197);
+        assert_eq!((steady_steps(&[5.0]), steady_steps(&[5.0, 1.0, 1.0])), (1, 2));
+    }
 }

@@ -1,4 +1,4 @@
-//! Runs a scene to its outputs, or times it.
+//! Runs a scene to its outputs, or times it; and scores the poses of other engines.
 
 mod bench;
 mod check;
@@ -6,6 +6,7 @@ mod check;
 mod compare;
 pub(crate) mod director;
 mod film;
+mod judge;
 mod log;
 mod output;
 mod page;
@@ -18,10 +19,11 @@ pub(crate) mod suite;
 mod suspect;
 
 pub use crate::export::{Bake, BakeLayout};
-pub use bench::{BenchOptions, BenchReport, Spread, StepTimes, bench};
+pub use bench::{BenchOptions, BenchReport, Spread, StepTimes, Traffic, bench};
 pub use check::{RigReport, check};
 #[cfg(feature = "cli")]
 pub(crate) use compare::{Entry, comparison_page, comparison_text};
+pub use judge::{Judge, Judgement, Scores, judge};
 pub use log::{Log, LogEntry};
 pub use output::Outputs;
 pub use play::{Progress, interrupt, run};

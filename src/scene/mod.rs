@@ -31,6 +31,7 @@ mod tables;
 mod testing;
 mod wording;
 mod workload;
+mod workload_file;
 
 use std::path::Path;
 use std::sync::Arc;

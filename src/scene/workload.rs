@@ -1,4 +1,4 @@
-//! The three reference workloads, which `docs/performance.md` defines.
+//! The three reference workloads, which `docs/benchmarking.md` defines.
 
 use std::f64::consts::{FRAC_PI_2, TAU};
 
@@ -35,10 +35,13 @@ impl Workload {
         }
     }
 
+    pub(super) fn settings(solver: Solver) -> WorldSettings {
+        WorldSettings { solver, sleep: false, ..WorldSettings::default() }
+    }
+
     /// The world with `count` ragdolls.
     pub fn builder(self, count: usize, solver: Solver) -> Result<WorldBuilder> {
-        let mut builder =
-            WorldBuilder::new(WorldSettings { solver, sleep: false, ..WorldSettings::default() });
+        let mut builder = WorldBuilder::new(Self::settings(solver));
         let rig = builder.add_rig(Rig::reference())?;
         for index in 0..count {
             builder.spawn(self.start(rig, index, count))?;

@@ -263,6 +263,7 @@ impl World {
         }
         if job.kind == JobKind::Step {
             self.dropped_contacts += u64::from(outcome.status.dropped);
+            self.list_lengths.add(&outcome.status);
             if let Some(ends) = &mut self.step_ends {
                 ends.push(Instant::now());
             }

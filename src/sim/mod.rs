@@ -15,6 +15,8 @@ mod joint_templates;
 mod kernels;
 pub(crate) mod layout;
 mod log;
+#[cfg(test)]
+mod operations;
 mod outcomes;
 mod overwrites;
 mod plan;
@@ -33,6 +35,7 @@ mod spawn;
 mod state;
 mod templates;
 mod timing;
+mod traffic;
 mod upload;
 mod world;
 

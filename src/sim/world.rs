@@ -17,6 +17,7 @@ use super::query::{Gun, Parts, Searcher};
 use super::settings::WorldSettings;
 use super::slots::Vacancies;
 use super::timing::StageTimer;
+use super::traffic::ListLengths;
 use crate::gpu::Gpu;
 use crate::gpu::shader::Constants;
 use crate::io::Result;
@@ -57,6 +58,7 @@ pub struct World {
     pub(super) moments: Option<Vec<Moment>>,
     pub(super) stage_timer: Option<StageTimer>,
     pub(super) step_ends: Option<Vec<Instant>>,
+    pub(super) list_lengths: ListLengths,
 }
 
 /// What a renderer draws from: arrays of `Body` and `Template`, as `shaders/common/body.wgsl` declares them.
@@ -94,6 +96,7 @@ impl World {
             moments: None,
             stage_timer: None,
             step_ends: None,
+            list_lengths: ListLengths::default(),
         };
         world.upload(&builder.spawns)?;
         world.load_shots()?;

@@ -6,6 +6,7 @@ mod failures;
 mod films;
 mod harness;
 mod interrupted;
+mod judge;
 mod listing;
 mod new;
 mod outputs;

@@ -1,0 +1,30 @@
+use std::path::PathBuf;
+
+use super::Status;
+use super::console::Console;
+use super::summary;
+use crate::io::Result;
+use crate::run::judge;
+
+const EXAMPLES: &str = "Examples:
+  throng bench crowd --count 256 --export crowd.json   what another engine is to simulate
+  throng judge theirs.npy                              how well it did
+  throng judge theirs.npy --interval 0.05 --json";
+
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub(super) struct Arguments {
+    /// Floats [frames, ragdolls, 16, 7]: the world position and rotation (xyzw) of each bone
+    #[arg(value_name = "POSES.npy")]
+    poses: PathBuf,
+    /// Seconds between its frames
+    #[arg(long, value_name = "S", default_value_t = 0.1)]
+    interval: f64,
+}
+
+pub(super) fn execute(arguments: &Arguments, console: Console) -> Result<Status> {
+    let judgement = judge(&arguments.poses, arguments.interval)?;
+    console.warn(&judgement.warnings);
+    console.result(&judgement, || summary::of_judgement(&judgement, arguments.interval));
+    Ok(Status::Done)
+}
