@@ -50,13 +50,14 @@ data = mujoco.MjData(model)
 mujoco.mj_step(model, data, 1500)
 assert not any(warning.number for warning in data.warning) and abs(data.xpos).max() < 3
 print(model.body_mass.sum())";
+    let python = std::env::var_os("THRONG_PYTHON").unwrap_or("python3".into());
     let folder = tempfile::tempdir().unwrap();
     let fox = Character::load(corpus("gltf/Fox.glb")).unwrap();
     let cmu = import(corpus("mjcf/dm_control/humanoid_CMU.xml")).1;
     for rig in [fit(&Character::mannequin()), fit(&fox), import(sample("model.xml")).1, cmu] {
         rig.export(None, folder.path().join("a.xml")).unwrap();
         let output =
-            Command::new("python3").args(["-c", script, "a.xml"]).current_dir(&folder).output().unwrap();
+            Command::new(&python).args(["-c", script, "a.xml"]).current_dir(&folder).output().unwrap();
         assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
         let mass: f32 = String::from_utf8_lossy(&output.stdout).trim().parse().unwrap();
         assert!((mass / rig.mass() - 1.0).abs() < 1e-5);

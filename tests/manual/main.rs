@@ -13,7 +13,10 @@ use throng::scene::Scene;
 use throng::{Gpu, GpuOptions};
 
 const ROOT: &str = env!("CARGO_MANIFEST_DIR");
-const SCENE: &str = "seconds = 0.2\n[[crowd]]\ncharacter = 'knight.glb'\ncount = 2\n[expect]\nfinite = true";
+const SCENE: &str = "seconds = 0.2
+level = [{ file = 'yard.glb', position = [9, 0, 0] }]
+crowd = [{ character = 'knight.glb', count = 2 }]
+expect.finite = true";
 
 static GPU: LazyLock<Gpu> = LazyLock::new(|| Gpu::new(&GpuOptions::default()).unwrap());
 
@@ -64,7 +67,8 @@ fn stand_ins(name: &str) -> PathBuf {
     for name in ["scene.toml", "battle.toml", "yard.toml"] {
         fs::write(folder.join(name), SCENE).unwrap();
     }
-    fs::write(folder.join("scenes/a.toml"), SCENE.replace("knight", "../knight")).unwrap();
+    fs::write(folder.join("fall.toml"), &blocks("toml")[0].1).unwrap();
+    fs::write(folder.join("scenes/a.toml"), SCENE.replace("= '", "= '../")).unwrap();
     folder
 }
 
