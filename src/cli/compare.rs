@@ -8,7 +8,12 @@ use super::flags::check_extension;
 use crate::io::{AtomicFile, Result};
 use crate::run::{Entry, comparison_page, comparison_text};
 
+const EXAMPLES: &str = "Examples:
+  throng bench crowd --json > laptop.json
+  throng compare laptop.json server.json --report both.html";
+
 #[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
 pub(super) struct Arguments {
     /// What `run`, `bench` or `test` printed with --json
     #[arg(required = true, value_name = "RESULTS.json")]

@@ -9,7 +9,12 @@ use crate::io::Result;
 const WINDOW_SIZE: [u32; 2] = [1440, 900];
 const INSTEAD: &str = "`throng rig`, `throng check` and `throng run` need none";
 
+const EXAMPLES: &str = "Examples:
+  throng edit knight.glb   start from a new fit
+  throng edit knight.rdl   go on with a saved rig";
+
 #[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
 pub(super) struct Arguments {
     /// A character, a rig (.rdl or .rlx), an MJCF model, builtin:mannequin, or a scene, for its first crowd
     input: PathBuf,

@@ -10,8 +10,12 @@ use crate::io::{AtomicFile, Error, Result};
 use crate::scene::cast::{Actor, is_built_in};
 use crate::scene::{DEMO, Scene};
 
+const EXAMPLES: &str = "Examples:
+  throng new                     blast.toml, with the mannequin
+  throng new stairs knight.glb   stairs.toml, with your own character";
+
 #[derive(clap::Args)]
-#[command(after_help = format!("Templates: {}", Scene::built_in_names().collect::<Vec<&str>>().join(", ")))]
+#[command(after_help = format!("Templates: {}\n\n{EXAMPLES}", Scene::built_in_names().collect::<Vec<&str>>().join(", ")))]
 pub(super) struct Arguments {
     /// The built-in scene to start from [default: blast]
     template: Option<String>,

@@ -12,7 +12,14 @@ use crate::run::suite::{
 };
 use crate::scene::Scene;
 
+const EXAMPLES: &str = "Examples:
+  throng test scenes --max-count 64                  a suite, cut down for a machine with no GPU
+  throng test scenes --shard 2/4 --results 2.json    a quarter of it
+  throng test --merge ?.json --junit all.xml         the quarters as one report
+  throng test scenes --baseline last-night.json      has anything got worse?";
+
 #[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
 pub(super) struct Arguments {
     /// Scenes, or folders of them; with --merge, results
     #[arg(required = true, value_name = "PATH")]

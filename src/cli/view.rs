@@ -9,7 +9,13 @@ use crate::io::Result;
 const WINDOW_SIZE: [u32; 2] = [1280, 800];
 const INSTEAD: &str = "`throng run` needs none, and its --image and --video show the crowd";
 
+const EXAMPLES: &str = "Examples:
+  throng view                           the built-in scene
+  throng view knight.glb --count 2000   a crowd of your own character
+  throng view fall.npy                  what `run --poses` wrote";
+
 #[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
 pub(super) struct Arguments {
     /// What `run` takes, or a pose file (.npy) that it wrote [default: the built-in scene]
     input: Option<PathBuf>,

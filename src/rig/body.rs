@@ -1,6 +1,8 @@
 use super::{Collider, ControlJoint};
 use crate::geometry::Pose;
 
+pub(super) const USUAL_SLEEP_THRESHOLD: f32 = 0.05;
+
 /// A rigid body that moves one bone.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
@@ -56,7 +58,7 @@ impl Body {
             inertia_floor: 0.0,
             linear_damping: 0.05,
             angular_damping: 0.05,
-            sleep_threshold: 0.05,
+            sleep_threshold: USUAL_SLEEP_THRESHOLD,
             min_position_iterations: 1,
             min_velocity_iterations: 1,
             damage_multiplier: 1.0,

@@ -1,10 +1,13 @@
 //! Makes a rig one that the solver holds together and that comes to rest.
 
 use super::Rig;
+use super::body::USUAL_SLEEP_THRESHOLD;
 use crate::io::{Result, check_range};
 
 /// Per second. Flesh does not roll freely, and a head or a forearm that rocks on would keep a pile awake.
 const ANGULAR_DAMPING: f32 = 4.0;
+/// Metres. A rig of another size falls slower or faster, and its damping and sleep threshold keep pace.
+const USUAL_SIZES: [f32; 2] = [1.0, 3.0];
 /// The most that a body outweighs one jointed to it. At 100, a joint opens by centimetres on impact.
 const MASS_RATIO: f32 = 6.0;
 /// The most that any body outweighs any other, since it may come to lie on it.
@@ -64,9 +67,17 @@ impl Rig {
         let before: Vec<f32> = self.bodies.iter().map(|body| body.inertia().max_element()).collect();
         let mut moments = before.clone();
         self.raise_to(&mut moments, |around| around[0] / INERTIA_RATIO);
+        let ([least, most], size) = (USUAL_SIZES, self.size());
+        let slowness = (size / size.clamp(least, most)).sqrt().clamp(0.1, 10.0);
         for (index, body) in self.bodies.iter_mut().enumerate() {
-            body.angular_damping = body.angular_damping.max(ANGULAR_DAMPING);
-            body.inertia_floor = body.inertia_floor.max(INERTIA_FLOOR);
+            body.angular_damping = body.angular_damping.max(ANGULAR_DAMPING / slowness);
+            if body.sleep_threshold == USUAL_SLEEP_THRESHOLD {
+                body.sleep_threshold *= slowness;
+            }
+            // The root is no limb. With more inertia for the damping to act on, a long one would creep as it rolls.
+            if self.joints.iter().any(|joint| joint.child == index) {
+                body.inertia_floor = body.inertia_floor.max(INERTIA_FLOOR);
+            }
             body.inertia_scale = (body.inertia_scale * moments[index] / before[index]).min(1e6);
         }
         let capsules: Vec<_> = self.bodies.iter().map(|body| body.capsule_at(body.rest)).collect();

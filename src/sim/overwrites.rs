@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use bytemuck::Pod;
 
-use super::kernels::fold;
+use super::kernels::{fold, row_length};
 use super::layout;
 use super::world::World;
 use crate::gpu::Buffer;
@@ -38,10 +38,11 @@ impl Overwrites {
         }
         let (gpu, buffers) = (&world.gpu, &world.buffers);
         let kernel = gpu.kernel(SHADER, &layout::shared_constants())?;
+        let most = Buffer::<[u32; 2]>::most(gpu).min((row_length(gpu) as usize).pow(2).saturating_mul(64));
         for (&(destination, page), runs) in &self.0 {
             let indexed = runs.iter().flat_map(|(&first, run)| (first..).zip(run.iter().copied()));
             let indexed: Vec<[u32; 2]> = indexed.map(Into::into).collect();
-            for part in indexed.chunks(Buffer::<[u32; 2]>::most(gpu)) {
+            for part in indexed.chunks(most) {
                 let words = Buffer::with(gpu, "host's data", part)?;
                 let bindings = kernel.bind(gpu, |name| match name {
                     "words" => &words.raw,

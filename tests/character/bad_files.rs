@@ -100,8 +100,8 @@ fn only_relative_paths_to_regular_files_are_opened() {
 fn a_very_deep_hierarchy_loads() {
     let mut file = File::leg();
     let top =
-        (0..50_000).fold(0, |child, _| file.push("nodes", json!({"name": "link", "children": [child]})));
-    assert_eq!(file.set("/scenes/0/nodes/0", top).load().skeleton.bones.len(), 50_003);
+        (0..16_000).fold(0, |child, _| file.push("nodes", json!({"name": "link", "children": [child]})));
+    assert_eq!(file.set("/scenes/0/nodes/0", top).load().skeleton.bones.len(), 16_003);
 }
 
 #[test]

@@ -79,13 +79,13 @@ fn a_count_that_does_not_fit_gives_2_and_what_would() {
 }
 
 #[test]
-fn no_adapter_gives_3_and_what_to_install() {
+fn no_adapter_gives_3_and_the_cause() {
     let folder = Folder::new();
     for words in ["adapters", SHORT_RUN, "bench crowd"] {
         let mut command = folder.command(words);
         command.env("WGPU_BACKEND", "vulkan");
         command.envs(["VK_ICD_FILENAMES", "VK_DRIVER_FILES"].map(|name| (name, folder.path("absent.json"))));
-        assert_fails(&mut command, 3, "mesa-vulkan-drivers");
+        assert_fails(&mut command, 3, "VK_DRIVER_FILES is set to");
     }
 }
 

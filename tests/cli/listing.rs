@@ -36,7 +36,9 @@ fn adapters_are_listed_with_their_indices() {
     for (index, adapter) in throng::adapters().unwrap().iter().enumerate() {
         assert_has(&text, &format!("{index}: {}", adapter.name));
     }
-    assert_eq!(folder.json("adapters"), json!({"adapters": throng::adapters().unwrap()}));
+    let (listed, found) = (folder.json("adapters"), throng::adapters().unwrap());
+    assert_eq!(listed["adapters"], json!(found));
+    assert_eq!(listed["hints"] == json!([]), found.iter().any(|adapter| !adapter.software));
 }
 
 #[test]

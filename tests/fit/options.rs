@@ -21,6 +21,23 @@ fn the_volume_threshold_runs_from_every_bone_to_the_major_ones() {
 }
 
 #[test]
+fn damping_and_sleep_keep_pace_with_a_giants_fall() {
+    let person = Figure::person().character();
+    let [usual, giant, titan] = [1.0, 4.0, 9.0].map(|scale| {
+        let mut character = person.clone();
+        let roots = character.skeleton.bones.iter_mut().filter(|bone| bone.parent.is_none());
+        roots.for_each(|bone| {
+            (bone.rest.scale, bone.rest.translation) =
+                (bone.rest.scale * scale, bone.rest.translation * scale)
+        });
+        fit(&character, |_| {}).unwrap().bodies.swap_remove(1)
+    });
+    assert_eq!((usual.angular_damping, usual.sleep_threshold), (4.0, 0.05));
+    assert!((giant.angular_damping / titan.angular_damping - 1.5).abs() < 1e-3);
+    assert!((titan.sleep_threshold / giant.sleep_threshold - 1.5).abs() < 1e-3);
+}
+
+#[test]
 fn a_total_mass_scales_masses_and_friction_alike() {
     let character = Figure::person().character();
     let (natural, heavy) = (
