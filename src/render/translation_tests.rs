@@ -12,6 +12,7 @@ fn every_shader_translates_to_metal_and_hlsl() {
     for &(path, _) in FILES {
         let mut constants = constants_with(crate::sim::constants_for(path));
         constants.set("ENCODE_SRGB", true).set("GHOSTS", true).set("CUTS_OUT", true);
+        constants.set("WORKGROUP", 64_u32).set("ROW", 64_u32);
         let source = Source::assemble(path, &constants);
         let is_imported =
             FILES.iter().any(|file| file.1.lines().any(|line| line == format!("#import {path}")));

@@ -204,7 +204,7 @@ impl<'a> Cast<'a> {
     pub fn warnings(&self) -> Vec<String> {
         let has_nobody = self.scene.file.groups.iter().all(|crowd| crowd.count() == 0);
         let of_actors = self.actors.iter().flat_map(|actor| actor.character.warnings.clone());
-        let empty_file = self.scene.document.empty_file();
+        let empty_file = self.scene.empty_file();
         let of_file =
             empty_file.map(|file| format!("{}: is empty, so every key has its default", file.display()));
         of_actors.chain(of_file).chain(has_nobody.then(|| "the scene has no ragdolls".into())).collect()

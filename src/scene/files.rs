@@ -63,6 +63,11 @@ impl Scene {
         Some((path, crowd.unit_scale.map(f32::from)))
     }
 
+    /// Its file, if that has no keys.
+    pub(crate) fn empty_file(&self) -> Option<&std::path::Path> {
+        self.document.empty_file()
+    }
+
     /// The number of ragdolls in its crowds.
     pub(crate) fn count(&self) -> u64 {
         self.file.crowd.iter().map(|crowd| crowd.count()).sum()

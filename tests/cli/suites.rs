@@ -229,6 +229,7 @@ fn a_baseline_flags_worse_quality_and_on_one_machine_hashes_and_times() {
             .for_each(|(failure, words)| assert_has(failure.as_str().unwrap(), words));
     }
     folder.write("b.toml", "");
+    assert_has(&results(&folder, "test b.toml", 2).to_string(), "is empty, and so tests nothing");
     folder.assert_refused("test b.toml --baseline base.json", "has none of these cases");
 }
 

@@ -86,6 +86,8 @@ fn death_sets_off_events_and_swaps_the_rig() {
     };
     assert_eq!(bodies("dead.bones = ['hips', 'head', 'thigh_l', 'thigh_r']"), 4);
     assert!(bodies("[crowd.dead]") < bodies(""));
+    let weighed = mannequin("health = 1\n[[crowd.dead.body]]\nbone = 'head'\nmass = 12.375");
+    assert!(described_builder(&weighed).contains("mass: 12.375"));
     let found = report(&victim("[[event]]\ndamage = 200\n[[event]]\ndeath = true\nremove = true"));
     assert_eq!((found.log.died, found.figures.present), (1, 0));
 }

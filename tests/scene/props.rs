@@ -146,3 +146,11 @@ fn mistakes_are_refused_by_line_and_key() {
         ("[[crowd]]\n[[crowd.body]]\nexclude = 'hed'", "line 3: `crowd[0].body[0].exclude`: "),
     ]);
 }
+
+#[test]
+fn damping_slows_a_prop_exponentially() {
+    let prop = "seconds = 1\n[[prop]]\nposition = [0, 50, 0]\ngravity_factor = 0\nvelocity = [2, 0, 0]\nspin = [0, 90, 0]";
+    let body = end(&format!("{prop}\nlinear_damping = 1\nangular_damping = 2"))[0].bodies[0];
+    assert!((body.velocity.x / 2.0 / (-1.0_f32).exp() - 1.0).abs() < 0.02, "{body:?}");
+    assert!((body.spin.y.to_degrees() / 90.0 / (-2.0_f32).exp() - 1.0).abs() < 0.02, "{body:?}");
+}

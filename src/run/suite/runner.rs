@@ -46,6 +46,9 @@ impl Runner<'_> {
     }
 
     fn attempt(&mut self, scene: &Scene, result: &mut CaseResult, progress: Progress<'_>) -> Result<()> {
+        if let Some(file) = scene.empty_file() {
+            return Err(Error::input("is empty, and so tests nothing").in_file(file));
+        }
         let seconds = self.timeout.or(scene.timeout()).unwrap_or(USUAL_TIMEOUT);
         let mut deadline = Deadline { started: Instant::now(), seconds, has_passed: false };
         let cast = scene.cast()?;
