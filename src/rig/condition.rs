@@ -18,6 +18,8 @@ const BRIDGE_RATIO: f32 = 2.0;
 const INERTIA_RATIO: f32 = 12.0;
 /// Keeps thin limbs inside their twist limits.
 const INERTIA_FLOOR: f32 = 0.5;
+/// With more for the damping to act on, a long root would roll off a pile as if in syrup, and keep it awake.
+const ROOT_INERTIA_FLOOR: f32 = 0.1;
 /// A joint's friction as a share of the torque that holds its limb out level: about 0.5 N m at a person's hip.
 const FRICTION_SHARE: f32 = 0.011;
 const GRAVITY: f32 = 9.81;
@@ -74,10 +76,9 @@ impl Rig {
             if body.sleep_threshold == USUAL_SLEEP_THRESHOLD {
                 body.sleep_threshold *= slowness;
             }
-            // The root is no limb. With more inertia for the damping to act on, a long one would creep as it rolls.
-            if self.joints.iter().any(|joint| joint.child == index) {
-                body.inertia_floor = body.inertia_floor.max(INERTIA_FLOOR);
-            }
+            let is_limb = self.joints.iter().any(|joint| joint.child == index);
+            body.inertia_floor =
+                body.inertia_floor.max(if is_limb { INERTIA_FLOOR } else { ROOT_INERTIA_FLOOR });
             body.inertia_scale = (body.inertia_scale * moments[index] / before[index]).min(1e6);
         }
         let capsules: Vec<_> = self.bodies.iter().map(|body| body.capsule_at(body.rest)).collect();

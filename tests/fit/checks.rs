@@ -98,9 +98,10 @@ fn gap(a: &Body, b: &Body) -> f32 {
 pub fn assert_sound(rig: &Rig, character: &Character) {
     rig.validate().unwrap();
     let rest = character.skeleton.to_model_space(&character.skeleton.rest_pose());
-    for body in &rig.bodies {
+    for (index, body) in rig.bodies.iter().enumerate() {
+        let most = if index == 0 { 10.001 } else { 2.001 };
         assert_eq!(body.rest, Pose::from_affine(rest[character.skeleton.bone_index(&body.bone).unwrap()]));
-        assert!(body.inertia().max_element() <= 2.001 * body.inertia().min_element(), "{}", body.bone);
+        assert!(body.inertia().max_element() <= most * body.inertia().min_element(), "{}", body.bone);
     }
     assert_eq!(rig.joints.len(), rig.bodies.len() - 1);
     let mut path = vec![0];
