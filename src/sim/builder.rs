@@ -8,7 +8,7 @@ use super::plan::origin;
 use super::query::Shot;
 use super::settings::WorldSettings;
 use super::snapshot::Snapshot;
-use super::spawn::Spawn;
+use super::spawn::{Spawn, longest_body};
 use super::templates::lane_count;
 use super::world::World;
 use crate::character::Character;
@@ -59,6 +59,7 @@ pub struct WorldBuilder {
     pub(super) rigs: Vec<Rig>,
     /// For each rig.
     pub(super) animations: Vec<Arc<Animation>>,
+    longest_bodies: Vec<f32>,
     pub(super) spawns: Vec<Spawn>,
     pub(super) levels: Vec<Level>,
     pub(super) events: Vec<Event>,
@@ -78,6 +79,7 @@ impl WorldBuilder {
             settings,
             rigs: Vec::new(),
             animations: Vec::new(),
+            longest_bodies: Vec::new(),
             spawns: Vec::new(),
             levels: Vec::new(),
             events: Vec::new(),
@@ -93,6 +95,7 @@ impl WorldBuilder {
     pub fn add_rig(&mut self, rig: Rig) -> Result<RigId> {
         rig.validate()?;
         self.animations.push(Arc::new(Animation::at_rest(&rig)));
+        self.longest_bodies.push(longest_body(&rig));
         self.rigs.push(rig);
         Ok(RigId(self.rigs.len() as u32 - 1))
     }
@@ -177,7 +180,7 @@ impl WorldBuilder {
     pub(super) fn check_spawn(&self, spawn: &Spawn) -> Result<()> {
         let rig =
             self.rigs.get(spawn.rig.index()).ok_or_else(|| Error::input("its rig is of another world"))?;
-        spawn.validate(rig, &self.animations[spawn.rig.index()])
+        spawn.validate(rig, self.longest_bodies[spawn.rig.index()], &self.animations[spawn.rig.index()])
     }
 
     /// Compiles the kernels that this world needs, and uploads it.

@@ -16,12 +16,13 @@ use super::room::check_lanes;
 use super::script::Script;
 use super::settings::WorldSettings;
 use super::solids::{joined_level, level_rows};
-use super::spawn::Spawn;
+use super::spawn::{Spawn, longest_body};
 use super::templates::{self, lane_count};
+use crate::geometry::Pose;
 use crate::gpu::Gpu;
 use crate::io::{Error, Result};
 use crate::level::Level;
-use crate::rig::Rig;
+use crate::rig::{Body, Rig};
 
 /// Smaller workgroups wait less at barriers; larger ones waste fewer lanes on rigs of awkward sizes.
 const WORKGROUP_SIZES: [usize; 5] = [64, 96, 128, 192, 256];
@@ -39,6 +40,10 @@ pub(super) struct PlacedRig {
     /// The index of the first lane's template: with no preset, and then with each.
     pub(super) first_templates: Vec<u32>,
     pub(super) clips: ClipSet,
+    /// Each body's [`mass_frame`](crate::rig::Body::mass_frame), which is slow to find for all but a capsule.
+    pub(super) mass_frames: Vec<Pose>,
+    /// At scale 1.
+    pub(super) longest_body: f32,
     /// The rig that its ragdolls swap to when they die.
     pub(super) dead: Option<u32>,
 }
@@ -109,7 +114,14 @@ impl Plan {
                         .map(|lane| clips.linked(lane)),
                 );
             }
-            rigs.push(PlacedRig { rig: rig.clone(), first_templates, clips, dead: None });
+            rigs.push(PlacedRig {
+                rig: rig.clone(),
+                first_templates,
+                clips,
+                mass_frames: rig.bodies.iter().map(Body::mass_frame).collect(),
+                longest_body: longest_body(rig),
+                dead: None,
+            });
         }
         for &[living, dead] in &builder.dead_rigs {
             link_dead_rig(&mut rigs, &mut all_templates, living.0 as usize, dead.0)?;

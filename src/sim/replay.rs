@@ -25,8 +25,8 @@ impl World {
                     body.info =
                         if is_shown { (placed.first_templates[0] + lane as u32) | LIVE | solid } else { 0 };
                 }
-                for (lane, (body, state)) in (first..).zip(placed.rig.bodies.iter().zip(states)) {
-                    self.place_body(&mut block, lane, body, state);
+                for (lane, (&frame, state)) in (first..).zip(placed.mass_frames.iter().zip(states)) {
+                    self.place_body(&mut block, lane, frame, state);
                 }
                 let lanes = &mut block.bodies[first - block.first_lane..][..lane_count(&placed.rig)];
                 let is_lost = lanes.iter().any(|body| body.info & FAULTS != 0);

@@ -71,7 +71,7 @@ impl World {
         self.check_takes_spawns()?;
         let rig = self.plan.rigs.get(spawn.rig.index());
         let rig = rig.ok_or_else(|| Error::input("the ragdoll's rig is of another world"))?;
-        spawn.validate(&rig.rig, &rig.clips.animation)?;
+        spawn.validate(&rig.rig, rig.longest_body, &rig.clips.animation)?;
         self.plan.features.check_covers(&spawn)?;
         if self.plan.to_fixed(spawn.position).is_none() {
             return Err(Error::input(format!("{} is beyond the world's edge", spawn.position)));

@@ -139,7 +139,8 @@ impl Spawn {
         self.preset.as_ref().map_or(Ok(0), |name| rig.variant_index(name))
     }
 
-    pub(super) fn validate(&self, rig: &Rig, animation: &Animation) -> Result<()> {
+    /// `longest` is the rig's [`longest_body`], which takes too long to find again for each ragdoll.
+    pub(super) fn validate(&self, rig: &Rig, longest: f32, animation: &Animation) -> Result<()> {
         if !(self.position.is_finite() && self.velocity.is_finite() && self.spin.is_finite()) {
             return Err(Error::input("its position, velocity or spin is not finite"));
         }
@@ -147,9 +148,7 @@ impl Spawn {
             return Err(Error::input("its rotation is not a unit quaternion"));
         }
         check_range("scale", self.scale, 1e-3..=1e3)?;
-        let reach = rig.bodies.iter().map(|body| body.capsule_size()).map(|(half, radius)| half + radius);
-        let longest = 2.0 * self.scale * reach.fold(0.0, f32::max);
-        check_range("the length of its largest body", longest, 0.0..=2.0 * LONGEST_REACH)?;
+        check_range("the length of its largest body", self.scale * longest, 0.0..=2.0 * LONGEST_REACH)?;
         check_range("strength", self.strength, FACTOR)?;
         check_range("gravity_factor", self.gravity_factor, -1e3..=1e3)?;
         check_range("weight_scale", self.weight_scale, 1e-6..=1e6)?;
@@ -167,6 +166,12 @@ impl Spawn {
         self.play.validate(animation)?;
         self.pose.as_ref().map_or(Ok(()), |pose| check_pose(rig, pose))
     }
+}
+
+/// In metres.
+pub(super) fn longest_body(rig: &Rig) -> f32 {
+    let sizes = rig.bodies.iter().map(|body| body.capsule_size());
+    sizes.map(|(half_length, radius)| 2.0 * (half_length + radius)).fold(0.0, f32::max)
 }
 
 pub(super) fn check_pose(rig: &Rig, pose: &[Pose]) -> Result<()> {

@@ -15,7 +15,6 @@ use super::posing::Shown;
 use super::world::World;
 use crate::geometry::Pose;
 use crate::io::{Error, Result};
-use crate::rig;
 
 /// Workgroups that are packed on the CPU at a time, which bounds the memory that a large crowd takes there.
 const UPLOAD_WORKGROUPS: usize = 4096;
@@ -103,11 +102,11 @@ impl World {
     pub fn set_body(&mut self, id: RagdollId, body: usize, state: BodyState) -> Result<()> {
         let ragdoll = self.plan.placed(id)?;
         let mut block = self.read_block(self.workgroup_of(ragdoll))?;
-        let bodies =
-            &self.plan.rigs[block.ragdolls[id.index() - block.first_ragdoll].rig as usize].rig.bodies;
-        let definition =
-            bodies.get(body).ok_or_else(|| Error::input(format!("ragdoll {} has no body {body}", id.0)))?;
-        self.place_body(&mut block, ragdoll.first_lane + body, definition, state);
+        let frames =
+            &self.plan.rigs[block.ragdolls[id.index() - block.first_ragdoll].rig as usize].mass_frames;
+        let &frame =
+            frames.get(body).ok_or_else(|| Error::input(format!("ragdoll {} has no body {body}", id.0)))?;
+        self.place_body(&mut block, ragdoll.first_lane + body, frame, state);
         self.write_block(&block);
         self.commands.wakes_all = true;
         Ok(())
@@ -162,17 +161,10 @@ impl World {
         self.buffers.pages[page].own.write(&self.gpu, first_slot, &block.slots);
     }
 
-    /// A state that the world cannot hold marks the body, and the next step takes its ragdoll out.
-    pub(super) fn place_body(
-        &self,
-        block: &mut Block,
-        lane: usize,
-        definition: &rig::Body,
-        state: BodyState,
-    ) {
+    /// `frame` is the body's mass frame. A state that the world cannot hold marks the body, and the next step takes its ragdoll out.
+    pub(super) fn place_body(&self, block: &mut Block, lane: usize, frame: Pose, state: BodyState) {
         let lane = lane - block.first_lane;
         let body = &mut block.bodies[lane];
-        let frame = definition.mass_frame();
         let rotation = state.rotation.normalize();
         let centre = state.position + (rotation * frame.position * body.scale).as_dvec3();
         if !(centre.is_finite() && state.velocity.is_finite() && state.spin.is_finite()) {
@@ -190,9 +182,9 @@ impl World {
 
     fn unpack(&self, block: &Block, index: usize) -> RagdollState {
         let (ragdoll, whole) = (self.plan.ragdolls[index], &block.ragdolls[index - block.first_ragdoll]);
-        let definitions = &self.plan.rigs[whole.rig as usize].rig.bodies;
+        let frames = &self.plan.rigs[whole.rig as usize].mass_frames;
         let first = ragdoll.first_lane - block.first_lane;
-        let bodies = &block.bodies[first..first + definitions.len()];
+        let bodies = &block.bodies[first..first + frames.len()];
         let info = bodies.iter().fold(0, |all, body| all | body.info);
         if info & (LIVE | FAULTS) != LIVE {
             let loss = [(NOT_FINITE, Loss::NotFinite), (LEFT_WORLD, Loss::LeftWorld)]
@@ -200,8 +192,8 @@ impl World {
                 .find(|(bit, _)| info & bit != 0);
             return RagdollState { loss: loss.map(|(_, loss)| loss), ..RagdollState::default() };
         }
-        let state = |(lane, (body, definition)): (usize, (&Body, &rig::Body))| {
-            let bone = Pose::new(Vec3::ZERO, body.rotation) * definition.mass_frame().inverse();
+        let state = |(lane, (body, frame)): (usize, (&Body, &Pose))| {
+            let bone = Pose::new(Vec3::ZERO, body.rotation) * frame.inverse();
             BodyState {
                 position: self.plan.to_scene(body.position) + (bone.position * body.scale).as_dvec3(),
                 rotation: bone.rotation,
@@ -215,7 +207,7 @@ impl World {
             _ => Mode::Controlled,
         };
         RagdollState {
-            bodies: (first..).zip(bodies.iter().zip(definitions)).map(state).collect(),
+            bodies: (first..).zip(bodies.iter().zip(frames)).map(state).collect(),
             modes: bodies.iter().map(mode).collect(),
             owner: if whole.flags & LED != 0 || info & CONTROLLED != 0 {
                 self.plan.to_scene(whole.position)

@@ -19,6 +19,7 @@ use crate::io::Result;
 
 impl World {
     pub(super) fn upload(&mut self, spawns: &[Spawn]) -> Result<()> {
+        let mut in_flight = None;
         for workgroups in self.batches() {
             let ragdolls = self.plan.ragdolls_in(workgroups.clone());
             let mut block = self.empty_block(workgroups);
@@ -27,7 +28,10 @@ impl World {
                 block.ragdolls.push(whole);
             }
             self.write_block(&block);
-            self.gpu.wait(self.gpu.queue.submit([]))?;
+            // One batch is copied while the next is packed, which bounds the staging memory.
+            if let Some(earlier) = in_flight.replace(self.gpu.queue.submit([])) {
+                self.gpu.wait(earlier)?;
+            }
         }
         Ok(())
     }
@@ -95,19 +99,18 @@ impl World {
         let rig = &placed.rig;
         let pose = placed.clips.start_pose(rig, spawn)?;
         let turned = |point: Vec3| spawn.rotation * point * spawn.scale;
-        let centre =
-            |index: usize| turned(pose[index].transform_point(rig.bodies[index].mass_frame().position));
+        let centre = |index: usize| turned(pose[index].transform_point(placed.mass_frames[index].position));
         let moments: Vec3 =
             rig.bodies.iter().enumerate().map(|(index, body)| centre(index) * body.mass).sum();
         let centre_of_mass = moments / rig.mass();
-        for (index, body) in rig.bodies.iter().enumerate() {
+        for (index, &frame) in placed.mass_frames.iter().enumerate() {
             let state = BodyState {
                 position: spawn.position + turned(pose[index].position).as_dvec3(),
                 rotation: spawn.rotation * pose[index].rotation,
                 velocity: spawn.velocity + spawn.spin.cross(centre(index) - centre_of_mass),
                 spin: spawn.spin,
             };
-            self.place_body(block, ragdoll.first_lane + index, body, state);
+            self.place_body(block, ragdoll.first_lane + index, frame, state);
             if self.plan.features.control_joints {
                 self.fix_target(block, ragdoll.first_lane + index - block.first_lane);
             }
