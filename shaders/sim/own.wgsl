@@ -78,17 +78,26 @@ fn store_rotation(at: u32, rotation: vec4f) {
     own[at] = Slot(rotation.xyz, bitcast<u32>(rotation.w));
 }
 
-// A stand-in of infinite mass for the body, where its control joint wants it.
+// A body's pose and motion, in four planes from `first` on. It comes back with an infinite mass.
+fn load_state(base: u32, first: u32, info: u32, scale: f32) -> Body {
+    let velocity = own[slot(base, first + 1u)];
+    let spin = own[slot(base, first + 2u)];
+    let position = vec3i(vec3u(velocity.word, spin.word, own[slot(base, first + 3u)].word));
+    return Body(position, info, load_rotation(slot(base, first)), velocity.value, 0.0, spin.value, scale);
+}
+
+fn store_state(base: u32, first: u32, body: Body) {
+    store_rotation(slot(base, first), body.rotation);
+    own[slot(base, first + 1u)] = Slot(body.velocity, u32(body.position.x));
+    own[slot(base, first + 2u)] = Slot(body.spin, u32(body.position.y));
+    own[slot(base, first + 3u)].word = u32(body.position.z);
+}
+
+// A stand-in for the body, where its control joint wants it.
 fn load_target(base: u32, scale: f32) -> Body {
-    let velocity = own[slot(base, PLANE_TARGET + 1u)];
-    let spin = own[slot(base, PLANE_TARGET + 2u)];
-    let position = vec3i(vec3u(velocity.word, spin.word, own[slot(base, PLANE_TARGET + 3u)].word));
-    return Body(position, 0u, load_rotation(slot(base, PLANE_TARGET)), velocity.value, 0.0, spin.value, scale);
+    return load_state(base, PLANE_TARGET, 0u, scale);
 }
 
 fn store_target(base: u32, stand_in: Body) {
-    store_rotation(slot(base, PLANE_TARGET), stand_in.rotation);
-    own[slot(base, PLANE_TARGET + 1u)] = Slot(stand_in.velocity, u32(stand_in.position.x));
-    own[slot(base, PLANE_TARGET + 2u)] = Slot(stand_in.spin, u32(stand_in.position.y));
-    own[slot(base, PLANE_TARGET + 3u)].word = u32(stand_in.position.z);
+    store_state(base, PLANE_TARGET, stand_in);
 }

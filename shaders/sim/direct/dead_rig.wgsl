@@ -4,26 +4,17 @@
 #import sim/direct/modes
 
 // The new state waits in four planes whose impulses are of no use to the new rig.
-fn put_by(lane: u32, body: Body) {
-    let base = base_of(lane);
-    store_rotation(slot(base, PLANE_GROUND), body.rotation);
-    own[slot(base, PLANE_GROUND + 1u)] = Slot(body.velocity, u32(body.position.x));
-    own[slot(base, PLANE_JOINT)] = Slot(body.spin, u32(body.position.y));
-    own[slot(base, PLANE_JOINT + 1u)].word = u32(body.position.z);
-}
+const PLANE_HEIR = PLANE_GROUND;
 
 fn take_up(lane: u32, body: Body) -> Body {
     let base = base_of(lane);
-    let velocity = own[slot(base, PLANE_GROUND + 1u)];
-    let spin = own[slot(base, PLANE_JOINT)];
-    let position = vec3i(vec3u(velocity.word, spin.word, own[slot(base, PLANE_JOINT + 1u)].word));
-    let rotation = load_rotation(slot(base, PLANE_GROUND));
+    let heir = load_state(base, PLANE_HEIR, body.info, body.scale);
     for (var plane = PLANE_GROUND; plane < PLANES; plane++) {
         if plane != PLANE_TRAITS {
             own[slot(base, plane)] = Slot();
         }
     }
-    return Body(position, body.info, rotation, velocity.value, 0.0, spin.value, body.scale);
+    return heir;
 }
 
 // The dead rig's body of this template, on the bone that a living lane's body is on.
@@ -50,7 +41,7 @@ fn swap_to_dead_rig() {
         let body = heir_of(templates[kind_of(lane)].dead.source, heir);
         missing += templates[kind_of(lane)].mass_share * velocity_of(lane)
             - select(0.0, templates[heir].mass_share, is_heir) * body.velocity;
-        put_by(lane, body);
+        store_state(base_of(lane), PLANE_HEIR, body);
     }
     me.mass_factor *= weight_ratio;
     for (var lane = 0u; lane < my_lanes; lane++) {
