@@ -9,7 +9,8 @@ struct Job {
     inverse_h: f32,
     friction: f32,
     has_ground: u32,
-    colours: u32,
+    // In a sweep over the joints.
+    turns: u32,
     sweeps: u32,
     step: u32,
     // Workgroups in each row of a dispatch that is too long for one dimension.

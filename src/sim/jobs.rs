@@ -131,7 +131,8 @@ impl World {
             inverse_h,
             friction: settings.friction,
             has_ground: settings.ground.into(),
-            colours: self.plan.colours,
+            // A joint takes two turns: one for velocities and one to project.
+            turns: if self.plan.colours == 1 { 2 } else { self.plan.colours },
             sweeps: settings.solver.iterations,
             step: job.step,
             row_length: row_length(&self.gpu),

@@ -74,6 +74,15 @@ fn is_closing(contact: Contact) -> bool {
     return contact.gap + 2.0 * job.h * min(dot(contact.velocity, contact.normal), 0.0) < NEARLY_TOUCHING;
 }
 
+// A contact that bears a load, has sunk in and still closes fast is losing to the division of the masses, as when a
+// limb is caught between two trunks. It then asks to part at this speed. That is gone as soon as the closing slows,
+// so it neither throws an overlap apart as a bias would, nor stirs a pile at rest.
+fn bracing_speed(contact: Contact) -> f32 {
+    let closing = -dot(contact.velocity, contact.normal) - BRACING_SPEED;
+    let undoing = (-contact.gap - BRACING_DEPTH) * job.inverse_h;
+    return clamp(BRACING_GAIN * min(closing, undoing), 0.0, MAX_BRACING);
+}
+
 fn solve_contact(contact: Contact, first: Mass, second: Mass, last_impulse: vec3f) -> ContactResult {
     let n = contact.normal;
     let warm = WARM_START * last_impulse;
@@ -81,11 +90,14 @@ fn solve_contact(contact: Contact, first: Mass, second: Mass, last_impulse: vec3
     let normal_mass = reciprocal_or_zero(dot(response, n));
     // An open gap may close within the substep, and no faster.
     let closing = -contact.gap * job.inverse_h;
-    var slowest = select(min(BIAS * closing, MAX_BIAS_SPEED), closing, contact.gap > 0.0);
+    let before = dot(warm, n);
+    // Between two things that cannot give way, a body that braced would be shot out.
+    let braces = !TEXTBOOK && before > 0.0 && min(first.inverse, second.inverse) > 0.0;
+    let parting = select(min(BIAS * closing, MAX_BIAS_SPEED), bracing_speed(contact), braces);
+    var slowest = select(parting, closing, contact.gap > 0.0);
     if SURFACES && contact.rebound > 0.0 {
         slowest = max(slowest, contact.rebound);
     }
-    let before = dot(warm, n);
     var pressure = max(before + (slowest - dot(contact.velocity, n)) * normal_mass, 0.0);
     if ANIMATION {
         // A body that has just been taken under control still has the impulses of when it was free.

@@ -6,7 +6,8 @@
 #import sim/solve/gather_manifolds
 #import sim/solve/gather_statics
 
-var<storage, read_write> pairs: array<Pair>;
+// Each `Pair` as one row.
+var<storage, read_write> pairs: array<vec4u>;
 
 // Metres above the ground at which a cap starts to be watched, besides what it moves in a substep.
 const GROUND_REACH = 0.08;
@@ -25,9 +26,12 @@ fn gather_ground(
     let velocity = velocity_at(Motion(me.velocity, me.spin), arm);
     let contact = contact_of(arm, vec3f(0.0), up, height_of(me) + arm.y, velocity, pairing);
     if contact.gap < GROUND_REACH + 2.0 * job.h * abs(velocity.y) {
-        let result = solve_contact(contact, share, Mass(), own[at].value);
-        own[at].value = result.impulse;
-        add_contact(sum, result, arm, up, 1.0);
+        let last_impulse = own[at].value;
+        if is_closing(contact) || any(last_impulse != vec3f(0.0)) {
+            let result = solve_contact(contact, share, Mass(), last_impulse);
+            own[at].value = result.impulse;
+            add_contact(sum, result, arm, up, 1.0);
+        }
     }
 }
 
@@ -82,10 +86,11 @@ fn gather_contacts(index: u32, base: u32, me: Body, shape: Shape, first_pair: u3
     }
     var at = first_pair + (job.step & 1u) * (arrayLength(&pairs) / 2u);
     for (var more = first_pair != NONE; more; at++) {
-        let pair = pairs[at];
+        let row = pairs[at];
+        let pair = Pair(bitcast<vec3f>(row.xyz), row.w);
         more = !has(pair.partner, LAST_PAIR);
         let partner = pair.partner & ~LAST_PAIR;
-        let other = bodies[partner];
+        let other = load_body(partner);
         let other_shape = templates[template_of(other.info)].shape;
         let is_first = index < partner;
         let has_bullet = is_bullet(me, shape) || is_bullet(other, other_shape);
@@ -99,7 +104,7 @@ fn gather_contacts(index: u32, base: u32, me: Body, shape: Shape, first_pair: u3
             let their_share = split_mass(mass_of(other, other_shape), split_of(other.info));
             let first = select_mass(their_share, share, is_first);
             let result = solve_contact(contact, first, select_mass(share, their_share, is_first), pair.impulse);
-            pairs[at].impulse = result.impulse;
+            pairs[at] = vec4u(bitcast<vec3u>(result.impulse), pair.partner);
             let arm = select(contact.second_arm, contact.first_arm, is_first);
             add_contact(&sum, result, arm, contact.normal, select(-1.0, 1.0, is_first));
         }

@@ -2,6 +2,7 @@
 // impulses are exact opposites.
 #import sim/contacts/manifolds
 #import sim/contacts/material
+#import sim/solve/body_rows
 #import sim/solve/contact_sum
 
 fn gather_manifold(sum: ptr<function, ContactSum>, at: u32, me: Body, shape: Shape, other: Body, is_first: bool) {
@@ -50,7 +51,7 @@ fn gather_manifolds(sum: ptr<function, ContactSum>, index: u32, base: u32, me: B
     while next != NONE {
         let at = manifold_half(job.step) + next;
         let partner = manifolds[at].word & PARTNER_MASK;
-        gather_manifold(sum, at, me, shape, bodies[partner], index < partner);
+        gather_manifold(sum, at, me, shape, load_body(partner), index < partner);
         next = manifolds[at + 1u].word;
     }
 }

@@ -90,27 +90,20 @@ fn held_spin(joint: Joint, ends: Ends, parting: vec3f) -> vec3f {
     return ends.child.angular - ends.parent.angular - parting * joint.coupling;
 }
 
-fn solve_sliding(joint: ptr<function, Joint>, ends: Ends) -> Ends {
+fn solve_sliding(joint: ptr<function, Joint>, ends: Ends, projects: bool) -> Ends {
     let velocity = anchor_velocity(*joint, ends) * (*joint).slip;
-    let driven = drive_impulse((*joint).linear_drive, velocity);
-    let impulse = (*joint).linear_drive.frame * (driven - (*joint).linear_drive.impulse);
-    let limits = solve_limits((*joint).linear_limits, velocity + (*joint).sliding * impulse);
-    let sum = impulse + total_impulse(limits) - total_impulse((*joint).linear_limits);
-    (*joint).linear_drive.impulse = driven;
-    (*joint).linear_limits = limits;
-    return apply_impulse(*joint, ends, Motion(sum, vec3f(0.0)));
+    var impulse = vec3f(0.0);
+    if !projects {
+        let driven = drive_impulse((*joint).linear_drive, velocity);
+        impulse = (*joint).linear_drive.frame * (driven - (*joint).linear_drive.impulse);
+        (*joint).linear_drive.impulse = driven;
+    }
+    (*joint).linear_limits = solve_limits((*joint).linear_limits, velocity + (*joint).sliding * impulse, projects);
+    return apply_impulse(*joint, ends, Motion(impulse + total_change((*joint).linear_limits), vec3f(0.0)));
 }
 
-// The drive, friction, the limits and the anchor, in that order, so that the firmest have the last word.
-fn solve_joint(joint: ptr<function, Joint>, start: Ends) -> Ends {
-    var ends = start;
-    if SLIDING {
-        ends = solve_sliding(joint, ends);
-    }
-    let parting = anchor_velocity(*joint, ends);
-    var spin = held_spin(*joint, ends, parting + (*joint).bias);
-    let steadying = -(*joint).steadying * spin;
-    spin += (*joint).turning * steadying;
+// Returns the moment that the drive and friction add.
+fn drive_and_rub(joint: ptr<function, Joint>, spin: vec3f) -> vec3f {
     var moment = vec3f(0.0);
     if DRIVES {
         let driven = drive_impulse((*joint).drive, spin);
@@ -123,36 +116,36 @@ fn solve_joint(joint: ptr<function, Joint>, start: Ends) -> Ends {
         moment += friction - (*joint).friction_impulse;
         (*joint).friction_impulse = friction;
     }
-    var limited_spin = spin;
-    if DRIVES || FRICTION {
-        limited_spin += (*joint).turning * moment;
-    }
-    let limits = solve_limits((*joint).limits, limited_spin);
-    moment += steadying + limits.x.axis * (limits.x.impulse - (*joint).limits.x.impulse)
-        + limits.y.axis * (limits.y.impulse - (*joint).limits.y.impulse)
-        + limits.z.axis * (limits.z.impulse - (*joint).limits.z.impulse);
-    (*joint).limits = limits;
-
-    let forgotten = (*joint).leak * min(length(parting) / LEAK_SPEED, 1.0) * (*joint).anchor_impulse;
-    (*joint).leak = 0.0;
-    let impulse = -((*joint).anchor_mass * (parting + (*joint).bias) + (*joint).coupling * moment + forgotten);
-    (*joint).anchor_impulse += impulse;
-    return apply_impulse(*joint, ends, Motion(impulse, moment));
+    return moment;
 }
 
-// The limits and the anchor again, on small moves instead of velocities.
-fn project_joint(joint: Joint, start: Ends) -> Ends {
+// The drive, friction, the limits and the anchor, in that order, so that the firmest have the last word.
+// Projection is the last two again, on small moves instead of velocities, and it keeps no multiplier. The two are one
+// function so that some lanes can project while others solve velocities, without diverging.
+fn solve_joint(joint: ptr<function, Joint>, start: Ends, projects: bool) -> Ends {
     var ends = start;
     if SLIDING {
-        ends = apply_impulse(
-            joint,
-            ends,
-            Motion(project_limits(joint.linear_limits, anchor_velocity(joint, ends) * joint.slip), vec3f(0.0)),
-        );
+        ends = solve_sliding(joint, ends, projects);
     }
-    let parting = anchor_velocity(joint, ends) + PROJECTION * joint.gap;
-    let moment = project_limits(joint.limits, held_spin(joint, ends, parting));
-    return apply_impulse(joint, ends, Motion(-(joint.anchor_mass * parting + joint.coupling * moment), moment));
+    let parting = anchor_velocity(*joint, ends);
+    let error = parting + select((*joint).bias, (*joint).gap, projects);
+    var spin = held_spin(*joint, ends, error);
+    var moment = select(-(*joint).steadying, 0.0, projects) * spin;
+    spin += (*joint).turning * moment;
+    if (DRIVES || FRICTION) && !projects {
+        let driven = drive_and_rub(joint, spin);
+        spin += (*joint).turning * driven;
+        moment += driven;
+    }
+    (*joint).limits = solve_limits((*joint).limits, spin, projects);
+    moment += total_change((*joint).limits);
+
+    let leak = select((*joint).leak, 0.0, projects);
+    (*joint).leak -= leak;
+    let forgotten = leak * min(length(parting) / LEAK_SPEED, 1.0) * (*joint).anchor_impulse;
+    let impulse = -((*joint).anchor_mass * error + (*joint).coupling * moment + forgotten);
+    (*joint).anchor_impulse += select(impulse, vec3f(0.0), projects);
+    return apply_impulse(*joint, ends, Motion(impulse, moment));
 }
 
 // Follows the joint's load, as a share of what breaks it, and returns whether it has got there.

@@ -18,6 +18,8 @@ struct Limit {
     restitution: f32,
     bounce_threshold: f32,
     has_bounced: bool,
+    // The impulse or the push that the last update added.
+    change: f32,
 }
 
 // What a joint's limits have in common.
@@ -72,26 +74,25 @@ fn make_limit(
     return limit;
 }
 
-// The row after one update, given the joint's relative spin or velocity.
-fn solve_limit(before: Limit, relative: vec3f) -> Limit {
+// The row after one update, given the joint's relative spin or velocity, or in projection how it has been moved so far.
+fn solve_limit(before: Limit, relative: vec3f, projects: bool) -> Limit {
     var limit = before;
     let rate = dot(relative, limit.axis);
-    if TUNED_JOINTS && limit.restitution > 0.0 && limit.impulse == 0.0 && abs(rate) > limit.bounce_threshold {
+    let may_bounce = TUNED_JOINTS && !projects && limit.restitution > 0.0 && limit.impulse == 0.0;
+    if may_bounce && abs(rate) > limit.bounce_threshold {
         // A bounce is taken once, from the speed before the row engaged.
         let strikes = vec2f(-rate, rate) > max(vec2f(-limit.rates.x, limit.rates.y), vec2f(0.0));
         limit.rates = select(limit.rates, vec2f(-limit.restitution * rate), strikes);
         limit.has_bounced = limit.has_bounced || any(strikes);
     }
-    // The multiplier is between those that would give the two bounding rates, and as near 0 as that allows.
-    let bounds = limit.firmness * limit.impulse + (limit.rates - rate) * limit.mass;
-    limit.impulse = max(bounds.x, 0.0) + min(bounds.y, 0.0);
+    // The multiplier is between those that would reach the two bounds, and as near 0 as that allows.
+    let mass = select(limit.mass, PROJECTION * limit.projected_mass, projects);
+    let kept = select(limit.firmness * limit.impulse, 0.0, projects);
+    let bounds = kept + (select(limit.rates, limit.room, projects) - rate) * mass;
+    let multiplier = max(bounds.x, 0.0) + min(bounds.y, 0.0);
+    limit.change = select(multiplier - limit.impulse, clamp(multiplier, -MAX_TURN * mass, MAX_TURN * mass), projects);
+    limit.impulse = select(multiplier, limit.impulse, projects);
     return limit;
-}
-
-// The push that brings the coordinate back within its room, given how the joint has been moved so far.
-fn limit_push(limit: Limit, moved: vec3f) -> f32 {
-    let room = limit.room - dot(moved, limit.axis);
-    return PROJECTION * clamp(max(room.x, 0.0) + min(room.y, 0.0), -MAX_TURN, MAX_TURN) * limit.projected_mass;
 }
 
 // The twist and the two swings, or the three linear axes.
@@ -111,17 +112,13 @@ fn kept_impulses(limits: Limits) -> vec3f {
     return select(vec3f(limits.x.impulse, limits.y.impulse, limits.z.impulse), vec3f(0.0), bounced);
 }
 
-fn solve_limits(before: Limits, relative: vec3f) -> Limits {
-    let x = solve_limit(before.x, relative);
-    let after_x = relative + x.response * (x.impulse - before.x.impulse);
-    let y = solve_limit(before.y, after_x);
-    return Limits(x, y, solve_limit(before.z, after_x + y.response * (y.impulse - before.y.impulse)));
+fn total_change(limits: Limits) -> vec3f {
+    return limits.x.axis * limits.x.change + limits.y.axis * limits.y.change + limits.z.axis * limits.z.change;
 }
 
-fn project_limits(limits: Limits, moved: vec3f) -> vec3f {
-    let x = limit_push(limits.x, moved);
-    let after_x = moved + limits.x.response * x;
-    let y = limit_push(limits.y, after_x);
-    let z = limit_push(limits.z, after_x + limits.y.response * y);
-    return limits.x.axis * x + limits.y.axis * y + limits.z.axis * z;
+fn solve_limits(before: Limits, relative: vec3f, projects: bool) -> Limits {
+    let x = solve_limit(before.x, relative, projects);
+    let after_x = relative + x.response * x.change;
+    let y = solve_limit(before.y, after_x, projects);
+    return Limits(x, y, solve_limit(before.z, after_x + y.response * y.change, projects));
 }

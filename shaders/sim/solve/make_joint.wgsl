@@ -166,6 +166,8 @@ fn make_joint(
     if TUNED_JOINTS {
         joint.gap -= clamp_length(joint.gap, kind.tolerance.x);
     }
+    let narrow = clamp_length(joint.gap, WIDE_GAP);
+    joint.gap = PROJECTION * narrow + WIDE_PROJECTION * (joint.gap - narrow);
 
     let child_spins = spin_response(joint.child);
     let parent_spins = spin_response(joint.parent);

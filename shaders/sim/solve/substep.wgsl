@@ -1,11 +1,10 @@
 // Advances every body by one substep, from `bodies` into `next_bodies`. One invocation is one lane.
 #import sim/roster
 #import sim/stall
+#import sim/solve/body_rows
 #import sim/solve/gather_contacts
 #import sim/solve/sweep_joints
 
-var<storage, read> bodies: array<Body>;
-var<storage, read_write> next_bodies: array<Body>;
 var<storage, read> templates: array<Template>;
 
 // Metres. With the world's edge, it keeps a fixed-point position from wrapping round.
@@ -74,7 +73,7 @@ fn main(@builtin(workgroup_id) id: vec3u, @builtin(local_invocation_index) lane:
     }
     let index = (page.first_workgroup + workgroup) * LANES + lane;
     let base = own_base(workgroup, lane);
-    let me = bodies[index];
+    let me = load_body(index);
     let kind = template_of(me.info);
     let shape = templates[kind].shape;
     let mass = mass_of(me, shape);
@@ -143,5 +142,5 @@ fn main(@builtin(workgroup_id) id: vec3u, @builtin(local_invocation_index) lane:
         own[slot(base, PLANE_VELOCITY)].value = velocity.linear;
         own[slot(base, PLANE_SPIN)].value = spin;
     }
-    next_bodies[index] = next;
+    store_next_body(index, next);
 }

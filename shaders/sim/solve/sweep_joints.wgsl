@@ -1,11 +1,13 @@
 // Solves a workgroup's joints. Each lane sets up its own; the colours then take turns on the bodies'
-// velocities and corrections, which are in workgroup memory.
+// velocities and corrections, which are in workgroup memory. Those are separate problems, so while one colour
+// solves velocities another projects, which keeps twice as many lanes busy.
+#import sim/solve/body_rows
 #import sim/solve/make_joint
 
-var<workgroup> velocities: array<vec3f, LANES>;
-var<workgroup> spins: array<vec3f, LANES>;
-var<workgroup> moves: array<vec3f, LANES>;
-var<workgroup> turns: array<vec3f, LANES>;
+// Each lane's velocity, and from CORRECTIONS on its correction.
+const CORRECTIONS = LANES;
+var<workgroup> linears: array<vec3f, 2u * LANES>;
+var<workgroup> angulars: array<vec3f, 2u * LANES>;
 
 // A body's velocity, and the move that projects its errors out.
 struct Progress {
@@ -13,15 +15,13 @@ struct Progress {
     correction: Motion,
 }
 
-fn load_progress(lane: u32) -> Progress {
-    return Progress(Motion(velocities[lane], spins[lane]), Motion(moves[lane], turns[lane]));
+fn load_motion(at: u32) -> Motion {
+    return Motion(linears[at], angulars[at]);
 }
 
-fn store_progress(lane: u32, progress: Progress) {
-    velocities[lane] = progress.velocity.linear;
-    spins[lane] = progress.velocity.angular;
-    moves[lane] = progress.correction.linear;
-    turns[lane] = progress.correction.angular;
+fn store_motion(at: u32, motion: Motion) {
+    linears[at] = motion.linear;
+    angulars[at] = motion.angular;
 }
 
 // Adds the kept impulses of all joints to a body's velocity. They travel through the same workgroup memory.
@@ -30,11 +30,9 @@ fn warm_start(joint: Joint, has_joint: bool, lane: u32, kind: u32, velocity: Mot
     if has_joint {
         kick = apply_impulse(joint, kick, joint_impulse(joint));
     }
-    velocities[lane] = kick.parent.linear;
-    spins[lane] = kick.parent.angular;
+    store_motion(lane, kick.parent);
     if LOOPS {
-        moves[lane] = kick.child.linear;
-        turns[lane] = kick.child.angular;
+        store_motion(LANES + lane, kick.child);
     }
     workgroupBarrier();
     let place = templates[kind].index;
@@ -44,12 +42,7 @@ fn warm_start(joint: Joint, has_joint: bool, lane: u32, kind: u32, velocity: Mot
     }
     var end = templates[kind].first_end;
     while end != NONE {
-        let holder = lane - place + end / 2u;
-        if LOOPS && end % 2u == 1u {
-            sum = add(sum, Motion(moves[holder], turns[holder]));
-        } else {
-            sum = add(sum, Motion(velocities[holder], spins[holder]));
-        }
+        sum = add(sum, load_motion(end % 2u * LANES + lane - place + end / 2u));
         end = templates[kind - place + end / 2u].joint.next_end[end % 2u];
     }
     workgroupBarrier();
@@ -113,17 +106,15 @@ fn make_control_joint(lane: Lane, stand_in: Body) -> Joint {
     return make_joint(kind, context, joint_geometry(kind, stand_in, lane.body), Mass(), lane.mass, lane.body.scale);
 }
 
-// One update of a joint, in a sweep that is for velocities, positions or both.
-fn relax(joint: ptr<function, Joint>, parent: Progress, child: Progress, wanted: vec2<bool>) -> array<Progress, 2> {
-    var velocity = Ends(parent.velocity, child.velocity);
-    var correction = Ends(parent.correction, child.correction);
-    if wanted.x {
-        velocity = solve_joint(joint, velocity);
-    }
-    if wanted.y && !TEXTBOOK {
-        correction = project_joint(*joint, correction);
-    }
-    return array(Progress(velocity.parent, correction.parent), Progress(velocity.child, correction.child));
+fn relax(joint: ptr<function, Joint>, parent_lane: u32, child_lane: u32, projects: bool) {
+    let first = select(0u, CORRECTIONS, projects);
+    let ends = solve_joint(joint, Ends(load_motion(first + parent_lane), load_motion(first + child_lane)), projects);
+    store_motion(first + parent_lane, ends.parent);
+    store_motion(first + child_lane, ends.child);
+}
+
+fn relax_control(joint: ptr<function, Joint>, outside: Motion, at: u32, projects: bool) {
+    store_motion(at, solve_joint(joint, Ends(outside, load_motion(at)), projects).child);
 }
 
 // `sweeps` is the most that any ragdoll of the workgroup needs.
@@ -136,11 +127,11 @@ fn sweep_joints(lane: Lane, start: Progress, sweeps: u32) -> Swept {
     let parent_lane = first_lane + joint_kind.parent;
     // In a tree, each joint is in its child's lane.
     let child_lane = select(lane.local, first_lane + joint_kind.child, LOOPS);
-    let parent = bodies[lane.index - lane.local + parent_lane];
+    let parent = load_body(lane.index - lane.local + parent_lane);
     var child = lane.body;
     var child_mass = lane.mass;
     if LOOPS {
-        child = bodies[lane.index - lane.local + child_lane];
+        child = load_body(lane.index - lane.local + child_lane);
         child_mass = mass_of(child, templates[template_of(child.info)].shape);
     }
     let parent_mass = mass_of(parent, templates[template_of(parent.info)].shape);
@@ -171,26 +162,29 @@ fn sweep_joints(lane: Lane, start: Progress, sweeps: u32) -> Swept {
         control = make_control_joint(lane, stand_in);
         velocity = apply_impulse(control, Ends(Motion(), velocity), joint_impulse(control)).child;
     }
-    store_progress(
-        lane.local,
-        Progress(warm_start(joint, colour != NONE, lane.local, kind, velocity), start.correction),
-    );
+    store_motion(lane.local, warm_start(joint, colour != NONE, lane.local, kind, velocity));
+    store_motion(CORRECTIONS + lane.local, start.correction);
     workgroupBarrier();
 
+    // A joint solves velocities in its colour's turn, and projects half a sweep from then.
+    let later = colour + job.turns / 2u;
+    let projecting_turn = select(select(later, later - job.turns, later >= job.turns), NONE, colour == NONE);
     for (var sweep = 0u; sweep < sweeps; sweep++) {
+        // For velocities, and for positions.
         let wanted = vec2<bool>(!EXTRA_SWEEPS) | (vec2u(sweep) < max(templates[kind].sweeps, vec2u(job.sweeps)));
-        for (var now = 0u; now < job.colours; now++) {
-            if now == colour {
-                let relaxed = relax(&joint, load_progress(parent_lane), load_progress(child_lane), wanted);
-                store_progress(parent_lane, relaxed[0]);
-                store_progress(child_lane, relaxed[1]);
+        for (var now = 0u; now < job.turns; now++) {
+            let projects = !TEXTBOOK && now == projecting_turn;
+            if (now == colour && wanted.x) || (projects && wanted.y) {
+                relax(&joint, parent_lane, child_lane, projects);
             }
             workgroupBarrier();
         }
         if CONTROL_JOINTS {
-            if is_held {
-                let outside = Progress(Motion(stand_in.velocity, stand_in.spin), Motion());
-                store_progress(lane.local, relax(&control, outside, load_progress(lane.local), wanted)[1]);
+            if is_held && wanted.x {
+                relax_control(&control, Motion(stand_in.velocity, stand_in.spin), lane.local, false);
+            }
+            if is_held && wanted.y && !TEXTBOOK {
+                relax_control(&control, Motion(), CORRECTIONS + lane.local, true);
             }
             workgroupBarrier();
         }
@@ -212,5 +206,5 @@ fn sweep_joints(lane: Lane, start: Progress, sweeps: u32) -> Swept {
             store_target(lane.base, stand_in);
         }
     }
-    return Swept(load_progress(lane.local), has_broken, is_held);
+    return Swept(Progress(load_motion(lane.local), load_motion(CORRECTIONS + lane.local)), has_broken, is_held);
 }

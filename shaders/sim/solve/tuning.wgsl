@@ -9,11 +9,19 @@ const BIAS = select(0.0, 1.0, TEXTBOOK);
 const MAX_BIAS_SPEED = 3.0;
 // The share of an error that is projected out in a substep, adding no velocity.
 const PROJECTION = 0.8;
+// The share of an anchor's gap beyond so many metres. Such a joint is in an impact, and opens again in this substep.
+const WIDE_PROJECTION = 1.0;
+const WIDE_GAP = 0.002;
 // Metres of overlap that are left alone, so that a resting contact stays closed.
 const SLOP = 0.001;
 // The most that a contact (m) or a limit (rad) is projected in a substep.
-const MAX_PUSH = 0.02;
+const MAX_PUSH = 0.04;
 const MAX_TURN = 0.2;
+// See `bracing_speed`: the closing speed (m/s) and the overlap (m) at which it starts, its gain, and its most (m/s).
+const BRACING_SPEED = 0.2;
+const BRACING_DEPTH = 0.002;
+const BRACING_GAIN = 2.5;
+const MAX_BRACING = 6.0;
 // An anchor forgets up to this share of its multiplier, at LEAK_SPEED (m/s) and above.
 // The impulse stored by an impact would otherwise come back as a bounce.
 const LEAK = select(0.1, 0.0, TEXTBOOK);

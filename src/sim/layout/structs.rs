@@ -313,7 +313,7 @@ shared_structs! {
         inverse_h: f32,
         friction: f32,
         has_ground: u32,
-        colours: u32,
+        turns: u32,
         sweeps: u32,
         step: u32,
         row_length: u32,
