@@ -48,7 +48,22 @@ fn can_collide(info: u32, other_info: u32) -> bool {
     return has(info & other_info, SOLID) && !has(info & other_info, CONTROLLED);
 }
 
-// Each inner loop runs until its lane has found work for the next, which keeps the lanes in step.
+// A bit for each of `count` neighbours, from `first` on, whose box meets the body's.
+fn neighbours_met(probe: vec3u, first: u32, count: u32) -> u32 {
+    var mask = 0u;
+    for (var place = 0u; place < count; place++) {
+        let neighbour = neighbours[first + place];
+        let is_near = has(neighbour.word, OVERSIZED) || boxes_meet(probe, neighbour.sides);
+        mask |= u32(is_near && (neighbour.word & WANTED_MARKS) == WANTED_MARKS) << place;
+    }
+    return mask;
+}
+
+// Groups whose candidates are found before any is visited. Most bodies meet fewer.
+const BATCH = 8u;
+
+// Groups, their candidates and the visits each have a loop of their own, so that lanes do the same work at the same
+// time. Nested, every visit would wait for some lane to search its next group.
 fn search_bodies(index: u32, info: u32) {
     let box = boxes[index];
     if box.word == NONE {
@@ -56,27 +71,32 @@ fn search_bodies(index: u32, info: u32) {
     }
     let probe = box_probe(box.sides);
     let first_of_ragdoll = index - templates[template_of(info)].index;
-    var next = neighbours[box.word].sides.x;
-    let end = neighbours[box.word].sides.y;
-    var key = 0u;
-    var mask = 0u;
+    let list = neighbours[box.word].sides.xy;
+    // Each group's first body, and its candidates.
+    var batch: array<vec2u, BATCH>;
+    var next = list.x;
     loop {
-        while mask == 0u && next < end {
-            var meets = false;
-            for (; !meets && next < end; next++) {
-                let neighbour = neighbours[next];
-                key = neighbour.word;
-                meets = (key & WANTED_MARKS) == WANTED_MARKS
-                    && (has(key, OVERSIZED) || boxes_meet(probe, neighbour.sides));
-            }
-            if meets {
-                mask = candidates(probe, key, info, first_of_ragdoll);
-            }
+        let count = min(list.y - next, 32u);
+        var met = neighbours_met(probe, next, count);
+        var held = 0u;
+        for (; met != 0u && held < BATCH; met &= met - 1u) {
+            let key = neighbours[next + firstTrailingBit(met)].word;
+            let mask = candidates(probe, key, info, first_of_ragdoll);
+            batch[held] = vec2u(first_body_of(key), mask);
+            held += u32(mask != 0u);
         }
-        if mask == 0u {
+        next += min(count, firstTrailingBit(met));
+
+        var group = vec2u(0u);
+        for (var taken = 0u; group.y != 0u || taken < held; group.y &= group.y - 1u) {
+            if group.y == 0u {
+                group = batch[taken];
+                taken++;
+            }
+            visit_body(group.x + firstTrailingBit(group.y));
+        }
+        if next == list.y {
             break;
         }
-        visit_body(first_body_of(key) + firstTrailingBit(mask));
-        mask &= mask - 1u;
     }
 }
