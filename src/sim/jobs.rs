@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 
 use super::commands::Commands;
 use super::figures::Sample;
-use super::kernels::{Kernels, Stage, row_length};
+use super::kernels::{Stage, row_length};
 use super::layout::{self, Status, Tally};
 use super::timing::TIMESTAMP_BYTES;
 use super::world::World;
@@ -257,7 +257,7 @@ impl World {
             )));
         }
         if self.buffers.grow(&self.gpu, &outcome.status) {
-            self.kernels = Kernels::new(&self.gpu, &self.plan, &self.buffers)?;
+            self.kernels.bind(&self.gpu, &self.plan, &self.buffers);
         }
         if outcome.status.full != 0 {
             return self.run_again(job);

@@ -130,25 +130,24 @@ struct Dispatch {
 pub(super) struct Kernels(Vec<(Stage, Arc<Kernel>, Vec<Dispatch>)>);
 
 impl Kernels {
-    /// Cheap once the device has compiled the same features, so it is called again when a buffer is replaced.
     pub(super) fn new(gpu: &Gpu, plan: &Plan, buffers: &Buffers) -> Result<Self> {
         let constants = plan.features.constants(plan.lanes);
-        let prepare = |stage: Stage| -> Result<(Stage, Arc<Kernel>, Vec<Dispatch>)> {
-            let kernel = gpu.kernel(stage.shader(), &constants)?;
+        let needed = Stage::ALL.iter().filter(|stage| stage.is_needed(plan.features));
+        let compiled = needed.map(|&stage| Ok((stage, gpu.kernel(stage.shader(), &constants)?, Vec::new())));
+        let mut kernels = Self(compiled.collect::<Result<_>>()?);
+        kernels.bind(gpu, plan, buffers);
+        Ok(kernels)
+    }
+
+    /// Must be called again when a buffer is replaced.
+    pub(super) fn bind(&mut self, gpu: &Gpu, plan: &Plan, buffers: &Buffers) {
+        for (stage, kernel, dispatches) in &mut self.0 {
             let dispatch = |(page, size): (usize, Size)| Dispatch {
                 bindings: [0, 1].map(|current| kernel.bind(gpu, |name| buffers.named(name, current, page))),
                 size,
             };
-            let dispatches = stage.sizes(gpu, plan, buffers).into_iter().enumerate().map(dispatch).collect();
-            Ok((stage, kernel, dispatches))
-        };
-        Stage::ALL
-            .iter()
-            .copied()
-            .filter(|stage| stage.is_needed(plan.features))
-            .map(prepare)
-            .collect::<Result<_>>()
-            .map(Self)
+            *dispatches = stage.sizes(gpu, plan, buffers).into_iter().enumerate().map(dispatch).collect();
+        }
     }
 
     /// `current` is the copy of the bodies to read.

@@ -7,7 +7,6 @@ use super::{FIGURES, SLOTS, Snapshot};
 use crate::io::{Error, Result};
 use crate::sim::commands::Commands;
 use crate::sim::figures::Sample;
-use crate::sim::kernels::Kernels;
 use crate::sim::layout::{Body, Pair, Ragdoll, Slot, TEMPLATE_MASK};
 use crate::sim::overwrites::Destination;
 use crate::sim::world::World;
@@ -30,7 +29,7 @@ impl World {
             let [pairs, manifolds] = ["pairs", "manifolds"].map(|name| snapshot.section((name, page)));
             self.buffers.resize_pools(&self.gpu, page, [pairs?.bytes, manifolds?.bytes])?;
         }
-        self.kernels = Kernels::new(&self.gpu, &self.plan, &self.buffers)?;
+        self.kernels.bind(&self.gpu, &self.plan, &self.buffers);
         (self.steps, self.marked_step, self.history) = (header.steps, header.marked_step, history);
         (self.dropped_contacts, self.deaths_taken) = (header.dropped_contacts, header.deaths_taken);
         self.commands = Commands::default();
