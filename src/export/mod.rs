@@ -13,8 +13,8 @@ mod poses;
 
 pub(crate) use bake::Baker;
 pub use bake::{Bake, BakeLayout};
-pub(crate) use film::{FilmFile, FilmFormat, numbered};
-pub(crate) use html::{Page, Photo, escaped, short};
+pub(crate) use film::{FilmFile, FilmFormat};
+pub(crate) use html::{Page, Photo, short};
 pub(crate) use outcomes::write_outcomes;
 #[cfg(feature = "rapier")]
 pub use plot::plot_against_count;
@@ -22,3 +22,5 @@ pub(crate) use plot::{Plot, Series};
 pub(crate) use pose_names::PoseNames;
 pub(crate) use pose_reader::PoseReader;
 pub(crate) use poses::PoseFile;
+#[cfg(feature = "cli")]
+pub(crate) use {film::numbered, html::escaped};

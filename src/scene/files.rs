@@ -69,6 +69,7 @@ impl Scene {
     }
 
     /// The number of ragdolls in its crowds.
+    #[cfg(feature = "cli")]
     pub(crate) fn count(&self) -> u64 {
         self.file.crowd.iter().map(|crowd| crowd.count()).sum()
     }

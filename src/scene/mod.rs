@@ -41,6 +41,7 @@ pub(crate) use camera::{CameraPlan, Motion};
 pub use expect::Verdict;
 pub(crate) use expect::list_figures;
 pub(crate) use files::Recipe;
+#[cfg(feature = "cli")]
 pub(crate) use sweep::{Sweep, Variant};
 use toml::Value;
 pub use workload::Workload;

@@ -2,6 +2,7 @@
 
 use toml::Value;
 
+#[cfg(feature = "cli")]
 use super::Scene;
 use crate::io::{Error, Result};
 
@@ -18,6 +19,7 @@ pub(crate) struct Variant(pub(crate) Vec<(String, Value)>);
 
 impl Sweep {
     /// Adds a key. The values are a TOML list without its brackets, or else words with commas between.
+    #[cfg(feature = "cli")]
     pub(crate) fn add_text(&mut self, key: &str, values: &str) {
         let word = |word: &str| word.trim().parse().unwrap_or_else(|_| word.trim().into());
         let values = match format!("[{values}]").parse() {
@@ -52,6 +54,7 @@ impl Sweep {
     }
 }
 
+#[cfg(feature = "cli")]
 impl Variant {
     /// As in `count=64,seed=2`.
     pub(crate) fn label(&self) -> String {

@@ -6,11 +6,12 @@ use toml::{Table, Value};
 use super::Scene;
 use super::numbers::{OneOrMore, Positive};
 use super::sweep::Sweep;
-use crate::io::{Error, Result, read_bytes};
+use crate::io::{Error, Result};
 use crate::sim::Region;
 
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
+#[cfg_attr(not(feature = "cli"), allow(dead_code))]
 pub(super) struct TestTable {
     tags: OneOrMore<String>,
     timeout: Option<Positive>,
@@ -29,11 +30,13 @@ impl Scene {
         self.sweep().map(drop)
     }
 
+    #[cfg(feature = "cli")]
     pub(crate) fn tags(&self) -> &[String] {
         &self.file.test.tags.0
     }
 
     /// In seconds of wall time.
+    #[cfg(feature = "cli")]
     pub(crate) fn timeout(&self) -> Option<f32> {
         self.file.test.timeout.map(f32::from)
     }
@@ -81,6 +84,7 @@ impl Scene {
     }
 
     /// Changes with any key that bears on the physics, and with any file that one names.
+    #[cfg(feature = "cli")]
     pub(crate) fn digest(&self) -> String {
         let mut table = self.document.table.clone();
         table.retain(|key, _| !["expect", "test", "regions", "camera"].contains(&key));
@@ -89,7 +93,7 @@ impl Scene {
         let named = self.files().into_iter().filter(|file| Some(file.as_path()) != self.document.file());
         // A glTF file's buffers are usually beside it, under its own name.
         let files = named.flat_map(|file| [file.with_extension("bin"), file]);
-        files.filter_map(|file| read_bytes(&file).ok()).for_each(|bytes| hasher.update(&bytes));
+        files.filter_map(|file| crate::io::read_bytes(&file).ok()).for_each(|bytes| hasher.update(&bytes));
         format!("{:08x}", hasher.finalize())
     }
 }
