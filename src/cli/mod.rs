@@ -132,7 +132,19 @@ pub fn main() -> ExitCode {
         console.fail(&error);
         if error.kind() == ErrorKind::Gpu { Status::GpuFailed } else { Status::BadInput }
     });
+    if matches!(status, Status::GpuFailed) {
+        exit_at_once(status);
+    }
     ExitCode::from(status as u8)
+}
+
+/// A driver may still be at its hung work, and crashes if its libraries' exit handlers run meanwhile.
+fn exit_at_once(status: Status) -> ! {
+    unsafe extern "C" {
+        safe fn _exit(status: std::ffi::c_int) -> !;
+    }
+    let _ = std::io::Write::flush(&mut std::io::stdout());
+    _exit(status as std::ffi::c_int)
 }
 
 fn refuse_usage(error: &clap::Error) -> ExitCode {

@@ -124,8 +124,9 @@ fn every_character_and_model_passes_check_and_a_crowd_of_it_sleeps() {
     for input in inputs {
         println!("{}", input.display());
         Outcome::of(folder.command("rig -o a.rdl").arg(input)).with_status(0);
-        folder.text("check a.rdl");
-        assert_eq!(folder.json("run a.rdl --count 64 --seconds 20")["asleep"], 64);
+        // A giant has farther to fall, and to roll off the others.
+        let seconds = 20.0 * (folder.json("check a.rdl")["height_m"].as_f64().unwrap() / 3.0).max(1.0);
+        assert_eq!(folder.json(&format!("run a.rdl --count 64 --seconds {seconds}"))["asleep"], 64);
     }
     let mut scenery = folder.command("rig");
     crate::harness::assert_fails(

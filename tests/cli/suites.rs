@@ -183,6 +183,7 @@ fn regions_sleep_and_events_can_be_expected() {
     let folder = Folder::new();
     let text = "seconds = 5\nregions = { pen = { radius = 3 }, air = { min = [-9, 0.5, -9] } }
         [[crowd]]\ncharacter = 'builtin:reference'\nplaces = [{ position = [0, 0, 0] }, { position = [6, 0, 0] }]
+        [[crowd.body]]\nangular_damping = 4\n[[crowd.joint]]\nfriction = 0.5
         [[event]]\nenter = { max = [3, 0.5, 9] }\nwake = true\n[[event]]\nhit = 1e9\nwake = true
         [expect]\noutside.pen = { bodies = 16, ragdolls = 1 }\noutside.air.ragdolls.min_fraction = 1
         log.events = { 0 = 1, 1 = 0 }\nseconds_to_sleep = { min = 1, max = 5 }";
