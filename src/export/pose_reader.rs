@@ -37,9 +37,13 @@ impl PoseReader {
             [frames, ragdolls, bodies @ ..=MAX_PARTS, POSE_NUMBERS] => [frames, ragdolls, bodies],
             _ => return Err(other_kind(format!("its shape is {shape:?}"))),
         };
+        // The file's length would then put no bound on the other sides.
+        if shape[1..].contains(&0) {
+            return Err(fail("has no ragdolls, or no bodies in them".into()));
+        }
         let data_start = file.stream_position().map_err(unreadable)?;
         let pose_bytes = (POSE_NUMBERS * float.bytes) as u128;
-        let needed = shape.iter().fold(pose_bytes, |bytes, &side| bytes * side as u128);
+        let needed = shape.iter().fold(pose_bytes, |bytes, &side| bytes.saturating_mul(side as u128));
         if u128::from(length.saturating_sub(data_start)) < needed {
             return Err(fail(format!("is cut short: its {} frames need {needed} bytes", shape[0])));
         }
