@@ -1,7 +1,7 @@
 //! Makes a rig one that the solver holds together and that comes to rest.
 
-use super::Rig;
 use super::body::USUAL_SLEEP_THRESHOLD;
+use super::{Joint, Rig};
 use crate::io::{Result, check_range};
 
 /// Per second. Flesh does not roll freely, and a head or a forearm that rocks on would keep a pile awake.
@@ -20,7 +20,7 @@ const INERTIA_RATIO: f32 = 12.0;
 const INERTIA_FLOOR: f32 = 0.5;
 /// With more for the damping to act on, a long root would roll off a pile as if in syrup, and keep it awake.
 const ROOT_INERTIA_FLOOR: f32 = 0.1;
-/// A joint's friction as a share of the torque that holds its limb out level: about 0.5 N m at a person's hip.
+/// The most loaded joint's friction, as a share of the torque that holds its limb out level.
 const FRICTION_SHARE: f32 = 0.011;
 const GRAVITY: f32 = 9.81;
 /// Bodies nearer than this at rest, as a share of the rig's size, count as touching.
@@ -81,20 +81,30 @@ impl Rig {
                 body.inertia_floor.max(if is_limb { INERTIA_FLOOR } else { ROOT_INERTIA_FLOOR });
             body.inertia_scale = (body.inertia_scale * moments[index] / before[index]).min(1e6);
         }
+        let torques = self.holding_torques();
+        let greatest = torques.iter().copied().fold(f32::MIN_POSITIVE, f32::max);
+        for (joint, torque) in self.joints.iter_mut().zip(torques) {
+            // In plain proportion to its load, a wrist would let the hand rock for seconds.
+            let friction = FRICTION_SHARE * greatest * (torque / greatest).sqrt().sqrt().powi(3);
+            joint.settings.friction = joint.settings.friction.max(friction);
+        }
+    }
+
+    /// For each joint, the torque that holds its limb out level.
+    fn holding_torques(&self) -> Vec<f32> {
         let capsules: Vec<_> = self.bodies.iter().map(|body| body.capsule_at(body.rest)).collect();
-        for index in 0..self.joints.len() {
-            let child = self.joints[index].child;
+        let torque = |joint: &Joint| {
             let (beyond, pivot) =
-                (self.chain(child), self.bodies[child].rest * self.joints[index].child_frame);
+                (self.chain(joint.child), self.bodies[joint.child].rest * joint.child_frame);
             let mut sides = [0.0; 2];
             for (body, &([a, b], radius)) in capsules.iter().enumerate() {
                 let arm = a.midpoint(b).distance(pivot.position).max(radius);
                 sides[usize::from(beyond.contains(&body))] += GRAVITY * self.bodies[body].mass * arm;
             }
             // The lighter side is the one that moves, and on a snake that is the root's.
-            let friction = &mut self.joints[index].settings.friction;
-            *friction = friction.max(FRICTION_SHARE * f32::min(sides[0], sides[1]));
-        }
+            f32::min(sides[0], sides[1])
+        };
+        self.joints.iter().map(torque).collect()
     }
 
     /// Excludes the pairs that would collide, and that touch at rest.

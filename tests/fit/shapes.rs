@@ -28,6 +28,7 @@ fn a_person_weighs_what_one_does_and_has_a_persons_friction() {
     assert!((55.0..85.0).contains(&rig.mass()), "{}", rig.mass());
     assert!((0.3..0.7).contains(&joint(&rig, "thigh_l").settings.friction));
     assert!(joint(&rig, "hand_l").settings.friction < 0.1 * joint(&rig, "upperarm_l").settings.friction);
+    assert!((0.008..0.03).contains(&joint(&rig, "hand_l").settings.friction));
     assert!(body(&rig, "foot_l").inertia_scale > 3.0);
 }
 
