@@ -30,6 +30,17 @@ fn a_saved_rig_passes_check_and_runs_as_the_fit_does() {
 }
 
 #[test]
+fn only_a_loose_fit_is_called_one() {
+    let folder = Folder::new();
+    assert!(!folder.text("rig builtin:mannequin -o a.rdl").contains("loose fit"));
+    assert!(
+        folder
+            .text("rig builtin:mannequin --volume-threshold 1 --collider sphere -o a.rdl")
+            .contains("loose fit")
+    );
+}
+
+#[test]
 fn each_flag_changes_the_rig() {
     let folder = Folder::new();
     let rig = |flags: &str| {
