@@ -12,3 +12,4 @@ mod invariance;
 mod options;
 mod problems;
 mod shapes;
+mod weights;

@@ -8,6 +8,7 @@ mod bare;
 mod capsule;
 mod clip_limits;
 mod colliders;
+mod dangling;
 mod exclusions;
 mod graft;
 mod humanoid;

@@ -2,6 +2,7 @@
 
 use glam::Vec3;
 
+use super::dangling;
 use super::humanoid::{Humanoid, Role};
 use super::skin::Sample;
 use super::spread::{Spread, cheapest};
@@ -83,7 +84,8 @@ pub(super) fn lay_out(
     {
         humanoid.neck.iter().filter(|&&bone| !chosen[bone]).for_each(|&bone| owners[bone] = head);
     }
-    share_skin(&mut parts, &owners, skin, weight_threshold);
+    let skin = dangling::trimmed(tree, chosen, &parts, &owners, skin);
+    share_skin(&mut parts, &owners, &skin, weight_threshold);
     for part in parts.iter_mut().filter(|part| part.span.length() < 1e-3 * tree.size && !part.skin.is_empty())
     {
         part.span = 2.0 * (Spread::of(part.skin.iter().copied()).centre() - part.origin);
@@ -92,19 +94,7 @@ pub(super) fn lay_out(
 }
 
 fn share_skin(parts: &mut [Part], owners: &[usize], skin: &[Sample], threshold: f32) {
-    // Each part that moves a sample, once, with the weight of all its bones.
-    let shares = |sample: &Sample| {
-        let weights = sample.weights.map(|(bone, weight)| (owners[bone as usize], weight));
-        let is_first = move |&rank: &usize| {
-            weights[rank].1 > 0.0 && weights[..rank].iter().all(|other| other.0 != weights[rank].0)
-        };
-        (0..4).filter(is_first).map(move |rank| {
-            (
-                weights[rank].0,
-                weights.iter().filter(|other| other.0 == weights[rank].0).map(|other| other.1).sum::<f32>(),
-            )
-        })
-    };
+    let shares = |sample: &Sample| shares(sample, owners).into_iter().filter(|share| share.1 > 0.0);
     // A part whose weights never reach the threshold still gets the skin that is most its own.
     let mut heaviest = vec![0.0f32; parts.len()];
     skin.iter().flat_map(shares).for_each(|(part, weight)| heaviest[part] = heaviest[part].max(weight));
@@ -117,4 +107,19 @@ fn share_skin(parts: &mut [Part], owners: &[usize], skin: &[Sample], threshold: 
             }
         }
     }
+}
+
+/// Each part that moves a sample, once, with the weight of all its bones.
+///
+/// The two heaviest add up to 1, or skin that is blended over many parts would be no one's.
+fn shares(sample: &Sample, owners: &[usize]) -> [(usize, f32); 4] {
+    let mut shares = sample.weights.map(|(bone, weight)| (owners[bone as usize], weight));
+    for rank in 1..shares.len() {
+        if let Some(first) = shares[..rank].iter().position(|other| other.0 == shares[rank].0) {
+            shares[first].1 += std::mem::take(&mut shares[rank].1);
+        }
+    }
+    shares.sort_by(|a, b| b.1.total_cmp(&a.1));
+    let leading = shares[0].1 + shares[1].1;
+    shares.map(|(part, weight)| (part, weight / leading))
 }

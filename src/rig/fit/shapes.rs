@@ -20,6 +20,8 @@ const ELONGATED: f32 = 1.4;
 const BLUNT_REACH: f32 = 0.3;
 /// The cross-sections measured along a limb's segment.
 const SECTIONS: usize = 5;
+/// How far up a limb its hand's or foot's skin may reach, as a share of the limb's radius.
+const CUFF_FROM: f32 = 0.3;
 /// The least radius, as a share of the character's size. Thinner capsules slip through each other.
 const THINNEST: f32 = 0.008;
 
@@ -34,7 +36,9 @@ pub(super) fn fit(
     let early: Vec<Option<Capsule>> =
         parts.iter().map(|part| average(part).or_else(|| round_segment(part))).collect();
     for (index, capsule) in early.iter().enumerate() {
-        capsule.inspect(|capsule| return_trunk_skin(parts, index, capsule));
+        let Some(capsule) = capsule else { continue };
+        return_trunk_skin(parts, index, capsule);
+        take_back_cuffs(parts, index, capsule);
     }
     if let Some(humanoid) = humanoid {
         slice_trunk(parts, humanoid.up);
@@ -75,8 +79,16 @@ fn round_segment(part: &Part) -> Option<Capsule> {
         (spread.area() > 0.0).then_some((centre, radius))
     };
     let mut sections: Vec<(Vec3, f32)> = (0..SECTIONS).filter_map(section).collect();
+    if sections.len() <= SECTIONS / 2 {
+        return None;
+    }
+    // Where another bone has most of the weight, a section is only a strip along one side.
+    let is_ring = |&(centre, radius): &(Vec3, f32)| centre.length() < radius;
+    if sections.iter().any(is_ring) {
+        sections.retain(is_ring);
+    }
     sections.sort_by(|a, b| a.1.total_cmp(&b.1));
-    let radius = sections.get(SECTIONS / 2).map(|_| sections[sections.len() / 2].1)?;
+    let radius = sections[sections.len() / 2].1;
     let typical = |other: f32| (other.min(radius) / other.max(radius).max(f32::MIN_POSITIVE)).powi(4);
     let offset = Spread::of(sections.iter().map(|&(centre, radius)| (centre, typical(radius)))).centre();
     Some(Capsule::along_bone(part.origin + offset, part.span, radius))
@@ -96,6 +108,28 @@ fn return_trunk_skin(parts: &mut [Part], limb: usize, capsule: &Capsule) {
     };
     let returned: Vec<_> = parts[limb].skin.iter().filter_map(outlying).collect();
     parts[trunk].skin.extend(returned);
+}
+
+/// Gives a forearm or shin the skin round it that is weighted to its hand or foot, whose capsule could not bend to hold both.
+fn take_back_cuffs(parts: &mut [Part], limb: usize, capsule: &Capsule) {
+    let (joint, up) = (parts[limb].origin + parts[limb].span, -parts[limb].span.normalize_or_zero());
+    let cuff = |point: Vec3| {
+        let height = (point - joint).dot(up) / capsule.radius;
+        let near = 2.0 - 2.0 * capsule.distance(point) / capsule.radius;
+        (height - CUFF_FROM).clamp(0.0, 1.0) * near.clamp(0.0, 1.0)
+    };
+    for tip in limb + 1..parts.len() {
+        if parts[tip].parent != Some(limb) || !parts[tip].is_tip {
+            continue;
+        }
+        let share = |of: &dyn Fn(Vec3) -> f32| -> Vec<(Vec3, f32)> {
+            let skin = parts[tip].skin.iter().map(|&(point, area)| (point, area * of(point)));
+            skin.filter(|piece| piece.1 > 0.0).collect()
+        };
+        let (kept, taken) = (share(&|point| 1.0 - cuff(point)), share(&cuff));
+        parts[tip].skin = kept;
+        parts[limb].skin.extend(taken);
+    }
 }
 
 /// Cuts a humanoid's trunk at the height of its joints, as spine weights are often too smooth or too patchy to go by.
