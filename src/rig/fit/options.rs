@@ -34,6 +34,7 @@ pub struct FitOptions {
     /// Whether physics that is authored in the character's file is obeyed. It is by default.
     pub authored: bool,
     /// Skin shapes a body where the body's bones hold at least this share of its weight, from 0 to 1.
+    /// The two bodies that hold most of it count as the whole.
     /// Lower values give longer colliders that overlap more. The default is 0.4.
     pub weight_threshold: f32,
     /// How large a bone must be to get a body, from 0 (every bone with skin) to 1 (major bones only).
