@@ -102,7 +102,7 @@ fn dots(device: &wgpu::Device, poses: &wgpu::Buffer) -> (wgpu::RenderPipeline, w
     let bindings = device.create_bind_group(&wgpu::BindGroupDescriptor {
         label: None,
         layout: &pipeline.get_bind_group_layout(0),
-        entries: &[wgpu::BindGroupEntry { binding: 0, resource: poses.as_entire_binding() }],
+        entries: &[wgpu::BindGroupEntry { binding: 0, resource: poses.slice(..).into() }],
     });
     (pipeline, bindings)
 }

@@ -4,18 +4,12 @@
 #import common/vector
 #import collide/geometry
 
-const CORE_BOX = 0u;
-const CORE_CYLINDER = 1u;
-const CORE_HULL = 2u;
+// Besides CORE_BOX, CORE_CYLINDER and CORE_HULL.
 const CORE_TRIANGLE = 3u;
-const COLLIDER_ROWS = 4u;
 
 // A hull has two tables, of its corners and of its faces' normals, with a row for each cell of a cube of
 // directions. The row heads a chain of the entries that can be farthest along a direction in that cell. An entry's
 // last word has the next entry, or 0, and from FACE_SHIFT up the row of a face's corners; both count from the table.
-const HULL_GRID = 8u;
-const FACE_SHIFT = 20u;
-const HULL_CELLS = 6u * HULL_GRID * HULL_GRID;
 
 // Within this sine of square on, a cylinder's end keeps the same four points from step to step.
 const SQUARE_ON = 0.05;

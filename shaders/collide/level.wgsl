@@ -6,15 +6,8 @@
 #import common/body
 #import collide/geometry
 
-const FIRST_NODE = 2u;
-const LEAF = 1u << 31u;
 // Cells by which a box is widened, for rounding.
 const CELL_SLACK = 0.05;
-
-// What is behind a triangle: nothing known, the inside of a solid, or earth.
-const BACKING_OPEN = 0u;
-const BACKING_SOLID = 1u;
-const BACKING_EARTH = 2u;
 
 // Lengths are in cells of the grid.
 struct Walk {
@@ -86,14 +79,20 @@ fn piece_surface(piece: u32) -> Surface {
     return surface_at(geometry[1].y + piece);
 }
 
-// Whether a line through `point` passes through the triangle. Both triangles of an edge work out the same
-// number for it, so no line slips between them.
+// Several times the rounding of a triple product, as a share of its factors' sizes.
+const EDGE_SLACK = 1e-6;
+
+// Whether a line through `point` passes through the triangle. The two triangles of an edge may round its number
+// otherwise, so both take a line that is within rounding of it, and none slips between them.
 fn line_meets(corners: mat3x3f, point: vec3f, direction: vec3f) -> bool {
     let a = corners[0] - point;
     let b = corners[1] - point;
     let c = corners[2] - point;
     let sides = direction * mat3x3f(cross(a + b, b - a), cross(b + c, c - b), cross(c + a, a - c));
-    return all(sides >= vec3f(0.0)) || all(sides <= vec3f(0.0));
+    let middles = vec3f(dot(a + b, a + b), dot(b + c, b + c), dot(c + a, c + a));
+    let edges = vec3f(dot(b - a, b - a), dot(c - b, c - b), dot(a - c, a - c));
+    let slack = EDGE_SLACK * sqrt(middles * edges * dot(direction, direction));
+    return all(sides >= -slack) || all(sides <= slack);
 }
 
 struct LevelHit {
@@ -125,6 +124,25 @@ fn cast_at_level(place: vec3i, travel: vec3f, caster: Surface) -> LevelHit {
         }
     }
     return hit;
+}
+
+// Upward and out of the world. It leans, so that it misses the edges of what is laid out on a grid.
+const SKYWARD = vec3f(17.3, 4096.0, 9.1);
+
+// Whether a fixed-point place is in a solid or under earth: a ray from it then leaves more of those than it enters.
+fn is_inside_level(place: vec3i, caster: Surface) -> bool {
+    var exits = 0;
+    var walk = start_walk(place, vec3f(0.0), vec3f(0.0), SKYWARD);
+    for (var row = next_triangle(&walk); row != NONE; row = next_triangle(&walk)) {
+        let triangle = triangle_at(row, place);
+        let leaving = dot(SKYWARD, triangle.normal);
+        let is_ahead = dot(triangle.corners[0], triangle.normal) * leaving > 0.0;
+        if is_ahead && triangle.backing != BACKING_OPEN && line_meets(triangle.corners, vec3f(0.0), SKYWARD)
+            && surfaces_meet(caster, piece_surface(triangle.piece)) {
+            exits += select(-1, 1, leaving > 0.0);
+        }
+    }
+    return exits > 0;
 }
 
 // How far above a fixed-point place the highest surface is that lies from `above` metres over it to `below` under it,

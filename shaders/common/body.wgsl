@@ -102,10 +102,7 @@ fn template_of(info: u32) -> u32 {
     return info & TEMPLATE_MASK;
 }
 
-// The number of contacts that share the body's mass. Up to EXACT_SPLIT it is exact, and then it goes in strides.
-const EXACT_SPLIT = 32u;
-const SPLIT_STRIDE = 16u;
-
+// The number of contacts that share the body's mass.
 fn split_of(info: u32) -> f32 {
     let code = (info >> SPLIT_SHIFT) & SPLIT_MASK;
     return f32(code + (max(code, EXACT_SPLIT) - EXACT_SPLIT) * (SPLIT_STRIDE - 1u));
@@ -118,6 +115,15 @@ fn with_split(info: u32, split: u32) -> u32 {
 
 fn with_bits(bits: u32, which: u32, on: bool) -> u32 {
     return select(bits & ~which, bits | which, on);
+}
+
+// NOT_FINITE, LEFT_WORLD or 0.
+fn fault_of(info: u32) -> u32 {
+    return select(0u, info & NOT_FINITE, has(info, FAULTS));
+}
+
+fn with_fault(info: u32, fault: u32) -> u32 {
+    return (info & ~NOT_FINITE) | fault;
 }
 
 fn to_fixed(metres: vec3f) -> vec3i {
@@ -133,6 +139,18 @@ fn select_body(no: Body, yes: Body, condition: bool) -> Body {
         select(no.inverse_mass, yes.inverse_mass, condition),
         select(no.spin, yes.spin, condition),
         select(no.scale, yes.scale, condition),
+    );
+}
+
+fn select_shape(no: Shape, yes: Shape, condition: bool) -> Shape {
+    return Shape(
+        select(no.half_length, yes.half_length, condition),
+        select(no.radius, yes.radius, condition),
+        select(no.inverse_across, yes.inverse_across, condition),
+        select(no.inverse_extra, yes.inverse_extra, condition),
+        select(no.material, yes.material, condition),
+        select(no.inverse_second, yes.inverse_second, condition),
+        select(no.flags, yes.flags, condition),
     );
 }
 

@@ -3,10 +3,10 @@
 struct Mark {
     // Where its speed is measured from.
     position: vec3i,
-    // WAS_ABOVE and CROSSED.
+    // WAS_CLEAR, WRONG_SIDE, CROSSED and JOINTED.
     flags: u32,
-    // In the last sample: its joint's gap and its joint's angle past a limit, and its body's overlap.
+    // When it was last measured: its joint's gap and its joint's angle past a limit, and its body's overlap.
     errors: vec3f,
-    // Twice its body's share of the contacts in that sample: a contact between two bodies is counted by both.
+    // See `Observation`.
     contact_ends: u32,
 }

@@ -63,4 +63,10 @@ struct Ragdoll {
     // The number and the time of the clip when any of it last followed one. Bones with no body keep that pose.
     held_clip: u32,
     held_time: f32,
+    // How many had its slot before it.
+    generation: u32,
+    // The step in which its health ran out, once it is DEAD.
+    died_in: u32,
+    // POWERED, CONTROLLED or 0: the mode that its root was spawned in.
+    first_mode: u32,
 }

@@ -13,9 +13,12 @@ fn reciprocal_or_zero(x: f32) -> f32 {
     return select(0.0, 1.0 / max(x, 1e-30), x > 0.0);
 }
 
-// Compilers may assume that NaN and infinity never occur, so only the exponent bits can tell.
-fn is_finite(x: f32) -> bool {
-    return (bitcast<u32>(x) & 0x7f800000u) != 0x7f800000u;
+// The bits of 2^60. Smaller numbers cannot overflow in what a substep does with them.
+const SOUND_BITS = 0x5d800000u;
+
+// Compilers may assume that arithmetic never gives NaN or infinity, so this must be given numbers as they were loaded.
+fn is_sound(stored: vec3f) -> bool {
+    return all((bitcast<vec3u>(stored) & vec3u(0x7fffffffu)) < vec3u(SOUND_BITS));
 }
 
 fn sum_of(v: vec3f) -> f32 {

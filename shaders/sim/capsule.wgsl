@@ -11,14 +11,6 @@ fn capsule_of(body: Body, shape: Shape) -> Capsule {
     return Capsule(x_axis(body.rotation), shape.half_length * body.scale, shape.radius * body.scale);
 }
 
-fn select_capsule(no: Capsule, yes: Capsule, condition: bool) -> Capsule {
-    return Capsule(
-        select(no.axis, yes.axis, condition),
-        select(no.half_length, yes.half_length, condition),
-        select(no.radius, yes.radius, condition),
-    );
-}
-
 struct Closest {
     // From the first capsule's centre to the closest point of its segment.
     on_first: vec3f,

@@ -25,8 +25,8 @@ struct Job {
     since_mark: f32,
     // Always 2. A loop up to it cannot be unrolled: see `loops_ran_out`.
     two: u32,
-    // The world's own rules, and then the host's commands for this step.
-    rule_count: u32,
+    // 1 in a step, and 0 in a sample.
+    is_step: u32,
     // Words of `fired` for each ragdoll.
     fired_words: u32,
     // Set in the step after the host has moved a body, which may have been holding anyone up.
@@ -35,6 +35,14 @@ struct Job {
     // The shots that are due in this step.
     first_shot: u32,
     shot_count: u32,
+    // A step with many shots or rules takes them in slices, a dispatch each. These ranges are the slice in hand: the
+    // shots that do their damage, those that push, and the world's own rules followed by the host's commands.
+    damaging_shots: vec2u,
+    pushing_shots: vec2u,
+    rules: vec2u,
+    // Whether it is the first slice, and the last that has damage or rules.
+    is_first_slice: u32,
+    is_last_slice: u32,
 }
 
 // A run of workgroups with buffers of its own for what only a body's owner reads.
@@ -54,7 +62,8 @@ fn workgroup_index(id: vec3u) -> u32 {
     return id.x + id.y * job.row_length;
 }
 
-// Mesa 22's lavapipe silently ends all loops once a shader has run 65,535 iterations.
+// Mesa 22's lavapipe silently ends all loops once a shader has run 65,535 iterations. Every kernel whose loops could
+// add up to that ends with `report_cut_loops`, from sim/status or sim/cut_loops.
 fn loops_ran_out() -> bool {
     var turns = 0u;
     for (var bits = job.two; bits != 0u; bits >>= 1u) {

@@ -3,7 +3,7 @@
 // plane                value                               word
 // PLANE_VELOCITY       velocity                            first pair in even steps, or NONE
 // PLANE_SPIN           spin                                first pair in odd steps, or NONE
-// PLANE_GROUND (2)     impulse on each of the two caps
+// PLANE_GROUND (2)     impulse on each of the two caps     this step's `Observation`
 // PLANE_JOINT          the joint's multipliers, at the offsets JOINT_*; the anchor's word is its load
 // PLANE_CONTROL        the same for the control joint
 // PLANE_TARGET (4)     the control joint's parent: see `load_target`
@@ -11,6 +11,7 @@
 // PLANE_MOTOR (2)      the animated rotation of the joint; its spin   its w; the ragdoll's strength
 // PLANE_YIELD          how far a controlled body has given way
 // PLANE_HIT            the step's contact impulses
+// PLANE_COURSE         the velocity that this step's pairs were listed for
 // PLANE_STATICS        contacts with static geometry: see sim/contacts/statics
 // PLANE_MANIFOLDS (2)                                      first manifold in even and in odd steps
 // PLANE_NOTES (4)      two earlier poses, that sleep is judged by: see `note_pose`
@@ -32,8 +33,6 @@ struct Pair {
     // The other body's index, with LAST_PAIR on the last of the list.
     partner: u32,
 }
-
-const LAST_PAIR = 1u << 31u;
 
 var<uniform> page: Page;
 var<storage, read_write> own: array<Slot>;

@@ -2,9 +2,6 @@
 #import common/body
 #import common/ragdoll
 
-// In m/s: a body this fast is not still, and wakes what it may touch without having to get anywhere first.
-const THROWN_SPEED = 1.0;
-
 var<storage, read_write> ragdolls: array<Ragdoll>;
 
 // Brings a body's inverse mass into line with its flags.

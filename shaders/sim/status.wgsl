@@ -5,16 +5,19 @@
 
 struct Status {
     full: atomic<u32>,
+    // The steps before the last job that began. If that has stalled, the bodies are as those left them.
+    step: atomic<u32>,
     groups: atomic<u32>,
     // A bit for each level of the grid that holds a group.
     levels: atomic<u32>,
     links: atomic<u32>,
     neighbours: atomic<u32>,
     dropped: atomic<u32>,
-    // Searches that the driver cut short.
-    unfinished: atomic<u32>,
-    // Entries in the log, since the world began.
+    // 1 once the driver has cut a loop short.
+    cut_loops: atomic<u32>,
+    // Entries in the log since it was emptied, and deaths since the world began.
     logged: atomic<u32>,
+    deaths: atomic<u32>,
     pairs: array<atomic<u32>, MAX_PAGES>,
     manifolds: array<atomic<u32>, MAX_PAGES>,
 }
@@ -39,8 +42,8 @@ fn claim(pool: u32, capacity: u32, first: u32, count: u32) -> u32 {
     return held;
 }
 
-fn report_unfinished_search() {
+fn report_cut_loops() {
     if loops_ran_out() {
-        atomicAdd(&status.unfinished, 1u);
+        atomicStore(&status.cut_loops, 1u);
     }
 }

@@ -12,7 +12,7 @@ pub(crate) fn write_outcomes(mut file: AtomicFile, world: &mut World) -> Result<
         let kind = measure.name().split('_').next().unwrap_or_default();
         header.extend([measure.name().into(), format!("{kind}_bone"), format!("{kind}_s")]);
     }
-    header.extend(Flags::NAMES.into_iter().chain(["lost"]).map(String::from));
+    header.extend(Flags::NAMES.into_iter().chain(["lost", "knocked_down", "fell_s"]).map(String::from));
     file.write(&line_of(&header)?)?;
     world.visit_outcomes(|outcome| file.write(&line_of(&cells_of(&outcome))?))?;
     file.commit()
@@ -32,7 +32,7 @@ fn cells_of(outcome: &Outcome) -> Vec<String> {
         clip.map_or(String::new(), |clip| as_text(&clip.0)),
         number(clip.map(|clip| clip.1.into())),
         number(outcome.died_at),
-        number(outcome.died_at.zip(outcome.stopped_at).map(|(died, stopped)| (stopped - died).max(0.0))),
+        number(outcome.fell_at.zip(outcome.stopped_at).map(|(fell, stopped)| (stopped - fell).max(0.0))),
     ];
     cells.extend((0..3).map(|axis| number(outcome.place.map(|place| place[axis]))));
     for measure in Measure::ALL {
@@ -43,9 +43,8 @@ fn cells_of(outcome: &Outcome) -> Vec<String> {
             number(worst.map(|worst| worst.seconds)),
         ]);
     }
-    cells.extend(
-        outcome.flags.to_array().into_iter().chain([outcome.lost]).map(|flag| u8::from(flag).to_string()),
-    );
+    let flags = outcome.flags.to_array().into_iter().chain([outcome.lost, outcome.knocked_down]);
+    cells.extend(flags.map(|flag| u8::from(flag).to_string()).chain([number(outcome.fell_at)]));
     cells
 }
 

@@ -6,14 +6,14 @@ use super::hull::{farthest_along, farthest_by};
 use super::{CollisionFilter, Hull, Material, Pose, Shape};
 
 pub(crate) const COLLIDER_ROWS: u32 = 4;
-const CORE_BOX: u32 = 0;
-const CORE_CYLINDER: u32 = 1;
-const CORE_HULL: u32 = 2;
+pub(crate) const CORE_BOX: u32 = 0;
+pub(crate) const CORE_CYLINDER: u32 = 1;
+pub(crate) const CORE_HULL: u32 = 2;
 /// Cells along each side of a hull's cube of directions.
-const HULL_GRID: usize = 8;
-const HULL_CELLS: usize = 6 * HULL_GRID * HULL_GRID;
+pub(crate) const HULL_GRID: usize = 8;
+pub(crate) const HULL_CELLS: usize = 6 * HULL_GRID * HULL_GRID;
 /// Leaves room for a link even if every face of the largest hull is in every cell, and above it for any face's row.
-const FACE_SHIFT: u32 = 20;
+pub(crate) const FACE_SHIFT: u32 = 20;
 /// A corner belongs to a face if it is within this share of the hull's size of its plane.
 const COPLANAR: f32 = 2e-5;
 

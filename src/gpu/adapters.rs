@@ -5,6 +5,8 @@ use serde::Serialize;
 use super::diagnosis::why_no_card;
 use crate::io::{Error, Result};
 
+/// Past this much of what the driver offers it is out of memory. Many would otherwise page, and crawl.
+const MEMORY_BUDGET_PERCENT: u8 = 97;
 const NO_ADAPTER: &str = "no usable GPU: no Vulkan, Metal or DirectX 12 adapter was found";
 
 /// A GPU, or a driver that stands in for one.
@@ -48,6 +50,7 @@ pub(super) fn instance() -> wgpu::Instance {
     let mut descriptor = wgpu::InstanceDescriptor::new_without_display_handle();
     // Indirect dispatches are sized by our own kernels, within the limits.
     descriptor.flags.remove(wgpu::InstanceFlags::VALIDATION_INDIRECT_CALL);
+    descriptor.memory_budget_thresholds.for_resource_creation = Some(MEMORY_BUDGET_PERCENT);
     wgpu::Instance::new(descriptor.with_env())
 }
 

@@ -78,6 +78,13 @@ impl<T: Pod> Buffer<T> {
     }
 }
 
+/// The whole of a buffer. Bound with no size, it would take in the padding that DirectX 12 gives it, and `arrayLength`
+/// would be too large.
+pub(crate) fn sized_binding(buffer: &wgpu::Buffer) -> wgpu::BindingResource<'_> {
+    let size = wgpu::BufferSize::new(buffer.size());
+    wgpu::BindingResource::Buffer(wgpu::BufferBinding { buffer, offset: 0, size })
+}
+
 impl Gpu {
     /// Waits for all submitted work, and returns these bytes of a buffer as elements.
     pub(crate) fn read_bytes<T: Pod>(&self, buffer: &wgpu::Buffer, bytes: Range<usize>) -> Result<Vec<T>> {

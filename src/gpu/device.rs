@@ -12,6 +12,8 @@ use crate::io::{Error, Result};
 
 /// A submission that takes longer has hung. A software driver can take minutes over a large crowd's step.
 const HUNG_AFTER: Duration = Duration::from_secs(600);
+/// Desktop watchdogs reset a GPU after about two seconds. This leaves room for a step that suddenly has far more to do.
+const SUBMISSION_TIME: Duration = Duration::from_millis(100);
 
 type KernelCell = Arc<OnceLock<Arc<Kernel>>>;
 
@@ -31,6 +33,8 @@ pub struct GpuOptions {
     pub max_workgroups: Option<u32>,
     /// Work that takes longer is taken to have hung. The default is ten minutes.
     pub timeout: Duration,
+    /// Work is split into submissions that take about this long at most. The default is a tenth of a second.
+    pub submission_time: Duration,
 }
 
 impl Default for GpuOptions {
@@ -42,6 +46,7 @@ impl Default for GpuOptions {
             max_binding_bytes: None,
             max_workgroups: None,
             timeout: HUNG_AFTER,
+            submission_time: SUBMISSION_TIME,
         }
     }
 }
@@ -56,6 +61,7 @@ pub struct Gpu {
     /// By source text. Each is compiled once, by the first thread that asks.
     pub(super) kernels: Arc<Mutex<HashMap<String, KernelCell>>>,
     pub(super) timeout: Duration,
+    pub(crate) submission_time: Duration,
     pub(super) fault: Option<Arc<Fault>>,
     info: AdapterInfo,
     /// The first failure that wgpu reported outside any error scope.
@@ -100,7 +106,8 @@ impl Gpu {
         });
         let (shader_checks, timeout, fault) =
             (options.shader_checks, options.timeout, Fault::asked_for()?.map(Arc::new));
-        Ok(Self { limits, shader_checks, timeout, fault, info, ..gpu })
+        let submission_time = options.submission_time;
+        Ok(Self { limits, shader_checks, timeout, submission_time, fault, info, ..gpu })
     }
 
     /// Runs worlds on a host's own device, which needs wgpu's default limits for compute and no optional feature.
@@ -128,6 +135,7 @@ impl Gpu {
             shader_checks: true,
             kernels,
             timeout: HUNG_AFTER,
+            submission_time: SUBMISSION_TIME,
             fault: None,
             info,
             failure,
@@ -174,6 +182,15 @@ impl Gpu {
 
     pub(crate) fn failed(&self, cause: &str) -> Error {
         Error::gpu(format!("{} failed: {cause}", self.info.name))
+    }
+
+    /// For a kernel that has found its loops cut short.
+    pub(crate) fn cut_loops(&self, place: &str) -> Error {
+        Error::gpu(format!(
+            "{} cut a loop short in {place}, as the lavapipe of Mesa 22 does after 65,535 iterations: too many \
+             ragdolls, triangles or actions are in one place for this driver",
+            self.info.name
+        ))
     }
 
     /// Blocks until a submission is done, or with none, until all are.

@@ -41,6 +41,11 @@ impl Constants {
         self
     }
 
+    pub(crate) fn extend(&mut self, others: Self) -> &mut Self {
+        self.0.extend(others.0);
+        self
+    }
+
     /// The names of the ones that are `true`.
     pub(crate) fn switched_on(&self) -> impl Iterator<Item = &'static str> {
         self.0.iter().filter(|constant| constant.1 == "true").map(|constant| constant.0)
@@ -122,7 +127,7 @@ impl Source {
     ) -> wgpu::BindGroup {
         let entry = |(binding, declared): (u32, &Binding)| wgpu::BindGroupEntry {
             binding,
-            resource: buffer(declared.name).as_entire_binding(),
+            resource: super::sized_binding(buffer(declared.name)),
         };
         let entries: Vec<wgpu::BindGroupEntry> = (0..).zip(&self.bindings).map(entry).collect();
         device.create_bind_group(&wgpu::BindGroupDescriptor { label: None, layout, entries: &entries })

@@ -6,7 +6,7 @@ use super::piece::Backing;
 use super::triangles::{Triangle, UNIT};
 
 /// Marks a node's word as the index of a triangle. Otherwise it is that of the node after the subtree.
-pub(super) const LEAF: u32 = 1 << 31;
+pub(crate) const LEAF: u32 = 1 << 31;
 /// Metres under terrain from which a body is still pushed up.
 const EARTH_DEPTH: f64 = 1.0;
 const BINS: usize = 12;

@@ -23,6 +23,8 @@ mod triangles;
 
 use std::sync::Arc;
 
+pub(crate) use self::{bvh::LEAF, pack::FIRST_NODE, piece::Backing};
+
 use glam::DVec3;
 
 pub use heightfield::{Heightfield, Hills};

@@ -8,7 +8,7 @@ use super::triangles::UNIT;
 use crate::geometry::rows::surface_row;
 
 /// The header's rows, after which the nodes start.
-const FIRST_NODE: u32 = 2;
+pub(crate) const FIRST_NODE: u32 = 2;
 
 impl Level {
     /// The number of rows of [`Level::rows`].

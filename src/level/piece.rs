@@ -7,7 +7,7 @@ use crate::io::{Error, Result, check_range};
 
 /// What is behind a triangle.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Backing {
+pub(crate) enum Backing {
     /// Nothing is known, so both sides stop bodies.
     Open,
     /// The inside of a closed solid, which a body may leave.

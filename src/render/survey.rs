@@ -4,7 +4,7 @@ use bytemuck::Pod;
 use glam::{DVec3, Vec3};
 
 use super::layout::{
-    self, Anchor, CENSUS_BINS, Census, DIRECTIONS, Probe, SIZE_BIAS, SIZE_STEP, SURVEY_LANES,
+    self, Anchor, CENSUS_BINS, Census, DIRECTIONS, Probe, SIZE_BIAS, SIZE_STEP, SURVEY_LANES, Window,
 };
 use super::scenery::corners;
 use crate::gpu::Buffer;
@@ -67,7 +67,8 @@ impl<'a> Survey<'a> {
         let mut bulk = [Vec3::splat(-WORLD_EDGE), Vec3::splat(WORLD_EDGE)];
         let (mut ragdoll_size, mut fringe) = (0.0, 0.0);
         for _ in 0..CENSUSES {
-            let census: Census = ask(world, CENSUS, bulk.map(|corner| corner.extend(0.0)))?;
+            let census: Census =
+                ask(world, CENSUS, Window { low: bulk[0].extend(0.0), high: bulk[1].extend(0.0) })?;
             let count: u32 = census.bins[0].iter().sum();
             if count == 0 {
                 let origin = world.pose_buffers().origin;
@@ -108,7 +109,8 @@ impl<'a> Survey<'a> {
         let anchor = from - self.world.pose_buffers().origin;
         let probe = Probe {
             anchor: Anchor::at(anchor),
-            fence: self.fence.map(|corner| (corner.as_dvec3() - anchor).as_vec3().extend(0.0)),
+            fence_low: (self.fence[0].as_dvec3() - anchor).as_vec3().extend(0.0),
+            fence_high: (self.fence[1].as_dvec3() - anchor).as_vec3().extend(0.0),
             directions: std::array::from_fn(|index| directions[index % N].extend(0.0)),
         };
         let [crowd, all]: [[[u32; 2]; DIRECTIONS]; 2] = ask(self.world, EXTENTS, probe)?;

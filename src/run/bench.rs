@@ -141,6 +141,7 @@ pub fn bench(
     let (mut same_hash, mut steady) = (true, 0);
     for repeat in 1..=u64::from(options.repeat) {
         let mut world = builder.build(gpu)?;
+        world.set_measuring(false);
         world.finish()?;
         world.time_steps();
         let started = Instant::now();

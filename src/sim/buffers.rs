@@ -30,8 +30,8 @@ pub(super) struct PageBuffers {
     uniform: Buffer<Page>,
     pub(super) own: Buffer<Slot>,
     /// The lists of even steps, then those of odd steps.
-    pairs: Buffer<Pair>,
-    manifolds: Buffer<Slot>,
+    pub(super) pairs: Buffer<Pair>,
+    pub(super) manifolds: Buffer<Slot>,
     /// A `Roster`.
     pub(super) roster: Buffer<[u32; 2]>,
 }
@@ -43,6 +43,7 @@ pub(super) struct Buffers {
     pub(super) pages: Vec<PageBuffers>,
     pub(super) job: Buffer<Job>,
     pub(super) status: Buffer<Status>,
+    pub(super) cut_loops: Buffer<u32>,
     pub(super) tally: Buffer<Tally>,
     pub(super) marks: Buffer<Mark>,
     /// For each ragdoll. All zeros is one that has not been sampled.
@@ -53,8 +54,8 @@ pub(super) struct Buffers {
     pub(super) log: Buffer<LogEntry>,
     pub(super) group_dispatch: Buffer<Row>,
     geometry: Buffer<UVec4>,
-    shot_hits: Buffer<ShotHit>,
-    fired: Buffer<u32>,
+    pub(super) shot_hits: Buffer<ShotHit>,
+    pub(super) fired: Buffer<u32>,
     owners: Buffer<u32>,
     boxes: Buffer<PackedBox>,
     groups: Buffer<Group>,
@@ -110,6 +111,7 @@ impl Buffers {
                 .collect::<Result<_>>()?,
             job: order.zeroed("job", 1)?,
             status: order.zeroed("status", 1)?,
+            cut_loops: order.zeroed("status", 1)?,
             tally: order.zeroed("tally", 1)?,
             marks: order.zeroed("marks", lanes)?,
             records: order.zeroed("ragdolls' records", plan.ragdolls.len())?,
@@ -143,6 +145,7 @@ impl Buffers {
             "templates" => &self.templates.raw,
             "job" => &self.job.raw,
             "status" | "stall" => &self.status.raw,
+            "cut_loops" => &self.cut_loops.raw,
             "tally" => &self.tally.raw,
             "marks" => &self.marks.raw,
             "records" => &self.records.raw,
@@ -197,17 +200,14 @@ impl Buffers {
         shared.iter().map(|name| self.named(name, 0, 0).size()).chain(paged).sum()
     }
 
-    /// Gives a page empty pools of contacts and of manifolds, of so many bytes.
-    pub(super) fn resize_pools(
-        &mut self,
-        gpu: &Gpu,
-        page: usize,
-        [pairs, manifolds]: [u64; 2],
-    ) -> Result<()> {
-        let pairs = Buffer::new(gpu, "contacts", pairs as usize / size_of::<Pair>())?;
-        let manifolds = Buffer::new(gpu, "manifolds", manifolds as usize / size_of::<Slot>())?;
-        (self.pages[page].pairs, self.pages[page].manifolds, self.final_pools) = (pairs, manifolds, 0);
-        Ok(())
+    /// Makes each half of a page's pools of contacts and of manifolds hold so many, and keeps what they hold.
+    pub(super) fn reserve(&mut self, gpu: &Gpu, page: usize, [pairs, slots]: [usize; 2]) -> Result<()> {
+        let (page, mut final_pools) = (&mut self.pages[page], 0);
+        let mut growth = Growth { gpu, final_pools: &mut final_pools, replaced: false };
+        growth.grow_halves(0, "contacts", &mut page.pairs, pairs as u32);
+        growth.grow_halves(0, "manifolds", &mut page.manifolds, slots as u32);
+        let fits = 2 * pairs <= page.pairs.len() && 2 * slots <= page.manifolds.len();
+        fits.then_some(()).ok_or_else(|| gpu.failed("out of memory for the snapshot's contacts"))
     }
 
     /// Enlarges each pool that a job has nearly filled, and returns whether any buffer was replaced.

@@ -200,6 +200,11 @@ impl ClipSet {
         self.chains.get(template.index as usize).map_or(template, linked)
     }
 
+    /// The clip of this number, at time 0.
+    pub(super) fn numbered(&self, number: u32) -> Option<Playback> {
+        self.playbacks.get(number as usize).copied()
+    }
+
     pub(super) fn row_of(&self, name: Option<&str>) -> Result<u32> {
         Ok(self.playbacks[self.animation.index_of(name)?].clip)
     }

@@ -19,6 +19,8 @@ pub(super) struct Commands {
     pub(super) wakes_all: bool,
     pub(super) overwrites: Overwrites,
     pub(super) removed: Vec<RagdollId>,
+    /// The entries that the ragdolls which it spawns can add to the log.
+    pub(super) log_room: usize,
 }
 
 impl Commands {
@@ -28,7 +30,7 @@ impl Commands {
 
     /// What goes into the script's buffer, by first row.
     pub(super) fn rows(&self, script: &Script) -> Vec<(usize, &[Row])> {
-        let rules = (script.rule_count * RULE_ROWS, bytemuck::cast_slice(&self.rules));
+        let rules = (script.rules.len() * RULE_ROWS, bytemuck::cast_slice(&self.rules));
         let data_start = script.command_data.filter(|_| !self.rules.is_empty());
         data_start.map(|data_start| vec![rules, (data_start, &self.data[..])]).unwrap_or_default()
     }

@@ -2,7 +2,8 @@
 
 use super::builder::WorldBuilder;
 use super::event::{Action, Mode, Trigger};
-use super::layout::{self, PLANE_JOINT};
+use super::layout;
+use super::planes::Planes;
 use super::settings::Method;
 use super::solids::ContactFeatures;
 use super::spawn::Spawn;
@@ -19,23 +20,23 @@ pub(super) struct Features {
     pub(super) contacts: ContactFeatures,
     textbook: bool,
     pub(super) loops: bool,
-    friction: bool,
+    pub(super) friction: bool,
     /// Soft, bouncing or early limits, mass scales, and other projection than the usual.
     tuned_joints: bool,
-    sliding: bool,
-    drives: bool,
+    pub(super) sliding: bool,
+    pub(super) drives: bool,
     pub(super) breaks: bool,
     pub(super) control_joints: bool,
     extra_sweeps: bool,
     pub(super) animation: bool,
     /// Factors and flags for each lane.
     pub(super) traits: bool,
-    hits: bool,
+    pub(super) hits: bool,
     /// There are shots, or something has health.
     pub(super) damage: bool,
     dead_rigs: bool,
-    isolation: bool,
-    rigidity: bool,
+    pub(super) isolation: bool,
+    pub(super) rigidity: bool,
     pub(super) sleep: bool,
     /// There are events, commands or animation.
     pub(super) directed: bool,
@@ -170,45 +171,4 @@ fn scales_masses(joint: &Joint) -> bool {
 
 fn is_tuned(settings: &JointSettings) -> bool {
     settings.projection != Some(Tolerance::default()) || settings.responses() != [LimitResponse::default(); 3]
-}
-
-/// Where each plane of `own` is. `shaders/sim/own.wgsl` says what they hold.
-pub(super) struct Planes {
-    pub(super) count: u32,
-    pub(super) traits: u32,
-    pub(super) target: u32,
-    named: Vec<(&'static str, u32)>,
-}
-
-impl Planes {
-    pub(super) fn of(features: Features) -> Self {
-        let mut planes = Self { count: 0, traits: 0, target: 0, named: Vec::new() };
-        planes.add("JOINT_ANCHOR", 1, true);
-        planes.add("JOINT_LIMITS", 1, true);
-        planes.add("JOINT_FRICTION", 1, features.friction);
-        planes.add("JOINT_DRIVE", 1, features.drives);
-        planes.add("JOINT_LINEAR_LIMITS", 1, features.sliding);
-        planes.add("JOINT_LINEAR_DRIVE", 1, features.sliding);
-        let per_joint = planes.add("JOINT_PLANES", PLANE_JOINT, true);
-        planes.add("PLANE_CONTROL", per_joint, features.control_joints);
-        planes.target = planes.add("PLANE_TARGET", 4, features.control_joints);
-        planes.traits = planes.add("PLANE_TRAITS", 1, features.traits);
-        planes.add("PLANE_MOTOR", 2, features.animation);
-        planes.add("PLANE_YIELD", 1, features.animation);
-        planes.add("PLANE_HIT", 1, features.hits);
-        planes.add("PLANE_STATICS", features.contacts.static_planes(), features.contacts.has_statics());
-        planes.add("PLANE_MANIFOLDS", 2, features.contacts.shapes);
-        planes.add("PLANE_NOTES", 4, features.sleep);
-        planes.add("PLANE_PARKED", layout::PARKED_PAIRS, features.sleep);
-        planes.add("PLANES", 0, true);
-        planes
-    }
-
-    /// Names the next plane, and takes `size` from there if they are needed.
-    fn add(&mut self, name: &'static str, size: u32, is_needed: bool) -> u32 {
-        let first = self.count;
-        self.named.push((name, first));
-        self.count += if is_needed { size } else { 0 };
-        first
-    }
 }

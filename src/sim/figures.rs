@@ -5,15 +5,15 @@ use serde::Serialize;
 use super::layout::{self, BINS_PER_OCTAVE, HEIGHT_BIAS, HEIGHT_UNIT, Histogram, SMALLEST_BINNED, Tally};
 use super::world::World;
 
-/// One kind of error over a run. Percentiles are over all joints or bodies in a sample, to within 1%.
+/// One kind of error over a run. Percentiles are over all joints or bodies after one step, to within 1%.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct ErrorFigures {
-    /// The 99th percentile in the worst sample.
+    /// The 99th percentile after the worst step.
     pub worst_p99: f64,
-    /// The largest in any sample.
+    /// The largest after any step.
     pub worst: f64,
-    /// The 99th percentile in the last sample.
+    /// The 99th percentile at the end.
     pub end_p99: f64,
 }
 
@@ -55,19 +55,21 @@ pub struct Figures {
     pub controlled: u64,
     /// Ragdolls whose health has run out.
     pub dead: u64,
+    /// Ragdolls that are not dead, and whose root is freer than it began: limp, or powered where it was controlled.
+    pub knocked_down: u64,
     /// Joints that have broken, of the ragdolls in the world.
     pub broken_joints: u64,
     /// Ragdolls taken out because they were not finite or reached the world's edge.
     pub lost: u64,
     /// Contacts that memory had no room for, over all steps.
     pub dropped_contacts: u64,
-    /// Ragdolls with a body that crossed the ground.
+    /// Ragdolls that passed through something solid, or end on its wrong side. A limb that dips in and out does not count.
     pub tunnelled: u64,
     /// Ragdolls that end with an overlap or a joint's gap of over 3% of their size.
     pub stuck: u64,
     /// Limp ragdolls that end with a part moving at over 0.1 m/s, though they have gone nowhere for 2 s.
     pub twitching: u64,
-    /// Ragdolls that gained 8 m/s between two samples, more than gravity gives, with no event or shot to push them.
+    /// Ragdolls that gained 8 m/s within 0.1 s, more than gravity gives, with no event or shot to push them.
     pub flung: u64,
     /// Ragdolls that end with a joint over 5° past its limit.
     pub bent_backwards: u64,
@@ -90,11 +92,13 @@ pub struct Figures {
 pub(super) struct Sample {
     sums: [u32; layout::SUMS as usize],
     /// Gap, limit and overlap.
-    errors: [ErrorFigures; 3],
+    pub(super) errors: [ErrorFigures; 3],
     speed: SpeedFigures,
     /// Above the world's origin.
     height: f64,
-    asleep_since: Option<u32>,
+    pub(super) asleep_since: Option<u32>,
+    /// Even in a slot that has been used again.
+    pub(super) has_been_non_finite: bool,
 }
 
 /// One sample, for plots over time.
@@ -114,6 +118,7 @@ impl Sample {
     pub(super) fn of(tally: &Tally) -> Self {
         let sum = |index: u32| tally.sums[index as usize];
         let (bodies, joints) = (sum(layout::SUM_BODIES), sum(layout::SUM_JOINTS));
+        let present = sum(layout::SUM_PRESENT);
         let error = |histogram: u32, count: u32, unit: f64| {
             let histogram = &tally.histograms[histogram as usize];
             let p99 = unit * percentile(histogram, count, 0.99);
@@ -126,7 +131,7 @@ impl Sample {
         let speed =
             |share: f64| 1e3 * percentile(&tally.histograms[layout::HISTOGRAM_SPEED as usize], bodies, share);
         let biased = i64::from(tally.height_carry) << 32 | i64::from(sum(layout::SUM_HEIGHT));
-        let heights = (biased - i64::from(bodies) * i64::from(HEIGHT_BIAS)) as f64 * f64::from(HEIGHT_UNIT);
+        let heights = (biased - i64::from(present) * i64::from(HEIGHT_BIAS)) as f64 * f64::from(HEIGHT_UNIT);
         Self {
             sums: tally.sums,
             errors: [
@@ -135,32 +140,9 @@ impl Sample {
                 error(layout::HISTOGRAM_OVERLAP, bodies, 1e3),
             ],
             speed: SpeedFigures { median: speed(0.5), p99: speed(0.99) },
-            height: heights / f64::from(sum(layout::SUM_PRESENT).max(1)),
+            height: heights / f64::from(present.max(1)),
             asleep_since: None,
-        }
-    }
-
-    /// For a snapshot.
-    pub(super) fn to_numbers(&self) -> Vec<f64> {
-        let errors = self.errors.iter().flat_map(|error| [error.worst_p99, error.worst, error.end_p99]);
-        let others =
-            [self.speed.median, self.speed.p99, self.height, self.asleep_since.map_or(-1.0, f64::from)];
-        errors.chain(others).chain(self.sums.map(f64::from)).collect()
-    }
-
-    pub(super) fn from_numbers(numbers: &[f64]) -> Self {
-        let mut numbers = numbers.iter().copied();
-        let mut next = || numbers.next().unwrap_or_default();
-        Self {
-            errors: std::array::from_fn(|_| ErrorFigures {
-                worst_p99: next(),
-                worst: next(),
-                end_p99: next(),
-            }),
-            speed: SpeedFigures { median: next(), p99: next() },
-            height: next(),
-            asleep_since: Some(next()).filter(|&step| step >= 0.0).map(|step| step as u32),
-            sums: std::array::from_fn(|_| next() as u32),
+            has_been_non_finite: sum(layout::SUM_NOT_FINITE) > 0,
         }
     }
 
@@ -170,6 +152,7 @@ impl Sample {
             .map(|sum| next.sums[sum as usize]);
         let all_sleep = asleep > 0 && asleep + controlled >= present;
         next.asleep_since = all_sleep.then(|| self.asleep_since.unwrap_or(step));
+        next.has_been_non_finite |= self.has_been_non_finite;
         for (error, before) in next.errors.iter_mut().zip(self.errors) {
             error.worst_p99 = error.worst_p99.max(before.worst_p99);
             error.worst = error.worst.max(before.worst);
@@ -220,7 +203,7 @@ impl World {
     }
 
     /// The figures of the samples that have come back.
-    pub(super) fn figures_so_far(&self, dead: u64) -> Figures {
+    pub(super) fn figures_so_far(&self) -> Figures {
         let sample = &self.history;
         let sum = |index: u32| u64::from(sample.sums[index as usize]);
         let flagged = |flag: u32| sum(layout::SUM_FLAGGED + flag.ilog2());
@@ -240,15 +223,16 @@ impl World {
             substeps: self.settings.solver.substeps,
             gpu_mib: self.buffers.bytes() as f64 / f64::from(1 << 20),
             hash: format!("{:08x}{:08x}", sum(layout::SUM_HASH_HIGH), sum(layout::SUM_HASH_LOW)),
-            finite: sum(layout::SUM_NOT_FINITE) == 0,
+            finite: !sample.has_been_non_finite,
             present: sum(layout::SUM_PRESENT),
             asleep: sum(layout::SUM_ASLEEP),
             controlled: sum(layout::SUM_CONTROLLED),
             broken_joints: sum(layout::SUM_BROKEN),
-            dead,
+            dead: self.log.deaths.into(),
+            knocked_down: flagged(layout::KNOCKED_DOWN),
             lost: sum(layout::SUM_LOST),
             dropped_contacts: self.dropped_contacts,
-            tunnelled: sum(layout::SUM_TUNNELLED),
+            tunnelled: flagged(layout::TUNNELLED),
             stuck: flagged(layout::STUCK),
             twitching: flagged(layout::TWITCHING),
             flung: flagged(layout::FLUNG),

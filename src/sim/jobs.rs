@@ -1,25 +1,24 @@
 //! Keeps a few jobs in flight, learns what became of each, and runs again those that a full pool stalled.
 
 use std::collections::VecDeque;
+use std::mem::offset_of;
+use std::time::{Duration, Instant};
 
 use super::commands::Commands;
 use super::figures::Sample;
-use super::kernels::{Stage, row_length};
-use super::layout::{self, Status, Tally};
-use super::timing::TIMESTAMP_BYTES;
+use super::kernels::Stage;
+use super::layout::Status;
+use super::plan::Plan;
+use super::recording::JobResult;
+use super::settings::Solver;
 use super::world::World;
-use crate::gpu::{Readback, Recorder};
-use crate::io::{Error, Result};
-use std::mem::offset_of;
-use std::time::Instant;
+use crate::gpu::{Pacer, Readback, Recorder};
+use crate::io::Result;
 
 /// Enough that the GPU never waits for the CPU, and few enough that a pool grows in time.
 const MOST_IN_FLIGHT: usize = 3;
-/// A submission runs at most this many lanes for each workgroup in a row of a dispatch: 33 million on any real GPU,
-/// which is one step of 100,000 people. Desktop watchdogs reset a GPU that is kept busy for about two seconds.
-const LANES_PER_ROW_ENTRY: usize = 1024;
-const STATUS_BYTES: usize = size_of::<Status>();
-const TALLY_BYTES: usize = size_of::<Tally>();
+/// Until a step has been timed, each sweep of each lane is taken to be as slow as on a weak integrated GPU.
+const GUESSED_SWEEP: Duration = Duration::from_nanos(50);
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum JobKind {
@@ -29,29 +28,41 @@ pub(super) enum JobKind {
 }
 
 #[derive(Clone)]
-struct Job {
-    kind: JobKind,
+pub(super) struct Job {
+    pub(super) kind: JobKind,
     /// Steps taken before it.
-    step: u32,
-    since_mark: f32,
-    is_timed: bool,
+    pub(super) step: u32,
+    pub(super) since_mark: f32,
+    pub(super) is_timed: bool,
+    /// Whether it measures the state that it starts from.
+    pub(super) is_measured: bool,
     /// What the host asked of this step.
-    commands: Commands,
+    pub(super) commands: Commands,
     /// Whether it has been through the stages before the broad phase, and then stalled.
-    is_resumed: bool,
+    pub(super) is_resumed: bool,
 }
 
-/// What a job leaves in its staging buffer.
-struct Outcome {
-    status: Status,
-    sample: Option<Sample>,
-    timestamps: Vec<u64>,
+struct InFlight {
+    job: Job,
+    readback: Readback,
+    submitted: Instant,
+    /// The steps that were submitted together with it, itself included.
+    together: u32,
 }
 
-#[derive(Default)]
 pub(super) struct Jobs {
-    in_flight: VecDeque<(Job, Readback)>,
-    spare_staging: Vec<wgpu::Buffer>,
+    in_flight: VecDeque<InFlight>,
+    pub(super) spare_staging: Vec<wgpu::Buffer>,
+    /// Of a step.
+    pub(super) pacer: Pacer,
+}
+
+impl Jobs {
+    pub(super) fn new(plan: &Plan, solver: Solver) -> Self {
+        let sweeps = plan.templates.iter().flat_map(|lane| lane.sweeps).fold(solver.iterations, u32::max);
+        let guess = GUESSED_SWEEP * plan.total_lanes() as u32 * solver.substeps * sweeps;
+        Self { in_flight: VecDeque::new(), spare_staging: Vec::new(), pacer: Pacer::new(guess) }
+    }
 }
 
 impl World {
@@ -64,30 +75,40 @@ impl World {
     }
 
     fn next_job(&mut self, kind: JobKind) -> Result<Job> {
-        let since_mark = self.steps.saturating_sub(self.marked_step).max(1) as f32 / self.settings.step_hz;
-        // Drivers may compile during the first step.
-        let is_timed = kind == JobKind::Step && self.steps > 0 && self.stage_timer.is_some();
-        let commands = if kind == JobKind::Step { self.take_commands()? } else { Commands::default() };
-        Ok(Job { kind, step: self.steps, since_mark, is_timed, commands, is_resumed: false })
+        let is_step = kind == JobKind::Step;
+        Ok(Job {
+            kind,
+            step: self.steps,
+            since_mark: self.steps.saturating_sub(self.marked_step).max(1) as f32 / self.settings.step_hz,
+            // Drivers may compile during the first step.
+            is_timed: is_step && self.steps > 0 && self.stage_timer.is_some(),
+            is_measured: kind == JobKind::Sample || is_step && self.is_measuring,
+            commands: if is_step { self.take_commands()? } else { Commands::default() },
+            is_resumed: false,
+        })
     }
 
     /// Records `count` steps into a host's encoder, with the same result as [`World::step`].
     ///
     /// Submit the encoder to the world's queue before calling anything on the world again, but for
-    /// [`PoseBuffer::update`](super::PoseBuffer::update). It waits only if the GPU is several calls behind.
+    /// [`PoseBuffer::update`](super::PoseBuffer::update). It waits only if the GPU is several calls behind. If the steps
+    /// would keep the GPU busy for over half a second, which a watchdog might not allow, it submits what the encoder
+    /// holds so far and leaves a new one in its place.
     pub fn record_steps(&mut self, encoder: &mut wgpu::CommandEncoder, count: u32) -> Result<()> {
         // Buffers are replaced only here, when nothing that is yet to be submitted uses them.
-        while let Some((_, oldest)) = self.jobs.in_flight.front()
-            && (oldest.is_ready(&self.gpu)?
+        while let Some(oldest) = self.jobs.in_flight.front()
+            && (oldest.readback.is_ready(&self.gpu)?
                 || self.jobs.in_flight.len() >= MOST_IN_FLIGHT * count.max(1) as usize)
         {
             self.retire_oldest()?;
         }
+        let (gpu, submitted) = (self.gpu.clone(), Instant::now());
+        let mut recorder = Recorder::hosts(&gpu, encoder);
         for _ in 0..count {
             let job = self.next_job(JobKind::Step)?;
-            let staging =
-                self.record(&job, &mut Recorder { gpu: &self.gpu.clone(), encoder, is_hosts: true })?;
-            self.jobs.in_flight.push_back((job, Readback::after(encoder, staging)));
+            let staging = self.record(&job, &mut recorder)?;
+            let readback = Readback::after(recorder.encoder, staging);
+            self.jobs.in_flight.push_back(InFlight { job, readback, submitted, together: count });
             self.steps += 1;
         }
         self.gpu.check()
@@ -106,175 +127,69 @@ impl World {
         (steps & self.settings.solver.substeps & 1) as usize
     }
 
-    fn stages_of(&self, job: &Job) -> Vec<Stage> {
+    pub(super) fn stages_of(&self, job: &Job) -> Vec<Stage> {
         let features = self.plan.features;
-        match job.kind {
-            JobKind::Step if job.is_resumed => Stage::between(Stage::Clear..=Stage::Settle, features),
-            JobKind::Step => Stage::between(Stage::Hurt..=Stage::Settle, features),
+        let mut stages = match job.kind {
+            JobKind::Step => Stage::of_step(features, job.is_measured),
             JobKind::Sample => [
                 Stage::between(Stage::Clear..=Stage::Neighbours, features),
                 vec![Stage::Sample, Stage::Record],
             ]
             .concat(),
             JobKind::Mark => vec![Stage::Mark],
-        }
-    }
-
-    fn job_uniform(&self, job: &Job) -> layout::Job {
-        let settings = &self.settings;
-        let inverse_h = settings.step_hz * settings.solver.substeps as f32;
-        let shots = self.plan.shots.due_in(job.step);
-        layout::Job {
-            gravity: settings.gravity,
-            h: inverse_h.recip(),
-            dt: settings.step_hz.recip(),
-            inverse_h,
-            friction: settings.friction,
-            has_ground: settings.ground.into(),
-            // A joint takes two turns: one for velocities and one to project.
-            turns: if self.plan.colours == 1 { 2 } else { self.plan.colours },
-            sweeps: settings.solver.iterations,
-            step: job.step,
-            row_length: row_length(&self.gpu),
-            workgroups: self.plan.workgroups as u32,
-            cell_mask: self.buffers.cells as u32 - 1,
-            finest_cell: self.plan.finest_cell,
-            final_pools: self.buffers.final_pools,
-            since_mark: job.since_mark,
-            two: 2,
-            rule_count: (self.plan.script.rule_count + job.commands.rules.len()) as u32,
-            fired_words: self.plan.script.fired_words() as u32,
-            wakes_all: job.commands.wakes_all.into(),
-            most_groups: self.plan.groups as u32,
-            first_shot: shots.start as u32,
-            shot_count: shots.len() as u32,
-        }
-    }
-
-    /// Each stage as often as it runs, with the copy of the bodies that it reads.
-    fn dispatches(&self, job: &Job, stages: &[Stage]) -> Vec<(Stage, usize)> {
-        let repeated = |&stage: &Stage| {
-            let has_stepped = job.kind == JobKind::Step && stage > Stage::Substep;
-            let current = self.copy_after(job.step + u32::from(has_stepped));
-            let repeats = if stage == Stage::Substep { self.settings.solver.substeps as usize } else { 1 };
-            (0..repeats).map(move |repeat| (stage, (current + repeat) % 2))
         };
-        stages.iter().flat_map(repeated).collect()
-    }
-
-    fn record_pass(
-        &self,
-        encoder: &mut wgpu::CommandEncoder,
-        dispatches: &[(Stage, usize)],
-        timestamp_writes: Option<wgpu::ComputePassTimestampWrites<'_>>,
-    ) {
-        let mut pass =
-            encoder.begin_compute_pass(&wgpu::ComputePassDescriptor { label: None, timestamp_writes });
-        dispatches.iter().for_each(|&(stage, current)| self.kernels.record(&mut pass, stage, current));
+        stages.retain(|&stage| !job.is_resumed || stage >= Stage::Clear);
+        stages
     }
 
     fn submit(&mut self, job: Job) -> Result<()> {
-        let (gpu, mut encoder) = (self.gpu.clone(), self.gpu.encoder());
-        let staging =
-            self.record(&job, &mut Recorder { gpu: &gpu, encoder: &mut encoder, is_hosts: false })?;
-        self.jobs.in_flight.push_back((job, Readback::submit(&gpu, encoder, staging)));
+        let (gpu, mut encoder, submitted) = (self.gpu.clone(), self.gpu.encoder(), Instant::now());
+        let staging = self.record(&job, &mut Recorder::own(&gpu, &mut encoder))?;
+        let readback = Readback::submit(&gpu, encoder, staging);
+        self.jobs.in_flight.push_back(InFlight { job, readback, submitted, together: 1 });
         gpu.check()
     }
 
-    /// Returns the buffer that the job leaves its outcome in.
-    fn record(&mut self, job: &Job, recorder: &mut Recorder<'_>) -> Result<wgpu::Buffer> {
-        let staging = match self.jobs.spare_staging.pop() {
-            Some(spare) => spare,
-            None => Readback::staging(&self.gpu, (STATUS_BYTES + TALLY_BYTES + TIMESTAMP_BYTES) as u64)?,
-        };
-        recorder.write(&self.buffers.job, 0, &[self.job_uniform(job)])?;
-        for (first, rows) in job.commands.rows(&self.plan.script) {
-            recorder.write(&self.buffers.script, first, rows)?;
-        }
-        let stages = self.stages_of(job);
-        if job.kind == JobKind::Sample {
-            recorder.encoder.clear_buffer(&self.buffers.tally.raw, 0, None);
-        }
-        if job.kind == JobKind::Step && !job.is_resumed {
-            job.commands.overwrites.record(self, recorder.encoder)?;
-            self.record_shots(recorder.encoder, job.step);
-        }
-        if let Some(timer) = self.stage_timer.as_ref().filter(|_| job.is_timed) {
-            for (index, &stage) in stages.iter().enumerate() {
-                self.record_pass(
-                    recorder.encoder,
-                    &self.dispatches(job, &[stage]),
-                    Some(timer.around_pass(index)),
-                );
-            }
-            timer.copy_out(recorder.encoder, stages.len(), &staging, STATUS_BYTES + TALLY_BYTES);
-        } else {
-            let each = self.plan.total_lanes() * self.settings.solver.iterations as usize;
-            let at_once = (row_length(&self.gpu) as usize * LANES_PER_ROW_ENTRY / each).max(1);
-            for (index, dispatches) in self.dispatches(job, &stages).chunks(at_once).enumerate() {
-                if index > 0 {
-                    recorder.submit_so_far();
-                }
-                self.record_pass(recorder.encoder, dispatches, None);
-            }
-        }
-        let encoder = &mut *recorder.encoder;
-        encoder.copy_buffer_to_buffer(&self.buffers.status.raw, 0, &staging, 0, None);
-        if job.kind == JobKind::Sample {
-            encoder.copy_buffer_to_buffer(&self.buffers.tally.raw, 0, &staging, STATUS_BYTES as u64, None);
-        }
-        Ok(staging)
-    }
-
-    fn await_oldest(&mut self) -> Result<Option<(Job, Outcome)>> {
-        let Some((job, readback)) = self.jobs.in_flight.pop_front() else {
+    fn await_oldest(&mut self) -> Result<Option<(Job, JobResult)>> {
+        let Some(InFlight { job, readback, submitted, together }) = self.jobs.in_flight.pop_front() else {
             return Ok(None);
         };
-        let (outcome, staging) = readback.finish(&self.gpu, |bytes| {
-            let (status, rest) = bytes.split_at(STATUS_BYTES);
-            let (tally, timestamps) = rest.split_at(TALLY_BYTES);
-            Outcome {
-                status: bytemuck::pod_read_unaligned(status),
-                sample: (job.kind == JobKind::Sample)
-                    .then(|| Sample::of(&bytemuck::pod_read_unaligned(tally))),
-                timestamps: bytemuck::pod_collect_to_vec(timestamps),
-            }
-        })?;
+        let is_waited_for = !readback.is_ready(&self.gpu)?;
+        let (result, staging) = readback.finish(&self.gpu, |bytes| JobResult::read(&job, bytes))?;
+        if job.kind == JobKind::Step && result.status.full == 0 {
+            self.jobs.pacer.note(together, submitted, Instant::now(), is_waited_for);
+        }
         self.jobs.spare_staging.push(staging);
-        Ok(Some((job, outcome)))
+        Ok(Some((job, result)))
     }
 
     fn retire_oldest(&mut self) -> Result<()> {
-        let Some((job, outcome)) = self.await_oldest()? else {
+        let Some((job, result)) = self.await_oldest()? else {
             return Ok(());
         };
-        if outcome.status.unfinished > 0 {
-            return Err(Error::gpu(format!(
-                "{} cut a search short in step {}, as the lavapipe of Mesa 22 does after 65,535 loop \
-                 iterations: too many ragdolls are in one place for this driver",
-                self.gpu.info().name,
-                job.step
-            )));
+        if result.has_cut_loops {
+            return Err(self.gpu.cut_loops(&format!("step {}", job.step)));
         }
-        if self.buffers.grow(&self.gpu, &outcome.status) {
+        if self.buffers.grow(&self.gpu, &result.status) {
             self.kernels.bind(&self.gpu, &self.plan, &self.buffers);
         }
-        if outcome.status.full != 0 {
+        if result.status.full != 0 {
             return self.run_again(job);
         }
         if job.kind == JobKind::Step {
-            self.dropped_contacts += u64::from(outcome.status.dropped);
-            self.list_lengths.add(&outcome.status);
+            self.dropped_contacts += u64::from(result.status.dropped);
+            self.log.note_step(&result.status, job.commands.log_room);
+            self.list_lengths.add(&result.status);
             if let Some(ends) = &mut self.step_ends {
                 ends.push(Instant::now());
             }
         }
-        if let Some(sample) = outcome.sample {
-            self.add_sample(sample, job.step);
+        if let Some(tally) = &result.tally {
+            self.add_sample(Sample::of(tally), job.step);
         }
-        let stages = self.stages_of(&job);
-        if let Some(timer) = self.stage_timer.as_mut().filter(|_| job.is_timed) {
-            timer.add(&stages, &outcome.timestamps);
+        if job.is_timed {
+            let stages = self.stages_of(&job);
+            self.stage_timer.iter_mut().for_each(|timer| timer.add(&stages, &result.timestamps));
         }
         Ok(())
     }

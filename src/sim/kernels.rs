@@ -16,6 +16,7 @@ enum Each {
     Group,
     Lane,
     /// These take a dispatch for each page.
+    PageLane,
     AwakeLane,
     Ragdoll,
     Workgroup,
@@ -56,7 +57,7 @@ stages! {
     Hurt: "sim/direct/hurt", Ragdoll, features.damage;
     Direct: "sim/direct/direct", Ragdoll, features.directed;
     Tread: "sim/direct/tread", Ragdoll, features.animation && features.contacts.level;
-    Animate: "sim/animate/animate", AwakeLane, features.animation;
+    Animate: "sim/animate/animate", PageLane, features.animation;
     Clear: "sim/broad/clear", GridSlot, true;
     Bounds: "sim/broad/bounds", Lane, true;
     LinkLevels: "sim/broad/link_levels", Group, true;
@@ -67,18 +68,26 @@ stages! {
     Pairs: "sim/broad/pairs", AwakeLane, true;
     Manifolds: "sim/contacts/find_manifolds", AwakeLane, features.contacts.shapes;
     Statics: "sim/contacts/find_statics", AwakeLane, features.contacts.has_statics();
+    Measure: "sim/measure/measure", AwakeLane, true;
+    Record: "sim/measure/record", Ragdoll, true;
     Substep: "sim/solve/substep", AwakeLane, true;
     Guard: "sim/contacts/guard", AwakeLane, features.contacts.level;
     Settle: "sim/direct/settle", Ragdoll, features.settles();
     Mark: "sim/measure/mark", Lane, true;
     Sample: "sim/measure/sample", Lane, true;
-    Record: "sim/measure/record", Ragdoll, true;
 }
 
 impl Stage {
     /// The stages in a range that a world needs.
     pub(super) fn between(range: RangeInclusive<Self>, features: Features) -> Vec<Self> {
         Self::ALL.iter().copied().filter(|stage| range.contains(stage) && stage.is_needed(features)).collect()
+    }
+
+    /// Those of a step.
+    pub(super) fn of_step(features: Features, is_measured: bool) -> Vec<Self> {
+        let mut stages = Self::between(Self::Hurt..=Self::Settle, features);
+        stages.retain(|stage| is_measured || !matches!(stage, Self::Measure | Self::Record));
+        stages
     }
 
     pub(super) fn name(self) -> &'static str {
@@ -96,7 +105,7 @@ impl Stage {
             Each::Group => vec![fixed(plan.groups, 64)],
             Each::Lane => vec![fixed(plan.workgroups, 1)],
             Each::AwakeLane if plan.features.sleep => paged(&|page| Size::Counted(page.roster.raw.clone())),
-            Each::AwakeLane => paged(&|page| fixed(page.info.workgroups as usize, 1)),
+            Each::PageLane | Each::AwakeLane => paged(&|page| fixed(page.info.workgroups as usize, 1)),
             Each::Ragdoll => paged(&|page| fixed(page.info.ragdolls as usize, 64)),
             Each::Workgroup => paged(&|page| fixed(page.info.workgroups as usize, 64)),
             Each::Page => paged(&|_| fixed(1, 1)),
@@ -150,64 +159,70 @@ impl Kernels {
         }
     }
 
+    fn prepared(&self, stage: Stage) -> &(Stage, Arc<Kernel>, Vec<Dispatch>) {
+        self.0.iter().find(|prepared| prepared.0 == stage).expect("a job has only the stages that are needed")
+    }
+
+    /// A dispatch for each page, or one for all.
+    pub(super) fn dispatch_count(&self, stage: Stage) -> usize {
+        self.prepared(stage).2.len()
+    }
+
     /// `current` is the copy of the bodies to read.
-    pub(super) fn record(&self, pass: &mut wgpu::ComputePass<'_>, stage: Stage, current: usize) {
-        for (_, kernel, dispatches) in self.0.iter().filter(|prepared| prepared.0 == stage) {
-            pass.set_pipeline(&kernel.pipeline);
-            for dispatch in dispatches {
-                pass.set_bind_group(0, &dispatch.bindings[current], &[]);
-                match &dispatch.size {
-                    Size::Fixed([columns, rows]) => pass.dispatch_workgroups(*columns, *rows, 1),
-                    Size::Counted(buffer) => pass.dispatch_workgroups_indirect(buffer, 0),
-                }
-            }
+    pub(super) fn record(&self, pass: &mut wgpu::ComputePass<'_>, stage: Stage, page: usize, current: usize) {
+        let (_, kernel, dispatches) = self.prepared(stage);
+        pass.set_pipeline(&kernel.pipeline);
+        pass.set_bind_group(0, &dispatches[page].bindings[current], &[]);
+        match &dispatches[page].size {
+            Size::Fixed([columns, rows]) => pass.dispatch_workgroups(*columns, *rows, 1),
+            Size::Counted(buffer) => pass.dispatch_workgroups_indirect(buffer, 0),
         }
     }
 }
 
 #[cfg(test)]
 mod tests {
-    use std::collections::HashSet;
-
     use super::super::layout::STRUCTS;
-    use super::super::{overwrites, pose_buffer, query};
-    use super::{Features, Stage};
+    use super::super::{BonePose, constants_for, overwrites, pose_buffer, query};
+    use super::Stage;
+    use crate::gpu::layout::{assert_layouts, layout_of};
     use crate::gpu::shader::Source;
-    use naga::valid::{Capabilities, ValidationFlags, Validator};
+
+    fn modules() -> impl Iterator<Item = (&'static str, String)> {
+        let others = [overwrites::SHADER, pose_buffer::SHADER].into_iter().chain(query::SHADERS);
+        let shaders = Stage::ALL.iter().map(|stage| stage.shader()).chain(others);
+        shaders.map(|shader| (shader, Source::assemble(shader, &constants_for(shader)).text))
+    }
 
     #[test]
     fn shaders_are_valid_and_share_the_layouts_of_their_structs() {
-        let mut seen = HashSet::new();
-        let shaders =
-            Stage::ALL.iter().map(|stage| stage.shader()).chain([overwrites::SHADER, pose_buffer::SHADER]);
-        let stages = shaders.map(|shader| (shader, Features::default().constants(64)));
-        for (shader, constants) in
-            stages.chain(query::SHADERS.map(|path| (path, query::constants(64, true, true))))
-        {
-            let source = Source::assemble(shader, &constants);
-            let module = naga::front::wgsl::parse_str(&source.text)
-                .unwrap_or_else(|error| panic!("{}", error.emit_to_string(&source.text)));
-            let mut validator = Validator::new(ValidationFlags::all(), Capabilities::empty());
-            validator
-                .validate(&module)
-                .unwrap_or_else(|error| panic!("{}", error.emit_to_string(&source.text)));
-            for (_, declared) in module.types.iter() {
-                let naga::TypeInner::Struct { members, span } = &declared.inner else { continue };
-                let Some(&(name, size, fields)) =
-                    STRUCTS.iter().find(|known| Some(known.0) == declared.name.as_deref())
-                else {
-                    continue;
-                };
-                let in_shader: Vec<_> = members
-                    .iter()
-                    .map(|field| (field.name.as_deref().unwrap(), field.offset as usize))
-                    .collect();
-                let in_rust: Vec<_> =
-                    fields.iter().copied().filter(|field| !field.0.starts_with('_')).collect();
-                assert_eq!((in_shader, *span as usize), (in_rust, size), "{name}");
-                seen.insert(name);
+        let bone_pose = layout_of!(BonePose: position, scale, rotation, ragdoll, rig, body, asleep);
+        let modules = modules().map(|module| module.1).chain([BonePose::WGSL.into()]);
+        assert_layouts(modules, &[STRUCTS, &[bone_pose]].concat());
+    }
+
+    fn has_loop(module: &naga::Module, block: &naga::Block) -> bool {
+        block.iter().any(|statement| match statement {
+            naga::Statement::Loop { .. } => true,
+            naga::Statement::Block(inner) => has_loop(module, inner),
+            naga::Statement::If { accept, reject, .. } => {
+                has_loop(module, accept) || has_loop(module, reject)
             }
+            naga::Statement::Switch { cases, .. } => cases.iter().any(|case| has_loop(module, &case.body)),
+            naga::Statement::Call { function, .. } => has_loop(module, &module.functions[*function].body),
+            _ => false,
+        })
+    }
+
+    #[test]
+    fn every_kernel_with_a_loop_reports_one_that_is_cut_short() {
+        // Each has one loop: over the pages, and over a workgroup's lanes.
+        let bounded = [Stage::Clear.shader(), pose_buffer::SHADER];
+        for (shader, text) in modules().filter(|module| !bounded.contains(&module.0)) {
+            let module = naga::front::wgsl::parse_str(&text).unwrap();
+            let main = &text[text.find("fn main(").unwrap()..];
+            let reports = main[..main.find("\n}").unwrap()].contains("report_cut_loops();");
+            assert_eq!(reports, has_loop(&module, &module.entry_points[0].function.body), "{shader}");
         }
-        assert_eq!(seen, STRUCTS.iter().map(|known| known.0).collect());
     }
 }

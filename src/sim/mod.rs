@@ -20,14 +20,17 @@ mod operations;
 mod outcomes;
 mod overwrites;
 mod plan;
+mod planes;
 mod pose_buffer;
 mod posing;
 mod query;
+mod recording;
 #[cfg(feature = "window")]
 mod replay;
 mod room;
 mod script;
 mod settings;
+mod slices;
 mod slots;
 mod snapshot;
 mod solids;

@@ -1,4 +1,4 @@
-//! How each ragdoll has fared, from the records that every sample brings up to date on the GPU.
+//! How each ragdoll has fared, from the records that every step brings up to date on the GPU.
 
 use glam::DVec3;
 use serde::Serialize;
@@ -39,7 +39,7 @@ impl Measure {
     }
 }
 
-/// The largest error of one kind that a ragdoll has had in any sample.
+/// The largest error of one kind that a ragdoll has had after any step.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct Worst {
@@ -85,16 +85,20 @@ impl Flags {
     }
 }
 
-/// One ragdoll as the samples so far have seen it. Times are in seconds, and are those of samples.
+/// One ragdoll as it has been measured so far. Times are in seconds.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Outcome {
     /// Whose it is.
     pub ragdoll: RagdollId,
-    /// The clip that it was playing when it was last seen alive, or else first seen, and the time in that clip.
+    /// The clip that it was playing when it was last seen on its feet, or else first seen, and the time in that clip.
     pub clip: Option<(String, f32)>,
-    /// Since when its root has been limp, or freer than it began.
+    /// When its health ran out.
     pub died_at: Option<f64>,
+    /// Since when its root has been limp, or freer than it began, whether it died or not.
+    pub fell_at: Option<f64>,
+    /// Whether it has fallen from being powered or controlled, and is not dead.
+    pub knocked_down: bool,
     /// Since when no part of it has moved at 0.1 m/s.
     pub stopped_at: Option<f64>,
     /// Where its centre of mass was last seen, if it has been in the world.
@@ -105,12 +109,12 @@ pub struct Outcome {
     pub flags: Flags,
     /// Whether it was taken out, at the world's edge or because it was not finite.
     pub lost: bool,
-    /// The step of the last sample that it was in.
+    /// The last step after which it was in the world.
     pub(crate) last_seen: u32,
 }
 
 impl World {
-    /// Every ragdoll's outcome, in spawn order, as of the last [`World::sample`]. It waits for the steps in flight.
+    /// Every ragdoll's outcome, in spawn order, after the steps so far, which it waits for.
     pub fn outcomes(&mut self) -> Result<Vec<Outcome>> {
         let mut outcomes = Vec::new();
         self.visit_outcomes(|outcome| {
@@ -120,7 +124,7 @@ impl World {
         Ok(outcomes)
     }
 
-    /// The largest errors of one kind in any sample so far, worst first, and no two of one ragdoll.
+    /// The largest errors of one kind so far, worst first, and no two of one ragdoll.
     pub fn offenders(&mut self, measure: Measure, most: usize) -> Result<Vec<Worst>> {
         let value = |(_, record): &(usize, Record)| record.worst[measure as usize];
         let mut worst: Vec<(usize, Record)> = Vec::new();
@@ -150,6 +154,7 @@ impl World {
     }
 
     fn visit_records(&mut self, mut visit: impl FnMut(&Self, usize, Record) -> Result<()>) -> Result<()> {
+        self.sample()?;
         self.finish()?;
         let count = self.ragdoll_count();
         for first in (0..count).step_by(BATCH) {
@@ -181,9 +186,11 @@ impl World {
         let clips = &self.character(self.rigs_of(index).0).clips;
         let clip = (record.clip as usize).checked_sub(1).and_then(|clip| clips.get(clip));
         Outcome {
-            ragdoll: self.plan.id_in_step(index, self.steps),
+            ragdoll: self.plan.last_id_of(index),
             clip: clip.map(|clip| (clip.name.clone(), record.clip_time)),
-            died_at: time(record.died),
+            died_at: has(layout::DIED).then(|| self.seconds_at(record.died)),
+            fell_at: time(record.fell),
+            knocked_down: has(layout::KNOCKED_DOWN),
             stopped_at: time(record.stopped),
             place: has(layout::SEEN).then(|| self.plan.to_scene(record.centre)),
             worst: Measure::ALL.iter().filter_map(|&measure| self.worst_of(index, record, measure)).collect(),

@@ -7,10 +7,11 @@ use glam::{DVec3, IVec3, UVec4};
 
 use super::builder::{RigId, WorldBuilder};
 use super::clips::{ClipSet, reserve_host_poses};
-use super::features::{Features, Planes};
+use super::features::Features;
 use super::layout::{
     self, BOX_UNIT, GROUP_SIZE, NONE, POSITION_UNIT, Row, TEMPLATE_MASK, Template, WORLD_EDGE,
 };
+use super::planes::Planes;
 use super::query::Schedule;
 use super::room::check_lanes;
 use super::script::Script;
@@ -56,9 +57,8 @@ pub(super) struct PlacedRagdoll {
     pub(super) crowd: u32,
     /// The row of `clips` where the host's poses for it go.
     pub(super) host_poses: Option<u32>,
-    /// How many ragdolls have been removed from this slot, and the step that the present one came in.
+    /// How many ragdolls have been removed from this slot.
     pub(super) generation: u32,
-    pub(super) since_step: u32,
     pub(super) is_vacant: bool,
 }
 
@@ -153,7 +153,7 @@ impl Plan {
             let host_poses =
                 spawn.host_posed.then(|| reserve_host_poses(&mut clip_rows, rig_of(spawn.rig), spawn));
             let (rig, crowd, is_vacant) = (spawn.rig, spawn.crowd, spawn.is_spare);
-            PlacedRagdoll { rig, first_lane, crowd, host_poses, generation: 0, since_step: 0, is_vacant }
+            PlacedRagdoll { rig, first_lane, crowd, host_poses, generation: 0, is_vacant }
         };
         let body_counts = || builder.spawns.iter().map(|spawn| rig_of(spawn.rig).bodies.len());
         let whole_groups = body_counts().map(|bodies| bodies.div_ceil(GROUP_SIZE as usize)).sum();
@@ -231,15 +231,25 @@ impl Plan {
         firsts.flat_map(|&first| self.templates[first as usize].sweeps).max().unwrap_or(1)
     }
 
-    /// Room for all that can be logged: each lane's two joints breaking, in the living rig and the dead one;
-    /// each ragdoll's triggers, blocking and death; and each shot.
-    pub(super) fn log_capacity(&self) -> usize {
+    /// The most that one ragdoll can log: each lane's two joints breaking, in the living rig and the dead one; its
+    /// triggers; its blocking; and its death.
+    pub(super) fn most_logged(&self, ragdoll: PlacedRagdoll) -> usize {
         let features = self.features;
         let breaks = usize::from(features.breaks)
             * (1 + usize::from(features.control_joints))
             * (1 + usize::from(features.damage));
-        let each = self.script.triggers + usize::from(features.animation) + usize::from(features.damage);
-        breaks * self.total_lanes() + self.ragdolls.len() * each + self.shots.hits.len()
+        let whole = self.script.triggers + usize::from(features.animation) + usize::from(features.damage);
+        breaks * lane_count(&self.rig(ragdoll).rig) + whole
+    }
+
+    /// The same for one ragdoll in each slot.
+    pub(super) fn most_logged_by_all(&self) -> usize {
+        self.ragdolls.iter().map(|&ragdoll| self.most_logged(ragdoll)).sum()
+    }
+
+    /// Room for that and for each shot, and as much again where slots are used again.
+    pub(super) fn log_capacity(&self) -> usize {
+        self.most_logged_by_all() * (1 + usize::from(self.script.takes_spawns)) + self.shots.hits.len()
     }
 
     /// A place in the scene in fixed point, if it is in the world.

@@ -47,12 +47,14 @@ pub struct PoseBuffer {
     gpu: Gpu,
     kernel: Arc<Kernel>,
     poses: Buffer<BonePose>,
+    step: Buffer<u32>,
 }
 
 /// Poses on their way back from the GPU.
 pub struct PendingPoses {
     gpu: Gpu,
     readback: Option<Readback>,
+    step: Option<u32>,
 }
 
 impl PoseBuffer {
@@ -60,7 +62,8 @@ impl PoseBuffer {
     pub fn new(world: &World) -> Result<Self> {
         let gpu = world.gpu.clone();
         let kernel = gpu.kernel(SHADER, &layout::shared_constants())?;
-        Ok(Self { poses: Buffer::new(&gpu, "poses", world.plan.total_lanes())?, kernel, gpu })
+        let poses = Buffer::new(&gpu, "poses", world.plan.total_lanes())?;
+        Ok(Self { poses, step: Buffer::new(&gpu, "poses' step", 1)?, kernel, gpu })
     }
 
     /// It can be bound as storage or as vertices, and copied from.
@@ -68,8 +71,14 @@ impl PoseBuffer {
         &self.poses.raw
     }
 
+    /// One `u32`: the steps that the world had taken when the poses were filled in.
+    pub fn step_buffer(&self) -> &wgpu::Buffer {
+        &self.step.raw
+    }
+
     /// Records the work that fills it from the steps that come before `encoder`'s end. Positions count from `origin`,
-    /// such as the camera's place. In the rare step that outgrows the room for contacts, they are a few steps late.
+    /// such as the camera's place. In the rare step that outgrows the room for contacts, they are a few steps late,
+    /// which [`PoseBuffer::step_buffer`] and [`PendingPoses::step`] show.
     pub fn update(&self, world: &World, encoder: &mut wgpu::CommandEncoder, origin: DVec3) -> Result<()> {
         let (gpu, plan) = (&self.gpu, &world.plan);
         if !gpu.is_same(&world.gpu) || self.poses.len() != plan.total_lanes() {
@@ -79,12 +88,20 @@ impl PoseBuffer {
         let nearest = plan.to_fixed(plan.origin + (origin - plan.origin).clamp(-edge, edge));
         let nearest = nearest.ok_or_else(|| Error::input("the origin of the poses is not finite"))?;
         let beyond = (origin - plan.to_scene(nearest)).as_vec3();
-        let viewpoint =
-            Viewpoint { nearest, row_length: row_length(gpu), beyond, lanes: self.poses.len() as u32 };
+        let viewpoint = Viewpoint {
+            nearest,
+            row_length: row_length(gpu),
+            beyond,
+            lanes: self.poses.len() as u32,
+            steps: world.steps,
+            substeps: world.settings.solver.substeps,
+            ..Viewpoint::zeroed()
+        };
         let viewpoint = Buffer::with(gpu, "viewpoint", &[viewpoint])?;
         let bindings = self.kernel.bind(gpu, |name| match name {
             "viewpoint" => &viewpoint.raw,
             "poses" => &self.poses.raw,
+            "posed_step" => &self.step.raw,
             _ => world.solver_buffer(name, 0),
         });
         self.kernel.dispatch(encoder, &bindings, fold(gpu, plan.ragdolls.len().div_ceil(64) as u32));
@@ -95,11 +112,13 @@ impl PoseBuffer {
     pub fn read(&self, world: &World, origin: DVec3) -> Result<PendingPoses> {
         let mut encoder = self.gpu.encoder();
         self.update(world, &mut encoder, origin)?;
-        let staging = Readback::staging(&self.gpu, self.poses.raw.size())?;
-        encoder.copy_buffer_to_buffer(&self.poses.raw, 0, &staging, 0, None);
+        let staging = Readback::staging(&self.gpu, self.step.raw.size() + self.poses.raw.size())?;
+        encoder.copy_buffer_to_buffer(&self.step.raw, 0, &staging, 0, None);
+        encoder.copy_buffer_to_buffer(&self.poses.raw, 0, &staging, self.step.raw.size(), None);
         Ok(PendingPoses {
             gpu: self.gpu.clone(),
             readback: Some(Readback::submit(&self.gpu, encoder, staging)),
+            step: None,
         })
     }
 }
@@ -116,7 +135,17 @@ impl PendingPoses {
     /// Waits for the poses.
     pub fn take(&mut self) -> Result<Vec<BonePose>> {
         let readback = self.readback.take().ok_or_else(|| Error::input("the poses were taken already"))?;
-        readback.finish(&self.gpu, bytemuck::pod_collect_to_vec).map(|(poses, _)| poses)
+        let read = |bytes: &[u8]| {
+            let (step, poses) = bytes.split_at(size_of::<u32>());
+            self.step = Some(bytemuck::pod_read_unaligned(step));
+            bytemuck::pod_collect_to_vec(poses)
+        };
+        readback.finish(&self.gpu, read).map(|(poses, _)| poses)
+    }
+
+    /// The steps that the world had taken, once the poses have been taken. That can be a few less than were asked for.
+    pub fn step(&self) -> Option<u32> {
+        self.step
     }
 }
 

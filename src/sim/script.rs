@@ -13,8 +13,8 @@ use super::templates::joint_lanes;
 use crate::io::{Error, Result};
 use crate::rig::SpringKind;
 
-pub(super) const RULE_ROWS: usize = size_of::<Rule>() / size_of::<Row>();
-const ACTION_ROWS: usize = size_of::<layout::Action>() / size_of::<Row>();
+pub(super) const RULE_ROWS: usize = layout::RULE_ROWS as usize;
+const ACTION_ROWS: usize = layout::ACTION_ROWS as usize;
 /// The room for one step's commands: rules, and rows of actions besides a row of ids for each ragdoll.
 pub(super) const COMMAND_RULES: usize = 1024;
 const COMMAND_ROWS: usize = 20 * COMMAND_RULES;
@@ -23,7 +23,7 @@ const COMMAND_ROWS: usize = 20 * COMMAND_RULES;
 #[derive(Default)]
 pub(super) struct Script {
     pub(super) rows: Vec<Row>,
-    pub(super) rule_count: usize,
+    pub(super) rules: Vec<Rule>,
     /// The first row of the room for commands' data, if the world takes commands.
     pub(super) command_data: Option<usize>,
     /// The row after that room. What follows is kept for one step's removals.
@@ -41,11 +41,20 @@ impl Script {
         let (takes_commands, takes_spawns) = (builder.takes_commands, builder.takes_spawns);
         let command_rules =
             usize::from(takes_commands) * COMMAND_RULES + usize::from(takes_spawns) * plan.rigs.len();
-        let data_start = (builder.events.len() * plan.rigs.len() + command_rules) * RULE_ROWS;
-        let mut compiler =
-            Compiler { plan, settings: &builder.settings, data_start, rules: Vec::new(), data: Vec::new() };
+        let mut compiler = Compiler {
+            plan,
+            settings: &builder.settings,
+            data_start: 0,
+            rules: Vec::new(),
+            data: Vec::new(),
+        };
         for (index, event) in (0..).zip(&builder.events) {
             compiler.add(event, index).map_err(|error| error.at(format!("event {index}")))?;
+        }
+        let data_start = (compiler.rules.len() + command_rules) * RULE_ROWS;
+        for rule in &mut compiler.rules {
+            rule.first_action += data_start as u32;
+            rule.first_id = rule.first_id.saturating_add(data_start as u32);
         }
         let mut rows: Vec<Row> = bytemuck::pod_collect_to_vec(&compiler.rules);
         rows.resize(data_start, Row::default());
@@ -64,7 +73,7 @@ impl Script {
         let triggers = builder.events.iter().filter(|event| event.trigger != Trigger::Time).count();
         Ok(Self {
             rows,
-            rule_count: compiler.rules.len(),
+            rules: compiler.rules,
             command_data,
             triggers,
             command_end,

@@ -35,11 +35,10 @@ impl Plan {
         RagdollId(index as u32, self.ragdolls[index].generation)
     }
 
-    /// Who had a slot in a step. All who had it before its present ragdoll share one stale id.
-    pub(super) fn id_in_step(&self, index: usize, step: u32) -> RagdollId {
+    /// Whoever has a slot, or else had it last.
+    pub(super) fn last_id_of(&self, index: usize) -> RagdollId {
         let ragdoll = self.ragdolls[index];
-        let is_gone = ragdoll.is_vacant || step < ragdoll.since_step;
-        RagdollId(index as u32, ragdoll.generation.wrapping_sub(is_gone.into()))
+        RagdollId(index as u32, ragdoll.generation.wrapping_sub(ragdoll.is_vacant.into()))
     }
 
     pub(super) fn placed(&self, id: RagdollId) -> Result<PlacedRagdoll> {
@@ -63,7 +62,7 @@ impl Plan {
 }
 
 impl World {
-    /// Adds a ragdoll at the start of the next step, without waiting for the GPU. It takes a slot that
+    /// Adds a ragdoll at the start of the next step. It waits for the GPU only to empty a log that is nearly full. It takes a slot that
     /// [`WorldBuilder::reserve`] made for its rig, or that [`World::remove`] freed before the last step.
     ///
     /// Events apply to it, but for those whose time has come already and those that list ragdolls.
@@ -84,10 +83,11 @@ impl World {
             ))
         })?;
         let index = vacancy.2 as usize;
+        self.make_room_in_log(self.plan.most_logged(self.plan.ragdolls[index]))?;
         self.fill_slot(index, &spawn)?;
         self.vacancies.remove(&vacancy);
         let ragdoll = &mut self.plan.ragdolls[index];
-        (ragdoll.is_vacant, ragdoll.since_step, ragdoll.crowd) = (false, self.steps, spawn.crowd);
+        (ragdoll.is_vacant, ragdoll.crowd) = (false, spawn.crowd);
         Ok(self.plan.id_of(index))
     }
 

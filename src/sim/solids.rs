@@ -33,7 +33,7 @@ pub(super) struct ContactFeatures {
     /// Some collider or piece of the level has a material or a filter of its own.
     surfaces: bool,
     /// Some rig is a lone body, which may be a projectile.
-    swept: bool,
+    pub(super) swept: bool,
 }
 
 impl ContactFeatures {
@@ -68,11 +68,11 @@ impl ContactFeatures {
         1 + self.most_statics() * self.static_slots()
     }
 
-    fn most_statics(self) -> u32 {
+    pub(super) fn most_statics(self) -> u32 {
         if self.shapes { SHAPE_STATICS } else { CAPSULE_STATICS }
     }
 
-    fn static_slots(self) -> u32 {
+    pub(super) fn static_slots(self) -> u32 {
         2 + u32::from(self.shapes || self.surfaces)
     }
 

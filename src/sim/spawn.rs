@@ -147,8 +147,7 @@ impl Spawn {
         if !Pose::new(Vec3::ZERO, self.rotation).is_valid() {
             return Err(Error::input("its rotation is not a unit quaternion"));
         }
-        check_range("scale", self.scale, 1e-3..=1e3)?;
-        check_range("the length of its largest body", self.scale * longest, 0.0..=2.0 * LONGEST_REACH)?;
+        check_scale(self.scale, longest)?;
         check_range("strength", self.strength, FACTOR)?;
         check_range("gravity_factor", self.gravity_factor, -1e3..=1e3)?;
         check_range("weight_scale", self.weight_scale, 1e-6..=1e6)?;
@@ -182,4 +181,10 @@ pub(super) fn check_pose(rig: &Rig, pose: &[Pose]) -> Result<()> {
         )));
     }
     Ok(())
+}
+
+/// `longest` is the rig's [`longest_body`].
+pub(super) fn check_scale(scale: f32, longest: f32) -> Result<()> {
+    check_range("scale", scale, 1e-3..=1e3)?;
+    check_range("the length of its largest body", scale * longest, 0.0..=2.0 * LONGEST_REACH)
 }

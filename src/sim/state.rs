@@ -8,7 +8,7 @@ use super::builder::{RagdollId, RigId};
 use super::event::Mode;
 use super::layout::{
     ASLEEP, Body, CONTROLLED, FAULTS, LED, LEFT_WORLD, LIVE, NOT_FINITE, PLANE_SPIN, PLANE_VELOCITY, POWERED,
-    Ragdoll, Slot, TEMPLATE_MASK,
+    Ragdoll, Slot, TEMPLATE_MASK, fault_of, with_fault,
 };
 use super::plan::PlacedRagdoll;
 use super::posing::Shown;
@@ -128,11 +128,15 @@ impl World {
 
     /// Runs of workgroups that cover the world, each within one page.
     pub(super) fn batches(&self) -> Vec<Range<usize>> {
+        self.batches_of(UPLOAD_WORKGROUPS)
+    }
+
+    pub(super) fn batches_of(&self, most: usize) -> Vec<Range<usize>> {
         let pages = self.buffers.pages.iter().map(|page| page.info);
         let runs = pages.flat_map(|page| {
             let end = (page.first_workgroup + page.workgroups) as usize;
-            let starts = (page.first_workgroup as usize..end).step_by(UPLOAD_WORKGROUPS);
-            starts.map(move |start| start..end.min(start + UPLOAD_WORKGROUPS))
+            let starts = (page.first_workgroup as usize..end).step_by(most);
+            starts.map(move |start| start..end.min(start + most))
         });
         runs.collect()
     }
@@ -168,7 +172,7 @@ impl World {
         let rotation = state.rotation.normalize();
         let centre = state.position + (rotation * frame.position * body.scale).as_dvec3();
         if !(centre.is_finite() && state.velocity.is_finite() && state.spin.is_finite()) {
-            body.info |= NOT_FINITE;
+            body.info = with_fault(body.info, NOT_FINITE);
         } else if let Some(position) = self.plan.to_fixed(centre) {
             body.position = position;
             body.rotation = (rotation * frame.rotation).normalize();
@@ -176,7 +180,7 @@ impl World {
             block.slots[self.plan.slot(lane, PLANE_VELOCITY)].value = state.velocity;
             block.slots[self.plan.slot(lane, PLANE_SPIN)].value = state.spin;
         } else {
-            body.info |= LEFT_WORLD;
+            body.info = with_fault(body.info, LEFT_WORLD | fault_of(body.info));
         }
     }
 
@@ -187,10 +191,12 @@ impl World {
         let bodies = &block.bodies[first..first + frames.len()];
         let info = bodies.iter().fold(0, |all, body| all | body.info);
         if info & (LIVE | FAULTS) != LIVE {
-            let loss = [(NOT_FINITE, Loss::NotFinite), (LEFT_WORLD, Loss::LeftWorld)]
-                .into_iter()
-                .find(|(bit, _)| info & bit != 0);
-            return RagdollState { loss: loss.map(|(_, loss)| loss), ..RagdollState::default() };
+            let loss = match bodies.iter().fold(0, |all, body| all | fault_of(body.info)) {
+                0 => None,
+                NOT_FINITE => Some(Loss::NotFinite),
+                _ => Some(Loss::LeftWorld),
+            };
+            return RagdollState { loss, ..RagdollState::default() };
         }
         let state = |(lane, (body, frame)): (usize, (&Body, &Pose))| {
             let bone = Pose::new(Vec3::ZERO, body.rotation) * frame.inverse();

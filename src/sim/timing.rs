@@ -9,7 +9,7 @@ use crate::io::Result;
 const TIMESTAMPS: usize = 2 * Stage::ALL.len();
 pub(super) const TIMESTAMP_BYTES: usize = TIMESTAMPS * size_of::<u64>();
 
-/// Timestamps round a pass for each stage.
+/// Timestamps round the passes of each stage.
 pub(super) struct StageTimer {
     queries: wgpu::QuerySet,
     resolved: wgpu::Buffer,
@@ -19,12 +19,17 @@ pub(super) struct StageTimer {
 }
 
 impl StageTimer {
-    pub(super) fn around_pass(&self, pass: usize) -> wgpu::ComputePassTimestampWrites<'_> {
-        wgpu::ComputePassTimestampWrites {
+    /// For a pass that may begin and may end the stage of this place in a job.
+    pub(super) fn around(
+        &self,
+        place: usize,
+        [begins, ends]: [bool; 2],
+    ) -> Option<wgpu::ComputePassTimestampWrites<'_>> {
+        (begins || ends).then(|| wgpu::ComputePassTimestampWrites {
             query_set: &self.queries,
-            beginning_of_pass_write_index: Some(2 * pass as u32),
-            end_of_pass_write_index: Some(2 * pass as u32 + 1),
-        }
+            beginning_of_pass_write_index: begins.then_some(2 * place as u32),
+            end_of_pass_write_index: ends.then_some(2 * place as u32 + 1),
+        })
     }
 
     pub(super) fn copy_out(

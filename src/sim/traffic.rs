@@ -65,7 +65,7 @@ impl World {
             };
             Some((stage.name(), read + written))
         };
-        let stages = Stage::between(Stage::Hurt..=Stage::Settle, self.plan.features);
+        let stages = Stage::of_step(self.plan.features, false);
         Some(Traffic {
             pairs: mean(sums.pairs),
             stage_bytes: stages.into_iter().map(moved).collect::<Option<_>>()?,

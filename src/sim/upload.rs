@@ -7,7 +7,8 @@ use glam::{Quat, Vec3};
 
 use super::joint_templates::bits;
 use super::layout::{
-    self, Body, NONE, PLANE_SPIN, PLANE_VELOCITY, Playback, Ragdoll, SPLIT_SHIFT, Slot, Template,
+    self, Body, CONTROLLED, NONE, PLANE_SPIN, PLANE_VELOCITY, POWERED, Playback, Ragdoll, SPLIT_SHIFT, Slot,
+    Template,
 };
 use super::plan::PlacedRagdoll;
 use super::script::mode_bits;
@@ -56,7 +57,8 @@ impl World {
     pub(super) fn pack(&self, block: &mut Block, ragdoll: PlacedRagdoll, spawn: &Spawn) -> Result<Ragdoll> {
         self.pack_lanes(block, ragdoll, spawn)?;
         self.pack_pose(block, ragdoll, spawn)?;
-        self.pack_ragdoll(ragdoll, spawn)
+        let first_mode = block.bodies[ragdoll.first_lane - block.first_lane].info & (POWERED | CONTROLLED);
+        Ok(Ragdoll { first_mode, ..self.pack_ragdoll(ragdoll, spawn)? })
     }
 
     fn pack_lanes(&self, block: &mut Block, ragdoll: PlacedRagdoll, spawn: &Spawn) -> Result<()> {
@@ -86,8 +88,8 @@ impl World {
             if mode(template) != layout::CONTROLLED {
                 body.inverse_mass = template.inverse_mass / (weight * spawn.scale.powi(3));
             }
-            if self.plan.features.traits {
-                block.slots[self.plan.slot(lane, self.plan.planes.traits)].value =
+            if let Some(traits) = self.plan.planes.traits {
+                block.slots[self.plan.slot(lane, traits)].value =
                     Vec3::new(spawn.gravity_factor, spawn.stiffness_factor, weight);
             }
         }
@@ -111,19 +113,23 @@ impl World {
                 spin: spawn.spin,
             };
             self.place_body(block, ragdoll.first_lane + index, frame, state);
-            if self.plan.features.control_joints {
-                self.fix_target(block, ragdoll.first_lane + index - block.first_lane);
-            }
+            let lane = ragdoll.first_lane + index - block.first_lane;
+            let stand_in = Body { velocity: Vec3::ZERO, spin: Vec3::ZERO, ..block.bodies[lane] };
+            self.store_target(block, lane, stand_in);
         }
         Ok(())
     }
 
-    /// Puts the parent of a lane's control joint where its body is, as `store_target` does.
-    fn fix_target(&self, block: &mut Block, lane: usize) {
-        let Body { position, rotation, .. } = block.bodies[lane];
-        let words = position.as_uvec3().to_array().map(|word| Slot { value: Vec3::ZERO, word });
-        let slots = [Slot { value: rotation.xyz(), word: rotation.w.to_bits() }].into_iter().chain(words);
-        for (plane, slot) in (self.plan.planes.target..).zip(slots) {
+    /// Sets the parent of a lane's control joint, if the world has those, as the shaders' `store_target` does.
+    pub(super) fn store_target(&self, block: &mut Block, lane: usize, stand_in: Body) {
+        let [x, y, z] = stand_in.position.as_uvec3().to_array();
+        let slots = [
+            Slot::of_rotation(stand_in.rotation),
+            Slot { value: stand_in.velocity, word: x },
+            Slot { value: stand_in.spin, word: y },
+            Slot { value: Vec3::ZERO, word: z },
+        ];
+        for (plane, slot) in self.plan.planes.target.into_iter().flat_map(|first| first..).zip(slots) {
             block.slots[self.plan.slot(lane, plane)] = slot;
         }
     }
@@ -152,6 +158,7 @@ impl World {
             first_lane: ragdoll.first_lane as u32,
             rig: spawn.rig.0,
             crowd: spawn.crowd,
+            generation: ragdoll.generation,
             mass_factor: spawn.weight(&placed.rig) * spawn.scale.powi(3),
             rigidity: spawn.rigidity,
             health: spawn.health.unwrap_or(f32::MAX),

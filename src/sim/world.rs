@@ -12,6 +12,7 @@ use super::figures::{Figures, Moment, Sample};
 use super::jobs::{JobKind, Jobs};
 use super::kernels::Kernels;
 use super::layout::LIVE;
+use super::log::Log;
 use super::plan::Plan;
 use super::query::{Gun, Parts, Searcher};
 use super::settings::WorldSettings;
@@ -24,8 +25,6 @@ use crate::io::Result;
 use crate::level::Level;
 use crate::rig::Rig;
 
-/// Errors are sampled after every so many steps.
-const SAMPLE_EVERY: u32 = 6;
 /// The end speed is measured over this many seconds.
 const SPEED_WINDOW: f32 = 0.1;
 
@@ -48,8 +47,9 @@ pub struct World {
     pub(super) steps: u32,
     pub(super) marked_step: u32,
     pub(super) dropped_contacts: u64,
-    /// Those in the entries that were taken from the log.
-    pub(super) deaths_taken: u64,
+    pub(super) log: Log,
+    /// Whether each step measures errors.
+    pub(super) is_measuring: bool,
     pub(super) vacancies: Vacancies,
     /// Why it will not go on exactly from the snapshot that it was built from.
     pub(crate) resume_warnings: Vec<String>,
@@ -79,12 +79,13 @@ impl World {
             kernels: Kernels::new(gpu, &plan, &buffers)?,
             vacancies: plan.vacancies(),
             resume_warnings: Vec::new(),
-            deaths_taken: 0,
+            log: Log::new(&plan),
+            is_measuring: true,
+            jobs: Jobs::new(&plan, builder.settings.solver),
             gpu: gpu.clone(),
             settings: builder.settings.clone(),
             plan,
             buffers,
-            jobs: Jobs::default(),
             searcher: None,
             gun: None,
             parts: OnceLock::new(),
@@ -129,7 +130,13 @@ impl World {
         Ok(())
     }
 
-    /// Measures the errors of the present state on the GPU, for [`World::figures`].
+    /// Whether each step measures errors and brings the outcomes up to date, as it does at first. Without that it is a few
+    /// percent quicker, and the figures cover only the states that [`World::sample`] was called on.
+    pub fn set_measuring(&mut self, is_on: bool) {
+        self.is_measuring = is_on;
+    }
+
+    /// Measures the present state on the GPU, which would otherwise be done at the start of the next step.
     pub fn sample(&mut self) -> Result<()> {
         self.enqueue(JobKind::Sample)
     }
@@ -140,15 +147,14 @@ impl World {
         self.enqueue(JobKind::Mark)
     }
 
-    /// Takes a last sample, waits for it, and returns the figures of all samples so far.
+    /// Takes a last sample, waits for it, and returns the figures of the run so far.
     pub fn figures(&mut self) -> Result<Figures> {
         self.sample()?;
         self.finish()?;
-        let deaths = self.deaths()?;
-        Ok(self.figures_so_far(deaths))
+        Ok(self.figures_so_far())
     }
 
-    /// Steps for a time, sampling every 6th step and measuring the end speed over the last 0.1 s.
+    /// Steps for a time, measuring the end speed over the last 0.1 s.
     pub fn run(&mut self, seconds: f32) -> Result<Figures> {
         let last = self.steps.saturating_add(self.settings.steps_in(seconds));
         while self.steps < last {
@@ -163,11 +169,8 @@ impl World {
         self.steps + self.settings.steps_in(SPEED_WINDOW)
     }
 
-    /// Takes the sample and the mark that are due now in a run that ends after step `last`.
+    /// Takes the mark if it is due now, in a run that ends after step `last`.
     pub(crate) fn measure_on_the_way_to(&mut self, last: u32) -> Result<()> {
-        if self.steps > 0 && self.steps.is_multiple_of(SAMPLE_EVERY) {
-            self.sample()?;
-        }
         if self.soonest_end() == last {
             self.mark()?;
         }

@@ -2,7 +2,7 @@
 // a controlled body's velocity, a joint's motor, a control joint's parent. One invocation is one lane.
 #import common/vector
 #import sim/own
-#import sim/roster
+#import sim/cut_loops
 #import sim/stall
 #import sim/animate/skeleton
 
@@ -18,6 +18,18 @@ const FASTEST_TURN = 60.0;
 
 // Each body's animated rotation in the world.
 var<workgroup> goal_rotations: array<vec4f, LANES>;
+var<workgroup> awake_lanes: atomic<u32>;
+
+fn is_anyone_awake(lane: u32, is_awake: bool) -> bool {
+    if lane == 0u {
+        atomicStore(&awake_lanes, 0u);
+    }
+    workgroupBarrier();
+    if is_awake {
+        atomicStore(&awake_lanes, 1u);
+    }
+    return workgroupUniformLoad(&awake_lanes) != 0u;
+}
 
 // The spin whose first-order substeps turn `start` into `end` in one step.
 fn spin_between(start: vec4f, end: vec4f) -> vec3f {
@@ -75,8 +87,9 @@ fn aim_motor(index: u32, lane: u32, base: u32, kind: u32, was_on: bool, strength
 
 @compute @workgroup_size(LANES)
 fn main(@builtin(workgroup_id) id: vec3u, @builtin(local_invocation_index) lane: u32) {
-    let workgroup = awake_workgroup(id);
-    if stalled() || workgroup == NONE {
+    // Not by the roster, which does not yet have those whom this step's events have woken or brought in.
+    let workgroup = workgroup_index(id);
+    if stalled() || workgroup >= page.workgroups {
         return;
     }
     let index = (page.first_workgroup + workgroup) * LANES + lane;
@@ -84,6 +97,9 @@ fn main(@builtin(workgroup_id) id: vec3u, @builtin(local_invocation_index) lane:
     var body = bodies[index];
     let kind = template_of(body.info);
     let is_awake = (body.info & (LIVE | ASLEEP)) == LIVE;
+    if SLEEP && !is_anyone_awake(lane, is_awake) {
+        return;
+    }
     let ragdoll = ragdolls[select(0u, owners[index], is_awake)];
     let is_body = is_awake && templates[kind].index < templates[kind].body_count;
     let bone = animated_bone(ragdoll, kind, lane, is_body);
@@ -125,4 +141,5 @@ fn main(@builtin(workgroup_id) id: vec3u, @builtin(local_invocation_index) lane:
         flags = with_bits(flags, MOTOR_ON, aim_motor(index, lane, base, kind, has(flags, MOTOR_ON), ragdoll.strength));
         own[slot(base, PLANE_TRAITS)].word = with_bits(flags, TIED_TO_BONE, is_tied) & ~(START_FROM_BIND | START_FROM_NEXT);
     }
+    report_cut_loops();
 }

@@ -43,11 +43,6 @@ fn candidates(probe: vec3u, key: u32, info: u32, first_of_ragdoll: u32) -> u32 {
     return mask;
 }
 
-// Bodies that only follow their animation pass through each other.
-fn can_collide(info: u32, other_info: u32) -> bool {
-    return has(info & other_info, SOLID) && !has(info & other_info, CONTROLLED);
-}
-
 // A bit for each of `count` neighbours, from `first` on, whose box meets the body's.
 fn neighbours_met(probe: vec3u, first: u32, count: u32) -> u32 {
     var mask = 0u;

@@ -97,8 +97,9 @@ fn main(@builtin(workgroup_id) id: vec3u, @builtin(local_invocation_index) lane:
     }
     workgroupBarrier();
 
-    let is_sound = is_finite(sum_of(body.velocity + body.spin + body.rotation.xyz) + body.rotation.w);
-    let own_fault = (body.info & FAULTS) | select(NOT_FINITE, 0u, is_sound);
+    let is_finite = is_sound(body.velocity) && is_sound(body.spin) && is_sound(body.rotation.xyz)
+        && is_sound(body.rotation.www);
+    let own_fault = fault_of(body.info) | select(NOT_FINITE, 0u, is_finite);
     if is_live && own_fault != 0u {
         atomicOr(&faults[lane - place], own_fault);
     }
@@ -109,7 +110,7 @@ fn main(@builtin(workgroup_id) id: vec3u, @builtin(local_invocation_index) lane:
 
     let fault = atomicLoad(&faults[lane - place]);
     if is_live && fault != 0u {
-        bodies[index].info = (body.info & ~LIVE) | fault;
+        bodies[index].info = with_fault(body.info & ~LIVE, fault);
     }
     let is_filed = is_live && fault == 0u && place < body_count;
     let rest_size = templates[kind].rig_size * body.scale;
@@ -144,4 +145,5 @@ fn main(@builtin(workgroup_id) id: vec3u, @builtin(local_invocation_index) lane:
             file_group(group, index, lane, count, rest_size, select(0u, SLEEPING, has(body.info, ASLEEP)));
         }
     }
+    report_cut_loops();
 }

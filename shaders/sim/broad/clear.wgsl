@@ -19,6 +19,7 @@ fn main(@builtin(workgroup_id) id: vec3u, @builtin(local_invocation_index) lane:
         atomicOr(&status.full, HALTED);
         return;
     }
+    atomicStore(&status.step, job.step);
     atomicStore(&status.groups, 0u);
     atomicStore(&group_dispatch.x, 0u);
     atomicStore(&group_dispatch.y, 0u);

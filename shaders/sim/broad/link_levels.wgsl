@@ -26,5 +26,5 @@ fn main(@builtin(workgroup_id) id: vec3u, @builtin(local_invocation_index) lane:
     for (var above = atomicLoad(&status.levels) & (~1u << group.level); above != 0u; above &= above - 1u) {
         search_level(group.low, group.high, firstTrailingBit(above));
     }
-    report_unfinished_search();
+    report_cut_loops();
 }

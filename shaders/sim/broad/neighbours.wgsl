@@ -71,6 +71,7 @@ fn main(@builtin(workgroup_id) id: vec3u, @builtin(local_invocation_index) lane:
     }
     if ISOLATION && groups[me].level == NO_LEVEL {
         list_own_bodies(me);
+        report_cut_loops();
         return;
     }
     loop {
@@ -96,5 +97,5 @@ fn main(@builtin(workgroup_id) id: vec3u, @builtin(local_invocation_index) lane:
         shell_sort();
     }
     neighbours[me].sides = vec3u(first, first + room, 0u);
-    report_unfinished_search();
+    report_cut_loops();
 }

@@ -6,6 +6,7 @@
 #import sim/status
 #import sim/broad/body_search
 #import sim/contacts/solid
+#import sim/measure/kept_observation
 
 var<storage, read> bodies: array<Body>;
 var<storage, read> templates: array<Template>;
@@ -22,8 +23,6 @@ var<workgroup> workgroup_first: u32;
 var<private> index: u32;
 var<private> base: u32;
 var<private> me: Body;
-var<private> my_capsule: Capsule;
-var<private> my_tip_speed: f32;
 var<private> cache: array<u32, CACHED>;
 var<private> found: u32;
 var<private> first: u32;
@@ -31,16 +30,15 @@ var<private> room: u32;
 // The first pair of the old list that the merge has not passed, or NONE.
 var<private> old: u32;
 
-// Both bodies run this on the same numbers in the same order, so both or neither list the pair.
-fn may_touch(other: Body, is_lower: bool) -> bool {
-    let theirs = capsule_of(other, templates[template_of(other.info)].shape);
-    let a = select_capsule(theirs, my_capsule, is_lower);
-    let b = select_capsule(my_capsule, theirs, is_lower);
-    let apart = offset(select(other.position, me.position, is_lower), select(me.position, other.position, is_lower));
-    let speeds = vec2f(my_tip_speed, tip_speed(other, templates[template_of(other.info)].shape));
-    let tips = max(speeds.x, speeds.y) + min(speeds.x, speeds.y);
-    let is_near = capsule_gap(a, b, apart) < MARGIN + job.dt * (length(me.velocity - other.velocity) + tips);
-    return is_near && filters_meet(filter_of(me), filter_of(other));
+// The gap between the capsules round two bodies, and how much of it may close in the step. Both bodies run this on the
+// same numbers in the same order, so both or neither list the pair.
+fn gap_and_reach(first: Body, first_shape: Shape, second: Body, second_shape: Shape) -> vec2f {
+    let apart = offset(first.position, second.position);
+    let tips = tip_speed(first, first_shape) + tip_speed(second, second_shape);
+    return vec2f(
+        capsule_gap(capsule_of(first, first_shape), capsule_of(second, second_shape), apart),
+        MARGIN + job.dt * (length(first.velocity - second.velocity) + tips),
+    );
 }
 
 // Both lists are sorted by partner, so one merge finds each old impulse.
@@ -65,10 +63,24 @@ fn write_pair(place: u32, partner: u32) {
 
 fn visit_body(other: u32) {
     let body = bodies[other];
-    // A controlled body wakes a sleeper if it moves, and is not to give way to one.
-    let is_idle = has(me.info, CONTROLLED) && has(body.info, ASLEEP);
-    if !can_collide(me.info, body.info) || is_idle || !may_touch(body, index < other) {
+    let mine = templates[template_of(me.info)].shape;
+    let theirs = templates[template_of(body.info)].shape;
+    let is_first = index < other;
+    let near = gap_and_reach(
+        select_body(body, me, is_first),
+        select_shape(theirs, mine, is_first),
+        select_body(me, body, is_first),
+        select_shape(mine, theirs, is_first),
+    );
+    if near.x >= near.y || !can_meet(me, body) {
         return;
+    }
+    // Other shapes are listed even if they are not solved, for `find_manifolds` to measure.
+    if is_one_capsule(mine) && is_one_capsule(theirs) {
+        note_capsules(me, body, near.x);
+        if !solves_contact(me, body) {
+            return;
+        }
     }
     if found < room {
         write_pair(found, other);
@@ -88,8 +100,6 @@ fn main(@builtin(workgroup_id) id: vec3u, @builtin(local_invocation_index) lane:
     base = own_base(workgroup, lane);
     index = (page.first_workgroup + workgroup) * LANES + lane;
     me = bodies[index];
-    my_capsule = capsule_of(me, templates[template_of(me.info)].shape);
-    my_tip_speed = tip_speed(me, templates[template_of(me.info)].shape);
     if lane == 0u {
         atomicStore(&workgroup_pairs, 0u);
     }
@@ -120,8 +130,13 @@ fn main(@builtin(workgroup_id) id: vec3u, @builtin(local_invocation_index) lane:
         }
     } else {
         found = 0u;
+        observed = Observation();
         search_bodies(index, me.info);
     }
+    store_observation(base);
+    if SWEPT {
+        own[slot(base, PLANE_COURSE)].value = me.velocity;
+    }
     own[slot(base, pair_list_plane(job.step))].word = select(NONE, workgroup_first + within_workgroup, room > 0u);
-    report_unfinished_search();
+    report_cut_loops();
 }

@@ -8,6 +8,8 @@
 #import sim/contacts/material
 #import sim/contacts/reach
 #import sim/contacts/solid
+#import sim/measure/kept_observation
+#import sim/measure/observe_colliders
 
 var<storage, read> bodies: array<Body>;
 var<storage, read> templates: array<Template>;
@@ -16,7 +18,13 @@ var<storage, read_write> pairs: array<Pair>;
 // The cosine of the angle between two normals past which impulses are not handed on.
 const SAME_SURFACE = 0.9;
 
+// The cosine of the angle by which a normal must turn in one step for a body to have gone through.
+const FAR_SIDE_TURN = -0.5;
+
+var<private> me: Body;
 // Of the pair of bodies in hand.
+var<private> other: Body;
+var<private> am_first: bool;
 var<private> partner: u32;
 var<private> rotations: mat2x4f;
 var<private> apart: vec3f;
@@ -79,6 +87,17 @@ fn anchored(point: vec4f, shift: vec3f) -> vec4f {
     return vec4f(rotate(conjugate(rotations[0]), point.xyz + shift), point.w);
 }
 
+fn observe(pair: ColliderPair, nearest: Separation, has_turned: bool) {
+    var mine = pair.b;
+    var theirs = pair.a;
+    if am_first {
+        mine = pair.a;
+        theirs = pair.b;
+    }
+    let toward_me = Separation(select(-nearest.normal, nearest.normal, am_first), nearest.gap, nearest.witness);
+    note_colliders(me, other, select(apart, vec3f(0.0), am_first), mine, theirs, toward_me, has_turned);
+}
+
 fn visit_colliders(pair: ColliderPair) {
     let b = pair.b;
     var a = pair.a;
@@ -94,8 +113,11 @@ fn visit_colliders(pair: ColliderPair) {
         }
     }
     let n = nearest.normal;
+    if sweep.share == 0.0 {
+        observe(pair, nearest, before != NONE && dot(old_normal, n) < FAR_SIDE_TURN);
+    }
     let within = reach + approach_left(sweep, n);
-    if nearest.gap >= within || has_passed(sweep, n) {
+    if nearest.gap >= within || has_passed(sweep, n) || !solves_contact(me, other) {
         return;
     }
     let cores = a.radius + b.radius;
@@ -155,7 +177,8 @@ fn main(@builtin(workgroup_id) id: vec3u, @builtin(local_invocation_index) lane:
     }
     let base = own_base(workgroup, lane);
     let index = (page.first_workgroup + workgroup) * LANES + lane;
-    let me = bodies[index];
+    me = bodies[index];
+    load_observation(base);
     head = NONE;
     tail = NONE;
     old = select(first_manifold(base, job.step + 1u), NONE, has(me.info, WOKEN));
@@ -171,8 +194,9 @@ fn main(@builtin(workgroup_id) id: vec3u, @builtin(local_invocation_index) lane:
             pairs[end] = Pair(pairs[at].impulse, partner);
             end++;
         } else {
-            let other = bodies[partner];
-            visit_pair(select_body(other, me, index < partner), select_body(me, other, index < partner));
+            other = bodies[partner];
+            am_first = index < partner;
+            visit_pair(select_body(other, me, am_first), select_body(me, other, am_first));
         }
     }
     if end == first {
@@ -181,5 +205,6 @@ fn main(@builtin(workgroup_id) id: vec3u, @builtin(local_invocation_index) lane:
         pairs[end - 1u].partner |= LAST_PAIR;
     }
     set_first_manifold(base, head);
-    report_unfinished_search();
+    store_observation(base);
+    report_cut_loops();
 }

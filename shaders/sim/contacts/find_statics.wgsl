@@ -6,6 +6,7 @@
 #import sim/contacts/reach
 #import sim/contacts/search_statics
 #import sim/contacts/statics
+#import sim/measure/kept_observation
 
 var<storage, read> bodies: array<Body>;
 var<storage, read> templates: array<Template>;
@@ -16,6 +17,7 @@ const SAME_SURFACE = 0.9;
 var<private> impulses: array<vec3f, MOST_STATICS>;
 
 fn visit_touch(touch: Touch) {
+    note_gap(gap_of(touch), 2u);
     keep(touch, touched_material);
 }
 
@@ -59,10 +61,14 @@ fn main(@builtin(workgroup_id) id: vec3u, @builtin(local_invocation_index) lane:
     let size = (shape.half_length + shape.radius) * me.scale;
     let reach = step_reach(travel, min(tip_speed(me, shape) * job.dt, size));
     turned = me.rotation;
-    // Nothing static can move a pinned body, though a controlled one gives way.
-    if (me.info & (LIVE | SOLID)) == (LIVE | SOLID) && (me.inverse_mass > 0.0 || has(me.info, CONTROLLED)) {
-        search_statics(me, travel, reach);
+    // Nothing static can move a pinned body, so that is only measured. A controlled one gives way.
+    let is_moved = me.inverse_mass > 0.0 || has(me.info, CONTROLLED);
+    load_observation(base);
+    if (me.info & (LIVE | SOLID)) == (LIVE | SOLID) {
+        search_statics(me, select(vec3f(0.0), travel, is_moved), select(TOUCHING, reach, is_moved));
     }
+    store_observation(base);
+    kept_count = select(0u, kept_count, is_moved);
     hand_on_impulses(base, me, size);
 
     let core = core_of(me);
@@ -81,5 +87,5 @@ fn main(@builtin(workgroup_id) id: vec3u, @builtin(local_invocation_index) lane:
         nearest = min(nearest, gap_of(touch));
     }
     store_statics(base, Statics(start, 0.9 * core.w + nearest, kept_count));
-    report_unfinished_search();
+    report_cut_loops();
 }

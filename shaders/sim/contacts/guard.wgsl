@@ -4,6 +4,7 @@
 #import collide/level
 #import common/mark
 #import sim/roster
+#import sim/cut_loops
 #import sim/stall
 #import sim/contacts/solid
 #import sim/contacts/statics
@@ -26,7 +27,7 @@ fn main(@builtin(workgroup_id) id: vec3u, @builtin(local_invocation_index) lane:
     let layers = filter_of(me);
     var travel = offset(statics.start, me.position) + core.xyz;
     var can_be_moved = me.inverse_mass > 0.0 && !TEXTBOOK;
-    let is_moving = (me.info & (LIVE | SOLID | ASLEEP)) == (LIVE | SOLID);
+    let is_moving = (me.info & (LIVE | SOLID | ASLEEP)) == (LIVE | SOLID) && can_tunnel(me);
     while is_moving && length(travel) > statics.clearance {
         let hit = cast_at_level(statics.start, travel, Surface(PLAIN_MATERIAL, layers.x, layers.y));
         if hit.share > 1.0 {
@@ -44,4 +45,5 @@ fn main(@builtin(workgroup_id) id: vec3u, @builtin(local_invocation_index) lane:
         bodies[index].velocity = me.velocity + stopped - velocity;
         own[slot(base, PLANE_VELOCITY)].value = stopped;
     }
+    report_cut_loops();
 }

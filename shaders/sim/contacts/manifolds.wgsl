@@ -13,9 +13,6 @@
 // The two halves hold the lists of even and odd steps. Links count from the start of their half.
 var<storage, read_write> manifolds: array<Slot>;
 
-const HEAD_SLOTS = 3u;
-const POINT_SLOTS = 3u;
-const POINTS_SHIFT = 28u;
 const PARTNER_MASK = (1u << POINTS_SHIFT) - 1u;
 
 fn manifold_half(step: u32) -> u32 {

@@ -16,6 +16,12 @@ fn core_of(body: Body) -> vec4f {
     return vec4f(0.0, 0.0, 0.0, templates[kind].shape.radius * body.scale);
 }
 
+// A pinned body goes where it is told, and so does a controlled limb: only its root speaks for a controlled ragdoll.
+fn can_tunnel(body: Body) -> bool {
+    let kind = template_of(body.info);
+    return templates[kind].inverse_mass > 0.0 && (templates[kind].index == 0u || !has(body.info, CONTROLLED));
+}
+
 // The fastest that spin moves any point that can touch. A ball's turning in place does not count.
 fn tip_speed(body: Body, shape: Shape) -> f32 {
     let of_capsule = length(cross(body.spin, x_axis(body.rotation))) * (shape.half_length * body.scale);
@@ -36,6 +42,17 @@ fn filter_of(body: Body) -> vec2u {
 
 fn filters_meet(a: vec2u, b: vec2u) -> bool {
     return all((a & b.yx) != vec2u(0u));
+}
+
+// Whether the scene lets two bodies touch.
+fn can_meet(a: Body, b: Body) -> bool {
+    return has(a.info & b.info, SOLID) && filters_meet(filter_of(a), filter_of(b));
+}
+
+// Whether `me` solves such a contact. Bodies that only follow their animation pass through each other, and one of those
+// wakes a sleeper if it moves, and is not to give way to one.
+fn solves_contact(me: Body, other: Body) -> bool {
+    return !(has(me.info, CONTROLLED) && has(other.info, CONTROLLED | ASLEEP));
 }
 
 // It is compiled out only where a level takes its place, so that worlds with and without it share their kernels.

@@ -10,7 +10,6 @@
 
 // The start has this many bits dropped, so that an f32 holds it.
 const START_SHIFT = vec3u(8u);
-const COUNT_BITS = 4u;
 
 struct Statics {
     start: vec3i,

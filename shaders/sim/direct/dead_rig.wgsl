@@ -46,11 +46,13 @@ fn swap_to_dead_rig() {
     me.mass_factor *= weight_ratio;
     for (var lane = 0u; lane < my_lanes; lane++) {
         var body = take_up(lane, bodies[me.first_lane + lane]);
-        let kept = body.info & (LIVE | NO_SELF_COLLISION | ISOLATED);
+        let kept = body.info & (LIVE | FAULTS | NO_SELF_COLLISION | ISOLATED);
         // Lanes that the dead rig does not need become padding.
         let info = with_settled_mode(with_split((dead.first_template + lane) | kept | WOKEN | MOVING, 1u));
         body.info = select(0u, info, lane < templates[dead.first_template].lane_count);
-        body.velocity += missing;
+        let is_body = lane < templates[dead.first_template].body_count;
+        body.velocity = select(vec3f(0.0), body.velocity + missing, is_body);
+        body.spin = select(vec3f(0.0), body.spin, is_body);
         bodies[me.first_lane + lane] = with_mass(body, me.mass_factor);
         own[slot(base_of(lane), PLANE_VELOCITY)].value = body.velocity;
         own[slot(base_of(lane), PLANE_SPIN)].value = body.spin;

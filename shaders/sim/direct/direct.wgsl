@@ -158,7 +158,8 @@ fn main(@builtin(workgroup_id) id: vec3u, @builtin(local_invocation_index) local
     if !take_ragdoll(id, local) {
         return;
     }
-    if (me.flags & (BLOCKED | DIES_WHEN_BLOCKED)) == (BLOCKED | DIES_WHEN_BLOCKED) {
+    let is_last_slice = job.is_last_slice != 0u;
+    if ((me.flags & (BLOCKED | DIES_WHEN_BLOCKED)) == (BLOCKED | DIES_WHEN_BLOCKED)) & (job.is_first_slice != 0u) {
         go_limp();
         me.flags &= ~BLOCKED;
     }
@@ -166,17 +167,18 @@ fn main(@builtin(workgroup_id) id: vec3u, @builtin(local_invocation_index) local
         appear();
     }
     // The outer loop runs once for each rule that fires, so the actions cost nothing in a quiet step.
-    for (var index = 0u; index < job.rule_count; index++) {
-        for (; index < job.rule_count && !is_due(rule_at(index)); index++) {}
-        if index < job.rule_count {
+    for (var index = job.rules.x; index < job.rules.y; index++) {
+        for (; index < job.rules.y && !is_due(rule_at(index)); index++) {}
+        if index < job.rules.y {
             fire(rule_at(index));
         }
     }
-    if ANIMATION && (me.flags & (PRESENT | SLEEPS)) == PRESENT {
+    if ANIMATION && (((me.flags & (PRESENT | SLEEPS)) == PRESENT) & is_last_slice) {
         me.flags = with_bits(me.flags, LED, is_led());
         advance_playback();
         hold_clip();
     }
-    me.flags &= ~JUST_DIED;
+    me.flags &= ~select(0u, JUST_DIED, is_last_slice);
     ragdolls[my_id] = me;
+    report_cut_loops();
 }

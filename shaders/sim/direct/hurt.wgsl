@@ -53,6 +53,8 @@ fn end_sway() {
 fn die() {
     wake();
     me.flags |= DEAD | JUST_DIED;
+    me.died_in = job.step;
+    atomicAdd(&status.deaths, 1u);
     log_entry(LOG_DIED, 0u);
     go_limp();
     if DEAD_RIGS && templates[kind_of(0u)].dead.first_template != 0u {
@@ -60,10 +62,10 @@ fn die() {
     }
 }
 
-// The first of this step's shots from `record` on that hit this ragdoll, or the end of them.
-fn next_hit(record: u32) -> u32 {
+// The first of the shots from `record` to `end` that hit this ragdoll, or `end`.
+fn next_hit(record: u32, end: u32) -> u32 {
     var next = record;
-    for (; next < job.first_shot + job.shot_count && shot_hits[next].ragdoll != my_id; next++) {}
+    for (; next < end && shot_hits[next].ragdoll != my_id; next++) {}
     return next;
 }
 
@@ -72,17 +74,16 @@ fn main(@builtin(workgroup_id) id: vec3u, @builtin(local_invocation_index) local
     if !take_ragdoll(id, local) || !has(me.flags, PRESENT) {
         return;
     }
-    if ANIMATION && me.sways_for > 0.0 {
+    if ANIMATION && ((me.sways_for > 0.0) & (job.is_first_slice != 0u)) {
         me.sways_for -= job.dt;
         if me.sways_for <= 0.0 {
             end_sway();
         }
     }
-    let end = job.first_shot + job.shot_count;
-    let first = next_hit(job.first_shot);
-    for (var record = first; record < end; record = next_hit(record + 1u)) {
+    var end = job.damaging_shots.y;
+    for (var record = next_hit(job.damaging_shots.x, end); record < end; record = next_hit(record + 1u, end)) {
         let hit = shot_hits[record];
-        log_entry(LOG_SHOT, record * 256u + hit.body);
+        log_entry(LOG_SHOT, record << LOG_RIG_SHIFT | hit.body);
         me.health -= hit.damage * templates[kind_of(hit.body)].damage_multiplier;
         if any(hit.impulse != vec3f(0.0)) {
             wake();
@@ -91,12 +92,14 @@ fn main(@builtin(workgroup_id) id: vec3u, @builtin(local_invocation_index) local
             }
         }
     }
-    if me.health <= 0.0 && !has(me.flags, DEAD) {
+    if (me.health <= 0.0) & !has(me.flags, DEAD) & (job.is_last_slice != 0u) {
         die();
     }
     // Only now are the bodies that are to feel the shots let go.
-    for (var record = first; record < end; record = next_hit(record + 1u)) {
+    end = job.pushing_shots.y;
+    for (var record = next_hit(job.pushing_shots.x, end); record < end; record = next_hit(record + 1u, end)) {
         strike(shot_hits[record].point, shot_hits[record].impulse);
     }
     ragdolls[my_id] = me;
+    report_cut_loops();
 }

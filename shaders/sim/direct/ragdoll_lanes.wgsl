@@ -6,6 +6,7 @@
 struct LogEntry {
     step: u32,
     ragdoll: u32,
+    generation: u32,
     // With the rig that the ragdoll had then.
     kind: u32,
     // A lane of the ragdoll, an event, or a shot's record and the body that it hit.
@@ -14,7 +15,7 @@ struct LogEntry {
 
 var<storage, read_write> bodies: array<Body>;
 var<storage, read> templates: array<Template>;
-// Each thing is logged once, so the log has room for all that can ever happen. The CPU sorts it.
+// Each thing is logged once, and the CPU keeps room for all that can still happen. It sorts the entries too.
 var<storage, read_write> log_entries: array<LogEntry>;
 
 // The invocation's ragdoll, which is written back at the end.
@@ -64,7 +65,7 @@ fn add_motion(lane: u32, velocity: vec3f, spin: vec3f) {
 fn log_entry(kind: u32, subject: u32) {
     let place = atomicAdd(&status.logged, 1u);
     if place < arrayLength(&log_entries) {
-        log_entries[place] = LogEntry(job.step, my_id, kind | (me.rig << LOG_RIG_SHIFT), subject);
+        log_entries[place] = LogEntry(job.step, my_id, me.generation, kind | (me.rig << LOG_RIG_SHIFT), subject);
     }
 }
 

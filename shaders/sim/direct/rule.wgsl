@@ -42,9 +42,6 @@ struct Rule {
 
 var<storage, read> script: array<vec4u>;
 
-const RULE_ROWS = 9u;
-const ACTION_ROWS = 5u;
-
 fn region_at(row: u32) -> Region {
     return Region(vec3i(script[row].xyz), script[row].w, bitcast<vec3f>(script[row + 1u].xyz));
 }

@@ -87,9 +87,7 @@ fn is_animated() -> bool {
     return me.strength != me.strength_goal || me.next_goal >= 0.0 || (follows_clip && is_playing);
 }
 
-// A noted pose takes two planes. Its position drops the top bits, which leaves 16 m that a float holds exactly.
-const NOTED_BITS = 8u;
-
+// A noted pose takes two planes.
 fn note_pose(lane: u32, plane: u32, body: Body) {
     store_rotation(slot(base_of(lane), plane), body.rotation);
     own[slot(base_of(lane), plane + 1u)].value = vec3f((body.position << vec3u(NOTED_BITS)) >> vec3u(NOTED_BITS));
@@ -194,4 +192,5 @@ fn main(@builtin(workgroup_id) id: vec3u, @builtin(local_invocation_index) local
         me.hit = 0.0;
     }
     ragdolls[my_id] = me;
+    report_cut_loops();
 }

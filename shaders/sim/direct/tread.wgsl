@@ -17,6 +17,7 @@ fn main(@builtin(workgroup_id) id: vec3u, @builtin(local_invocation_index) local
     }
     let layers = templates[kind_of(0u)].solid.layers;
     var surface = level_height(me.position, step_height(), DEEPEST_LOOK, Surface(vec2f(0.0), layers.x, layers.y));
+    report_cut_loops();
     if job.has_ground != 0u {
         surface = max(select(surface, -APART, surface == APART), -f32(me.position.y) * POSITION_UNIT);
     }

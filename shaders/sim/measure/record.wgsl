@@ -1,9 +1,9 @@
-// Folds the sample that has just been taken into each ragdoll's record. One invocation is one ragdoll.
+// Folds what has just been measured into the figures and into each ragdoll's record. One invocation is one ragdoll.
 #import common/mark
 #import common/ragdoll
-#import common/vector
-#import sim/own
+#import sim/cut_loops
 #import sim/stall
+#import sim/measure/motion
 #import sim/measure/tally
 
 struct Record {
@@ -11,22 +11,24 @@ struct Record {
     worst: vec3f,
     flags: u32,
     worst_steps: vec3u,
-    // Of its mode when it was first seen: see `rank_of`.
-    first_rank: u32,
+    // The step in which its health ran out, if it has DIED.
+    died: u32,
     worst_bodies: vec3u,
-    // What it was playing when it was last seen alive, or else first seen.
+    // What it was playing when it was last seen on its feet, or else first seen.
     clip: u32,
     // Of its mass.
     centre: vec3i,
+    // What a gain of speed counts from, and the step in which it had that.
     speed: f32,
     // A place that its centre has stayed near since the step `arrived`.
     resting_place: vec3i,
     arrived: u32,
     clip_time: f32,
-    // The steps since which it has been dead and still, or NONE; and that of the last sample.
-    died: u32,
+    // The steps since which it has been down and still, or NONE; and the last in which it was seen.
+    fell: u32,
     stopped: u32,
     sampled: u32,
+    speed_step: u32,
 }
 
 var<storage, read> bodies: array<Body>;
@@ -35,9 +37,10 @@ var<storage, read> marks: array<Mark>;
 var<storage, read_write> ragdolls: array<Ragdoll>;
 var<storage, read_write> records: array<Record>;
 
-// In m/s: a ragdoll with no part as fast is at rest, and one that gains as much between two samples is flung.
+// In m/s: a ragdoll with no part as fast is at rest, and one that gains as much within FLING_TIME seconds is flung.
 const STILL_SPEED = 0.1;
 const FLING_SPEED = 8.0;
+const FLING_TIME = 0.1;
 // In rig sizes: an overlap or a gap that is stuck, and how far a centre may stray and have gone nowhere.
 const STUCK_DEPTH = 0.03;
 const NOWHERE = 0.03;
@@ -45,116 +48,132 @@ const NOWHERE = 0.03;
 const TWITCH_TIME = 2.0;
 const BENT_ANGLE = radians(5.0);
 
-// What a ragdoll's lanes add up to.
-struct Summary {
-    errors: vec3f,
+// The largest of a ragdoll's errors now, whose they are, and all its marks' flags.
+struct Errors {
+    largest: vec3f,
     bodies: vec3u,
-    // From its first body.
-    centre: vec3f,
-    velocity: vec3f,
-    fastest: f32,
-    // Joules a kilogram.
-    energy: f32,
-    contact_ends: u32,
-    mark_flags: u32,
+    flags: u32,
 }
 
-// A ragdoll dies when this falls, or is 0.
-fn rank_of(info: u32) -> u32 {
-    return select(u32(has(info, POWERED)), 2u, has(info, CONTROLLED));
-}
-
-fn spin_energy(body: Body, shape: Shape, spin: vec3f) -> f32 {
-    let own_spin = rotate(conjugate(body.rotation), spin) * body.scale;
-    let inverses = shape.inverse_across + vec3f(shape.inverse_extra, shape.inverse_second, 0.0);
-    return 0.5 * sum_of(select(vec3f(0.0), own_spin * own_spin / max(inverses, vec3f(1e-20)), inverses > vec3f(0.0)));
-}
-
-fn summarise(first_lane: u32) -> Summary {
-    var sum: Summary;
-    let root = bodies[first_lane];
-    for (var lane = 0u; lane < templates[template_of(root.info)].lane_count; lane++) {
-        let index = first_lane + lane;
-        let body = bodies[index];
-        let kind = template_of(body.info);
-        let mark = marks[index];
-        let child = templates[kind].joint.child;
-        sum.bodies = select(sum.bodies, vec3u(child, child, lane), mark.errors > sum.errors);
-        sum.errors = max(sum.errors, mark.errors);
-        sum.contact_ends += mark.contact_ends;
-        sum.mark_flags |= mark.flags;
-
-        let share = templates[kind].mass_share;
-        let shape = templates[kind].shape;
-        let base = own_base(index / LANES - page.first_workgroup, index % LANES);
-        let moves = lane < templates[kind].body_count && !has(body.info, ASLEEP);
-        let velocity = select(vec3f(0.0), own[slot(base, PLANE_VELOCITY)].value, moves);
-        let spin = select(vec3f(0.0), own[slot(base, PLANE_SPIN)].value, moves);
-        let at_ends = length(cross(spin, x_axis(body.rotation))) * shape.half_length * body.scale;
-        sum.centre += share * offset(root.position, body.position);
-        sum.velocity += share * velocity;
-        sum.fastest = max(sum.fastest, length(velocity) + at_ends);
-        sum.energy += share * (0.5 * length_squared(velocity) + spin_energy(body, shape, spin));
+// Also adds each lane's to the histograms.
+fn gather_errors(first_lane: u32, lane_count: u32) -> Errors {
+    var errors: Errors;
+    var joints = 0u;
+    var contact_ends = 0u;
+    for (var lane = 0u; lane < lane_count; lane++) {
+        let mark = marks[first_lane + lane];
+        errors.bodies = select(errors.bodies, vec3u(lane), mark.errors > errors.largest);
+        errors.largest = max(errors.largest, mark.errors);
+        errors.flags |= mark.flags;
+        joints += u32(has(mark.flags, JOINTED));
+        contact_ends += mark.contact_ends;
+        record(HISTOGRAM_GAP, mark.errors.x);
+        record(HISTOGRAM_LIMIT, mark.errors.y);
+        record(HISTOGRAM_OVERLAP, mark.errors.z);
     }
-    return sum;
+    let first_kind = template_of(bodies[first_lane].info);
+    errors.bodies.x = templates[first_kind + errors.bodies.x].joint.child;
+    errors.bodies.y = templates[first_kind + errors.bodies.y].joint.child;
+    count(SUM_JOINTS, joints);
+    count(SUM_CONTACT_ENDS, contact_ends);
+    return errors;
 }
 
-fn updated(before: Record, ragdoll: Ragdoll, now: Summary) -> Record {
-    var next = before;
-    let root = bodies[ragdoll.first_lane];
+fn rank_of(mode: u32) -> u32 {
+    return select(u32(has(mode, POWERED)), 2u, has(mode, CONTROLLED));
+}
+
+fn note_errors(kept: ptr<function, Record>, rig: u32, root: Body, errors: Errors) {
     let size = templates[template_of(root.info)].rig_size * root.scale;
-    let is_new = !has(before.flags, SEEN);
-    let is_worse = now.errors > before.worst;
-    next.worst = max(before.worst, now.errors);
-    next.worst_steps = select(before.worst_steps, vec3u(job.step), is_worse);
-    next.worst_bodies = select(before.worst_bodies, now.bodies | vec3u(ragdoll.rig << LOG_RIG_SHIFT), is_worse);
+    let is_worse = errors.largest > (*kept).worst;
+    (*kept).worst = max((*kept).worst, errors.largest);
+    (*kept).worst_steps = select((*kept).worst_steps, vec3u(job.step), is_worse);
+    (*kept).worst_bodies = select((*kept).worst_bodies, errors.bodies | vec3u(rig << LOG_RIG_SHIFT), is_worse);
+    let is_stuck = max(errors.largest.x, errors.largest.z) > STUCK_DEPTH * size && !has(root.info, CONTROLLED);
+    (*kept).flags = with_bits((*kept).flags, STUCK, is_stuck);
+    (*kept).flags = with_bits((*kept).flags, TUNNELLED, has(errors.flags, WRONG_SIDE | CROSSED));
+    (*kept).flags = with_bits((*kept).flags, BENT_BACKWARDS, errors.largest.y > BENT_ANGLE);
+}
 
-    let rank = rank_of(root.info);
-    next.first_rank = select(before.first_rank, rank, is_new);
-    let is_alive = rank >= max(next.first_rank, 1u);
-    next.died = select(select(min(before.died, job.step), before.sampled, is_new), NONE, is_alive);
-    if is_alive || is_new {
-        next.clip = ragdoll.playing.number;
-        next.clip_time = ragdoll.playing.time;
+// It is down while its root is limp, or freer than it began. That is not death, which only comes of losing its health.
+fn note_fate(kept: ptr<function, Record>, ragdoll: Ragdoll, root: Body, is_new: bool) {
+    let is_down = rank_of(root.info) < max(rank_of(ragdoll.first_mode), 1u);
+    let is_dead = has(ragdoll.flags, DEAD);
+    (*kept).fell = select(NONE, select(min((*kept).fell, job.step), job.step, is_new), is_down);
+    (*kept).died = ragdoll.died_in;
+    (*kept).flags = with_bits((*kept).flags, DIED, is_dead);
+    (*kept).flags = with_bits((*kept).flags, KNOCKED_DOWN, is_down && ragdoll.first_mode != 0u && !is_dead);
+    if !is_down || is_new {
+        (*kept).clip = ragdoll.playing.number;
+        (*kept).clip_time = ragdoll.playing.time;
     }
+}
+
+fn note_motion(kept: ptr<function, Record>, is_pushed: bool, root: Body, now: RagdollMotion, is_new: bool) {
+    let size = templates[template_of(root.info)].rig_size * root.scale;
     let is_moving = now.fastest > STILL_SPEED;
-    next.stopped = select(select(min(before.stopped, job.step), job.step, is_new), NONE, is_moving);
-    next.centre = root.position + to_fixed(now.centre);
-    if is_new || length(offset(before.resting_place, next.centre)) > NOWHERE * size {
-        next.resting_place = next.centre;
-        next.arrived = job.step;
+    (*kept).stopped = select(select(min((*kept).stopped, job.step), job.step, is_new), NONE, is_moving);
+    (*kept).centre = root.position + to_fixed(now.centre);
+    if is_new || length(offset((*kept).resting_place, (*kept).centre)) > NOWHERE * size {
+        (*kept).resting_place = (*kept).centre;
+        (*kept).arrived = job.step;
     }
-    next.speed = length(now.velocity);
-    next.sampled = job.step;
+    let is_loose = (*kept).fell != NONE && root.inverse_mass > 0.0;
+    let has_stayed = f32(job.step - (*kept).arrived) * job.dt >= TWITCH_TIME;
+    let is_twitching = is_moving && has_stayed && is_loose && rank_of(root.info) == 0u;
+    (*kept).flags = with_bits((*kept).flags, TWITCHING, is_twitching);
 
-    let gained = next.speed - before.speed - length(job.gravity) * job.dt * f32(job.step - before.sampled);
-    let is_flung = !is_new && !is_alive && gained > FLING_SPEED && !has(ragdoll.flags, PUSHED)
-        && root.inverse_mass > 0.0;
-    let has_stayed = f32(job.step - next.arrived) * job.dt >= TWITCH_TIME;
-    next.flags = SEEN | (before.flags & FLUNG) | select(0u, FLUNG, is_flung)
-        | select(0u, TUNNELLED, has(now.mark_flags, CROSSED))
-        | select(0u, STUCK, max(now.errors.x, now.errors.z) > STUCK_DEPTH * size && rank < 2u)
-        | select(0u, TWITCHING, is_moving && has_stayed && rank == 0u && root.inverse_mass > 0.0)
-        | select(0u, BENT_BACKWARDS, now.errors.y > BENT_ANGLE);
-    return next;
+    let since = f32(job.step - (*kept).speed_step) * job.dt;
+    let gained = select(length(now.velocity) - (*kept).speed - length(job.gravity) * since, 0.0, is_new || is_pushed);
+    (*kept).flags |= select(0u, FLUNG, is_loose && gained > FLING_SPEED);
+    if gained <= 0.0 || since + 0.5 * job.dt > FLING_TIME {
+        (*kept).speed = length(now.velocity);
+        (*kept).speed_step = job.step;
+    }
+}
+
+fn update_present(id: u32, root: Body) {
+    let ragdoll = ragdolls[id];
+    var kept = records[id];
+    let kind = template_of(root.info);
+    let is_new = !has(kept.flags, SEEN);
+    // The pose that it was spawned in is none of the solver's doing, unless a sample asks for it.
+    let is_unstepped = is_new & (job.is_step != 0u);
+    let errors = gather_errors(ragdoll.first_lane, select(templates[kind].lane_count, 0u, is_unstepped));
+    note_errors(&kept, ragdoll.rig, root, errors);
+    note_fate(&kept, ragdoll, root, is_new);
+
+    let is_unchanged = has(root.info, ASLEEP) & has(kept.flags, SEEN_ASLEEP) & (job.is_step != 0u);
+    let now = motion_of(ragdoll.first_lane, select(templates[kind].body_count, 0u, is_unchanged));
+    if !is_unchanged {
+        note_motion(&kept, has(ragdoll.flags, PUSHED), root, now, is_new);
+    }
+    kept.flags = with_bits(kept.flags | SEEN, SEEN_ASLEEP, has(root.info, ASLEEP));
+    kept.sampled = job.step;
+    records[id] = kept;
+    ragdolls[id].flags = ragdoll.flags & ~PUSHED;
+
+    count(SUM_PRESENT, 1u);
+    count(SUM_BODIES, templates[kind].body_count);
+    count(SUM_ASLEEP, u32(has(root.info, ASLEEP)));
+    count(SUM_CONTROLLED, u32(has(root.info, CONTROLLED)));
+    count(SUM_HEIGHT, u32(i32(round(f32(kept.centre.y) * (POSITION_UNIT / HEIGHT_UNIT))) + i32(HEIGHT_BIAS)));
+    // The cap keeps a workgroup's sum within 32 bits.
+    count(SUM_ENERGY, u32(min(now.energy / ENERGY_UNIT, 6e7)));
 }
 
 fn update(id: u32) {
-    let ragdoll = ragdolls[id];
-    if (bodies[ragdoll.first_lane].info & (LIVE | FAULTS)) == LIVE {
-        let now = summarise(ragdoll.first_lane);
-        records[id] = updated(records[id], ragdoll, now);
-        ragdolls[id].flags = ragdoll.flags & ~PUSHED;
-        count(SUM_CONTACT_ENDS, now.contact_ends);
-        // The cap keeps a workgroup's sum within 32 bits.
-        count(SUM_ENERGY, u32(min(now.energy / ENERGY_UNIT, 6e7)));
+    let root = bodies[ragdolls[id].first_lane];
+    if (root.info & (LIVE | FAULTS)) == LIVE {
+        update_present(id, root);
     } else {
-        let is_lost = has(bodies[ragdoll.first_lane].info, FAULTS);
-        records[id].flags = (records[id].flags & (SEEN | FLUNG | TUNNELLED)) | select(0u, LOST, is_lost);
-        // One that comes in limp is taken to have died when it was last known to be away.
-        if records[id].flags == 0u {
-            records[id].sampled = job.step;
-        }
+        let is_dead = has(ragdolls[id].flags, DEAD);
+        let lasting = SEEN | FLUNG | TUNNELLED | select(KNOCKED_DOWN, 0u, is_dead);
+        records[id].flags = (records[id].flags & lasting) | select(0u, LOST, has(root.info, FAULTS))
+            | select(0u, DIED, is_dead);
+        records[id].died = ragdolls[id].died_in;
+        count(SUM_LOST, u32(has(root.info, FAULTS)));
+        count(SUM_NOT_FINITE, u32(fault_of(root.info) == NOT_FINITE));
     }
     for (var flag = 0u; flag < COUNTED_FLAGS; flag++) {
         count(SUM_FLAGGED + flag, (records[id].flags >> flag) & 1u);
@@ -172,4 +191,5 @@ fn main(@builtin(workgroup_id) id: vec3u, @builtin(local_invocation_index) local
         update(page.first_ragdoll + index);
     }
     close_sums(local);
+    report_cut_loops();
 }

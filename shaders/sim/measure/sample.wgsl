@@ -1,84 +1,55 @@
-// Measures the errors of the present state and changes nothing in it. Overlaps come from a fresh search,
-// not from the solver's pairs, so one that the solver missed still shows. One invocation is one lane.
-#import common/mark
-#import sim/job
-#import sim/joint_geometry
+// Measures the present state by searches of its own, and changes nothing in it. It also takes what only the end of a
+// run needs: speeds, the hash, and who is inside the level. One invocation is one lane.
+#import sim/cut_loops
 #import sim/stall
 #import sim/broad/body_search
-#import sim/measure/overlap
+#import sim/contacts/collider_pairs
+#import sim/contacts/search_statics
+#import sim/measure/lane_errors
+#import sim/measure/observe_colliders
 #import sim/measure/tally
 
 var<storage, read> bodies: array<Body>;
 var<storage, read> templates: array<Template>;
-var<storage, read_write> marks: array<Mark>;
 
 const WANTED_MARKS = 0u;
 
-// At a ragdoll's first lane, whether any of its bodies has crossed the ground or the level.
-var<workgroup> crossed: array<atomic<u32>, LANES>;
-
 var<private> me: Body;
-// The gap, and the angle past a limit.
-var<private> joint_errors: vec2f;
+var<private> other: Body;
+
+fn visit_touch(touch: Touch) {
+    note_gap(gap_of(touch), 2u);
+}
+
+fn visit_colliders(pair: ColliderPair) {
+    let apart = separate(pair.a, pair.b, best_axis(pair.a, pair.b), TOUCHING);
+    note_colliders(me, other, vec3f(0.0), pair.a, pair.b, apart, false);
+}
 
 fn visit_body(index: u32) {
-    let other = bodies[index];
-    if can_collide(me.info, other.info) {
-        measure_overlap(me, other);
-    }
-}
-
-// How far a joint is beyond a limit, unless that is a soft one.
-fn hard_excess(limited: Coordinate, response: Response) -> f32 {
-    return select(excess(limited.room), 0.0, response.is_soft != 0u && limited.half_range > 0.0);
-}
-
-fn measure_joint(joint: JointTemplate, first_of_ragdoll: u32) {
-    let parent = bodies[first_of_ragdoll + joint.parent];
-    let child = bodies[first_of_ragdoll + joint.child];
-    // Between two controlled bodies a joint does nothing.
-    if has(parent.info & child.info, CONTROLLED) {
+    other = bodies[index];
+    let mine = templates[template_of(me.info)].shape;
+    let theirs = templates[template_of(other.info)].shape;
+    let gap = capsule_gap(capsule_of(me, mine), capsule_of(other, theirs), offset(me.position, other.position));
+    if gap >= TOUCHING || !can_meet(me, other) {
         return;
     }
-    let geometry = joint_geometry(joint, parent, child);
-    var gap = geometry.gap;
-    if SLIDING {
-        let is_soft = vec3<bool>(joint.linear_response.is_soft != 0u) & (joint.linear_range > vec3f(0.0));
-        let beyond = abs(gap * to_matrix(geometry.parent_frame)) - joint.linear_range * child.scale;
-        gap = select(max(beyond, vec3f(0.0)), vec3f(0.0), is_soft);
-    }
-    count(SUM_JOINTS, 1u);
-    joint_errors.x = length(gap);
-    record(HISTOGRAM_GAP, joint_errors.x);
-    if !ignores_limits(joint, child.info) {
-        let swing = vec2f(
-            hard_excess(geometry.swing[0], joint.swing_response),
-            hard_excess(geometry.swing[1], joint.swing_response),
-        );
-        joint_errors.y = max(length(swing), hard_excess(geometry.twist, joint.twist_response));
-        record(HISTOGRAM_LIMIT, joint_errors.y);
+    if SHAPES && !(is_one_capsule(mine) && is_one_capsule(theirs)) {
+        search_colliders(me, other);
+    } else {
+        note_capsules(me, other, gap);
     }
 }
 
-// Returns whether the body has ever crossed the ground or the level.
-fn measure_body(index: u32, kind: u32) -> bool {
-    var mark = marks[index];
-    if has(me.info, SOLID) {
-        measure_static_overlap(me);
+fn observe_body(index: u32) {
+    if STATICS && has(me.info, SOLID) {
+        search_statics(me, vec3f(0.0), TOUCHING);
     }
-    if has_ground() && has(me.info, SOLID) && meets_ground(me) {
-        let is_under = height_of(me) + core_of(me).y < -0.5 * core_of(me).w;
-        mark.flags |= select(WAS_ABOVE, (mark.flags & WAS_ABOVE) * CROSSED, is_under);
-        marks[index].flags = mark.flags;
+    if LEVEL && has(me.info, SOLID) {
+        let caster = Surface(PLAIN_MATERIAL, filter_of(me).x, filter_of(me).y);
+        observed.flags |= select(0u, WRONG_SIDE, is_inside_level(me.position + to_fixed(core_of(me).xyz), caster));
     }
     search_bodies(index, me.info);
-    count(SUM_BODIES, 1u);
-    record(HISTOGRAM_OVERLAP, deepest);
-    record(HISTOGRAM_SPEED, length(offset(mark.position, me.position)) / job.since_mark);
-    // Each body adds its share of its ragdoll's height, raised by HEIGHT_BIAS to be positive.
-    let share = templates[kind].mass_share * height_of(me) / HEIGHT_UNIT;
-    count(SUM_HEIGHT, u32(i32(round(share)) + i32(HEIGHT_BIAS)));
-    return has(mark.flags, CROSSED);
 }
 
 fn stir(state: vec2u, word: u32) -> vec2u {
@@ -109,31 +80,18 @@ fn main(@builtin(workgroup_id) id: vec3u, @builtin(local_invocation_index) lane:
     let index = workgroup * LANES + lane;
     me = bodies[index];
     let kind = template_of(me.info);
-    let place = templates[kind].index;
-    atomicStore(&crossed[lane], 0u);
     open_sums(lane);
     if has(me.info, LIVE) {
-        let hash = hash_body(index);
-        count(SUM_HASH_LOW, hash.x);
-        count(SUM_HASH_HIGH, hash.y);
+        if templates[kind].index < templates[kind].body_count {
+            let hash = hash_body(index);
+            count(SUM_HASH_LOW, hash.x);
+            count(SUM_HASH_HIGH, hash.y);
+            record(HISTOGRAM_SPEED, length(offset(marks[index].position, me.position)) / job.since_mark);
+            observe_body(index);
+        }
         count(SUM_BROKEN, u32(has(me.info, BROKEN)));
-        if templates[kind].joint.colour != NONE && !has(me.info, BROKEN) {
-            measure_joint(templates[kind].joint, index - place);
-        }
-        if place < templates[kind].body_count && measure_body(index, kind) {
-            atomicStore(&crossed[lane - place], 1u);
-        }
-        marks[index].errors = vec3f(joint_errors, deepest);
-        marks[index].contact_ends = contact_ends;
-    }
-    workgroupBarrier();
-    if place == 0u {
-        count(SUM_PRESENT, u32(has(me.info, LIVE)));
-        count(SUM_ASLEEP, u32(has(me.info, LIVE) && has(me.info, ASLEEP)));
-        count(SUM_CONTROLLED, u32(has(me.info, LIVE) && has(me.info, CONTROLLED)));
-        count(SUM_NOT_FINITE, u32(has(me.info, NOT_FINITE)));
-        count(SUM_LOST, u32(has(me.info, FAULTS)));
-        count(SUM_TUNNELLED, atomicLoad(&crossed[lane]));
+        mark_errors(index, me);
     }
     close_sums(lane);
+    report_cut_loops();
 }

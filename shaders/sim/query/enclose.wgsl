@@ -44,4 +44,5 @@ fn main(@builtin(workgroup_id) id: vec3u, @builtin(local_invocation_index) local
     let is_there = (flags & (LIVE | FAULTS)) == LIVE && all(least <= most);
     tree[box_of_ragdoll(ragdoll)] = select(EMPTY_NODE, node_of(least, most, first), is_there);
     sorted_keys[ragdoll] = key_of(select(vec3u(0xffffu), (least + most) / 2u, is_there), ragdoll);
+    report_cut_loops();
 }

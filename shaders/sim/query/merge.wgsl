@@ -31,4 +31,5 @@ fn main(@builtin(workgroup_id) id: vec3u, @builtin(local_invocation_index) local
         place += count_lesser(key, first + (index / tree_pass.span + other) % MERGED_RUNS * tree_pass.span);
     }
     sorted_keys[place] = key;
+    report_cut_loops();
 }

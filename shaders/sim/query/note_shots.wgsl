@@ -1,7 +1,9 @@
 // Tells the rest of the step what its shots have hit. One invocation is one shot.
+#import common/ragdoll
 #import sim/query/query
 #import sim/query/shot_hit
 
+var<storage, read> ragdolls: array<Ragdoll>;
 var<storage, read_write> shot_hits: array<ShotHit>;
 
 @compute @workgroup_size(QUERY_LANES)
@@ -11,5 +13,6 @@ fn main(@builtin(workgroup_id) id: vec3u, @builtin(local_invocation_index) local
         shot_hits[query_index].point = query.origin + to_fixed(finding.point);
         shot_hits[query_index].ragdoll = finding.ragdoll;
         shot_hits[query_index].body = finding.body;
+        shot_hits[query_index].generation = ragdolls[select(0u, finding.ragdoll, finding.ragdoll != NONE)].generation;
     }
 }

@@ -132,5 +132,5 @@ fn main(@builtin(workgroup_id) id: vec3u, @builtin(local_invocation_index) local
         waiting = (waiting >> climb) ^ 1u;
     }
     findings[query_index] = best;
-    report_unfinished_search();
+    report_cut_loops();
 }

@@ -106,5 +106,5 @@ fn main(@builtin(workgroup_id) id: vec3u, @builtin(local_invocation_index) local
         best = ground;
     }
     findings[query_index] = best;
-    report_unfinished_search();
+    report_cut_loops();
 }

@@ -11,4 +11,6 @@ struct ShotHit {
     damage: f32,
     // The step that it is due in.
     step: u32,
+    // Of the ragdoll.
+    generation: u32,
 }

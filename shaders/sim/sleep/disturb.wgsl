@@ -1,19 +1,20 @@
 // Marks the sleepers that a moving body may touch in this step. One invocation is one lane.
 #import sim/job
-#import sim/ragdoll
+#import sim/cut_loops
 #import sim/stall
 #import sim/broad/body_search
 
-var<storage, read_write> bodies: array<Body>;
+var<storage, read> bodies: array<Body>;
 var<storage, read> templates: array<Template>;
 // Each lane's ragdoll.
 var<storage, read> owners: array<u32>;
+// Each `Ragdoll` as words, since many invocations set one's flags.
+var<storage, read_write> ragdolls: array<atomic<u32>>;
 
 const WANTED_MARKS = SLEEPING;
 
-// All who write these flags in this kernel write the same value.
 fn visit_body(index: u32) {
-    ragdolls[owners[index]].flags |= DISTURBED;
+    atomicOr(&ragdolls[owners[index] * RAGDOLL_WORDS + RAGDOLL_FLAGS_WORD], DISTURBED);
 }
 
 @compute @workgroup_size(LANES)
@@ -27,4 +28,5 @@ fn main(@builtin(workgroup_id) id: vec3u, @builtin(local_invocation_index) lane:
     if has(info, MOVING) || length(bodies[index].velocity) > THROWN_SPEED {
         search_bodies(index, info);
     }
+    report_cut_loops();
 }

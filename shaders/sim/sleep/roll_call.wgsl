@@ -2,6 +2,7 @@
 // One invocation is one workgroup of the page.
 #import sim/dispatch_size
 #import sim/ragdoll
+#import sim/cut_loops
 #import sim/stall
 
 // `Roster`, as it is written.
@@ -44,4 +45,5 @@ fn main(@builtin(workgroup_id) id: vec3u, @builtin(local_invocation_index) local
         atomicMax(&roster.size.x, folded(place + 1u).x);
         atomicMax(&roster.size.y, folded(place + 1u).y);
     }
+    report_cut_loops();
 }

@@ -10,6 +10,8 @@ struct ContactSum {
     obstruction: vec3f,
     // The share of the substep's move that a bullet would make after it has hit something.
     overshoot: f32,
+    // The highest speed of any surface that is upon it, or about to be.
+    fastest_partner: f32,
     // Its contacts with static geometry, and the least gap of any.
     statics: Statics,
     static_gap: f32,
@@ -24,6 +26,13 @@ fn add_point(sum: ptr<function, ContactSum>, result: ContactResult, arm: vec3f, 
     }
     if SWEPT {
         (*sum).overshoot = max((*sum).overshoot, result.overshoot);
+    }
+}
+
+fn note_partner(sum: ptr<function, ContactSum>, other: Body, their_arm: vec3f, gap: f32) {
+    if SWEPT {
+        let speed = length(velocity_at(Motion(other.velocity, other.spin), their_arm));
+        (*sum).fastest_partner = max((*sum).fastest_partner, select(0.0, speed, gap < BULLET_REACH + speed * job.h));
     }
 }
 

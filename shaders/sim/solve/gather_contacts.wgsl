@@ -35,13 +35,19 @@ fn gather_ground(
     }
 }
 
-// Both bodies run this on the same numbers, the lower index first, so their impulses are exact opposites.
-fn capsule_contact(me: Body, mine: Capsule, other: Body, theirs: Capsule, is_first: bool, pairing: Pairing) -> Contact {
-    let a = select_capsule(theirs, mine, is_first);
-    let b = select_capsule(mine, theirs, is_first);
-    let apart = offset(select(other.position, me.position, is_first), select(me.position, other.position, is_first));
-    let first = Motion(select(other.velocity, me.velocity, is_first), select(other.spin, me.spin, is_first));
-    let second = Motion(select(me.velocity, other.velocity, is_first), select(me.spin, other.spin, is_first));
+// Both bodies run this on the same numbers, the lower index first, so their impulses are exact opposites. The bodies are
+// put in that order before anything is worked out from them: two copies of a formula may be compiled to round otherwise.
+fn capsule_contact(first_body: Body, first_shape: Shape, second_body: Body, second_shape: Shape) -> Contact {
+    let a = capsule_of(first_body, first_shape);
+    let b = capsule_of(second_body, second_shape);
+    let apart = offset(first_body.position, second_body.position);
+    let first = Motion(first_body.velocity, first_body.spin);
+    let second = Motion(second_body.velocity, second_body.spin);
+    let pairing = Pairing(
+        mixed_material(first_shape.material, second_shape.material),
+        has(first_body.info | second_body.info, CONTROLLED),
+        is_bullet(first_body, first_shape) || is_bullet(second_body, second_shape),
+    );
     var sweep = start_sweep((first.linear - second.linear) * job.h);
     var closest = closest_points(a, b, apart, PARALLEL);
     while SWEPT && advance(
@@ -69,7 +75,7 @@ fn capsule_contact(me: Body, mine: Capsule, other: Body, theirs: Capsule, is_fir
 fn gather_contacts(index: u32, base: u32, me: Body, shape: Shape, first_pair: u32) -> ContactSum {
     var sum: ContactSum;
     let capsule = capsule_of(me, shape);
-    let share = split_mass(mass_of(me, shape), split_of(me.info));
+    let share = share_of(me, shape);
     if STATICS {
         gather_statics(&sum, base, me, shape, share);
     }
@@ -93,17 +99,14 @@ fn gather_contacts(index: u32, base: u32, me: Body, shape: Shape, first_pair: u3
         let other = load_body(partner);
         let other_shape = templates[template_of(other.info)].shape;
         let is_first = index < partner;
-        let has_bullet = is_bullet(me, shape) || is_bullet(other, other_shape);
-        let pairing = Pairing(
-            mixed_material(shape.material, other_shape.material),
-            has(me.info | other.info, CONTROLLED),
-            has_bullet,
-        );
-        let contact = capsule_contact(me, capsule, other, capsule_of(other, other_shape), is_first, pairing);
+        let first = select_body(other, me, is_first);
+        let second = select_body(me, other, is_first);
+        let first_shape = select_shape(other_shape, shape, is_first);
+        let second_shape = select_shape(shape, other_shape, is_first);
+        let contact = capsule_contact(first, first_shape, second, second_shape);
+        note_partner(&sum, other, select(contact.first_arm, contact.second_arm, is_first), contact.gap);
         if is_closing(contact) || any(pair.impulse != vec3f(0.0)) {
-            let their_share = split_mass(mass_of(other, other_shape), split_of(other.info));
-            let first = select_mass(their_share, share, is_first);
-            let result = solve_contact(contact, first, select_mass(share, their_share, is_first), pair.impulse);
+            let result = solve_contact(contact, share_of(first, first_shape), share_of(second, second_shape), pair.impulse);
             pairs[at] = vec4u(bitcast<vec3u>(result.impulse), pair.partner);
             let arm = select(contact.second_arm, contact.first_arm, is_first);
             add_contact(&sum, result, arm, contact.normal, select(-1.0, 1.0, is_first));

@@ -12,16 +12,16 @@ fn gather_manifold(sum: ptr<function, ContactSum>, at: u32, me: Body, shape: Sha
     let count = manifolds[at].word >> POINTS_SHIFT;
     let radii = manifolds[at + 1u].value.xy;
     let other_shape = templates[template_of(other.info)].shape;
-    let mine = split_mass(mass_of(me, shape), split_of(me.info));
-    let theirs = split_mass(mass_of(other, other_shape), split_of(other.info));
+    let first_shape = select_shape(other_shape, shape, is_first);
+    let second_shape = select_shape(shape, other_shape, is_first);
     let pairing = Pairing(
         select(vec2f(job.friction, 0.0), manifolds[at + 2u].value.xy, SURFACES),
         has(first.info | second.info, CONTROLLED),
-        is_bullet(me, shape) || is_bullet(other, other_shape),
+        is_bullet(first, first_shape) || is_bullet(second, second_shape),
     );
     let apart = offset(first.position, second.position);
-    var a = copy_of(first, select_mass(theirs, mine, is_first));
-    var b = copy_of(second, select_mass(mine, theirs, is_first));
+    var a = copy_of(first, share_of(first, first_shape));
+    var b = copy_of(second, share_of(second, second_shape));
     var is_active = false;
     for (var turn = first_turn(count, shape.flags | other_shape.flags); turn.passes_left > 0u;) {
         let point = at + HEAD_SLOTS + turn.point * POINT_SLOTS;
@@ -40,6 +40,7 @@ fn gather_manifold(sum: ptr<function, ContactSum>, at: u32, me: Body, shape: Sha
         if is_last_pass {
             add_point(sum, result, select(second_arm, first_arm, is_first), n, select(-1.0, 1.0, is_first));
         }
+        note_partner(sum, other, select(first_arm, second_arm, is_first), contact.gap);
         is_active = is_active || result.is_active;
         turn = next_turn(turn, contact);
     }

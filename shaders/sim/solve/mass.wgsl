@@ -32,9 +32,9 @@ fn mass_of(body: Body, shape: Shape) -> Mass {
     );
 }
 
-// The mass divided by `parts`.
-fn split_mass(mass: Mass, parts: f32) -> Mass {
-    return scale_mass(mass, parts, parts);
+// The body's mass, divided among its contacts.
+fn share_of(body: Body, shape: Shape) -> Mass {
+    return scale_mass(mass_of(body, shape), split_of(body.info), split_of(body.info));
 }
 
 fn scale_mass(mass: Mass, linear: f32, angular: f32) -> Mass {
@@ -46,16 +46,6 @@ fn scale_mass(mass: Mass, linear: f32, angular: f32) -> Mass {
         mass.second * angular,
         mass.second_axis,
     );
-}
-
-fn select_mass(no: Mass, yes: Mass, condition: bool) -> Mass {
-    let numbers = select(
-        vec4f(no.inverse, no.across, no.extra, no.second),
-        vec4f(yes.inverse, yes.across, yes.extra, yes.second),
-        condition,
-    );
-    let second_axis = select(no.second_axis, yes.second_axis, condition);
-    return Mass(numbers.x, numbers.y, numbers.z, select(no.axis, yes.axis, condition), numbers.w, second_axis);
 }
 
 fn spin_from(mass: Mass, moment: vec3f) -> vec3f {

@@ -1,6 +1,8 @@
 // Advances every body by one substep, from `bodies` into `next_bodies`. One invocation is one lane.
 #import sim/roster
+#import sim/cut_loops
 #import sim/stall
+#import sim/broad/box
 #import sim/solve/body_rows
 #import sim/solve/gather_contacts
 #import sim/solve/sweep_joints
@@ -46,6 +48,15 @@ fn give_way(base: u32, obstruction: vec3f, scale: f32) -> vec3f {
     return now - before;
 }
 
+// The share of its move that a lone body may make. What it can touch in this step was listed along its course, so one
+// that has been thrown off that waits for the next step, or it would pass through whatever it met. It keeps its velocity,
+// and keeps ahead of what has hit it.
+fn share_on_course(base: u32, me: Body, velocity: vec3f, fastest_partner: f32) -> f32 {
+    let swerve = length(velocity - own[slot(base, PLANE_COURSE)].value);
+    let allowed = max((core_of(me).w + MARGIN) / job.dt, fastest_partner);
+    return select(1.0, allowed / max(swerve, allowed), swerve > allowed);
+}
+
 // The body's own inverse mass, without ballast.
 fn bare_inverse_mass(body: Body, traits: Traits) -> f32 {
     return templates[template_of(body.info)].inverse_mass / (traits.weight * body.scale * body.scale * body.scale);
@@ -56,8 +67,11 @@ fn weight_share(body: Body, traits: Traits) -> f32 {
     return select(1.0, body.inverse_mass * reciprocal_or_zero(bare_inverse_mass(body, traits)), CONTROL_JOINTS);
 }
 
-fn fault_in(body: Body, velocity: Motion, step: Motion) -> u32 {
-    if !is_finite(sum_of(velocity.linear + velocity.angular + step.linear + step.angular)) {
+// `solved` is as it was loaded from workgroup memory.
+fn fault_in(body: Body, solved: Progress, step: Motion) -> u32 {
+    let is_finite = is_sound(solved.velocity.linear) && is_sound(solved.velocity.angular)
+        && is_sound(solved.correction.linear) && is_sound(solved.correction.angular);
+    if !is_finite {
         return NOT_FINITE;
     }
     let place = offset(vec3i(0), body.position) + step.linear;
@@ -97,15 +111,19 @@ fn main(@builtin(workgroup_id) id: vec3u, @builtin(local_invocation_index) lane:
 
     let velocity = swept.progress.velocity;
     var step = add(swept.progress.correction, Motion(job.h * velocity.linear, job.h * velocity.angular));
-    let fault = fault_in(me, velocity, step);
+    let fault = fault_in(me, swept.progress, step);
     var next = me;
     if !has(me.info, LIVE) || has(me.info, FAULTS | ASLEEP) {
         // It stays as it is.
     } else if fault != 0u {
         // Neighbours keep reading its last sound state until the next step takes the ragdoll out.
-        next.info |= fault;
+        next.info = with_fault(me.info, fault);
     } else {
         next.rotation = turn(me.rotation, step.angular);
+        if SWEPT && has(shape.flags, LOOSE) && is_free {
+            let share = share_on_course(base, me, velocity.linear, contacts.fastest_partner);
+            step.linear -= (1.0 - share) * job.h * velocity.linear;
+        }
         if is_bullet(me, shape) {
             step.linear *= 1.0 - contacts.overshoot;
         }
@@ -143,4 +161,5 @@ fn main(@builtin(workgroup_id) id: vec3u, @builtin(local_invocation_index) lane:
         own[slot(base, PLANE_SPIN)].value = spin;
     }
     store_next_body(index, next);
+    report_cut_loops();
 }

@@ -29,7 +29,6 @@ const LONGEST_THROW: f32 = 4.0;
 /// The speed that a shot gives a whole ragdoll, in m/s, and its damage.
 const SHOT_SPEED: f32 = 1.2;
 const SHOT_DAMAGE: f32 = 25.0;
-const SAMPLE_EVERY: u32 = 6;
 /// The most milliseconds of stepping for one frame. Past that, the world runs slower than the clock.
 const FRAME_BUDGET_MS: f64 = 40.0;
 /// Or this share of the frame, where drawing is slower than that anyway.
@@ -105,8 +104,7 @@ impl Live {
         if let Some(grip) = &self.grip {
             grip.pull(&mut self.world)?;
         }
-        self.world.step()?;
-        if self.world.steps().is_multiple_of(SAMPLE_EVERY) { self.world.sample() } else { Ok(()) }
+        self.world.step()
     }
 
     /// Renews `stages` from the steps since the last call, which it waits for.

@@ -32,6 +32,8 @@ pub(super) struct Performer {
     pub(super) costume: usize,
     /// Set when it is first seen.
     pub(super) stand: Option<Stand>,
+    /// Whether it has been seen with no health left.
+    pub(super) has_died: bool,
 }
 
 /// The frame in the scene that a performer's root bones are given in.
@@ -76,7 +78,7 @@ pub(super) fn gather(
                 costumes[costume].add_rig(world, rig);
             }
             if performers.last().is_none_or(|last| (last.ragdoll, last.costume) != (ragdoll, costume)) {
-                performers.push(Performer { ragdoll, costume, stand: None });
+                performers.push(Performer { ragdoll, costume, stand: None, has_died: false });
             }
         }
     }

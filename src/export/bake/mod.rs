@@ -149,9 +149,9 @@ fn look_at(
     layout: BakeLayout,
 ) -> (Mark, Vec<Transform>) {
     let is_there = state.rig.is_some_and(|rig| costume.rigs.contains(&rig));
-    let is_dead =
-        state.modes.iter().all(|&mode| mode == Mode::Limp) || state.health.is_some_and(|left| left <= 0.0);
-    if !is_there || layout == BakeLayout::Deaths && performer.stand.is_none() && !is_dead {
+    performer.has_died |= state.health.is_some_and(|left| left <= 0.0);
+    let has_fallen = performer.has_died || state.modes.iter().all(|&mode| mode == Mode::Limp);
+    if !is_there || layout == BakeLayout::Deaths && performer.stand.is_none() && !has_fallen {
         return (Mark::Absent, costume.rest.clone());
     }
     let stand = *performer.stand.get_or_insert_with(|| {

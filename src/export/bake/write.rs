@@ -137,7 +137,8 @@ impl Baker {
             });
             let mut animation = Animation::default();
             self.add_channels(&mut animation, index, first_bone, &clip)?;
-            animation.finish(&mut self.writer, &format!("death {ragdoll}"));
+            let fate = if self.performers[index].has_died { "death" } else { "fall" };
+            animation.finish(&mut self.writer, &format!("{fate} {ragdoll}"));
         }
         Ok(roots)
     }

@@ -3,13 +3,13 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use bytemuck::{Pod, Zeroable};
 use glam::Vec4;
 use wgpu::{AddressMode, FilterMode, TextureView};
 
 use crate::character::{Alpha, Material, Pixels, Texture, Wrap};
 use crate::gpu::{Buffer, Gpu};
 use crate::io::Result;
+use crate::render::layout;
 use crate::render::targets::create_texture;
 
 /// Where a see-through material is cut away: a crowd's triangles cannot be sorted.
@@ -26,16 +26,6 @@ pub(in crate::render) struct Sides {
 pub(super) struct Finish {
     pub(super) sides: Sides,
     pub(super) group: wgpu::BindGroup,
-}
-
-/// `Finish` in the shaders.
-#[derive(Clone, Copy, Pod, Zeroable)]
-#[repr(C)]
-struct Numbers {
-    colour: Vec4,
-    cutoff: f32,
-    varies: u32,
-    _padding: [u32; 2],
 }
 
 pub(in crate::render) fn material_layout(gpu: &Gpu) -> wgpu::BindGroupLayout {
@@ -80,11 +70,11 @@ impl<'a> Materials<'a> {
             // Glass is drawn solid, where cutting would take it all.
             Alpha::Blend => BLEND_CUTOFF * colour.w,
         };
-        let numbers = Numbers { colour: *colour, cutoff, varies: (*varies).into(), _padding: [0; 2] };
+        let numbers = layout::Finish { colour: *colour, cutoff, varies: (*varies).into(), _padding: [0; 2] };
         let numbers = Buffer::with(self.gpu, "material", &[numbers])?;
         let (view, sampler) = (self.view_of(texture.as_ref())?, sampler_of(self.gpu, texture.as_ref()));
         let resources = [
-            numbers.raw.as_entire_binding(),
+            crate::gpu::sized_binding(&numbers.raw),
             wgpu::BindingResource::TextureView(&view),
             wgpu::BindingResource::Sampler(&sampler),
         ];

@@ -2,14 +2,14 @@
 
 use std::sync::Arc;
 
-use bytemuck::{Pod, Zeroable};
+use bytemuck::Zeroable;
 use glam::{Affine3A, Mat4, Vec4};
 
 use super::costume::Costume;
-use crate::character::Clip;
+use crate::character::{Clip, Skeleton};
 use crate::gpu::{Buffer, Gpu, Kernel};
-use crate::io::Result;
-use crate::render::layout::CASCADES;
+use crate::io::{Error, Result};
+use crate::render::layout::{CASCADES, Showing, Troupe as Contents};
 use crate::render::pipelines::Drawing;
 use crate::render::stage::{Brush, dispatch};
 use crate::sim::layout::{NONE, Row};
@@ -17,6 +17,9 @@ use crate::sim::{Puppetry, RigId, pack_clip};
 
 /// The picture, and each layer of the shadow map.
 const PASSES: usize = 1 + CASCADES;
+
+/// Each bone can take some 200 of the 65,535 iterations that the lavapipe of Mesa 22 allows.
+const DEEPEST_ON_LAVAPIPE: u32 = 300;
 
 /// The arguments of `draw_indexed_indirect`.
 type Draw = [u32; 5];
@@ -27,7 +30,7 @@ pub(super) struct Wearers {
     pub(super) matrices: Buffer<[Vec4; 3]>,
     shown: Buffer<[u32; 2]>,
     draws: Buffer<Draw>,
-    showings: Vec<Buffer<Row>>,
+    showings: Vec<Buffer<Showing>>,
 }
 
 pub(super) fn rows_of(matrix: Affine3A) -> [Vec4; 3] {
@@ -37,8 +40,11 @@ pub(super) fn rows_of(matrix: Affine3A) -> [Vec4; 3] {
 impl Wearers {
     pub(super) fn new(gpu: &Gpu, costume: Arc<Costume>, count: usize) -> Result<Self> {
         let bindings = costume.bindings.len();
-        let showing =
-            |pass: usize| Buffer::with(gpu, "skins", &[[(pass * count) as u32, bindings as u32, NONE, 0]]);
+        let showing = |pass: usize| {
+            let showing =
+                Showing { first_shown: (pass * count) as u32, bindings: bindings as u32, highlight: NONE };
+            Buffer::with(gpu, "skins", &[showing])
+        };
         Ok(Self {
             matrices: Buffer::new(gpu, "skins' bones", count * bindings)?,
             shown: Buffer::new(gpu, "skins in view", PASSES * count)?,
@@ -56,8 +62,9 @@ impl Wearers {
     }
 
     pub(super) fn highlight(&self, gpu: &Gpu, mesh: Option<usize>) {
-        let mesh = mesh.map_or(NONE, |mesh| mesh as u32);
-        self.showings[0].write(gpu, 0, &[[0, self.costume.bindings.len() as u32, mesh, 0]]);
+        let (bindings, highlight) =
+            (self.costume.bindings.len() as u32, mesh.map_or(NONE, |mesh| mesh as u32));
+        self.showings[0].write(gpu, 0, &[Showing { first_shown: 0, bindings, highlight }]);
     }
 
     pub(super) fn draw(&self, brush: &mut Brush, coats: &wgpu::Buffer) {
@@ -81,21 +88,6 @@ impl Wearers {
     }
 }
 
-/// `Troupe` in `shaders/render/skins/pose.wgsl`.
-#[derive(Clone, Copy, Pod, Zeroable)]
-#[repr(C)]
-struct Contents {
-    rig: u32,
-    members: u32,
-    bindings: u32,
-    draws_per_pass: u32,
-    bone_row: u32,
-    binding_row: u32,
-    clip_row: u32,
-    member_row: u32,
-    last_clip: u32,
-}
-
 /// As many of a rig's ragdolls as one buffer holds the bones of.
 pub(super) struct Troupe {
     pub(super) wearers: Wearers,
@@ -111,6 +103,7 @@ impl Troupe {
         costume: Costume,
         members: &[u32],
     ) -> Result<Vec<Self>> {
+        check_depth(gpu, &puppetry.character.skeleton)?;
         let (mut rows, contents) = tables(rig, puppetry, &costume);
         let most = (Buffer::<[Vec4; 3]>::most(gpu) / costume.bindings.len()).max(1);
         let with_members = |members: &[u32]| Contents {
@@ -147,6 +140,21 @@ impl Troupe {
             "draws" => &wearers.draws.raw,
             _ => buffer(name),
         });
+    }
+}
+
+/// The kernel that poses skins has no binding left with which to report a loop that was cut short.
+fn check_depth(gpu: &Gpu, skeleton: &Skeleton) -> Result<()> {
+    let mut depths: Vec<u32> = Vec::with_capacity(skeleton.bones.len());
+    skeleton.bones.iter().for_each(|bone| depths.push(bone.parent.map_or(1, |parent| depths[parent] + 1)));
+    match depths.into_iter().max() {
+        Some(depth) if depth > DEEPEST_ON_LAVAPIPE && gpu.info().name.starts_with("llvmpipe") => {
+            Err(Error::gpu(format!(
+                "a skeleton is {depth} bones deep, and lavapipe's loops pose a skin on at most \
+                 {DEEPEST_ON_LAVAPIPE}; draw its colliders, or use another adapter"
+            )))
+        }
+        _ => Ok(()),
     }
 }
 

@@ -47,7 +47,7 @@ fn to_blame(world: &mut World, report: &Report, figure: &str) -> Result<Option<S
             first(world, "last seen before it was lost", |outcome| outcome.lost)
         }
         ("asleep" | "seconds_to_sleep" | "end_speed_mm_s", _) => first(world, "still moving", |outcome| {
-            outcome.last_seen == last && outcome.died_at.is_some() && outcome.stopped_at.is_none()
+            outcome.last_seen == last && outcome.fell_at.is_some() && outcome.stopped_at.is_none()
         }),
         ("outside", Some(region)) => {
             let number = report.outside.get(region).and_then(|outside| outside.first);

@@ -1,21 +1,14 @@
 //! Constants that are declared once, here, and written at the top of each shader that uses them.
 
-use crate::gpu::shader::Constants;
+use std::mem::offset_of;
 
-/// Declares constants here, and for every shader.
-macro_rules! shared_constants {
-    ($($(#[$doc:meta])* $name:ident: $type:ty = $value:expr;)*) => {
-        $($(#[$doc])* pub(crate) const $name: $type = $value;)*
+use super::{Action, Ragdoll, Row, Rule};
+use crate::geometry::rows;
+use crate::gpu::layout::declare_constants;
+use crate::level::{self, Backing};
 
-        pub(crate) fn shared_constants() -> Constants {
-            let mut constants = Constants::default();
-            $(constants.set(stringify!($name), $name);)*
-            constants
-        }
-    };
-}
-
-shared_constants! {
+declare_constants! {
+    shared_constants;
     NONE: u32 = u32::MAX;
     /// Metres in one unit of a fixed-point position.
     POSITION_UNIT: f32 = 1.0 / (1 << 20) as f32;
@@ -25,15 +18,16 @@ shared_constants! {
     UNLIMITED: f32 = 1e6;
 
     TEMPLATE_MASK: u32 = (1 << SPLIT_SHIFT) - 1;
-    SPLIT_SHIFT: u32 = 13;
+    SPLIT_SHIFT: u32 = 14;
     SPLIT_MASK: u32 = (1 << 6) - 1;
     /// In `Body::info`: the lane belongs to a ragdoll that is in the world.
-    LIVE: u32 = 1 << 19;
+    LIVE: u32 = 1 << 20;
     /// The lane has a body that collides.
-    SOLID: u32 = 1 << 20;
-    NOT_FINITE: u32 = 1 << 21;
-    LEFT_WORLD: u32 = 1 << 22;
-    FAULTS: u32 = NOT_FINITE | LEFT_WORLD;
+    SOLID: u32 = 1 << 21;
+    /// It is to be taken out. Isolation means nothing then, so that bit tells the two causes apart: see `fault_of`.
+    FAULTS: u32 = 1 << 22;
+    LEFT_WORLD: u32 = FAULTS;
+    NOT_FINITE: u32 = FAULTS | ISOLATED;
     /// The lane's joint has broken.
     BROKEN: u32 = 1 << 23;
     /// The body's mode; with neither it is limp.
@@ -53,9 +47,12 @@ shared_constants! {
     /// In `Shape::flags`: the body is just its capsule, and it is a whole rig.
     ONE_CAPSULE: u32 = 1;
     LOOSE: u32 = 2;
-    /// In `Mark::flags`: the body has been above the ground, and it has crossed that or the level.
-    WAS_ABOVE: u32 = 1;
-    CROSSED: u32 = 2;
+    /// In `Mark::flags`: the body's core has been outside all that is solid, it has crossed for good, and it is inside.
+    WAS_CLEAR: u32 = 1;
+    CROSSED: u32 = 1 << 1;
+    WRONG_SIDE: u32 = 1 << 2;
+    /// The lane's joint was measured.
+    JOINTED: u32 = 1 << 3;
 
     /// In `Template::flags`.
     COLLIDES: u32 = 1;
@@ -105,6 +102,10 @@ shared_constants! {
     BOX_SHIFT: u32 = 13;
     BOX_UNIT: f32 = POSITION_UNIT * (1 << BOX_SHIFT) as f32;
 
+    /// In m/s: a body this fast is not still, and wakes what it may touch without having to get anywhere first.
+    THROWN_SPEED: f32 = 1.0;
+    RAGDOLL_WORDS: u32 = (size_of::<Ragdoll>() / size_of::<u32>()) as u32;
+    RAGDOLL_FLAGS_WORD: u32 = (offset_of!(Ragdoll, flags) / size_of::<u32>()) as u32;
     /// In `Ragdoll::flags`.
     PRESENT: u32 = 1;
     /// It is yet to be spawned.
@@ -120,21 +121,24 @@ shared_constants! {
     DEAD: u32 = 1 << 8;
     JUST_DIED: u32 = 1 << 9;
     ON_LEVEL: u32 = 1 << 10;
-    /// An event or a shot has changed its velocity since the last sample.
+    /// An event or a shot has changed its velocity since it was last measured.
     PUSHED: u32 = 1 << 11;
     /// It was spawned while the world ran, into a slot that events may list for another.
     LATECOMER: u32 = 1 << 12;
 
-    /// In `Record::flags`. The first five are counted in the sums from `SUM_FLAGGED` on.
+    /// In `Record::flags`. The first six are counted in the sums from `SUM_FLAGGED` on.
     TUNNELLED: u32 = 1;
     STUCK: u32 = 1 << 1;
     TWITCHING: u32 = 1 << 2;
     FLUNG: u32 = 1 << 3;
     BENT_BACKWARDS: u32 = 1 << 4;
-    COUNTED_FLAGS: u32 = 5;
-    /// It has been in a sample.
-    SEEN: u32 = 1 << 5;
-    LOST: u32 = 1 << 6;
+    KNOCKED_DOWN: u32 = 1 << 5;
+    COUNTED_FLAGS: u32 = 6;
+    /// It has been measured, and it was asleep the last time.
+    SEEN: u32 = 1 << 6;
+    SEEN_ASLEEP: u32 = 1 << 7;
+    LOST: u32 = 1 << 8;
+    DIED: u32 = 1 << 9;
     /// Joules a kilogram in one unit of the sum of kinetic energies.
     ENERGY_UNIT: f32 = 1.0 / 1024.0;
 
@@ -142,6 +146,8 @@ shared_constants! {
     STEP: u32 = 1;
     CUBIC: u32 = 2;
 
+    RULE_ROWS: u32 = (size_of::<Rule>() / size_of::<Row>()) as u32;
+    ACTION_ROWS: u32 = (size_of::<Action>() / size_of::<Row>()) as u32;
     TRIGGER_TIME: u32 = 0;
     TRIGGER_HIT: u32 = 1;
     TRIGGER_ENTER: u32 = 2;
@@ -187,6 +193,32 @@ shared_constants! {
     PLANE_JOINT: u32 = 4;
     /// The loaded contacts that a sleeping body remembers.
     PARKED_PAIRS: u32 = 6;
+    /// Marks the partner of the last pair in a body's list.
+    LAST_PAIR: u32 = 1 << 31;
+    /// Up to `EXACT_SPLIT` a body's count of contacts is exact, and then it goes in strides.
+    EXACT_SPLIT: u32 = 32;
+    SPLIT_STRIDE: u32 = 16;
+    /// A manifold's slots, and where its first has the number of points: see `sim/contacts/manifolds`.
+    HEAD_SLOTS: u32 = 3;
+    POINT_SLOTS: u32 = 3;
+    POINTS_SHIFT: u32 = 28;
+    /// The low bits of the first word of a body's static contacts, which count them.
+    COUNT_BITS: u32 = 4;
+    /// A noted position drops its top bits, which leaves 16 m that a float holds exactly.
+    NOTED_BITS: u32 = 8;
+
+    /// Of the rows of colliders and of the level, as those are packed.
+    COLLIDER_ROWS: u32 = rows::COLLIDER_ROWS;
+    CORE_BOX: u32 = rows::CORE_BOX;
+    CORE_CYLINDER: u32 = rows::CORE_CYLINDER;
+    CORE_HULL: u32 = rows::CORE_HULL;
+    HULL_GRID: u32 = rows::HULL_GRID as u32;
+    HULL_CELLS: u32 = rows::HULL_CELLS as u32;
+    FACE_SHIFT: u32 = rows::FACE_SHIFT;
+    FIRST_NODE: u32 = level::FIRST_NODE;
+    LEAF: u32 = level::LEAF;
+    BACKING_OPEN: u32 = Backing::Open as u32;
+    BACKING_EARTH: u32 = Backing::Earth as u32;
 
     /// In `Status::full`.
     LINK_POOL: u32 = 1;
@@ -220,17 +252,16 @@ shared_constants! {
     SUM_PRESENT: u32 = 2;
     SUM_LOST: u32 = 3;
     SUM_NOT_FINITE: u32 = 4;
-    SUM_TUNNELLED: u32 = 5;
+    SUM_CONTACT_ENDS: u32 = 5;
     SUM_HEIGHT: u32 = 6;
     SUM_HASH_LOW: u32 = 7;
     SUM_HASH_HIGH: u32 = 8;
     SUM_ASLEEP: u32 = 9;
     SUM_CONTROLLED: u32 = 10;
     SUM_BROKEN: u32 = 11;
-    SUM_CONTACT_ENDS: u32 = 12;
-    SUM_ENERGY: u32 = 13;
-    SUM_ENERGY_CARRY: u32 = 14;
-    SUM_FLAGGED: u32 = 15;
+    SUM_ENERGY: u32 = 12;
+    SUM_ENERGY_CARRY: u32 = 13;
+    SUM_FLAGGED: u32 = 14;
     SUMS: u32 = SUM_FLAGGED + COUNTED_FLAGS;
     /// Metres in one unit of the sum of heights, and the units that are added to each term.
     HEIGHT_UNIT: f32 = 1.0 / (1 << 17) as f32;

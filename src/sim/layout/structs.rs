@@ -1,30 +1,11 @@
 //! The shaders' structs. The shaders document the fields, and a test compares the two layouts.
 
-use bytemuck::{Pod, Zeroable};
 use glam::{IVec3, Quat, UVec3, Vec3};
 
 use super::constants::{BINS, HISTOGRAMS, MAX_PAGES, SUMS};
+use crate::gpu::layout::declare_structs;
 
-/// Declares structs that mirror the shaders' of the same names. Fields that start with `_` are padding.
-macro_rules! shared_structs {
-    ($(struct $name:ident { $($field:ident: $type:ty,)* })*) => {
-        $(
-            #[derive(Clone, Copy, Debug, Pod, Zeroable)]
-            #[repr(C)]
-            pub(crate) struct $name {
-                $(pub(crate) $field: $type,)*
-            }
-        )*
-
-        /// Each struct's name, size, and fields with their offsets.
-        #[cfg(test)]
-        pub(crate) const STRUCTS: &[(&str, usize, &[(&str, usize)])] = &[$(
-            (stringify!($name), size_of::<$name>(), &[$((stringify!($field), std::mem::offset_of!($name, $field)),)*]),
-        )*];
-    };
-}
-
-shared_structs! {
+declare_structs! {
     struct Body {
         position: IVec3,
         info: u32,
@@ -180,6 +161,10 @@ shared_structs! {
         clearance: f32,
         held_clip: u32,
         held_time: f32,
+        generation: u32,
+        died_in: u32,
+        first_mode: u32,
+        _padding: u32,
     }
     struct Mark {
         position: IVec3,
@@ -191,7 +176,7 @@ shared_structs! {
         worst: Vec3,
         flags: u32,
         worst_steps: UVec3,
-        first_rank: u32,
+        died: u32,
         worst_bodies: UVec3,
         clip: u32,
         centre: IVec3,
@@ -199,9 +184,11 @@ shared_structs! {
         resting_place: IVec3,
         arrived: u32,
         clip_time: f32,
-        died: u32,
+        fell: u32,
         stopped: u32,
         sampled: u32,
+        speed_step: u32,
+        _padding: [u32; 3],
     }
     struct Region {
         centre: IVec3,
@@ -242,6 +229,7 @@ shared_structs! {
     struct LogEntry {
         step: u32,
         ragdoll: u32,
+        generation: u32,
         kind: u32,
         subject: u32,
     }
@@ -304,7 +292,8 @@ shared_structs! {
         body: u32,
         damage: f32,
         step: u32,
-        _padding: [u32; 2],
+        generation: u32,
+        _padding: u32,
     }
     struct Job {
         gravity: Vec3,
@@ -323,18 +312,26 @@ shared_structs! {
         final_pools: u32,
         since_mark: f32,
         two: u32,
-        rule_count: u32,
+        is_step: u32,
         fired_words: u32,
         wakes_all: u32,
         most_groups: u32,
         first_shot: u32,
         shot_count: u32,
+        damaging_shots: [u32; 2],
+        pushing_shots: [u32; 2],
+        rules: [u32; 2],
+        is_first_slice: u32,
+        is_last_slice: u32,
     }
     struct Viewpoint {
         nearest: IVec3,
         row_length: u32,
         beyond: Vec3,
         lanes: u32,
+        steps: u32,
+        substeps: u32,
+        _padding: [u32; 2],
     }
     struct Page {
         first_workgroup: u32,
@@ -346,13 +343,15 @@ shared_structs! {
     }
     struct Status {
         full: u32,
+        step: u32,
         groups: u32,
         levels: u32,
         links: u32,
         neighbours: u32,
         dropped: u32,
-        unfinished: u32,
+        cut_loops: u32,
         logged: u32,
+        deaths: u32,
         pairs: [u32; MAX_PAGES as usize],
         manifolds: [u32; MAX_PAGES as usize],
     }

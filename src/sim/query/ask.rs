@@ -1,18 +1,22 @@
 //! What the host asks of a world between steps.
 
+use std::time::Instant;
+
 use bytemuck::Zeroable;
 
 use super::catalogue::Catalogue;
 use super::searcher::{Batch, Searcher};
 use super::{ClothShape, ColliderSet, Hit, Query};
 use crate::gpu::Buffer;
-use crate::io::{Error, Result};
+use crate::io::Result;
 use crate::sim::World;
 use crate::sim::kernels::row_length;
 use crate::sim::layout::{self, FAULTS, Finding, Job, LIVE, NONE, Status, TEMPLATE_MASK};
 
 /// Hits that each overlap has room for at first. A batch that finds more is run again.
 const HITS_PER_OVERLAP: usize = 16;
+/// Queries in the first batch, whose time sets the size of the next.
+const FIRST_BATCH: usize = 1 << 14;
 
 impl World {
     /// Answers queries on the GPU, about the state after the steps so far, which it waits for and does not change.
@@ -43,11 +47,22 @@ impl World {
             Some(made) => made,
             None => Searcher::new(&self.gpu, &self.plan)?,
         };
-        let per_batch = (Buffer::<Finding>::most(&self.gpu) / (1 + HITS_PER_OVERLAP)).max(1);
-        let answers: Result<Vec<_>> =
-            packed.chunks(per_batch).map(|batch| self.answer(&searcher, batch)).collect();
+        let answers = self.answer_in_batches(&searcher, &packed);
         self.searcher = Some(searcher);
-        Ok(answers?.into_iter().flatten().collect())
+        answers
+    }
+
+    /// Each batch is one submission, which must not keep the GPU busy for long.
+    fn answer_in_batches(&self, searcher: &Searcher, queries: &[layout::Query]) -> Result<Vec<Vec<Hit>>> {
+        let most = (Buffer::<Finding>::most(&self.gpu) / (1 + HITS_PER_OVERLAP)).max(1);
+        let (mut answers, mut size): (Vec<Vec<Hit>>, usize) = (Vec::new(), FIRST_BATCH);
+        while let Some(batch) = queries[answers.len()..].chunks(size.min(most)).next() {
+            let started = Instant::now();
+            answers.extend(self.answer(searcher, batch)?);
+            let fitting = batch.len() as f64 * self.gpu.submission_time.div_duration_f64(started.elapsed());
+            size = (fitting as usize).max(FIRST_BATCH);
+        }
+        Ok(answers)
     }
 
     fn answer(&self, searcher: &Searcher, queries: &[layout::Query]) -> Result<Vec<Vec<Hit>>> {
@@ -55,7 +70,8 @@ impl World {
         let mut answers: Vec<Vec<Hit>> = vec![Vec::new(); queries.len()];
         for finding in self.search(searcher, queries, room)? {
             let index = finding.query as usize;
-            answers[index].extend(searcher.catalogue.hit(&self.plan, self.steps, &queries[index], &finding));
+            let id_of = |slot: u32| self.plan.last_id_of(slot as usize);
+            answers[index].extend(searcher.catalogue.hit(&self.plan, id_of, &queries[index], &finding));
         }
         for hits in &mut answers {
             // A piece of the level may be found more than once. These are all from one invocation, in its order.
@@ -80,12 +96,8 @@ impl World {
         let search = searcher.bind(gpu, &self.buffers, current, &batch, Some([&job.raw, &status.raw]));
         search.record(gpu, &mut encoder, queries.len() as u32);
         gpu.queue.submit([encoder.finish()]);
-        if status.read(gpu, 0..1)?[0].unfinished > 0 {
-            return Err(Error::gpu(format!(
-                "{} cut a query short, as the lavapipe of Mesa 22 does after 65,535 loop iterations: it comes near \
-                 too many ragdolls or triangles for this driver",
-                gpu.info().name
-            )));
+        if status.read(gpu, 0..1)?[0].cut_loops != 0 {
+            return Err(gpu.cut_loops("a query"));
         }
         match batch.overlap_count.read(gpu, 0..1)?[0] as usize {
             overlaps if overlaps > room => self.search(searcher, queries, overlaps),
@@ -112,7 +124,7 @@ impl World {
                 let (template, centre) = (body.info & TEMPLATE_MASK, self.plan.to_scene(body.position));
                 shapes.extend(catalogue.colliders(template, ColliderSet::Cloth).iter().map(|collider| {
                     ClothShape {
-                        owner: catalogue.body(self.plan.id_in_step(id, self.steps), index, template),
+                        owner: catalogue.body(self.plan.last_id_of(id), index, template),
                         shape: collider.shape.scaled(body.scale),
                         position: centre + (body.rotation * collider.pose.position * body.scale).as_dvec3(),
                         rotation: body.rotation * collider.pose.rotation,

@@ -51,19 +51,16 @@ impl Catalogue {
         BodyRef { ragdoll, body: body as usize, bone }
     }
 
+    /// `id_of` gives the ragdoll that was in a slot then.
     pub(super) fn hit(
         &self,
         plan: &Plan,
-        step: u32,
+        id_of: impl FnOnce(u32) -> RagdollId,
         query: &layout::Query,
         finding: &Finding,
     ) -> Option<Hit> {
         let target = match finding.kind {
-            FOUND_BODY => Target::Body(self.body(
-                plan.id_in_step(finding.ragdoll as usize, step),
-                finding.body,
-                finding.part,
-            )),
+            FOUND_BODY => Target::Body(self.body(id_of(finding.ragdoll), finding.body, finding.part)),
             FOUND_LEVEL => Target::Level(finding.part as usize),
             FOUND_GROUND => Target::Ground,
             _ => return None,

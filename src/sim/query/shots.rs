@@ -7,6 +7,7 @@ use glam::{DVec3, Vec3};
 
 use super::searcher::{Batch, Search, Searcher};
 use super::{Hit, Query};
+use crate::gpu::Buffer;
 use crate::io::{Result, check_range};
 use crate::sim::layout::{self, NONE, ShotHit};
 use crate::sim::plan::Plan;
@@ -132,8 +133,8 @@ pub(in crate::sim) struct Gun {
 
 impl Gun {
     /// What each shot that has been fired met.
-    pub(in crate::sim) fn findings(&self) -> &wgpu::Buffer {
-        &self.batch.findings.raw
+    pub(in crate::sim) fn findings(&self) -> &Buffer<layout::Finding> {
+        &self.batch.findings
     }
 }
 
@@ -163,12 +164,13 @@ impl World {
         let (Some(gun), Some(searcher)) = (&self.gun, &self.searcher) else { return Ok(Vec::new()) };
         let shots = &self.plan.shots;
         let findings = gun.batch.findings.read(&self.gpu, 0..shots.due_in(self.steps).start)?;
+        let hits = self.buffers.shot_hits.read(&self.gpu, 0..findings.len())?;
         let result = |(index, finding)| ShotResult {
             shot: shots.numbers[index as usize],
             step: shots.hits[index as usize].step,
             hit: searcher.catalogue.hit(
                 &self.plan,
-                shots.hits[index as usize].step,
+                |slot| RagdollId(slot, hits[index as usize].generation),
                 &shots.queries[index as usize],
                 finding,
             ),

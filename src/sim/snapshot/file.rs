@@ -1,115 +1,121 @@
-//! A snapshot's bytes. `docs/snapshots.md` has the format.
+//! A snapshot's bytes: compressed blocks, and a header that says what is in them.
 
+use std::collections::BTreeMap;
 use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
 
+use super::columns::{ColumnViews, width_of};
+use super::tables::Tables;
+use super::{damaged, v1};
 use crate::io::{Error, Result};
 
 const MAGIC: &[u8; 8] = b"THRONGSS";
-const VERSION: u32 = 1;
-/// Bytes of a buffer that are compressed together. It bounds the memory that saving and restoring take.
-pub(super) const CHUNK_BYTES: usize = 1 << 24;
+const VERSION: u32 = 2;
 const FASTEST: u8 = 1;
+/// Far above the blocks that are written, and small enough to hold in memory.
+const MOST_BLOCK_BYTES: usize = 1 << 30;
+/// What DEFLATE can make of one byte, at most.
+const MOST_INFLATION: usize = 1032;
 
 /// The whole state of a [`World`](crate::World) at one step, compressed and checksummed.
 #[derive(Clone)]
 pub struct Snapshot {
     bytes: Vec<u8>,
     pub(super) header: Header,
+    pub(super) contents: Contents,
 }
 
-/// What is known of a snapshot without unpacking it.
+/// What every version knows of itself.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(super) struct Header {
     /// The version of throng, the adapter, its driver and the shader checks, which all bear on rounding.
     pub(super) made_with: String,
-    /// A checksum of the rigs, clips, level, events and settings.
+    /// A checksum of the rigs, clips, level, events and settings, as that version lays them out.
     pub(super) content: u32,
-    pub(super) shape: Shape,
     pub(super) steps: u32,
-    pub(super) marked_step: u32,
-    pub(super) dropped_contacts: u64,
-    pub(super) deaths_taken: u64,
-    pub(super) wakes_all: bool,
-    pub(super) sections: Vec<Section>,
     /// What the maker needs in order to build the same world again.
     pub(super) source: serde_json::Value,
 }
 
-/// What must be the same in the world that it is put back in.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub(super) struct Shape {
-    pub(super) ragdolls: usize,
-    /// A checksum of each ragdoll's rig and first lane.
-    pub(super) placement: u32,
-    pub(super) templates: usize,
-    pub(super) clip_rows: usize,
-    pub(super) lanes: usize,
-    pub(super) pages: Vec<u32>,
-    pub(super) planes: u32,
-    /// The switches that the kernels are compiled with.
-    pub(super) features: Vec<String>,
+#[derive(Clone)]
+pub(super) enum Contents {
+    Blocks(Index),
+    Version1(v1::Index),
+}
+
+/// The rest of the header.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub(super) struct Index {
     /// In whole metres.
     pub(super) origin: [i64; 3],
+    /// The switches that the kernels were compiled with, which bear only on rounding.
+    pub(super) kernels: Vec<String>,
+    /// The name and the type of each, in the order that a block has them. A name starts with its table's and a dot.
+    columns: Vec<(String, String)>,
+    pub(super) blocks: Vec<Block>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub(super) struct Section {
-    pub(super) name: String,
-    pub(super) page: usize,
-    /// Once unpacked.
-    pub(super) bytes: u64,
-    /// Where each chunk is in the file.
-    chunks: Vec<Range<usize>>,
+pub(super) struct Block {
+    /// Where it is in the file.
+    bytes: Range<usize>,
+    /// Of each table that has any.
+    rows: BTreeMap<String, usize>,
 }
 
-/// Gathers the sections.
+impl Block {
+    pub(super) fn rows_of(&self, table: &str) -> usize {
+        self.rows.get(table).copied().unwrap_or(0)
+    }
+}
+
 pub(super) struct Writer {
     bytes: Vec<u8>,
-    sections: Vec<Section>,
+    index: Index,
 }
 
 impl Writer {
-    pub(super) fn new() -> Self {
-        Self { bytes: [&MAGIC[..], &VERSION.to_le_bytes()].concat(), sections: Vec::new() }
+    pub(super) fn new(origin: [i64; 3], kernels: Vec<String>) -> Self {
+        let columns =
+            Tables::default().to_columns().into_iter().map(|(name, kind, _)| (name, kind.into())).collect();
+        let index = Index { origin, kernels, columns, blocks: Vec::new() };
+        Self { bytes: [&MAGIC[..], &VERSION.to_le_bytes()].concat(), index }
     }
 
-    /// `read` gives part of the section's bytes.
-    pub(super) fn add(
-        &mut self,
-        (name, page): (&str, usize),
-        size: usize,
-        read: impl Fn(Range<usize>) -> Result<Vec<u8>>,
-    ) -> Result<()> {
-        let mut chunks: Vec<Range<usize>> = Vec::new();
-        for first in (0..size).step_by(CHUNK_BYTES) {
-            let (start, plain) = (self.bytes.len(), read(first..size.min(first + CHUNK_BYTES))?);
-            self.bytes.extend(miniz_oxide::deflate::compress_to_vec(&plain, FASTEST));
-            chunks.push(start..self.bytes.len());
-        }
-        self.sections.push(Section { name: name.into(), page, bytes: size as u64, chunks });
-        Ok(())
+    pub(super) fn add(&mut self, tables: &Tables) {
+        let columns: Vec<Vec<u8>> = tables.to_columns().into_iter().map(|column| column.2).collect();
+        let start = self.bytes.len();
+        self.bytes.extend(miniz_oxide::deflate::compress_to_vec(&columns.concat(), FASTEST));
+        let rows =
+            tables.sizes().into_iter().filter(|size| size.1 > 0).map(|(name, rows)| (name.into(), rows));
+        self.index.blocks.push(Block { bytes: start..self.bytes.len(), rows: rows.collect() });
     }
 
     pub(super) fn finish(mut self, header: Header) -> Snapshot {
-        let header = Header { sections: self.sections, ..header };
-        let text = serde_json::json!(header).to_string();
+        #[derive(Serialize)]
+        struct Both<'a> {
+            #[serde(flatten)]
+            header: &'a Header,
+            #[serde(flatten)]
+            index: &'a Index,
+        }
+        let text = serde_json::json!(Both { header: &header, index: &self.index }).to_string();
         self.bytes.extend(text.bytes().chain((text.len() as u32).to_le_bytes()));
         self.bytes.extend(crc32fast::hash(&self.bytes).to_le_bytes());
-        Snapshot { bytes: self.bytes, header }
+        Snapshot { bytes: self.bytes, header, contents: Contents::Blocks(self.index) }
     }
 }
 
 impl Snapshot {
-    /// Reads what [`Snapshot::as_bytes`] gave. Anything cut short or damaged is refused.
+    /// Reads what [`Snapshot::as_bytes`] gave, in this release or an earlier one. Anything cut short or damaged is refused.
     pub fn from_bytes(bytes: Vec<u8>) -> Result<Self> {
         let version =
             bytes.strip_prefix(MAGIC).and_then(<[u8]>::first_chunk).copied().map(u32::from_le_bytes);
         let version = version.ok_or_else(|| Error::input("is not a snapshot"))?;
-        if version != VERSION {
+        if !(1..=VERSION).contains(&version) {
             return Err(Error::input(format!(
-                "is a snapshot of version {version}, and this throng reads version {VERSION}; a newer one may read it"
+                "is a snapshot of version {version}, and this throng reads up to version {VERSION}; a newer one may read it"
             )));
         }
         let is_whole = |(rest, sum): &(&[u8], &[u8; 4])| crc32fast::hash(rest).to_le_bytes() == **sum;
@@ -118,16 +124,17 @@ impl Snapshot {
         let text = rest.split_last_chunk().and_then(|(rest, length)| {
             rest.get(rest.len().checked_sub(u32::from_le_bytes(*length) as usize)?..)
         });
-        let header: Header = serde_json::from_slice(text.unwrap_or_default())
-            .map_err(|error| damaged(&format!("its header cannot be read ({error})")))?;
-        let is_inside = |section: &Section| {
-            section.chunks.len() as u64 == section.bytes.div_ceil(CHUNK_BYTES as u64)
-                && section.chunks.iter().all(|chunk| rest.get(chunk.clone()).is_some())
+        let text = text.unwrap_or_default();
+        let unreadable = |error: serde_json::Error| damaged(&format!("its header cannot be read ({error})"));
+        let header: Header = serde_json::from_slice(text).map_err(unreadable)?;
+        let contents = match version {
+            1 => serde_json::from_slice(text).map(Contents::Version1),
+            _ => serde_json::from_slice(text).map(Contents::Blocks),
         };
-        match header.sections.iter().find(|section| !is_inside(section)) {
-            Some(section) => Err(damaged(&format!("`{}` lies outside the file", section.name))),
-            None => Ok(Self { bytes, header }),
+        if header.steps > i32::MAX as u32 {
+            return Err(damaged("it has taken more steps than any run"));
         }
+        Ok(Self { contents: contents.map_err(unreadable)?, header, bytes })
     }
 
     /// The contents of a `.snap` file.
@@ -144,34 +151,46 @@ impl Snapshot {
         &self.header.source
     }
 
-    pub(super) fn section(&self, (name, page): (&str, usize)) -> Result<&Section> {
-        let found =
-            self.header.sections.iter().find(|section| (section.name.as_str(), section.page) == (name, page));
-        found.ok_or_else(|| damaged(&format!("it has no `{name}`")))
+    /// Part of the file, which must unpack to exactly `size` bytes.
+    pub(super) fn inflate(&self, bytes: Range<usize>, size: usize) -> Result<Vec<u8>> {
+        let packed = self.bytes.get(bytes).ok_or_else(|| damaged("a block lies outside the file"))?;
+        let plain = miniz_oxide::inflate::decompress_to_vec_with_limit(packed, size);
+        plain.ok().filter(|plain| plain.len() == size).ok_or_else(|| damaged("a block cannot be unpacked"))
+    }
+
+    pub(super) fn tables(&self, index: &Index, block: &Block) -> Result<Tables> {
+        let mut sizes: Vec<usize> = Vec::new();
+        for (name, kind) in &index.columns {
+            let width =
+                width_of(kind).ok_or_else(|| damaged(&format!("`{name}` has the unknown type `{kind}`")))?;
+            sizes.push(block.rows_of(name.split('.').next().unwrap_or_default()).saturating_mul(width));
+        }
+        let size = sizes.iter().copied().fold(0, usize::saturating_add);
+        let memory = Tables::memory(|table| block.rows_of(table));
+        // Rows cost memory even if the file has no column of theirs.
+        let most = MOST_BLOCK_BYTES.min(block.bytes.len().saturating_mul(4 * MOST_INFLATION));
+        if size.max(memory) > most {
+            return Err(damaged("a block claims more rows than it can hold"));
+        }
+        let plain = self.inflate(block.bytes.clone(), size)?;
+        let (mut rest, mut columns) = (&plain[..], ColumnViews::new());
+        for ((name, kind), size) in index.columns.iter().zip(sizes) {
+            columns.insert(name, (kind, rest.split_off(..size).unwrap_or_default()));
+        }
+        Tables::from_columns(|table| block.rows_of(table), &columns)
+            .map_err(|name| damaged(&format!("`{name}` has the wrong type")))
     }
 
     #[cfg(fuzzing)]
     pub(crate) fn unpack_all(&self) -> Result<()> {
-        let mut chunks = self.header.sections.iter().flat_map(|section| self.chunks(section));
-        chunks.try_for_each(|chunk| chunk.map(drop))
+        match &self.contents {
+            Contents::Blocks(index) => index
+                .blocks
+                .iter()
+                .try_for_each(|block| self.tables(index, block).map(|tables| drop(tables.by_ragdoll()))),
+            Contents::Version1(index) => index.unpack_all(self),
+        }
     }
-
-    /// Each chunk's place in the section, and its bytes.
-    pub(super) fn chunks<'a>(
-        &'a self,
-        section: &'a Section,
-    ) -> impl Iterator<Item = Result<(u64, Vec<u8>)>> + 'a {
-        (0..section.bytes).step_by(CHUNK_BYTES).zip(&section.chunks).map(|(first, chunk)| {
-            let size = (section.bytes - first).min(CHUNK_BYTES as u64) as usize;
-            let plain = miniz_oxide::inflate::decompress_to_vec_with_limit(&self.bytes[chunk.clone()], size);
-            let plain = plain.ok().filter(|plain| plain.len() == size);
-            Ok((first, plain.ok_or_else(|| damaged(&format!("`{}` cannot be unpacked", section.name)))?))
-        })
-    }
-}
-
-pub(super) fn damaged(how: &str) -> Error {
-    Error::input(format!("the snapshot is damaged or cut short: {how}"))
 }
 
 impl std::fmt::Debug for Snapshot {

@@ -1,0 +1,36 @@
+//! Reading and writing the packed words of the shared structs, as the shaders do.
+
+use glam::Quat;
+
+use super::{EXACT_SPLIT, FAULTS, NOT_FINITE, SPLIT_MASK, SPLIT_SHIFT, SPLIT_STRIDE, Slot};
+
+/// `NOT_FINITE`, `LEFT_WORLD` or 0.
+pub(crate) fn fault_of(info: u32) -> u32 {
+    if info & FAULTS == 0 { 0 } else { info & NOT_FINITE }
+}
+
+pub(crate) fn with_fault(info: u32, fault: u32) -> u32 {
+    info & !NOT_FINITE | fault
+}
+
+/// The number of contacts that share a body's mass.
+pub(crate) fn split_of(info: u32) -> u32 {
+    let code = info >> SPLIT_SHIFT & SPLIT_MASK;
+    code + code.saturating_sub(EXACT_SPLIT) * (SPLIT_STRIDE - 1)
+}
+
+/// The bits of `Body::info` that stand for that number.
+pub(crate) fn split_bits(split: u32) -> u32 {
+    let code = split.min(EXACT_SPLIT) + split.saturating_sub(EXACT_SPLIT).div_ceil(SPLIT_STRIDE);
+    code.clamp(1, SPLIT_MASK) << SPLIT_SHIFT
+}
+
+impl Slot {
+    pub(crate) fn of_rotation(rotation: Quat) -> Self {
+        Self { value: rotation.xyz(), word: rotation.w.to_bits() }
+    }
+
+    pub(crate) fn rotation(self) -> Quat {
+        Quat::from_vec4(self.value.extend(f32::from_bits(self.word)))
+    }
+}

@@ -1,0 +1,291 @@
+//! Turns a run of workgroups, as the GPU has them, into a snapshot's tables. `pack` is the reverse.
+
+use bytemuck::Zeroable;
+use glam::{IVec3, Quat, UVec3, Vec3};
+
+use super::tables::{self as saved, Tables};
+use crate::sim::layout::{
+    self, ASLEEP, Body, COUNT_BITS, FAULTS, HEAD_SLOTS, ISOLATED, LAST_PAIR, LIVE, LOG_RIG_SHIFT, Mark, NONE,
+    NOTED_BITS, PARKED_PAIRS, PLANE_GROUND, PLANE_JOINT, PLANE_SPIN, PLANE_VELOCITY, POINT_SLOTS,
+    POINTS_SHIFT, Pair, Record, Row, Slot, TEMPLATE_MASK, WOKEN, fault_of, split_of,
+};
+use crate::sim::state::Block;
+use crate::sim::world::World;
+
+/// Lanes count from the block's first.
+pub(super) struct Unpacker<'a> {
+    pub(super) world: &'a World,
+    /// These two are for each rig.
+    pub(super) skeletons: &'a [u32],
+    pub(super) joint_lanes: &'a [Vec<usize>],
+    pub(super) clips: &'a [Row],
+    /// The page's lists of the last step.
+    pub(super) pairs: &'a [Pair],
+    pub(super) manifolds: &'a [Slot],
+    pub(super) block: Block,
+    pub(super) marks: Vec<Mark>,
+    pub(super) records: Vec<Record>,
+    pub(super) fired: Vec<u32>,
+}
+
+impl Unpacker<'_> {
+    pub(super) fn tables(&self) -> Tables {
+        let mut tables = Tables::default();
+        for (place, whole) in self.block.ragdolls.iter().enumerate() {
+            let (rig, first) = (whole.rig as usize, whole.first_lane as usize - self.block.first_lane);
+            for body in 0..self.world.plan.rigs[rig].rig.bodies.len() {
+                let host_row = (whole.host_poses != NONE).then(|| whole.host_poses as usize + 2 * body);
+                self.add_body(&mut tables, first + body, host_row);
+            }
+            tables.joints.extend(self.joint_lanes[rig].iter().map(|lane| self.joint(first + lane)));
+            let words = self.world.plan.script.fired_words();
+            let fired = tables.add_fired(&self.fired[place * words..][..words]);
+            tables.ragdolls.push(saved::Ragdoll { fired, ..self.ragdoll(place, first) });
+        }
+        tables
+    }
+
+    /// Zeros if the world has no such planes.
+    fn slot(&self, lane: usize, first_plane: impl Into<Option<u32>>, offset: u32) -> Slot {
+        let of_plane = |first: u32| self.block.slots[self.world.plan.slot(lane, first + offset)];
+        first_plane.into().map_or(Slot::zeroed(), of_plane)
+    }
+
+    fn private_flags(&self, lane: usize) -> u32 {
+        self.slot(lane, self.world.plan.planes.traits, 0).word
+    }
+
+    fn ragdoll(&self, place: usize, first: usize) -> saved::Ragdoll {
+        let (plan, whole, root) = (&self.world.plan, &self.block.ragdolls[place], self.block.bodies[first]);
+        let (slot, placed) =
+            (plan.ragdolls[self.block.first_ragdoll + place], &plan.rigs[whole.rig as usize]);
+        let factors = plan.planes.traits.map_or(Vec3::ONE, |plane| self.slot(first, plane, 0).value);
+        let bodies = &self.block.bodies[first..][..placed.rig.bodies.len()];
+        let isolated = bodies.iter().any(|body| body.info & (FAULTS | ISOLATED) == ISOLATED);
+        let preset = placed.first_templates.iter().position(|&first| first == root.info & TEMPLATE_MASK);
+        saved::Ragdoll {
+            bodies: bodies.len() as u32,
+            joints: placed.rig.joints.len() as u32,
+            fired: 0,
+            skeleton: self.skeletons[whole.rig as usize],
+            has_dead_rig: whole.rig != slot.rig.0,
+            preset: preset.unwrap_or_default() as u32,
+            generation: slot.generation,
+            vacant: slot.is_vacant,
+            crowd: whole.crowd,
+            flags: saved::RagdollFlags::from_bits(whole.flags),
+            shared: saved::SharedFlags { isolated, ..saved::SharedFlags::from_bits(root.info) },
+            springs: saved::SpringFlags::from_bits(self.private_flags(first)),
+            first_mode: saved::ModeFlags::from_bits(whole.first_mode),
+            position: whole.position,
+            rotation: whole.rotation,
+            scale: root.scale,
+            mass_factor: whole.mass_factor,
+            gravity_factor: factors.x,
+            stiffness_factor: factors.y,
+            weight_factor: factors.z,
+            rigidity: whole.rigidity,
+            playing: playback(whole.playing),
+            fading: playback(whole.fading),
+            blend: whole.blend,
+            blend_rate: whole.blend_rate,
+            time_before: whole.time_before,
+            held_clip: whole.held_clip,
+            held_time: whole.held_time,
+            host_posed: whole.host_poses != NONE,
+            strength: whole.strength,
+            strength_goal: whole.strength_goal,
+            strength_rate: whole.strength_rate,
+            next_goal: whole.next_goal,
+            next_rate: whole.next_rate,
+            motor_strength: f32::from_bits(self.slot(first, plan.planes.motor, 1).word),
+            hit: whole.hit,
+            hit_impulse: whole.hit_impulse,
+            hit_body: whole.hit_body,
+            health: whole.health,
+            impact_damage: whole.impact_damage,
+            impact_threshold: whole.impact_threshold,
+            died_in: whole.died_in,
+            sways_for: whole.sways_for,
+            still_for: whole.still_for,
+            appears_in: whole.appears_in,
+            clearance: whole.clearance,
+            outcome: outcome(&self.records[place], slot.rig.0),
+        }
+    }
+
+    fn multipliers(&self, lane: usize, first_plane: Option<u32>) -> saved::Multipliers {
+        let of = |offset: Option<u32>| {
+            offset.map_or(Slot::zeroed(), |offset| self.slot(lane, first_plane, offset))
+        };
+        let slots = self.world.plan.planes.multipliers.map(of);
+        let [anchor, limits, friction, drive, linear_limits, linear_drive] = slots.map(|slot| slot.value);
+        let load = f32::from_bits(slots[0].word);
+        saved::Multipliers { anchor, limits, friction, drive, linear_limits, linear_drive, load }
+    }
+
+    fn joint(&self, lane: usize) -> saved::Joint {
+        let (motor, mark) = (self.world.plan.planes.motor, self.marks[lane]);
+        saved::Joint {
+            broken: self.block.bodies[lane].info & layout::BROKEN != 0,
+            flags: saved::JointFlags::from_bits(self.private_flags(lane)),
+            multipliers: self.multipliers(lane, Some(PLANE_JOINT)),
+            motor_target: self.slot(lane, motor, 0).rotation(),
+            motor_spin: self.slot(lane, motor, 1).value,
+            measured: mark.flags & layout::JOINTED != 0,
+            gap: mark.errors.x,
+            past_limit: mark.errors.y,
+        }
+    }
+
+    fn control_joint(&self, lane: usize, own_pose: saved::Pose) -> saved::ControlJoint {
+        let planes = &self.world.plan.planes;
+        let [rotation, x, y, z] = [0, 1, 2, 3].map(|offset| self.slot(lane, planes.target, offset));
+        let position = UVec3::new(x.word, y.word, z.word).as_ivec3();
+        saved::ControlJoint {
+            flags: saved::ControlFlags::from_bits(self.private_flags(lane)),
+            multipliers: self.multipliers(lane, planes.control),
+            target: planes
+                .target
+                .map_or(own_pose, |_| saved::Pose { position, rotation: rotation.rotation() }),
+            target_velocity: x.value,
+            target_spin: y.value,
+        }
+    }
+
+    fn add_body(&self, tables: &mut Tables, lane: usize, host_row: Option<usize>) {
+        let (planes, body, mark) = (&self.world.plan.planes, self.block.bodies[lane], self.marks[lane]);
+        let pose = saved::Pose { position: body.position, rotation: body.rotation };
+        let noted = |offset: u32| saved::Pose {
+            position: nearest_with_low_bits(
+                body.position,
+                self.slot(lane, planes.notes, offset + 1).value.as_ivec3(),
+            ),
+            rotation: self.slot(lane, planes.notes, offset).rotation(),
+        };
+        let host: [[f32; 4]; 2] =
+            host_row.map_or(Zeroable::zeroed(), |row| bytemuck::cast([self.clips[row], self.clips[row + 1]]));
+        let before = [tables.contacts.len(), tables.manifolds.len(), tables.static_contacts.len()];
+        self.add_contacts(tables, lane, &body);
+        self.add_static_contacts(tables, lane);
+        tables.bodies.push(saved::Body {
+            contacts: (tables.contacts.len() - before[0]) as u32,
+            manifolds: (tables.manifolds.len() - before[1]) as u32,
+            static_contacts: (tables.static_contacts.len() - before[2]) as u32,
+            mode: saved::ModeFlags::from_bits(body.info),
+            flags: saved::BodyFlags::from_bits(body.info),
+            animation: saved::AnimationFlags::from_bits(self.private_flags(lane)),
+            left_world: fault_of(body.info) == layout::LEFT_WORLD,
+            not_finite: fault_of(body.info) == layout::NOT_FINITE,
+            pose,
+            velocity: self.slot(lane, PLANE_VELOCITY, 0).value,
+            spin: self.slot(lane, PLANE_SPIN, 0).value,
+            predicted_velocity: body.velocity,
+            predicted_spin: body.spin,
+            inverse_mass: body.inverse_mass,
+            split: split_of(body.info),
+            ground_impulses: [0, 1].map(|cap| self.slot(lane, PLANE_GROUND, cap).value),
+            control: self.control_joint(lane, pose),
+            yielded: self.slot(lane, planes.yielded, 0).value,
+            hit_impulse: self.slot(lane, planes.hit, 0).value,
+            noted: [0, 2].map(noted),
+            host_position: Vec3::from_slice(&host[0]),
+            host_rotation: Quat::from_array(host[1]),
+            marked: mark.position,
+            side: saved::SideFlags::from_bits(mark.flags),
+            overlap: mark.errors.z,
+            contact_ends: mark.contact_ends,
+        });
+    }
+
+    fn add_contacts(&self, tables: &mut Tables, lane: usize, body: &Body) {
+        let (plan, parity) = (&self.world.plan, self.world.last_parity());
+        let contact = |partner: u32, impulse: Vec3, parked: bool| saved::Contact {
+            partner: plan.body_in(partner),
+            impulse,
+            parked,
+        };
+        let parked = (0..PARKED_PAIRS).map(|offset| self.slot(lane, plan.planes.parked, offset));
+        let parked = parked.filter(|slot| slot.value != Vec3::ZERO);
+        tables.contacts.extend(parked.map(|slot| contact(slot.word, slot.value, true)));
+        // Only then are its lists those of the last step.
+        if body.info & (LIVE | ASLEEP | WOKEN) != LIVE {
+            return;
+        }
+        for pair in
+            self.pairs.get(self.slot(lane, PLANE_VELOCITY, parity).word as usize..).unwrap_or_default()
+        {
+            tables.contacts.push(contact(pair.partner & !LAST_PAIR, pair.impulse, false));
+            if pair.partner & LAST_PAIR != 0 {
+                break;
+            }
+        }
+        let mut next = self.slot(lane, plan.planes.manifolds, parity).word.wrapping_sub(1);
+        while let Some([head, link, key, points @ ..]) = self.manifolds.get(next as usize..) {
+            let mut manifold = saved::Manifold {
+                partner: plan.body_in(head.word % (1 << POINTS_SHIFT)),
+                colliders: key.word,
+                normal: head.value,
+                radius: link.value.x,
+                point_count: head.word >> POINTS_SHIFT,
+                ..saved::Manifold::default()
+            };
+            let points = points.chunks(POINT_SLOTS as usize).take(manifold.point_count as usize);
+            for (saved, slots) in manifold.points.iter_mut().zip(points) {
+                *saved = saved::ManifoldPoint { anchor: slots[0].value, impulse: slots[2].value };
+            }
+            tables.manifolds.push(manifold);
+            next = link.word;
+        }
+    }
+
+    fn add_static_contacts(&self, tables: &mut Tables, lane: usize) {
+        let (plan, first) = (&self.world.plan, self.world.plan.planes.statics);
+        let size = plan.features.contacts.static_slots();
+        for contact in 0..self.slot(lane, first, 0).word % (1 << COUNT_BITS) {
+            let part =
+                |offset: u32| self.slot(lane, first.filter(|_| offset < size), 1 + contact * size + offset);
+            tables.static_contacts.push(saved::StaticContact {
+                normal: part(0).value,
+                anchor: Vec3::new(f32::from_bits(part(1).word), part(2).value.x, part(2).value.y),
+                radius: part(2).value.z,
+                impulse: part(1).value,
+            });
+        }
+    }
+}
+
+const _: () = assert!(HEAD_SLOTS == 3, "`add_contacts` takes a manifold's head apart");
+
+/// Undoes the dropping of a noted position's top bits.
+fn nearest_with_low_bits(near: IVec3, low: IVec3) -> IVec3 {
+    near.wrapping_sub(near.wrapping_sub(low) << NOTED_BITS >> NOTED_BITS)
+}
+
+fn playback(playback: layout::Playback) -> saved::Playback {
+    let layout::Playback { number, time, speed, loops, travel, .. } = playback;
+    saved::Playback { clip: number, time, speed, loops: loops != 0, travel }
+}
+
+fn outcome(record: &Record, living_rig: u32) -> saved::Outcome {
+    let worst = |kind: usize| saved::Worst {
+        value: record.worst[kind],
+        step: record.worst_steps[kind],
+        body: record.worst_bodies[kind] % (1 << LOG_RIG_SHIFT),
+        of_dead_rig: record.worst[kind] > 0.0 && record.worst_bodies[kind] >> LOG_RIG_SHIFT != living_rig,
+    };
+    saved::Outcome {
+        flags: saved::OutcomeFlags::from_bits(record.flags),
+        worst: [0, 1, 2].map(worst),
+        clip: record.clip,
+        clip_time: record.clip_time,
+        centre: record.centre,
+        speed: record.speed,
+        speed_step: record.speed_step,
+        resting_place: record.resting_place,
+        arrived: record.arrived,
+        fell: record.fell,
+        stopped: record.stopped,
+        last_seen: record.sampled,
+    }
+}

@@ -1,0 +1,123 @@
+//! Holds a snapshot's rows against a world, so that no file can make a kernel or the CPU index outside a buffer.
+
+use bytemuck::Zeroable;
+use glam::IVec3;
+
+use super::tables::{self as saved, BodyRows, MOST_POINTS, RagdollRows};
+use super::{damaged, of_another_world};
+use crate::io::Result;
+use crate::sim::builder::RagdollId;
+use crate::sim::layout::{FOUND_BODY, Finding};
+use crate::sim::log::{Happening, Logged};
+use crate::sim::plan::Plan;
+use crate::sim::spawn::check_scale;
+
+/// `skeletons` is for each rig, and `shift` goes from the snapshot's positions to this world's.
+pub(super) fn check_ragdoll(
+    plan: &Plan,
+    skeletons: &[u32],
+    shift: IVec3,
+    index: u32,
+    rows: &RagdollRows<'_>,
+) -> Result<()> {
+    let saved = rows.ragdoll;
+    let other = |how: &str| of_another_world(&format!("ragdoll {index} {how}"));
+    let (rig, placed) =
+        plan.rig_in(index, saved.has_dead_rig).ok_or_else(|| other("has no dead rig here"))?;
+    let counts = [placed.rig.bodies.len(), placed.rig.joints.len()];
+    if saved.skeleton != skeletons[rig.index()] || counts != [rows.bodies.len(), rows.joints.len()] {
+        return Err(other("has other bodies or joints"));
+    }
+    if saved.preset as usize >= placed.first_templates.len() {
+        return Err(other("has a preset that its rig lacks here"));
+    }
+    if [saved.playing, saved.fading].iter().any(|playback| placed.clips.numbered(playback.clip).is_none()) {
+        return Err(other("plays a clip that its character lacks here"));
+    }
+    if let Some(need) = unmet_need(plan, index, rows) {
+        return Err(other(&format!("{need}, and this world was not built for that")));
+    }
+
+    let is_body = |worst: &saved::Worst| {
+        plan.rig_in(index, worst.of_dead_rig)
+            .is_some_and(|(_, placed)| (worst.body as usize) < placed.rig.bodies.len())
+    };
+    let is_sound = saved.hit_body < saved.bodies
+        && saved.outcome.worst.iter().all(is_body)
+        && check_scale(saved.scale, placed.longest_body).is_ok()
+        && saved.mass_factor.is_normal()
+        && rows.fired.is_sorted_by(|a, b| a.first.saturating_add(a.count) < b.first);
+    if !is_sound {
+        return Err(damaged(&format!("ragdoll {index} is out of range")));
+    }
+    match rows.bodies.iter().position(|body| !is_body_sound(plan, shift, body)) {
+        Some(body) => Err(damaged(&format!("body {body} of ragdoll {index} is out of range"))),
+        None => Ok(()),
+    }
+}
+
+/// What the kernels would pass over in silence.
+fn unmet_need(plan: &Plan, index: u32, rows: &RagdollRows<'_>) -> Option<&'static str> {
+    let (saved, features) = (rows.ragdoll, plan.features);
+    let any_body = |is_so: fn(&saved::Body) -> bool| rows.bodies.iter().any(|rows| is_so(rows.body));
+    let has_factors = [saved.gravity_factor, saved.stiffness_factor, saved.weight_factor] != [1.0; 3];
+    let needs = [
+        ("is controlled", any_body(|body| body.mode.controlled), features.animation),
+        ("is powered", any_body(|body| body.mode.powered), features.animation && features.drives),
+        ("is posed by its host", saved.host_posed, plan.ragdolls[index as usize].host_poses.is_some()),
+        ("has health", saved.health < 0.5 * f32::MAX, features.damage),
+        ("takes damage from impacts", saved.impact_damage > 0.0, features.hits),
+        ("is isolated", saved.shared.isolated, features.isolation),
+        ("has rigidity", saved.rigidity > 0.0, features.rigidity),
+        ("has a factor or a mass of its own", has_factors, features.traits),
+        ("has a broken joint", rows.joints.iter().any(|joint| joint.broken), features.breaks),
+        ("is yet to be spawned", saved.flags.waiting, features.directed),
+    ];
+    needs.iter().find(|need| need.1 && !need.2).map(|need| need.0)
+}
+
+/// A size that is out of range would take the broad phase outside its grid. Velocities and impulses may be anything:
+/// the kernels take out a ragdoll whose own are not finite.
+fn is_body_sound(plan: &Plan, shift: IVec3, rows: &BodyRows<'_>) -> bool {
+    let exists = |body: saved::BodyIndex| {
+        plan.rig_in(body.ragdoll, false)
+            .is_some_and(|(_, placed)| (body.body as usize) < placed.rig.bodies.len())
+    };
+    let is_manifold =
+        |each: &saved::Manifold| exists(each.partner) && each.point_count as usize <= MOST_POINTS;
+    let saved::Body { pose, inverse_mass, .. } = rows.body;
+    (pose.rotation.length() - 1.0).abs() < 0.01
+        && pose.position.checked_add(shift).is_some()
+        && (0.0..=f32::MAX).contains(inverse_mass)
+        && rows.contacts.iter().all(|contact| exists(contact.partner))
+        && rows.manifolds.iter().all(is_manifold)
+}
+
+pub(super) fn checked_entry(plan: &Plan, entry: &saved::LogEntry) -> Result<Logged> {
+    let unknown = || damaged("an entry of its log is of nothing in this world");
+    let (rig, placed) = plan.rig_in(entry.ragdoll, entry.of_dead_rig).ok_or_else(unknown)?;
+    let (subject, bodies) = (entry.subject as usize, placed.rig.bodies.len());
+    let happening = match entry.kind {
+        0 if subject < placed.rig.joints.len() => Happening::JointBroke(subject),
+        1 if subject < bodies => Happening::ControlBroke(subject),
+        2 => Happening::Triggered(subject),
+        3 => Happening::Blocked,
+        4 if subject < bodies => Happening::Shot { shot: entry.shot as usize, body: subject },
+        5 => Happening::Died,
+        _ => return Err(unknown()),
+    };
+    Ok(Logged { step: entry.step, ragdoll: RagdollId(entry.ragdoll, entry.generation), happening, rig })
+}
+
+pub(super) fn checked_finding(plan: &Plan, shot: &saved::ShotResult) -> Result<Finding> {
+    let saved::ShotResult { kind, point, distance, normal, body: saved::BodyIndex { ragdoll, body }, .. } =
+        *shot;
+    let template = || {
+        let (_, placed) = plan.rig_in(ragdoll, shot.of_dead_rig)?;
+        ((body as usize) < placed.rig.bodies.len()).then(|| placed.first_templates[0] + body)
+    };
+    let part = if kind == FOUND_BODY { template() } else { Some(shot.piece) };
+    let part =
+        part.ok_or_else(|| damaged(&format!("shot {} hit a body that this world lacks", shot.shot)))?;
+    Ok(Finding { point, distance, normal, kind, ragdoll, body, part, ..Finding::zeroed() })
+}
