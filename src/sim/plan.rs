@@ -128,7 +128,9 @@ impl Plan {
         }
         if all_templates.len() > TEMPLATE_MASK as usize {
             return Err(Error::input(format!(
-                "the world's rigs and presets have over {TEMPLATE_MASK} bodies between them"
+                "the world's rigs, presets and kinds of prop have {} bodies between them, and the limit is {}",
+                all_templates.len() - 1,
+                TEMPLATE_MASK - 1
             )));
         }
 

@@ -6,7 +6,7 @@ use throng::glam::{Affine3A, Vec3};
 
 use crate::harness::*;
 
-/// Two walkers of two sizes who die, a late one with no mesh, and a ramp.
+/// Two walkers of two sizes who go limp, a late one with no mesh, and a ramp.
 const SCENE: &str = "seconds = 1
 [[level]]\nshape = 'ramp'\nposition = [9, 0, 0]
 [[crowd]]\ncount = 2\nmode = 'controlled'\nclip = 'walk'\nposition = [30, 0, 5]\nheading = 70\nvary.scale = 0.3
@@ -136,7 +136,7 @@ fn some_ragdolls_some_time_deaths_or_last_poses_can_be_taken() {
     folder.json("run a.toml --bake deaths.glb --bake-as deaths --bake-ragdolls 0-1");
     let deaths = Baked::read(&folder, "deaths.glb");
     assert_eq!(deaths.0.skeleton.bones.len(), Character::mannequin().skeleton.bones.len() + 1);
-    for clip in ["death 0", "death 1"] {
+    for clip in ["fall 0", "fall 1"] {
         let root = poses.at(1, 0)[0].0;
         let [start, end] = [0.0, 9.0].map(|time| deaths.bone("character 0", root, Some((clip, time))));
         let rest = deaths.bone("character 0", root, None);
@@ -191,4 +191,30 @@ fn real_characters_are_baked_on_their_own_skeletons_in_their_own_units() {
             );
         }
     }
+}
+
+#[test]
+fn death_is_one_thing_in_every_output_and_being_knocked_down_another() {
+    let folder = Folder::new();
+    let crowd = |health: u32, x: i32| {
+        format!(
+            "[[crowd]]\ncount = 1\nmode = 'controlled'\nclip = 'idle'\nhealth = {health}\nposition = [{x}, 0, 0]\n"
+        )
+    };
+    let blast = "[[event]]\nat = 0.1\nblast = { position = [0, 0, 0], radius = 10, speed = 6, damage = 20 }";
+    folder
+        .write("a.toml", format!("seconds = 0.4\n{}{}{}{blast}", crowd(100, 3), crowd(5, -3), crowd(5, 30)));
+    let found = folder.json("run a.toml --outcomes a.csv --bake a.glb --bake-as deaths");
+    assert_eq!([&found["dead"], &found["log"]["died"], &found["knocked_down"]], [1, 1, 1]);
+    let death = &found["log"]["entries"][0];
+    assert_eq!(death["ragdoll"], 1);
+
+    let mut reader = csv::Reader::from_path(folder.path("a.csv")).unwrap();
+    let rows: Vec<std::collections::HashMap<String, String>> =
+        reader.deserialize().map(Result::unwrap).collect();
+    let column = |name: &str| rows.iter().map(|row| row[name].clone()).collect::<Vec<String>>();
+    assert_eq!(column("died_s"), ["", &format!("{:.3}", death["time"].as_f64().unwrap()), ""]);
+    assert_eq!([column("knocked_down"), column("fell_s")], [["1", "0", "0"], ["0.100", "0.100", ""]]);
+    let clips = Baked::read(&folder, "a.glb").0.clips;
+    assert_eq!(clips.iter().map(|clip| &clip.name[..]).collect::<Vec<&str>>(), ["fall 0", "death 1"]);
 }

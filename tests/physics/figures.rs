@@ -1,10 +1,13 @@
 //! The GPU's figures against the same measures taken on the CPU, and against the bounds of each quality level.
 
+use throng::glam::{DVec3, Vec3};
+use throng::level::LevelPiece;
 use throng::rig::{Motion, Rig};
 use throng::scene::Workload;
-use throng::{ErrorFigures, Quality};
+use throng::{ErrorFigures, Mode, Quality, Spawn};
 
 use crate::harness::*;
+use crate::props::{cuboid, motley, on, prop, sheet};
 
 fn percentile(mut values: Vec<f64>, share: f64) -> f64 {
     values.sort_by(f64::total_cmp);
@@ -23,22 +26,22 @@ fn limit_excesses(doll: &Doll) -> Vec<f64> {
 }
 
 #[test]
-fn figures_agree_with_a_measurement_on_the_cpu() {
+fn figures_agree_with_a_measurement_of_every_step_on_the_cpu() {
     let mut lab = Lab::new(earth(), &[Rig::reference()], 16, |index, spawn| {
         *spawn = Workload::Heap.start(spawn.rig, index, 16)
     });
     let mut frames: Vec<Vec<Doll>> = Vec::new();
     for _ in 0..14 {
         lab.world.mark().unwrap();
-        frames.push(lab.after(0.1));
-        lab.world.sample().unwrap();
+        frames.extend(lab.film(0.1));
     }
+    let (last, marked) = (&frames[83], &frames[77]);
     let figures = lab.world.figures().unwrap();
     let check = |reported: ErrorFigures, measure: &dyn Fn(&[Doll]) -> Vec<f64>| {
         let worst = |share| frames.iter().map(|dolls| percentile(measure(dolls), share)).fold(0.0, f64::max);
         assert_near(reported.worst_p99, worst(0.99), 0.02);
         assert_near(reported.worst, worst(1.0), 0.02);
-        assert_near(reported.end_p99, percentile(measure(&frames[13]), 0.99), 0.02);
+        assert_near(reported.end_p99, percentile(measure(last), 0.99), 0.02);
     };
     check(figures.gap_mm, &|dolls| {
         dolls.iter().flat_map(Doll::gaps).map(|gap| 1e3 * f64::from(gap)).collect()
@@ -49,14 +52,72 @@ fn figures_agree_with_a_measurement_on_the_cpu() {
     let moved = |(before, after): (&Doll, &Doll)| {
         (0..16).map(|body| 1e4 * before.centre_of(body).distance(after.centre_of(body))).collect::<Vec<_>>()
     };
-    let speeds: Vec<f64> = frames[12].iter().zip(&frames[13]).flat_map(moved).collect();
+    let speeds: Vec<f64> = marked.iter().zip(last).flat_map(moved).collect();
     assert_near(figures.end_speed_mm_s.median, percentile(speeds.clone(), 0.5), 0.02);
     assert_near(figures.end_speed_mm_s.p99, percentile(speeds, 0.99), 0.02);
-    assert_near(
-        figures.end_height_m,
-        frames[13].iter().map(|doll| doll.centre().y).sum::<f64>() / 16.0,
-        1e-3,
-    );
+    assert_near(figures.end_height_m, last.iter().map(|doll| doll.centre().y).sum::<f64>() / 16.0, 1e-3);
+}
+
+#[test]
+fn the_widest_gap_of_a_hard_landing_is_found_at_whatever_step_it_comes() {
+    for height in [9.6, 9.8, 10.0] {
+        let mut lab = Lab::one(earth(), mannequin_rig(), |spawn| spawn.position.y = height);
+        let widest = lab.peak(2.0, Doll::widest_gap);
+        assert_near(lab.world.figures().unwrap().gap_mm.worst, 1e3 * widest, 0.01);
+    }
+}
+
+/// A step measures by the solver's searches, and a sample by its own.
+#[test]
+fn a_step_finds_the_overlaps_of_shapes_and_levels_that_a_sample_does() {
+    let worst = |is_measuring: bool| {
+        let slope: LevelPiece = with(sheet(8.0, 8, true), |piece| piece.position.y = 0.3);
+        let rigs = [motley(), prop(cuboid(0.3, 0.2, 0.3))];
+        let mut lab = Lab::within(on(earth(), vec![slope]), &rigs, 4, |index, spawn| {
+            (spawn.position.y, spawn.velocity.y) = (1.0 + 1.5 * index as f64, -6.0);
+        });
+        lab.world.set_measuring(is_measuring);
+        for _ in 0..60 {
+            lab.world.step().unwrap();
+            if !is_measuring {
+                lab.world.sample().unwrap();
+            }
+        }
+        lab.world.figures().unwrap()
+    };
+    let [stepped, sampled] = [true, false].map(worst);
+    assert_eq!((stepped.hash, stepped.gap_mm), (sampled.hash, sampled.gap_mm));
+    assert!(sampled.overlap_mm.worst > 5.0);
+    assert_near(stepped.overlap_mm.worst, sampled.overlap_mm.worst, 0.05);
+}
+
+#[test]
+fn two_who_are_controlled_overlap_like_any_others() {
+    for rig in [Rig::reference(), motley()] {
+        let worst = |miss: f64| {
+            let mut lab = Lab::new(earth(), std::slice::from_ref(&rig), 2, |index, spawn: &mut Spawn| {
+                let side = [-1.0, 1.0][index];
+                (spawn.mode, spawn.velocity) = (Mode::Controlled, Vec3::Z * -2.0 * side as f32);
+                spawn.position = DVec3::new(miss * side, 0.05, side);
+            });
+            let figures = lab.world.run(1.0).unwrap();
+            assert!(figures.overlap_mm.end_p99 < 20.0 && figures.tunnelled == 0);
+            figures.overlap_mm.worst
+        };
+        assert!(worst(0.0) > 150.0 && worst(2.0) < 20.0, "{} and {}", worst(0.0), worst(2.0));
+    }
+}
+
+#[test]
+fn sleepers_stay_in_the_figures() {
+    let mut lab =
+        Lab::new(with(earth(), |earth| earth.sleep = true), &[Rig::reference()], 8, |index, spawn| {
+            (spawn.position, spawn.mode) = (DVec3::new(8.0 * index as f64, -0.05, 0.0), Mode::Controlled);
+        });
+    let figures = lab.world.run(2.0).unwrap();
+    assert_eq!(figures.asleep, 8);
+    assert_near(figures.overlap_mm.end_p99, 1e3 * lab.now()[0].lowest().abs(), 0.02);
+    assert_near(figures.overlap_mm.worst_p99, figures.overlap_mm.end_p99, 0.02);
 }
 
 /// The bounds of `docs/performance.md`: the worst and the last p99 of gap, limit, overlap and a heap's overlap.

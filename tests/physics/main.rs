@@ -2,6 +2,7 @@
 //! set of compiled kernels serve them all. The device has wgpu's default limits and no optional feature.
 
 mod animation;
+mod bulk;
 mod capacity;
 mod conservation;
 mod contacts;
@@ -13,6 +14,7 @@ mod harness;
 mod hosting;
 mod joints;
 mod levels;
+mod log;
 mod modes;
 mod movers;
 mod outcomes;
@@ -23,4 +25,6 @@ mod recovery;
 mod rig_shapes;
 mod shapes;
 mod sleep;
+mod submissions;
 mod traits;
+mod tunnelling;

@@ -13,22 +13,21 @@ fn each_worst_gap_has_its_ragdoll_bone_and_time() {
         *spawn = Workload::Heap.start(spawn.rig, index, 8)
     });
     let mut widest = vec![(0.0, String::new(), 0); 8];
-    for step in (6..=72).step_by(6) {
-        for (doll, widest) in lab.after(0.1).iter().zip(&mut widest) {
+    for step in 1..=72 {
+        for (doll, widest) in lab.after(1.0 / 60.0).iter().zip(&mut widest) {
             for (joint, gap) in doll.rig.joints.iter().zip(doll.gaps()) {
                 if gap > widest.0 {
                     *widest = (gap, doll.rig.bodies[joint.child].bone.clone(), step);
                 }
             }
         }
-        lab.world.sample().unwrap();
     }
     let (figures, dolls) = (lab.world.figures().unwrap(), lab.now());
     for ((outcome, (gap, bone, step)), doll) in lab.world.outcomes().unwrap().iter().zip(&widest).zip(dolls) {
         let worst = outcome.worst.iter().find(|worst| worst.measure == Measure::Gap).unwrap();
         assert_near(worst.value, 1e3 * gap, 0.02);
         assert_eq!((&worst.bone, worst.step, worst.seconds), (bone, *step, f64::from(*step) / 60.0));
-        assert!(outcome.place.unwrap().distance(doll.centre()) < 1e-4 && outcome.died_at == Some(0.0));
+        assert!(outcome.place.unwrap().distance(doll.centre()) < 1e-4 && outcome.fell_at == Some(0.0));
     }
     for (measure, all) in [
         (Measure::Gap, figures.gap_mm),
@@ -77,19 +76,23 @@ fn each_flag_marks_the_ragdoll_that_has_its_fault() {
 }
 
 #[test]
-fn a_death_has_its_clip_and_times_and_a_push_is_no_fling() {
-    let death = Event::at(0.55, [Mode::Limp.into(), Action::Push(Vec3::X * 12.0, Bodies::All)]);
+fn a_fall_has_its_clip_and_times_and_a_push_is_no_fling() {
+    let fall = Event::at(0.55, [Mode::Limp.into(), Action::Push(Vec3::X * 12.0, Bodies::All)]);
     let walking =
         |_, spawn: &mut throng::Spawn| (spawn.mode, spawn.play) = (Mode::Controlled, Play::clip("walk"));
     let mut lab =
-        Lab::animated(with(earth(), |earth| earth.sleep = true), mannequin_rig(), 1, walking, vec![death]);
+        Lab::animated(with(earth(), |earth| earth.sleep = true), mannequin_rig(), 1, walking, vec![fall]);
     assert_eq!(lab.world.run(0.5).unwrap().seconds_to_sleep, None);
-    assert_eq!(lab.world.outcomes().unwrap()[0].died_at, None);
+    assert_eq!(lab.world.outcomes().unwrap()[0].fell_at, None);
     let figures = lab.world.run(7.0).unwrap();
     let outcome = lab.world.outcomes().unwrap().remove(0);
     let (clip, time) = outcome.clip.unwrap();
-    assert_eq!((&clip[..], outcome.died_at, figures.flung), ("walk", Some(0.6), 0));
-    assert_near(time, 0.5, 0.01);
+    assert_eq!((&clip[..], outcome.fell_at, figures.flung), ("walk", Some(0.55), 0));
+    assert_eq!(
+        (outcome.died_at, outcome.knocked_down, figures.dead, figures.knocked_down),
+        (None, true, 0, 1)
+    );
+    assert_near(time, 0.55, 0.01);
     // Friction of 0.6 needs 2 s to stop it.
     let (stopped, slept) = (outcome.stopped_at.unwrap(), figures.seconds_to_sleep.unwrap());
     assert!(2.5 < stopped && stopped < slept && slept < 7.0, "{stopped}, {slept}");

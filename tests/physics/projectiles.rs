@@ -1,7 +1,7 @@
 //! Fast spheres and capsules hit what lies in their path, and nothing else.
 
 use throng::WorldBuilder;
-use throng::geometry::Shape;
+use throng::geometry::{Material, Shape};
 use throng::glam::{DVec3, Quat, Vec3, dvec3, vec3};
 use throng::level::LevelPiece;
 use throng::rig::Rig;
@@ -107,5 +107,29 @@ fn a_bullet_goes_through_a_slit_and_stops_at_its_side() {
         };
         assert_eq!(fire(0.0).velocity(), Vec3::Z * SPEED, "{range}");
         assert!(fire(0.03).centre().z < 0.0 && fire(0.03).top_speed() < 0.05 * SPEED, "{range}");
+    }
+}
+
+#[test]
+fn a_ricochet_hits_what_lies_in_its_new_path() {
+    let glancing =
+        with(Material::default(), |material| (material.friction, material.restitution) = (Some(0.0), 1.0));
+    let rigs = [
+        made_of(glancing, bullet()),
+        pinned(made_of(glancing, prop(cuboid(1.0, 1.0, 0.1)))),
+        weighing(1.0, prop(cuboid(0.01, 0.5, 0.5))),
+    ];
+    for range in ranges() {
+        // It is turned from Z to -X, toward a plate that was far from its first path.
+        let mut lab = Lab::new(space(), &rigs, 3, |index, spawn| match index {
+            0 => (spawn.position.z, spawn.velocity.z) = (-range, SPEED),
+            1 => {
+                (spawn.position.z, spawn.rotation) =
+                    (0.14, Quat::from_rotation_y(std::f32::consts::FRAC_PI_4))
+            }
+            _ => spawn.position.x = -1.5,
+        });
+        let plate = lab.after(0.1).remove(2);
+        assert!(plate.momentum().x < -MASS * SPEED, "{range}: {}", plate.momentum());
     }
 }

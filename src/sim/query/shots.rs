@@ -13,6 +13,9 @@ use crate::sim::layout::{self, NONE, ShotHit};
 use crate::sim::plan::Plan;
 use crate::sim::{RagdollId, World, WorldBuilder};
 
+/// An entry of the log has 24 bits for its shot.
+const MOST_SHOTS: usize = 1 << (u32::BITS - layout::LOG_RIG_SHIFT);
+
 /// A bullet that takes no time to arrive. It stops at the first hit collider, piece of the level or ground.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
@@ -79,6 +82,7 @@ pub struct ShotResult {
 impl WorldBuilder {
     /// Adds a shot, and returns its number.
     pub fn add_shot(&mut self, shot: Shot) -> Result<usize> {
+        check_range("the number of shots", self.shots.len() + 1, 0..=MOST_SHOTS)?;
         shot.validate().map_err(|error| error.at(format!("shot {}", self.shots.len())))?;
         self.shots.push(shot);
         Ok(self.shots.len() - 1)
