@@ -99,10 +99,11 @@ fn dots(device: &wgpu::Device, poses: &wgpu::Buffer) -> (wgpu::RenderPipeline, w
         multiview_mask: None,
         cache: None,
     });
+    let resource = poses.slice(..).try_into().expect("the buffer is not empty");
     let bindings = device.create_bind_group(&wgpu::BindGroupDescriptor {
         label: None,
         layout: &pipeline.get_bind_group_layout(0),
-        entries: &[wgpu::BindGroupEntry { binding: 0, resource: poses.slice(..).into() }],
+        entries: &[wgpu::BindGroupEntry { binding: 0, resource }],
     });
     (pipeline, bindings)
 }

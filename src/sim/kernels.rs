@@ -185,7 +185,7 @@ mod tests {
     use super::super::layout::STRUCTS;
     use super::super::{BonePose, constants_for, overwrites, pose_buffer, query};
     use super::Stage;
-    use crate::gpu::layout::{assert_layouts, layout_of};
+    use crate::gpu::layout::{StructLayout, assert_layouts, layout_of};
     use crate::gpu::shader::Source;
 
     fn modules() -> impl Iterator<Item = (&'static str, String)> {
@@ -196,7 +196,7 @@ mod tests {
 
     #[test]
     fn shaders_are_valid_and_share_the_layouts_of_their_structs() {
-        let bone_pose = layout_of!(BonePose: position, scale, rotation, ragdoll, rig, body, asleep);
+        let bone_pose: StructLayout = layout_of!(BonePose: position, scale, rotation, ragdoll, rig, body, asleep);
         let modules = modules().map(|module| module.1).chain([BonePose::WGSL.into()]);
         assert_layouts(modules, &[STRUCTS, &[bone_pose]].concat());
     }
