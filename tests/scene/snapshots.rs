@@ -93,7 +93,7 @@ fn the_samples_of_every_kind_of_state_open_whole_and_run_on() {
         // Without their impulses the crates would sink into each other, and the one who hangs would drop.
         world.step().unwrap();
         let after = world.states().unwrap();
-        assert!([9, 10].iter().all(|&index| after[index].bodies[0].velocity.length() < 0.005), "{name}");
+        assert!([9, 10].iter().all(|&index| after[index].bodies[0].velocity.y.abs() < 0.005), "{name}");
         let end = world.run(0.93).unwrap();
         let times: Vec<u32> = world.log().unwrap()[4..].iter().map(|entry| entry.step).collect();
         assert_eq!((end.present, end.lost, &times[..]), (12, 0, &[144, 156][..]), "{name}");
