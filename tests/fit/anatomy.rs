@@ -229,3 +229,15 @@ fn a_chain_of_more_bones_than_a_rig_holds_is_thinned_out() {
     assert_sound(&rig, &figure.character());
     assert!((8..=32).contains(&rig.bodies.len()), "{}", rig.bodies.len());
 }
+
+#[test]
+fn thousands_of_small_branches_change_no_body() {
+    let mut figure = Figure::person();
+    for tuft in 0..1000 {
+        let (name, way) = (format!("tuft{tuft}"), vec3((tuft as f32).sin(), 0.0, (tuft as f32).cos()));
+        let root = vec3(0.0, 1.65 + 1e-4 * tuft as f32, 0.0) + 0.08 * way;
+        figure.add(&name, "head", root.into(), (root + 0.01 * way).into(), 0.001);
+        figure.grow(&format!("{name}b"), &name, (root + 0.02 * way).into(), 0.001);
+    }
+    assert_eq!(bones(&figure.rig()), PLAN);
+}

@@ -39,6 +39,7 @@ impl Tree {
             weighted: own[bone].area() > 0.0,
             adopted: false,
             probes: Vec::new(),
+            places: 0..0,
         };
         let mut tree = Self { nodes: (0..origins.len()).map(node).collect(), root: 0, size, floor, height };
         let hosts = tree.fold_helpers();
@@ -53,17 +54,30 @@ impl Tree {
     fn fold_helpers(&mut self) -> Vec<usize> {
         let count = self.nodes.len();
         let mut branches: Vec<Spread> = self.nodes.iter().map(|node| node.flesh).collect();
-        let mut children = vec![Vec::new(); count];
+        let mut children: Vec<Vec<usize>> = vec![Vec::new(); count];
+        let mut is_chain = vec![true; count];
         for bone in (0..count).rev() {
+            is_chain[bone] = children[bone].len() < 2 && children[bone].iter().all(|&child| is_chain[child]);
             if let Some(parent) = self.nodes[bone].parent.filter(|_| branches[bone].area() > 0.0) {
                 branches[parent] = branches[parent] + branches[bone];
                 children[parent].push(bone);
             }
         }
+        let length = |bone: usize, parent: usize| self.nodes[bone].origin.distance(self.nodes[parent].origin);
+        for (parent, children) in children.iter_mut().enumerate() {
+            children.sort_by(|&a, &b| length(b, parent).total_cmp(&length(a, parent)));
+        }
         let mut hosts: Vec<usize> = (0..count).collect();
+        let mut has_weighted_above = vec![false; count];
         for bone in 0..count {
             let Some(parent) = self.nodes[bone].parent else { continue };
+            has_weighted_above[bone] = has_weighted_above[parent] || self.nodes[parent].weighted;
             let (start, skin) = (self.nodes[parent].origin, branches[bone]);
+            let (radius, centre) = (skin.radius(), skin.centre());
+            // No shorter sibling can pass the tests below.
+            let shortest =
+                (self.nodes[bone].origin.distance(start) / 0.99).max(centre.distance(start) / 1.02);
+            let is_long = |&&sibling: &&usize| self.nodes[sibling].origin.distance(start) >= shortest;
             let lies_before = |&sibling: &usize| {
                 let limb = self.nodes[sibling].origin - start;
                 let inside = |point: Vec3, slack: f32| {
@@ -71,22 +85,15 @@ impl Tree {
                     (-0.05..0.98).contains(&along)
                         && point.distance(start + limb * along) < slack * limb.length()
                 };
-                let is_small = skin.radius() < 0.7 * limb.length();
-                sibling != bone
-                    && is_small
-                    && inside(self.nodes[bone].origin, 0.1)
-                    && inside(skin.centre(), 0.25)
+                let is_small = radius < 0.7 * limb.length();
+                sibling != bone && is_small && inside(self.nodes[bone].origin, 0.1) && inside(centre, 0.25)
             };
             let named = self.nodes[bone].hint.kind == Kind::Twist && children[bone].is_empty();
             // A twist bone is a plain chain in a limb, which a pelvis beside a spine is not.
-            let is_chain = || {
-                std::iter::successors(Some(bone), |&at| children[at].first().copied())
-                    .all(|at| children[at].len() < 2)
-            };
-            let in_limb = || self.lineage(parent).skip(1).any(|above| self.nodes[above].weighted);
+            let may_be_twist = is_chain[bone] && has_weighted_above[parent];
             if hosts[parent] != parent
                 || named
-                || (children[parent].iter().any(lies_before) && is_chain() && in_limb())
+                || may_be_twist && children[parent].iter().take_while(is_long).any(lies_before)
             {
                 let flesh = std::mem::replace(&mut self.nodes[bone].flesh, Spread::EMPTY);
                 hosts[bone] = hosts[parent];
@@ -140,8 +147,10 @@ impl Tree {
     /// Joins the separate trees to the largest, each where the most skin lies round its first joint.
     fn adopt_orphans(&mut self) -> Option<()> {
         let mut members = vec![Vec::new(); self.nodes.len()];
+        let mut top_of: Vec<usize> = (0..self.nodes.len()).collect();
         for bone in (0..self.nodes.len()).filter(|&bone| self.nodes[bone].is_fleshed()) {
-            members[self.lineage(bone).last()?].push(bone);
+            top_of[bone] = self.nodes[bone].parent.map_or(bone, |parent| top_of[parent]);
+            members[top_of[bone]].push(bone);
         }
         let tops = (0..members.len()).filter(|&top| !members[top].is_empty());
         let areas: Vec<f32> = members
@@ -149,20 +158,26 @@ impl Tree {
             .map(|bones| bones.iter().map(|&bone| self.nodes[bone].flesh.area()).sum())
             .collect();
         self.root = cheapest(tops.clone(), |top| -areas[top])?;
-        // Each orphan, with the strongest pull on it so far and the bone that gives it.
-        let mut orphans: Vec<_> =
-            tops.filter(|&top| top != self.root).map(|top| (top, 0.0, self.root)).collect();
+        // Each orphan, with the strongest pull on it so far, the bone that gives it, and its origin.
+        let mut orphans: Vec<_> = tops
+            .filter(|&top| top != self.root)
+            .map(|top| (top, 0.0, self.root, self.nodes[top].origin))
+            .collect();
         let mut joined = self.root;
         while !orphans.is_empty() {
-            for (orphan, strongest, parent) in &mut orphans {
-                for &bone in &members[joined] {
-                    let pull = self.pull(bone, self.nodes[*orphan].origin, areas[*orphan]);
+            for &bone in &members[joined] {
+                let most_pull = self.bound_on_pull(bone);
+                for (orphan, strongest, parent, origin) in &mut orphans {
+                    if most_pull(*origin) < *strongest {
+                        continue;
+                    }
+                    let pull = self.pull(bone, *origin, areas[*orphan]);
                     if pull > *strongest {
                         (*strongest, *parent) = (pull, bone);
                     }
                 }
             }
-            let (orphan, _, parent) = orphans.remove(cheapest(0..orphans.len(), |at| -orphans[at].1)?);
+            let (orphan, _, parent, _) = orphans.remove(cheapest(0..orphans.len(), |at| -orphans[at].1)?);
             (self.nodes[orphan].parent, self.nodes[orphan].adopted, joined) = (Some(parent), true, orphan);
         }
         for bone in (0..self.nodes.len()).filter(|&bone| bone != self.root) {
@@ -178,9 +193,23 @@ impl Tree {
         let node = &self.nodes[bone];
         let nearness = |probe: &Vec3| (probe.distance(point) / self.size).hypot(0.02).powi(-4);
         let area = node.flesh.area().min(3.0 * orphan_area) / (self.size * self.size);
-        // A foot continues the end of a leg, however little skin that has.
-        let favour = if node.children.is_empty() && self.is_near_ground(point.y) { 100.0 } else { 1.0 };
-        favour * area.powf(1.5) * node.probes.iter().map(nearness).sum::<f32>()
+        self.favour(bone, point) * area.powf(1.5) * node.probes.iter().map(nearness).sum::<f32>()
             / node.probes.len().max(1) as f32
+    }
+
+    /// A foot continues the end of a leg, however little skin that has.
+    fn favour(&self, bone: usize, point: Vec3) -> f32 {
+        if self.nodes[bone].children.is_empty() && self.is_near_ground(point.y) { 100.0 } else { 1.0 }
+    }
+
+    /// At least a bone's pull on any orphan at a point, and far quicker to work out.
+    fn bound_on_pull(&self, bone: usize) -> impl Fn(Vec3) -> f32 {
+        let (node, centre) = (&self.nodes[bone], self.nodes[bone].flesh.centre());
+        let radius = node.probes.iter().map(|probe| probe.distance(centre)).fold(0.0, f32::max);
+        let strength = 1.01 * (node.flesh.area() / (self.size * self.size)).powf(1.5);
+        move |point| {
+            let apart = (point.distance(centre) - radius).max(0.0) / self.size;
+            self.favour(bone, point) * strength / (apart * apart + 0.02 * 0.02).powi(2)
+        }
     }
 }

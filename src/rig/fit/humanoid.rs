@@ -6,6 +6,7 @@ use super::limb::{ARM, LEG, Limb, angle};
 use super::names::Kind;
 use super::spread::cheapest;
 use super::tree::Tree;
+use crate::rig::MAX_PARTS;
 
 /// A trunk that leans more than this many degrees, from the vertical and from its legs, is an animal's.
 const MOST_LEAN: f32 = 45.0;
@@ -117,9 +118,16 @@ fn limbs_by_name(tree: &Tree) -> Option<[[Limb; 2]; 2]> {
 /// Legs are the pair of like branches that stands on the ground, and arms the bulkiest pair above them.
 fn limbs_by_shape(tree: &Tree) -> Option<[[Limb; 2]; 2]> {
     let mut pairs: Vec<[usize; 2]> = Vec::new();
-    for bone in tree.branch(tree.root) {
+    let (mut is_paired, mut bulks) = (vec![false; tree.nodes.len()], vec![0.0; tree.nodes.len()]);
+    let order = tree.branch(tree.root);
+    for &bone in order.iter().rev() {
+        let node = &tree.nodes[bone];
+        bulks[bone] = node.flesh.volume() + node.children.iter().map(|&child| bulks[child]).sum::<f32>();
+    }
+    for bone in order {
         // Fingers are twins too.
-        if pairs.iter().flatten().any(|&limb| tree.carries(limb, bone)) {
+        is_paired[bone] |= tree.nodes[bone].parent.is_some_and(|parent| is_paired[parent]);
+        if is_paired[bone] {
             continue;
         }
         let is_limb = |&&child: &&usize| {
@@ -128,18 +136,23 @@ fn limbs_by_shape(tree: &Tree) -> Option<[[Limb; 2]; 2]> {
                 && !node.children.is_empty()
                 && node.hint.kind != Kind::Dangling
         };
-        let limbs: Vec<usize> = tree.nodes[bone].children.iter().filter(is_limb).copied().collect();
+        let mut limbs: Vec<usize> = tree.nodes[bone].children.iter().filter(is_limb).copied().collect();
+        // Among more branches than a rig has bodies, as in fur, only the bulkiest can be limbs.
+        limbs.sort_by(|&a, &b| bulks[b].total_cmp(&bulks[a]));
+        limbs.drain(limbs.len().min(MAX_PARTS)..).for_each(|strand| is_paired[strand] = true);
+        limbs.sort_unstable();
         for (index, &a) in limbs.iter().enumerate() {
-            pairs.extend(limbs[..index].iter().filter(|&&b| tree.are_twins(a, b)).map(|&b| [a, b]));
+            for &b in limbs[..index].iter().filter(|&&b| tree.are_twins(a, b)) {
+                pairs.push([a, b]);
+                (is_paired[a], is_paired[b]) = (true, true);
+            }
         }
     }
     let mean = |pair: [usize; 2], of: &dyn Fn(&super::tree::Node) -> f32| {
         0.5 * (of(&tree.nodes[pair[0]]) + of(&tree.nodes[pair[1]]))
     };
     let level = |pair| mean(pair, &|node| node.origin.y);
-    let bulk = |pair: [usize; 2]| -> f32 {
-        pair.iter().flat_map(|&start| tree.branch(start)).map(|bone| tree.nodes[bone].flesh.volume()).sum()
-    };
+    let bulk = |[a, b]: [usize; 2]| bulks[a] + bulks[b];
     let stands = |pair: &[usize; 2]| pair.iter().all(|&bone| tree.is_near_ground(tree.nodes[bone].lowest));
     let lowest = pairs.iter().copied().filter(stands).map(level).reduce(f32::min)?;
     let (low, high): (Vec<_>, Vec<_>) =

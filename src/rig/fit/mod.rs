@@ -11,6 +11,7 @@ mod colliders;
 mod dangling;
 mod exclusions;
 mod graft;
+mod groups;
 mod humanoid;
 mod input;
 mod limb;

@@ -36,7 +36,8 @@ pub(super) fn lay_out(
     weight_threshold: f32,
 ) -> Vec<Part> {
     let role_of = |bone: usize| humanoid.and_then(|humanoid| humanoid.role_of(bone));
-    let carrier = |bone: usize| tree.lineage(bone).find(|&above| chosen[above]);
+    let carriers = tree.inherit(|bone, above: Option<usize>| if chosen[bone] { Some(bone) } else { above });
+    let carrier = |bone: usize| carriers[bone];
     let above = |bone: usize| tree.nodes[bone].parent.and_then(carrier);
     let is_in_limb = |bone: usize| match tree.lineage(bone).find_map(role_of) {
         Some((role, _)) if role_of(bone).is_some() || role > Role::Head => role > Role::Head,

@@ -71,11 +71,15 @@ fn without_props<'a>(skeleton: &Skeleton, surfaces: Vec<Surface<'a>>) -> Vec<Sur
     let mut leads_on = vec![false; flesh.len()];
     let bearers =
         (0..flesh.len()).filter(|&bone| flesh[bone].area() > 0.0).chain(rigid.iter().map(|entry| entry.0));
-    bearers.flat_map(above).for_each(|bone| leads_on[bone] = true);
+    for bearer in bearers {
+        above(bearer).any(|bone| std::mem::replace(&mut leads_on[bone], true));
+    }
+    let mut depths: Vec<usize> = Vec::with_capacity(flesh.len());
+    skeleton.bones.iter().for_each(|bone| depths.push(bone.parent.map_or(0, |parent| depths[parent] + 1)));
 
     // From the trunk outward, and bulky meshes first, so that a part is known before what it holds.
     rigid.sort_by(|a, b| {
-        let rank = |bone: usize, spread: &Spread| (above(bone).count(), is_slender(spread));
+        let rank = |bone: usize, spread: &Spread| (depths[bone], is_slender(spread));
         rank(a.0, &a.1).cmp(&rank(b.0, &b.1)).then(b.1.volume().total_cmp(&a.1.volume()))
     });
     for (bone, spread, surface) in rigid {

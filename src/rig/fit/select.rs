@@ -1,9 +1,11 @@
 //! Chooses the bones that get a body, by merging the smallest into its neighbour until all are large enough.
 
+use std::collections::BTreeSet;
+
+use super::groups::Groups;
 use super::humanoid::{Humanoid, Role};
-use super::limb::angle;
 use super::names::Kind;
-use super::spread::{Spread, cheapest};
+use super::spread::cheapest;
 use super::tree::Tree;
 use crate::rig::MAX_PARTS;
 
@@ -16,8 +18,6 @@ const TWIG_WORTH: f32 = 0.5;
 const HUMANOID_PLAN_FROM: f32 = 0.25;
 /// The most bodies of a humanoid on that plan, with its tail and wings.
 const MOST_HUMANOID_BODIES: usize = 22;
-/// A bone that turns less than this many degrees from its parent continues it.
-const STRAIGHT: f32 = 35.0;
 
 #[derive(Clone, Copy, PartialEq)]
 enum Verdict {
@@ -33,67 +33,113 @@ pub(super) fn choose(
     threshold: f32,
     wishes: &[Option<bool>],
 ) -> Vec<bool> {
+    let appendages = humanoid.map_or(Vec::new(), |humanoid| appendages(tree, humanoid));
     let verdict = |bone: usize| match wishes[bone] {
         Some(true) => Verdict::Body,
         Some(false) => Verdict::Merged,
-        None => judge(tree, humanoid, threshold, bone),
+        None => judge(tree, humanoid, threshold, &appendages, bone),
     };
     let verdicts: Vec<Verdict> = (0..wishes.len()).map(verdict).collect();
     let mut chosen: Vec<bool> = verdicts.iter().map(|&verdict| verdict != Verdict::Merged).collect();
     let on_plan = humanoid.is_some() && threshold >= HUMANOID_PLAN_FROM;
     let asked_for = wishes.iter().filter(|&&wish| wish == Some(true)).count();
     let most = if on_plan { (MOST_HUMANOID_BODIES + asked_for).min(MAX_PARTS) } else { MAX_PARTS };
-    let order = tree.branch(tree.root);
-    let worth: Vec<f32> = (0..chosen.len()).map(|bone| worth(tree, bone)).collect();
+    let worth = worths(tree);
     // A snake is long for its volume, and by length alone would get too few joints. For a person this is the height.
     let volume: f32 = tree.nodes.iter().map(|node| node.flesh.volume()).sum();
     let least = threshold * MAJOR_BULK * (tree.size * 4.0 * volume.cbrt()).sqrt();
     let is_optional = |bone: usize| verdicts[bone] == Verdict::IfLarge;
-    loop {
-        let groups = Groups::new(tree, &order, &chosen);
-        let bodies = (0..chosen.len()).filter(|&bone| chosen[bone]);
-        let can_go = |&bone: &usize| is_optional(bone) || groups.only_child(bone).is_some_and(is_optional);
-        let Some(smallest) = cheapest(bodies.clone().filter(can_go), |bone| worth[bone] * groups.bulk(bone))
-        else {
-            break;
-        };
-        if worth[smallest] * groups.bulk(smallest) >= least && bodies.count() <= most {
+    let mut groups = Groups::new(tree, &chosen);
+    // Sizes are not negative, so they sort as their bits do.
+    let entry = |groups: &Groups, bone: usize| {
+        let can_go = is_optional(bone) || groups.only_child(bone).is_some_and(is_optional);
+        can_go.then(|| ((worth[bone] * groups.bulk(bone)).to_bits(), bone))
+    };
+    let bodies = (0..chosen.len()).filter(|&bone| chosen[bone]);
+    let mut count = bodies.clone().count();
+    let mut queue: BTreeSet<(u32, usize)> = bodies.filter_map(|bone| entry(&groups, bone)).collect();
+    while let Some(&(size, smallest)) = queue.first() {
+        if f32::from_bits(size) >= least && count <= most {
             break;
         }
         let child = groups.only_child(smallest).filter(|&child| is_optional(child));
         let absorbed = child.filter(|&child| !is_optional(smallest) || groups.would_absorb(smallest, child));
-        chosen[absorbed.unwrap_or(smallest)] = false;
-    }
-    // Two limbs on either side of the threshold would otherwise get different joints.
-    let mut spare = most.saturating_sub(chosen.iter().filter(|&&chosen| chosen).count());
-    for (bone, twin) in twin_bones(tree) {
-        if spare > 0 && chosen[twin] && !chosen[bone] && is_optional(bone) {
-            (chosen[bone], spare) = (true, spare - 1);
+        let merged = absorbed.unwrap_or(smallest);
+        let grown = groups.parent(merged).filter(|&parent| chosen[parent]);
+        for stale in grown.into_iter().chain([merged]).filter_map(|bone| entry(&groups, bone)) {
+            queue.remove(&stale);
         }
+        groups.merge(merged);
+        (chosen[merged], count) = (false, count - 1);
+        queue.extend(grown.and_then(|bone| entry(&groups, bone)));
     }
+    match_twins(tree, &mut chosen, most.saturating_sub(count), is_optional);
     chosen
 }
 
-/// The matching bones of limbs that are built alike, both ways round.
-fn twin_bones(tree: &Tree) -> Vec<(usize, usize)> {
-    let mut pairs = Vec::new();
+/// Gives up to `spare` bones a body because their twins have one. Two limbs on either side of the threshold would
+/// otherwise get different joints.
+fn match_twins(tree: &Tree, chosen: &mut [bool], mut spare: usize, is_optional: impl Fn(usize) -> bool) {
+    let mut leads_to_body = vec![false; chosen.len()];
+    let mark = |marks: &mut [bool], body: usize| {
+        tree.lineage(body).any(|bone| std::mem::replace(&mut marks[bone], true));
+    };
+    (0..chosen.len()).filter(|&bone| chosen[bone]).for_each(|bone| mark(&mut leads_to_body, bone));
     for siblings in tree.nodes.iter().map(|node| &node.children) {
+        let with_bodies =
+            |marks: &[bool]| siblings.iter().copied().filter(|&bone| marks[bone]).collect::<Vec<_>>();
+        let mut models = with_bodies(&leads_to_body);
         for &start in siblings {
-            let own = tree.branch(start);
-            let twins =
-                siblings.iter().copied().filter(|&other| other != start && tree.are_twins(start, other));
-            let alike = twins.filter(|&other| tree.branch(other).len() == own.len());
-            if let Some(twin) =
-                cheapest(alike, |other| (tree.nodes[other].reach - tree.nodes[start].reach).abs())
-            {
-                pairs.extend(own.into_iter().zip(tree.branch(twin)).filter(|&(a, b)| tree.are_alike(a, b)));
+            let (before, Some(twin)) = (spare, twin_among(tree, start, &models, siblings)) else { continue };
+            for (bone, twin) in tree.branch(start).into_iter().zip(tree.branch(twin)) {
+                if spare > 0
+                    && chosen[twin]
+                    && !chosen[bone]
+                    && is_optional(bone)
+                    && tree.are_alike(bone, twin)
+                {
+                    (chosen[bone], spare) = (true, spare - 1);
+                    mark(&mut leads_to_body, bone);
+                }
+            }
+            if spare < before {
+                models = with_bodies(&leads_to_body);
             }
         }
     }
-    pairs
 }
 
-fn judge(tree: &Tree, humanoid: Option<&Humanoid>, threshold: f32, bone: usize) -> Verdict {
+/// The sibling that is built most like a branch, if that is one of `models`.
+fn twin_among(tree: &Tree, start: usize, models: &[usize], siblings: &[usize]) -> Option<usize> {
+    let (nodes, own) = (&tree.nodes, &tree.nodes[start]);
+    let is_twin = |&other: &usize| {
+        other != start && nodes[other].places.len() == own.places.len() && tree.are_twins(start, other)
+    };
+    let unlikeness = |other: usize| (nodes[other].reach - own.reach).abs();
+    let best = cheapest(models.iter().copied().filter(is_twin), unlikeness)?;
+    let is_better = |other: &usize| (unlikeness(*other), *other) < (unlikeness(best), best) && is_twin(other);
+    (!siblings.iter().any(is_better)).then_some(best)
+}
+
+/// Whether each bone is in a tail, a wing or the like: a long branch of a humanoid's trunk that leads to no part.
+fn appendages(tree: &Tree, humanoid: &Humanoid) -> Vec<bool> {
+    let hosts =
+        tree.inherit(|bone, above: Option<Role>| humanoid.role_of(bone).map(|found| found.0).or(above));
+    let sticks_out = tree.inherit(|bone, above: bool| {
+        let leads_to_part = humanoid.parts.iter().any(|part| tree.carries(bone, part.0));
+        !leads_to_part && (above || tree.nodes[bone].reach > 0.2 * tree.size)
+    });
+    let is_on_trunk = |host: Option<Role>| host.is_some_and(|role| role <= Role::Chest);
+    hosts.into_iter().zip(sticks_out).map(|(host, sticks_out)| sticks_out && is_on_trunk(host)).collect()
+}
+
+fn judge(
+    tree: &Tree,
+    humanoid: Option<&Humanoid>,
+    threshold: f32,
+    appendages: &[bool],
+    bone: usize,
+) -> Verdict {
     let node = &tree.nodes[bone];
     if let Some((role, _)) = humanoid.and_then(|humanoid| humanoid.role_of(bone)) {
         let kept_up_to = match role {
@@ -116,37 +162,30 @@ fn judge(tree: &Tree, humanoid: Option<&Humanoid>, threshold: f32, bone: usize) 
         return Verdict::Merged;
     }
     match humanoid {
-        Some(humanoid) if threshold >= HUMANOID_PLAN_FROM => {
-            let leads_to_part = humanoid.parts.iter().any(|part| tree.carries(bone, part.0));
-            let host = tree.lineage(bone).find_map(|above| humanoid.role_of(above));
-            let on_trunk = host.is_some_and(|(role, _)| role <= Role::Chest);
-            let sticks_out = tree
-                .lineage(bone)
-                .take_while(|&above| humanoid.parts.iter().all(|part| !tree.carries(above, part.0)))
-                .any(|above| tree.nodes[above].reach > 0.2 * tree.size);
-            if on_trunk && !leads_to_part && sticks_out { Verdict::IfLarge } else { Verdict::Merged }
-        }
+        Some(_) if threshold >= HUMANOID_PLAN_FROM && !appendages[bone] => Verdict::Merged,
         // A foot that hangs from the root would stay behind when its leg moved, unless it had a body.
         None if is_loose_foot(tree, bone) => Verdict::Body,
         _ => Verdict::IfLarge,
     }
 }
 
-fn worth(tree: &Tree, bone: usize) -> f32 {
-    let starts_twig = |above: usize| {
-        let node = &tree.nodes[above];
-        let is_dwarfed = |&sibling: &usize| tree.nodes[sibling].branch.area() > 2.0 * node.branch.area();
-        node.reach < 0.12 * tree.size
-            && node.branch.area() < 0.03 * tree.nodes[tree.root].branch.area()
-            && node.parent.is_some_and(|parent| tree.nodes[parent].children.iter().any(is_dwarfed))
+fn worths(tree: &Tree) -> Vec<f32> {
+    let area = |bone: usize| tree.nodes[bone].branch.area();
+    let largest_child: Vec<f32> =
+        tree.nodes.iter().map(|node| node.children.iter().copied().map(area).fold(0.0, f32::max)).collect();
+    let starts_twig = |bone: usize| {
+        tree.nodes[bone].reach < 0.12 * tree.size
+            && area(bone) < 0.03 * area(tree.root)
+            && tree.nodes[bone].parent.is_some_and(|parent| largest_child[parent] > 2.0 * area(bone))
     };
-    if tree.lineage(bone).any(starts_twig) {
-        TWIG_WORTH
-    } else if tree.lineage(bone).any(|above| tree.starts_leg(above)) {
-        LEG_WORTH
-    } else {
-        1.0
-    }
+    let kinds = tree
+        .inherit(|bone, (twig, leg): (bool, bool)| (twig || starts_twig(bone), leg || tree.starts_leg(bone)));
+    let worth = |kind: (bool, bool)| match kind {
+        (true, _) => TWIG_WORTH,
+        (_, true) => LEG_WORTH,
+        _ => 1.0,
+    };
+    kinds.into_iter().map(worth).collect()
 }
 
 fn is_loose_foot(tree: &Tree, bone: usize) -> bool {
@@ -155,58 +194,4 @@ fn is_loose_foot(tree: &Tree, bone: usize) -> bool {
         && tree.is_near_ground(node.lowest)
         && node.reach < 0.15 * tree.size
         && node.parent.is_some_and(|leg| tree.nodes[leg].children.len() == 1)
-}
-
-/// Each chosen bone together with the merged bones that it carries.
-struct Groups<'a> {
-    tree: &'a Tree,
-    flesh: Vec<Spread>,
-    length: Vec<f32>,
-    parent: Vec<Option<usize>>,
-    children: Vec<Vec<usize>>,
-}
-
-impl<'a> Groups<'a> {
-    fn new(tree: &'a Tree, order: &[usize], chosen: &[bool]) -> Self {
-        let count = chosen.len();
-        let (mut flesh, mut length) = (vec![Spread::EMPTY; count], vec![0.0f32; count]);
-        let (mut parent, mut children) = (vec![None; count], vec![Vec::new(); count]);
-        let mut group_of: Vec<usize> = (0..count).collect();
-        for &bone in order {
-            let node = &tree.nodes[bone];
-            match node.parent.map(|above| group_of[above]) {
-                Some(above) if chosen[bone] => {
-                    parent[bone] = Some(above);
-                    children[above].push(bone);
-                    length[above] = length[above].max(node.origin.distance(tree.nodes[above].origin));
-                }
-                Some(above) => group_of[bone] = above,
-                None => {}
-            }
-            flesh[group_of[bone]] = flesh[group_of[bone]] + node.flesh;
-        }
-        for &bone in order.iter().filter(|&&bone| children[bone].len() != 1) {
-            // Along an even rod, the length is √12 standard deviations.
-            length[bone] = if chosen[bone] { 12f32.sqrt() * flesh[bone].deviations()[0] } else { 0.0 };
-        }
-        Self { tree, flesh, length, parent, children }
-    }
-
-    /// Mostly a group's length, and partly the side of its volume: a spider's leg counts, and a whisker does not.
-    fn bulk(&self, bone: usize) -> f32 {
-        self.length[bone].powf(0.75) * self.flesh[bone].volume().cbrt().powf(0.25)
-    }
-
-    fn only_child(&self, bone: usize) -> Option<usize> {
-        (self.children[bone].len() == 1).then(|| self.children[bone][0])
-    }
-
-    /// Whether a small group does better to take in its child than to join its parent.
-    fn would_absorb(&self, bone: usize, child: usize) -> bool {
-        let [from, to] = [bone, child].map(|at| self.tree.nodes[at].origin);
-        let continues = angle(to - from, self.flesh[child].centre() - to) < STRAIGHT.to_radians();
-        let is_lesser =
-            |parent: usize| self.bulk(child) < self.bulk(parent) || self.only_child(parent).is_none();
-        continues && self.parent[bone].is_some_and(is_lesser)
-    }
 }

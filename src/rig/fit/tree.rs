@@ -1,5 +1,7 @@
 //! The skeleton as anatomy: one tree of the bones that carry skin, each joined to the part that it grows from.
 
+use std::ops::Range;
+
 use glam::Vec3;
 
 use super::names::Hint;
@@ -31,6 +33,8 @@ pub(super) struct Node {
     pub adopted: bool,
     /// A few points spread evenly over the flesh.
     pub probes: Vec<Vec3>,
+    /// The places of the bone and of the fleshed bones that it carries, in depth-first order. Empty without flesh.
+    pub places: Range<usize>,
 }
 
 impl Node {
@@ -62,7 +66,20 @@ impl Tree {
     }
 
     pub fn carries(&self, upper: usize, lower: usize) -> bool {
-        self.lineage(lower).any(|bone| bone == upper)
+        let fleshed =
+            self.lineage(lower).map(|bone| &self.nodes[bone].places).find(|places| !places.is_empty());
+        upper == lower || fleshed.is_some_and(|places| self.nodes[upper].places.contains(&places.start))
+    }
+
+    /// A value for each bone, from the bone and its parent's value.
+    pub fn inherit<T: Copy + Default>(&self, value: impl Fn(usize, T) -> T) -> Vec<T> {
+        let mut values = vec![T::default(); self.nodes.len()];
+        let bare = (0..self.nodes.len()).filter(|&bone| self.nodes[bone].places.is_empty());
+        for bone in self.branch(self.root).into_iter().chain(bare) {
+            values[bone] =
+                value(bone, self.nodes[bone].parent.map(|parent| values[parent]).unwrap_or_default());
+        }
+        values
     }
 
     /// The bone and the fleshed bones that it carries, parents first.
@@ -131,7 +148,8 @@ impl Tree {
                 self.nodes[parent].children.push(bone);
             }
         }
-        for bone in self.branch(self.root).into_iter().rev() {
+        let (order, mut sizes) = (self.branch(self.root), vec![0; self.nodes.len()]);
+        for &bone in order.iter().rev() {
             let node = &self.nodes[bone];
             let (mut branch, mut reach) = (node.flesh, node.span());
             let mut lowest = node.probes.iter().map(|probe| probe.y).fold(f32::MAX, f32::min);
@@ -140,8 +158,15 @@ impl Tree {
                 reach = reach.max(child.reach + child.origin.distance(node.origin));
                 lowest = lowest.min(child.lowest);
             }
+            sizes[bone] = 1 + node.children.iter().map(|&child| sizes[child]).sum::<usize>();
             let node = &mut self.nodes[bone];
             (node.branch, node.reach, node.lowest) = (branch, reach, lowest);
+        }
+        let mut next_free = vec![0; self.nodes.len()];
+        for bone in order {
+            let start = self.nodes[bone].parent.map_or(0, |parent| next_free[parent]);
+            self.nodes[bone].parent.into_iter().for_each(|parent| next_free[parent] += sizes[bone]);
+            (self.nodes[bone].places, next_free[bone]) = (start..start + sizes[bone], start + 1);
         }
     }
 }

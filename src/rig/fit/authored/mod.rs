@@ -3,6 +3,8 @@
 mod extras;
 mod joint;
 
+use std::collections::HashMap;
+
 use glam::{Affine3A, Vec3};
 
 use self::extras::Extras;
@@ -44,8 +46,10 @@ impl<'a> Authored<'a> {
         let mut bones: Vec<Self> = vec![Self::default(); character.skeleton.bones.len()];
         let mut markers: Vec<&Marker> = character.markers.iter().collect();
         markers.sort_by_key(|marker| marker.kind != MarkerKind::Bone);
+        let names = character.skeleton.bones.iter().map(|bone| bone.name.as_str());
+        let indices: HashMap<&str, usize> = names.zip(0..).collect();
         for marker in markers {
-            let Ok(bone) = character.skeleton.bone_index(&marker.bone) else { continue };
+            let Some(&bone) = indices.get(marker.bone.as_str()) else { continue };
             let (authored, mut own) = (&mut bones[bone], Extras::default());
             own.add(marker)?;
             match marker.kind {
