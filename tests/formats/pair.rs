@@ -184,3 +184,34 @@ fn a_save_that_was_killed_between_its_two_files_opens_as_the_new_rig() {
         (RigFile::new(random_rig(2)), 2)
     );
 }
+
+#[test]
+fn any_name_comes_back_from_well_formed_xml() {
+    use proptest::strategy::{Strategy, ValueTree};
+
+    const PARTS: [&str; 12] =
+        ["\0", "\u{1}", "\u{1b}", "\t", "\r\n", "\u{85}", "\u{ffff}", "_", "_x0001", "x005F_", "<&\"", "é"];
+    let (folder, mut runner) =
+        (tempfile::tempdir().unwrap(), proptest::test_runner::TestRunner::deterministic());
+    let names = proptest::collection::vec(proptest::sample::select(&PARTS[..]), 1..6);
+    for _ in 0..60 {
+        let name = format!("a{}", names.new_tree(&mut runner).unwrap().current().concat());
+        let (mut rig, [rdl, rlx, xml]) =
+            (Rig::reference(), ["a.rdl", "a.rlx", "a.xml"].map(|it| folder.path().join(it)));
+        rig.bodies[0].bone.clone_from(&name);
+        rig.export(None, &xml).unwrap();
+        RigFile::new(rig).save(&rdl).unwrap();
+        assert_eq!(RigFile::open(&rdl).unwrap().rig.bodies[0].bone, name);
+        assert_eq!(Rig::import(&xml, &Default::default()).unwrap().1.unwrap().bodies[0].bone, name);
+        for text in [rdl, rlx, xml].map(|path| fs::read_to_string(path).unwrap()) {
+            let forbidden = ["\0", "\u{1}", "\u{1b}", "\u{ffff}", "&#0;", "&#1;", "&#27;"];
+            assert!(!forbidden.iter().any(|letter| text.contains(letter)), "{name:?}");
+        }
+    }
+    let RigTexts { rdl, rlx } = sample_texts();
+    let [rdl, rlx] = [rdl, rlx].map(|text| text.replace("&amp;", "&#1;"));
+    assert_eq!(
+        RigFile::from_texts(&RigTexts { rdl, rlx }, "a.rdl").unwrap().rig.bodies[2].bone,
+        "hand \u{1} glove"
+    );
+}

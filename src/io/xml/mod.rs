@@ -2,6 +2,7 @@
 
 mod numbers;
 mod read;
+mod spelling;
 mod write;
 
 pub(crate) use numbers::{number_text, numbers_text, parse_array, parse_numbers};

@@ -6,6 +6,7 @@ use quick_xml::events::{BytesStart, Event};
 use quick_xml::{Reader, XmlVersion};
 
 use super::Element;
+use super::spelling::unspelt;
 use crate::io::{Error, Result};
 
 /// A chain of as many bodies as a rig can have is a little over 256 deep in MJCF.
@@ -40,7 +41,7 @@ impl Element {
             }
             let attribute = attribute.map_err(malformed)?;
             let value = attribute.normalized_value(XmlVersion::Implicit1_0).map_err(malformed)?;
-            element.attributes.push((attribute.key.0.to_owned(), value.into_owned()));
+            element.attributes.push((attribute.key.0.to_owned(), unspelt(&value)));
         }
         Ok(element)
     }
@@ -87,7 +88,7 @@ impl Tree {
                 self.end();
             }
             Event::End(_) => self.end(),
-            Event::Comment(comment) => self.comments.push(comment.xml10_content().into_owned()),
+            Event::Comment(comment) => self.comments.push(unspelt(&comment.xml10_content())),
             Event::DocType(text) if text.xml10_content().contains("<!ENTITY") => {
                 return Err(Error::input("declares entities, which are not read; write their values out"));
             }

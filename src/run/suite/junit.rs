@@ -21,14 +21,14 @@ impl Results {
 }
 
 fn test_case(case: &CaseResult) -> String {
-    let (name, file) = (escaped(&case.name), escaped(&case.file));
+    let (name, file) = (attribute(&case.name), attribute(&case.file));
     let mut xml = format!(
         "<testcase name=\"{name}\" classname=\"{file}\" file=\"{file}\" time=\"{:.3}\">\n",
         case.seconds
     );
     if case.status != CaseStatus::Passed {
         let element = if case.status == CaseStatus::Failed { "failure" } else { "error" };
-        let message = escaped(case.failures.first().map_or("", String::as_str));
+        let message = attribute(case.failures.first().map_or("", String::as_str));
         xml += &format!("<{element} message=\"{message}\">{}</{element}>\n", escaped(&case.account()));
     }
     // GitLab and Jenkins show a file that is named in this way.
@@ -39,4 +39,9 @@ fn test_case(case: &CaseResult) -> String {
         xml += &format!("<system-out>{}</system-out>\n", escaped(&said.join("\n")));
     }
     xml + "</testcase>\n"
+}
+
+/// A reader turns a bare tab or line break in an attribute into a space.
+fn attribute(text: &str) -> String {
+    escaped(text).replace('\n', "&#10;").replace('\t', "&#9;")
 }
