@@ -15,6 +15,7 @@ pub(crate) mod write;
 use glam::Vec3;
 
 use crate::geometry::Pose;
+use crate::io::Inputs;
 
 pub use clip::{Channel, Clip, Interpolation, Property};
 pub(crate) use material::Pixels;
@@ -44,6 +45,8 @@ pub struct Character {
     pub forward: Option<Vec3>,
     /// The nodes on which physics is authored.
     pub(crate) markers: Vec<markers::Marker>,
+    /// The files that it was read from, which nothing that is made from it may replace.
+    pub(crate) inputs: Inputs,
 }
 
 impl Default for Character {
@@ -57,6 +60,7 @@ impl Default for Character {
             markers,
             unit_scale: 1.0,
             forward: None,
+            inputs: Inputs::default(),
         }
     }
 }

@@ -12,7 +12,7 @@ use crate::gpu::Gpu;
 use crate::io::{Error, Result, find_by_name};
 use crate::rig::Rig;
 use crate::run::{BenchOptions, BenchReport, Entry, Outputs, bench, comparison_text};
-use crate::scene::{Scene, Sweep, Variant, Workload, cast};
+use crate::scene::{Scene, Sweep, Variant, Workload, cast, spare_scenes};
 use crate::sim::{Solver, WorldBuilder, check_fit};
 
 const USUAL_COUNT: u64 = 1024;
@@ -80,11 +80,18 @@ enum Subject {
     Workload(Workload, u64, Solver),
 }
 
+impl Subject {
+    fn scene(&self) -> Option<&Scene> {
+        if let Self::Scene(scene) = self { Some(scene) } else { None }
+    }
+}
+
 pub(super) fn execute(arguments: &Arguments, console: Console) -> Result<Status> {
     let mut outputs = arguments.output.outputs()?;
     if let Some(path) = &arguments.export {
         return export(arguments, path, console);
     }
+    let targets = outputs.targets()?;
     let page_path = outputs.report.take();
     if !arguments.sweep.is_empty() && !summary::written(&outputs).is_empty() {
         return Err(Error::input(
@@ -97,6 +104,7 @@ pub(super) fn execute(arguments: &Arguments, console: Console) -> Result<Status>
     let variants = sweep.variants()?;
     let subjects =
         variants.iter().map(|variant| subject_of(arguments, variant)).collect::<Result<Vec<_>>>()?;
+    spare_scenes(&targets, subjects.iter().filter_map(Subject::scene).map(Ok))?;
 
     let (name, mut gpu) = (arguments.workload.to_string_lossy(), None);
     let options = BenchOptions { steps: arguments.steps, repeat: arguments.repeat, outputs };
@@ -105,6 +113,7 @@ pub(super) fn execute(arguments: &Arguments, console: Console) -> Result<Status>
         let (builder, warnings) = builder_of(subject, arguments, &mut gpu, console)?;
         let gpu = opened(&mut gpu, arguments)?;
         let mut result = console.with_progress(|progress| bench(gpu, &builder, &options, progress))?;
+        subject.scene().map(|scene| result.report.judge_faults(scene)).transpose()?;
         console.warn(&result.report.warnings);
         result.report.warnings.splice(0..0, warnings);
         runs.push(Named { workload: &name, variant: variant.label(), result });
@@ -116,10 +125,19 @@ pub(super) fn execute(arguments: &Arguments, console: Console) -> Result<Status>
     match arguments.sweep.is_empty() {
         true => console.result(&runs[0], || summary::of_bench(&name, &runs[0].result, &outputs)),
         false => console.result(&all, || {
-            format!("{}\n\n{}", comparison_text(&entries), summary::written(&outputs).concat())
+            let failures = runs.iter().flat_map(|run| {
+                let failures = run.result.report.failures().into_iter();
+                failures.map(|(_, why)| format!("FAILED  {}: {why}\n", run.variant))
+            });
+            let notes: String = failures.chain(summary::written(&outputs)).collect();
+            format!("{}\n\n{notes}", comparison_text(&entries))
         }),
     }
-    Ok(Status::Done)
+    Ok(if runs.iter().all(|run| run.result.report.passed()) {
+        Status::Done
+    } else {
+        Status::ExpectationFailed
+    })
 }
 
 fn export(arguments: &Arguments, path: &Path, console: Console) -> Result<Status> {

@@ -5,7 +5,7 @@ use serde_json::json;
 use super::Status;
 use super::console::{Console, own_command};
 use super::flags::check_extension;
-use crate::io::{AtomicFile, Result};
+use crate::io::{AtomicFile, Inputs, Result, Targets};
 use crate::run::{Entry, comparison_page, comparison_text};
 
 const EXAMPLES: &str = "Examples:
@@ -25,8 +25,9 @@ pub(super) struct Arguments {
 
 pub(super) fn execute(arguments: &Arguments, console: Console) -> Result<Status> {
     let page = open_page(arguments.report.as_ref())?;
-    let entries =
-        arguments.results.iter().map(|path| Entry::all_in_file(path)).collect::<Result<Vec<_>>>()?.concat();
+    let read = || arguments.results.iter().map(|path| Entry::all_in_file(path)).collect::<Result<Vec<_>>>();
+    let (entries, inputs) = Inputs::record(read).map(|(files, inputs)| (files.concat(), inputs))?;
+    Targets::new(&arguments.report)?.spare(&inputs)?;
     write_page(page, &entries)?;
     console.result(&json!({ "entries": entries }), || comparison_text(&entries));
     Ok(Status::Done)

@@ -1,6 +1,7 @@
 //! Results go to stdout; progress, warnings and errors to stderr.
 
-use std::io::Write;
+use std::io::{self, Write};
+use std::sync::OnceLock;
 
 use indicatif::{ProgressBar, ProgressStyle};
 use serde::Serialize;
@@ -8,23 +9,41 @@ use serde_json::json;
 
 use crate::io::Error;
 
+/// The first failure to write to stdout. The command goes on, so that its files are still written.
+static STDOUT_FAILURE: OnceLock<Error> = OnceLock::new();
+
+/// A reader that has gone away, as `head` does, is no failure.
+pub(super) fn check_stdout(written: io::Result<()>) {
+    if let Err(error) = written.and_then(|()| io::stdout().flush())
+        && error.kind() != io::ErrorKind::BrokenPipe
+    {
+        STDOUT_FAILURE.get_or_init(|| Error::input(format!("stdout cannot be written: {error}")));
+    }
+}
+
+pub(super) fn stdout_failure() -> Option<&'static Error> {
+    STDOUT_FAILURE.get()
+}
+
 #[derive(Clone, Copy)]
 pub(super) struct Console {
     pub(super) json: bool,
 }
 
 impl Console {
-    /// Prints the object or the text. A reader that has gone away, as `head` does, is no failure.
+    /// Prints the object or the text.
     pub(super) fn result(self, object: &impl Serialize, text: impl FnOnce() -> String) {
         let output =
             if self.json { serde_json::to_string(object).unwrap_or_default() } else { printable(&text()) };
-        let _ = writeln!(std::io::stdout(), "{}", output.trim_end());
+        check_stdout(writeln!(io::stdout(), "{}", output.trim_end()));
     }
 
     /// A line on the way to a result, which with `--json` is only progress.
     pub(super) fn line(self, text: &str) {
-        let output: &mut dyn Write = if self.json { &mut std::io::stderr() } else { &mut std::io::stdout() };
-        let _ = writeln!(output, "{}", printable(text));
+        match self.json {
+            true => drop(writeln!(io::stderr(), "{}", printable(text))),
+            false => check_stdout(writeln!(io::stdout(), "{}", printable(text))),
+        }
     }
 
     #[cfg(feature = "window")]
@@ -34,12 +53,12 @@ impl Console {
 
     pub(super) fn warn(self, warnings: &[String]) {
         for warning in warnings {
-            let _ = writeln!(std::io::stderr(), "warning: {}", printable(warning));
+            let _ = writeln!(io::stderr(), "warning: {}", printable(warning));
         }
     }
 
     pub(super) fn fail(self, error: &Error) {
-        let _ = writeln!(std::io::stderr(), "error: {}", printable(&error.to_string()));
+        let _ = writeln!(io::stderr(), "error: {}", printable(&error.to_string()));
         if self.json {
             self.result(&json!({ "error": error.to_string() }), String::new);
         }

@@ -27,7 +27,7 @@ use clap::error::ErrorKind as UsageKind;
 use clap::{Parser, Subcommand};
 use serde_json::json;
 
-use self::console::Console;
+use self::console::{Console, check_stdout, stdout_failure};
 use crate::io::ErrorKind;
 
 const EXAMPLES: &str = "Examples:
@@ -37,7 +37,7 @@ const EXAMPLES: &str = "Examples:
   throng rig knight.glb -o knight.rdl                   a ragdoll to keep and edit
   throng bench crowd --count 4096                       how fast is this GPU?
 
-Exit status: 0 done; 1 an expectation failed; 2 bad usage or input; 3 no usable GPU, or it failed.";
+Exit status: 0 done; 1 an expectation or the physics failed; 2 bad usage or input; 3 no usable GPU, or it failed.";
 
 /// Simulates crowds of ragdolls on the GPU.
 #[derive(Parser)]
@@ -94,7 +94,7 @@ enum Command {
 }
 
 /// The exit status.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Status {
     Done = 0,
     ExpectationFailed = 1,
@@ -132,7 +132,15 @@ pub fn main() -> ExitCode {
         console.fail(&error);
         if error.kind() == ErrorKind::Gpu { Status::GpuFailed } else { Status::BadInput }
     });
-    if matches!(status, Status::GpuFailed) {
+    exit(status)
+}
+
+fn exit(status: Status) -> ExitCode {
+    let status = stdout_failure().map_or(status, |error| {
+        Console { json: false }.fail(error);
+        status.max(Status::BadInput)
+    });
+    if status == Status::GpuFailed {
         exit_at_once(status);
     }
     ExitCode::from(status as u8)
@@ -148,9 +156,10 @@ fn exit_at_once(status: Status) -> ! {
 }
 
 fn refuse_usage(error: &clap::Error) -> ExitCode {
-    let _ = error.print();
+    let printed = error.print();
     if matches!(error.kind(), UsageKind::DisplayHelp | UsageKind::DisplayVersion) {
-        return ExitCode::SUCCESS;
+        check_stdout(printed);
+        return exit(Status::Done);
     }
     if std::env::args_os().any(|argument| argument == "--json") {
         let text = error.to_string();
@@ -158,5 +167,5 @@ fn refuse_usage(error: &clap::Error) -> ExitCode {
         let cause = cause.split_whitespace().collect::<Vec<&str>>().join(" ");
         Console { json: true }.result(&json!({ "error": cause }), String::new);
     }
-    ExitCode::from(Status::BadInput as u8)
+    exit(Status::BadInput)
 }

@@ -4,10 +4,10 @@ use super::Status;
 use super::check::describe;
 use super::console::Console;
 use crate::character::Character;
-use crate::io::{Error, Result};
-use crate::rig::{ColliderKind, FitOptions, Rig};
+use crate::io::{Error, Inputs, Result, Targets};
+use crate::rig::{ColliderKind, FitOptions, Rig, RigFile};
 use crate::run::RigReport;
-use crate::scene::cast::{Actor, extension_of};
+use crate::scene::cast::{Actor, extension_of, is_rig_file};
 
 const EXAMPLES: &str = "Examples:
   throng rig hero.glb -o hero.rdl                             fit a ragdoll
@@ -113,15 +113,10 @@ pub(super) fn execute(arguments: &Arguments, console: Console) -> Result<Status>
     if extension_of(input) == "toml" {
         return Err(Error::input("is a scene; `rig` takes a character or a rig").in_file(input));
     }
-    let (name, here) = (input.to_string_lossy(), Path::new(""));
-    let options = arguments.fit.options();
-    let mut actor = match &arguments.on {
-        Some(other) => Actor::load_with_rig(&other.to_string_lossy(), &name, here, arguments.unit_scale)?,
-        None => Actor::load(&name, here, arguments.unit_scale)?,
-    };
+    let (name, options) = (input.to_string_lossy(), arguments.fit.options());
+    let (mut actor, inputs) = Inputs::record(|| load(arguments, &name))?;
+    arguments.output.as_ref().map(|output| targets(input, output)?.spare(&inputs)).transpose()?;
     let Actor { character, rig, .. } = &mut actor;
-    character.add_clip_files(&arguments.clips)?;
-    arguments.fit.proxies.as_ref().map(|path| character.add_proxy_file(path)).transpose()?;
     tune(arguments, &options, character, rig).map_err(|error| error.in_file(input))?;
     console.warn(&actor.character.warnings);
     let report = RigReport::new(&actor.rig, &actor.character, &options)?;
@@ -129,12 +124,31 @@ pub(super) fn execute(arguments: &Arguments, console: Console) -> Result<Status>
     if let Some(output) = &arguments.output {
         console.warn(&actor.save(output)?);
         text += &format!("\n\nwrote {}", output.display());
-        if matches!(extension_of(output).as_str(), "rdl" | "rlx") {
+        if is_rig_file(output) {
             text += " and its other half; `throng check` runs it";
         }
     }
     console.result(&report, || text);
     Ok(Status::Done)
+}
+
+fn load(arguments: &Arguments, name: &str) -> Result<Actor> {
+    let (here, unit_scale) = (Path::new(""), arguments.unit_scale);
+    let mut actor = match &arguments.on {
+        Some(other) => Actor::load_with_rig(&other.to_string_lossy(), name, here, unit_scale)?,
+        None => Actor::load(name, here, unit_scale)?,
+    };
+    actor.character.add_clip_files(&arguments.clips)?;
+    arguments.fit.proxies.as_ref().map(|path| actor.character.add_proxy_file(path)).transpose()?;
+    Ok(actor)
+}
+
+fn targets(input: &Path, output: &Path) -> Result<Targets> {
+    match (is_rig_file(input), is_rig_file(output)) {
+        (true, true) => RigFile::targets_from(input, output),
+        (false, true) => RigFile::targets(output),
+        (_, false) => Targets::new([output]),
+    }
 }
 
 fn tune(arguments: &Arguments, options: &FitOptions, character: &Character, rig: &mut Rig) -> Result<()> {

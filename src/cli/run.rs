@@ -55,6 +55,7 @@ pub(super) fn execute(arguments: &Arguments, console: Console) -> Result<Status>
         Outputs { snapshot, snapshot_at, bake: arguments.bake.bake()?, ..arguments.output.outputs()? };
     let cast = scene.cast()?;
     console.warn(&cast.warnings());
+    outputs.spare(&cast)?;
     let gpu = arguments.gpu.open()?;
     // A second Ctrl-C does not wait. Without a handler, the first does not either.
     let _ = ctrlc::set_handler(|| {

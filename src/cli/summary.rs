@@ -5,13 +5,13 @@ use crate::run::{BenchReport, Judgement, Outputs, Report};
 use crate::sim::{ErrorFigures, Method, SpeedFigures};
 
 pub(super) fn of_run(report: &Report, outputs: &Outputs) -> String {
-    let verdicts = report.expectations.iter().map(|verdict| {
-        let value =
-            verdict.value.as_f64().map_or(verdict.value.to_string(), |number| (number as f32).to_string());
-        let mark = if verdict.passed { "ok    " } else { "FAILED" };
-        format!("{mark}  {} is {value}, expected {}", verdict.figure, verdict.expected)
-    });
-    paragraphs([setting(report), quality(report), outcome(report), verdicts.collect(), written(outputs)])
+    paragraphs([setting(report), quality(report), outcome(report), verdicts(report), written(outputs)])
+}
+
+fn verdicts(report: &Report) -> Vec<String> {
+    let expected = report.expectations.iter().map(|verdict| (verdict.passed, verdict.describe()));
+    let all = expected.chain(report.faults().into_iter().map(|(_, why)| (false, why)));
+    all.map(|(passed, words)| format!("{}  {words}", if passed { "ok    " } else { "FAILED" })).collect()
 }
 
 pub(super) fn of_bench(workload: &str, result: &BenchReport, outputs: &Outputs) -> String {
@@ -53,6 +53,7 @@ pub(super) fn of_bench(workload: &str, result: &BenchReport, outputs: &Outputs) 
         times,
         quality(report),
         outcome(report),
+        verdicts(report),
         written(outputs),
     ])
 }

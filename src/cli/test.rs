@@ -1,3 +1,4 @@
+use std::collections::BTreeSet;
 use std::path::PathBuf;
 
 use serde_json::json;
@@ -6,11 +7,12 @@ use super::Status;
 use super::console::{Console, shell_word};
 use super::flags::{GpuFlags, SceneFlags, check_extension, parse_count};
 use crate::gpu::Gpu;
-use crate::io::{AtomicFile, Error, Result};
+use crate::io::{AtomicFile, Error, Inputs, Result, Targets};
 use crate::run::suite::{
-    Baseline, Case, CaseResult, CaseStatus, Choice, Overrides, Results, Runner, Shard, Tolerances, find_cases,
+    Baseline, Case, CaseResult, CaseStatus, Choice, Overrides, Results, Runner, Shard, Tolerances,
+    evidence_files, find_cases,
 };
-use crate::scene::Scene;
+use crate::scene::{Scene, spare_scenes};
 
 const EXAMPLES: &str = "Examples:
   throng test scenes --max-count 64                  a suite, cut down for a machine with no GPU
@@ -117,13 +119,16 @@ pub(super) fn execute(arguments: &Arguments, console: Console) -> Result<Status>
     results.as_ref().map(|path| check_extension(path, "--results", "json")).transpose()?;
     let is_input = |path: &&PathBuf| crate::scene::cast::extension_of(path) == "toml";
     junit.iter().filter(is_input).try_for_each(|path| check_extension(path, "--junit", "xml"))?;
+    let written: Vec<PathBuf> = [junit, results].into_iter().flatten().cloned().collect();
     let [junit, stored] = [junit, results].map(|path| path.as_deref().map(AtomicFile::create).transpose());
     let (junit, stored) = (junit?, stored?);
     let tolerances = Tolerances { quality: *tolerance, time: *time_tolerance };
-    let baseline = baseline.as_ref().map(|path| Baseline::read(path, tolerances)).transpose()?;
+    let (baseline, inputs) =
+        Inputs::record(|| baseline.as_ref().map(|path| Baseline::read(path, tolerances)).transpose())?;
 
     let results = if arguments.merge {
-        let merged = Results::merge(&arguments.paths)?;
+        let (merged, shards) = Inputs::record(|| Results::merge(&arguments.paths))?;
+        Targets::new(written)?.spare(&inputs.with(&shards))?;
         arguments.check_baseline(baseline.as_ref(), merged.cases.iter().map(|case| &case.name))?;
         let judged = merged.revised(|case| baseline.iter().for_each(|baseline| drop(baseline.judge(case))));
         judged.cases.iter().for_each(|case| tell(case, console));
@@ -131,6 +136,11 @@ pub(super) fn execute(arguments: &Arguments, console: Console) -> Result<Status>
     } else {
         let all = arguments.cases()?;
         let (found, choosing) = (all.len(), &arguments.choosing);
+        if !choosing.list {
+            let evidence =
+                all.iter().flat_map(|case| evidence_files(&arguments.reporting.failures, &case.name));
+            spare(written, evidence.collect(), &inputs, &all)?;
+        }
         let mut cases = choosing.choice().keep(all)?;
         arguments.check_baseline(baseline.as_ref(), cases.iter().map(|case| &case.name))?;
         let mut results = Results::new(&cases, choosing.shard);
@@ -152,6 +162,13 @@ pub(super) fn execute(arguments: &Arguments, console: Console) -> Result<Status>
         CaseStatus::BadInput => Status::BadInput,
         CaseStatus::GpuFailed => Status::GpuFailed,
     })
+}
+
+/// The cases that the filters or the shard leave out have files to lose too.
+fn spare(written: Vec<PathBuf>, evidence: BTreeSet<PathBuf>, inputs: &Inputs, all: &[Case]) -> Result<()> {
+    let targets = Targets::new(written.into_iter().chain(evidence))?;
+    targets.spare(inputs)?;
+    spare_scenes(&targets, all.iter().map(|case| case.scene.as_ref().map_err(|_| case.file.as_path())))
 }
 
 fn run(

@@ -13,7 +13,7 @@ mod poses;
 
 pub(crate) use bake::Baker;
 pub use bake::{Bake, BakeLayout};
-pub(crate) use film::{FilmFile, FilmFormat};
+pub(crate) use film::{FilmFile, FilmFormat, files_of_film};
 pub(crate) use html::{Page, Photo, short};
 pub(crate) use outcomes::write_outcomes;
 #[cfg(feature = "rapier")]

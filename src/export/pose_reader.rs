@@ -5,7 +5,7 @@ use std::io::{BufReader, Read, Seek};
 use std::path::{Path, PathBuf};
 
 use super::npy::{Float, Header};
-use crate::io::{Error, Result};
+use crate::io::{Error, Result, open_file};
 use crate::rig::MAX_PARTS;
 
 /// A position and a quaternion.
@@ -27,11 +27,8 @@ impl PoseReader {
         let other_kind = |why: String| {
             fail(format!("is not a pose file, a NumPy array of floats [frames, ragdolls, bodies, 7]: {why}"))
         };
-        if !path.is_file() {
-            return Err(fail(if path.exists() { "is not a regular file" } else { "no such file" }.into()));
-        }
-        let opened = File::open(path).and_then(|file| Ok((file.metadata()?.len(), BufReader::new(file))));
-        let (length, mut file) = opened.map_err(unreadable)?;
+        let (file, length) = open_file(path)?;
+        let mut file = BufReader::new(file);
         let Header { float, shape } = Header::read(&mut file).map_err(other_kind)?;
         let shape = match shape.iter().map(|&side| side as usize).collect::<Vec<usize>>()[..] {
             [frames, ragdolls, bodies @ ..=MAX_PARTS, POSE_NUMBERS] => [frames, ragdolls, bodies],

@@ -1,18 +1,17 @@
 //! Reading whole files within a size limit, and writing files that appear whole or not at all.
 
 use std::fs;
-use std::io::{self, BufWriter, Write};
+use std::io::{self, BufWriter, Read, Write};
 use std::path::{Path, PathBuf};
 
 use tempfile::NamedTempFile;
 
-use super::{Error, Result};
+use super::{Error, Inputs, Result};
 
 /// Far above any real character, and small enough to hold in memory.
 const MAX_FILE_BYTES: u64 = 2 << 30;
 const MAX_TEXT_BYTES: u64 = 64 << 20;
 
-/// Reads a regular file. Devices and pipes are refused, because reading them may never end.
 pub(crate) fn read_bytes(path: &Path) -> Result<Vec<u8>> {
     read_at_most(path, MAX_FILE_BYTES)
 }
@@ -23,22 +22,35 @@ pub(crate) fn read_text(path: &Path) -> Result<String> {
     decode_text(&bytes).map_err(|error| error.in_file(path))
 }
 
-fn read_at_most(path: &Path, limit: u64) -> Result<Vec<u8>> {
-    let fail = |cause: String| Error::input(cause).in_file(path);
-    let unreadable = |error: io::Error| match error.kind() {
-        io::ErrorKind::NotFound => fail("no such file".into()),
-        _ => fail(format!("cannot be read: {error}")),
-    };
-    let metadata = fs::metadata(path).map_err(unreadable)?;
+/// Opens a regular file, and gives its length. Devices and pipes are refused, because reading them may never end.
+/// All input goes through here, so that it is among the job's [`Inputs`].
+pub(crate) fn open_file(path: &Path) -> Result<(fs::File, u64)> {
+    let metadata = fs::metadata(path).map_err(|error| read_failure(path, &error))?;
     if !metadata.is_file() {
-        return Err(fail(
-            if metadata.is_dir() { "is a folder, not a file" } else { "is not a regular file" }.into(),
-        ));
+        let cause = if metadata.is_dir() { "is a folder, not a file" } else { "is not a regular file" };
+        return Err(Error::input(cause).in_file(path));
     }
-    if metadata.len() > limit {
-        return Err(fail(format!("is {} MiB, and the limit is {} MiB", metadata.len() >> 20, limit >> 20)));
+    Inputs::note(path);
+    Ok((fs::File::open(path).map_err(|error| read_failure(path, &error))?, metadata.len()))
+}
+
+fn read_at_most(path: &Path, limit: u64) -> Result<Vec<u8>> {
+    let (mut file, length) = open_file(path)?;
+    if length > limit {
+        let cause = format!("is {} MiB, and the limit is {} MiB", length >> 20, limit >> 20);
+        return Err(Error::input(cause).in_file(path));
     }
-    fs::read(path).map_err(unreadable)
+    let mut bytes = Vec::new();
+    file.read_to_end(&mut bytes).map_err(|error| read_failure(path, &error))?;
+    Ok(bytes)
+}
+
+fn read_failure(path: &Path, error: &io::Error) -> Error {
+    let cause = match error.kind() {
+        io::ErrorKind::NotFound => "no such file".into(),
+        _ => format!("cannot be read: {error}"),
+    };
+    Error::input(cause).in_file(path)
 }
 
 fn decode_text(bytes: &[u8]) -> Result<String> {

@@ -3,6 +3,7 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use file_id::get_file_id;
 use percent_encoding::percent_decode_str;
 
 use super::{Error, Result};
@@ -13,7 +14,7 @@ pub(crate) fn extension_of(path: &Path) -> String {
 }
 
 pub(crate) fn is_same_file(a: &Path, b: &Path) -> bool {
-    a.canonicalize().is_ok_and(|a| b.canonicalize().is_ok_and(|b| a == b))
+    get_file_id(a).is_ok_and(|a| get_file_id(b).is_ok_and(|b| a == b))
 }
 
 /// The regular file at a relative path from `folder`, which may be percent-encoded or have backslashes.

@@ -14,6 +14,7 @@
 mod bvh;
 mod edges;
 mod heightfield;
+mod inside;
 mod pack;
 mod piece;
 mod primitives;
@@ -28,6 +29,7 @@ pub(crate) use self::{bvh::LEAF, pack::FIRST_NODE, piece::Backing};
 use glam::DVec3;
 
 pub use heightfield::{Heightfield, Hills};
+pub(crate) use inside::Interior;
 pub use piece::LevelPiece;
 pub use ray::LevelHit;
 

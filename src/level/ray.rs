@@ -26,7 +26,25 @@ pub struct LevelHit {
 impl Level {
     /// The first triangle, of any piece and from either side, within `reach` metres along a ray.
     pub fn cast_ray(&self, start: DVec3, direction: Vec3, reach: f64) -> Option<LevelHit> {
-        let (level, direction) = (&self.0, direction.as_dvec3().try_normalize()?);
+        let (direction, mut nearest) = (direction.as_dvec3().try_normalize()?, None);
+        self.walk_ray(start, direction, reach, |triangle, distance| nearest.insert((triangle, distance)).1);
+        nearest.map(|(triangle, distance)| LevelHit {
+            distance,
+            point: start + direction * distance,
+            normal: (triangle.normal() * -triangle.normal().dot(direction).signum()).as_vec3(),
+            piece: triangle.piece.into(),
+        })
+    }
+
+    /// Visits the triangles on a ray, in no order, with their distances. Each visit returns how far to look on.
+    pub(super) fn walk_ray<'a>(
+        &'a self,
+        start: DVec3,
+        direction: DVec3,
+        mut reach: f64,
+        mut visit: impl FnMut(&'a Triangle, f64) -> f64,
+    ) {
+        let level = &self.0;
         let from = start - level.origin;
         let cell = UNIT * f64::from(1 << level.bvh.shift);
         let (in_grid, slowness) = (from - level.bvh.grid_origin.as_dvec3() * UNIT, direction.recip());
@@ -36,24 +54,19 @@ impl Level {
                 .map(|side| (side * cell - in_grid) * slowness);
             a.min(b).max_element().max(0.0) <= a.max(b).min_element().min(reach)
         };
-        let (mut nearest, mut reach): (Option<&Triangle>, f64) = (None, reach);
         let mut next = 0;
         while let Some(node) = level.bvh.nodes.get(next) {
             let (is_hit, is_leaf) = (is_crossed(node, reach), node.word & LEAF != 0);
             next = if is_hit || is_leaf { next + 1 } else { node.word as usize };
             if is_hit && is_leaf {
                 let triangle = &level.triangles[(node.word & !LEAF) as usize];
-                if let Some(distance) = distance_to(triangle, from, direction).filter(|&to| to <= reach) {
-                    (nearest, reach) = (Some(triangle), distance);
+                if let Some(distance) =
+                    distance_to(triangle.points(), from, direction).filter(|&to| to <= reach)
+                {
+                    reach = visit(triangle, distance);
                 }
             }
         }
-        nearest.map(|triangle| LevelHit {
-            distance: reach,
-            point: start + direction * reach,
-            normal: (triangle.normal() * -triangle.normal().dot(direction).signum()).as_vec3(),
-            piece: triangle.piece.into(),
-        })
     }
 
     /// The height of the highest surface at a place, or `None` beside the level. For a floor under a roof, use
@@ -65,8 +78,7 @@ impl Level {
 }
 
 /// Möller and Trumbore's test. A ray in the triangle's plane gives NaN or infinity, which fails it.
-fn distance_to(triangle: &Triangle, from: DVec3, direction: DVec3) -> Option<f64> {
-    let [a, b, c] = triangle.points();
+pub(super) fn distance_to([a, b, c]: [DVec3; 3], from: DVec3, direction: DVec3) -> Option<f64> {
     let (p, q) = (direction.cross(c - a), (from - a).cross(b - a));
     let [u, v, distance] =
         [(from - a).dot(p), direction.dot(q), (c - a).dot(q)].map(|top| top / (b - a).dot(p));

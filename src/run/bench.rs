@@ -4,6 +4,7 @@ use std::time::Instant;
 
 use serde::Serialize;
 
+use super::interrupt::Interruption;
 use super::output::Outputs;
 use super::play::{Progress, play};
 use super::report::Report;
@@ -125,14 +126,17 @@ pub fn bench(
     if options.outputs.report.is_some() {
         return Err(Error::input("a benchmark writes no report of its own"));
     }
-    let steps = u64::from(options.steps);
-    let total = steps * u64::from(options.repeat + 1);
+    options.outputs.targets()?.spare(&builder.inputs)?;
+    let interruption = Interruption::from_now();
+    let total = u64::from(options.steps) * u64::from(options.repeat + 1);
 
     let mut world = builder.build(gpu)?;
     world.time_stages()?;
     let outputs = options.outputs.open(&world, None, options.steps)?;
-    let mut report =
-        play(&mut world, None, options.steps, outputs, &mut |done| progress(done.into(), total))?;
+    let mut report = play(&mut world, None, options.steps, outputs, interruption, &mut |done| {
+        progress(done.into(), total)
+    })?;
+    let steps = u64::from(if report.interrupted { report.figures.steps } else { options.steps });
     let (stage_ms, moved) = (world.stage_times(), world.traffic());
     drop(world);
 
@@ -154,7 +158,10 @@ pub fn bench(
         let times: Vec<f64> = world.step_times().collect();
         steady += steady_steps(&times);
         step_ms.extend(times);
-        same_hash &= world.figures()?.hash == report.figures.hash;
+        let figures = world.figures()?;
+        same_hash &= figures.hash == report.figures.hash;
+        report.figures.finite &= figures.finite;
+        report.figures.dropped_contacts = report.figures.dropped_contacts.max(figures.dropped_contacts);
     }
 
     step_ms.sort_by(f64::total_cmp);

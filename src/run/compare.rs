@@ -1,5 +1,6 @@
 //! Sets results side by side: those of a sweep, or of several runs or GPUs.
 
+use std::ops::Range;
 use std::path::Path;
 
 use serde::{Deserialize, Serialize};
@@ -21,10 +22,17 @@ pub(crate) struct Entry {
     substeps: u32,
     ms_per_step: f64,
     gpu_mib: f64,
+    #[serde(default = "every_6th")]
+    sampled_every: u32,
     gap_mm: Errors,
     limit_deg: Errors,
     overlap_mm: Errors,
     end_speed_mm_s: Speeds,
+}
+
+/// For results that do not say.
+fn every_6th() -> u32 {
+    6
 }
 
 #[derive(Clone, Debug, Deserialize, Serialize)]
@@ -53,10 +61,18 @@ const COLUMNS: [Column; 9] = [
     ("end speed, mm/s", |entry| entry.end_speed_mm_s.median),
 ];
 const ERRORS_FROM: usize = 4;
+/// Those of the worst step.
+const WORST: Range<usize> = ERRORS_FROM..ERRORS_FROM + 3;
 const NOTE: &str =
-    "Errors are the 99th percentile in the worst sample, or in the last; the end speed is the median.";
+    "Errors are the 99th percentile in the worst step, or in the last; the end speed is the median.";
+const SAMPLED_NOTE: &str = "\n* Sampled every 6th step. The true worst may be many times larger, so it does not \
+                            compare with a figure that has no star.";
 
 impl Entry {
+    fn is_sampled(&self) -> bool {
+        self.sampled_every > 1
+    }
+
     /// Reads what `run`, `bench` or `test` printed with `--json`.
     pub(crate) fn all_in_file(path: &Path) -> Result<Vec<Self>> {
         let json = serde_json::from_str(&read_text(path)?)
@@ -88,11 +104,16 @@ impl Entry {
     }
 }
 
+fn note(entries: &[Entry]) -> String {
+    [NOTE, if entries.iter().any(Entry::is_sampled) { SAMPLED_NOTE } else { "" }].concat()
+}
+
 fn rows(entries: &[Entry]) -> Vec<Vec<String>> {
     let heading =
         ["run"].into_iter().chain(COLUMNS.map(|column| column.0)).chain(["adapter"]).map(String::from);
     let row = |entry: &Entry| {
-        let numbers = COLUMNS.map(|column| short(column.1(entry)));
+        let mut numbers = COLUMNS.map(|column| short(column.1(entry)));
+        numbers[WORST].iter_mut().filter(|_| entry.is_sampled()).for_each(|number| number.push('*'));
         [entry.name.clone()].into_iter().chain(numbers).chain([entry.adapter.clone()]).collect()
     };
     [heading.collect()].into_iter().chain(entries.iter().map(row)).collect()
@@ -106,13 +127,13 @@ pub(crate) fn comparison_text(entries: &[Entry]) -> String {
             (1..=COLUMNS.len()).map(|column| format!("  {:>1$}", row[column], width(column))).collect();
         format!("{:<2$}{numbers}  {}\n", row[0], row[COLUMNS.len() + 1], width(0))
     };
-    rows.iter().map(line).collect::<String>() + NOTE
+    rows.iter().map(line).collect::<String>() + &note(entries)
 }
 
 pub(crate) fn comparison_page(entries: &[Entry], command: &str) -> String {
     let mut page = Page::new("throng: runs compared");
     page.group("div class=\"wide\"", |page| page.table(&rows(entries)));
-    page.add("p", NOTE);
+    page.add("p", &note(entries));
     page.add("h2", "Error against time");
     page.add(
         "p",
@@ -137,7 +158,9 @@ fn plot(entries: &[Entry], [x, y]: [Column; 2], kind_of: fn(&Entry) -> String) -
     let mut sorted: Vec<&Entry> = entries.iter().collect();
     sorted.sort_by(|a, b| x.1(a).total_cmp(&x.1(b)));
     let name_of = |entry: &Entry| {
-        let parts = [if has_one_adapter { "" } else { &entry.adapter }, &entry.workload, &kind_of(entry)];
+        let sampling = if entry.is_sampled() { "sampled every 6th step" } else { "" };
+        let parts =
+            [if has_one_adapter { "" } else { &entry.adapter }, &entry.workload, &kind_of(entry), sampling];
         parts.into_iter().filter(|part| !part.is_empty()).collect::<Vec<&str>>().join(", ")
     };
     let mut series: Vec<Series> = Vec::new();

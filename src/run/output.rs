@@ -7,13 +7,14 @@ use super::director::Director;
 use super::film::Film;
 use super::report::Report;
 use super::snapshot::SnapshotFile;
-use crate::export::{Bake, Baker, PoseFile, PoseNames, write_outcomes};
-use crate::io::{AtomicFile, Error, Result, check_range, is_same_file};
+use crate::export::{Bake, Baker, PoseFile, PoseNames, files_of_film, write_outcomes};
+use crate::io::{AtomicFile, Result, Targets, check_range, is_same_file};
 use crate::render::{Renderer, Style};
 use crate::scene::Cast;
 use crate::sim::World;
 
-/// The files that a run writes. Each is refused before simulating if it cannot be written.
+/// The files that a run writes. Each is refused before simulating if it cannot be written, if the scene was
+/// read from it, or if another output has it too.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Outputs {
@@ -92,6 +93,26 @@ pub(super) trait Output {
 pub(super) type Watchers<'a> = Vec<Box<dyn Output + 'a>>;
 
 impl Outputs {
+    /// Every file that it writes.
+    pub(crate) fn targets(&self) -> Result<Targets> {
+        let named = [&self.poses, &self.image, &self.outcomes, &self.report, &self.snapshot];
+        let mut paths: Vec<PathBuf> = named.into_iter().flatten().cloned().collect();
+        paths.extend(self.poses.as_deref().map(PoseNames::path_beside));
+        paths.extend(self.bake.as_ref().map(|bake| bake.path.clone()));
+        let film = self.video.as_ref().map(|path| files_of_film(path, &paths));
+        Targets::new(paths.into_iter().chain(film.into_iter().flatten()))
+    }
+
+    /// Fails if it would replace a file that the scene was read from. Only a snapshot may, the one that was resumed.
+    pub(crate) fn spare(&self, cast: &Cast<'_>) -> Result<()> {
+        let mut targets = self.targets()?;
+        let snapshots = self.snapshot.as_deref().zip(cast.scene.resumed_file());
+        if let Some((new, _)) = snapshots.filter(|(new, old)| is_same_file(new, old)) {
+            targets.allow_in_place(new);
+        }
+        targets.spare(&cast.inputs)
+    }
+
     /// For a run that is to end after step `last`.
     pub(super) fn open<'a>(
         &self,
@@ -108,11 +129,6 @@ impl Outputs {
             opened.push(Box::new(Poses { file, names, first, every }));
         }
         if let Some(bake) = &self.bake {
-            if cast.is_some_and(|cast| cast.scene.files().iter().any(|input| is_same_file(input, &bake.path)))
-            {
-                return Err(Error::input("is read by the scene, and would be lost; give another name")
-                    .in_file(&bake.path));
-            }
             opened.push(Box::new(Baker::new(bake, world, last)?));
         }
         if let Some(path) = &self.image {

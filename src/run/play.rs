@@ -1,8 +1,9 @@
 //! Steps a world from start to end, measuring it and writing what was asked for.
 
-use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
+use super::attendance::attendance;
+use super::interrupt::Interruption;
 use super::log::Log;
 use super::output::{Outputs, Watchers};
 use super::page::Dossier;
@@ -16,22 +17,16 @@ use crate::sim::World;
 /// Is told the steps done and the steps in all, after each.
 pub type Progress<'a> = &'a mut dyn FnMut(u64, u64);
 
-static IS_INTERRUPTED: AtomicBool = AtomicBool::new(false);
-
-/// Ends every run of this process a tenth of a simulated second from now, with its figures and outputs so far.
-/// It is for a signal handler, and returns whether it had been called before.
-pub fn interrupt() -> bool {
-    IS_INTERRUPTED.swap(true, Ordering::Relaxed)
-}
-
 /// Runs a scene for its `seconds`, and holds the result against its `[expect]`.
 pub fn run(gpu: &Gpu, cast: &Cast<'_>, outputs: &Outputs, progress: Progress<'_>) -> Result<Report> {
+    let interruption = Interruption::from_now();
+    outputs.spare(cast)?;
     let (mut world, steps) = begin(gpu, cast)?;
     let dossier = outputs.report.as_ref().map(|path| Dossier::new(path, outputs, &mut world, cast, steps));
     let mut dossier = dossier.transpose()?;
     let mut watchers = outputs.open(&world, Some(cast), steps)?;
     dossier.iter_mut().for_each(|dossier| watchers.push(Box::new(dossier)));
-    let report = judged(&mut world, cast, steps, watchers, progress)?;
+    let report = judged(&mut world, cast, steps, watchers, interruption, progress)?;
     drop(world);
     dossier.map(|dossier| dossier.write(gpu, cast, &report)).transpose()?;
     Ok(report)
@@ -57,9 +52,12 @@ pub(super) fn judged(
     cast: &Cast<'_>,
     last: u32,
     outputs: Watchers<'_>,
+    interruption: Interruption,
     progress: Progress<'_>,
 ) -> Result<Report> {
-    let mut report = play(world, Some(cast), last, outputs, &mut |done| progress(done.into(), last.into()))?;
+    let progress = &mut |done: u32| progress(done.into(), last.into());
+    let mut report = play(world, Some(cast), last, outputs, interruption, progress)?;
+    report.attendance = attendance(cast.scene, &report.figures, world)?;
     report.outside = count_outside(cast.scene, world)?;
     report.warnings.splice(0..0, cast.warnings());
     report.judge(cast.scene)?;
@@ -73,13 +71,14 @@ pub(super) fn play(
     cast: Option<&Cast<'_>>,
     last: u32,
     mut outputs: Watchers<'_>,
+    interruption: Interruption,
     progress: &mut dyn FnMut(u32),
 ) -> Result<Report> {
     let (first, mut stepping) = (world.steps() + 1, Duration::ZERO);
     record(world, &mut outputs)?;
     let (planned, mut last) = (last, last);
     while world.steps() < last {
-        if IS_INTERRUPTED.load(Ordering::Relaxed) {
+        if interruption.has_come() {
             last = last.min(world.soonest_end());
         }
         let step = world.steps() + 1;

@@ -9,7 +9,8 @@ use crate::io::Result;
 use crate::scene::Scene;
 use crate::sim::{Region, World};
 
-/// What is outside a region at the end. A body is where its bone's origin is.
+/// What is outside a region at the end. A body is where its bone's origin is, and a lost ragdoll is outside
+/// every region.
 #[derive(Clone, Debug, Default, Serialize)]
 #[non_exhaustive]
 pub struct Outside {
@@ -27,10 +28,12 @@ pub(super) fn count_outside(scene: &Scene, world: &mut World) -> Result<BTreeMap
         scene.regions().map(|(name, region)| (name, region, Outside::default())).collect();
     let mut number = 0;
     if !counts.is_empty() {
+        let size_of = |ragdoll: usize| world.rig(world.rigs_of(ragdoll).0).bodies.len();
+        let sizes: Vec<usize> = (0..world.ragdoll_count()).map(size_of).collect();
         world.visit_states(|ragdoll| {
             for (_, region, outside) in &mut counts {
-                let bodies =
-                    ragdoll.bodies.iter().filter(|body| !holds(region, body.position)).count() as u64;
+                let strays = ragdoll.bodies.iter().filter(|body| !holds(region, body.position)).count();
+                let bodies = ragdoll.loss.map_or(strays, |_| sizes[number]) as u64;
                 outside.bodies += bodies;
                 outside.ragdolls += bodies.min(1);
                 outside.first = outside.first.or((bodies > 0).then_some(number));

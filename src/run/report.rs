@@ -8,11 +8,14 @@ use super::log::Log;
 use super::regions::Outside;
 use crate::gpu::Gpu;
 use crate::io::Result;
-use crate::scene::{Scene, Verdict};
+use crate::scene::{Attendance, Scene, Verdict};
 use crate::sim::{Figures, Loss, Solver, World, WorldSettings};
 
 /// Lost ragdolls that a warning names, before it only counts them.
 const MOST_NAMED: usize = 8;
+
+/// The figures that fail any run whose scene has no bound of its own on them.
+const FAULTS: [&str; 2] = ["finite", "dropped_contacts"];
 
 /// The figures of a run, with what is needed to repeat it. It serialises to the object that `--json` prints.
 #[derive(Clone, Debug, Serialize)]
@@ -38,6 +41,8 @@ pub struct Report {
     pub interrupted: bool,
     /// The mean wall time of a step.
     pub ms_per_step: f64,
+    /// The steps between the states that the worst errors are of: 1. Results that lack it sampled every 6th.
+    pub sampled_every: u32,
     /// The size of the world, and the quality of its physics.
     #[serde(flatten)]
     pub figures: Figures,
@@ -49,6 +54,8 @@ pub struct Report {
     pub expectations: Vec<Verdict>,
     /// What a person should know before trusting the figures.
     pub warnings: Vec<String>,
+    #[serde(skip)]
+    pub(super) attendance: Attendance,
 }
 
 impl Report {
@@ -65,11 +72,13 @@ impl Report {
             step_hz: settings.step_hz,
             interrupted: false,
             ms_per_step,
+            sampled_every: 1,
             figures,
             log: Log::default(),
             outside: BTreeMap::new(),
             expectations: Vec::new(),
             warnings: Vec::new(),
+            attendance: Attendance::Present,
         }
     }
 
@@ -79,13 +88,45 @@ impl Report {
         Self { outside, log: Log::blank(scene), ..Self::new(gpu, &scene.settings(), Figures::default(), 0.0) }
     }
 
-    /// Whether every expectation held.
+    /// Whether every expectation held, no ragdoll turned to NaN or infinity, and no contact was dropped.
+    /// A scene that has a bound on `finite` or `dropped_contacts` is held to that instead.
     pub fn passed(&self) -> bool {
-        self.expectations.iter().all(|verdict| verdict.passed)
+        self.failures().is_empty()
+    }
+
+    /// Each figure that fails the run, and why.
+    pub(crate) fn failures(&self) -> Vec<(&str, String)> {
+        let failed = self.expectations.iter().filter(|verdict| !verdict.passed);
+        failed.map(|verdict| (verdict.figure.as_str(), verdict.describe())).chain(self.faults()).collect()
+    }
+
+    /// The failures that are of no expectation.
+    pub(crate) fn faults(&self) -> Vec<(&str, String)> {
+        let dropped = self.figures.dropped_contacts;
+        let causes = [
+            (!self.figures.finite).then(|| "finite is false: a ragdoll turned to NaN or infinity".into()),
+            (dropped > 0).then(|| {
+                format!("dropped_contacts is {dropped}; to allow that, bound `dropped_contacts` in [expect]")
+            }),
+        ];
+        let faults = FAULTS.into_iter().zip(causes).filter(|(figure, _)| !self.bounds(figure));
+        faults.filter_map(|(figure, cause)| Some((figure, cause?))).collect()
+    }
+
+    pub(super) fn bounds(&self, figure: &str) -> bool {
+        self.expectations.iter().any(|verdict| verdict.figure == figure)
     }
 
     pub(super) fn judge(&mut self, scene: &Scene) -> Result<()> {
-        self.expectations = scene.judge(&serde_json::json!(self))?;
+        self.expectations = scene.judge(&serde_json::json!(self), self.attendance, |_| true)?;
+        Ok(())
+    }
+
+    /// A benchmark is not as long as its scene, so of its bounds only those that allow a fault apply.
+    #[cfg(feature = "cli")]
+    pub(crate) fn judge_faults(&mut self, scene: &Scene) -> Result<()> {
+        self.expectations =
+            scene.judge(&serde_json::json!(self), self.attendance, |key| FAULTS.contains(&key))?;
         Ok(())
     }
 

@@ -53,21 +53,26 @@ impl Suspect {
         format!("ragdoll {}{bone}, at {} s{what}", self.ragdoll, short(self.seconds))
     }
 
-    /// The world is to be at its step. An error is shown on the colliders, since skins hide gaps.
+    /// The world is to be at its step. One that was only drawn at random wears its skin.
     pub(super) fn picture(&self, world: &mut World, renderer: &mut Renderer) -> Result<Option<Picture>> {
         let Some(id) = world.ragdoll_id(self.ragdoll) else { return Ok(None) };
         let Some(camera) = Camera::portrait(world, id, self.error.map(|error| error.0))? else {
             return Ok(None);
         };
-        let mut style = Style { focus: Some(id), ..Style::default() };
+        let usual = if self.what.is_empty() { Style::default() } else { evidence_style() };
+        let mut style = Style { focus: Some(id), ..usual };
         if let Some((_, measure)) = self.error {
-            (style.show, style.colouring, style.limits) =
-                (Show::Colliders, Colouring::Error, measure == Measure::Limit);
+            (style.colouring, style.limits) = (Colouring::Error, measure == Measure::Limit);
             world.sample()?;
         }
         renderer.set_style(style);
         renderer.picture(world, &camera).map(Some)
     }
+}
+
+/// A skin is drawn with its joints closed, so evidence shows the colliders.
+pub(super) fn evidence_style() -> Style {
+    Style { show: Show::Colliders, ..Style::default() }
 }
 
 /// Takes a world that was built again on to a step. It goes just as the first did, which ended after step `last`.

@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 
 use super::Scene;
+use super::buried::refuse_buried;
 use super::cast::{Actor, resolve};
 use super::crowd::Members;
 use super::dead;
@@ -15,10 +16,10 @@ use super::rigging::rig_of;
 use crate::character::Character;
 use crate::geometry::Pose;
 use crate::gpu::Gpu;
-use crate::io::{Error, Result, find_by_name};
+use crate::io::{Error, Inputs, Result, find_by_name};
 use crate::level::Level;
 use crate::rig::Rig;
-use crate::sim::{RagdollId, RigId, WorldBuilder, check_fit};
+use crate::sim::{RagdollId, RigId, Spawn, WorldBuilder, check_fit};
 
 /// A scene whose characters have been loaded and rigged.
 pub struct Cast<'a> {
@@ -28,8 +29,10 @@ pub struct Cast<'a> {
     rigs: Vec<Rigged>,
     /// For each crowd, and then each prop.
     roles: Vec<Role>,
-    events: Vec<Planned>,
-    level: Option<Level>,
+    pub(super) events: Vec<Planned>,
+    pub(super) level: Option<Level>,
+    /// The scene's file, and all that were read for it.
+    pub(crate) inputs: Inputs,
 }
 
 #[derive(PartialEq)]
@@ -50,6 +53,11 @@ struct Role {
 
 impl<'a> Cast<'a> {
     pub(super) fn load(scene: &'a Scene) -> Result<Self> {
+        let (cast, inputs) = Inputs::record(|| Self::read(scene))?;
+        Ok(Self { inputs: inputs.with(&scene.inputs), ..cast })
+    }
+
+    fn read(scene: &'a Scene) -> Result<Self> {
         let level = level_of(scene)?;
         let mut cast = Self {
             scene,
@@ -58,6 +66,7 @@ impl<'a> Cast<'a> {
             roles: Vec::new(),
             events: Vec::new(),
             level,
+            inputs: Inputs::default(),
         };
         for (index, crowd) in scene.file.groups.iter().enumerate() {
             let role = cast.role(index, crowd)?;
@@ -174,6 +183,11 @@ impl<'a> Cast<'a> {
         &self.rigs[self.roles[crowd].rig].rig
     }
 
+    /// The keys of a prop on a path; none for anything else.
+    pub(super) fn path_of(&self, crowd: usize) -> &[(f32, Pose)] {
+        &self.rigs[self.roles[crowd].rig].path
+    }
+
     /// The number of the `[[event]]` that one of that world's events comes from.
     pub(crate) fn source_of_event(&self, event: usize) -> Option<usize> {
         self.events.get(event).filter(|planned| planned.source.0 == "event").map(|planned| planned.source.1)
@@ -211,6 +225,7 @@ impl<'a> Cast<'a> {
     }
 
     /// Places every ragdoll, and adds the level, events and shots. A scene that this GPU cannot hold is refused first.
+    /// So is one with a member that would start inside something solid.
     pub fn builder(&self, gpu: &Gpu) -> Result<WorldBuilder> {
         let (file, document) = (&self.scene.file, &self.scene.document);
         let size = |(index, crowd): (usize, &Crowd)| (self.rig_of(index), crowd.count());
@@ -219,9 +234,10 @@ impl<'a> Cast<'a> {
 
         let mut builder = WorldBuilder::new(file.settings());
         builder.resumes = self.scene.resumed.as_ref().map(|resumed| resumed.snapshot.clone());
+        builder.inputs = self.inputs.clone();
         self.level.iter().for_each(|level| builder.add_level(level.clone()));
         let mut rigs: Vec<RigId> = Vec::new();
-        let mut ids: Vec<RagdollId> = Vec::new();
+        let (mut ids, mut starts): (Vec<RagdollId>, Vec<Spawn>) = Default::default();
         for (index, (crowd, role)) in file.groups.iter().zip(&self.roles).enumerate() {
             let locate = |error: Error| self.entry_of(index).whole(error);
             if role.rig == rigs.len() {
@@ -244,7 +260,8 @@ impl<'a> Cast<'a> {
                 dice: Dice::of_table(file.seed, file.source_of(index)),
             };
             for spawn in members.spawns().map_err(locate)? {
-                ids.push(builder.spawn(spawn).map_err(locate)?);
+                ids.push(builder.spawn(spawn.clone()).map_err(locate)?);
+                starts.push(spawn);
             }
         }
         for Planned { source: (list, number), event, members } in &self.events {
@@ -261,6 +278,9 @@ impl<'a> Cast<'a> {
             }
         }
         builder.validate().map_err(|error| document.in_file(error))?;
+        if !self.scene.is_recorded {
+            refuse_buried(self, &starts)?;
+        }
         Ok(builder)
     }
 

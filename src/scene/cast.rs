@@ -30,7 +30,7 @@ pub(crate) fn is_built_in(name: &str) -> bool {
     name.starts_with("builtin:")
 }
 
-fn is_rig_file(path: &Path) -> bool {
+pub(crate) fn is_rig_file(path: &Path) -> bool {
     matches!(extension_of(path).as_str(), "rdl" | "rlx")
 }
 
@@ -119,6 +119,7 @@ impl Actor {
             let scale = Some(actor.character.unit_scale);
             let (mut corpse, _) = load_character(&simpler.to_string_lossy(), Path::new(""), scale)?;
             actor.character.warnings.append(&mut corpse.warnings);
+            actor.character.inputs = corpse.inputs.clone().with(&actor.character.inputs);
             actor.corpse = Some(corpse);
         }
         (actor.file.character, actor.file.unit_scale) = (Some(path), unit_scale);
@@ -159,11 +160,6 @@ impl Actor {
     /// Writes the rig in the format that the extension names, and returns what that cannot hold.
     #[cfg(feature = "cli")]
     pub(crate) fn save(&self, path: &Path) -> Result<Vec<String>> {
-        if self.file.character.as_ref().is_some_and(|character| is_same_file(character, path)) {
-            return Err(
-                Error::input("is the rig's character, which would be lost; give another name").in_file(path)
-            );
-        }
         if !is_rig_file(path) {
             return self.rig.export(Some(&self.character), path);
         }

@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 use serde_json::Value as Json;
 
+use super::attendance::Attendance;
 use super::document::Document;
 use super::wording::reword;
 use crate::io::{Error, Result, find_by_name};
@@ -37,12 +38,30 @@ pub(super) struct Expectation {
 pub struct Verdict {
     /// The figure's JSON path.
     pub figure: String,
-    /// What it was.
+    /// What it was: null if it has no value.
     pub value: Json,
     /// What it had to be, in words.
     pub expected: String,
     /// Whether it was.
     pub passed: bool,
+    /// Why the figure has no value, if that is for want of anybody to measure.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub void: Option<&'static str>,
+}
+
+impl Verdict {
+    /// As in "asleep is 3, expected at least 16".
+    pub(crate) fn describe(&self) -> String {
+        let Self { figure, value, expected, .. } = self;
+        match (self.void, value) {
+            (Some(why), _) => format!("{figure} has no value, since {why}; expected {expected}"),
+            (_, Json::Null) => format!("{figure} is none, expected {expected}"),
+            (_, Json::Number(number)) if number.is_f64() => {
+                format!("{figure} is {}, expected {expected}", number.as_f64().unwrap_or_default() as f32)
+            }
+            _ => format!("{figure} is {value}, expected {expected}"),
+        }
+    }
 }
 
 /// Reads the expectations, and refuses any that `figures`, a sample of a run's output, cannot answer.
@@ -133,8 +152,13 @@ fn read_bound(value: &toml::Value, figure: &Json) -> Result<Bound> {
 }
 
 impl Expectation {
-    pub(super) fn judge(&self, figures: &Json) -> Verdict {
-        let value = self.figure.split('.').fold(figures, |outer, key| &outer[key]).clone();
+    pub(super) fn judge(&self, figures: &Json, attendance: Attendance) -> Verdict {
+        let is_share =
+            matches!(self.bound, Bound::Within(range) if range.min_fraction.or(range.max_fraction).is_some());
+        let of_none = (is_share && figures["ragdolls"] == 0).then_some("the scene has no ragdolls");
+        let void = attendance.void(&self.figure, figures).or(of_none);
+        let measured = || self.figure.split('.').fold(figures, |outer, key| &outer[key]).clone();
+        let value = void.map_or_else(measured, |_| Json::Null);
         let (expected, passed) = match &self.bound {
             Bound::Equal(wanted) => (wanted.to_string(), *wanted == value),
             Bound::Within(range) => {
@@ -151,6 +175,6 @@ impl Expectation {
                 )
             }
         };
-        Verdict { figure: self.figure.clone(), value, expected, passed }
+        Verdict { figure: self.figure.clone(), value, expected, passed, void }
     }
 }

@@ -3,10 +3,12 @@
 use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
+#[cfg(feature = "cli")]
 use toml::Value;
 
 use super::Scene;
-use super::cast::{extension_of, resolve};
+#[cfg(feature = "cli")]
+use super::cast::{is_rig_file, resolve};
 use super::document::Document;
 use crate::io::Result;
 
@@ -18,26 +20,36 @@ pub(crate) struct Recipe {
     toml: String,
 }
 
-impl Scene {
-    /// Its own file, and those that it names.
-    pub(crate) fn files(&self) -> Vec<PathBuf> {
-        let mut files: Vec<PathBuf> = self.document.file().map(PathBuf::from).into_iter().collect();
-        let mut values: Vec<&Value> = self.document.table.values().collect();
+#[cfg(feature = "cli")]
+impl Document {
+    /// Each of its texts as a path, since any may name a file.
+    pub(super) fn paths(&self) -> Vec<PathBuf> {
+        let (mut paths, mut values): (Vec<PathBuf>, Vec<&Value>) =
+            (Vec::new(), self.table.values().collect());
         while let Some(value) = values.pop() {
             match value {
                 Value::Table(table) => values.extend(table.values()),
                 Value::Array(list) => values.extend(list),
-                Value::String(name) => {
-                    let path = resolve(name, self.document.folder());
-                    match extension_of(&path).as_str() {
-                        "" => {}
-                        "rdl" | "rlx" => files.extend(["rdl", "rlx"].map(|half| path.with_extension(half))),
-                        _ => files.push(path),
+                Value::String(name) => match resolve(name, self.folder()) {
+                    path if is_rig_file(&path) => {
+                        paths.extend(["rdl", "rlx"].map(|half| path.with_extension(half)))
                     }
-                }
+                    path => paths.push(path),
+                },
                 _ => {}
             }
         }
+        paths
+    }
+}
+
+impl Scene {
+    /// Its own file, and those that it names.
+    #[cfg(feature = "window")]
+    pub(crate) fn files(&self) -> Vec<PathBuf> {
+        let named = self.document.paths().into_iter().filter(|path| path.extension().is_some());
+        let mut files: Vec<PathBuf> =
+            self.document.file().map(PathBuf::from).into_iter().chain(named).collect();
         files.sort();
         files.dedup();
         files
@@ -49,7 +61,8 @@ impl Scene {
     }
 
     pub(crate) fn from_recipe(Recipe { folder, toml }: &Recipe) -> Result<Self> {
-        Self::from_document(Document::parse(toml, Some(&PathBuf::from(folder).join("(the recorded scene)")))?)
+        let document = Document::parse(toml, Some(&PathBuf::from(folder).join("(the recorded scene)")))?;
+        Ok(Self { is_recorded: true, ..Self::from_document(document)? })
     }
 
     /// The first crowd's rig file or else its character, with the metres in a unit of the character's file.
@@ -69,7 +82,6 @@ impl Scene {
     }
 
     /// The number of ragdolls in its crowds.
-    #[cfg(feature = "cli")]
     pub(crate) fn count(&self) -> u64 {
         self.file.crowd.iter().map(|crowd| crowd.count()).sum()
     }

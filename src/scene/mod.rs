@@ -1,8 +1,10 @@
 //! Scenes: who stands where, in which world, and what is expected of the run. `docs/scenes.md` has the format.
 
 mod actions;
+mod attendance;
 mod audience;
 mod build;
+mod buried;
 mod camera;
 pub(crate) mod cast;
 mod collider_keys;
@@ -15,9 +17,12 @@ mod events;
 mod expect;
 mod files;
 mod format;
+#[cfg(feature = "cli")]
+mod inputs;
 mod joint_parts;
 mod layout;
 mod level;
+mod movers;
 mod numbers;
 mod prop;
 mod random;
@@ -36,11 +41,14 @@ mod workload_file;
 use std::path::Path;
 use std::sync::Arc;
 
+pub(crate) use attendance::Attendance;
 pub use build::Cast;
 pub(crate) use camera::{CameraPlan, Motion};
 pub use expect::Verdict;
 pub(crate) use expect::list_figures;
 pub(crate) use files::Recipe;
+#[cfg(feature = "cli")]
+pub(crate) use inputs::spare_scenes;
 #[cfg(feature = "cli")]
 pub(crate) use sweep::{Sweep, Variant};
 use toml::Value;
@@ -50,7 +58,7 @@ use self::document::Document;
 use self::format::{Layout, SceneFile, VERSION};
 use self::prop::PropTable;
 use crate::gpu::Gpu;
-use crate::io::{Error, Result, check_range, find_by_name, read_text};
+use crate::io::{Error, Inputs, Result, check_range, find_by_name, read_text};
 use crate::sim::{Quality, Solver, World, WorldSettings};
 
 const BUILT_IN: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/scenes.rs"));
@@ -80,13 +88,20 @@ pub struct Scene {
     file: SceneFile,
     is_bare_character: bool,
     resumed: Option<Arc<resume::Resumed>>,
+    /// Whether it comes from a snapshot or a pose file, and so has been run already.
+    is_recorded: bool,
+    /// Its own file.
+    pub(crate) inputs: Inputs,
 }
 
 impl Scene {
     /// Opens a scene file, or a `.snap` file to go on from.
     /// A character, from a file or built in, is stood in a grid, limp, and given a seeded shove.
     pub fn open(input: impl AsRef<Path>) -> Result<Self> {
-        let path = input.as_ref();
+        Inputs::record(|| Self::read(input.as_ref())).map(|(scene, inputs)| Self { inputs, ..scene })
+    }
+
+    fn read(path: &Path) -> Result<Self> {
         if cast::extension_of(path) == "toml" {
             return Self::from_document(Document::parse(&read_text(path)?, Some(path))?);
         }
@@ -150,7 +165,8 @@ impl Scene {
         file.settings().validate().map_err(|(key, error)| document.locate(key, error))?;
         check_range("it", file.seconds.0, 0.0..=LONGEST_SECONDS)
             .map_err(|error| document.locate("seconds", error))?;
-        let scene = Self { document, file, is_bare_character: false, resumed: None };
+        let (is_bare_character, resumed, is_recorded, inputs) = Default::default();
+        let scene = Self { document, file, is_bare_character, resumed, is_recorded, inputs };
         scene.check_cameras()?;
         scene.check_testing().map(|()| scene)
     }
@@ -164,8 +180,7 @@ impl Scene {
     pub(crate) fn set_value(&mut self, key: &str, value: impl Into<Value>) -> Result<()> {
         let mut document = self.document.clone();
         document.set(key, &value.into())?;
-        let (is_bare_character, resumed) = (self.is_bare_character, self.resumed.clone());
-        *self = Self { is_bare_character, resumed, ..Self::from_document(document)? };
+        Self { document: self.document, file: self.file, .. } = Self::from_document(document)?;
         Ok(())
     }
 
@@ -224,9 +239,16 @@ impl Scene {
         self.cast()?.builder(gpu)?.build(gpu)
     }
 
-    /// Holds a run's JSON against `[expect]`. A figure that the JSON does not have is an error.
-    pub(crate) fn judge(&self, figures: &serde_json::Value) -> Result<Vec<Verdict>> {
-        let expectations = expect::read(&self.document, &self.file.expect, figures)?;
-        Ok(expectations.iter().map(|expectation| expectation.judge(figures)).collect())
+    /// Holds a run's JSON against the keys of `[expect]` that apply. A figure that the JSON does not have is an error.
+    pub(crate) fn judge(
+        &self,
+        figures: &serde_json::Value,
+        attendance: Attendance,
+        applies: impl Fn(&str) -> bool,
+    ) -> Result<Vec<Verdict>> {
+        let mut bounds = self.file.expect.clone();
+        bounds.retain(|key, _| applies(key));
+        let expectations = expect::read(&self.document, &bounds, figures)?;
+        Ok(expectations.iter().map(|expectation| expectation.judge(figures, attendance)).collect())
     }
 }

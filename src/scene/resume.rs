@@ -1,6 +1,6 @@
 //! A scene that starts from a snapshot. The snapshot holds the scene's text, and its characters' rigs.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
@@ -22,6 +22,7 @@ struct Source {
 
 #[derive(Debug)]
 pub(super) struct Resumed {
+    file: PathBuf,
     pub(super) snapshot: Arc<Snapshot>,
     pub(super) rigs: Vec<Rig>,
 }
@@ -33,9 +34,18 @@ impl Scene {
             Error::input("holds no scene: a program took it, and only `World::restore` can use it")
         })?;
         let rig = |[rdl, rlx]: [String; 2]| Ok(RigFile::from_texts(&RigTexts { rdl, rlx }, RIG_NAME)?.rig);
-        let resumed =
-            Resumed { rigs: rigs.into_iter().map(rig).collect::<Result<_>>()?, snapshot: Arc::new(snapshot) };
+        let file = std::path::absolute(path).unwrap_or_else(|_| path.to_owned());
+        let resumed = Resumed {
+            file,
+            rigs: rigs.into_iter().map(rig).collect::<Result<_>>()?,
+            snapshot: Arc::new(snapshot),
+        };
         Ok(Self { resumed: Some(Arc::new(resumed)), ..Self::from_recipe(&scene.or_beside(path))? })
+    }
+
+    /// The snapshot that it goes on from.
+    pub(crate) fn resumed_file(&self) -> Option<&Path> {
+        self.resumed.as_ref().map(|resumed| resumed.file.as_path())
     }
 
     /// The steps that its world has taken when it is built: none, unless it is from a snapshot.

@@ -82,18 +82,18 @@ impl Scene {
     pub(crate) fn text(&self) -> String {
         self.document.table.to_string()
     }
+}
 
-    /// Changes with any key that bears on the physics, and with any file that one names.
-    #[cfg(feature = "cli")]
+#[cfg(feature = "cli")]
+impl super::Cast<'_> {
+    /// Changes with any key that bears on the physics, and with any file that was read for the scene.
     pub(crate) fn digest(&self) -> String {
-        let mut table = self.document.table.clone();
+        let mut table = self.scene.document.table.clone();
         table.retain(|key, _| !["expect", "test", "regions", "camera"].contains(&key));
-        let mut hasher = crc32fast::Hasher::new();
-        hasher.update(table.to_string().as_bytes());
-        let named = self.files().into_iter().filter(|file| Some(file.as_path()) != self.document.file());
-        // A glTF file's buffers are usually beside it, under its own name.
-        let files = named.flat_map(|file| [file.with_extension("bin"), file]);
-        files.filter_map(|file| crate::io::read_bytes(&file).ok()).for_each(|bytes| hasher.update(&bytes));
-        format!("{:08x}", hasher.finalize())
+        let files = self.inputs.besides(&self.scene.inputs).flat_map(crate::io::read_bytes);
+        let mut sums: Vec<u32> = files.map(|bytes| crc32fast::hash(&bytes)).collect();
+        // Their order must not depend on where the folder is.
+        sums.sort_unstable();
+        format!("{:08x}", crc32fast::hash(format!("{table}{sums:?}").as_bytes()))
     }
 }

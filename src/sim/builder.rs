@@ -14,7 +14,7 @@ use super::world::World;
 use crate::character::Character;
 use crate::geometry::Pose;
 use crate::gpu::Gpu;
-use crate::io::{Error, Result, check_range};
+use crate::io::{Error, Inputs, Result, check_range};
 use crate::level::Level;
 use crate::rig::Rig;
 
@@ -68,6 +68,8 @@ pub struct WorldBuilder {
     pub(super) takes_spawns: bool,
     /// The state that the world starts from, in place of its spawns'.
     pub(crate) resumes: Option<Arc<Snapshot>>,
+    /// The files of its scene, which a benchmark must not write over.
+    pub(crate) inputs: Inputs,
     /// Each living rig with its dead one.
     pub(super) dead_rigs: Vec<[RigId; 2]>,
 }
@@ -87,6 +89,7 @@ impl WorldBuilder {
             takes_commands: false,
             takes_spawns: false,
             resumes: None,
+            inputs: Inputs::default(),
             dead_rigs: Vec::new(),
         }
     }

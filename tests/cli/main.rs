@@ -5,6 +5,7 @@ mod bench;
 mod failures;
 mod films;
 mod harness;
+mod inputs;
 mod interrupted;
 mod judge;
 mod listing;
@@ -17,5 +18,6 @@ mod rig;
 mod run;
 mod suites;
 mod trouble;
+mod verdicts;
 #[cfg(all(feature = "window", target_os = "linux"))]
 mod window;

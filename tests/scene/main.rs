@@ -3,6 +3,7 @@
 mod animation;
 mod animation_mistakes;
 mod built_in;
+mod buried;
 mod corpus;
 mod crowds;
 mod damage;
@@ -17,6 +18,7 @@ mod overrides;
 mod post;
 mod props;
 mod rigs;
+mod runs;
 mod snapshots;
 mod variation;
 mod workloads;

@@ -7,7 +7,7 @@ use glam::Affine3A;
 
 use crate::app::widgets::short_name;
 use crate::character::{Bone, Character, Transform};
-use crate::io::{Error, Result};
+use crate::io::{Error, Inputs, Result};
 use crate::rig::edit::History;
 use crate::rig::{Rig, RigFile};
 use crate::scene::Scene;
@@ -22,6 +22,8 @@ pub(crate) struct Document {
     /// The `.rdl`, once there is one.
     pub(super) path: Option<PathBuf>,
     input: PathBuf,
+    /// The scene that it was opened by, if any.
+    scene_file: Inputs,
     /// It has no bones if the rig names none, or if that cannot be read.
     pub(super) character: Arc<Character>,
     /// The same, less any hidden meshes, and with more bones that stand in for any that the rig needs and it lacks.
@@ -59,11 +61,12 @@ impl Document {
     }
 
     fn of_scene(path: &Path, unit_scale: Option<f32>) -> Result<Self> {
-        let (input, own_scale) = Scene::open(path)?
+        let scene = Scene::open(path)?;
+        let (input, own_scale) = scene
             .first_rig_or_character()
             .filter(|(input, _)| extension_of(input) != "toml")
             .ok_or_else(|| Error::input("has no crowd, so there is no ragdoll to edit").in_file(path))?;
-        Self::open(&input, unit_scale.or(own_scale))
+        Ok(Self { scene_file: scene.inputs, ..Self::open(&input, unit_scale.or(own_scale))? })
     }
 
     fn new(saved: RigFile, input: &Path, character: Character) -> Self {
@@ -75,6 +78,7 @@ impl Document {
             saved,
             path: None,
             input: input.to_owned(),
+            scene_file: Inputs::default(),
             model: Arc::clone(&character),
             character,
             warnings,
@@ -173,6 +177,7 @@ impl Document {
     }
 
     pub(super) fn save(&mut self, path: &Path) -> Result<()> {
+        RigFile::targets(path)?.spare(&self.character.inputs.clone().with(&self.scene_file))?;
         let file = self.file();
         file.save(path)?;
         (self.saved, self.path) = (file, Some(path.with_extension("rdl")));

@@ -14,7 +14,7 @@ use std::path::Path;
 
 use super::{Character, Summary};
 use crate::io::gltf::{Document, Gltf, NodeTree};
-use crate::io::{Error, Result, check_range, extension_of};
+use crate::io::{Error, Inputs, Result, check_range, extension_of};
 use bones::Bones;
 pub(super) use materials::{CLAMP_TO_EDGE, MIRRORED_REPEAT, NEAREST};
 pub(super) use meshes::turn_mirrored_triangles;
@@ -50,7 +50,8 @@ impl Character {
     /// Like [`Self::load`], with options.
     pub fn load_with(path: impl AsRef<Path>, options: &LoadOptions) -> Result<Self> {
         let path = path.as_ref();
-        read(path, options)?.character().map_err(|error| error.in_file(path))
+        let (contents, inputs) = Inputs::record(|| read(path, options))?;
+        Ok(Self { inputs, ..contents.character().map_err(|error| error.in_file(path))? })
     }
 
     /// From a file that is open already.
@@ -63,9 +64,10 @@ impl Character {
     /// Takes proxy meshes and physics nodes from a second glTF file, which has the character's unit and rest pose.
     /// Any mesh there that is named after a bone is a proxy.
     pub fn add_proxy_file(&mut self, path: impl AsRef<Path>) -> Result<()> {
-        let gltf = Gltf::open(path.as_ref())?;
+        let (gltf, inputs) = Inputs::record(|| Gltf::open(path.as_ref()))?;
         let added = markers::read_proxy_file(&gltf, self).map_err(|error| error.in_file(path))?;
         self.markers.extend(added);
+        self.inputs = inputs.with(&self.inputs);
         Ok(())
     }
 }

@@ -11,7 +11,7 @@ use std::path::Path;
 
 use super::names::{listed, unique_names};
 use super::{Channel, Character, Clip, Property, Skeleton};
-use crate::io::{Error, Result};
+use crate::io::{Error, Inputs, Result};
 use matching::Matching;
 use reference::Reference;
 use transfer::Transfer;
@@ -27,7 +27,9 @@ impl Character {
             let stem = path.file_stem().unwrap_or_default().to_string_lossy();
             Converted::new(&Self::load(path)?, self, &stem).map_err(|error| error.in_file(path))
         };
-        let files = paths.into_iter().map(|path| convert(path.as_ref())).collect::<Result<_>>()?;
+        let (files, inputs) =
+            Inputs::record(|| paths.into_iter().map(|path| convert(path.as_ref())).collect())?;
+        self.inputs = inputs.with(&self.inputs);
         self.adopt(files);
         Ok(())
     }

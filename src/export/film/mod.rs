@@ -3,6 +3,7 @@
 mod gif;
 mod mp4;
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use self::gif::Gif;
@@ -82,4 +83,16 @@ pub(crate) fn numbered(path: &Path, frame: u64) -> PathBuf {
     let mut name = path.file_stem().unwrap_or_default().to_owned();
     name.push(format!("-{frame:05}.png"));
     path.with_file_name(name)
+}
+
+/// The files that a film may replace or clash with: for numbered pictures, those that exist or are among `others`.
+pub(crate) fn files_of_film(path: &Path, others: &[PathBuf]) -> Vec<PathBuf> {
+    if !matches!(FilmFormat::of(path), Ok(FilmFormat::Pngs)) {
+        return vec![path.to_owned()];
+    }
+    let beside = Path::new(".").join(path).with_file_name("").read_dir().into_iter().flatten().flatten();
+    let frame_of = |file: PathBuf| file.file_stem()?.to_string_lossy().rsplit('-').next()?.parse().ok();
+    let frames: BTreeSet<u64> =
+        beside.map(|entry| entry.path()).chain(others.to_vec()).filter_map(frame_of).collect();
+    frames.into_iter().map(|frame| numbered(path, frame)).collect()
 }

@@ -27,7 +27,7 @@ pub(crate) use nodes::NodeTree;
 pub(crate) use primitive::Primitive;
 pub(crate) use write::{GltfWriter, MAX_GLB_BYTES, Use};
 
-use super::{Error, Result, read_bytes};
+use super::{Error, Inputs, Result, named_file, read_bytes};
 
 /// A file may decode to this many numbers for each of its bytes. Draco reaches about 20.
 const NUMBERS_PER_BYTE: u64 = 64;
@@ -55,6 +55,9 @@ impl Gltf {
     fn parse(bytes: &[u8], folder: &Path) -> Result<Self> {
         let (text, binary) = container::split(bytes)?;
         let document = Document::parse(text)?;
+        let images = document.images.as_array().into_iter().flatten();
+        let uris = images.filter_map(|image| image["uri"].as_str()).filter(|uri| !uri.starts_with("data:"));
+        uris.flat_map(|uri| named_file(uri, folder)).for_each(|path| Inputs::note(&path));
         let (buffers, outside_bytes) = uri::load_buffers(&document.buffers, binary, folder)?;
         Ok(Self {
             decoded_views: vec![OnceCell::new(); document.buffer_views.len()],

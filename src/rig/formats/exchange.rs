@@ -5,7 +5,7 @@ use std::path::Path;
 use super::{mjcf, omi};
 use crate::character::{Character, LoadOptions, is_fbx};
 use crate::io::gltf::Gltf;
-use crate::io::{AtomicFile, Error, Result, extension_of};
+use crate::io::{AtomicFile, Error, Inputs, Result, Targets, extension_of};
 use crate::rig::Rig;
 
 impl Rig {
@@ -28,13 +28,16 @@ impl Rig {
                 })
             }
         };
-        read().map_err(|error| error.in_file(path))
+        let ((character, rig), inputs) = Inputs::record(read).map_err(|error| error.in_file(path))?;
+        Ok((Character { inputs, ..character }, rig))
     }
 
     /// Writes MJCF (`.xml`), or glTF with OMI physics (`.glb`, `.gltf`), which also has the character's skeleton,
-    /// meshes and clips. Gives a warning for each thing that the format cannot hold.
+    /// meshes and clips. Gives a warning for each thing that the format cannot hold. A file that the character
+    /// was read from is refused.
     pub fn export(&self, character: Option<&Character>, path: impl AsRef<Path>) -> Result<Vec<String>> {
         let path = path.as_ref();
+        character.map(|character| Targets::new([path])?.spare(&character.inputs)).transpose()?;
         let write = || match (self.validate().map(|()| extension_of(path))?.as_str(), character) {
             ("xml" | "mjcf", _) => {
                 let (text, warnings) =

@@ -6,8 +6,6 @@ mod writing;
 use std::path::Path;
 
 use self::timeline::Timeline;
-#[cfg(feature = "cli")]
-pub(super) use self::writing::cell;
 use super::director::Director;
 use super::output::{Output, Outputs};
 use super::report::Report;

@@ -10,7 +10,7 @@ use crate::scene::{Cast, list_figures};
 /// The tables that the figures are shared among.
 const COLUMNS: usize = 3;
 
-pub(in crate::run) fn cell(value: &Value) -> String {
+fn cell(value: &Value) -> String {
     match value {
         Value::Number(number) if number.is_f64() => short(number.as_f64().unwrap_or_default()),
         Value::String(text) => text.clone(),
@@ -50,7 +50,10 @@ impl Dossier {
 
 fn add_verdict(page: &mut Page, report: &Report) {
     let (all, figures) = (report.expectations.len(), &report.figures);
+    let faults = report.faults();
+    faults.iter().for_each(|(_, why)| page.add("p class=\"failed\"", &format!("Failed: {why}.")));
     match report.expectations.iter().filter(|verdict| !verdict.passed).count() {
+        0 if !faults.is_empty() => {}
         0 if all == 0 => page.add("p class=\"neutral\"", "The scene expects nothing."),
         0 => page.add("p class=\"passed\"", &format!("Passed: {all} of {all} expectations held.")),
         failed => {
@@ -63,7 +66,8 @@ fn add_verdict(page: &mut Page, report: &Report) {
     page.add("p", &format!("{} ragdolls for {seconds} s, at {ms} ms a step on {adapter}.", figures.ragdolls));
     let verdicts = report.expectations.iter().map(|verdict| {
         let mark = if verdict.passed { "ok" } else { "FAILED" };
-        vec![mark.into(), verdict.figure.clone(), cell(&verdict.value), verdict.expected.clone()]
+        let value = verdict.void.map_or_else(|| cell(&verdict.value), |why| format!("none: {why}"));
+        vec![mark.into(), verdict.figure.clone(), value, verdict.expected.clone()]
     });
     if all > 0 {
         let heading = ["", "Figure", "Was", "Expected"].map(String::from).into();

@@ -27,7 +27,7 @@ const FLAGS: [&str; 5] = ["tunnelled", "stuck", "twitching", "flung", "bent_back
 const FLAG_SLACK: (f64, f64) = (3.0, 0.02);
 /// What must be the same for figures to compare at all, and for hashes and times to.
 const SAME_RUN: [&str; 2] = ["ragdolls", "steps"];
-const SAME_MACHINE: [&str; 5] = ["adapter", "backend", "driver", "version", "shader_checks"];
+const SAME_MACHINE: [&str; 6] = ["adapter", "backend", "driver", "version", "shader_checks", "sampled_every"];
 
 /// The shares by which a figure may be worse than the baseline's.
 #[derive(Clone, Copy)]
@@ -72,6 +72,17 @@ impl Baseline {
                 .push(format!("not compared: it has {} {key}, and the baseline {}", now[key], then[key]));
             return Vec::new();
         }
+        let [is_sampled, was_sampled] = [&now, then].map(|figures| figures["sampled_every"] != 1);
+        if is_sampled || was_sampled {
+            let whose = if was_sampled { "the baseline's" } else { "its" };
+            let so = match is_sampled == was_sampled {
+                true => "as its own were",
+                false => {
+                    "so `worst_p99`, the hash and the time are not compared; write the older one again with --results"
+                }
+            };
+            case.warnings.push(format!("{whose} figures were sampled every 6th step, {so}"));
+        }
         let is_same_machine = SAME_MACHINE.iter().all(|key| now[key] == then[key]);
         if is_same_machine && case.digest == earlier.digest && now["hash"] != then["hash"] {
             let why = format!(
@@ -85,6 +96,7 @@ impl Baseline {
         let share = (SMALL_CROWD / ragdolls).sqrt().clamp(LEAST_SHARE, 1.0);
         let bounds = QUALITY
             .into_iter()
+            .filter(|(figure, _)| is_sampled == was_sampled || !figure.ends_with(".worst_p99"))
             .map(|(figure, amount)| (figure, amount * share))
             .chain(FLAGS.map(|flag| (flag, flag_slack)));
         let bounds = bounds.map(|(figure, slack)| (figure, self.tolerances.quality, slack));

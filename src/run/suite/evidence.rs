@@ -1,13 +1,13 @@
 //! What a failure leaves: the ragdoll to look at, its picture, and a snapshot from just before.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use super::results::CaseResult;
 use crate::gpu::Gpu;
 use crate::io::{AtomicFile, Error, Result};
 use crate::render::{Camera, Renderer};
 use crate::run::Report;
-use crate::run::suspect::{Suspect, replay_to};
+use crate::run::suspect::{Suspect, evidence_style, replay_to};
 use crate::scene::Cast;
 use crate::sim::{Flags, Measure, Outcome, World};
 
@@ -78,8 +78,7 @@ pub(super) fn leave_evidence(
 ) -> Result<()> {
     std::fs::create_dir_all(folder)
         .map_err(|error| Error::input(format!("cannot be made: {error}")).in_file(folder))?;
-    let path_of = |extension: &str| folder.join(format!("{}.{extension}", stem_of(&result.name)));
-    let (picture_path, snapshot_path) = (path_of("png"), path_of("snap"));
+    let [picture_path, snapshot_path] = evidence_files(folder, &result.name);
     let step = result.offender.as_ref().map_or(last, |offender| offender.step);
     let mut world = cast.builder(gpu)?.build(gpu)?;
     let before = step.saturating_sub(world.settings().steps_in(LEAD_IN));
@@ -98,12 +97,18 @@ pub(super) fn leave_evidence(
         Some(picture) => picture,
         None => {
             let camera = Camera::framing(&mut world, width as f32 / height as f32)?;
+            renderer.set_style(evidence_style());
             renderer.picture(&mut world, &camera)?
         }
     };
     picture.save(&picture_path)?;
     result.picture = Some(picture_path.display().to_string());
     Ok(())
+}
+
+/// The picture and the snapshot of the case of this name.
+pub(crate) fn evidence_files(folder: &Path, name: &str) -> [PathBuf; 2] {
+    ["png", "snap"].map(|extension| folder.join(format!("{}.{extension}", stem_of(name))))
 }
 
 /// The checksum keeps apart names that differ only in what a file's name cannot have.

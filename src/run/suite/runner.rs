@@ -10,11 +10,11 @@ use super::evidence::{leave_evidence, offender};
 use super::results::{CaseResult, CaseStatus};
 use crate::gpu::Gpu;
 use crate::io::{Error, ErrorKind, Result};
-use crate::run::output::Output;
-use crate::run::page::cell;
+use crate::run::interrupt::Interruption;
+use crate::run::output::{Output, Watchers};
 use crate::run::play::{begin, judged};
 use crate::run::{Progress, Report};
-use crate::scene::Scene;
+use crate::scene::{Attendance, Scene};
 use crate::sim::World;
 
 /// Seconds that a case may take, unless it or the command says otherwise.
@@ -55,7 +55,8 @@ impl Runner<'_> {
         let gpu = self.gpu.take().map_or_else(self.open_gpu, Ok)?;
         let gpu = self.gpu.insert(gpu);
         let (mut world, last) = begin(gpu, &cast)?;
-        let report = match judged(&mut world, &cast, last, vec![Box::new(&mut deadline)], progress) {
+        let watchers: Watchers = vec![Box::new(&mut deadline)];
+        let report = match judged(&mut world, &cast, last, watchers, Interruption::from_now(), progress) {
             Err(_) if deadline.has_passed => {
                 result.fail(
                     CaseStatus::Failed,
@@ -65,7 +66,7 @@ impl Runner<'_> {
             }
             outcome => outcome?,
         };
-        (result.digest, result.figures) = (Some(scene.digest()), serde_json::json!(report));
+        (result.digest, result.figures) = (Some(cast.digest()), serde_json::json!(report));
         result.warnings.clone_from(&report.warnings);
         let mut faulty = judge(&report, result);
         faulty.extend(self.baseline.map_or(Vec::new(), |baseline| baseline.judge(result)));
@@ -83,26 +84,18 @@ impl Runner<'_> {
 
 /// Returns the figures that are at fault. A scene allows losses by having a bound on them.
 fn judge<'a>(report: &'a Report, result: &mut CaseResult) -> Vec<&'a str> {
-    let mut faulty: Vec<&str> = Vec::new();
-    for verdict in report.expectations.iter().filter(|verdict| !verdict.passed) {
-        let why = format!("{} is {}, expected {}", verdict.figure, cell(&verdict.value), verdict.expected);
-        result.fail(CaseStatus::Failed, why);
-        faulty.push(&verdict.figure);
-    }
-    for (figure, count) in
-        [("lost", report.figures.lost), ("dropped_contacts", report.figures.dropped_contacts)]
-    {
-        if count > 0 && !report.expectations.iter().any(|verdict| verdict.figure == figure) {
-            result.fail(
-                CaseStatus::Failed,
-                format!("{figure} is {count}; to allow that, bound `{figure}` in [expect]"),
-            );
-            faulty.push(figure);
-        }
+    let (mut failures, lost) = (report.failures(), report.figures.lost);
+    if lost > 0 && !report.bounds("lost") {
+        failures.push(("lost", format!("lost is {lost}; to allow that, bound `lost` in [expect]")));
     }
     if report.expectations.is_empty() {
+        let is_void = report.attendance == Attendance::Nobody;
+        failures
+            .extend(is_void.then(|| ("present", "nobody was ever in the world, so it tests nothing".into())));
         result.warnings.push("the scene has no [expect], so only losses can fail it".into());
     }
+    let (faulty, causes): (Vec<&str>, Vec<String>) = failures.into_iter().unzip();
+    causes.into_iter().for_each(|why| result.fail(CaseStatus::Failed, why));
     faulty
 }
 

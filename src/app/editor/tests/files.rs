@@ -77,3 +77,17 @@ fn unsaved_work_of_version_1_is_still_offered() {
     driver.click("Recover them");
     assert_eq!(*driver.app().rig(), RigFile::open(sample).unwrap().rig);
 }
+
+#[test]
+fn a_rig_is_not_saved_over_the_scene_or_the_character_that_it_came_from() {
+    let folder = tempfile::tempdir().unwrap();
+    let [scene, character] = ["a.toml", "leg.glb"].map(|name| folder.path().join(name));
+    fs::write(&scene, "[[crowd]]\ncharacter = 'leg.glb'").unwrap();
+    fs::write(&character, include_bytes!("../../../../tests/formats/samples/leg.glb")).unwrap();
+    for (input, link) in [(&scene, "a.rlx"), (&character, "b.rlx")] {
+        let path = folder.path().join(link);
+        fs::hard_link(input, &path).unwrap();
+        let refusal = Document::open(&scene, None).unwrap().save(&path).unwrap_err();
+        assert!(refusal.to_string().contains("would be lost"), "{refusal}");
+    }
+}

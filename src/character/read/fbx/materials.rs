@@ -1,7 +1,7 @@
 //! Materials and their base colour textures. They change no physics, so a fault in one is a warning.
 
 use std::collections::HashMap;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use glam::Vec4;
@@ -69,16 +69,19 @@ impl<'a> Materials<'a> {
         self.images[&texture.file_index].clone()
     }
 
-    /// The path is often one on the artist's machine, so its last part is looked for beside the file too.
     fn bytes(&self, texture: &ufbx::Texture) -> Result<Vec<u8>> {
         if !texture.content.is_empty() {
             return Ok(texture.content.to_vec());
         }
-        let relative: &str = &texture.relative_filename;
-        let stated = if relative.is_empty() { &texture.absolute_filename } else { relative };
-        let last = stated.rsplit(['/', '\\']).next().unwrap_or_default();
-        let found =
-            named_file(stated, self.folder).or_else(|_| named_file(&format!("textures/{last}"), self.folder));
-        read_bytes(&found.or_else(|_| named_file(last, self.folder))?)
+        read_bytes(&file_of(texture, self.folder)?)
     }
+}
+
+/// The path is often one on the artist's machine, so its last part is looked for beside the file too.
+pub(super) fn file_of(texture: &ufbx::Texture, folder: &Path) -> Result<PathBuf> {
+    let relative: &str = &texture.relative_filename;
+    let stated = if relative.is_empty() { &texture.absolute_filename } else { relative };
+    let last = stated.rsplit(['/', '\\']).next().unwrap_or_default();
+    let found = named_file(stated, folder).or_else(|_| named_file(&format!("textures/{last}"), folder));
+    found.or_else(|_| named_file(last, folder))
 }

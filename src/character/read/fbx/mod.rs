@@ -12,7 +12,7 @@ use serde_json::Value;
 use super::Contents;
 use crate::character::markers::{self, bone_of};
 use crate::character::{Bone, Character, Skeleton, Transform, unique_names};
-use crate::io::{Error, Result, read_bytes};
+use crate::io::{Error, Inputs, Result, read_bytes};
 
 /// What ufbx may allocate for each byte of a file, which may be compressed, and beyond that.
 const MEMORY_PER_BYTE: usize = 256;
@@ -39,7 +39,10 @@ pub(super) fn read(path: &Path) -> Result<Contents> {
     let (tree, skeleton) = Tree::new(&scene);
     super::bones::check_count(skeleton.bones.len(), tree.is_declared)?;
     let mut character = Character { skeleton, ..Character::default() };
-    meshes::read(&tree, path.parent().unwrap_or(Path::new("")), memory, &mut character)?;
+    let folder = path.parent().unwrap_or(Path::new(""));
+    let textures = scene.textures.iter().flat_map(|texture| materials::file_of(texture, folder));
+    textures.for_each(|path| Inputs::note(&path));
+    meshes::read(&tree, folder, memory, &mut character)?;
     let stem = path.file_stem().unwrap_or_default().to_string_lossy();
     character.clips = clips::read(&scene, &tree, &stem, memory)?;
     if character.skeleton.bones.is_empty() || !tree.is_declared && !character.meshes.is_empty() {

@@ -1,14 +1,14 @@
 //! Mesh assets, as the convex hulls that MuJoCo collides with.
 
 use std::collections::HashMap;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use glam::Vec3;
 
 use super::attributes::{Settings, vector};
 use crate::geometry::Shape;
 use crate::io::xml::{Element, parse_array, parse_numbers};
-use crate::io::{Error, Result, extension_of, find_by_name, named_file, read_bytes};
+use crate::io::{Error, Inputs, Result, extension_of, find_by_name, named_file, read_bytes};
 
 const STL_HEADER_BYTES: usize = 84;
 const STL_TRIANGLE_BYTES: usize = 50;
@@ -21,6 +21,25 @@ pub(super) struct Meshes<'a> {
     folder: &'a Path,
     hulls: HashMap<usize, Shape>,
     points: usize,
+}
+
+/// Textures, height fields and meshes that no body uses are not read, but are the model's all the same.
+pub(super) fn note_assets(root: &Element, settings: &Settings, folder: &Path) {
+    for asset in root.children_named("asset").flat_map(|assets| &assets.children) {
+        let key = if asset.name == "texture" { "texturedir" } else { "meshdir" };
+        let files = asset.attributes.iter().filter(|(name, _)| name.starts_with("file"));
+        files
+            .flat_map(|(_, file)| asset_file(file, key, settings, folder))
+            .for_each(|path| Inputs::note(&path));
+    }
+}
+
+/// `key` is the compiler's attribute for the folder of its kind.
+fn asset_file(file: &str, key: &str, settings: &Settings, folder: &Path) -> Result<PathBuf> {
+    match settings.compiler.get(key).or(settings.compiler.get("assetdir")) {
+        Some(inner) if !inner.is_empty() => named_file(&format!("{inner}/{file}"), folder),
+        _ => named_file(file, folder),
+    }
 }
 
 impl<'a> Meshes<'a> {
@@ -50,16 +69,9 @@ impl<'a> Meshes<'a> {
     fn points(&self, mesh: &Element, settings: &Settings) -> Result<Vec<Vec3>> {
         let points: Vec<Vec3> = match mesh.read("vertex", parse_numbers::<f32>)? {
             Some(numbers) => numbers.chunks_exact(3).map(Vec3::from_slice).collect(),
-            None => {
-                let (compiler, file) = (&settings.compiler, mesh.required("file")?);
-                let name = match compiler.get("meshdir").or(compiler.get("assetdir")) {
-                    Some(folder) if !folder.is_empty() => format!("{folder}/{file}"),
-                    _ => file.to_owned(),
-                };
-                named_file(&name, self.folder)
-                    .and_then(|path| read_points(&path))
-                    .map_err(|error| mesh.locate(error))?
-            }
+            None => asset_file(mesh.required("file")?, "meshdir", settings, self.folder)
+                .and_then(|path| read_points(&path))
+                .map_err(|error| mesh.locate(error))?,
         };
         let mut reference = Element { attributes: Vec::new(), ..mesh.clone() };
         for (own, usual) in [("refpos", "pos"), ("refquat", "quat")] {

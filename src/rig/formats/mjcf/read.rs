@@ -41,7 +41,9 @@ pub(in crate::rig::formats) fn read(path: &Path) -> Result<(Character, Rig)> {
             notes.add("these parts of the model are left out", format!("<{}>", section.name));
         }
     }
-    let meshes = Meshes::new(&root, path.parent().unwrap_or(Path::new("")));
+    let folder = path.parent().unwrap_or(Path::new(""));
+    super::meshes::note_assets(&root, &settings, folder);
+    let meshes = Meshes::new(&root, folder);
     let links = Walk { settings: &settings, meshes, notes: &mut notes, links: Vec::new() }.read(&root)?;
     if links.is_empty() {
         return Err(Error::input("has nothing to rig: there is no <body> in its <worldbody>"));

@@ -7,7 +7,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use super::{RigTexts, paths};
-use crate::io::{AtomicFile, Error, Result, read_text};
+use crate::io::{AtomicFile, Error, Result, Targets, is_same_file, read_text};
 use crate::rig::RigFile;
 
 /// Parts the two texts in a journal. XML cannot hold it.
@@ -34,6 +34,12 @@ impl RigFile {
     pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
         let path = path.as_ref();
         let paths = checked_pair(path)?;
+        Self::targets(path)?;
+        if let Some(own) = paths.iter().find(|own| self.character.iter().any(|it| is_same_file(it, own))) {
+            return Err(
+                Error::input("is the rig's character, which would be lost; give another name").in_file(own)
+            );
+        }
         let texts = self.to_texts(path);
         let refuse = |error: Error| error.at("the rig cannot be saved").in_file(path);
         if !self.rig.bodies.is_empty() {
@@ -57,6 +63,27 @@ impl RigFile {
                 .map_err(|error| Error::input(format!("cannot be removed: {error}")).in_file(&journal))?;
         }
         Ok(())
+    }
+
+    /// The files that [`Self::save`] writes.
+    pub(crate) fn targets(path: &Path) -> Result<Targets> {
+        Targets::new(Self::files(path))
+    }
+
+    /// The same, if the rig was read from `source`: a rig may be saved onto itself, but not onto half of itself.
+    #[cfg(feature = "cli")]
+    pub(crate) fn targets_from(source: &Path, path: &Path) -> Result<Targets> {
+        let (mut targets, old, new) = (Self::targets(path)?, Self::files(source), Self::files(path));
+        if old[..2].iter().zip(&new).all(|(old, new)| is_same_file(old, new)) {
+            old.iter().for_each(|file| targets.allow_in_place(file));
+        }
+        Ok(targets)
+    }
+
+    fn files(path: &Path) -> [PathBuf; 3] {
+        let [rdl, rlx] = paths::pair_of(path);
+        let journal = journal_of(&rdl);
+        [rdl, rlx, journal]
     }
 
     fn recover(journal: &Path, path: &Path) -> Result<Self> {

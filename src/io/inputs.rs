@@ -1,0 +1,116 @@
+//! Keeps a job from writing over the files that it has read.
+
+use std::cell::RefCell;
+use std::collections::{BTreeSet, HashMap, HashSet};
+use std::path::{Path, PathBuf};
+
+use file_id::{FileId, get_file_id};
+
+use super::{Error, Result};
+
+thread_local! {
+    /// What this thread has read since the innermost [`Inputs::record`] began.
+    static RECORDING: RefCell<Option<Inputs>> = const { RefCell::new(None) };
+}
+
+/// The files that something was made from. It carries them with it, so that no other job is held to them.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Inputs(BTreeSet<PathBuf>);
+
+/// Where a thing came from is no part of its value.
+impl PartialEq for Inputs {
+    fn eq(&self, _: &Self) -> bool {
+        true
+    }
+}
+
+/// The recording round this one, which goes on when this is dropped.
+struct Outer(Option<Inputs>);
+
+impl Drop for Outer {
+    fn drop(&mut self) {
+        let inner = RECORDING.take().unwrap_or_default();
+        RECORDING.set(self.0.take().map(|outer| outer.with(&inner)));
+    }
+}
+
+impl Inputs {
+    /// Does some work, and gives the files that it read.
+    pub(crate) fn record<T>(work: impl FnOnce() -> Result<T>) -> Result<(T, Self)> {
+        let _outer = Outer(RECORDING.replace(Some(Self::default())));
+        Ok((work()?, RECORDING.with_borrow(Clone::clone).unwrap_or_default()))
+    }
+
+    /// Counts a file as read. Call it for one that belongs to a model but is not opened, such as a normal map.
+    pub(crate) fn note(path: &Path) {
+        let path = std::path::absolute(path).unwrap_or_else(|_| path.to_owned());
+        RECORDING.with_borrow_mut(|recording| recording.as_mut().map(|inputs| inputs.0.insert(path)));
+    }
+
+    #[cfg(feature = "cli")]
+    pub(crate) fn besides<'a>(&'a self, other: &'a Self) -> impl Iterator<Item = &'a Path> {
+        self.0.difference(&other.0).map(PathBuf::as_path)
+    }
+
+    #[must_use]
+    pub(crate) fn with(mut self, other: &Self) -> Self {
+        self.0.extend(other.0.iter().cloned());
+        self
+    }
+}
+
+/// The files that a job is to write.
+pub(crate) struct Targets {
+    /// Those that exist already.
+    existing: HashMap<FileId, PathBuf>,
+}
+
+impl Targets {
+    /// Fails if two are one file.
+    pub(crate) fn new(paths: impl IntoIterator<Item = impl Into<PathBuf>>) -> Result<Self> {
+        let (mut existing, mut new) = (HashMap::new(), HashSet::new());
+        for path in paths.into_iter().map(Into::into) {
+            let is_taken = match get_file_id(&path) {
+                Ok(id) => existing.insert(id, path.clone()).is_some(),
+                Err(_) => !new.insert(place_of(&path)),
+            };
+            if is_taken {
+                let cause = "is the file of two outputs, and one would be lost; give another name";
+                return Err(Error::input(cause).in_file(path));
+            }
+        }
+        Ok(Self { existing })
+    }
+
+    /// Whether writing them replaces any file.
+    #[cfg(feature = "cli")]
+    pub(crate) fn any_exists(&self) -> bool {
+        !self.existing.is_empty()
+    }
+
+    /// Lets a target replace the input that it is a newer state of.
+    pub(crate) fn allow_in_place(&mut self, path: &Path) {
+        if let Ok(id) = get_file_id(path) {
+            self.existing.remove(&id);
+        }
+    }
+
+    /// Fails if a target is one of the inputs, by any name or link.
+    pub(crate) fn spare(&self, inputs: &Inputs) -> Result<()> {
+        let target_of = |input: &PathBuf| self.existing.get(&get_file_id(input).ok()?);
+        inputs.0.iter().find_map(|input| Some((input, target_of(input)?))).map_or(
+            Ok(()),
+            |(input, target)| {
+                let cause =
+                    format!("is the input {}, which would be lost; give another name", input.display());
+                Err(Error::input(cause).in_file(target))
+            },
+        )
+    }
+}
+
+/// Where a file that does not exist yet would be made.
+fn place_of(path: &Path) -> PathBuf {
+    let folder = Path::new(".").join(path).with_file_name("").canonicalize();
+    folder.map_or_else(|_| path.to_owned(), |folder| folder.join(path.file_name().unwrap_or_default()))
+}

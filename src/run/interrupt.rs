@@ -1,0 +1,29 @@
+//! Ending runs early.
+
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
+
+static INTERRUPTS: AtomicU64 = AtomicU64::new(0);
+static IS_REPEAT: AtomicBool = AtomicBool::new(false);
+
+/// Ends every run that is under way a tenth of a simulated second from now, with its figures and outputs so far.
+/// Later runs are not cut short. It is for a signal handler, and returns whether it had been called already since
+/// the last run began.
+pub fn interrupt() -> bool {
+    INTERRUPTS.fetch_add(1, Ordering::Relaxed);
+    IS_REPEAT.swap(true, Ordering::Relaxed)
+}
+
+/// The number of interrupts before one run began.
+#[derive(Clone, Copy)]
+pub(super) struct Interruption(u64);
+
+impl Interruption {
+    pub(super) fn from_now() -> Self {
+        IS_REPEAT.store(false, Ordering::Relaxed);
+        Self(INTERRUPTS.load(Ordering::Relaxed))
+    }
+
+    pub(super) fn has_come(self) -> bool {
+        INTERRUPTS.load(Ordering::Relaxed) != self.0
+    }
+}
