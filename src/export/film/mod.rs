@@ -93,6 +93,6 @@ pub(crate) fn files_of_film(path: &Path, others: &[PathBuf]) -> Vec<PathBuf> {
     let beside = Path::new(".").join(path).with_file_name("").read_dir().into_iter().flatten().flatten();
     let frame_of = |file: PathBuf| file.file_stem()?.to_string_lossy().rsplit('-').next()?.parse().ok();
     let frames: BTreeSet<u64> =
-        beside.map(|entry| entry.path()).chain(others.to_vec()).filter_map(frame_of).collect();
+        beside.map(|entry| entry.path()).chain(others.iter().cloned()).filter_map(frame_of).collect();
     frames.into_iter().map(|frame| numbered(path, frame)).collect()
 }
