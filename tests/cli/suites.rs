@@ -138,7 +138,7 @@ fn each_failure_is_explained_and_stops_no_other_case() {
     for part in [
         "test e ... ok",
         "---- d ----",
-        "look at:  ragdoll 1, at 0.2 s",
+        "look at:  ragdoll 1, at 0.2333 s",
         "test result: FAILED. 1 passed; 5 failed",
     ] {
         assert_has(&outcome.stdout, part);

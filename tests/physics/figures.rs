@@ -70,11 +70,11 @@ fn the_widest_gap_of_a_hard_landing_is_found_at_whatever_step_it_comes() {
 /// A step measures by the solver's searches, and a sample by its own.
 #[test]
 fn a_step_finds_the_overlaps_of_shapes_and_levels_that_a_sample_does() {
-    let worst = |is_measuring: bool| {
+    let worst = |is_measuring: bool, spacing: f64| {
         let slope: LevelPiece = with(sheet(8.0, 8, true), |piece| piece.position.y = 0.3);
         let rigs = [motley(), prop(cuboid(0.3, 0.2, 0.3))];
         let mut lab = Lab::within(on(earth(), vec![slope]), &rigs, 4, |index, spawn| {
-            (spawn.position.y, spawn.velocity.y) = (1.0 + 1.5 * index as f64, -6.0);
+            (spawn.position.y, spawn.velocity.y) = (1.0 + spacing * index as f64, -6.0);
         });
         lab.world.set_measuring(is_measuring);
         for _ in 0..60 {
@@ -85,10 +85,14 @@ fn a_step_finds_the_overlaps_of_shapes_and_levels_that_a_sample_does() {
         }
         lab.world.figures().unwrap()
     };
-    let [stepped, sampled] = [true, false].map(worst);
-    assert_eq!((stepped.hash, stepped.gap_mm), (sampled.hash, sampled.gap_mm));
-    assert!(sampled.overlap_mm.worst > 5.0);
-    assert_near(stepped.overlap_mm.worst, sampled.overlap_mm.worst, 0.05);
+    // At the closer spacing they start 30 cm inside each other, where a step gives the depth along the normal that the
+    // solver has kept, which may not be the shortest way out.
+    for (spacing, room) in [(2.2, 0.05), (1.5, 0.15)] {
+        let [stepped, sampled] = [true, false].map(|is_measuring| worst(is_measuring, spacing));
+        assert_eq!((stepped.hash, stepped.gap_mm), (sampled.hash, sampled.gap_mm));
+        assert!(sampled.overlap_mm.worst > 5.0);
+        assert_near(stepped.overlap_mm.worst, sampled.overlap_mm.worst, room);
+    }
 }
 
 #[test]
