@@ -196,7 +196,8 @@ mod tests {
 
     #[test]
     fn shaders_are_valid_and_share_the_layouts_of_their_structs() {
-        let bone_pose: StructLayout = layout_of!(BonePose: position, scale, rotation, ragdoll, rig, body, asleep);
+        let bone_pose: StructLayout =
+            layout_of!(BonePose: position, scale, rotation, ragdoll, rig, body, asleep);
         let modules = modules().map(|module| module.1).chain([BonePose::WGSL.into()]);
         assert_layouts(modules, &[STRUCTS, &[bone_pose]].concat());
     }

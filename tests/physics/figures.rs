@@ -112,16 +112,22 @@ fn two_who_are_controlled_overlap_like_any_others() {
     }
 }
 
+/// Without them, the one who lands among them would be all of the percentile.
 #[test]
 fn sleepers_stay_in_the_figures() {
     let mut lab =
-        Lab::new(with(earth(), |earth| earth.sleep = true), &[Rig::reference()], 8, |index, spawn| {
-            (spawn.position, spawn.mode) = (DVec3::new(8.0 * index as f64, -0.05, 0.0), Mode::Controlled);
+        Lab::new(with(earth(), |earth| earth.sleep = true), &[Rig::reference()], 32, |index, spawn| {
+            spawn.position = DVec3::new(8.0 * index as f64, if index == 0 { 30.0 } else { 0.0 }, 0.0);
+            lie_down(spawn);
         });
-    let figures = lab.world.run(2.0).unwrap();
-    assert_eq!(figures.asleep, 8);
-    assert_near(figures.overlap_mm.end_p99, 1e3 * lab.now()[0].lowest().abs(), 0.02);
-    assert_near(figures.overlap_mm.worst_p99, figures.overlap_mm.end_p99, 0.02);
+    let frames = lab.film(3.0);
+    assert!(frames[140].iter().filter(|doll| doll.state.asleep).count() > 24);
+    let gaps =
+        |dolls: &Vec<Doll>| dolls.iter().flat_map(Doll::gaps).map(|gap| 1e3 * f64::from(gap)).collect();
+    let worst = frames.iter().map(|dolls| percentile(gaps(dolls), 0.99)).fold(0.0, f64::max);
+    let figures = lab.world.figures().unwrap();
+    assert_near(figures.gap_mm.worst_p99, worst, 0.02);
+    assert!(figures.gap_mm.worst > 1.2 * worst);
 }
 
 /// The bounds of `docs/performance.md`: the worst and the last p99 of gap, limit, overlap and a heap's overlap.
