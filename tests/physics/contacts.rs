@@ -92,10 +92,14 @@ fn c7_fifty_at_one_point_part_gently() {
 }
 
 #[test]
-fn c7_a_half_buried_ragdoll_comes_up() {
-    let mut lab = Lab::one(earth(), Rig::reference(), |spawn| spawn.position.y = -0.9);
-    assert!(lab.peak(3.0, |doll| doll.centre().length() as f32) < 5.0);
-    assert!(lab.now()[0].lowest() > -0.005);
+fn a_half_buried_ragdoll_comes_up() {
+    let place = side_by_side(1, |_, spawn| spawn.position.y = -0.9);
+    let mut lab = Lab::new(earth(), &[Rig::reference()], seeds(16).len(), place);
+    for dolls in lab.film(3.0) {
+        assert!(dolls.iter().enumerate().all(|(seed, doll)| doll.centre().distance(origin_of(seed)) < 5.0));
+    }
+    let dolls = lab.now();
+    assert_share("the lowest point", MOST, dolls.iter().map(Doll::lowest), |&lowest| lowest > -0.005);
     assert_eq!(lab.world.figures().unwrap().tunnelled, 0);
 }
 

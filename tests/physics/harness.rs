@@ -1,5 +1,7 @@
 //! Small worlds, and measures of them that are worked out on the CPU from first principles.
 
+mod seeds;
+
 use std::f32::consts::FRAC_PI_2;
 use std::sync::LazyLock;
 
@@ -11,6 +13,8 @@ use throng::{
     BodyState, Event, Gpu, GpuOptions, Quality, RagdollId, RagdollState, Spawn, World, WorldBuilder,
     WorldSettings,
 };
+
+pub use self::seeds::*;
 
 pub const G: f32 = 9.81;
 pub const QUALITIES: [Quality; 3] = [Quality::Fast, Quality::Default, Quality::High];
@@ -256,6 +260,18 @@ impl Lab {
         self.film(seconds).iter().map(|dolls| measure(&dolls[0])).fold(f32::NEG_INFINITY, f32::max)
     }
 
+    /// The highest that a measure of each seed's `size` ragdolls gets.
+    pub fn peaks(&mut self, seconds: f32, size: usize, measure: impl Fn(&[Doll]) -> f32) -> Vec<f32> {
+        let step = self.world.settings().step_hz.recip();
+        let mut peaks = vec![f32::NEG_INFINITY; self.ids.len() / size];
+        for _ in 0..self.world.settings().steps_in(seconds) {
+            for (peak, dolls) in peaks.iter_mut().zip(self.after(step).chunks(size)) {
+                *peak = peak.max(measure(dolls));
+            }
+        }
+        peaks
+    }
+
     pub fn edit(&mut self, ragdoll: usize, bone: &str, change: impl FnOnce(&mut BodyState)) {
         let body = self.rigs[ragdoll].0.body_index(bone).unwrap();
         let state = self.world.state(self.ids[ragdoll]).unwrap().bodies[body];
@@ -369,6 +385,11 @@ impl Doll {
             (ends, f64::from(radius * self.scale))
         };
         self.bodies().map(capsule).collect()
+    }
+
+    /// The height of the lowest body's centre.
+    pub fn lowest_centre(&self) -> f64 {
+        self.bodies().map(|body| self.centre_of(body).y).fold(f64::MAX, f64::min)
     }
 
     /// The height of the lowest point.

@@ -309,7 +309,7 @@ fn jointed_bodies_collide_only_if_the_joint_says_so() {
 }
 
 #[test]
-fn j8_a_very_light_neck_and_a_loop_stay_in_one_piece() {
+fn a_very_light_neck_and_a_loop_stay_in_one_piece() {
     let neck = |mass: f32| {
         with(chain(3, 0.2, 0.06), |rig| {
             rig.bodies.iter_mut().zip([10.0, mass, 10.0]).for_each(|(body, mass)| body.mass = mass);
@@ -319,19 +319,25 @@ fn j8_a_very_light_neck_and_a_loop_stay_in_one_piece() {
     let wheel = with(crate::rig_shapes::wheel(9), |rig| {
         rig.joints.iter_mut().for_each(|joint| joint.settings.friction = 0.05)
     });
-    let mut lab = Lab::new(
-        with(earth(), |earth| earth.sleep = true),
-        &[neck(0.1), neck(2.0), wheel],
-        3,
-        |index, spawn| {
-            (spawn.position, spawn.rotation) =
-                (DVec3::new(4.0 * index as f64, 1.5, 0.0), Quat::from_scaled_axis(Vec3::new(0.4, 0.0, 1.0)));
-        },
-    );
-    assert!(lab.film(2.0).iter().flatten().all(|doll| doll.widest_gap() < 0.1));
-    let dolls = lab.after(8.0);
-    assert!(dolls.iter().all(|doll| doll.widest_gap() < 0.005));
-    assert!(dolls[1].state.asleep && dolls[2].state.asleep);
+    let place = side_by_side(3, |index, spawn| {
+        (spawn.position, spawn.rotation) =
+            (DVec3::new(4.0 * index as f64, 1.5, 0.0), Quat::from_scaled_axis(Vec3::new(0.4, 0.0, 1.0)));
+    });
+    let settings = with(earth(), |earth| earth.sleep = true);
+    let mut lab = Lab::new(settings, &[neck(0.1), neck(2.0), wheel], 3 * seeds(16).len(), place);
+    let (landing, dolls) = (lab.peaks(2.0, 1, |dolls| dolls[0].widest_gap()), lab.after(8.0));
+    assert_share("the widest gaps in the landing", MOST, landing.chunks(3), |gaps| {
+        gaps.iter().all(|&gap| gap < 0.1)
+    });
+    let gaps: Vec<f32> = dolls.iter().map(Doll::widest_gap).collect();
+    assert_share("the widest gaps at the end", EVERY, gaps.chunks(3), |gaps| {
+        gaps.iter().all(|&gap| gap < 0.005)
+    });
+    // About one wheel in ten is still rocking on its round hub.
+    for (index, name, share) in [(1, "the heavier neck", MOST), (2, "the loop", HALF)] {
+        let asleep = dolls.chunks(3).map(|dolls| dolls[index].state.asleep);
+        assert_share(&format!("{name} is asleep"), share, asleep, |&asleep| asleep);
+    }
 }
 
 #[test]

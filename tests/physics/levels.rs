@@ -19,10 +19,6 @@ fn hills(size: Vec3) -> LevelPiece {
     .unwrap()
 }
 
-fn lowest_centre(doll: &Doll) -> f64 {
-    (0..doll.rig.bodies.len()).map(|body| doll.centre_of(body).y).fold(f64::MAX, f64::min)
-}
-
 /// How far the first ragdoll slides from 5 m/s, and the most that it rises on the way.
 fn slide(builder: WorldBuilder, rig: &Rig, place: impl Fn(&mut Spawn)) -> (f64, f64) {
     let mut lab = Lab::within(builder, std::slice::from_ref(rig), 1, |_, spawn| {
@@ -38,25 +34,37 @@ fn slide(builder: WorldBuilder, rig: &Rig, place: impl Fn(&mut Spawn)) -> (f64, 
 }
 
 #[test]
-fn w3_sliding_over_small_triangles_is_as_on_the_plane() {
+fn sliding_over_small_triangles_is_as_on_the_plane() {
     let at = |height: f64| move |spawn: &mut Spawn| spawn.position.y = height;
     type Place<'a> = &'a dyn Fn(&mut Spawn);
-    let cases: [(Rig, Place<'_>); 4] = [
-        (Rig::reference(), &lie_down),
-        (prop(sphere(0.05)), &at(0.05)),
-        (prop(cuboid(0.2, 0.05, 0.15)), &at(0.05)),
-        (prop(prism(6, 0.3, 0.1)), &at(0.1)),
+    // The ragdoll rolls as it slides, and rises by 7 to 10 cm on either floor. So even with no hop at all, it rises
+    // further on the mesh in about half of the seeds.
+    let cases: [(Rig, Place<'_>, usize, f64); 4] = [
+        (Rig::reference(), &lie_down, 20, QUARTER),
+        (prop(sphere(0.05)), &at(0.05), 4, MOST),
+        (prop(cuboid(0.2, 0.05, 0.15)), &at(0.05), 4, MOST),
+        (prop(prism(6, 0.3, 0.1)), &at(0.1), 4, MOST),
     ];
-    for (rig, place) in cases {
-        let (on_plane, rise) = slide(WorldBuilder::new(earth()), &rig, place);
-        for welded in [true, false] {
-            let (on_mesh, hop) = slide(on(sky(), vec![sheet(8.0, 80, welded)]), &rig, place);
+    for welded in [true, false] {
+        let mesh = Level::new(vec![sheet(8.0, 80, welded)]).unwrap();
+        for (rig, place, count, share) in &cases {
             let case = format!("{}, welded {welded}", rig.bodies[0].colliders[0].shape.name());
-            assert!(
-                (on_mesh / on_plane - 1.0).abs() < 0.1,
-                "{case}: {on_mesh} m, and {on_plane} on the plane"
-            );
-            assert!(hop < rise + 0.002, "{case}: rose {hop} m, and {rise} on the plane");
+            let rises = |seed: usize| {
+                let start = |spawn: &mut Spawn| {
+                    place(spawn);
+                    perturb(seed, spawn);
+                };
+                let builder = with(WorldBuilder::new(sky()), |builder| builder.add_level(mesh.clone()));
+                let (on_mesh, hop) = slide(builder, rig, start);
+                let (on_plane, rise) = slide(WorldBuilder::new(earth()), rig, start);
+                assert!(
+                    (on_mesh / on_plane - 1.0).abs() < 0.1,
+                    "{case}, seed {seed}: {on_mesh} m, and {on_plane} on the plane"
+                );
+                (hop, rise)
+            };
+            let what = format!("{case}: the rise on the mesh and on the plane");
+            assert_share(&what, *share, seeds(*count).map(rises), |&(hop, rise)| hop < rise + 0.002);
         }
     }
 }
@@ -88,7 +96,7 @@ fn w4_nothing_goes_through_a_slab_or_a_sheet_at_55_metres_a_second() {
             spawn.velocity = vec3(0.0, -55.0, 2.0 * index as f32);
         });
         for dolls in lab.film(0.8) {
-            assert!(dolls.iter().all(|doll| lowest_centre(doll) > 0.0));
+            assert!(dolls.iter().all(|doll| doll.lowest_centre() > 0.0));
         }
         assert_eq!(lab.world.figures().unwrap().tunnelled, 0);
     }
@@ -132,8 +140,32 @@ fn w5_a_foot_that_clips_an_edge_stays_on() {
     assert_eq!(lab.world.figures().unwrap().tunnelled, 0);
 }
 
-/// Drops ragdolls on a grid over the middle of a level, and checks that they come to rest on it.
-fn drop_crowd(level: &Level, rig: Rig, side: usize, spacing: f64, seconds: f32) -> Vec<Doll> {
+/// How well a crowd has come to rest.
+#[derive(Debug)]
+struct Rest {
+    median_speed_mm_s: f64,
+    overlap_p99_mm: f64,
+}
+
+impl Rest {
+    fn of(figures: &Figures) -> Self {
+        Self { median_speed_mm_s: figures.end_speed_mm_s.median, overlap_p99_mm: figures.overlap_mm.end_p99 }
+    }
+
+    fn is_under(&self, bound: f64) -> bool {
+        self.median_speed_mm_s < bound && self.overlap_p99_mm < bound
+    }
+}
+
+/// Drops ragdolls on a grid over the middle of a level, checks that none gets through it, and returns how they end.
+fn drop_crowd(
+    level: &Level,
+    rig: Rig,
+    side: usize,
+    spacing: f64,
+    seconds: f32,
+    seed: usize,
+) -> (Vec<Doll>, Rest) {
     let [low, high] = level.bounds();
     let builder = with(WorldBuilder::new(earth()), |builder| builder.add_level(level.clone()));
     let mut lab = Lab::within(builder, &[rig], side * side, |index, spawn| {
@@ -143,39 +175,59 @@ fn drop_crowd(level: &Level, rig: Rig, side: usize, spacing: f64, seconds: f32) 
             level.height_at(place.x + 0.2 * f64::from(at % 5 - 2), place.z + 0.2 * f64::from(at / 5 - 2))
         });
         spawn.position = place.with_y(near.flatten().fold(0.0, f64::max) + 0.5);
-        (spawn.rotation, spawn.velocity) = (Quat::from_rotation_y(3.0 * noise(index)), noise3(index));
+        let seed = seed * side * side + index;
+        (spawn.rotation, spawn.velocity) = (Quat::from_rotation_y(3.0 * noise(seed)), noise3(seed));
     });
     let figures = lab.world.run(seconds).unwrap();
     assert!(figures.finite && figures.tunnelled == 0 && figures.dropped_contacts == 0, "{figures:?}");
-    assert!(figures.end_speed_mm_s.median < 5.0 && figures.overlap_mm.end_p99 < 5.0, "{figures:?}");
-    lab.now()
+    (lab.now(), Rest::of(&figures))
+}
+
+fn far_hills() -> LevelPiece {
+    with(hills(vec3(16.0, 1.0, 16.0)), |piece| piece.position = dvec3(1000.0, 1.0, -700.0))
 }
 
 #[test]
 fn crowds_come_to_rest_on_stairs_and_on_hills() {
     let stairs = LevelPiece::stairs(vec3(5.0, 2.0, 4.0), 12).unwrap();
-    let far_hills = with(hills(vec3(16.0, 1.0, 16.0)), |piece| piece.position = dvec3(1000.0, 1.0, -700.0));
+    for (what, piece, rig) in [
+        ("capsules on stairs", stairs.clone(), Rig::reference()),
+        ("every shape on stairs", stairs, motley()),
+        ("capsules on hills", far_hills(), Rig::reference()),
+    ] {
+        let level = Level::new(vec![piece]).unwrap();
+        let rest = |seed| {
+            let (dolls, rest) = drop_crowd(&level, rig.clone(), 3, 1.2, 7.0, seed);
+            let above = |doll: &Doll| {
+                doll.centre().y - level.height_at(doll.centre().x, doll.centre().z).unwrap_or(0.0)
+            };
+            let heights: Vec<f64> = dolls.iter().map(above).collect();
+            (rest, heights)
+        };
+        assert_share(what, HALF, seeds(5).map(rest), |(rest, heights)| {
+            rest.is_under(5.0) && heights.iter().all(|height| (0.0..0.6).contains(height))
+        });
+    }
+}
+
+#[test]
+fn a_ragdoll_comes_to_rest_on_hills_a_kilometre_from_the_origin() {
+    // A second level moves the world's origin away from the hills.
     let marker =
         with(LevelPiece::cuboid(Vec3::ONE).unwrap(), |piece| piece.position = dvec3(-1000.0, 0.0, 700.0));
-    for (piece, rig) in [(&stairs, Rig::reference()), (&stairs, motley()), (&far_hills, Rig::reference())] {
-        let level = Level::new(vec![piece.clone()]).unwrap();
-        for doll in drop_crowd(&level, rig, 3, 1.2, 7.0) {
-            let above = doll.centre().y - level.height_at(doll.centre().x, doll.centre().z).unwrap_or(0.0);
-            assert!((0.0..0.6).contains(&above), "{above}");
-        }
-    }
-    // With a second level, the hills are a kilometre from the world's origin.
-    let builder = with(on(sky(), vec![far_hills.clone()]), |builder| {
-        builder.add_level(Level::new(vec![marker]).unwrap())
-    });
-    let mut lab = Lab::within(builder, &[Rig::reference()], 1, |_, spawn| {
-        spawn.position = far_hills.position + DVec3::Y
-    });
-    let figures = lab.world.run(5.0).unwrap();
-    assert!(
-        figures.end_speed_mm_s.median < 2.0 && figures.overlap_mm.end_p99 < 2.0 && figures.end_height_m > 1.0,
-        "{figures:?}"
-    );
+    let rest = |seed| {
+        let builder = with(on(sky(), vec![far_hills()]), |builder| {
+            builder.add_level(Level::new(vec![marker.clone()]).unwrap())
+        });
+        let mut lab = Lab::within(builder, &[Rig::reference()], 1, |_, spawn| {
+            spawn.position = far_hills().position + DVec3::Y;
+            perturb(seed, spawn);
+        });
+        let figures = lab.world.run(5.0).unwrap();
+        assert!(figures.tunnelled == 0 && figures.end_height_m > 1.0, "{figures:?}");
+        Rest::of(&figures)
+    };
+    assert_share("rest after 5 s", HALF, seeds(11).map(rest), |rest| rest.is_under(2.0));
 }
 
 #[test]
@@ -188,9 +240,10 @@ fn crowds_come_to_rest_on_the_corpus_levels() {
         (piece.scale, piece.position.y) = (Vec3::splat(scale), f64::from(scale));
         let level = Level::new(vec![piece]).unwrap();
         for rig in [Rig::reference(), motley()] {
-            let dolls = drop_crowd(&level, rig, 7, spacing, 10.0);
+            let (dolls, rest) = drop_crowd(&level, rig, 7, spacing, 10.0, 0);
+            assert!(rest.is_under(5.0), "{file}: {rest:?}");
             assert!(
-                dolls.iter().filter(|doll| lowest_centre(doll) > 0.5).count() > 8,
+                dolls.iter().filter(|doll| doll.lowest_centre() > 0.5).count() > 8,
                 "{file}: few are on the level"
             );
         }

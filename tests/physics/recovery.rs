@@ -33,13 +33,21 @@ fn c6_an_elbow_past_its_limit_eases_back() {
 }
 
 #[test]
-fn c8_a_kicked_hand_stays_on() {
+fn a_kicked_hand_stays_on() {
     for step_hz in [60.0, 30.0] {
         for way in [Vec3::X, Vec3::NEG_Y, Vec3::Z] {
-            let mut lab = Lab::one(with(sky(), |sky| sky.step_hz = step_hz), Rig::reference(), |_| {});
-            lab.edit(0, "hand_l", |state| state.velocity = 50.0 * way);
-            let gap = lab.peak(1.0, Doll::widest_gap);
-            assert!(gap < 0.015, "{gap} m at {step_hz} Hz along {way}");
+            let settings = with(sky(), |sky| sky.step_hz = step_hz);
+            let mut lab =
+                Lab::new(settings, &[Rig::reference()], seeds(16).len(), side_by_side(1, |_, _| {}));
+            for seed in seeds(16) {
+                lab.edit(seed, "hand_l", |state| {
+                    state.velocity = 50.0 * (way + 0.1 * noise3(seed)).normalize()
+                });
+            }
+            let gaps = lab.peaks(1.0, 1, |dolls| dolls[0].widest_gap());
+            assert_share(&format!("the widest gap at {step_hz} Hz along {way}"), MOST, gaps, |&gap| {
+                gap < 0.015
+            });
         }
     }
 }

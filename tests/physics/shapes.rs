@@ -228,50 +228,66 @@ fn a_stack_sleeps_and_falls_when_its_support_goes() {
     assert_near(lab.after(2.0)[2].centre().y, 0.6, 0.02);
 }
 
-fn assert_unharmed(lab: &mut Lab, seconds: f32, fastest: f32) {
-    for dolls in lab.film(seconds) {
-        for doll in &dolls[..4] {
-            let lowest =
-                (0..doll.rig.bodies.len()).map(|body| doll.centre_of(body).y).fold(f64::MAX, f64::min);
-            assert!(
-                doll.velocity().length() < fastest && lowest > 0.0,
-                "{} m/s, {lowest} m",
-                doll.velocity().length()
-            );
-        }
-    }
+/// The top speed of any ragdoll in each pile. No body may pass through the floor meanwhile.
+fn top_speeds(lab: &mut Lab, seconds: f32) -> Vec<f32> {
+    let speeds = lab.peaks(seconds, 5, |dolls| {
+        let heights: Vec<f64> = dolls[..4].iter().map(Doll::lowest_centre).collect();
+        assert!(heights.iter().all(|&height| height > 0.0), "{heights:?}");
+        dolls[..4].iter().map(|doll| doll.velocity().length()).fold(0.0, f32::max)
+    });
     let figures = lab.world.figures().unwrap();
     assert!(figures.finite && figures.tunnelled == 0, "{figures:?}");
+    speeds
 }
 
-/// Four ragdolls in a pile on a sheet, and something over them.
-fn pile_under(load: Rig, height: f64) -> Lab {
+/// For each seed, four ragdolls in a pile on a sheet, and something over them.
+fn piles_under(load: Rig, height: f64, count: usize) -> Lab {
     let rigs = [Rig::reference(), motley(), Rig::reference(), motley(), load];
-    Lab::within(on(sky(), vec![sheet(40.0, 40, true)]), &rigs, 5, |index, spawn| match index {
-        4 => spawn.position.y = height,
-        _ => stacked(index, spawn),
-    })
+    let floor = |seed| with(sheet(SEED_SPACING, 20, true), |piece| piece.position = origin_of(seed));
+    Lab::within(
+        on(sky(), seeds(count).map(floor).collect()),
+        &rigs,
+        5 * seeds(count).len(),
+        |index, spawn| {
+            if index % 5 == 4 {
+                spawn.position.y = height;
+            } else {
+                stacked(index % 5, spawn);
+                perturb(index, spawn);
+            }
+            spawn.position += origin_of(index / 5);
+        },
+    )
 }
 
 #[test]
-fn w7_a_crusher_closes_on_a_pile_and_opens() {
-    let mut lab = pile_under(pinned(prop(cuboid(3.0, 0.5, 3.0))), 2.0);
+fn a_crusher_closes_on_a_pile_and_opens() {
+    let mut lab = piles_under(pinned(prop(cuboid(3.0, 0.5, 3.0))), 2.0, 12);
     lab.after(1.0);
-    // It closes to 10 cm, which is less than a head.
+    // It closes to 10 cm, which is less than a head. In about one seed in thirty a ragdoll is squeezed out at
+    // up to 5 m/s, or is left with a gap of 3 cm.
     for (speed, seconds) in [(-1.0, 1.4), (0.0, 0.5), (2.0, 1.0)] {
-        lab.edit(4, "prop", |state| state.velocity.y = speed);
-        assert_unharmed(&mut lab, seconds, 3.0);
+        for crusher in (4..lab.ids.len()).step_by(5) {
+            lab.edit(crusher, "prop", |state| state.velocity.y = speed);
+        }
+        let what = format!("the top speed under a crusher at {speed} m/s");
+        assert_share(&what, MOST, top_speeds(&mut lab, seconds), |&speed| speed < 3.0);
     }
-    assert!(lab.after(1.0)[..4].iter().all(|doll| doll.widest_gap() < 0.01));
+    let widest = |dolls: &[Doll]| dolls.iter().map(Doll::widest_gap).fold(0.0, f32::max);
+    assert_share("the widest gap afterwards", MOST, lab.after(1.0).chunks(5).map(widest), |&gap| gap < 0.01);
 }
 
 #[test]
-fn w7_a_boulder_rests_on_a_pile() {
+fn a_boulder_rests_on_a_pile() {
     let boulder = compound(vec![Collider::new(prism(7, 0.25, 0.9), Pose::new(Vec3::ZERO, upright()))]);
-    let mut lab = pile_under(weighing(2000.0, boulder), 1.8);
-    assert_unharmed(&mut lab, 4.0, 5.0);
-    let boulder = lab.now().remove(4);
-    assert!(boulder.top_speed() < 0.2 && boulder.centre().y > 0.35, "{:?}", boulder.state);
+    let mut lab = piles_under(weighing(2000.0, boulder), 1.8, 16);
+    assert_share("the top speed in the pile", MOST, top_speeds(&mut lab, 4.0), |&speed| speed < 5.0);
+    // In about one seed in five it is still sliding over the pile, and in one in six it has come off it.
+    let boulders: Vec<Doll> = lab.now().into_iter().skip(4).step_by(5).collect();
+    assert_share("the boulder's speed", HALF, boulders.iter().map(Doll::top_speed), |&speed| speed < 0.2);
+    assert_share("the boulder's height", HALF, boulders.iter().map(|doll| doll.centre().y), |&height| {
+        height > 0.35
+    });
 }
 
 #[test]

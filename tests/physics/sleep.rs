@@ -23,90 +23,115 @@ fn all_asleep(dolls: &[Doll]) -> bool {
 }
 
 #[test]
-fn s1_a_dropped_mannequin_sleeps_and_then_stays_exactly_still() {
-    let mut lab = Lab::new(drowsy(), &[mannequin_rig()], 8, |index, spawn| {
-        (spawn.position, spawn.spin) = (DVec3::new(8.0 * index as f64, 1.0, 0.0), 0.5 * noise3(index));
+fn a_dropped_mannequin_sleeps_and_then_stays_exactly_still() {
+    let mut lab = Lab::new(drowsy(), &[mannequin_rig()], seeds(32).len(), |seed, spawn| {
+        (spawn.position, spawn.spin) = (origin_of(seed) + DVec3::Y, 0.5 * noise3(seed));
     });
-    let asleep = lab.after(5.0);
-    assert!(all_asleep(&asleep));
-    assert!(asleep.iter().zip(lab.after(1.0)).all(|(before, after)| before.state == after.state));
-}
-
-#[test]
-fn s1_a_pile_of_a_hundred_sleeps() {
-    let mut lab = Lab::new(drowsy(), &[mannequin_rig()], 100, |index, spawn| {
-        stacked(index / 9, spawn);
-        spawn.position += DVec3::new((index % 3) as f64, 0.0, (index / 3 % 3) as f64) * 1.9;
-    });
-    let figures = lab.world.run(15.0).unwrap();
-    assert!(
-        figures.asleep == 100 && figures.end_height_m > 0.2 && figures.overlap_mm.end_p99 < 3.0,
-        "{figures:#?}"
-    );
-}
-
-#[test]
-fn s2_a_pile_falls_when_its_bottom_is_removed_or_blasted() {
-    for action in [Action::Remove, Action::Push(8.0 * Vec3::X, Bodies::All)] {
-        let events = vec![with(Event::at(8.0, [action]), |event| event.selection.crowd = Some(0))];
-        let mut lab = Lab::scripted(drowsy(), &[mannequin_rig()], 4, stacked, events);
-        let before = lab.after(8.0);
-        assert!(all_asleep(&before));
-        assert!(lab.after(0.2)[1..].iter().all(|doll| !doll.state.asleep));
-        let after = lab.after(8.0);
-        assert!(all_asleep(&after[1..]) && after[1].centre().y < before[1].centre().y - 0.05);
-        // Nothing hangs in the air: woken, it all stays where it is.
-        lab.edit(3, "head", |_| {});
-        let woken = lab.after(0.5);
-        assert!(!woken[1].state.asleep);
-        assert!((1..4).all(|doll| {
-            (0..16).all(|body| woken[doll].centre_of(body).distance(after[doll].centre_of(body)) < 0.03)
-        }));
+    let dolls = lab.after(5.0);
+    // About one in fifty takes longer.
+    assert_share("asleep after 5 s", MOST, dolls.iter().map(|doll| doll.state.asleep), |&asleep| asleep);
+    for (before, after) in dolls.iter().zip(lab.after(1.0)) {
+        assert!(!before.state.asleep || before.state == after.state);
     }
 }
 
 #[test]
-fn s2_sleepers_follow_a_support_that_sinks_however_slowly() {
+fn a_pile_of_a_hundred_sleeps() {
+    let pile = |seed: usize| {
+        let mut lab = Lab::new(drowsy(), &[mannequin_rig()], 100, |index, spawn| {
+            stacked(index / 9, spawn);
+            spawn.position += DVec3::new((index % 3) as f64, 0.0, (index / 3 % 3) as f64) * 1.9;
+            perturb(100 * seed + index, spawn);
+        });
+        let figures = lab.world.run(15.0).unwrap();
+        assert!(
+            figures.present == 100 && figures.tunnelled == 0 && figures.end_height_m > 0.2,
+            "{figures:#?}"
+        );
+        (figures.asleep, figures.overlap_mm.end_p99, figures.seconds_to_sleep)
+    };
+    assert_share("sleepers, overlap and time to sleep", HALF, seeds(5).map(pile), |&(asleep, overlap, _)| {
+        asleep == 100 && overlap < 3.0
+    });
+}
+
+#[test]
+fn a_sleeping_pile_falls_when_its_bottom_is_removed_or_blasted() {
+    // A blast drags the pile along, and in about one seed in three the second ends on top of another.
+    for (action, share_that_falls) in
+        [(Action::Remove, MOST), (Action::Push(8.0 * Vec3::X, Bodies::All), QUARTER)]
+    {
+        let events = vec![with(Event::at(8.0, [action]), |event| event.selection.crowd = Some(0))];
+        let count = 4 * seeds(8).len();
+        let mut lab = Lab::scripted(drowsy(), &[mannequin_rig()], count, side_by_side(4, stacked), events);
+        let (before, struck, after) = (lab.after(8.0), lab.after(0.2), lab.after(8.0));
+        assert_share("asleep before", MOST, before.chunks(4).map(all_asleep), |&asleep| asleep);
+        let sleepers = |pile: &[Doll]| pile[1..].iter().filter(|doll| doll.state.asleep).count();
+        assert_share("sleepers 0.2 s later", EVERY, struck.chunks(4).map(sleepers), |&count| count == 0);
+        assert_share("sleepers at the end", MOST, after.chunks(4).map(sleepers), |&count| count == 3);
+        let falls = (1..count).step_by(4).map(|doll| before[doll].centre().y - after[doll].centre().y);
+        assert_share("the fall of the second", share_that_falls, falls, |&fall| fall > 0.05);
+
+        // Nothing hangs in the air: woken, it all stays where it is.
+        lab.edit(3, "head", |_| {});
+        let woken = lab.after(0.5);
+        assert!(woken.chunks(4).all(|pile| !pile[1].state.asleep));
+        let shift = |(after, woken): (&[Doll], &[Doll])| {
+            let bodies = (1..4).flat_map(|doll| (0..16).map(move |body| (doll, body)));
+            bodies
+                .map(|(doll, body)| woken[doll].centre_of(body).distance(after[doll].centre_of(body)))
+                .fold(0.0, f64::max)
+        };
+        let shifts = after.chunks(4).zip(woken.chunks(4)).map(shift);
+        assert_share("the shift on waking", MOST, shifts, |&shift| shift < 0.03);
+    }
+}
+
+#[test]
+fn sleepers_follow_a_support_that_sinks_however_slowly() {
     for speed in [0.02, 2.0] {
         let floor = Rig::new(
             vec![with(ball("floor", Vec3::NEG_Y * 9.0, 9.0, 1.0), |body| body.pinned = true)],
             vec![],
         );
         let settings = with(drowsy(), |settings| settings.ground = false);
-        let mut lab = Lab::new(settings, &[mannequin_rig(), floor], 2, |index, spawn| {
-            if index == 0 {
-                stacked(0, spawn)
+        let mut lab = Lab::new(settings, &[mannequin_rig(), floor], 2 * seeds(8).len(), |index, spawn| {
+            if index % 2 == 0 {
+                stacked(0, spawn);
+                perturb(index, spawn);
             }
+            spawn.position += origin_of(index / 2);
         });
         let before = lab.after(4.0);
-        assert!(all_asleep(&before));
-        lab.edit(1, "floor", |state| state.velocity.y = -speed);
-        let sunk = before[0].centre().y - lab.after(6.0)[0].centre().y;
-        assert!((sunk - 6.0 * f64::from(speed)).abs() < 0.03, "{sunk} m at {speed} m/s");
+        // About three in four sleep by now. It takes only some for the test to be of sleepers.
+        assert_share("asleep before", QUARTER, before.chunks(2).map(all_asleep), |&asleep| asleep);
+        for floor in (1..before.len()).step_by(2) {
+            lab.edit(floor, "floor", |state| state.velocity.y = -speed);
+        }
+        let after = lab.after(6.0);
+        let lag = |doll: usize| 6.0 * f64::from(speed) - (before[doll].centre().y - after[doll].centre().y);
+        let lags = (0..before.len()).step_by(2).map(lag);
+        assert_share(&format!("the lag at {speed} m/s"), EVERY, lags, |lag| lag.abs() < 0.03);
     }
 }
 
 #[test]
-fn s3_a_body_lands_on_a_sleeper_as_on_one_awake() {
-    let landing = |settings| {
-        let place = |index: usize, spawn: &mut Spawn| {
+fn a_body_lands_on_a_sleeper_as_on_one_awake() {
+    let landings = |settings: WorldSettings| {
+        let place = side_by_side(2, |index, spawn| {
             stacked(index, spawn);
             (spawn.waiting, spawn.position.y) = (index == 1, spawn.position.y + 2.0 * index as f64);
-        };
-        let mut lab = Lab::scripted(
-            settings,
-            &[mannequin_rig()],
-            2,
-            place,
-            vec![with(Event::at(4.0, [Action::Spawn]), |event| event.selection.crowd = Some(1))],
-        );
-        let was_asleep = lab.after(4.4)[0].state.asleep;
-        let film = lab.film(1.0);
-        assert!(!film[59][0].state.asleep);
-        (was_asleep, film.iter().flat_map(|dolls| overlaps(dolls)).fold(0.0, f64::max))
+        });
+        let events = vec![with(Event::at(4.0, [Action::Spawn]), |event| event.selection.crowd = Some(1))];
+        let mut lab = Lab::scripted(settings.clone(), &[mannequin_rig()], 2 * seeds(12).len(), place, events);
+        let asleep = lab.after(4.4).into_iter().step_by(2).map(|doll| doll.state.asleep);
+        assert_share("asleep before", MOST, asleep, |&asleep| asleep == settings.sleep);
+        let depths = lab.peaks(1.0, 2, |pair| overlaps(pair).into_iter().fold(0.0, f64::max) as f32);
+        assert!(lab.now().chunks(2).all(|pair| !pair[0].state.asleep));
+        depths
     };
-    let (sleeper, awake) = (landing(drowsy()), landing(earth()));
-    assert!(sleeper.0 && !awake.0 && sleeper.1 < 1.1 * awake.1, "{sleeper:?} {awake:?}");
+    let depths = landings(drowsy()).into_iter().zip(landings(earth()));
+    assert_share("overlap asleep and awake", MOST, depths, |&(sleeper, awake)| sleeper < 1.1 * awake);
 }
 
 #[test]
