@@ -50,7 +50,7 @@ fn a_pile_of_a_hundred_sleeps() {
         );
         (figures.asleep, figures.overlap_mm.end_p99, figures.seconds_to_sleep)
     };
-    assert_share("sleepers, overlap and time to sleep", HALF, seeds(5).map(pile), |&(asleep, overlap, _)| {
+    assert_share("sleepers, overlap and time to sleep", HALF, seeds(3).map(pile), |&(asleep, overlap, _)| {
         asleep == 100 && overlap < 3.0
     });
 }

@@ -64,18 +64,17 @@ pub fn assert_share<T: Debug>(
     meets: impl Fn(&T) -> bool,
 ) {
     let values = values.into_iter();
-    let (count, mut met, mut lines) = (values.len(), 0, String::new());
+    let (count, mut met) = (values.len(), 0);
     let needed = (share * count as f64).ceil() as usize;
     assert!(needed > 0, "{what}: there are no seeds");
+    println!("{what}, where {needed} of {count} seeds must meet the bound:");
     for (seed, value) in values.enumerate() {
         let is_met = meets(&value);
         met += usize::from(is_met);
-        lines += &format!("\n  {seed}: {value:?}{}", if is_met { "" } else { " misses" });
+        println!("  {seed}: {value:?}{}", if is_met { "" } else { " misses" });
         if met >= needed && multiplier().is_none() {
             break;
         }
     }
-    let report = format!("{what}: {needed} of {count} seeds must meet the bound, and {met} did:{lines}");
-    assert!(met >= needed, "{report}");
-    println!("{report}");
+    assert!(met >= needed, "{what}: only {met} of {count} seeds meet the bound, and {needed} must");
 }
