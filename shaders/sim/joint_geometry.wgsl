@@ -71,8 +71,9 @@ fn swing_coordinates(swing: Swing, range: vec2f, is_cone: bool) -> array<Coordin
     return array(first, coordinate(swing_axis(swing, vec2f(0.0, 1.0)), second_range, swing.angle * swing.about.y));
 }
 
+// SwiftShader's atan2 of minus zero is pi.
 fn twist_of(relative: vec4f) -> f32 {
-    return 2.0 * atan2(relative.x, max(relative.w, 1e-9));
+    return 2.0 * sign(relative.x) * atan2(abs(relative.x), max(relative.w, 1e-9));
 }
 
 fn joint_geometry(joint: JointTemplate, parent: Body, child: Body) -> JointGeometry {

@@ -23,7 +23,7 @@ fn stacks_stand_for_ten_seconds() {
         (prop(Shape::Cylinder { half_length: 0.25, radius: 0.2 }), prop(prism(7, 0.25, 0.2)));
     rigs.extend([cylinder.clone(), hull.clone(), hull, cylinder]);
     let places = [(0, 0), (0, 1), (0, 2), (0, 3), (0, 4), (1, 0), (1, 1), (2, 0), (2, 1)];
-    let mut lab = Lab::new(earth(), &rigs, 9 * seeds(12).len(), |index, spawn| {
+    let mut lab = Lab::new(earth(), &rigs, 9 * seeds(24).len(), |index, spawn| {
         let (stack, storey) = places[index % 9];
         spawn.position = origin_of(index / 9)
             + dvec3(2.0 * f64::from(stack), 0.25 + 0.5 * f64::from(storey), 0.02 * f64::from(noise(index)));
@@ -43,6 +43,7 @@ fn stacks_stand_for_ten_seconds() {
     // The solver falls short here. Five boxes sway at over 2 mm/s in most seeds, and in about one in six they rock
     // at up to 0.25 m/s and drift by up to 6 cm. The cylinder on the hull creeps in about one in six too.
     assert_share("the drift of five boxes", HALF, worst(&drifts, 0..5), |&drift| drift < 0.005);
+    assert_share("the speed of five boxes", 0.08, worst(&speeds, 0..5), |&speed| speed < 0.002);
     for (what, stack, share) in [("a hull on a cylinder", 5..7, MOST), ("a cylinder on a hull", 7..9, HALF)] {
         let motions = worst(&drifts, stack.clone()).into_iter().zip(worst(&speeds, stack));
         assert_share(what, share, motions, |&(drift, speed)| drift < 0.005 && speed < 0.002);
