@@ -8,8 +8,8 @@ use crate::run::judge;
 
 const EXAMPLES: &str = "Examples:
   throng bench crowd --count 256 --export crowd.json   what another engine is to simulate
-  throng judge theirs.npy                              how well it did
-  throng judge theirs.npy --interval 0.05 --json";
+  throng judge theirs.npy --interval 0.0166667         how well it did, from a frame for every step
+  throng judge ours.npy --json";
 
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
@@ -17,14 +17,15 @@ pub(super) struct Arguments {
     /// Floats [frames, ragdolls, 16, 7]: the world position and rotation (xyzw) of each bone
     #[arg(value_name = "POSES.npy")]
     poses: PathBuf,
-    /// Seconds between its frames
-    #[arg(long, value_name = "S", default_value_t = 0.1)]
-    interval: f64,
+    /// Seconds between its frames [default: as in the POSES.json that throng wrote, or else 0.1]
+    #[arg(long, value_name = "S")]
+    interval: Option<f64>,
 }
 
 pub(super) fn execute(arguments: &Arguments, console: Console) -> Result<Status> {
     let judgement = judge(&arguments.poses, arguments.interval)?;
     console.warn(&judgement.warnings);
-    console.result(&judgement, || summary::of_judgement(&judgement, arguments.interval));
+    console
+        .result(&judgement, || summary::of_judgement(&judgement, (1e6 * judgement.interval_s).round() / 1e6));
     Ok(Status::Done)
 }

@@ -47,7 +47,6 @@ impl PoseNames {
         if other.exists() || is_taken { other } else { usual }
     }
 
-    #[cfg(any(feature = "window", fuzzing))]
     pub(crate) fn read(poses: &Path) -> Result<Self> {
         let path = Self::path_beside(poses);
         let fail = |cause: String| Error::input(cause).in_file(&path);
@@ -66,7 +65,6 @@ impl PoseNames {
         Ok(names)
     }
 
-    #[cfg(any(feature = "window", fuzzing))]
     pub(crate) fn seconds_per_frame(&self) -> f32 {
         self.pose_every as f32 / self.step_hz.abs()
     }

@@ -117,7 +117,7 @@ fn overlap_is_with_the_ground_and_with_others_wherever_they_stand() {
 }
 
 #[test]
-fn the_end_speed_is_between_the_last_two_frames() {
+fn frames_that_are_a_tenth_of_a_second_apart_or_more_give_the_end_speed_by_the_last_two() {
     let folder = Folder::new();
     let frames = [1.0, 0.0, 0.25].map(|x| standing(&[[x, 0.0, 0.0], [0.0, 0.0, 4.0], [0.0, 0.0, 8.0]]));
     folder.write("run.npy", pose_file(&frames));
@@ -134,9 +134,51 @@ fn the_end_speed_is_between_the_last_two_frames() {
 }
 
 #[test]
+fn at_every_step_the_end_speed_is_over_a_tenth_of_a_second_and_no_peak_is_missed() {
+    // It moves 1 mm a step, and shakes by 5 mm to and fro. Its head comes off for one step.
+    let place = |step: u32| 1e-3 * f64::from(step + 5 * (step % 2));
+    let mut frames: Vec<Frame> = (0..20).map(|step| standing(&[[place(step), 0.0, 0.0]])).collect();
+    frames[8][HEAD][1] += 0.042;
+    let judged = |frames: &[Frame], batch: usize| {
+        let mut judge = Judge::new(1.0 / 60.0).unwrap();
+        frames.chunks(batch).for_each(|some| judge.add_frames(some).unwrap());
+        judge.finish().unwrap()
+    };
+    let whole = judged(&frames, 1);
+    assert!(whole.every_step && whole.warnings.is_empty());
+    assert_near(whole.scores.unwrap().end_speed_mm_s.median, 60.0);
+    assert_near(whole.scores.unwrap().gap_mm.worst, 42.0);
+    assert_eq!(judged(&frames, 7), whole);
+    assert_near(judged(&frames[..3], 3).scores.unwrap().end_speed_mm_s.median, 60.0);
+}
+
+#[test]
+fn the_interval_is_that_of_the_names_file_and_missing_steps_are_reported() {
+    let folder = Folder::new();
+    let judged = |flags: &str| {
+        let found = folder.json(&format!("judge run.npy {flags}"));
+        let warnings = found["warnings"].to_string();
+        assert_eq!(found["every_step"] == false, warnings.contains("not of every step"));
+        (found["interval_s"].as_f64().unwrap(), found["every_step"] == true, warnings)
+    };
+    for (every, step_hz) in [(1, 30), (2, 120)] {
+        let flags = format!("--pose-every {every} --set world.step_hz={step_hz}");
+        folder.json(&format!("{SHORT_RUN} --poses run.npy {flags}"));
+        let (interval, is_every_step, _) = judged("");
+        assert_eq!((interval, is_every_step), (f64::from(every) / f64::from(step_hz), every == 1));
+    }
+    assert_eq!(judged("--interval 0.017"), (0.017, true, "[]".into()));
+
+    folder.write("run.npy", pose_file(&vec![standing(&[[0.0; 3]]); 2]));
+    let (interval, _, warnings) = judged("");
+    assert_eq!(interval, 0.1);
+    assert_has(&warnings, "run.json: is of a run with another number of ragdolls");
+}
+
+#[test]
 fn the_judge_agrees_with_the_figures_that_the_gpu_measures() {
     let folder = Folder::new();
-    let measured = folder.json("bench heap --count 20 --steps 90 --poses heap.npy");
+    let measured = folder.json("bench heap --count 20 --steps 90 --poses heap.npy --pose-every 1");
     let judged = folder.json("judge heap.npy");
     let errors = ["gap_mm", "limit_deg", "overlap_mm"]
         .into_iter()
@@ -177,7 +219,7 @@ fn a_run_that_blew_up_has_no_scores() {
         let warning = "frame 1: ragdoll 1, bone head: its pose is not finite";
         assert_eq!(
             folder.json("judge run.npy"),
-            json!({"finite": false, "frames": 3, "ragdolls": 2, "warnings": [warning]})
+            json!({"finite": false, "frames": 3, "ragdolls": 2, "interval_s": 0.1, "every_step": false, "warnings": [warning]})
         );
     }
 }

@@ -1,23 +1,31 @@
 //! Scores any engine's poses of the reference humanoid, on the CPU. `docs/benchmarking.md` defines the figures.
 
+mod file;
 mod overlap;
 
-use std::path::Path;
+use std::collections::VecDeque;
+use std::thread;
 
 use glam::{DQuat, DVec3, Quat, Vec3};
 use serde::Serialize;
 
+pub use self::file::judge;
 use self::overlap::Capsule;
-use crate::export::PoseReader;
 use crate::geometry::{Pose, Shape};
 use crate::io::{Error, Result, check_range};
 use crate::rig::{Joint, Rig};
-use crate::sim::{ErrorFigures, SpeedFigures};
+use crate::sim::{ErrorFigures, SpeedFigures, WorldSettings};
 
 /// An engine's rotations may drift from unit length by this much. More means that the numbers are something else.
 const UNIT_TOLERANCE: f64 = 0.01;
 /// Metres from the origin. Beyond it a run has blown up, and squares of distances would overflow.
 const FARTHEST: f64 = 1e15;
+/// The seconds that the end speed is measured over, as in a run.
+const SPEED_WINDOW: f64 = 0.1;
+/// In a workload's steps, with room for an interval that was typed as 0.017.
+const ONE_STEP: f64 = 1.05;
+const NOT_EVERY_STEP: &str = "the poses are not of every step, so `worst` and `worst_p99` miss the peaks between \
+    frames and cannot be compared with those of `run` or `bench`; record every step, as `--pose-every 1` does";
 
 /// How good the physics of a run was. Percentiles are exact.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
@@ -29,7 +37,7 @@ pub struct Scores {
     pub limit_deg: ErrorFigures,
     /// A body's deepest overlap with the ground, or with a body that it has no joint with.
     pub overlap_mm: ErrorFigures,
-    /// The speeds of the bodies' centres between the last two frames.
+    /// The speeds of the bodies' centres over the last 0.1 s, to the nearest whole frame.
     pub end_speed_mm_s: SpeedFigures,
     /// The mean height of the ragdolls' centres of mass in the last frame.
     pub end_height_m: f64,
@@ -45,10 +53,14 @@ pub struct Judgement {
     pub frames: usize,
     /// Ragdolls in each.
     pub ragdolls: usize,
+    /// Seconds between the frames.
+    pub interval_s: f64,
+    /// Whether there is a frame for every step. If not, the worst figures may be too low.
+    pub every_step: bool,
     /// None unless the run is finite.
     #[serde(flatten)]
     pub scores: Option<Scores>,
-    /// Names the first pose that is not finite.
+    /// Names the first pose that is not finite, or says that steps are missing.
     pub warnings: Vec<String>,
 }
 
@@ -56,10 +68,9 @@ pub struct Judgement {
 #[derive(Debug)]
 pub struct Judge {
     rig: Rig,
-    interval: f64,
     so_far: Judgement,
-    /// Of the bodies, in the last frame but one and the last.
-    centres: [Vec<DVec3>; 2],
+    /// Of the bodies, in the frames that the end speed spans.
+    centres: VecDeque<Vec<DVec3>>,
 }
 
 #[derive(Clone, Copy)]
@@ -68,51 +79,45 @@ struct Bone {
     rotation: Quat,
 }
 
-/// Scores a NumPy file of floats `[frames, ragdolls, 16, 7]` whose frames are `interval` seconds apart.
-pub fn judge(poses: &Path, interval: f64) -> Result<Judgement> {
-    let (mut judge, mut reader) = (Judge::new(interval)?, PoseReader::open(poses)?);
-    let ([frames, ragdolls, bodies], wanted) = (reader.shape(), judge.rig.bodies.len());
-    if bodies != wanted {
-        let cause = format!("its ragdolls have {bodies} bodies, and the reference humanoid has {wanted}");
-        return Err(Error::input(cause).in_file(poses));
-    }
-    for _ in 0..frames {
-        let mut frame: Vec<[f64; 7]> = Vec::new();
-        (0..ragdolls).try_for_each(|_| reader.next_row().map(|row| frame.extend(row)))?;
-        judge.add_frame(&frame).map_err(|error| error.in_file(poses))?;
-    }
-    judge.finish().map_err(|error| error.in_file(poses))
+/// What one frame adds to the scores.
+struct Frame {
+    /// Gap, limit and overlap.
+    errors: [ErrorFigures; 3],
+    centres: Vec<DVec3>,
 }
 
 impl Judge {
     /// For frames that are `interval` seconds apart.
     pub fn new(interval: f64) -> Result<Self> {
         check_range("the interval between frames", interval, 1e-6..=1e6)?;
-        let scores = Some(Scores::default());
-        let so_far = Judgement { finite: true, frames: 0, ragdolls: 0, scores, warnings: Vec::new() };
-        Ok(Self { rig: Rig::reference(), interval, so_far, centres: Default::default() })
+        let so_far = Judgement {
+            finite: true,
+            frames: 0,
+            ragdolls: 0,
+            interval_s: interval,
+            every_step: (interval * f64::from(WorldSettings::default().step_hz)) < ONE_STEP,
+            scores: Some(Scores::default()),
+            warnings: Vec::new(),
+        };
+        Ok(Self { rig: Rig::reference(), so_far, centres: VecDeque::new() })
     }
 
     /// Takes the world position and rotation (xyzw) of every bone, one ragdoll after another.
     pub fn add_frame(&mut self, poses: &[[f64; 7]]) -> Result<()> {
-        let (frame, each) = (self.so_far.frames, self.rig.bodies.len());
-        let in_frame = |error: Error| error.at(format!("frame {frame}"));
-        let ragdolls = if frame == 0 { poses.len().div_ceil(each).max(1) } else { self.so_far.ragdolls };
-        if poses.len() != ragdolls * each {
-            let cause =
-                format!("it has {} poses, and needs {}: {each} a ragdoll", poses.len(), ragdolls * each);
-            return Err(in_frame(Error::input(cause)));
-        }
-        let has_blown_up = |pose: &[f64; 7]| !pose.iter().all(|number| number.abs() < FARTHEST);
-        if let Some(index) = poses.iter().position(has_blown_up).filter(|_| self.so_far.finite) {
-            let warning = format!("frame {frame}: {}: its pose is not finite", self.name_of(index));
-            (self.so_far.finite, self.so_far.scores, self.so_far.warnings) = (false, None, vec![warning]);
-        }
-        if let Some(before) = self.so_far.scores {
-            self.so_far.scores = Some(self.score_frame(poses, before).map_err(in_frame)?);
-        }
-        (self.so_far.frames, self.so_far.ragdolls) = (frame + 1, ragdolls);
-        Ok(())
+        self.add(poses, self.measure(poses))
+    }
+
+    /// The same for several frames in order, which are measured on all cores.
+    pub fn add_frames(&mut self, frames: &[Vec<[f64; 7]>]) -> Result<()> {
+        let cores = thread::available_parallelism().map_or(1, usize::from);
+        let measure =
+            |some: &[Vec<[f64; 7]>]| some.iter().map(|poses| self.measure(poses)).collect::<Vec<_>>();
+        let measured: Vec<_> = thread::scope(|scope| {
+            let shares = frames.chunks(frames.len().div_ceil(cores).max(1));
+            let threads: Vec<_> = shares.map(|some| scope.spawn(move || measure(some))).collect();
+            threads.into_iter().flat_map(|thread| thread.join().expect("measuring does not panic")).collect()
+        });
+        frames.iter().zip(measured).try_for_each(|(poses, frame)| self.add(poses, frame))
     }
 
     /// Fails if there were under two frames.
@@ -121,36 +126,71 @@ impl Judge {
             let cause = format!("the end speed needs 2 frames, and the run has {}", self.so_far.frames);
             return Err(Error::input(cause));
         }
-        if let Some(scores) = &mut self.so_far.scores {
-            let [before, last] = &self.centres;
-            let speed = |(from, &to): (&DVec3, &DVec3)| 1e3 * from.distance(to) / self.interval;
-            let mut speeds: Vec<f64> = before.iter().zip(last).map(speed).collect();
-            scores.end_speed_mm_s =
-                SpeedFigures { median: percentile(&mut speeds, 0.5), p99: percentile(&mut speeds, 0.99) };
-            let masses = self.rig.bodies.iter().map(|body| f64::from(body.mass)).cycle();
-            let moment: f64 = last.iter().zip(masses).map(|(centre, mass)| centre.y * mass).sum();
-            scores.end_height_m = moment / (f64::from(self.rig.mass()) * self.so_far.ragdolls as f64);
+        let Some(scores) = &mut self.so_far.scores else { return Ok(self.so_far) };
+        let intervals = self.centres.len() - 1;
+        let (before, last) = (&self.centres[0], &self.centres[intervals]);
+        let seconds = intervals as f64 * self.so_far.interval_s;
+        let speed = |(from, &to): (&DVec3, &DVec3)| 1e3 * from.distance(to) / seconds;
+        let mut speeds: Vec<f64> = before.iter().zip(last).map(speed).collect();
+        scores.end_speed_mm_s =
+            SpeedFigures { median: percentile(&mut speeds, 0.5), p99: percentile(&mut speeds, 0.99) };
+        let masses = self.rig.bodies.iter().map(|body| f64::from(body.mass)).cycle();
+        let moment: f64 = last.iter().zip(masses).map(|(centre, mass)| centre.y * mass).sum();
+        scores.end_height_m = moment / (f64::from(self.rig.mass()) * self.so_far.ragdolls as f64);
+        if !self.so_far.every_step {
+            self.so_far.warnings.push(NOT_EVERY_STEP.into());
         }
         Ok(self.so_far)
     }
 
-    fn score_frame(&mut self, poses: &[[f64; 7]], before: Scores) -> Result<Scores> {
-        let bones = poses.iter().enumerate().map(|(index, pose)| self.bone(index, pose));
-        let bones: Vec<Bone> = bones.collect::<Result<_>>()?;
-        let joints = bones
-            .chunks_exact(self.rig.bodies.len())
-            .flat_map(|ragdoll| self.rig.joints.iter().map(|joint| joint_errors(joint, ragdoll)));
-        let (gaps, excesses) = joints.unzip();
-        let capsules = self.capsules(&bones);
-        let scores = Scores {
-            gap_mm: extended(before.gap_mm, gaps, 1e3),
-            limit_deg: extended(before.limit_deg, excesses, 1f64.to_degrees()),
-            overlap_mm: extended(before.overlap_mm, overlap::depths(&capsules)?, 1e3),
-            ..before
-        };
-        self.centres.swap(0, 1);
-        self.centres[1] = capsules.iter().map(|capsule| capsule.centre).collect();
-        Ok(scores)
+    fn add(&mut self, poses: &[[f64; 7]], measured: Option<Result<Frame>>) -> Result<()> {
+        let (frame, each) = (self.so_far.frames, self.rig.bodies.len());
+        let in_frame = |error: Error| error.at(format!("frame {frame}"));
+        let ragdolls = if frame == 0 { poses.len().div_ceil(each).max(1) } else { self.so_far.ragdolls };
+        if poses.len() != ragdolls * each {
+            let cause =
+                format!("it has {} poses, and needs {}: {each} a ragdoll", poses.len(), ragdolls * each);
+            return Err(in_frame(Error::input(cause)));
+        }
+        if let Some(index) = poses.iter().position(has_blown_up).filter(|_| self.so_far.finite) {
+            let warning = format!("frame {frame}: {}: its pose is not finite", self.name_of(index));
+            (self.so_far.finite, self.so_far.scores) = (false, None);
+            self.so_far.warnings.push(warning);
+        }
+        if let Some((scores, measured)) = self.so_far.scores.as_mut().zip(measured) {
+            let Frame { errors, centres } = measured.map_err(in_frame)?;
+            let kinds = [&mut scores.gap_mm, &mut scores.limit_deg, &mut scores.overlap_mm];
+            for (all, now) in kinds.into_iter().zip(errors) {
+                (all.worst_p99, all.worst) = (all.worst_p99.max(now.worst_p99), all.worst.max(now.worst));
+                all.end_p99 = now.end_p99;
+            }
+            let intervals = (SPEED_WINDOW / self.so_far.interval_s).round().max(1.0) as usize;
+            if self.centres.len() > intervals {
+                self.centres.pop_front();
+            }
+            self.centres.push_back(centres);
+        }
+        (self.so_far.frames, self.so_far.ragdolls) = (frame + 1, ragdolls);
+        Ok(())
+    }
+
+    /// None if the frame is not whole ragdolls, or if the run has blown up.
+    fn measure(&self, poses: &[[f64; 7]]) -> Option<Result<Frame>> {
+        let is_whole = !poses.is_empty() && poses.len().is_multiple_of(self.rig.bodies.len());
+        (is_whole && self.so_far.finite && !poses.iter().any(has_blown_up)).then(|| {
+            let bones = poses.iter().enumerate().map(|(index, pose)| self.bone(index, pose));
+            let bones: Vec<Bone> = bones.collect::<Result<_>>()?;
+            let joints = bones
+                .chunks_exact(self.rig.bodies.len())
+                .flat_map(|ragdoll| self.rig.joints.iter().map(|joint| joint_errors(joint, ragdoll)));
+            let (gaps, excesses) = joints.unzip();
+            let capsules = self.capsules(&bones);
+            let depths = overlap::depths(&capsules)?;
+            Ok(Frame {
+                errors: [figures(gaps, 1e3), figures(excesses, 1f64.to_degrees()), figures(depths, 1e3)],
+                centres: capsules.iter().map(|capsule| capsule.centre).collect(),
+            })
+        })
     }
 
     fn bone(&self, index: usize, pose: &[f64; 7]) -> Result<Bone> {
@@ -201,10 +241,14 @@ fn joint_errors(joint: &Joint, ragdoll: &[Bone]) -> (f64, f64) {
     (joint.stretch(parent, child).into(), joint.excess(parent, child).into())
 }
 
-/// The figures of a run that goes on for one more frame, which has these errors.
-fn extended(before: ErrorFigures, mut errors: Vec<f64>, unit: f64) -> ErrorFigures {
+fn has_blown_up(pose: &[f64; 7]) -> bool {
+    !pose.iter().all(|number| number.abs() < FARTHEST)
+}
+
+/// Of a run of one frame.
+fn figures(mut errors: Vec<f64>, unit: f64) -> ErrorFigures {
     let [end_p99, worst] = [0.99, 1.0].map(|share| unit * percentile(&mut errors, share));
-    ErrorFigures { worst_p99: before.worst_p99.max(end_p99), worst: before.worst.max(worst), end_p99 }
+    ErrorFigures { worst_p99: end_p99, worst, end_p99 }
 }
 
 /// Interpolates between the two nearest values, as NumPy does.
