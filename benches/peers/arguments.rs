@@ -6,9 +6,7 @@ use throng::run::BenchOptions;
 use throng::scene::Workload;
 use throng::{Error, Result};
 
-use crate::engine::STEPS_PER_FRAME;
-
-const USAGE: &str = "[field|crowd|heap] [--count N,N,...] [--steps N] [--plot OUT.svg]";
+const USAGE: &str = "[field|crowd|heap] [--count N,N,...] [--steps N] [--plot OUT.svg] [--json]";
 
 pub struct Arguments {
     pub workloads: Vec<Workload>,
@@ -16,13 +14,14 @@ pub struct Arguments {
     pub counts: Option<Vec<usize>>,
     pub steps: u32,
     pub plot: Option<PathBuf>,
+    pub json: bool,
 }
 
 impl Arguments {
-    pub fn parse() -> Result<Self> {
+    pub fn parse(mut words: impl Iterator<Item = String>) -> Result<Self> {
         let steps = BenchOptions::default().steps;
-        let mut arguments = Self { workloads: Workload::ALL.to_vec(), counts: None, steps, plot: None };
-        let mut words = std::env::args().skip(1);
+        let mut arguments =
+            Self { workloads: Workload::ALL.to_vec(), counts: None, steps, plot: None, json: false };
         while let Some(word) = words.next() {
             let needs = |what: &str| Error::input(format!("{word} needs {what}"));
             match word.as_str() {
@@ -31,15 +30,14 @@ impl Arguments {
                     arguments.counts = Some(counts.ok_or_else(|| needs("whole numbers, as in 64,256"))?);
                 }
                 "--steps" => {
-                    let is_whole_frames =
-                        |steps: &u32| *steps > STEPS_PER_FRAME && steps.is_multiple_of(STEPS_PER_FRAME);
-                    let steps = words.next().and_then(|steps| steps.parse().ok()).filter(is_whole_frames);
-                    arguments.steps = steps.ok_or_else(|| needs("a multiple of 6, from 12 on"))?;
+                    let steps = words.next().and_then(|steps| steps.parse().ok()).filter(|&steps| steps >= 2);
+                    arguments.steps = steps.ok_or_else(|| needs("a whole number, 2 or more"))?;
                 }
                 "--plot" => {
                     let path = words.next().filter(|path| path.ends_with(".svg"));
                     arguments.plot = Some(path.ok_or_else(|| needs("the name of a .svg file"))?.into());
                 }
+                "--json" => arguments.json = true,
                 // Cargo adds it.
                 "--bench" => {}
                 name => match Workload::ALL.iter().find(|workload| workload.name() == name) {

@@ -6,7 +6,7 @@ use serde::Deserialize;
 use throng::scene::Workload;
 use throng::{Error, Result};
 
-use crate::engine::{Engine, pose};
+use super::engine::{Engine, pose};
 
 /// In m/s. At the stock 3, limbs in a pile stay far past their limits.
 const MOST_CORRECTIVE_VELOCITY: f32 = 30.0;
@@ -156,8 +156,8 @@ fn joint(limits: &Limits, anchor: Vector) -> GenericJointBuilder {
 }
 
 impl Engine for Rapier {
-    fn advance(&mut self, steps: u32) -> Result<()> {
-        (0..steps * self.steps).for_each(|_| self.world.step());
+    fn advance(&mut self) -> Result<()> {
+        (0..self.steps).for_each(|_| self.world.step());
         Ok(())
     }
 

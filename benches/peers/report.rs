@@ -3,7 +3,7 @@
 use throng::run::Scores;
 use throng::scene::Workload;
 
-use crate::engine::Run;
+use super::engine::Run;
 
 type Figure = (&'static str, fn(&Scores) -> f64);
 
@@ -20,7 +20,7 @@ const QUALITY: [Figure; 7] = [
 
 pub fn print_heading(workload: Workload, count: usize, steps: u32) {
     println!(
-        "\n{}: {count} ragdolls, {steps} steps; worst p99 / end p99, and the median speed",
+        "\n{}: {count} ragdolls, {steps} steps; worst p99 of any step / end p99, and the median speed",
         workload.name()
     );
     print_row(

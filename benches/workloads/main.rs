@@ -160,6 +160,7 @@ fn print_ratio(gpu: &Gpu, ratio: &Ratio, count: u32, steps: u32) -> Result<()> {
         }
         let mut world = scene.build(gpu)?;
         let asleep = world.run(ratio.lead_in)?.asleep;
+        world.set_measuring(false);
         let started = Instant::now();
         (0..steps).try_for_each(|_| world.step())?;
         world.finish()?;
