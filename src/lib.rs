@@ -22,9 +22,8 @@ pub mod run;
 pub mod scene;
 mod sim;
 
-#[cfg(feature = "rapier")]
 #[doc(hidden)]
-pub use export::plot_against_count;
+pub use export::{escaped, plot_against_count, short};
 pub use glam;
 pub use gpu::{AdapterInfo, Gpu, GpuOptions, adapters};
 pub use io::{Error, ErrorKind, Result};

@@ -9,7 +9,7 @@ const STYLE: &str = include_str!("page.css");
 const JPEG_QUALITY: u8 = 85;
 
 /// Text as it must be written in HTML or XML, in an attribute too. What XML cannot hold is spelt out.
-pub(crate) fn escaped(text: &str) -> String {
+pub fn escaped(text: &str) -> String {
     let mut written = String::with_capacity(text.len());
     for letter in text.chars() {
         match letter {
@@ -25,7 +25,7 @@ pub(crate) fn escaped(text: &str) -> String {
 }
 
 /// A number to about four digits, or whole.
-pub(crate) fn short(number: f64) -> String {
+pub fn short(number: f64) -> String {
     if number == 0.0 || !number.is_finite() {
         return number.abs().to_string();
     }

@@ -13,14 +13,14 @@ mod poses;
 
 pub(crate) use bake::Baker;
 pub use bake::{Bake, BakeLayout};
+#[cfg(feature = "cli")]
+pub(crate) use film::numbered;
 pub(crate) use film::{FilmFile, FilmFormat, files_of_film};
-pub(crate) use html::{Page, Photo, short};
+pub(crate) use html::{Page, Photo};
+pub use html::{escaped, short};
 pub(crate) use outcomes::write_outcomes;
-#[cfg(feature = "rapier")]
 pub use plot::plot_against_count;
 pub(crate) use plot::{Plot, Series};
 pub(crate) use pose_names::PoseNames;
 pub(crate) use pose_reader::PoseReader;
 pub(crate) use poses::PoseFile;
-#[cfg(feature = "cli")]
-pub(crate) use {film::numbered, html::escaped};

@@ -120,8 +120,7 @@ impl Plot {
     }
 }
 
-/// A whole SVG file, with the legend at its side, for the `peers` benchmark.
-#[cfg(feature = "rapier")]
+/// A whole SVG file, with the legend at its side, for the benchmarks.
 #[doc(hidden)]
 pub fn plot_against_count(title: String, lines: Vec<(&str, Vec<[f64; 2]>)>) -> String {
     const LEGEND_WIDTH: f64 = 100.0;
