@@ -130,8 +130,13 @@ fn quality(report: &Report) -> Vec<String> {
 fn outcome(report: &Report) -> Vec<String> {
     let (figures, log) = (&report.figures, &report.log);
     let state = format!(
-        "at the end: present {}, asleep {}, controlled {}, broken joints {}",
-        figures.present, figures.asleep, figures.controlled, figures.broken_joints
+        "at the end: present {}, asleep {}, controlled {}, dead {}, knocked down {}, broken joints {}",
+        figures.present,
+        figures.asleep,
+        figures.controlled,
+        figures.dead,
+        figures.knocked_down,
+        figures.broken_joints
     );
     let counts = [
         ("events triggered", log.triggered),

@@ -221,8 +221,8 @@ impl Arguments {
         mut names: impl Iterator<Item = &'a String>,
     ) -> Result<()> {
         match baseline.zip(self.reporting.baseline.as_ref()) {
-            Some((baseline, path)) if !names.any(|name| baseline.has(name)) => {
-                Err(Error::input("has none of these cases; their names are paths from the current folder")
+            Some((baseline, path)) if names.all(|name| baseline.result_of(name).is_none()) => {
+                Err(Error::input("has none of these cases, or no figures for any; their names are paths from the current folder")
                     .in_file(path))
             }
             _ => Ok(()),

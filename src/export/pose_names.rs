@@ -5,7 +5,9 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
+use crate::geometry::Pose;
 use crate::io::{AtomicFile, Error, Result};
+use crate::rig::Rig;
 use crate::scene::Recipe;
 use crate::sim::World;
 
@@ -33,6 +35,8 @@ pub(crate) struct RigNames {
     pub(crate) bones: Vec<String>,
     /// The rig whose bodies a ragdoll has once it is dead, if that is another.
     pub(crate) dead_rig: Option<usize>,
+    /// Whether it has the reference humanoid's shape, which is what the judge measures against. Older files do not say.
+    pub(crate) reference: Option<bool>,
 }
 
 impl PoseNames {
@@ -76,9 +80,12 @@ impl PoseNames {
         every: u32,
         scene: Option<Recipe>,
     ) -> Result<AtomicFile> {
+        let rest_of = |rig: &Rig| -> Vec<Pose> { rig.bodies.iter().map(|body| body.rest).collect() };
+        let reference = rest_of(&Rig::reference());
         let names = |rig| RigNames {
             bones: world.rig(rig).bodies.iter().map(|body| body.bone.clone()).collect(),
             dead_rig: None,
+            reference: Some(rest_of(world.rig(rig)) == reference),
         };
         let mut rigs: Vec<RigNames> = world.rig_ids().map(names).collect();
         let rig_of = |(living, dead): (crate::RigId, Option<crate::RigId>)| {

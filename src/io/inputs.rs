@@ -2,11 +2,13 @@
 
 use std::cell::RefCell;
 use std::collections::{BTreeSet, HashMap, HashSet};
+use std::fs::File;
+use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use file_id::{FileId, get_file_id};
 
-use super::{Error, Result};
+use super::{Error, Result, extension_of};
 
 thread_local! {
     /// What this thread has read since the innermost [`Inputs::record`] began.
@@ -95,18 +97,29 @@ impl Targets {
         }
     }
 
-    /// Fails if a target is one of the inputs, by any name or link.
+    /// Fails if a target is one of the inputs, by any name or link; or is somebody's model, which is what
+    /// `--bake knight.glb` would replace when it was meant to be the input too.
     pub(crate) fn spare(&self, inputs: &Inputs) -> Result<()> {
         let target_of = |input: &PathBuf| self.existing.get(&get_file_id(input).ok()?);
-        inputs.0.iter().find_map(|input| Some((input, target_of(input)?))).map_or(
-            Ok(()),
-            |(input, target)| {
-                let cause =
-                    format!("is the input {}, which would be lost; give another name", input.display());
-                Err(Error::input(cause).in_file(target))
-            },
-        )
+        if let Some((input, target)) = inputs.0.iter().find_map(|input| Some((input, target_of(input)?))) {
+            let cause = format!("is the input {}, which would be lost; give another name", input.display());
+            return Err(Error::input(cause).in_file(target));
+        }
+        let cause =
+            "is a model that throng did not write, which would be lost; give another name, or remove it";
+        let model = self.existing.values().find(|path| is_foreign_model(path));
+        model.map_or(Ok(()), |path| Err(Error::input(cause).in_file(path)))
     }
+}
+
+/// Whether it is glTF from another program. Ours name their generator first.
+fn is_foreign_model(path: &Path) -> bool {
+    let mut start = Vec::new();
+    if matches!(extension_of(path).as_str(), "glb" | "gltf") && path.is_file() {
+        _ = File::open(path).and_then(|file| file.take(128).read_to_end(&mut start));
+    }
+    let start = String::from_utf8_lossy(&start);
+    start.contains('{') && !start.contains("\"generator\":\"throng ")
 }
 
 /// Where a file that does not exist yet would be made.

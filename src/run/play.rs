@@ -99,6 +99,7 @@ pub(super) fn play(
     let ms_per_step = 1e3 * stepping.as_secs_f64() / f64::from(world.steps().saturating_sub(first).max(1));
     let figures = world.figures()?;
     let mut report = Report::new(world.gpu(), world.settings(), figures, ms_per_step);
+    report.sampled_every = world.sampled_every();
     report.log = Log::new(world, cast)?;
     report.warnings.append(&mut world.resume_warnings);
     report.warn_of_losses(world)?;

@@ -41,7 +41,7 @@ pub struct Report {
     pub interrupted: bool,
     /// The mean wall time of a step.
     pub ms_per_step: f64,
-    /// The steps between the states that the worst errors are of: 1. Results that lack it sampled every 6th.
+    /// The steps between the states that the worst errors are of: 1, or 6 after a snapshot of version 1.
     pub sampled_every: u32,
     /// The size of the world, and the quality of its physics.
     #[serde(flatten)]

@@ -33,11 +33,11 @@ impl From<Worst> for Suspect {
 }
 
 impl Suspect {
-    /// As it was last seen.
-    pub(super) fn at_last(outcome: &Outcome, what: &str, step_hz: f32) -> Self {
-        let (ragdoll, step) = (outcome.ragdoll.index(), outcome.last_seen);
+    /// As it was last seen, or as it went through if `what` is that it tunnelled.
+    pub(super) fn of(outcome: &Outcome, what: &str, step_hz: f32) -> Self {
+        let step = if what == "tunnelled" { outcome.tunnelled_in } else { outcome.last_seen };
         Self {
-            ragdoll,
+            ragdoll: outcome.ragdoll.index(),
             bone: None,
             step,
             seconds: f64::from(step) / f64::from(step_hz),

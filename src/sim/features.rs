@@ -32,7 +32,7 @@ pub(super) struct Features {
     /// Factors and flags for each lane.
     pub(super) traits: bool,
     pub(super) hits: bool,
-    /// There are shots, or something has health.
+    /// There are shots, or something can die.
     pub(super) damage: bool,
     dead_rigs: bool,
     pub(super) isolation: bool,
@@ -58,7 +58,7 @@ impl Features {
         let is_carried = bodies().any(|body| !body.simulate);
         let is_controlled = spawns().any(|spawn| spawn.mode == Mode::Controlled)
             || acts(|action| matches!(action, Action::Mode(change) if change.mode == Mode::Controlled));
-        let damage = !builder.shots.is_empty() || spawns().any(|spawn| spawn.health.is_some());
+        let damage = !builder.shots.is_empty() || spawns().any(Spawn::can_die);
         let dead_rigs = damage && !builder.dead_rigs.is_empty();
         let sways = is_controlled && builder.shots.iter().any(|shot| shot.impulse > 0.0);
         let has_motors = sways
@@ -120,6 +120,7 @@ impl Features {
             ),
             ("`host_posed`", spawn.host_posed, self.animation),
             ("`health`", spawn.health.is_some(), self.damage),
+            ("dying when blocked", spawn.can_die(), self.damage),
             ("`impact_damage`", spawn.impact_damage > 0.0, self.hits),
             ("`isolated`", spawn.isolated, self.isolation),
             ("`rigidity`", spawn.rigidity > 0.0, self.rigidity),

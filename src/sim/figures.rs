@@ -99,6 +99,8 @@ pub(super) struct Sample {
     pub(super) asleep_since: Option<u32>,
     /// Even in a slot that has been used again.
     pub(super) has_been_non_finite: bool,
+    /// Whether the run began from a snapshot whose figures were of every 6th step.
+    pub(super) was_sampled: bool,
 }
 
 /// One sample, for plots over time.
@@ -143,6 +145,7 @@ impl Sample {
             height: heights / f64::from(present.max(1)),
             asleep_since: None,
             has_been_non_finite: sum(layout::SUM_NOT_FINITE) > 0,
+            was_sampled: false,
         }
     }
 
@@ -153,6 +156,7 @@ impl Sample {
         let all_sleep = asleep > 0 && asleep + controlled >= present;
         next.asleep_since = all_sleep.then(|| self.asleep_since.unwrap_or(step));
         next.has_been_non_finite |= self.has_been_non_finite;
+        next.was_sampled = self.was_sampled;
         for (error, before) in next.errors.iter_mut().zip(self.errors) {
             error.worst_p99 = error.worst_p99.max(before.worst_p99);
             error.worst = error.worst.max(before.worst);
@@ -195,6 +199,11 @@ impl World {
             });
         }
         self.history.add(sample, step);
+    }
+
+    /// The most steps between two states that the worst figures are of.
+    pub(crate) fn sampled_every(&self) -> u32 {
+        if self.history.was_sampled { 6 } else { 1 }
     }
 
     /// The samples that have come back since the last call.

@@ -111,6 +111,8 @@ pub struct Outcome {
     pub lost: bool,
     /// The last step after which it was in the world.
     pub(crate) last_seen: u32,
+    /// The step after which it was first seen on the wrong side, if it has tunnelled; or else `last_seen`.
+    pub(crate) tunnelled_in: u32,
 }
 
 impl World {
@@ -203,6 +205,7 @@ impl World {
             },
             lost: has(layout::LOST),
             last_seen: record.sampled,
+            tunnelled_in: record.tunnelled.min(record.sampled),
         }
     }
 }

@@ -22,7 +22,7 @@ pub enum WhenBlocked {
     /// Its travel and its clip wait until the way is clear.
     #[default]
     Stop,
-    /// It goes limp.
+    /// Its health runs out, even if it was given none.
     Die,
 }
 
@@ -123,6 +123,10 @@ impl Spawn {
     /// What the rig's masses are multiplied by, besides the cube of the scale.
     pub(super) fn weight(&self, rig: &Rig) -> f32 {
         self.total_mass.map_or(self.weight_scale, |total| total / (rig.mass() * self.scale.powi(3)))
+    }
+
+    pub(super) fn can_die(&self) -> bool {
+        self.health.is_some() || self.when_blocked == WhenBlocked::Die
     }
 
     pub(super) fn has_factors(&self) -> bool {

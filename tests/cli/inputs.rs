@@ -11,7 +11,7 @@ use proptest::test_runner::TestRunner;
 use serde_json::json;
 
 use crate::harness::*;
-use crate::post::post;
+use crate::post::{post, write_post};
 
 const SCENE: &str = "seconds = 0\nexpect.finite = true
     [[crowd]]\ncharacter = 'hero.rdl'\ncount = 1
@@ -229,5 +229,19 @@ fn a_full_stdout_is_an_error_and_a_closed_pipe_is_not() {
         let (reader, writer) = std::io::pipe().unwrap();
         drop(reader);
         assert_eq!(Outcome::of(folder.command(words).stdout(writer)).with_status(0).stderr, "");
+    }
+}
+
+#[test]
+fn a_character_that_is_named_only_as_an_output_is_spared_and_an_old_bake_is_not() {
+    let folder = Folder::new();
+    write_post(&folder.path("post.gltf"));
+    let before = folder.read("post.gltf");
+    for words in ["run --bake post.gltf --count 1 --seconds 0.1", "rig builtin:mannequin -o post.gltf"] {
+        folder.assert_refused(words, "a model that throng did not write");
+    }
+    assert_eq!(folder.read("post.gltf"), before);
+    for name in ["bake.glb", "bake.glb", "bake.gltf", "bake.gltf"] {
+        folder.text(&format!("run --bake {name} --count 1 --seconds 0.1"));
     }
 }

@@ -99,3 +99,42 @@ fn control_characters_in_a_case_s_name_leave_junit_well_formed() {
     assert_has(&junit, r#"name="a\u{1}&#10;\u{ffff}""#);
     assert!(!junit.contains(['\u{1}', '\u{2}', '\u{ffff}']));
 }
+
+#[test]
+fn a_baseline_passes_neither_nobody_nor_for_want_of_figures() {
+    let folder = Folder::new();
+    folder.write("a.toml", format!("seconds = 0.1\n{REFERENCE}count = 1"));
+    folder.text("test a.toml --results base.json");
+    let emptied = "test a.toml --baseline base.json --set event=[{at=0.02,remove=true}]";
+    assert_has(&Outcome::of(&mut folder.command(emptied)).with_status(1).stdout, "present is 0");
+    Outcome::of(&mut folder.command("test a.toml --set solver.typo=1 --results base.json")).with_status(2);
+    folder.assert_refused("test a.toml --baseline base.json", "no figures for any");
+}
+
+#[test]
+fn one_who_tunnelled_is_shown_as_he_went_through() {
+    let folder = Folder::new();
+    let wall = "[[level]]\nshape = 'wall'\nsize = [30, 2.5, 0.2]\nposition = [0, 0, 1]";
+    let runner = "[[crowd]]\ncount = 1\nheading = 60\nmode = 'controlled'\nspeed = 3";
+    folder.write("a.toml", format!("seconds = 2\nexpect.tunnelled = 0\n{wall}\n{runner}\nclip = 'run'"));
+    let found = Outcome::of(&mut folder.command("test a.toml --json")).with_status(1).json();
+    let offender = &found["cases"][0]["offender"];
+    assert!((0.5..0.9).contains(&offender["seconds"].as_f64().unwrap()), "{offender}");
+}
+
+#[test]
+fn the_judge_goes_by_what_throng_wrote_beside_the_poses() {
+    let folder = Folder::new();
+    folder.text("run builtin:reference --count 1 --seconds 0.2 --poses a.npy");
+    assert_eq!(folder.json("judge a.npy --interval 0.0166667")["every_step"], false);
+    folder.text("run builtin:mannequin --count 1 --seconds 0.2 --poses a.npy");
+    folder.assert_refused("judge a.npy", "not the reference humanoid");
+}
+
+#[test]
+fn figures_that_began_in_a_snapshot_of_version_1_stay_marked_as_sampled() {
+    let folder = Folder::new();
+    folder.write("old.snap", include_bytes!("../scene/samples/v1-everything.snap"));
+    assert_eq!(folder.json("run old.snap --seconds 2.2 --snapshot new.snap")["sampled_every"], 6);
+    assert_eq!(folder.json("run new.snap --seconds 2.35")["sampled_every"], 6);
+}

@@ -117,11 +117,11 @@ fn two_who_are_controlled_overlap_like_any_others() {
 fn sleepers_stay_in_the_figures() {
     let mut lab =
         Lab::new(with(earth(), |earth| earth.sleep = true), &[Rig::reference()], 32, |index, spawn| {
-            spawn.position = DVec3::new(8.0 * index as f64, if index == 0 { 30.0 } else { 0.0 }, 0.0);
+            spawn.position = DVec3::new(8.0 * index as f64, if index == 0 { 60.0 } else { 0.0 }, 0.0);
             lie_down(spawn);
         });
-    let frames = lab.film(3.0);
-    assert!(frames[140].iter().filter(|doll| doll.state.asleep).count() > 24);
+    let frames = lab.film(4.0);
+    assert!(frames[200].iter().filter(|doll| doll.state.asleep).count() > 24);
     let gaps =
         |dolls: &Vec<Doll>| dolls.iter().flat_map(Doll::gaps).map(|gap| 1e3 * f64::from(gap)).collect();
     let worst = frames.iter().map(|dolls| percentile(gaps(dolls), 0.99)).fold(0.0, f64::max);

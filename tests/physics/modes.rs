@@ -292,7 +292,9 @@ fn a_blocked_character_stops_until_the_way_is_clear_or_dies() {
     assert!(lab.after(1.0)[0].state.owner.z > dolls[0].state.owner.z + 1.0);
     assert_eq!(lab.world.log().unwrap()[0].happening, Happening::Blocked);
 
-    let doll = walk_into_wall(WhenBlocked::Die, vec![]).after(3.0).remove(0);
+    let mut lab = walk_into_wall(WhenBlocked::Die, vec![]);
+    let (doll, figures) = (lab.after(3.0).remove(0), lab.world.figures().unwrap());
+    assert_eq!((figures.dead, figures.knocked_down, doll.state.health), (1, 0, Some(0.0)));
     assert!(doll.state.modes[0] == Mode::Limp && doll.centre().y < 0.6 && doll.centre().z < 1.5);
 }
 

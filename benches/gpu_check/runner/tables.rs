@@ -9,6 +9,10 @@ use super::timings::TRIAL;
 const ERRORS: [&str; 3] = ["gap_mm", "limit_deg", "overlap_mm"];
 const ERROR_HEADINGS: &str = "Gap mm|Limit deg|Overlap mm";
 const ERROR_NOTE: &str = "Errors are the 99th percentile in the worst step / in the last.";
+const SHORTENED_NOTE: &str = "A workload is 600 steps. A run of fewer was shortened to save time: its ragdolls may still be \
+    falling, so its last errors, its end speed and any verdict on them do not compare with a whole run's.";
+const COLUMN_NOTE: &str = "Steady is the share of steps that are no hitch. MiB is the GPU memory in use. GB/s is the bytes \
+    that a step must move over its time, and the next column is that as a share of what the adapter copies.";
 
 pub struct Table {
     pub title: &'static str,
@@ -93,8 +97,12 @@ fn workloads(report: &Report) -> Table {
     let headings = format!(
         "Workload|Quality|Ragdolls|Steps|ms a step|p99 ms|Steady|MiB|GB/s|Of a copy|{ERROR_HEADINGS}"
     );
-    let shortened = "A workload is 600 steps. A run of fewer was shortened to save time, and does not compare with a whole one.";
-    Table::new("Workloads", &headings, passed(report, Part::Workloads).map(row), &[ERROR_NOTE, shortened])
+    Table::new(
+        "Workloads",
+        &headings,
+        passed(report, Part::Workloads).map(row),
+        &[ERROR_NOTE, COLUMN_NOTE, SHORTENED_NOTE],
+    )
 }
 
 fn stages(report: &Report) -> Table {
@@ -143,7 +151,7 @@ fn rapier(report: &Report) -> Table {
         }
         if table.notes.is_empty() {
             table.notes.push(format!(
-                "Rapier {} has {} threads. {ERROR_NOTE}",
+                "Rapier {} has {} threads. {ERROR_NOTE} {SHORTENED_NOTE}",
                 text(&figures["rapier"]),
                 figures["threads"]
             ));
@@ -173,6 +181,6 @@ pub fn plot(report: &Report) -> Option<String> {
         }
     }
     lines.iter_mut().for_each(|(_, points)| points.sort_by(|a, b| a[0].total_cmp(&b[0])));
-    let title = format!("ms a step on {}", report.adapter.adapter);
+    let title = format!("ms a step on {}; Rapier runs crowd", report.adapter.adapter);
     (!lines.is_empty()).then(|| throng::plot_against_count(title, lines))
 }

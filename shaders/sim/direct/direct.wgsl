@@ -159,10 +159,6 @@ fn main(@builtin(workgroup_id) id: vec3u, @builtin(local_invocation_index) local
         return;
     }
     let is_last_slice = job.is_last_slice != 0u;
-    if ((me.flags & (BLOCKED | DIES_WHEN_BLOCKED)) == (BLOCKED | DIES_WHEN_BLOCKED)) & (job.is_first_slice != 0u) {
-        go_limp();
-        me.flags &= ~BLOCKED;
-    }
     if job.step >= me.appears_in {
         appear();
     }

@@ -80,6 +80,12 @@ fn main(@builtin(workgroup_id) id: vec3u, @builtin(local_invocation_index) local
             end_sway();
         }
     }
+    if (me.flags & (BLOCKED | DIES_WHEN_BLOCKED)) == (BLOCKED | DIES_WHEN_BLOCKED) {
+        me.health = min(me.health, 0.0);
+        me.flags &= ~BLOCKED;
+        // One that is dead already may have been handed back to its clip.
+        go_limp();
+    }
     var end = job.damaging_shots.y;
     for (var record = next_hit(job.damaging_shots.x, end); record < end; record = next_hit(record + 1u, end)) {
         let hit = shot_hits[record];

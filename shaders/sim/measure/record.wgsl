@@ -29,6 +29,8 @@ struct Record {
     stopped: u32,
     sampled: u32,
     speed_step: u32,
+    // The step in which it last came to be TUNNELLED.
+    tunnelled: u32,
 }
 
 var<storage, read> bodies: array<Body>;
@@ -91,6 +93,7 @@ fn note_errors(kept: ptr<function, Record>, rig: u32, root: Body, errors: Errors
     (*kept).worst_bodies = select((*kept).worst_bodies, errors.bodies | vec3u(rig << LOG_RIG_SHIFT), is_worse);
     let is_stuck = max(errors.largest.x, errors.largest.z) > STUCK_DEPTH * size && !has(root.info, CONTROLLED);
     (*kept).flags = with_bits((*kept).flags, STUCK, is_stuck);
+    (*kept).tunnelled = select(job.step, (*kept).tunnelled, has((*kept).flags, TUNNELLED));
     (*kept).flags = with_bits((*kept).flags, TUNNELLED, has(errors.flags, WRONG_SIDE | CROSSED));
     (*kept).flags = with_bits((*kept).flags, BENT_BACKWARDS, errors.largest.y > BENT_ANGLE);
 }

@@ -13,13 +13,23 @@ const USUAL_INTERVAL: f64 = 0.1;
 ///
 /// With no interval it takes that of the JSON file that throng writes beside its poses, or else 0.1 s.
 pub fn judge(poses: &Path, interval: impl Into<Option<f64>>) -> Result<Judgement> {
-    let (given, mut reader) = (interval.into().map(Judge::new).transpose()?, PoseReader::open(poses)?);
+    let interval = interval.into();
+    let (mut judge, mut reader) = (Judge::new(interval.unwrap_or(USUAL_INTERVAL))?, PoseReader::open(poses)?);
     let [frames, ragdolls, bodies] = reader.shape();
-    let mut judge = given.map_or_else(|| judge_for(poses, ragdolls), Ok)?;
     let wanted = judge.rig.bodies.len();
     if bodies != wanted {
         let cause = format!("its ragdolls have {bodies} bodies, and the reference humanoid has {wanted}");
         return Err(Error::input(cause).in_file(poses));
+    }
+    match names_of(poses, ragdolls) {
+        Ok(None) => {}
+        Ok(Some(names)) => judge = judge_for(&names, interval).map_err(|error| error.in_file(poses))?,
+        // The poses can be scored without it.
+        Err(error) => judge.so_far.warnings.extend(
+            interval
+                .is_none()
+                .then(|| format!("{error}; the frames are taken to be {USUAL_INTERVAL} s apart")),
+        ),
     }
     for _ in 0..frames {
         let mut frame: Vec<[f64; 7]> = Vec::new();
@@ -29,23 +39,24 @@ pub fn judge(poses: &Path, interval: impl Into<Option<f64>>) -> Result<Judgement
     judge.finish().map_err(|error| error.in_file(poses))
 }
 
-fn judge_for(poses: &Path, ragdolls: usize) -> Result<Judge> {
+fn names_of(poses: &Path, ragdolls: usize) -> Result<Option<PoseNames>> {
     let path = PoseNames::path_beside(poses);
-    if !path.exists() {
-        return Judge::new(USUAL_INTERVAL);
-    }
-    let as_named = PoseNames::read(poses).and_then(|names| {
-        if names.ragdolls.len() != ragdolls {
-            return Err(Error::input("is of a run with another number of ragdolls").in_file(&path));
+    match path.exists().then(|| PoseNames::read(poses)).transpose()? {
+        Some(names) if names.ragdolls.len() != ragdolls => {
+            Err(Error::input("is of a run with another number of ragdolls").in_file(path))
         }
-        let mut judge = Judge::new(f64::from(names.pose_every) / f64::from(names.step_hz))?;
-        judge.so_far.every_step = names.pose_every == 1;
-        Ok(judge)
-    });
-    // The poses can be scored without it.
-    as_named.or_else(|error| {
-        let mut judge = Judge::new(USUAL_INTERVAL)?;
-        judge.so_far.warnings.push(format!("{error}; the frames are taken to be {USUAL_INTERVAL} s apart"));
-        Ok(judge)
-    })
+        names => Ok(names),
+    }
+}
+
+fn judge_for(names: &PoseNames, interval: Option<f64>) -> Result<Judge> {
+    if names.ragdolls.iter().any(|&rig| names.rigs[rig].reference == Some(false)) {
+        return Err(Error::input(
+            "its ragdolls are not the reference humanoid, which is all that the judge knows; \
+             record a workload or `builtin:reference`",
+        ));
+    }
+    let mut judge = Judge::new(interval.unwrap_or(f64::from(names.pose_every) / f64::from(names.step_hz)))?;
+    judge.so_far.every_step = names.pose_every == 1;
+    Ok(judge)
 }

@@ -102,12 +102,12 @@ impl Dossier {
             for ((_, name), list) in
                 flags.zip(&mut flagged).filter(|(flag, list)| flag.0 && list.len() < FLAGGED)
             {
-                list.push(Suspect::at_last(&outcome, &name.replace('_', " "), step_hz));
+                list.push(Suspect::of(&outcome, &name.replace('_', " "), step_hz));
             }
             if outcome.place.is_some() && outcome.last_seen == last {
                 drawn.push((
                     split_mix(1 + outcome.ragdoll.index() as u64),
-                    Suspect::at_last(&outcome, "", step_hz),
+                    Suspect::of(&outcome, "", step_hz),
                 ));
                 drawn.sort_by_key(|lot| lot.0);
                 drawn.truncate(SAMPLED);

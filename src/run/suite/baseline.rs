@@ -50,17 +50,14 @@ impl Baseline {
         Ok(Self { results: Results::read(path)?, tolerances })
     }
 
-    pub(crate) fn has(&self, name: &str) -> bool {
-        self.results.cases.iter().any(|case| case.name == name)
+    /// None for a case that could not be run, too.
+    pub(crate) fn result_of(&self, name: &str) -> Option<&CaseResult> {
+        self.results.cases.iter().find(|case| case.name == name && case.figures.is_object())
     }
 
     /// Returns the figures that have got worse.
     pub(crate) fn judge(&self, case: &mut CaseResult) -> Vec<&'static str> {
-        let earlier = self
-            .results
-            .cases
-            .iter()
-            .find(|earlier| earlier.name == case.name && earlier.figures.is_object());
+        let earlier = self.result_of(&case.name);
         let now = case.figures.clone();
         let Some(earlier) = earlier.filter(|_| now.is_object()) else {
             case.warnings.extend(now.is_object().then(|| "the baseline has no figures for it".into()));
@@ -71,6 +68,14 @@ impl Baseline {
             case.warnings
                 .push(format!("not compared: it has {} {key}, and the baseline {}", now[key], then[key]));
             return Vec::new();
+        }
+        // Errors over nobody are zero, which would pass.
+        if now["present"] == 0 && then["present"] != 0 {
+            case.fail(
+                CaseStatus::Failed,
+                format!("present is 0, and the baseline's was {}", then["present"]),
+            );
+            return vec!["present"];
         }
         let [is_sampled, was_sampled] = [&now, then].map(|figures| figures["sampled_every"] != 1);
         if is_sampled || was_sampled {

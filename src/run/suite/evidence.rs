@@ -61,7 +61,7 @@ fn first(world: &mut World, what: &str, is_so: impl Fn(&Outcome) -> bool) -> Res
     let (step_hz, mut found) = (world.settings().step_hz, None);
     world.visit_outcomes(|outcome| {
         if found.is_none() && is_so(&outcome) {
-            found = Some(Suspect::at_last(&outcome, what, step_hz));
+            found = Some(Suspect::of(&outcome, what, step_hz));
         }
         Ok(())
     })?;

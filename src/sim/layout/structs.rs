@@ -188,7 +188,8 @@ declare_structs! {
         stopped: u32,
         sampled: u32,
         speed_step: u32,
-        _padding: [u32; 3],
+        tunnelled: u32,
+        _padding: [u32; 2],
     }
     struct Region {
         centre: IVec3,

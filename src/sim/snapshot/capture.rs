@@ -47,6 +47,7 @@ impl World {
             deaths: self.log.deaths,
             wakes_all: self.commands.wakes_all,
             has_been_non_finite: self.history.has_been_non_finite,
+            was_sampled: self.history.was_sampled,
             asleep_since: self.history.asleep_since.unwrap_or(NONE),
             worst: self.history.errors.map(|error| error.worst),
             worst_p99: self.history.errors.map(|error| error.worst_p99),

@@ -196,6 +196,7 @@ impl<'a> Packer<'a> {
             stopped: outcome.stopped,
             sampled: outcome.last_seen,
             speed_step: outcome.speed_step,
+            tunnelled: outcome.tunnelled_in,
             ..Record::zeroed()
         }
     }

@@ -154,6 +154,7 @@ impl World {
         self.commands.wakes_all = whole.wakes_all;
         self.history = Sample::default();
         self.history.has_been_non_finite = whole.has_been_non_finite;
+        self.history.was_sampled = whole.was_sampled;
         self.history.asleep_since = Some(whole.asleep_since).filter(|&step| step != NONE);
         for (kind, error) in self.history.errors.iter_mut().enumerate() {
             (error.worst, error.worst_p99) = (whole.worst[kind], whole.worst_p99[kind]);

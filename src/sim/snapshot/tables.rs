@@ -89,6 +89,8 @@ saved_structs! {
         deaths: u32,
         wakes_all: bool,
         has_been_non_finite: bool,
+        /// Whether its early figures are of every 6th step only.
+        was_sampled: bool,
         asleep_since: u32 = NONE,
         /// Of gaps in millimetres, angles past limits in degrees, and overlaps in millimetres.
         worst: [f64; 3],
@@ -122,6 +124,7 @@ saved_structs! {
         fell: u32 = NONE,
         stopped: u32 = NONE,
         last_seen: u32,
+        tunnelled_in: u32 = NONE,
     }
     struct Ragdoll {
         /// Its rows in the tables of these names.

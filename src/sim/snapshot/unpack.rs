@@ -282,6 +282,7 @@ fn outcome(record: &Record, living_rig: u32) -> saved::Outcome {
         centre: record.centre,
         speed: record.speed,
         speed_step: record.speed_step,
+        tunnelled_in: record.tunnelled,
         resting_place: record.resting_place,
         arrived: record.arrived,
         fell: record.fell,

@@ -207,6 +207,7 @@ impl<'a> Source<'a> {
             deaths: self.index.deaths_taken.saturating_add(deaths_in_log),
             wakes_all: self.index.wakes_all,
             has_been_non_finite: number(17) > 0.0,
+            was_sampled: true,
             asleep_since: if number(12) < 0.0 { NONE } else { number(12) as u32 },
             worst: [1, 4, 7].map(number),
             worst_p99: [0, 3, 6].map(number),
@@ -408,6 +409,7 @@ impl<'a> Source<'a> {
             fell: record.u(21),
             stopped: record.u(22),
             last_seen: record.u(23),
+            tunnelled_in: NONE,
         })
     }
 }
