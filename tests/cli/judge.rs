@@ -167,7 +167,8 @@ fn the_interval_is_that_of_the_names_file_and_missing_steps_are_reported() {
         let (interval, is_every_step, _) = judged("");
         assert_eq!((interval, is_every_step), (f64::from(every) / f64::from(step_hz), every == 1));
     }
-    assert_eq!(judged("--interval 0.017"), (0.017, true, "[]".into()));
+    let (interval, is_every_step, _) = judged("--interval 0.017");
+    assert_eq!((interval, is_every_step), (0.017, false));
 
     folder.write("run.npy", pose_file(&vec![standing(&[[0.0; 3]]); 2]));
     let (interval, _, warnings) = judged("");

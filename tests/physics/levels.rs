@@ -103,10 +103,12 @@ fn w4_nothing_goes_through_a_slab_or_a_sheet_at_55_metres_a_second() {
 }
 
 /// A ball that lies still 20 cm over a sheet, and a heavier one that knocks it down in the middle of a step.
-fn knocked_at_a_sheet(method: Method) -> (Vec<Doll>, Figures) {
+fn knocked_at_a_sheet(method: Method, striker: Rig) -> (Vec<Doll>, Figures) {
     let settings = with(space(), |settings| settings.solver.method = method);
-    let ghost = with(weighing(100.0, prop(sphere(0.5))), |rig| {
-        rig.bodies[0].colliders[0].filter.mask = CollisionFilter::RAGDOLL_LAYER
+    let ghost = with(striker, |rig| {
+        for body in &mut rig.bodies {
+            (body.mass, body.colliders[0].filter.mask) = (100.0, CollisionFilter::RAGDOLL_LAYER);
+        }
     });
     let mut lab = Lab::within(
         on(settings, vec![sheet(4.0, 1, true)]),
@@ -122,10 +124,14 @@ fn knocked_at_a_sheet(method: Method) -> (Vec<Doll>, Figures) {
 
 #[test]
 fn a_body_that_is_thrown_in_mid_step_is_put_back_or_else_counted() {
-    let (dolls, figures) = knocked_at_a_sheet(Method::Projected);
+    let striker = || chain(2, 0.01, 0.5);
+    let (dolls, figures) = knocked_at_a_sheet(Method::Projected, striker());
     assert!((0.0..0.1).contains(&dolls[0].centre().y) && figures.tunnelled == 0);
+    // A prop is solid, and the ball that is put back ends inside it.
+    let (dolls, figures) = knocked_at_a_sheet(Method::Projected, prop(sphere(0.5)));
+    assert!((0.0..0.1).contains(&dolls[0].centre().y) && figures.tunnelled == 1);
     // Textbook XPBD gives static geometry no last word.
-    let (dolls, figures) = knocked_at_a_sheet(Method::Xpbd);
+    let (dolls, figures) = knocked_at_a_sheet(Method::Xpbd, striker());
     assert!(dolls[0].centre().y < 0.0 && figures.tunnelled == 1);
 }
 

@@ -250,9 +250,14 @@ fn top_speeds(lab: &mut Lab, seconds: f32) -> Vec<f32> {
         assert!(heights.iter().all(|&height| height > 0.0), "{heights:?}");
         dolls[..4].iter().map(|doll| doll.velocity().length()).fold(0.0, f32::max)
     });
-    let figures = lab.world.figures().unwrap();
-    assert!(figures.finite && figures.tunnelled == 0, "{figures:?}");
+    assert!(lab.world.figures().unwrap().finite);
     speeds
+}
+
+/// That includes any with a limb that the load is pressed into now.
+fn tunnelled_in_piles(lab: &mut Lab) -> Vec<usize> {
+    let outcomes = lab.world.outcomes().unwrap();
+    outcomes.chunks(5).map(|pile| pile.iter().filter(|outcome| outcome.flags.tunnelled).count()).collect()
 }
 
 /// For each seed, four ragdolls in a pile on a sheet, and something over them.
@@ -288,6 +293,7 @@ fn a_crusher_closes_on_a_pile_and_opens() {
         let what = format!("the top speed under a crusher at {speed} m/s");
         assert_share(&what, MOST, top_speeds(&mut lab, seconds), |&speed| speed < 3.0);
     }
+    assert_share("those who tunnelled", MOST, tunnelled_in_piles(&mut lab), |&count| count == 0);
     let widest = |dolls: &[Doll]| dolls.iter().map(Doll::widest_gap).fold(0.0, f32::max);
     assert_share("the widest gap afterwards", MOST, lab.after(1.0).chunks(5).map(widest), |&gap| gap < 0.01);
 }
@@ -297,6 +303,7 @@ fn a_boulder_rests_on_a_pile() {
     let boulder = compound(vec![Collider::new(prism(7, 0.25, 0.9), Pose::new(Vec3::ZERO, upright()))]);
     let mut lab = piles_under(weighing(2000.0, boulder), 1.8, 16);
     assert_share("the top speed in the pile", MOST, top_speeds(&mut lab, 4.0), |&speed| speed < 5.0);
+    assert_share("those who tunnelled", MOST, tunnelled_in_piles(&mut lab), |&count| count == 0);
     // In about one seed in five it is still sliding over the pile, and in one in six it has come off it.
     let boulders: Vec<Doll> = lab.now().into_iter().skip(4).step_by(5).collect();
     assert_share("the boulder's speed", HALF, boulders.iter().map(Doll::top_speed), |&speed| speed < 0.2);

@@ -11,7 +11,7 @@ struct Observation {
     deepest: f32,
     // Twice the body's share of its contacts: one between two bodies is counted by both.
     contact_ends: u32,
-    // WRONG_SIDE while its core is in an obstacle, and CROSSED if it has just gone through one.
+    // WRONG_SIDE or PRESSED_IN while its core is in an obstacle, and CROSSED if it has just gone through one.
     flags: u32,
 }
 

@@ -12,6 +12,7 @@ fn note_colliders(me: Body, other: Body, place: vec3f, mine: Convex, theirs: Con
     let core = core_of(me);
     if apart.gap < 0.0 && distance(mine.centre, place + core.xyz) < core.w && is_obstacle(me, other) {
         let height = dot(mine.centre - support(theirs, apart.normal), apart.normal) - theirs.radius;
-        observed.flags |= select(0u, WRONG_SIDE, height < 0.0 && apart.gap < -DIP) | select(0u, CROSSED, has_turned);
+        let inside = select(PRESSED_IN, WRONG_SIDE, has(me.info, CONTROLLED));
+        observed.flags |= select(0u, inside, height < 0.0 && apart.gap < -DIP) | select(0u, CROSSED, has_turned);
     }
 }

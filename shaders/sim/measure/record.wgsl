@@ -94,7 +94,7 @@ fn note_errors(kept: ptr<function, Record>, rig: u32, root: Body, errors: Errors
     let is_stuck = max(errors.largest.x, errors.largest.z) > STUCK_DEPTH * size && !has(root.info, CONTROLLED);
     (*kept).flags = with_bits((*kept).flags, STUCK, is_stuck);
     (*kept).tunnelled = select(job.step, (*kept).tunnelled, has((*kept).flags, TUNNELLED));
-    (*kept).flags = with_bits((*kept).flags, TUNNELLED, has(errors.flags, WRONG_SIDE | CROSSED));
+    (*kept).flags = with_bits((*kept).flags, TUNNELLED, has(errors.flags, WRONG_SIDE | PRESSED_IN | CROSSED));
     (*kept).flags = with_bits((*kept).flags, BENT_BACKWARDS, errors.largest.y > BENT_ANGLE);
 }
 

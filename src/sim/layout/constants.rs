@@ -53,6 +53,8 @@ declare_constants! {
     WRONG_SIDE: u32 = 1 << 2;
     /// The lane's joint was measured.
     JOINTED: u32 = 1 << 3;
+    /// A simulated body is pressed into a prop. It may come back out the way that it went in.
+    PRESSED_IN: u32 = 1 << 4;
 
     /// In `Template::flags`.
     COLLIDES: u32 = 1;

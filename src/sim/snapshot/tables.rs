@@ -66,6 +66,7 @@ saved_flags! {
         was_clear = layout::WAS_CLEAR,
         crossed = layout::CROSSED,
         wrong_side = layout::WRONG_SIDE,
+        pressed_in = layout::PRESSED_IN,
     }
     struct OutcomeFlags {
         tunnelled = layout::TUNNELLED,

@@ -223,6 +223,7 @@ impl Source<'_> {
                 was_clear: mark.flags(3)(0),
                 crossed: mark.flags(3)(1),
                 wrong_side: false,
+                pressed_in: false,
             },
             overlap: mark.f(6),
             contact_ends: mark.u(7),
