@@ -4,7 +4,7 @@ use throng::glam::{DVec3, Vec3};
 use throng::level::LevelPiece;
 use throng::rig::{Motion, Rig};
 use throng::scene::Workload;
-use throng::{ErrorFigures, Mode, Quality, Spawn};
+use throng::{ErrorFigures, Event, Mode, Play, Quality, Spawn};
 
 use crate::harness::*;
 use crate::props::{cuboid, motley, on, prop, sheet};
@@ -93,6 +93,30 @@ fn a_step_finds_the_overlaps_of_shapes_and_levels_that_a_sample_does() {
         assert!(sampled.overlap_mm.worst > 5.0);
         assert_near(stepped.overlap_mm.worst, sampled.overlap_mm.worst, room);
     }
+}
+
+/// Its feet have given way to the ground, which is no error of its joints.
+#[test]
+fn the_pose_that_a_runner_is_let_go_in_does_not_count() {
+    let [stepped, sampled] = [true, false].map(|is_measuring| {
+        let place = |index: usize, spawn: &mut Spawn| {
+            (spawn.mode, spawn.play) = (Mode::Controlled, Play::clip("run"));
+            spawn.position = DVec3::new(3.0 * index as f64, -0.02 * index as f64, 0.0);
+        };
+        let mut lab = Lab::build(earth(), &[mannequin_rig()], Some(&MANNEQUIN), 4, place, |builder| {
+            add_events(builder, vec![Event::at(0.2, [Mode::Limp.into()])])
+        });
+        lab.world.set_measuring(is_measuring);
+        for _ in 0..20 {
+            lab.world.step().unwrap();
+            if !is_measuring {
+                lab.world.sample().unwrap();
+            }
+        }
+        lab.world.figures().unwrap()
+    });
+    assert!(sampled.gap_mm.worst > 0.0);
+    assert_eq!((stepped.gap_mm, stepped.limit_deg), (sampled.gap_mm, sampled.limit_deg));
 }
 
 #[test]

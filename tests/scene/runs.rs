@@ -14,7 +14,10 @@ use crate::post::write_post;
 fn only_the_job_that_read_a_file_is_kept_from_writing_it() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("post.gltf");
-    write_post(&path);
+    // A model from another program would be spared by every job.
+    write_post(&folder.path().join("source.gltf"));
+    let source = Character::load(folder.path().join("source.gltf")).unwrap();
+    Rig::fit(&source, &FitOptions::default()).unwrap().export(Some(&source), &path).unwrap();
     let (mut outputs, original) = (Outputs::default(), std::fs::read(&path).unwrap());
     outputs.bake = Some(Bake::new(&path));
     let scene = Scene::open(&path).unwrap();

@@ -54,15 +54,18 @@ fn mark_errors(index: u32, me: Body) {
     if LOOPS {
         child = bodies[first + templates[kind].joint.child];
     }
-    // Between two controlled bodies a joint does nothing.
-    let is_jointed = templates[kind].joint.colour != NONE && !has(me.info, BROKEN)
-        && !has(parent.info & child.info, CONTROLLED);
+    // Between two controlled bodies a joint does nothing. A step measures after its events, so one that they have just
+    // let go is still as the clip left it.
+    let is_idle = has(parent.info & child.info, CONTROLLED);
+    let was_idle = has(marks[index].flags, WAS_IDLE) & (job.is_step != 0u);
+    let is_jointed = templates[kind].joint.colour != NONE && !has(me.info, BROKEN) && !is_idle && !was_idle;
     var errors = vec2f(0.0);
     if is_jointed {
         errors = joint_errors(templates[kind].joint, parent, child);
     }
     observe_ground(me);
-    marks[index].flags = side_flags(me, marks[index].flags) | select(0u, JOINTED, is_jointed);
+    marks[index].flags = side_flags(me, marks[index].flags) | select(0u, JOINTED, is_jointed)
+        | select(0u, WAS_IDLE, is_idle);
     marks[index].errors = vec3f(errors, observed.deepest);
     marks[index].contact_ends = observed.contact_ends;
 }

@@ -55,6 +55,8 @@ declare_constants! {
     JOINTED: u32 = 1 << 3;
     /// A simulated body is pressed into a prop. It may come back out the way that it went in.
     PRESSED_IN: u32 = 1 << 4;
+    /// Both bodies of the lane's joint were controlled when it was last measured.
+    WAS_IDLE: u32 = 1 << 5;
 
     /// In `Template::flags`.
     COLLIDES: u32 = 1;

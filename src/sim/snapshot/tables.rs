@@ -67,6 +67,7 @@ saved_flags! {
         crossed = layout::CROSSED,
         wrong_side = layout::WRONG_SIDE,
         pressed_in = layout::PRESSED_IN,
+        was_idle = layout::WAS_IDLE,
     }
     struct OutcomeFlags {
         tunnelled = layout::TUNNELLED,

@@ -224,6 +224,7 @@ impl Source<'_> {
                 crossed: mark.flags(3)(1),
                 wrong_side: false,
                 pressed_in: false,
+                was_idle: false,
             },
             overlap: mark.f(6),
             contact_ends: mark.u(7),
