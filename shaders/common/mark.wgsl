@@ -3,7 +3,7 @@
 struct Mark {
     // Where its speed is measured from.
     position: vec3i,
-    // WAS_CLEAR, WRONG_SIDE, CROSSED and JOINTED.
+    // WAS_CLEAR, WRONG_SIDE, PRESSED_IN, CROSSED, JOINTED and WAS_IDLE.
     flags: u32,
     // When it was last measured: its joint's gap and its joint's angle past a limit, and its body's overlap.
     errors: vec3f,

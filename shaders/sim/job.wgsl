@@ -40,7 +40,7 @@ struct Job {
     damaging_shots: vec2u,
     pushing_shots: vec2u,
     rules: vec2u,
-    // Whether it is the first slice, and the last that has damage or rules.
+    // Whether it is the first slice of shots, and the last that has damage or rules.
     is_first_slice: u32,
     is_last_slice: u32,
 }

@@ -66,6 +66,13 @@ impl Skeleton {
         crate::io::find_by_name("bone", name, self.bones.iter().map(|bone| bone.name.as_str()))
     }
 
+    /// For each bone, the number of bones from a root to it, itself included.
+    pub(crate) fn depths(&self) -> Vec<u32> {
+        let mut depths: Vec<u32> = Vec::with_capacity(self.bones.len());
+        self.bones.iter().for_each(|bone| depths.push(bone.parent.map_or(1, |parent| depths[parent] + 1)));
+        depths
+    }
+
     /// Each bone's transform in its parent's frame, at rest.
     pub fn rest_pose(&self) -> Vec<Transform> {
         self.bones.iter().map(|bone| bone.rest).collect()

@@ -1,12 +1,11 @@
 //! The JSON file beside a pose file, which says what its rows and columns are.
 
-use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
 use crate::geometry::Pose;
-use crate::io::{AtomicFile, Error, Result};
+use crate::io::{AtomicFile, Error, Result, start_of};
 use crate::rig::Rig;
 use crate::scene::Recipe;
 use crate::sim::World;
@@ -43,11 +42,7 @@ impl PoseNames {
     /// `OUT.json`, or `OUT.names.json` where that is some other file, as after `--json > OUT.json`.
     pub(crate) fn path_beside(poses: &Path) -> PathBuf {
         let [usual, other] = ["json", "names.json"].map(|extension| poses.with_extension(extension));
-        let mut start = Vec::new();
-        if usual.is_file() {
-            _ = std::fs::File::open(&usual).and_then(|file| file.take(64).read_to_end(&mut start));
-        }
-        let is_taken = usual.exists() && !String::from_utf8_lossy(&start).contains(FORMAT);
+        let is_taken = usual.exists() && !start_of(&usual, 64).contains(FORMAT);
         if other.exists() || is_taken { other } else { usual }
     }
 

@@ -45,6 +45,15 @@ fn read_at_most(path: &Path, limit: u64) -> Result<Vec<u8>> {
     Ok(bytes)
 }
 
+/// The first bytes of a file that an output may replace, to tell whose it is. It is no input, and is empty if unreadable.
+pub(crate) fn start_of(path: &Path, bytes: u64) -> String {
+    let mut start = Vec::new();
+    if path.is_file() {
+        _ = fs::File::open(path).and_then(|file| file.take(bytes).read_to_end(&mut start));
+    }
+    String::from_utf8_lossy(&start).into_owned()
+}
+
 fn read_failure(path: &Path, error: &io::Error) -> Error {
     let cause = match error.kind() {
         io::ErrorKind::NotFound => "no such file".into(),

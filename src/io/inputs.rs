@@ -2,13 +2,11 @@
 
 use std::cell::RefCell;
 use std::collections::{BTreeSet, HashMap, HashSet};
-use std::fs::File;
-use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use file_id::{FileId, get_file_id};
 
-use super::{Error, Result, extension_of};
+use super::{Error, Result, extension_of, start_of};
 
 thread_local! {
     /// What this thread has read since the innermost [`Inputs::record`] began.
@@ -114,11 +112,10 @@ impl Targets {
 
 /// Whether it is glTF from another program. Ours name their generator first.
 fn is_foreign_model(path: &Path) -> bool {
-    let mut start = Vec::new();
-    if matches!(extension_of(path).as_str(), "glb" | "gltf") && path.is_file() {
-        _ = File::open(path).and_then(|file| file.take(128).read_to_end(&mut start));
+    if !matches!(extension_of(path).as_str(), "glb" | "gltf") {
+        return false;
     }
-    let start = String::from_utf8_lossy(&start);
+    let start = start_of(path, 128);
     start.contains('{') && !start.contains("\"generator\":\"throng ")
 }
 

@@ -10,7 +10,7 @@ mod ranges;
 pub(crate) mod xml;
 
 pub use error::{Error, ErrorKind, Result};
-pub(crate) use files::{AtomicFile, open_file, read_bytes, read_text};
+pub(crate) use files::{AtomicFile, open_file, read_bytes, read_text, start_of};
 pub(crate) use inputs::{Inputs, Targets};
 pub(crate) use names::{find_by_name, nearest_name};
 pub(crate) use paths::{extension_of, is_same_file, named_file};

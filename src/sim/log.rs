@@ -5,7 +5,6 @@ use std::mem::offset_of;
 use super::builder::{RagdollId, RigId};
 use super::layout::{self, LOG_RIG_SHIFT, LogEntry, Status};
 use super::plan::Plan;
-use super::templates::joint_lanes;
 use super::world::World;
 use crate::io::Result;
 
@@ -102,9 +101,8 @@ impl World {
         if count > self.buffers.log.len() {
             return Err(self.gpu.failed("more happened than the log has room for"));
         }
-        let lanes: Vec<Vec<usize>> = self.plan.rigs.iter().map(|placed| joint_lanes(&placed.rig)).collect();
         let entries = self.buffers.log.read(&self.gpu, 0..count)?;
-        let entries = entries.into_iter().map(|entry| self.unpack_entry(entry, &lanes));
+        let entries = entries.into_iter().map(|entry| self.unpack_entry(entry));
         let entries: Option<Vec<Logged>> = entries.collect();
         let mut entries = entries.ok_or_else(|| self.gpu.failed("an entry of the log is of nothing"))?;
         entries.sort_unstable();
@@ -114,8 +112,7 @@ impl World {
         Ok(())
     }
 
-    /// `joint_lanes` is for each rig.
-    fn unpack_entry(&self, entry: LogEntry, joint_lanes: &[Vec<usize>]) -> Option<Logged> {
+    fn unpack_entry(&self, entry: LogEntry) -> Option<Logged> {
         let (subject, rig) = (entry.subject as usize, RigId(entry.kind >> LOG_RIG_SHIFT));
         let happening = match entry.kind % (1 << LOG_RIG_SHIFT) {
             layout::LOG_SHOT => Happening::Shot {
@@ -124,7 +121,8 @@ impl World {
             },
             layout::LOG_DIED => Happening::Died,
             layout::LOG_JOINT_BROKE => {
-                Happening::JointBroke(joint_lanes.get(rig.index())?.iter().position(|&lane| lane == subject)?)
+                let lanes = &self.plan.rigs.get(rig.index())?.joint_lanes;
+                Happening::JointBroke(lanes.iter().position(|&lane| lane == subject)?)
             }
             layout::LOG_CONTROL_BROKE => Happening::ControlBroke(subject),
             layout::LOG_TRIGGERED => Happening::Triggered(subject),

@@ -18,7 +18,7 @@ use super::script::Script;
 use super::settings::WorldSettings;
 use super::solids::{joined_level, level_rows};
 use super::spawn::{Spawn, longest_body};
-use super::templates::{self, lane_count};
+use super::templates::{self, joint_lanes, lane_count};
 use crate::geometry::Pose;
 use crate::gpu::Gpu;
 use crate::io::{Error, Result};
@@ -43,6 +43,8 @@ pub(super) struct PlacedRig {
     pub(super) clips: ClipSet,
     /// Each body's [`mass_frame`](crate::rig::Body::mass_frame), which is slow to find for all but a capsule.
     pub(super) mass_frames: Vec<Pose>,
+    /// The lane that each joint is solved in.
+    pub(super) joint_lanes: Vec<usize>,
     /// At scale 1.
     pub(super) longest_body: f32,
     /// The rig that its ragdolls swap to when they die.
@@ -119,6 +121,7 @@ impl Plan {
                 first_templates,
                 clips,
                 mass_frames: rig.bodies.iter().map(Body::mass_frame).collect(),
+                joint_lanes: joint_lanes(rig),
                 longest_body: longest_body(rig),
                 dead: None,
             });

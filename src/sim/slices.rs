@@ -50,7 +50,6 @@ pub(super) fn rule_slices(plan: &Plan, commands: &[Rule], whole: Job) -> Vec<Job
     ranges.push(start..whole.rules[1]);
     let slice = |range: Range<u32>| Job {
         rules: [range.start, range.end],
-        is_first_slice: (range.start == 0).into(),
         is_last_slice: (range.end == whole.rules[1]).into(),
         ..whole
     };

@@ -145,9 +145,7 @@ impl Troupe {
 
 /// The kernel that poses skins has no binding left with which to report a loop that was cut short.
 fn check_depth(gpu: &Gpu, skeleton: &Skeleton) -> Result<()> {
-    let mut depths: Vec<u32> = Vec::with_capacity(skeleton.bones.len());
-    skeleton.bones.iter().for_each(|bone| depths.push(bone.parent.map_or(1, |parent| depths[parent] + 1)));
-    match depths.into_iter().max() {
+    match skeleton.depths().into_iter().max() {
         Some(depth) if depth > DEEPEST_ON_LAVAPIPE && gpu.info().name.starts_with("llvmpipe") => {
             Err(Error::gpu(format!(
                 "a skeleton is {depth} bones deep, and lavapipe's loops pose a skin on at most \

@@ -74,8 +74,7 @@ fn without_props<'a>(skeleton: &Skeleton, surfaces: Vec<Surface<'a>>) -> Vec<Sur
     for bearer in bearers {
         above(bearer).any(|bone| std::mem::replace(&mut leads_on[bone], true));
     }
-    let mut depths: Vec<usize> = Vec::with_capacity(flesh.len());
-    skeleton.bones.iter().for_each(|bone| depths.push(bone.parent.map_or(0, |parent| depths[parent] + 1)));
+    let depths = skeleton.depths();
 
     // From the trunk outward, and bulky meshes first, so that a part is known before what it holds.
     rigid.sort_by(|a, b| {

@@ -7,7 +7,6 @@ use super::unpack::Unpacker;
 use crate::io::{Error, Result};
 use crate::sim::layout::{FOUND_BODY, Finding, NONE, ShotHit};
 use crate::sim::log::{Happening, Logged};
-use crate::sim::templates::joint_lanes;
 use crate::sim::world::World;
 
 /// Entries of the log, or shots, in one block.
@@ -56,8 +55,6 @@ impl World {
 
     fn capture_ragdolls(&mut self, writer: &mut Writer) -> Result<()> {
         let (gpu, skeletons) = (self.gpu.clone(), self.plan.skeletons());
-        let joint_lanes: Vec<Vec<usize>> =
-            self.plan.rigs.iter().map(|placed| joint_lanes(&placed.rig)).collect();
         let has_host_poses = self.plan.ragdolls.iter().any(|ragdoll| ragdoll.host_poses.is_some());
         let clips =
             self.buffers.clips.read(&gpu, 0..if has_host_poses { self.buffers.clips.len() } else { 0 })?;
@@ -74,7 +71,6 @@ impl World {
             let unpacker = Unpacker {
                 world: self,
                 skeletons: &skeletons,
-                joint_lanes: &joint_lanes,
                 clips: &clips,
                 pairs: &pairs,
                 manifolds: &manifolds,

@@ -17,7 +17,7 @@ use crate::sim::layout::{
 };
 use crate::sim::plan::PlacedRig;
 use crate::sim::state::Block;
-use crate::sim::templates::{joint_lanes, lane_count};
+use crate::sim::templates::lane_count;
 use crate::sim::world::World;
 
 /// Lanes count from the block's first.
@@ -109,7 +109,8 @@ impl<'a> Packer<'a> {
                     (packed.info | WOKEN, template.inverse_mass / saved.mass_factor);
             }
         }
-        joint_lanes(&placed.rig)
+        placed
+            .joint_lanes
             .iter()
             .zip(rows.joints)
             .for_each(|(lane, joint)| self.add_joint(first + lane, joint));

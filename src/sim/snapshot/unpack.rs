@@ -15,9 +15,8 @@ use crate::sim::world::World;
 /// Lanes count from the block's first.
 pub(super) struct Unpacker<'a> {
     pub(super) world: &'a World,
-    /// These two are for each rig.
+    /// For each rig.
     pub(super) skeletons: &'a [u32],
-    pub(super) joint_lanes: &'a [Vec<usize>],
     pub(super) clips: &'a [Row],
     /// The page's lists of the last step.
     pub(super) pairs: &'a [Pair],
@@ -37,7 +36,9 @@ impl Unpacker<'_> {
                 let host_row = (whole.host_poses != NONE).then(|| whole.host_poses as usize + 2 * body);
                 self.add_body(&mut tables, first + body, host_row);
             }
-            tables.joints.extend(self.joint_lanes[rig].iter().map(|lane| self.joint(first + lane)));
+            tables
+                .joints
+                .extend(self.world.plan.rigs[rig].joint_lanes.iter().map(|lane| self.joint(first + lane)));
             let words = self.world.plan.script.fired_words();
             let fired = tables.add_fired(&self.fired[place * words..][..words]);
             tables.ragdolls.push(saved::Ragdoll { fired, ..self.ragdoll(place, first) });
