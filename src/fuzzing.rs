@@ -2,8 +2,8 @@
 
 use std::path::Path;
 
+use crate::error::Result;
 use crate::export::{PoseNames, PoseReader};
-use crate::io::Result;
 use crate::scene::Scene;
 
 /// Reads a pose file and its names as the viewer does.

@@ -8,6 +8,7 @@ pub mod character;
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod cli;
+mod error;
 mod export;
 #[cfg(fuzzing)]
 #[doc(hidden)]
@@ -22,11 +23,11 @@ pub mod run;
 pub mod scene;
 mod sim;
 
+pub use error::{Error, ErrorKind, Result};
 #[doc(hidden)]
 pub use export::{escaped, plot_against_count, short};
 pub use glam;
 pub use gpu::{AdapterInfo, Gpu, GpuOptions, adapters};
-pub use io::{Error, ErrorKind, Result};
 pub use sim::{
     Action, Bodies, BodyState, ErrorFigures, Event, Figures, Happening, Logged, Loss, Method, Mode,
     ModeChange, Play, Quality, RagdollId, RagdollState, Region, RigId, Selection, Solver, Spawn,

@@ -3,8 +3,8 @@
 use egui::{Color32, Rect, Response, Role, Sense, Ui, WidgetInfo, pos2};
 
 use super::screen::PICTURE;
+use crate::error::Result;
 use crate::gpu::Gpu;
-use crate::io::Result;
 use crate::render::Painter;
 
 const FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba8Unorm;

@@ -18,7 +18,7 @@ pub(crate) use editor::{Document, Editor, state_folder};
 pub(crate) use viewer::{Request, Viewer};
 pub(crate) use window::show;
 
-use crate::io::Result;
+use crate::error::Result;
 
 /// What a window shows.
 pub(crate) trait App {

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use egui::{Button, Color32, Event, Key, Modifiers, Response, RichText, Ui, vec2};
 
 use super::look;
-use crate::io::{ErrorKind, Result};
+use crate::error::{ErrorKind, Result};
 
 /// The last thing that the user was told.
 #[derive(Default)]

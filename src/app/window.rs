@@ -12,9 +12,9 @@ use winit::window::{Window, WindowId};
 
 use super::screen::Screen;
 use super::{App, look};
+use crate::error::{Error, Result};
 use crate::gpu::surface::Surface;
 use crate::gpu::{Gpu, GpuOptions};
-use crate::io::{Error, Result};
 
 /// In points.
 const SMALLEST: [u32; 2] = [480, 320];

@@ -5,7 +5,7 @@ use serde_json::Value;
 
 use super::names::listed;
 use super::{Character, Skeleton};
-use crate::io::nearest_name;
+use crate::error::nearest_name;
 
 /// The share of a rigid mesh's box that skin must fill, for the mesh to stand in for that skin.
 const DOUBLES_SKIN: f32 = 0.25;

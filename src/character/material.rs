@@ -7,7 +7,7 @@ use std::sync::Arc;
 use glam::Vec4;
 use image::{ImageFormat, ImageReader};
 
-use crate::io::{Error, Result};
+use crate::error::{Error, Result};
 
 /// An image of more pixels is not decoded.
 const MOST_PIXELS: u64 = 8192 * 8192;

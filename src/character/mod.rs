@@ -81,6 +81,6 @@ impl Character {
 
     /// The index of the clip of this name. The error lists the names that exist.
     pub fn clip_index(&self, name: &str) -> crate::Result<usize> {
-        crate::io::find_by_name("clip", name, self.clips.iter().map(|clip| clip.name.as_str()))
+        crate::error::find_by_name("clip", name, self.clips.iter().map(|clip| clip.name.as_str()))
     }
 }

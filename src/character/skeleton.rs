@@ -63,7 +63,7 @@ pub struct Skeleton {
 impl Skeleton {
     /// The index of the bone of this name. The error lists the names that exist.
     pub fn bone_index(&self, name: &str) -> crate::Result<usize> {
-        crate::io::find_by_name("bone", name, self.bones.iter().map(|bone| bone.name.as_str()))
+        crate::error::find_by_name("bone", name, self.bones.iter().map(|bone| bone.name.as_str()))
     }
 
     /// For each bone, the number of bones from a root to it, itself included.

@@ -2,8 +2,8 @@ use serde_json::json;
 
 use super::Status;
 use super::console::Console;
+use crate::error::Result;
 use crate::gpu::{AdapterInfo, adapters, why_no_card};
-use crate::io::Result;
 
 pub(super) fn execute(console: Console) -> Result<Status> {
     let found = adapters()?;

@@ -3,7 +3,7 @@
 use std::ops::RangeInclusive;
 use std::path::PathBuf;
 
-use crate::io::{Error, Result};
+use crate::error::{Error, Result};
 use crate::run::{Bake, BakeLayout};
 
 type Span = [Option<f64>; 2];

@@ -3,13 +3,12 @@ use std::path::{Path, PathBuf};
 use serde::Serialize;
 use serde_json::json;
 
-use super::Status;
 use super::compare::{open_page, write_page};
 use super::console::Console;
 use super::flags::{GpuFlags, OutputFlags, SceneFlags, check_extension, parse_count, parse_setting};
-use super::summary;
+use super::{Status, summary};
+use crate::error::{Error, Result, find_by_name};
 use crate::gpu::Gpu;
-use crate::io::{Error, Result, find_by_name};
 use crate::rig::Rig;
 use crate::run::{BenchOptions, BenchReport, Entry, Outputs, bench, comparison_text};
 use crate::scene::{Scene, Sweep, Variant, Workload, cast, spare_scenes};

@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 use super::Status;
 use super::console::Console;
 use super::flags::GpuFlags;
-use crate::io::{Error, Result};
+use crate::error::{Error, Result};
 use crate::rig::{FitOptions, Severity};
 use crate::run::{RigReport, check};
 use crate::scene::Scene;

@@ -5,7 +5,8 @@ use serde_json::json;
 use super::Status;
 use super::console::{Console, own_command};
 use super::flags::check_extension;
-use crate::io::{AtomicFile, Inputs, Result, Targets};
+use crate::error::Result;
+use crate::io::{AtomicFile, Inputs, Targets};
 use crate::run::{Entry, comparison_page, comparison_text};
 
 const EXAMPLES: &str = "Examples:

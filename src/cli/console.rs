@@ -7,7 +7,7 @@ use indicatif::{ProgressBar, ProgressStyle};
 use serde::Serialize;
 use serde_json::json;
 
-use crate::io::Error;
+use crate::error::Error;
 
 /// The first failure to write to stdout. The command goes on, so that its files are still written.
 static STDOUT_FAILURE: OnceLock<Error> = OnceLock::new();

@@ -4,7 +4,7 @@ use super::Status;
 use super::console::Console;
 use super::flags::GpuFlags;
 use crate::app::{self, Document, Editor};
-use crate::io::Result;
+use crate::error::Result;
 
 const WINDOW_SIZE: [u32; 2] = [1440, 900];
 const INSTEAD: &str = "`throng rig`, `throng check` and `throng run` need none";

@@ -7,9 +7,9 @@ use std::time::Duration;
 use clap::{ArgGroup, Args, ValueEnum};
 
 use super::console::own_command;
+use crate::error::{Error, Result};
 use crate::export::FilmFormat;
 use crate::gpu::{Gpu, GpuOptions};
-use crate::io::{Error, Result};
 use crate::render::{Colouring, Show, Style};
 use crate::run::Outputs;
 use crate::scene::Scene;

@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 use super::Status;
 use super::console::Console;
 use crate::character::{Bone, LoadOptions, Summary};
-use crate::io::{Error, Result};
+use crate::error::{Error, Result};
 use crate::scene::cast::{Actor, extension_of, is_built_in};
 
 const EXAMPLES: &str = "Examples:

@@ -1,9 +1,8 @@
 use std::path::PathBuf;
 
-use super::Status;
 use super::console::Console;
-use super::summary;
-use crate::io::Result;
+use super::{Status, summary};
+use crate::error::Result;
 use crate::run::judge;
 
 const EXAMPLES: &str = "Examples:

@@ -28,7 +28,7 @@ use clap::{Parser, Subcommand};
 use serde_json::json;
 
 use self::console::{Console, check_stdout, stdout_failure};
-use crate::io::ErrorKind;
+use crate::error::ErrorKind;
 
 const EXAMPLES: &str = "Examples:
   throng run --image crowd.png                          the built-in scene

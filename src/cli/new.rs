@@ -6,7 +6,8 @@ use super::Status;
 use super::console::{Console, shell_word};
 use super::flags::check_extension;
 use super::recast::recast;
-use crate::io::{AtomicFile, Error, Result};
+use crate::error::{Error, Result};
+use crate::io::AtomicFile;
 use crate::scene::cast::{Actor, is_built_in};
 use crate::scene::{DEMO, Scene};
 

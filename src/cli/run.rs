@@ -1,11 +1,10 @@
 use std::path::PathBuf;
 
-use super::Status;
 use super::bake_flags::BakeFlags;
 use super::console::Console;
 use super::flags::{GpuFlags, OutputFlags, SceneFlags, check_extension};
-use super::summary;
-use crate::io::Result;
+use super::{Status, summary};
+use crate::error::Result;
 use crate::run::{Outputs, interrupt};
 use crate::scene::Scene;
 

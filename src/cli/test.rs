@@ -6,8 +6,9 @@ use serde_json::json;
 use super::Status;
 use super::console::{Console, shell_word};
 use super::flags::{GpuFlags, SceneFlags, check_extension, parse_count};
+use crate::error::{Error, Result};
 use crate::gpu::Gpu;
-use crate::io::{AtomicFile, Error, Inputs, Result, Targets};
+use crate::io::{AtomicFile, Inputs, Targets};
 use crate::run::suite::{
     Baseline, Case, CaseResult, CaseStatus, Choice, Overrides, Results, Runner, Shard, Tolerances,
     evidence_files, find_cases,

@@ -4,7 +4,7 @@ use super::Status;
 use super::console::Console;
 use super::flags::{GpuFlags, SceneFlags, StyleFlags};
 use crate::app::{self, Request, Viewer};
-use crate::io::Result;
+use crate::error::Result;
 
 const WINDOW_SIZE: [u32; 2] = [1280, 800];
 const INSTEAD: &str = "`throng run` needs none, and its --image and --video show the crowd";

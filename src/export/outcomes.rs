@@ -1,6 +1,7 @@
 //! A CSV file with a row for each ragdoll.
 
-use crate::io::{AtomicFile, Error, Result};
+use crate::error::{Error, Result};
+use crate::io::AtomicFile;
 use crate::sim::{Flags, Measure, Outcome, World};
 
 const FIRST_COLUMNS: [&str; 8] =

@@ -2,7 +2,8 @@
 
 use std::path::Path;
 
-use crate::io::{AtomicFile, Result};
+use crate::error::Result;
+use crate::io::AtomicFile;
 use crate::render::Picture;
 
 impl Picture {

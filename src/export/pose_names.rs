@@ -4,8 +4,9 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
+use crate::error::{Error, Result};
 use crate::geometry::Pose;
-use crate::io::{AtomicFile, Error, Result, start_of};
+use crate::io::{AtomicFile, start_of};
 use crate::rig::Rig;
 use crate::scene::Recipe;
 use crate::sim::World;

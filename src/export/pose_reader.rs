@@ -5,7 +5,8 @@ use std::io::{BufReader, Read, Seek};
 use std::path::{Path, PathBuf};
 
 use super::npy::{Float, Header};
-use crate::io::{Error, Result, open_file};
+use crate::error::{Error, Result};
+use crate::io::open_file;
 use crate::rig::MAX_PARTS;
 
 /// A position and a quaternion.
@@ -84,7 +85,7 @@ mod playback {
     use glam::{DQuat, DVec3};
 
     use super::{POSE_NUMBERS, PoseReader};
-    use crate::io::Result;
+    use crate::error::Result;
     use crate::sim::BodyState;
 
     impl PoseReader {

@@ -2,7 +2,8 @@
 
 use std::path::Path;
 
-use crate::io::{AtomicFile, Result};
+use crate::error::Result;
+use crate::io::AtomicFile;
 use crate::sim::World;
 
 /// NumPy wants the data to start at a multiple of this.

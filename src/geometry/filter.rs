@@ -1,4 +1,4 @@
-use crate::io::{Result, find_by_name};
+use crate::error::{Result, find_by_name};
 
 /// Says what a collider or a piece of a level meets: two things collide if each is in a layer of the other's mask.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

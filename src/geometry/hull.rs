@@ -6,7 +6,7 @@ use glam::Vec3;
 use super::MassProperties;
 use super::shape::HALF_SIZE_M;
 use super::wrap::wrap;
-use crate::io::{Error, Result, check_range};
+use crate::error::{Error, Result, check_range};
 
 /// A hull that is thinner than this share of its length is flat, as far as f32 can tell.
 const FLAT: f32 = 1e-4;

@@ -1,4 +1,4 @@
-use crate::io::{Result, check_range};
+use crate::error::{Result, check_range};
 
 /// How a surface grips and bounces.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]

@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 use glam::{Vec3, Vec3Swizzles};
 
 use super::{Hull, Pose};
-use crate::io::{Result, check_range};
+use crate::error::{Result, check_range};
 
 /// Metres from a shape's centre to its surface. The least is a hundred of the solver's units of position.
 pub(super) const HALF_SIZE_M: RangeInclusive<f32> = 1e-4..=20.0;

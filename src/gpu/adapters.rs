@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use super::diagnosis::why_no_card;
-use crate::io::{Error, Result};
+use crate::error::{Error, Result};
 
 /// Past this much of what the driver offers it is out of memory. Many would otherwise page, and crawl.
 const MEMORY_BUDGET_PERCENT: u8 = 97;

@@ -7,7 +7,7 @@ use glam::UVec4;
 use super::buffers::Buffer;
 use super::device::Gpu;
 use super::shader::Constants;
-use crate::io::Result;
+use crate::error::Result;
 
 /// Of each buffer, so that the two outgrow the caches: on a GPU, and in software.
 const BYTES: [usize; 2] = [256 << 20, 64 << 20];

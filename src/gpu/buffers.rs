@@ -9,7 +9,7 @@ use bytemuck::Pod;
 use wgpu::BufferUsages;
 
 use super::device::Gpu;
-use crate::io::{Error, Result};
+use crate::error::{Error, Result};
 
 /// Another thread's poll may be the one that reports finished work, and it has this long to do so.
 const CALLBACK_GRACE: Duration = Duration::from_secs(10);

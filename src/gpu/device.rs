@@ -8,7 +8,7 @@ use std::time::Duration;
 use super::adapters::{self, AdapterInfo};
 use super::fault::Fault;
 use super::kernel::Kernel;
-use crate::io::{Error, Result};
+use crate::error::{Error, Result};
 
 /// A submission that takes longer has hung. A software driver can take minutes over a large crowd's step.
 const HUNG_AFTER: Duration = Duration::from_secs(600);

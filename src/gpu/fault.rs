@@ -2,7 +2,7 @@
 
 use std::sync::atomic::{AtomicU32, Ordering};
 
-use crate::io::{Result, find_by_name};
+use crate::error::{Result, find_by_name};
 
 const VARIABLE: &str = "THRONG_GPU_FAULT";
 const LARGEST_BUFFER: u64 = 1 << 20;

@@ -4,7 +4,7 @@ use std::sync::{Arc, PoisonError};
 
 use super::device::Gpu;
 use super::shader::{Constants, Source};
-use crate::io::Result;
+use crate::error::Result;
 
 /// The entry point `main` of one shader file.
 pub(crate) struct Kernel {

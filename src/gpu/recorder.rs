@@ -5,7 +5,7 @@ use std::time::Duration;
 use bytemuck::Pod;
 
 use super::{Buffer, Gpu};
-use crate::io::Result;
+use crate::error::Result;
 
 /// A host's encoder may hold this many times as much before it is submitted for the host, so that is never done to one
 /// that draws at any usable rate.

@@ -1,7 +1,7 @@
 //! Opening a GPU that can draw into a window.
 
 use super::{Gpu, GpuOptions, adapters};
-use crate::io::{Error, Result};
+use crate::error::{Error, Result};
 
 /// The pictures that a window shows.
 pub(crate) struct Surface {

@@ -6,7 +6,8 @@ use std::path::{Path, PathBuf};
 
 use tempfile::NamedTempFile;
 
-use super::{Error, Inputs, Result};
+use super::Inputs;
+use crate::error::{Error, Result};
 
 /// Far above any real character, and small enough to hold in memory.
 const MAX_FILE_BYTES: u64 = 2 << 30;

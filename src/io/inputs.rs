@@ -6,7 +6,8 @@ use std::path::{Path, PathBuf};
 
 use file_id::{FileId, get_file_id};
 
-use super::{Error, Result, extension_of, start_of};
+use super::{extension_of, start_of};
+use crate::error::{Error, Result};
 
 thread_local! {
     /// What this thread has read since the innermost [`Inputs::record`] began.

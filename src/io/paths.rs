@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use file_id::get_file_id;
 use percent_encoding::percent_decode_str;
 
-use super::{Error, Result};
+use crate::error::{Error, Result};
 
 /// In lower case.
 pub(crate) fn extension_of(path: &Path) -> String {

@@ -7,8 +7,9 @@ use glam::{IVec2, Vec2, Vec3};
 
 use super::piece::{Backing, LevelPiece};
 use super::triangles::MOST_TRIANGLES;
+use crate::error::{Error, Result, check_range};
 use crate::geometry::random::{split_mix, uniform};
-use crate::io::{Error, Result, check_range, read_bytes};
+use crate::io::read_bytes;
 
 /// Generated hills add this many layers of noise, each twice as fine as the last and `ROUGHNESS` times as high.
 const OCTAVES: u32 = 3;

@@ -33,7 +33,7 @@ pub(crate) use inside::Interior;
 pub use piece::LevelPiece;
 pub use ray::LevelHit;
 
-use crate::io::Result;
+use crate::error::Result;
 use bvh::Bvh;
 use triangles::{Triangle, UNIT};
 

@@ -2,8 +2,8 @@ use std::sync::Arc;
 
 use glam::{DAffine3, DQuat, DVec3, Quat, Vec3};
 
+use crate::error::{Error, Result, check_range};
 use crate::geometry::{CollisionFilter, Material, Pose};
-use crate::io::{Error, Result, check_range};
 
 /// What is behind a triangle.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]

@@ -3,7 +3,7 @@
 use glam::{Vec2, Vec3, vec2};
 
 use super::piece::{Backing, LevelPiece};
-use crate::io::{Result, check_range};
+use crate::error::{Result, check_range};
 
 const MOST_STEPS: u32 = 10_000;
 

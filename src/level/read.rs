@@ -5,8 +5,8 @@ use std::path::Path;
 use glam::{Affine3A, Vec3};
 
 use super::LevelPiece;
+use crate::error::{Error, Result};
 use crate::io::gltf::{Gltf, NodeTree, place};
-use crate::io::{Error, Result};
 
 impl LevelPiece {
     /// Every mesh in the scene that a glTF file opens with, where its nodes put it. Both sides of each triangle

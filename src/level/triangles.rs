@@ -3,7 +3,7 @@
 use glam::{DVec3, IVec3};
 
 use super::piece::{Backing, LevelPiece};
-use crate::io::{Error, Result, check_range};
+use crate::error::{Error, Result, check_range};
 
 /// Metres in one unit of a corner: the same as for a body's position, so offsets between the two are exact.
 pub(super) const UNIT: f64 = 1.0 / (1 << 20) as f64;

@@ -2,7 +2,7 @@
 
 use glam::{DVec3, Vec3};
 
-use crate::io::{Error, Result, check_range};
+use crate::error::{Error, Result, check_range};
 
 /// In degrees: a short telephoto, which keeps the near side of a crowd from looming.
 const FIELD_OF_VIEW: f32 = 35.0;

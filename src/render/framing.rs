@@ -5,7 +5,7 @@ use glam::{DVec3, Quat, Vec3};
 use super::camera::{Camera, level_axes};
 use super::scenery;
 use super::survey::{Span, Survey};
-use crate::io::{Result, check_range};
+use crate::error::{Result, check_range};
 use crate::level::Level;
 use crate::sim::World;
 

@@ -6,8 +6,8 @@ use super::layout;
 use super::pipelines::Drawing;
 use super::stage::{Brush, dispatch};
 use super::style::Style;
+use crate::error::Result;
 use crate::gpu::{Buffer, Gpu, Kernel};
-use crate::io::Result;
 use crate::sim::World;
 use crate::sim::layout::Row;
 

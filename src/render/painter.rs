@@ -13,8 +13,8 @@ use super::style::{Show, Style};
 use super::survey::Survey;
 use super::targets::Targets;
 use super::things::Things;
+use crate::error::{Error, Result};
 use crate::gpu::{Buffer, Gpu};
-use crate::io::{Error, Result};
 use crate::sim::World;
 
 /// The pipelines and working textures for targets of one format.

@@ -4,7 +4,7 @@ use glam::{DVec3, Quat, Vec3};
 
 use super::camera::Camera;
 use super::scenery::count_seen;
-use crate::io::Result;
+use crate::error::Result;
 use crate::sim::{RagdollId, World};
 
 /// Degrees round from +Z and degrees down, tried in order until the level is not in the way.

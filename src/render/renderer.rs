@@ -7,8 +7,8 @@ use super::camera::Camera;
 use super::painter::Painter;
 use super::style::Style;
 use super::targets::texture;
+use crate::error::{Error, Result};
 use crate::gpu::{Gpu, Readback};
-use crate::io::{Error, Result};
 use crate::sim::World;
 
 const FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba8Unorm;

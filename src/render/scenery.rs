@@ -2,7 +2,7 @@
 
 use glam::{BVec3, DVec3, Vec3};
 
-use crate::io::Result;
+use crate::error::Result;
 use crate::level::{Level, LevelPiece};
 use crate::sim::World;
 

@@ -5,7 +5,7 @@ use glam::Vec3;
 use super::camera::{Camera, level_axes};
 use super::layout::{CASCADES, Cascade};
 use super::survey::{Span, Survey};
-use crate::io::Result;
+use crate::error::Result;
 
 /// High, and to the left of the framing camera, so that shadows fall where it sees them.
 const TO_SUN: Vec3 = Vec3::new(-0.6, 0.72, 0.42);

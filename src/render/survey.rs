@@ -7,8 +7,8 @@ use super::layout::{
     self, Anchor, CENSUS_BINS, Census, DIRECTIONS, Probe, SIZE_BIAS, SIZE_STEP, SURVEY_LANES, Window,
 };
 use super::scenery::corners;
+use crate::error::Result;
 use crate::gpu::Buffer;
-use crate::io::Result;
 use crate::sim::World;
 use crate::sim::layout::WORLD_EDGE;
 

@@ -3,8 +3,8 @@
 use wgpu::{TextureFormat, TextureSampleType, TextureUsages, TextureView, TextureViewDimension};
 
 use super::layout::CASCADES;
+use crate::error::{Error, Result};
 use crate::gpu::Gpu;
-use crate::io::{Error, Result};
 
 /// The one count besides 1 that every GPU supports.
 pub(super) const SAMPLES: u32 = 4;

@@ -10,8 +10,8 @@ use super::pipelines::{Canvas, Drawing};
 use super::skins::Skins;
 use super::stage::{Brush, dispatch};
 use super::style::{Show, Style};
+use crate::error::Result;
 use crate::gpu::{Buffer, Kernel};
-use crate::io::Result;
 use crate::sim::{Parts, World};
 
 /// What drawing one world needs besides the solver's buffers.

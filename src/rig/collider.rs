@@ -1,7 +1,7 @@
 use glam::{Quat, Vec3};
 
+use crate::error::{Error, Result, check_range};
 use crate::geometry::{CollisionFilter, Material, Pose, Shape};
-use crate::io::{Error, Result, check_range};
 
 /// In kg/m³: water's, and near enough a person's.
 pub(super) const DEFAULT_DENSITY: f32 = 1000.0;

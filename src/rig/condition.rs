@@ -2,7 +2,7 @@
 
 use super::body::USUAL_SLEEP_THRESHOLD;
 use super::{Joint, Rig};
-use crate::io::{Result, check_range};
+use crate::error::{Result, check_range};
 
 /// Per second. Flesh does not roll freely, and a head or a forearm that rocks on would keep a pile awake.
 const ANGULAR_DAMPING: f32 = 4.0;

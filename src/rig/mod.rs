@@ -59,7 +59,11 @@ impl Rig {
 
     /// The index of the body on the bone of this name. The error lists the names that exist.
     pub fn body_index(&self, bone: &str) -> crate::Result<usize> {
-        crate::io::find_by_name("bone with a body", bone, self.bodies.iter().map(|body| body.bone.as_str()))
+        crate::error::find_by_name(
+            "bone with a body",
+            bone,
+            self.bodies.iter().map(|body| body.bone.as_str()),
+        )
     }
 
     /// The body and all beyond it: its joints' children, their children, and so on.

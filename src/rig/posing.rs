@@ -2,8 +2,8 @@
 
 use super::Rig;
 use crate::character::{Character, Clip};
+use crate::error::Result;
 use crate::geometry::Pose;
-use crate::io::Result;
 
 /// Samples in a second of a clip, besides its keys.
 const SAMPLE_RATE: f32 = 30.0;

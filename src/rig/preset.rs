@@ -38,7 +38,7 @@ impl Rig {
     /// The position of a preset in [`Rig::variants`]. The error lists the names that exist.
     pub(crate) fn variant_index(&self, preset: &str) -> crate::Result<usize> {
         let names = self.presets.iter().map(|preset| preset.name.as_str());
-        crate::io::find_by_name("preset", preset, [DEFAULT_PRESET].into_iter().chain(names))
+        crate::error::find_by_name("preset", preset, [DEFAULT_PRESET].into_iter().chain(names))
     }
 
     /// The rig as it is, and then as each preset makes it.

@@ -8,8 +8,8 @@ use super::{
     Body, ControlJoint, DEFAULT_PRESET, Drive, Joint, JointSettings, LimitResponse, MAX_PARTS, Motion,
     Preset, Rig, Spring,
 };
+use crate::error::{Error, Result, check_range};
 use crate::geometry::Pose;
-use crate::io::{Error, Result, check_range};
 
 const MASS_KG: RangeInclusive<f32> = 1e-6..=1e9;
 const FORCE: RangeInclusive<f32> = 0.0..=1e12;

@@ -1,6 +1,6 @@
 //! Finds whether a run's figures are of anybody.
 
-use crate::io::Result;
+use crate::error::Result;
 use crate::scene::{Attendance, Scene};
 use crate::sim::{Figures, World};
 

@@ -8,8 +8,8 @@ use super::interrupt::Interruption;
 use super::output::Outputs;
 use super::play::{Progress, play};
 use super::report::Report;
+use crate::error::{Error, Result, check_range};
 use crate::gpu::Gpu;
-use crate::io::{Error, Result, check_range};
 use crate::sim::WorldBuilder;
 
 /// A step is a hitch if it takes over `HITCH` times the median of the `AROUND` steps nearest to it.

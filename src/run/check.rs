@@ -6,10 +6,10 @@ use glam::{DVec3, Quat, Vec3};
 use serde::Serialize;
 
 use crate::character::Character;
+use crate::error::Result;
 use crate::geometry::Pose;
 use crate::geometry::random::uniform;
 use crate::gpu::Gpu;
-use crate::io::Result;
 use crate::rig::{FitOptions, Joint, Poser, Problem, ProblemKind, Rig, Severity, length};
 use crate::sim::{BodyState, RagdollState, RigId, Spawn, World, WorldBuilder, WorldSettings};
 

@@ -6,8 +6,9 @@ use std::path::Path;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
+use crate::error::{Error, Result};
 use crate::export::{Page, Plot, Series, short};
-use crate::io::{Error, Result, read_text};
+use crate::io::read_text;
 
 /// The part of a run's figures that is compared.
 #[derive(Clone, Debug, Deserialize, Serialize)]

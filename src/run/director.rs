@@ -2,7 +2,7 @@
 
 use glam::{DQuat, DVec3};
 
-use crate::io::Result;
+use crate::error::Result;
 use crate::render::Camera;
 use crate::scene::{CameraPlan, Cast, Motion};
 use crate::sim::World;

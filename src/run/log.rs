@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::Serialize;
 
-use crate::io::Result;
+use crate::error::Result;
 use crate::rig::Rig;
 use crate::scene::{Cast, Scene};
 use crate::sim::{Happening, Logged, World};

@@ -9,8 +9,8 @@ use super::output::{Outputs, Watchers};
 use super::page::Dossier;
 use super::regions::count_outside;
 use super::report::Report;
+use crate::error::{Error, Result};
 use crate::gpu::Gpu;
-use crate::io::{Error, Result};
 use crate::scene::Cast;
 use crate::sim::World;
 

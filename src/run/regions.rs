@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use glam::DVec3;
 use serde::Serialize;
 
-use crate::io::Result;
+use crate::error::Result;
 use crate::scene::Scene;
 use crate::sim::{Region, World};
 

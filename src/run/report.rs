@@ -6,8 +6,8 @@ use serde::Serialize;
 
 use super::log::Log;
 use super::regions::Outside;
+use crate::error::Result;
 use crate::gpu::Gpu;
-use crate::io::Result;
 use crate::scene::{Attendance, Scene, Verdict};
 use crate::sim::{Figures, Loss, Solver, World, WorldSettings};
 

@@ -4,7 +4,8 @@ use std::path::Path;
 
 use super::output::Output;
 use super::report::Report;
-use crate::io::{AtomicFile, Error, Result};
+use crate::error::{Error, Result};
+use crate::io::AtomicFile;
 use crate::scene::Cast;
 use crate::sim::World;
 

@@ -2,8 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::error::Result;
 use crate::export::short;
-use crate::io::Result;
 use crate::render::{Camera, Colouring, Picture, Renderer, Show, Style};
 use crate::sim::{Measure, Outcome, World, Worst};
 

@@ -8,7 +8,7 @@ use super::numbers::Vector;
 use super::rigging::pick;
 use super::tables::Keyed;
 use crate::character::Character;
-use crate::io::Result;
+use crate::error::Result;
 use crate::rig::{Rig, SpringKind};
 use crate::sim::{Action, Bodies, Mode, ModeChange, Play};
 

@@ -6,7 +6,7 @@ use super::document::Entry;
 use super::event_keys::{CrowdName, EventTable};
 use super::format::SceneFile;
 use super::wording::first_fault;
-use crate::io::{Error, Result, find_by_name};
+use crate::error::{Error, Result, find_by_name};
 
 /// The groups that an event names. One that names none is for every crowd or, if it shatters, every breakable.
 pub(super) fn groups_named(table: &EventTable, file: &SceneFile, entry: &Entry<'_>) -> Result<Vec<usize>> {

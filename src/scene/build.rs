@@ -2,21 +2,21 @@
 
 use std::borrow::Cow;
 
-use super::Scene;
 use super::buried::refuse_buried;
 use super::cast::{Actor, resolve};
 use super::crowd::Members;
-use super::dead;
 use super::document::Entry;
 use super::events::{self, Planned};
 use super::format::Crowd;
 use super::level::{Floor, level_of};
 use super::random::Dice;
 use super::rigging::rig_of;
+use super::{Scene, dead};
 use crate::character::Character;
+use crate::error::{Error, Result, find_by_name};
 use crate::geometry::Pose;
 use crate::gpu::Gpu;
-use crate::io::{Error, Inputs, Result, find_by_name};
+use crate::io::Inputs;
 use crate::level::Level;
 use crate::rig::Rig;
 use crate::sim::{RagdollId, RigId, Spawn, WorldBuilder, check_fit};

@@ -4,8 +4,8 @@ use glam::{DVec3, Vec3};
 
 use super::Cast;
 use super::movers::Movers;
+use crate::error::{Error, Result};
 use crate::geometry::{CollisionFilter, Pose};
-use crate::io::{Error, Result};
 use crate::level::Interior;
 use crate::rig::{Body, Poser};
 use crate::sim::Spawn;

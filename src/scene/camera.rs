@@ -9,7 +9,7 @@ use super::Scene;
 use super::numbers::{Finite, NotNegative, Positive, Vector};
 use super::tables::tables;
 use super::wording::first_fault;
-use crate::io::{Error, Result};
+use crate::error::{Error, Result};
 
 /// How fast an orbit turns unless it is told.
 const DEGREES_PER_SECOND: f32 = 12.0;

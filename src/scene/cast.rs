@@ -5,9 +5,10 @@ use std::path::{Path, PathBuf};
 use glam::Vec3;
 
 use crate::character::{Character, LoadOptions};
+use crate::error::{Error, Result, find_by_name};
 use crate::geometry::Pose;
 pub(crate) use crate::io::extension_of;
-use crate::io::{Error, Result, find_by_name, is_same_file};
+use crate::io::is_same_file;
 use crate::rig::{FitOptions, Poser, Rig, RigFile};
 
 pub(crate) const MANNEQUIN: &str = "builtin:mannequin";

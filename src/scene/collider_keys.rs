@@ -9,8 +9,8 @@ use super::numbers::{Each, NotNegative, Positive, Vector};
 use super::surface::{Surface, table_with_surface};
 use super::tables::Keyed;
 use super::wording::first_fault;
+use crate::error::{Result, check_range};
 use crate::geometry::{CollisionFilter, Pose, Shape};
-use crate::io::{Result, check_range};
 use crate::rig::{Collider, MAX_PARTS};
 
 /// Metres: the side, length or diameter of a shape that gives none.

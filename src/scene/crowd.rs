@@ -10,8 +10,8 @@ use super::layout::arrange;
 use super::level::Floor;
 use super::prop::PropTable;
 use super::random::{Dice, Purpose};
+use crate::error::Result;
 use crate::geometry::Pose;
-use crate::io::Result;
 use crate::rig::Rig;
 use crate::sim::{Mode, Play, RigId, Spawn};
 

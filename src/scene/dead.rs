@@ -8,7 +8,7 @@ use super::rig_keys::BodyTable;
 use super::rigging::edit_bodies;
 use super::tables::tables;
 use crate::character::Character;
-use crate::io::Result;
+use crate::error::Result;
 use crate::rig::{FitOptions, Rig};
 
 #[derive(Clone, Debug, Default, Deserialize)]

@@ -7,7 +7,7 @@ use toml::{Table, Value};
 
 use super::format::SceneFile;
 use super::wording::{reword, reword_syntax, rightful_place};
-use crate::io::{Error, Result};
+use crate::error::{Error, Result};
 
 /// The deepest real key, in a table of a list of a table and so on, has about ten.
 const MOST_KEY_PARTS: usize = 32;

@@ -11,7 +11,7 @@ use super::random::{Dice, Purpose};
 use super::rigging::pick;
 use super::tables::Keyed;
 use crate::character::Character;
-use crate::io::{Error, Result, check_range};
+use crate::error::{Error, Result, check_range};
 use crate::sim::{Action, Event, Region, Selection, Trigger};
 
 /// One of the world's events, before its ragdolls exist.

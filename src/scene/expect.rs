@@ -6,7 +6,7 @@ use serde_json::Value as Json;
 use super::attendance::Attendance;
 use super::document::Document;
 use super::wording::reword;
-use crate::io::{Error, Result, find_by_name};
+use crate::error::{Error, Result, find_by_name};
 
 const BOUND_KEYS: [&str; 4] = ["min", "max", "min_fraction", "max_fraction"];
 

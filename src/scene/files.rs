@@ -10,7 +10,7 @@ use super::Scene;
 #[cfg(feature = "cli")]
 use super::cast::{is_rig_file, resolve};
 use super::document::Document;
-use crate::io::Result;
+use crate::error::Result;
 
 /// A scene with all that was set over it.
 #[derive(Clone, Debug, Serialize, Deserialize)]

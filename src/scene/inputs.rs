@@ -6,8 +6,9 @@ use std::path::{Path, PathBuf};
 use super::Scene;
 use super::cast::{Actor, extension_of};
 use super::document::Document;
+use crate::error::Result;
 use crate::io::gltf::Gltf;
-use crate::io::{Inputs, Result, Targets, read_text};
+use crate::io::{Inputs, Targets, read_text};
 use crate::rig::RigFile;
 
 /// Fails if a target is a file that one of the scenes needs. A scene that cannot be used is given by its path.

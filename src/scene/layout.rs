@@ -8,7 +8,7 @@ use super::emit::places_in;
 use super::format::{Crowd, Layout, Place};
 use super::numbers::Vector;
 use super::random::{Dice, Purpose};
-use crate::io::{Error, Result};
+use crate::error::{Error, Result};
 
 /// The room that a character is given, over its size.
 const ELBOW_ROOM: f32 = 1.1;

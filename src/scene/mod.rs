@@ -57,8 +57,9 @@ pub use workload::Workload;
 use self::document::Document;
 use self::format::{Layout, SceneFile, VERSION};
 use self::prop::PropTable;
+use crate::error::{Error, Result, check_range, find_by_name};
 use crate::gpu::Gpu;
-use crate::io::{Error, Inputs, Result, check_range, find_by_name, read_text};
+use crate::io::{Inputs, read_text};
 use crate::sim::{Quality, Solver, World, WorldSettings};
 
 const BUILT_IN: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/scenes.rs"));

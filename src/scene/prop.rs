@@ -12,8 +12,8 @@ use super::numbers::{Each, Exactly, Finite, NotNegative, Positive, Switch, Unifo
 use super::surface::table_with_surface;
 use super::tables::{Keyed, table, tables};
 use super::wording::first_fault;
+use crate::error::{Error, Result};
 use crate::geometry::{CollisionFilter, Pose};
-use crate::io::{Error, Result};
 use crate::rig::{Body, Collider, Rig};
 use crate::sim::{Mode, Play};
 

@@ -6,7 +6,8 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use super::{Cast, Recipe, Scene};
-use crate::io::{Error, Result, read_bytes};
+use crate::error::{Error, Result};
+use crate::io::read_bytes;
 use crate::rig::{Rig, RigFile, RigTexts};
 use crate::sim::{Snapshot, World};
 

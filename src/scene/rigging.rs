@@ -8,8 +8,8 @@ use super::numbers::OneOrMore;
 use super::rig_keys::{BodyTable, JointTable};
 use super::tables::Keyed;
 use super::wording::first_fault;
+use crate::error::{Error, Result};
 use crate::geometry::{CollisionFilter, Pose};
-use crate::io::{Error, Result};
 use crate::rig::{Collider, ControlJoint, ControlTarget, DEFAULT_PRESET, Joint, Motion, Preset, Rig};
 
 const SETS_NOTHING: &str = "sets nothing; it only picks bones";

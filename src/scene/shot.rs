@@ -9,7 +9,7 @@ use super::document::Entry;
 use super::numbers::{Each, NotNegative, Positive, Vector};
 use super::random::{Dice, Purpose};
 use super::wording::first_fault;
-use crate::io::{Error, Result, check_range};
+use crate::error::{Error, Result, check_range};
 use crate::sim::{RagdollId, Shot};
 
 const MOST_SHOTS: u32 = 1_000_000;

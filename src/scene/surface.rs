@@ -5,8 +5,8 @@ use toml::Value;
 
 use super::joint_parts::set;
 use super::numbers::{OneOrMore, Share, reread};
+use crate::error::{check_range, find_by_name};
 use crate::geometry::{CollisionFilter, Material};
-use crate::io::{check_range, find_by_name};
 
 /// Declares a table that has the surface keys after its own. Serde cannot both flatten and refuse unknown keys.
 macro_rules! table_with_surface {

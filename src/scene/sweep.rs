@@ -4,7 +4,7 @@ use toml::Value;
 
 #[cfg(feature = "cli")]
 use super::Scene;
-use crate::io::{Error, Result};
+use crate::error::{Error, Result};
 
 /// More is a slip, and would take long even to list.
 const MOST_VARIANTS: usize = 10_000;

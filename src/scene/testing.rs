@@ -6,7 +6,7 @@ use toml::{Table, Value};
 use super::Scene;
 use super::numbers::{OneOrMore, Positive};
 use super::sweep::Sweep;
-use crate::io::{Error, Result};
+use crate::error::{Error, Result};
 use crate::sim::Region;
 
 #[derive(Clone, Debug, Default, Deserialize)]

@@ -1,7 +1,7 @@
 //! Puts the complaints of the TOML parser and of serde in a scene writer's words.
 
 use super::format::{HEADERS, SceneFile};
-use crate::io::nearest_name;
+use crate::error::nearest_name;
 
 const UNKNOWN_KEY: &str = "unknown field";
 /// Characters of a faulty line that are shown.

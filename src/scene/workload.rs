@@ -6,7 +6,7 @@ use glam::{DQuat, DVec3};
 
 use super::layout::grid_place;
 use super::random::uniform;
-use crate::io::Result;
+use crate::error::Result;
 use crate::rig::Rig;
 use crate::sim::{RigId, Solver, Spawn, WorldBuilder, WorldSettings};
 

@@ -6,8 +6,9 @@ use glam::Vec3;
 use serde::{Serialize, Serializer};
 
 use super::Workload;
+use crate::error::{Result, check_range};
 use crate::geometry::Shape;
-use crate::io::{AtomicFile, Result, check_range};
+use crate::io::AtomicFile;
 use crate::rig::{Body, Joint, Rig};
 use crate::sim::{Solver, Spawn, WorldBuilder};
 

@@ -11,8 +11,8 @@ use super::layout::{
 };
 use super::plan::Plan;
 use super::room::Order;
+use crate::error::Result;
 use crate::gpu::{Buffer, Gpu};
-use crate::io::Result;
 
 /// A pool grows once it is this full, so that a step seldom has to be run again.
 const GROW_AT: f32 = 0.9;

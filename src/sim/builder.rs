@@ -12,9 +12,10 @@ use super::spawn::{Spawn, longest_body};
 use super::templates::lane_count;
 use super::world::World;
 use crate::character::Character;
+use crate::error::{Error, Result, check_range};
 use crate::geometry::Pose;
 use crate::gpu::Gpu;
-use crate::io::{Error, Inputs, Result, check_range};
+use crate::io::Inputs;
 use crate::level::Level;
 use crate::rig::Rig;
 

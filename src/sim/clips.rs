@@ -10,8 +10,8 @@ use super::layout::{self, NONE, Playback, Row, Template};
 use super::posing::leaders;
 use super::spawn::Spawn;
 use crate::character::{Bone, Channel, Character, Clip, Interpolation, Property, Skeleton, Transform};
+use crate::error::{Error, Result, find_by_name};
 use crate::geometry::Pose;
-use crate::io::{Error, Result, find_by_name};
 use crate::rig::{Body, Rig};
 
 /// A skeleton that has a bone for each of a rig's bodies, and its clips.

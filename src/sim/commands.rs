@@ -8,8 +8,8 @@ use super::overwrites::Overwrites;
 use super::script::{COMMAND_RULES, Compiler, RULE_ROWS, Script};
 use super::spawn::check_pose;
 use super::world::World;
+use crate::error::{Error, Result};
 use crate::geometry::Pose;
-use crate::io::{Error, Result};
 
 /// One step's commands, as rules that last for that step.
 #[derive(Clone, Default)]

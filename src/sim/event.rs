@@ -7,7 +7,7 @@ use serde::Deserialize;
 
 use super::builder::RagdollId;
 use super::clips::Animation;
-use crate::io::{Result, check_range};
+use crate::error::{Result, check_range};
 use crate::rig::SpringKind;
 
 pub(super) const FACTOR: RangeInclusive<f32> = 0.0..=1e6;

@@ -8,7 +8,7 @@ use glam::{DVec3, Vec3};
 use super::builder::{RigId, WorldBuilder};
 use super::clips::Animation;
 use super::event::{Action, Bodies, Event, FACTOR, Region, SECONDS, Selection, Trigger};
-use crate::io::{Error, Result, check_range};
+use crate::error::{Error, Result, check_range};
 use crate::rig::{ControlTarget, Rig};
 
 const SPEED: RangeInclusive<f32> = 0.0..=1e4;

@@ -8,8 +8,8 @@ use super::settings::Method;
 use super::solids::ContactFeatures;
 use super::spawn::Spawn;
 use super::templates::{has_loops, sweeps};
+use crate::error::{Error, Result};
 use crate::gpu::shader::Constants;
-use crate::io::{Error, Result};
 use crate::rig::{
     ControlTarget, Drive, Joint, JointSettings, LimitResponse, Motion, OnActivation, Rig, Tolerance,
 };

@@ -12,8 +12,8 @@ use super::plan::Plan;
 use super::recording::JobResult;
 use super::settings::Solver;
 use super::world::World;
+use crate::error::Result;
 use crate::gpu::{Pacer, Readback, Recorder};
-use crate::io::Result;
 
 /// Enough that the GPU never waits for the CPU, and few enough that a pool grows in time.
 const MOST_IN_FLIGHT: usize = 3;

@@ -6,8 +6,8 @@ use std::sync::Arc;
 use super::buffers::{Buffers, PageBuffers};
 use super::features::Features;
 use super::plan::Plan;
+use crate::error::Result;
 use crate::gpu::{Gpu, Kernel};
-use crate::io::Result;
 
 /// What a stage has an invocation for.
 #[derive(Clone, Copy, PartialEq)]

@@ -6,7 +6,7 @@ use super::builder::{RagdollId, RigId};
 use super::layout::{self, LOG_RIG_SHIFT, LogEntry, Status};
 use super::plan::Plan;
 use super::world::World;
-use crate::io::Result;
+use crate::error::Result;
 
 /// What befell a ragdoll. Each but a shot is logged the first time only.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]

@@ -6,7 +6,7 @@ use serde::Serialize;
 use super::builder::{RagdollId, RigId};
 use super::layout::{self, LOG_RIG_SHIFT, NONE, Record};
 use super::world::World;
-use crate::io::Result;
+use crate::error::Result;
 
 /// Records that are read back at a time.
 const BATCH: usize = 1 << 16;

@@ -7,8 +7,8 @@ use bytemuck::Pod;
 use super::kernels::{fold, row_length};
 use super::layout;
 use super::world::World;
+use crate::error::Result;
 use crate::gpu::Buffer;
-use crate::io::Result;
 
 pub(super) const SHADER: &str = "sim/overwrite";
 

@@ -19,9 +19,9 @@ use super::settings::WorldSettings;
 use super::solids::{joined_level, level_rows};
 use super::spawn::{Spawn, longest_body};
 use super::templates::{self, joint_lanes, lane_count};
+use crate::error::{Error, Result};
 use crate::geometry::Pose;
 use crate::gpu::Gpu;
-use crate::io::{Error, Result};
 use crate::level::Level;
 use crate::rig::{Body, Rig};
 

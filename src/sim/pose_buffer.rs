@@ -10,8 +10,8 @@ use super::builder::RagdollId;
 use super::kernels::{fold, row_length};
 use super::layout::{self, Viewpoint, WORLD_EDGE};
 use super::world::World;
+use crate::error::{Error, Result};
 use crate::gpu::{Buffer, Gpu, Kernel, Readback};
-use crate::io::{Error, Result};
 
 pub(super) const SHADER: &str = "sim/bone_poses";
 

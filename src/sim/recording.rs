@@ -6,8 +6,8 @@ use super::layout::{self, Status, Tally};
 use super::slices::{rule_slices, shot_slices};
 use super::timing::TIMESTAMP_BYTES;
 use super::world::World;
+use crate::error::Result;
 use crate::gpu::{Buffer, Readback, Recorder};
-use crate::io::Result;
 
 /// Where each part of a result is in its staging buffer, after the status.
 const CUT_LOOPS_AT: usize = size_of::<Status>();

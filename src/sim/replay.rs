@@ -4,7 +4,7 @@ use super::layout::{FAULTS, LIVE, PRESENT, SOLID};
 use super::state::BodyState;
 use super::templates::lane_count;
 use super::world::World;
-use crate::io::Result;
+use crate::error::Result;
 
 impl World {
     /// `next` gives the bodies of each ragdoll in turn, and none for one that is absent. A ragdoll with as many as

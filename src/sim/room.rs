@@ -6,8 +6,8 @@ use bytemuck::Pod;
 
 use super::layout::{BODY_INDEX_BITS, Body};
 use super::templates::lane_count;
+use crate::error::{Error, ErrorKind, Result};
 use crate::gpu::{Buffer, Gpu};
-use crate::io::{Error, ErrorKind, Result};
 use crate::rig::Rig;
 
 /// Each halves the doubt about how much memory there is.

@@ -10,7 +10,7 @@ use super::layout::{self, NONE, Row, Rule, WORLD_EDGE};
 use super::plan::{PlacedRig, Plan};
 use super::settings::WorldSettings;
 use super::templates::joint_lanes;
-use crate::io::{Error, Result};
+use crate::error::{Error, Result};
 use crate::rig::SpringKind;
 
 pub(super) const RULE_ROWS: usize = layout::RULE_ROWS as usize;

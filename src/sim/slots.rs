@@ -11,7 +11,7 @@ use super::plan::{PlacedRagdoll, Plan};
 use super::spawn::Spawn;
 use super::templates::lane_count;
 use super::world::World;
-use crate::io::{Error, Result, check_range};
+use crate::error::{Error, Result, check_range};
 
 /// The empty slots: each one's rig, whether it has room for a host's poses, and its index.
 pub(super) type Vacancies = BTreeSet<(RigId, bool, u32)>;

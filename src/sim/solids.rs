@@ -6,11 +6,11 @@ use glam::DVec3;
 use super::builder::WorldBuilder;
 use super::layout::{LOOSE, ONE_CAPSULE, Shape, Solid, Template};
 use super::templates::lane_count;
+use crate::error::{Error, Result};
 use crate::geometry::rows::{COLLIDER_ROWS, GeometryRows, Part, surface_row};
 use crate::geometry::{self, CollisionFilter, Material};
 use crate::gpu::shader::Constants;
 use crate::gpu::{Buffer, Gpu};
-use crate::io::{Error, Result};
 use crate::level::{Level, LevelPiece};
 use crate::rig::{Body, Collider, Rig};
 

@@ -7,8 +7,8 @@ use glam::{DVec3, Quat, Vec3};
 use super::builder::RigId;
 use super::clips::Animation;
 use super::event::{FACTOR, Mode, Play, SECONDS};
+use crate::error::{Error, Result, check_range};
 use crate::geometry::Pose;
-use crate::io::{Error, Result, check_range};
 use crate::rig::Rig;
 
 /// Metres from a body's centre to its far end. A longer one would not fit the broad phase's packed boxes.

@@ -13,8 +13,8 @@ use super::layout::{
 use super::plan::PlacedRagdoll;
 use super::posing::Shown;
 use super::world::World;
+use crate::error::{Error, Result};
 use crate::geometry::Pose;
-use crate::io::{Error, Result};
 
 /// Workgroups that are packed on the CPU at a time, which bounds the memory that a large crowd takes there.
 const UPLOAD_WORKGROUPS: usize = 4096;

@@ -4,7 +4,7 @@ use std::time::Instant;
 
 use super::kernels::Stage;
 use super::world::World;
-use crate::io::Result;
+use crate::error::Result;
 
 const TIMESTAMPS: usize = 2 * Stage::ALL.len();
 pub(super) const TIMESTAMP_BYTES: usize = TIMESTAMPS * size_of::<u64>();

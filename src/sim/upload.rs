@@ -16,7 +16,7 @@ use super::spawn::{Spawn, WhenBlocked};
 use super::state::{Block, BodyState};
 use super::templates::lane_count;
 use super::world::World;
-use crate::io::Result;
+use crate::error::Result;
 
 impl World {
     pub(super) fn upload(&mut self, spawns: &[Spawn]) -> Result<()> {

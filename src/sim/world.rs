@@ -19,9 +19,9 @@ use super::settings::WorldSettings;
 use super::slots::Vacancies;
 use super::timing::StageTimer;
 use super::traffic::ListLengths;
+use crate::error::Result;
 use crate::gpu::Gpu;
 use crate::gpu::shader::Constants;
-use crate::io::Result;
 use crate::level::Level;
 use crate::rig::Rig;
 

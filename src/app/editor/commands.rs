@@ -6,7 +6,7 @@ use super::Editor;
 use super::browser::Purpose;
 use super::dialogs::{Dialog, Next};
 use super::fitting::Scope;
-use crate::io::{Error, Result};
+use crate::error::{Error, Result};
 use crate::rig::edit::{ColliderRef, Copied, Edit, History, Kind, Part, Set};
 use crate::rig::{ColliderKind, ControlTarget};
 

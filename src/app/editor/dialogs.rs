@@ -6,7 +6,7 @@ use egui::{Id, Modal, Ui};
 
 use super::Editor;
 use super::browser::{Browser, Purpose};
-use crate::io::Result;
+use crate::error::Result;
 use crate::rig::edit::Edit;
 use crate::rig::{Rig, RigFile};
 

@@ -7,7 +7,8 @@ use glam::Affine3A;
 
 use crate::app::widgets::short_name;
 use crate::character::{Bone, Character, Transform};
-use crate::io::{Error, Inputs, Result};
+use crate::error::{Error, Result};
+use crate::io::Inputs;
 use crate::rig::edit::History;
 use crate::rig::{Rig, RigFile};
 use crate::scene::Scene;

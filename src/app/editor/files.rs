@@ -5,7 +5,7 @@ use std::path::Path;
 use super::browser::{Browser, Purpose};
 use super::dialogs::{Dialog, Next};
 use super::{Document, Editor};
-use crate::io::Result;
+use crate::error::Result;
 use crate::rig::edit::Edit;
 use crate::rig::{Rig, RigFile};
 

@@ -3,7 +3,7 @@
 use egui::{DragValue, Grid, ScrollArea, Slider, Ui, Window};
 
 use super::Editor;
-use crate::io::Result;
+use crate::error::Result;
 use crate::rig::edit::{self, Edit, KIND_NAMES, KINDS, Part};
 use crate::rig::{ColliderKind, FitOptions};
 

@@ -8,8 +8,8 @@ use egui::{FontId, Label, ScrollArea, Sense, TextFormat, Ui};
 use super::Editor;
 use crate::app::look;
 use crate::app::task::Task;
+use crate::error::Result;
 use crate::geometry::Pose;
-use crate::io::Result;
 use crate::rig::edit::Part;
 use crate::rig::{Joint, Problem, ProblemKind, Rig, Severity};
 

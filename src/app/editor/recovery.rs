@@ -6,7 +6,8 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 
 use super::Document;
-use crate::io::{AtomicFile, Error, Result, read_text};
+use crate::error::{Error, Result};
+use crate::io::{AtomicFile, read_text};
 use crate::rig::{RigFile, RigTexts};
 
 const VERSION: u32 = 1;

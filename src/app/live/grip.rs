@@ -4,7 +4,7 @@ use egui::Pos2;
 use glam::{DVec3, Vec3};
 
 use crate::app::lens::Lens;
-use crate::io::Result;
+use crate::error::Result;
 use crate::sim::{Action, Bodies, BodyRef, Hit, Mode, World};
 
 /// The share of the way to the pointer that the body covers in a second, and its greatest speed in m/s.

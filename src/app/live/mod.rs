@@ -8,9 +8,9 @@ use glam::{DVec3, Vec3};
 use self::grip::Grip;
 use super::lens::{Lens, Ray};
 use super::widgets::pressed;
+use crate::error::Result;
 use crate::geometry::{CollisionFilter, Pose, Shape};
 use crate::gpu::Gpu;
-use crate::io::Result;
 use crate::rig::{Body, Collider, Rig};
 use crate::sim::{
     Action, BodyState, ColliderSet, Hit, Mode, Query, RagdollId, Selection, World, WorldBuilder,

@@ -7,7 +7,7 @@ use super::source::Loaded;
 use super::{Clock, Viewer};
 use crate::app::lens::Lens;
 use crate::app::widgets::pressed;
-use crate::io::Result;
+use crate::error::Result;
 use crate::render::Camera;
 use crate::sim::Measure;
 

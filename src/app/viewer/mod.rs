@@ -19,8 +19,8 @@ use super::navigator::Navigator;
 use super::task::Task;
 use super::widgets::{Notice, dropped_file};
 use super::{App, look};
+use crate::error::Result;
 use crate::gpu::Gpu;
-use crate::io::Result;
 use crate::render::{Camera, Style};
 use crate::sim::{Figures, World};
 

@@ -4,7 +4,7 @@ use egui::{CollapsingHeader, ComboBox, DragValue, Grid, Panel, ScrollArea, Ui};
 
 use super::source::Subject;
 use super::{Request, SKIN_DISTANCE, Tool, Viewer};
-use crate::io::Result;
+use crate::error::Result;
 use crate::render::{Colouring, Show};
 use crate::sim::{ErrorFigures, Measure, Quality, Solver};
 

@@ -4,10 +4,10 @@ use std::path::Path;
 
 use glam::{DVec3, Vec3};
 
+use crate::error::{Error, Result};
 use crate::export::{PoseNames, PoseReader};
 use crate::geometry::{Pose, Shape};
 use crate::gpu::Gpu;
-use crate::io::{Error, Result};
 use crate::rig::{Body, Collider, Rig};
 use crate::scene::Scene;
 use crate::sim::{Spawn, World, WorldBuilder, WorldSettings};

@@ -4,7 +4,7 @@ use egui::{Panel, Slider, Ui};
 
 use super::source::Subject;
 use super::{Clock, Viewer};
-use crate::io::Result;
+use crate::error::Result;
 
 const LIVE_HINT: &str = "Drag a body to pull it, and anything else to turn. F fires a sphere at the pointer. \
                          W, A, S, D, Q and E move. Drop a file here to open it.";

@@ -6,8 +6,8 @@ use super::clips::property_named;
 use super::vrm::Humanoid;
 use crate::character::names::unique_names;
 use crate::character::{Bone, Skeleton, Transform};
+use crate::error::{Result, check_range};
 use crate::io::gltf::{Document, NodeTree, item, json, place};
-use crate::io::{Result, check_range};
 
 /// How far a matrix may be from a scale and a rotation, as a share of its size, before that is reported.
 const SHEAR_TOLERANCE: f32 = 1e-3;

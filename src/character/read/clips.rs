@@ -7,9 +7,9 @@ use glam::{Vec3, Vec4};
 use super::bones::Bones;
 use crate::character::names::unique_names;
 use crate::character::{Channel, Clip, Interpolation, Property};
+use crate::error::{Error, Result};
 use crate::io::gltf::json::accessor::Type;
 use crate::io::gltf::{Animation, AnimationSampler, Gltf, item, place};
-use crate::io::{Error, Result};
 
 /// A clip with no name takes the file's.
 pub(super) fn read(gltf: &Gltf, bones: &Bones, file_stem: &str) -> Result<Vec<Clip>> {

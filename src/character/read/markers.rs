@@ -7,8 +7,8 @@ use super::bones::Bones;
 use super::vrm::Humanoid;
 use crate::character::markers::{Marker, MarkerKind, Node, bone_of};
 use crate::character::{Character, Skeleton};
+use crate::error::{Error, Result};
 use crate::io::gltf::{Gltf, NodeTree, place};
-use crate::io::{Error, Result};
 
 /// Meshes are only read where they are named after a bone of `skeleton`.
 pub(super) fn read(gltf: &Gltf, tree: &NodeTree, bones: &Bones, skeleton: &Skeleton) -> Result<Vec<Node>> {

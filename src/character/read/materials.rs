@@ -9,8 +9,8 @@ use serde::de::DeserializeOwned;
 use serde_json::Value;
 
 use crate::character::{Alpha, Image, Material, Mesh, Surface, Texture, Wrap};
+use crate::error::{Error, Result};
 use crate::io::gltf::{Gltf, Looks, Primitive, item, place};
-use crate::io::{Error, Result};
 
 /// What all the images of a file may decode to.
 pub(super) const MOST_PIXELS: u64 = 1 << 28;

@@ -7,9 +7,9 @@ use super::materials::Materials;
 use crate::character::markers::bone_of;
 use crate::character::names::{listed, unique_names};
 use crate::character::{Influence, Mesh};
+use crate::error::{Error, Result};
 use crate::io::gltf::json::accessor::Type;
 use crate::io::gltf::{Gltf, NodeTree, Primitive, item, place};
-use crate::io::{Error, Result};
 
 /// Exporters that make the last weight `1 - sum` leave rounding errors this far below zero.
 const WEIGHT_ROUNDING: f32 = 1e-3;

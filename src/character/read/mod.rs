@@ -13,8 +13,9 @@ mod vrm;
 use std::path::Path;
 
 use super::{Character, Summary};
+use crate::error::{Error, Result, check_range};
 use crate::io::gltf::{Document, Gltf, NodeTree};
-use crate::io::{Error, Inputs, Result, check_range, extension_of};
+use crate::io::{Inputs, extension_of};
 use bones::Bones;
 pub(super) use materials::{CLAMP_TO_EDGE, MIRRORED_REPEAT, NEAREST};
 pub(super) use meshes::turn_mirrored_triangles;

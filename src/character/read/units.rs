@@ -3,7 +3,7 @@
 use std::ops::RangeInclusive;
 
 use crate::character::{Character, Property};
-use crate::io::{Error, Result};
+use crate::error::{Error, Result};
 
 /// A longest extent in this range, in metres, is believed.
 const PLAUSIBLE_SIZES: RangeInclusive<f32> = 0.05..=20.0;

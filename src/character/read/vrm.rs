@@ -3,7 +3,7 @@
 use glam::Vec3;
 use serde_json::Value;
 
-use crate::io::Result;
+use crate::error::Result;
 use crate::io::gltf::{Document, item};
 
 #[derive(Default)]

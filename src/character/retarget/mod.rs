@@ -11,7 +11,8 @@ use std::path::Path;
 
 use super::names::{listed, unique_names};
 use super::{Channel, Character, Clip, Property, Skeleton};
-use crate::io::{Error, Inputs, Result};
+use crate::error::{Error, Result};
+use crate::io::Inputs;
 use matching::Matching;
 use reference::Reference;
 use transfer::Transfer;

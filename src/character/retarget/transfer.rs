@@ -8,7 +8,7 @@ use super::matching::{Matching, Pair, lineage};
 use super::reference::Reference;
 use super::{STILL, stays_at_rest};
 use crate::character::{Channel, Clip, Interpolation, Property, Skeleton, Transform};
-use crate::io::{Error, Result};
+use crate::error::{Error, Result};
 
 /// The most bone poses that one file's clips may become: 800 MB, or three hours of 50 bones.
 const MAX_BONE_POSES: usize = 1 << 24;

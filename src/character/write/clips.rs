@@ -4,7 +4,7 @@ use glam::Vec3;
 use serde_json::json;
 
 use crate::character::{Channel, Interpolation, Property};
-use crate::io::Result;
+use crate::error::Result;
 use crate::io::gltf::{GltfWriter, Use};
 
 /// Its lists are kept as text, because a crowd's are long.

@@ -8,7 +8,7 @@ use serde_json::json;
 
 use crate::character::read::{CLAMP_TO_EDGE, MIRRORED_REPEAT, NEAREST};
 use crate::character::{Alpha, Image, Material, Texture, Wrap};
-use crate::io::Result;
+use crate::error::Result;
 use crate::io::gltf::GltfWriter;
 
 const REPEAT: u64 = 10497;

@@ -6,8 +6,8 @@ use serde_json::{Value, json};
 use super::materials::Materials;
 use crate::character::read::turn_mirrored_triangles;
 use crate::character::{Influence, Mesh};
+use crate::error::{Result, check_range};
 use crate::io::gltf::{GltfWriter, Use};
-use crate::io::{Result, check_range};
 
 /// A mesh of bare triangles, of which there is at least one. Gives its index.
 pub(crate) fn add_triangles(

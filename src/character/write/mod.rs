@@ -10,7 +10,7 @@ use serde_json::{Value, json};
 use self::materials::Materials;
 pub(crate) use self::meshes::add_triangles;
 use super::{Character, Skeleton, Transform};
-use crate::io::Result;
+use crate::error::Result;
 use crate::io::gltf::{GltfWriter, Use};
 
 /// The meshes of a character, as they are in a file.

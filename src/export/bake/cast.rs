@@ -7,7 +7,7 @@ use glam::{DVec3, Quat, Vec3};
 use super::thin::Budget;
 use crate::character::write::Wardrobe;
 use crate::character::{Skeleton, Transform};
-use crate::io::Result;
+use crate::error::Result;
 use crate::io::gltf::GltfWriter;
 use crate::sim::{RigId, World};
 

@@ -16,8 +16,8 @@ pub use options::{Bake, BakeLayout};
 use self::cast::{Costume, Performer, Stand};
 use self::reel::{Mark, Reel};
 use crate::character::Transform;
+use crate::error::{Error, Result};
 use crate::io::gltf::{GltfWriter, MAX_GLB_BYTES};
-use crate::io::{Error, Result};
 use crate::sim::{Mode, RagdollState, World};
 
 /// A key of a rotation and one of a translation, each with its time.

@@ -3,7 +3,8 @@
 use std::ops::RangeInclusive;
 use std::path::PathBuf;
 
-use crate::io::{Error, Result, check_range, extension_of};
+use crate::error::{Error, Result, check_range};
+use crate::io::extension_of;
 
 /// What a baked file holds.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

@@ -7,7 +7,8 @@ use std::ops::Range;
 use glam::{Quat, Vec3};
 
 use crate::character::Transform;
-use crate::io::{AtomicFile, Result};
+use crate::error::Result;
+use crate::io::AtomicFile;
 
 type Row = [f32; 10];
 

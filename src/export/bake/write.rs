@@ -8,7 +8,7 @@ use super::thin::{distance, thin};
 use super::{BakeLayout, Baker, ON_STEP};
 use crate::character::write::{Animation, add_triangles, node};
 use crate::character::{Channel, Interpolation, Property, Transform};
-use crate::io::Result;
+use crate::error::Result;
 use crate::level::Level;
 use crate::sim::World;
 

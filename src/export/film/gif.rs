@@ -6,7 +6,8 @@ use std::path::Path;
 
 use color_quant::NeuQuant;
 
-use crate::io::{AtomicFile, Error, Result};
+use crate::error::{Error, Result};
+use crate::io::AtomicFile;
 use crate::render::Picture;
 
 /// Browsers slow down a frame of under two hundredths of a second.

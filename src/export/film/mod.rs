@@ -8,7 +8,8 @@ use std::path::{Path, PathBuf};
 
 use self::gif::Gif;
 use self::mp4::Mp4;
-use crate::io::{AtomicFile, Error, Result, check_range};
+use crate::error::{Error, Result, check_range};
+use crate::io::AtomicFile;
 use crate::render::Picture;
 use crate::scene::cast::extension_of;
 

@@ -6,7 +6,8 @@ use std::io::{ErrorKind, Read, Seek, Write};
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
 
-use crate::io::{AtomicFile, Error, Result};
+use crate::error::{Error, Result};
+use crate::io::AtomicFile;
 use crate::render::Picture;
 
 /// Players need even sides and 4:2:0, and assume BT.709.

@@ -4,7 +4,7 @@ use json::accessor::{ComponentType, Type};
 use json::validation::Checked;
 
 use super::{Gltf, byte_range, item, json};
-use crate::io::{Error, Result};
+use crate::error::{Error, Result};
 
 /// Where the elements of an accessor, or of one half of a sparse one, lie.
 struct Layout {

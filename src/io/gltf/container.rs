@@ -1,6 +1,6 @@
 //! Telling binary glTF from JSON, and taking it apart.
 
-use crate::io::{Error, Result};
+use crate::error::{Error, Result};
 
 const HEADER_BYTES: usize = 12;
 

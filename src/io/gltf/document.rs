@@ -6,7 +6,7 @@ use serde::Deserialize;
 use serde_json::{Map, Value};
 
 use super::json;
-use crate::io::{Error, Result};
+use crate::error::{Error, Result};
 
 /// Beginnings of the names of extensions that are understood, or that change neither shape nor motion.
 const HARMLESS_EXTENSIONS: &[&str] = &[

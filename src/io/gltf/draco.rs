@@ -8,7 +8,7 @@ use serde::Deserialize;
 
 use super::document::DRACO;
 use super::{Gltf, json};
-use crate::io::{Error, Result};
+use crate::error::{Error, Result};
 
 /// What the decoder needs for its connectivity tables, counted in numbers.
 const NUMBERS_PER_FACE: u64 = 16;

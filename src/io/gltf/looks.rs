@@ -7,7 +7,7 @@ use json::validation::Checked;
 
 use super::json;
 use super::primitive::Source;
-use crate::io::Error;
+use crate::error::Error;
 
 /// More sets of texture coordinates than any exporter writes.
 const MOST_UV_SETS: u32 = 8;

@@ -6,7 +6,7 @@ use serde_json::Value;
 
 use super::document::MESHOPT;
 use super::{Gltf, json};
-use crate::io::{Error, Result};
+use crate::error::{Error, Result};
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]

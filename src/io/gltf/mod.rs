@@ -27,7 +27,8 @@ pub(crate) use nodes::NodeTree;
 pub(crate) use primitive::Primitive;
 pub(crate) use write::{GltfWriter, MAX_GLB_BYTES, Use};
 
-use super::{Error, Inputs, Result, named_file, read_bytes};
+use super::{Inputs, named_file, read_bytes};
+use crate::error::{Error, Result};
 
 /// A file may decode to this many numbers for each of its bytes. Draco reaches about 20.
 const NUMBERS_PER_BYTE: u64 = 64;

@@ -3,7 +3,7 @@
 use glam::{Affine3A, Mat4, Quat, Vec3, Vec4};
 
 use super::{Document, item, json, place};
-use crate::io::{Error, Result};
+use crate::error::{Error, Result};
 
 /// Everything but `order` is indexed by node.
 pub(crate) struct NodeTree {

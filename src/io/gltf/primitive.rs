@@ -8,7 +8,7 @@ use json::validation::Checked;
 #[cfg(feature = "draco")]
 use super::draco::Draco;
 use super::{Gltf, Looks, item, json, place};
-use crate::io::{Error, Result};
+use crate::error::{Error, Result};
 
 /// Triangles in the frame of the node that shows them.
 pub(crate) struct Primitive {

@@ -11,7 +11,8 @@ use percent_encoding::percent_decode_str;
 
 use super::document::MESHOPT;
 use super::json;
-use crate::io::{Error, Result, named_file, read_bytes};
+use crate::error::{Error, Result};
+use crate::io::{named_file, read_bytes};
 
 const BASE64: GeneralPurpose = GeneralPurpose::new(
     &base64::alphabet::STANDARD,

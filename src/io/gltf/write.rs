@@ -8,7 +8,8 @@ use std::path::Path;
 use base64::Engine;
 use serde_json::{Map, Value, json};
 
-use crate::io::{AtomicFile, Error, Result, extension_of};
+use crate::error::{Error, Result};
+use crate::io::{AtomicFile, extension_of};
 
 /// A binary file states its length in 32 bits.
 pub(crate) const MAX_GLB_BYTES: u64 = u32::MAX as u64;

@@ -12,7 +12,7 @@ pub(crate) use read::{MAX_DEPTH, MAX_NODES};
 use std::path::Path;
 use std::sync::Arc;
 
-use super::Error;
+use crate::error::{Error, Result};
 
 /// An element, with all that is inside it.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -78,12 +78,12 @@ impl Element {
     pub(crate) fn read<T>(
         &self,
         attribute: &str,
-        parse: impl FnOnce(&str) -> super::Result<T>,
-    ) -> super::Result<Option<T>> {
+        parse: impl FnOnce(&str) -> Result<T>,
+    ) -> Result<Option<T>> {
         self.get(attribute).map(parse).transpose().map_err(|error| self.locate(error.at(attribute)))
     }
 
-    pub(crate) fn required(&self, attribute: &str) -> super::Result<&str> {
+    pub(crate) fn required(&self, attribute: &str) -> Result<&str> {
         self.get(attribute).ok_or_else(|| self.error(format!("needs the attribute `{attribute}`")))
     }
 }

@@ -2,7 +2,7 @@
 
 use std::str::FromStr;
 
-use crate::io::{Error, Result};
+use crate::error::{Error, Result};
 
 /// Finite numbers with spaces between them.
 pub(crate) fn parse_numbers<T: FromStr + Copy + Into<f64>>(text: &str) -> Result<Vec<T>> {

@@ -7,7 +7,7 @@ use quick_xml::{Reader, XmlVersion};
 
 use super::Element;
 use super::spelling::unspelt;
-use crate::io::{Error, Result};
+use crate::error::{Error, Result};
 
 /// A chain of as many bodies as a rig can have is a little over 256 deep in MJCF.
 pub(crate) const MAX_DEPTH: usize = 300;

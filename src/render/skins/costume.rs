@@ -10,7 +10,7 @@ use wgpu::BufferUsages;
 
 use super::materials::{Finish, Materials};
 use crate::character::{Character, Influence, Material, Mesh};
-use crate::io::{Error, Result};
+use crate::error::{Error, Result};
 
 /// The strongest are kept.
 const MOST_INFLUENCES: usize = 8;

@@ -7,8 +7,8 @@ use glam::Vec4;
 use wgpu::{AddressMode, FilterMode, TextureView};
 
 use crate::character::{Alpha, Material, Pixels, Texture, Wrap};
+use crate::error::Result;
 use crate::gpu::{Buffer, Gpu};
-use crate::io::Result;
 use crate::render::layout;
 use crate::render::targets::create_texture;
 

@@ -20,8 +20,8 @@ use self::materials::Materials;
 use self::troupe::Troupe;
 use super::layout;
 use super::stage::Brush;
+use crate::error::Result;
 use crate::gpu::{Gpu, Kernel};
-use crate::io::Result;
 use crate::sim::World;
 
 /// Bones with no body can swing a skin out by this much more than it reaches at rest.

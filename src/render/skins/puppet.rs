@@ -8,8 +8,8 @@ use super::costume::Costume;
 use super::materials::Materials;
 use super::troupe::{Wearers, rows_of};
 use crate::character::Character;
+use crate::error::{Error, Result};
 use crate::gpu::{Buffer, Gpu};
-use crate::io::{Error, Result};
 use crate::render::stage::Brush;
 
 /// For what has no colour of its own: a pale blue, as 0xBBGGRR.

@@ -7,8 +7,8 @@ use glam::{Affine3A, Mat4, Vec4};
 
 use super::costume::Costume;
 use crate::character::{Clip, Skeleton};
+use crate::error::{Error, Result};
 use crate::gpu::{Buffer, Gpu, Kernel};
-use crate::io::{Error, Result};
 use crate::render::layout::{CASCADES, Showing, Troupe as Contents};
 use crate::render::pipelines::Drawing;
 use crate::render::stage::{Brush, dispatch};

@@ -1,7 +1,7 @@
 //! The bones that a command takes in besides the selected ones.
 
 use crate::character::{Character, Skeleton};
-use crate::io::Result;
+use crate::error::Result;
 use crate::rig::{FitOptions, Rig};
 
 /// The least weight by which a bone counts as moving skin.

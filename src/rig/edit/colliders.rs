@@ -3,8 +3,8 @@
 use glam::Vec3;
 
 use super::Set;
+use crate::error::Result;
 use crate::geometry::{Hull, Pose, Shape};
-use crate::io::Result;
 use crate::rig::{Body, Collider, ColliderKind};
 
 /// Metres. A drag stops here, before a collider turns inside out.

@@ -4,8 +4,8 @@ use glam::Vec3;
 
 use super::{Part, colliders};
 use crate::character::Character;
+use crate::error::{Error, Result};
 use crate::geometry::Pose;
-use crate::io::{Error, Result};
 use crate::rig::{Body, Collider, FitOptions, Rig};
 
 /// The radius of a bone with no skin over its length, and the least length over the skeleton's size.

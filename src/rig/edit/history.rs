@@ -1,7 +1,7 @@
 //! Undo and redo. Each step keeps the whole rig, so undoing is exact whatever the edit was.
 
 use super::{Context, Edit};
-use crate::io::Result;
+use crate::error::Result;
 use crate::rig::Rig;
 
 /// A rig, with the edits that led to it and those that were undone.

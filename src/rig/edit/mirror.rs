@@ -3,8 +3,8 @@
 use glam::{Mat3, Quat, Vec3};
 
 use super::{ColliderRef, Part, Set};
+use crate::error::{Error, Result};
 use crate::geometry::{Hull, Pose, Shape};
-use crate::io::{Error, Result};
 use crate::rig::{Collider, Joint, JointSettings, Rig};
 
 const SIDE_WORDS: [[&str; 2]; 3] = [["left", "right"], ["Left", "Right"], ["LEFT", "RIGHT"]];

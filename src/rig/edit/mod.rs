@@ -26,8 +26,8 @@ pub(crate) use self::selection::Selection;
 pub(crate) use self::sheet::{Change, Entry, Field, Key, Unit, Value};
 use super::{ColliderKind, ControlJoint, ControlTarget, FitOptions, Rig};
 use crate::character::Character;
+use crate::error::{Error, Result};
 use crate::geometry::Pose;
-use crate::io::{Error, Result};
 
 /// What edits are made against.
 #[derive(Clone, Copy)]

@@ -1,7 +1,7 @@
 //! Presets' members, and which version of a part an edit goes to.
 
 use super::{ColliderRef, Part, Set};
-use crate::io::{Error, Result};
+use crate::error::{Error, Result};
 use crate::rig::{Body, Collider, DEFAULT_PRESET, Joint, Preset, Rig};
 
 impl Preset {

@@ -5,8 +5,8 @@ use std::f32::consts::FRAC_PI_6;
 use glam::Vec3;
 
 use super::{ColliderRef, Part, Set};
+use crate::error::{Error, Result};
 use crate::geometry::Pose;
-use crate::io::{Error, Result};
 use crate::rig::{Joint, Rig};
 
 /// The half angles of a joint that nothing better is known for.

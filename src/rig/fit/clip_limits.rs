@@ -5,8 +5,8 @@ use std::f32::consts::{PI, TAU};
 use glam::{Mat2, Mat3, Quat, Vec2, Vec3};
 
 use crate::character::Character;
+use crate::error::{Error, Result, check_range};
 use crate::geometry::Pose;
-use crate::io::{Error, Result, check_range};
 use crate::rig::{Joint, JointAngles, Motion, Poser, Rig};
 
 /// Radians. A cone is never narrower, so that it stays an ellipse.

@@ -3,7 +3,7 @@
 use glam::Affine3A;
 
 use crate::character::{Character, Mesh};
-use crate::io::{Error, Result};
+use crate::error::{Error, Result};
 
 /// Each bone's rest transform in model space, once all indices are known to be in range.
 pub(super) fn checked_rest(character: &Character) -> Result<Vec<Affine3A>> {

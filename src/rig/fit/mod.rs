@@ -38,8 +38,8 @@ use self::names::Hint;
 use self::tree::Tree;
 use super::{Body, Collider, MAX_PARTS, Rig};
 use crate::character::Character;
+use crate::error::{Error, Result, check_range};
 use crate::geometry::Pose;
-use crate::io::{Error, Result, check_range};
 
 /// As a share of the character's size.
 const USUAL_HULL_ERROR: f32 = 0.005;

@@ -1,7 +1,7 @@
 //! What a user can choose about a fit.
 
 use crate::character::Character;
-use crate::io::{Error, Result, check_range};
+use crate::error::{Error, Result, check_range};
 
 /// The shape that is fitted to each body's skin.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

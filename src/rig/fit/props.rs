@@ -7,7 +7,7 @@ use super::names::{Hint, Kind, is_carried};
 use super::skin::{Sample, Surface};
 use super::spread::Spread;
 use crate::character::{Character, Skeleton};
-use crate::io::{Result, find_by_name};
+use crate::error::{Result, find_by_name};
 
 /// A mesh whose thickness is under this share of its length is a rod or a plate.
 const SLENDER: f32 = 0.45;

@@ -8,8 +8,8 @@ use glam::Vec3;
 use super::skin::{self, Sample};
 use super::{FitOptions, input, props};
 use crate::character::Character;
+use crate::error::Result;
 use crate::geometry::{Pose, Shape};
-use crate::io::Result;
 use crate::rig::Rig;
 
 /// How far apart skin and collider may be, as a share of the character's longest extent.

@@ -4,8 +4,9 @@ use std::path::Path;
 
 use super::{mjcf, omi};
 use crate::character::{Character, LoadOptions, is_fbx};
+use crate::error::{Error, Result};
 use crate::io::gltf::Gltf;
-use crate::io::{AtomicFile, Error, Inputs, Result, Targets, extension_of};
+use crate::io::{AtomicFile, Inputs, Targets, extension_of};
 use crate::rig::Rig;
 
 impl Rig {

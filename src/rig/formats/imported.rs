@@ -3,8 +3,8 @@
 use glam::{Quat, Vec2, Vec3};
 
 use super::notes::Notes;
+use crate::error::Result;
 use crate::geometry::Pose;
-use crate::io::Result;
 use crate::rig::{Body, Joint, Motion, Rig};
 
 /// Kilograms, for a body that states none.

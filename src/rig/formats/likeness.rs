@@ -5,8 +5,8 @@ use std::borrow::Cow;
 use glam::Affine3A;
 
 use crate::character::{Character, Influence, Mesh, Transform};
+use crate::error::Result;
 use crate::geometry::Pose;
-use crate::io::Result;
 use crate::rig::{Body, Poser, Rig};
 
 impl Rig {

@@ -1,8 +1,8 @@
 //! Putting a rig on another character with the same skeleton.
 
 use crate::character::{Character, Skeleton};
+use crate::error::{Error, Result, nearest_name};
 use crate::geometry::Pose;
-use crate::io::{Error, Result, nearest_name};
 use crate::rig::{Body, Joint, Rig};
 
 /// A bone that is within this many metres, and as near in its quaternion, has not moved: that is rounding.

@@ -4,7 +4,7 @@ use glam::{Affine3A, Vec3};
 
 use super::{Problem, ProblemKind};
 use crate::character::{Character, Clip, Interpolation, Property};
-use crate::io::nearest_name;
+use crate::error::nearest_name;
 use crate::rig::Rig;
 use crate::rig::fit::authored::Authored;
 

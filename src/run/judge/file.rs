@@ -3,8 +3,8 @@
 use std::path::Path;
 
 use super::{Judge, Judgement};
+use crate::error::{Error, Result};
 use crate::export::{PoseNames, PoseReader};
-use crate::io::{Error, Result};
 
 /// In seconds: every 6th step of a workload.
 const USUAL_INTERVAL: f64 = 0.1;

@@ -11,8 +11,8 @@ use serde::Serialize;
 
 pub use self::file::judge;
 use self::overlap::Capsule;
+use crate::error::{Error, Result, check_range};
 use crate::geometry::{Pose, Shape};
-use crate::io::{Error, Result, check_range};
 use crate::rig::{Joint, Rig};
 use crate::sim::{ErrorFigures, SpeedFigures, WorldSettings};
 

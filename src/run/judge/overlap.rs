@@ -2,8 +2,8 @@
 
 use glam::{DVec3, Vec3};
 
+use crate::error::{Error, Result};
 use crate::geometry::segment_distance;
-use crate::io::{Error, Result};
 
 /// Bodies in one cell of the grid, where a heap has some dozens. The search is quadratic in this.
 const MOST_IN_A_CELL: usize = 1024;

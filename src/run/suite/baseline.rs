@@ -5,8 +5,8 @@ use std::path::Path;
 use serde_json::Value;
 
 use super::results::{CaseResult, CaseStatus, Results};
+use crate::error::Result;
 use crate::export::short;
-use crate::io::Result;
 
 /// The figures of quality, each with the amount by which it may grow besides its share. `docs/testing.md` has the
 /// measurements behind these and the usual tolerances.

@@ -7,8 +7,8 @@ use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
 
+use crate::error::{Error, Result, find_by_name};
 use crate::geometry::random::split_mix;
-use crate::io::{Error, Result, find_by_name};
 use crate::scene::cast::extension_of;
 use crate::scene::{Scene, Variant};
 

@@ -3,8 +3,9 @@
 use std::path::{Path, PathBuf};
 
 use super::results::CaseResult;
+use crate::error::{Error, Result};
 use crate::gpu::Gpu;
-use crate::io::{AtomicFile, Error, Result};
+use crate::io::AtomicFile;
 use crate::render::{Camera, Renderer};
 use crate::run::Report;
 use crate::run::suspect::{Suspect, evidence_style, replay_to};

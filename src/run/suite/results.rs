@@ -7,7 +7,8 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::cases::{Case, Shard};
-use crate::io::{Error, Result, read_text};
+use crate::error::{Error, Result};
+use crate::io::read_text;
 use crate::run::suspect::Suspect;
 
 /// Of the file's format.

@@ -3,9 +3,9 @@
 use bytemuck::Zeroable;
 use glam::{DVec3, Quat, Vec3};
 
+use crate::error::{Error, Result, check_range};
 use crate::geometry::rows::core_of;
 use crate::geometry::{Pose, Shape};
-use crate::io::{Error, Result, check_range};
 use crate::sim::RagdollId;
 use crate::sim::layout::{self, NONE, WORLD_EDGE};
 use crate::sim::plan::Plan;

@@ -4,8 +4,8 @@ use glam::UVec4;
 
 use super::ColliderSet;
 use super::catalogue::Catalogue;
+use crate::error::Result;
 use crate::gpu::Buffer;
-use crate::io::Result;
 use crate::sim::World;
 use crate::sim::layout::ONE_CAPSULE;
 use crate::sim::plan::PlacedRig;

@@ -5,10 +5,10 @@ use std::sync::Arc;
 use glam::UVec4;
 
 use super::catalogue::Catalogue;
+use crate::error::Result;
 use crate::geometry::CollisionFilter;
 use crate::gpu::shader::Constants;
 use crate::gpu::{Buffer, Gpu, Kernel};
-use crate::io::Result;
 use crate::sim::buffers::Buffers;
 use crate::sim::kernels::fold;
 use crate::sim::layout::{self, Finding, MERGED_RUNS, TreePass, shared_constants};

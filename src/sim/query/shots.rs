@@ -7,8 +7,8 @@ use glam::{DVec3, Vec3};
 
 use super::searcher::{Batch, Search, Searcher};
 use super::{Hit, Query};
+use crate::error::{Result, check_range};
 use crate::gpu::Buffer;
-use crate::io::{Result, check_range};
 use crate::sim::layout::{self, NONE, ShotHit};
 use crate::sim::plan::Plan;
 use crate::sim::{RagdollId, World, WorldBuilder};

@@ -4,7 +4,7 @@ use super::BLOCK_WORKGROUPS;
 use super::file::{Header, Snapshot, Writer};
 use super::tables::{BodyIndex, LogEntry, ShotResult, Tables, Whole};
 use super::unpack::Unpacker;
-use crate::io::{Error, Result};
+use crate::error::{Error, Result};
 use crate::sim::layout::{FOUND_BODY, Finding, NONE, ShotHit};
 use crate::sim::log::{Happening, Logged};
 use crate::sim::world::World;

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::columns::{ColumnViews, width_of};
 use super::tables::Tables;
 use super::{damaged, v1};
-use crate::io::{Error, Result};
+use crate::error::{Error, Result};
 
 const MAGIC: &[u8; 8] = b"THRONGSS";
 const VERSION: u32 = 2;

@@ -21,7 +21,7 @@ pub use file::Snapshot;
 use super::builder::RigId;
 use super::plan::{PlacedRig, Plan};
 use super::world::World;
-use crate::io::Error;
+use crate::error::Error;
 
 /// Workgroups whose ragdolls are saved in one block, which bounds the memory that saving and restoring take.
 const BLOCK_WORKGROUPS: usize = 128;

@@ -10,7 +10,7 @@ use super::pack::Packer;
 use super::tables::{RagdollRows, Tables, Whole};
 use super::validate::{check_ragdoll, checked_entry, checked_finding};
 use super::{BLOCK_WORKGROUPS, damaged, of_another_world, v1};
-use crate::io::Result;
+use crate::error::Result;
 use crate::sim::commands::Commands;
 use crate::sim::figures::Sample;
 use crate::sim::layout::{Finding, HEAD_SLOTS, NONE, POINT_SLOTS, POSITION_UNIT, Status, WORLD_EDGE};

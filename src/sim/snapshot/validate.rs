@@ -5,7 +5,7 @@ use glam::IVec3;
 
 use super::tables::{self as saved, BodyRows, MOST_POINTS, RagdollRows};
 use super::{damaged, of_another_world};
-use crate::io::Result;
+use crate::error::Result;
 use crate::sim::builder::RagdollId;
 use crate::sim::layout::{FOUND_BODY, Finding};
 use crate::sim::log::{Happening, Logged};

@@ -15,7 +15,7 @@ pub(super) use self::bar::Workbench;
 use self::overlay::Figure;
 use super::Editor;
 use crate::app::lens::Lens;
-use crate::io::Result;
+use crate::error::Result;
 use crate::render::Camera;
 use crate::rig::edit::{Kind, Part};
 

@@ -4,7 +4,7 @@ use glam::Vec4;
 
 use super::{Tree, allocator, failure, id, rotation, transform, vector};
 use crate::character::{Channel, Clip, Interpolation, Property, unique_names};
-use crate::io::{Error, Result};
+use crate::error::{Error, Result};
 
 /// What programs call a take that has no name of its own. The file's name says more.
 const PLACEHOLDERS: [&str; 4] = ["mixamo.com", "Take 001", "Scene", "Unreal Take"];

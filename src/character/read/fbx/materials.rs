@@ -9,7 +9,8 @@ use glam::Vec4;
 use super::vector4;
 use crate::character::read::materials::{MOST_PIXELS, PLAIN_GREY, decode_within};
 use crate::character::{Alpha, Image, Material, Texture, Wrap};
-use crate::io::{Error, Result, named_file, read_bytes};
+use crate::error::{Error, Result};
+use crate::io::{named_file, read_bytes};
 
 /// Reads each material and image once, when it is first used.
 pub(super) struct Materials<'a> {

@@ -9,7 +9,7 @@ use super::materials::{Materials, texture_of};
 use super::{Tree, affine, id, parent, vector, vector4};
 use crate::character::read::turn_mirrored_triangles;
 use crate::character::{Character, Influence, Mesh, Surface, listed, unique_names};
-use crate::io::{Error, Result};
+use crate::error::{Error, Result};
 
 /// A vertex keeps this many of its weights, the largest.
 const MOST_INFLUENCES: usize = 16;

@@ -12,7 +12,8 @@ use serde_json::Value;
 use super::Contents;
 use crate::character::markers::{self, bone_of};
 use crate::character::{Bone, Character, Skeleton, Transform, unique_names};
-use crate::io::{Error, Inputs, Result, read_bytes};
+use crate::error::{Error, Result};
+use crate::io::{Inputs, read_bytes};
 
 /// What ufbx may allocate for each byte of a file, which may be compressed, and beyond that.
 const MEMORY_PER_BYTE: usize = 256;

@@ -6,7 +6,7 @@ mod settings;
 
 use super::sheet::{Change, Field, Sheet};
 use super::{Kind, Part};
-use crate::io::{Error, Result};
+use crate::error::{Error, Result};
 use crate::rig::{Body, ControlJoint, Joint, Rig};
 
 /// The properties that handles in the scene set.

@@ -3,7 +3,7 @@
 use serde_json::Value;
 
 use crate::character::markers::{Marker, MarkerKind};
-use crate::io::{Error, Result, check_range};
+use crate::error::{Error, Result, check_range};
 use crate::rig::ColliderKind;
 
 const SHAPE_WORDS: [(&str, ColliderKind); 4] = [

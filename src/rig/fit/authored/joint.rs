@@ -6,8 +6,8 @@ use glam::{Affine3A, Quat, Vec3};
 
 use super::Authored;
 use super::extras::PerAxis;
+use crate::error::{Error, Result};
 use crate::geometry::Pose;
-use crate::io::{Error, Result};
 use crate::rig::{AngularDrive, Body, Drive, Joint, Motion, SpringKind};
 
 impl Authored<'_> {

@@ -11,8 +11,8 @@ use self::extras::Extras;
 use super::colliders::on_box;
 use crate::character::Character;
 use crate::character::markers::{Marker, MarkerKind, bounds};
+use crate::error::{Error, Result};
 use crate::geometry::{Hull, Pose, Shape};
-use crate::io::{Error, Result};
 use crate::rig::{Collider, ColliderKind};
 
 /// All that is authored for one bone.

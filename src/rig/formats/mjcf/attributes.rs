@@ -4,9 +4,9 @@ use std::collections::HashMap;
 
 use glam::{Quat, Vec3, Vec4};
 
+use crate::error::{Error, Result, find_by_name, nearest_name};
 use crate::geometry::Pose;
 use crate::io::xml::{Element, parse_array, parse_numbers};
-use crate::io::{Error, Result, find_by_name, nearest_name};
 
 const ORIENTATIONS: [&str; 5] = ["quat", "axisangle", "euler", "xyaxes", "zaxis"];
 const MAIN_CLASS: &str = "main";

@@ -7,9 +7,9 @@ use super::attributes::{Settings, check_names, choice, number, vector};
 use super::geoms::{self, Geom};
 use super::joints::Freedom;
 use super::meshes::Meshes;
+use crate::error::{Result, check_range, nearest_name};
 use crate::geometry::Pose;
 use crate::io::xml::{Element, parse_array};
-use crate::io::{Result, check_range, nearest_name};
 use crate::rig::formats::notes::Notes;
 
 /// Bodies with no joint join their parents, so a model may have more than a rig.

@@ -7,9 +7,9 @@ use glam::Vec3;
 use super::ALONG_Z;
 use super::attributes::{Settings, choice, from_z, number};
 use super::meshes::Meshes;
+use crate::error::{Result, check_range};
 use crate::geometry::{Pose, Shape};
 use crate::io::xml::{Element, parse_array, parse_numbers};
-use crate::io::{Result, check_range};
 use crate::rig::Collider;
 
 const TYPES: [&str; 9] =

@@ -3,8 +3,9 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use crate::error::{Error, Result};
 use crate::io::xml::{Element, MAX_DEPTH, MAX_NODES};
-use crate::io::{Error, Result, named_file, read_text};
+use crate::io::{named_file, read_text};
 
 const MAX_INCLUDES: usize = 256;
 const MAX_TOTAL_BYTES: usize = 64 << 20;

@@ -5,8 +5,8 @@ use std::f32::consts::PI;
 use glam::{Quat, Vec2, Vec3};
 
 use super::attributes::{Settings, choice, direction, number, vector};
+use crate::error::Result;
 use crate::geometry::Pose;
-use crate::io::Result;
 use crate::io::xml::{Element, parse_array};
 use crate::rig::{Joint, Motion};
 

@@ -6,9 +6,10 @@ use std::path::{Path, PathBuf};
 use glam::Vec3;
 
 use super::attributes::{Settings, vector};
+use crate::error::{Error, Result, find_by_name};
 use crate::geometry::Shape;
 use crate::io::xml::{Element, parse_array, parse_numbers};
-use crate::io::{Error, Inputs, Result, extension_of, find_by_name, named_file, read_bytes};
+use crate::io::{Inputs, extension_of, named_file, read_bytes};
 
 const STL_HEADER_BYTES: usize = 84;
 const STL_TRIANGLE_BYTES: usize = 50;

@@ -6,8 +6,8 @@ use glam::{Mat3, Quat, Vec3};
 use serde_json::{Value, json};
 
 use super::{field, list};
+use crate::error::{Error, Result, check_range};
 use crate::geometry::Pose;
-use crate::io::{Error, Result, check_range};
 use crate::rig::formats::notes::Notes;
 use crate::rig::{AngularDrive, Drive, Joint, JointSettings, Motion, Spring, SpringKind};
 

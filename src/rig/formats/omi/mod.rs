@@ -14,9 +14,9 @@ use serde_json::Value;
 pub(super) use read::read;
 pub(super) use write::write;
 
+use crate::error::{Error, Result};
 use crate::geometry::Pose;
 use crate::io::gltf::item;
-use crate::io::{Error, Result};
 
 const BODY: &str = "OMI_physics_body";
 const SHAPE: &str = "OMI_physics_shape";

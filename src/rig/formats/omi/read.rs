@@ -7,9 +7,9 @@ use serde_json::{Map, Value};
 
 use super::{BODY, JOINT, SHAPE, field, joints, linked, list, shapes};
 use crate::character::{Character, LoadOptions, unique_names};
+use crate::error::{Error, Result, check_range};
 use crate::geometry::Pose;
 use crate::io::gltf::{Gltf, NodeTree, item, place};
-use crate::io::{Error, Result, check_range};
 use crate::rig::formats::imported;
 use crate::rig::formats::notes::Notes;
 use crate::rig::{Body, Collider, ControlJoint, ControlTarget, Joint, MAX_PARTS, Rig};

@@ -6,9 +6,9 @@ use serde_json::{Value, json};
 use super::{ALONG_Y, field};
 use crate::character::Transform;
 use crate::character::write::add_triangles;
+use crate::error::{Error, Result, find_by_name};
 use crate::geometry::{Pose, Shape};
 use crate::io::gltf::{Gltf, GltfWriter};
-use crate::io::{Error, Result, find_by_name};
 use crate::rig::formats::notes::Notes;
 
 const TYPES: [&str; 6] = ["sphere", "capsule", "cylinder", "box", "convex", "trimesh"];

@@ -5,9 +5,9 @@ use glam::Vec3;
 use super::form::{Form, differences, refuse_unknown};
 use super::parts::pose;
 use super::values::Value;
+use crate::error::{Error, Result};
 use crate::geometry::{CollisionFilter, Hull, Pose, Shape};
 use crate::io::xml::{Element, numbers_text, parse_numbers};
-use crate::io::{Error, Result};
 use crate::rig::Collider;
 
 const SHAPES: [&str; 5] = ["sphere", "capsule", "box", "cylinder", "hull"];

@@ -7,7 +7,8 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use super::{RigTexts, paths};
-use crate::io::{AtomicFile, Error, Result, Targets, is_same_file, read_text};
+use crate::error::{Error, Result};
+use crate::io::{AtomicFile, Targets, is_same_file, read_text};
 use crate::rig::RigFile;
 
 /// Parts the two texts in a journal. XML cannot hold it.

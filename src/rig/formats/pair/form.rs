@@ -2,8 +2,8 @@
 
 use super::remarks::is_schema_link;
 use super::values::{Degrees, Value};
+use crate::error::{Error, Result, find_by_name};
 use crate::io::xml::Element;
-use crate::io::{Error, Result, find_by_name};
 
 /// Children that stand or fall whole: a preset that changes one states all of it.
 const WHOLE: [&str; 4] = ["colliders", "hit_colliders", "cloth_colliders", "control"];

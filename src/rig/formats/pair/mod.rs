@@ -15,7 +15,7 @@ use std::path::{Path, PathBuf};
 pub(super) use remarks::Remarks;
 
 use super::RigFile;
-use crate::io::Result;
+use crate::error::Result;
 use crate::io::xml::Element;
 
 /// The newest version of the format, and the one that is written.

@@ -5,8 +5,8 @@ use glam::{EulerRot, Quat, Vec3};
 use super::colliders;
 use super::form::{Form, differences};
 use super::values::{Degrees, Value};
+use crate::error::Result;
 use crate::geometry::{CollisionFilter, Pose};
-use crate::io::Result;
 use crate::io::xml::Element;
 use crate::rig::{
     AngularDrive, Body, ControlJoint, ControlTarget, Drive, Joint, JointSettings, LimitResponse, Motion,

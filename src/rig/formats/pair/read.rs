@@ -5,9 +5,9 @@ use std::path::PathBuf;
 use super::form::{Form, only_child, refuse_unknown};
 use super::values::Value;
 use super::{ROOTS, VERSION, folder_of, parts, paths};
+use crate::error::{Error, Result, check_range, find_by_name};
 use crate::geometry::CollisionFilter;
 use crate::io::xml::Element;
-use crate::io::{Error, Result, check_range, find_by_name};
 use crate::rig::{Body, Joint, MAX_PARTS, Preset, Rig, RigFile};
 
 const CHILDREN: [&[&str]; 2] = [&["character", "bone", "preset"], &["body", "joint", "exclude", "preset"]];

@@ -2,9 +2,9 @@
 
 use glam::{Quat, Vec3, Vec4};
 
+use crate::error::{Error, Result, find_by_name};
 use crate::geometry::Pose;
 use crate::io::xml::{number_text, numbers_text, parse_array};
-use crate::io::{Error, Result, find_by_name};
 use crate::rig::{ControlTarget, Motion, OnActivation, Spring, SpringKind, Tolerance};
 
 const NONE: &str = "none";

@@ -4,7 +4,7 @@ use glam::{IVec3, Quat, UVec3, Vec3};
 
 use super::words::{Section, Words};
 use super::{NONE, Source};
-use crate::io::Result;
+use crate::error::Result;
 use crate::sim::snapshot::damaged;
 use crate::sim::snapshot::tables::{self as saved, Tables};
 

@@ -15,7 +15,7 @@ use super::capture::BLOCK_ROWS;
 use super::file::{Snapshot, Writer};
 use super::tables::{self as saved, Tables};
 use super::{damaged, of_another_world};
-use crate::io::Result;
+use crate::error::Result;
 use crate::sim::plan::{PlacedRig, Plan};
 use crate::sim::templates::joint_lanes;
 

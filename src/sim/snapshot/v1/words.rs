@@ -2,7 +2,7 @@
 
 use glam::{IVec3, Quat, UVec3, Vec3};
 
-use crate::io::Result;
+use crate::error::Result;
 use crate::sim::snapshot::damaged;
 
 /// One of the buffers.

@@ -1,7 +1,13 @@
 //! The one error type: a cause, with the file and the place in it where they are known.
 
+mod names;
+mod ranges;
+
 use std::fmt;
 use std::path::{Path, PathBuf};
+
+pub(crate) use names::{find_by_name, nearest_name};
+pub(crate) use ranges::check_range;
 
 /// The result of anything in this crate that can fail.
 pub type Result<T> = std::result::Result<T, Error>;
