@@ -1,7 +1,7 @@
 // The contacts of a capsule or a sphere with a triangle: each end with its nearest point, and the middle with
 // each edge.
 #import common/vector
-#import collide/touch
+#import collide/contact_point
 
 // From `point` on the triangle to the capsule's segment, which is `distance` away along `normal`.
 struct Nearest {
@@ -62,9 +62,9 @@ fn nearest_to_middle(start: vec3f, edge: vec3f, centre: vec3f, half: vec3f, fron
     return nearest_between(point, centre + half * clamp(along, -1.0, 1.0), front, is_skew && abs(along) < 1.0);
 }
 
-// Calls `visit_touch` for each contact that comes within `reach` as the capsule travels. Its segment runs `half`
+// Calls `visit_contact` for each contact that comes within `reach` as the capsule travels. Its segment runs `half`
 // either way from `start`.
-fn touch_capsule_triangle(start: vec3f, half: vec3f, radius: f32, triangle: Triangle, travel: vec3f, reach: f32) {
+fn collide_capsule_triangle(start: vec3f, half: vec3f, radius: f32, triangle: Triangle, travel: vec3f, reach: f32) {
     let corners = triangle.corners;
     let edges = edges_of(corners);
     var sweep = start_sweep(travel);
@@ -100,7 +100,9 @@ fn touch_capsule_triangle(start: vec3f, half: vec3f, radius: f32, triangle: Tria
         let middle = select_nearest(select_nearest(third, second, has(waiting, 8u)), first, has(waiting, 4u));
         let next = select_nearest(select_nearest(middle, high, has(waiting, 2u)), low, has(waiting, 1u));
         let anchor = next.point + next.distance * next.normal - advanced(sweep);
-        visit_touch(Touch(anchor, radius, next.point, next.normal, has(waiting, 3u) && all(next.normal == front)));
+        visit_contact(
+            ContactPoint(anchor, radius, next.point, next.normal, has(waiting, 3u) && all(next.normal == front)),
+        );
     }
 }
 

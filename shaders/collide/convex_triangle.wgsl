@@ -1,6 +1,6 @@
 // The contacts of a box, a cylinder or a hull with a triangle: what lies over its face, and what meets its rim.
 #import collide/manifold
-#import collide/touch
+#import collide/contact_point
 
 // Metres. What lies over the face cannot be nearer than the whole triangle is, unless it is on the far side.
 const FAR_SIDE = 0.003;
@@ -25,8 +25,8 @@ fn best_guess(shape: Convex, corners: mat3x3f, rim: Rim, across: Separation) -> 
     return best.xyz;
 }
 
-// Calls `visit_touch` for each contact that comes within `reach` as the shape travels.
-fn touch_convex_triangle(start: Convex, triangle: Triangle, travel: vec3f, reach: f32) {
+// Calls `visit_contact` for each contact that comes within `reach` as the shape travels.
+fn collide_convex_triangle(start: Convex, triangle: Triangle, travel: vec3f, reach: f32) {
     let corners = triangle.corners;
     let rim = rim_of(triangle);
     var shape = start;
@@ -69,11 +69,11 @@ fn touch_convex_triangle(start: Convex, triangle: Triangle, travel: vec3f, reach
         var points = manifold_of(face_toward(shape, -normal), face, seed, spacing_on(shape), within);
         let radius = rounding(shape, -normal);
         let is_real = !has_passed(sweep, normal) && (is_square || !is_face || points[0].w > nearest.gap - FAR_SIDE);
-        let is_broad = is_face && !hugs_an_edge(points, corners, rim);
+        let is_broad = is_face && !is_along_an_edge(points, corners, rim);
         for (; is_real && points[0].w < within; points = without_first(points)) {
             let point = points[0].xyz;
-            visit_touch(
-                Touch(
+            visit_contact(
+                ContactPoint(
                     point + radius * normal - advanced(sweep),
                     radius,
                     point - points[0].w * normal,
@@ -87,7 +87,7 @@ fn touch_convex_triangle(start: Convex, triangle: Triangle, travel: vec3f, reach
 
 // Whether all the points are within SLIVER of one edge, as where a box that rests on one block meets the side of the
 // next.
-fn hugs_an_edge(points: Manifold, corners: mat3x3f, rim: Rim) -> bool {
+fn is_along_an_edge(points: Manifold, corners: mat3x3f, rim: Rim) -> bool {
     let edges =
         vec3f(dot(corners[0], rim.outward[0]), dot(corners[1], rim.outward[1]), dot(corners[2], rim.outward[2]));
     let inmost = min(

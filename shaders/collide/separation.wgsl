@@ -6,7 +6,7 @@
 // locally least one, with no polytope to keep as EPA has.
 #import collide/convex
 
-const MOST_SUPPORTS = 64u;
+const MAX_SUPPORTS = 64u;
 // How far outside the target is put, and when a round has converged, as shares of the smaller shape's size.
 const STAND_OFF = 0.01;
 const CONVERGED = 1e-4;
@@ -84,7 +84,7 @@ fn separate(a: Convex, b: Convex, guess: vec3f, reach: f32) -> Separation {
     var simplex: mat3x3f;
     var on_a: mat3x3f;
     var distance = APART;
-    for (var turn = 0u; turn < MOST_SUPPORTS; turn++) {
+    for (var turn = 0u; turn < MAX_SUPPORTS; turn++) {
         let from_a = support(a, -direction);
         let difference = from_a - support(b, direction);
         let gap = dot(difference, direction);

@@ -7,7 +7,7 @@ const ARRIVED = 0.001;
 // Metres of travel under which a plane is as good as the shape.
 const SHORTEST_SWEEP = 0.02;
 // Each turn at least halves what is left of even a grazing path.
-const MOST_ADVANCES = 12u;
+const MAX_ADVANCES = 12u;
 
 struct Sweep {
     // Of the first shape, as seen from the second.
@@ -18,7 +18,7 @@ struct Sweep {
 }
 
 fn start_sweep(travel: vec3f) -> Sweep {
-    return Sweep(travel, 0.0, select(0u, MOST_ADVANCES, dot(travel, travel) > SHORTEST_SWEEP * SHORTEST_SWEEP));
+    return Sweep(travel, 0.0, select(0u, MAX_ADVANCES, dot(travel, travel) > SHORTEST_SWEEP * SHORTEST_SWEEP));
 }
 
 fn advanced(sweep: Sweep) -> vec3f {

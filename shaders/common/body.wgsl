@@ -32,7 +32,7 @@ struct Shape {
 }
 
 // What is needed once a step. Places are in the body's frame.
-struct Solid {
+struct Volume {
     // The largest ball inside any of its colliders.
     core: vec3f,
     core_radius: f32,
@@ -57,7 +57,7 @@ struct DeadRig {
 
 struct Template {
     shape: Shape,
-    solid: Solid,
+    volume: Volume,
     linear_damping: f32,
     angular_damping: f32,
     // The lane's place in its ragdoll.
@@ -87,7 +87,7 @@ struct Template {
     // Where each clip lists the bones from below that body's down to this one's, and how many they are.
     bones: vec2u,
     // Divides its inverse mass, and its gravity, while a control joint holds it fast.
-    ballast: f32,
+    hold_mass_scale: f32,
     damage_multiplier: f32,
     dead: DeadRig,
     // What the dead rig's masses are multiplied by to weigh the same.

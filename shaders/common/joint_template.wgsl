@@ -43,7 +43,7 @@ struct JointTemplate {
     // Linear and angular.
     tolerance: vec2f,
     // The inverses of the force and the torque that break it.
-    fragility: vec2f,
+    inverse_break_loads: vec2f,
     target_position: vec3f,
     motor_stiffness: f32,
     target_velocity: vec3f,

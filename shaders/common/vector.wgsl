@@ -14,11 +14,11 @@ fn reciprocal_or_zero(x: f32) -> f32 {
 }
 
 // The bits of 2^60. Smaller numbers cannot overflow in what a substep does with them.
-const SOUND_BITS = 0x5d800000u;
+const FINITE_BITS = 0x5d800000u;
 
 // Compilers may assume that arithmetic never gives NaN or infinity, so this must be given numbers as they were loaded.
-fn is_sound(stored: vec3f) -> bool {
-    return all((bitcast<vec3u>(stored) & vec3u(0x7fffffffu)) < vec3u(SOUND_BITS));
+fn is_finite_stored(stored: vec3f) -> bool {
+    return all((bitcast<vec3u>(stored) & vec3u(0x7fffffffu)) < vec3u(FINITE_BITS));
 }
 
 fn sum_of(v: vec3f) -> f32 {

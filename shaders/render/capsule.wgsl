@@ -1,5 +1,5 @@
 // A quad for each body that is one capsule.
-#import render/coated
+#import render/collider_visibility
 #import render/quads
 #import render/trace
 
@@ -21,7 +21,7 @@ fn vertex(@builtin(vertex_index) vertex: u32, @builtin(instance_index) instance:
         cover(body, corner_of(vertex)),
         vec4f(body.centre, body.radius),
         vec4f(body.axis, body.half_length),
-        colour_of_coat(coats[lane]),
+        colour_of_flags(instance_flags[lane]),
     );
 }
 

@@ -1,7 +1,7 @@
 // Draws the capsules into one layer of the shadow map. The depth is that of a capsule's axis, which lies
 // behind its lit side, so it cannot shadow itself.
-#import render/casting
-#import render/coated
+#import render/shadow_pass
+#import render/collider_visibility
 #import render/quads
 
 // In the cascade's coordinates.

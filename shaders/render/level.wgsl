@@ -1,7 +1,7 @@
 // Draws the level, with a line along each crease and the ground's grid on what faces up.
-#import render/corners
+#import render/level_vertices
 #import render/grid
-#import render/painted
+#import render/gbuffer_output
 
 // In sRGB: what can be stood on, and what is too steep to. The two differ so that treads stand out from risers.
 const FLOOR = vec3f(0.74, 0.745, 0.74);
@@ -28,7 +28,7 @@ fn vertex(@builtin(vertex_index) vertex: u32) -> Corner {
 }
 
 @fragment
-fn fragment(corner: Corner) -> Painted {
+fn fragment(corner: Corner) -> GBufferSample {
     // The edge from each corner to the next is where the third has no weight.
     let widths = inverseSqrt(
         dpdx(corner.weights) * dpdx(corner.weights) + dpdy(corner.weights) * dpdy(corner.weights) + 1e-12,
@@ -47,5 +47,5 @@ fn fragment(corner: Corner) -> Painted {
     let colour = select(mix(WALL, FLOOR, flatness), mix(BANK, TURF, flatness), is_earth);
     // A root takes a factor on linear light nearly to one on sRGB.
     let grid = mix(1.0, sqrt(grid_shade(corner.place.xz + view.grid_offset, footprint)), flatness);
-    return Painted(vec4f(colour * min(shade, grid), 0.0), packed_normal(normal));
+    return GBufferSample(vec4f(colour * min(shade, grid), 0.0), packed_normal(normal));
 }

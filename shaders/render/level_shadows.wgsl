@@ -1,6 +1,6 @@
 // Draws the level into one layer of the shadow map. The pipeline sets each face back by its slope.
-#import render/casting
-#import render/corners
+#import render/shadow_pass
+#import render/level_vertices
 
 @vertex
 fn vertex(@builtin(vertex_index) vertex: u32) -> @builtin(position) vec4f {

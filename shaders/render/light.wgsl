@@ -1,8 +1,8 @@
 // Shades what each sample sees, and averages the four samples of a pixel into the target.
-#import render/backdrop
+#import render/environment
 #import render/srgb
 #import render/sunlight
-#import render/surfaces
+#import render/gbuffer_input
 
 @group(1) @binding(3) var occlusion: texture_2d<f32>;
 
@@ -77,9 +77,9 @@ fn shade(pixel: vec2i, sample: u32, open: f32) -> vec3f {
     }
     let highlight = HIGHLIGHT * pow(max(dot(normal, normalize(view.to_sun - direction)), 1e-3), GLOSS);
     let sheen = SHEEN * pow(max(1.0 + dot(normal, direction), 1e-3), 4.0);
-    let paint = textureLoad(colours, pixel, i32(sample));
-    let gleam = paint.a * (highlight * sun + sheen * SKYLIGHT * open);
-    return through_haze(from_srgb(paint.rgb) * light + gleam, length(position));
+    let render = textureLoad(colours, pixel, i32(sample));
+    let gleam = render.a * (highlight * sun + sheen * SKYLIGHT * open);
+    return through_haze(from_srgb(render.rgb) * light + gleam, length(position));
 }
 
 fn roll_off(light: vec3f) -> vec3f {

@@ -1,13 +1,13 @@
 // Estimates how much of the sky nearby surfaces hide from each pixel, from the depths around it. The pixels of
 // each 4 x 4 tile look in different places, and `render/light` averages them.
-#import render/surfaces
+#import render/gbuffer_input
 
 const TAPS = 12u;
 // How far away a surface still counts, in ragdoll sizes.
 const REACH = 0.35;
 // The least and the most of that on the screen: in pixels, and as a share of the picture's height.
-const LEAST_PIXELS = 3.0;
-const MOST_SHARE = 0.15;
+const MIN_PIXELS = 3.0;
+const MAX_SHARE = 0.15;
 // The sine of the angle under which a surface is taken to be the pixel's own.
 const GRAZING = 0.1;
 // Taps find only surfaces that the camera sees, so each stands for more.
@@ -25,8 +25,8 @@ fn fragment(@builtin(position) place: vec4f) -> @location(0) vec2f {
     let position = seen.ray * seen.depth;
     let normal = select(UP, normal_at(pixel, 0u), seen.is_drawn);
     let pixel_width = view.pixel * seen.depth;
-    let reach = max(REACH * view.ragdoll_size, LEAST_PIXELS * pixel_width);
-    let radius = min(reach / pixel_width, MOST_SHARE * view.size.y);
+    let reach = max(REACH * view.ragdoll_size, MIN_PIXELS * pixel_width);
+    let radius = min(reach / pixel_width, MAX_SHARE * view.size.y);
 
     let in_tile = f32((pixel.x & 3) + 4 * (pixel.y & 3));
     let start = fract(in_tile * 7.0 / 16.0) + 1.0 / 32.0;

@@ -1,9 +1,9 @@
 // The colliders of the bodies that are not one capsule. Each has a quad.
-#import render/coated
+#import render/collider_visibility
 #import render/quads
 #import render/trace
 #import sim/query/hull_chord
-#import sim/query/outline
+#import sim/query/collider_table
 
 // A lane, and which of its body's colliders.
 var<storage, read> parts: array<vec2u>;

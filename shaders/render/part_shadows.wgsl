@@ -1,5 +1,5 @@
 // Draws the parts into one layer of the shadow map, at the depth of half way through them.
-#import render/casting
+#import render/shadow_pass
 #import render/part
 
 @vertex
@@ -20,6 +20,6 @@ fn fragment(quad: Quad) -> @builtin(frag_depth) f32 {
     if chord.entry > chord.exit {
         discard;
     }
-    let behind = max(0.5 * (chord.entry + chord.exit), chord.entry + setback(shape.axes * chord.normal));
+    let behind = max(0.5 * (chord.entry + chord.exit), chord.entry + depth_bias(shape.axes * chord.normal));
     return saturate(to_cascade(view.cascades[layer], vec4f(shape.centre - view.to_sun * behind, 1.0)).z);
 }

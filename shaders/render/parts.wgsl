@@ -1,5 +1,5 @@
 // Draws the parts, as `render/capsules` does the other bodies.
-#import render/seen_part
+#import render/part_intersection
 
 @fragment
 fn fragment(quad: Quad, @builtin(sample_index) sample: u32) -> Traced {

@@ -1,11 +1,11 @@
-// Things are drawn as quads that cover them, with a ray traced for every sample of the quad.
-#import render/drawn
-#import render/painted
+// Colliders are drawn as quads that cover them, with a ray traced for every sample of the quad.
+#import render/bodies
+#import render/gbuffer_output
 #import render/view
 #import sim/query/chord
 
 // A corner of a rectangle that faces the eye and is bounded by tangents to the two end spheres.
-fn cover(body: Drawn, corner: vec2f) -> vec4f {
+fn cover(body: DrawnBody, corner: vec2f) -> vec4f {
     let range = length(body.centre);
     let toward = body.centre / max(range, NEAR);
     let lean = dot(body.axis, toward);

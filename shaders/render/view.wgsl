@@ -1,4 +1,4 @@
-// The camera and the stage. Positions are in metres from the eye, along the world's axes.
+// The camera and the lighting. Positions are in metres from the eye, along the world's axes.
 #import render/anchor
 
 // One layer of the shadow map. Each row takes a position to one coordinate: across, down and away from the

@@ -1,7 +1,8 @@
-// Writes each body's bone in the form that hosts are promised, whatever the solver's own. One invocation is one ragdoll.
+// Writes each body's bone in the form that hosts are promised, whatever the solver's own. One invocation is one
+// ragdoll.
 #import common/body
 #import common/ragdoll
-#import sim/stall
+#import sim/overflow
 
 struct BonePose {
     position: vec3f,
@@ -32,9 +33,9 @@ var<storage, read> ragdolls: array<Ragdoll>;
 var<storage, read_write> poses: array<BonePose>;
 var<storage, read_write> posed_step: u32;
 
-// The steps that have been taken, which are fewer than were asked for while one is stalled.
+// The steps that have been taken, which are fewer than were asked for while one has overflowed.
 fn steps_taken() -> u32 {
-    return select(viewpoint.steps, stall.step, stalled());
+    return select(viewpoint.steps, overflow.step, has_overflowed());
 }
 
 // Each substep swaps the two copies.

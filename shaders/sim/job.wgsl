@@ -19,11 +19,11 @@ struct Job {
     // The grid's number of cells, less one, and the size of the finest in BOX_UNITs.
     cell_mask: u32,
     finest_cell: u32,
-    // The pools that cannot grow any more, and so drop what they cannot hold instead of stalling.
+    // The pools that cannot grow any more, and so drop what they cannot hold instead of overflowing.
     final_pools: u32,
-    // Seconds since the positions in `marks` were taken.
+    // Seconds since the positions in `measurements` were taken.
     since_mark: f32,
-    // Always 2. A loop up to it cannot be unrolled: see `loops_ran_out`.
+    // Always 2. A loop up to it cannot be unrolled: see `are_loops_truncated`.
     two: u32,
     // 1 in a step, and 0 in a sample.
     is_step: u32,
@@ -31,7 +31,7 @@ struct Job {
     fired_words: u32,
     // Set in the step after the host has moved a body, which may have been holding anyone up.
     wakes_all: u32,
-    most_groups: u32,
+    max_groups: u32,
     // The shots that are due in this step.
     first_shot: u32,
     shot_count: u32,
@@ -63,8 +63,8 @@ fn workgroup_index(id: vec3u) -> u32 {
 }
 
 // Mesa 22's lavapipe silently ends all loops once a shader has run 65,535 iterations. Every kernel whose loops could
-// add up to that ends with `report_cut_loops`, from sim/status or sim/cut_loops.
-fn loops_ran_out() -> bool {
+// add up to that ends with `report_truncated_loops`, from sim/status or sim/truncated_loops.
+fn are_loops_truncated() -> bool {
     var turns = 0u;
     for (var bits = job.two; bits != 0u; bits >>= 1u) {
         turns++;

@@ -34,8 +34,8 @@ struct Swing {
 }
 
 // Twist and the direction of a swing lose their meaning as the swing nears 180 degrees; these cap their gains.
-const LEAST_TWIST_DIVISOR = 0.2;
-const MOST_ACROSS_GAIN = 10.0;
+const MIN_TWIST_DIVISOR = 0.2;
+const MAX_ACROSS_GAIN = 10.0;
 
 fn swing_of(relative: vec4f, parent_frame: vec4f, child_x: vec3f) -> Swing {
     let half_sine = length(relative.yz);
@@ -46,7 +46,7 @@ fn swing_of(relative: vec4f, parent_frame: vec4f, child_x: vec3f) -> Swing {
     let fallback = select(vec2f(1.0, 0.0), relative.yz, half_sine > 0.5);
     let about = normalize(select(fallback, direction, dot(direction, direction) > 1e-20));
     let along = rotate(parent_frame, vec3f(0.0, about));
-    let gain = min((angle + 1e-6) / (2.0 * half_sine * half_cosine + 1e-6), MOST_ACROSS_GAIN);
+    let gain = min((angle + 1e-6) / (2.0 * half_sine * half_cosine + 1e-6), MAX_ACROSS_GAIN);
     return Swing(angle, about, along, gain * cross(child_x, along));
 }
 
@@ -84,7 +84,7 @@ fn joint_geometry(joint: JointTemplate, parent: Body, child: Body) -> JointGeome
     let relative = shortest(compose(conjugate(parent_frame), child_frame));
     let parent_x = x_axis(parent_frame);
     let child_x = x_axis(child_frame);
-    let twist_axis = (parent_x + child_x) / max(1.0 + dot(parent_x, child_x), LEAST_TWIST_DIVISOR);
+    let twist_axis = (parent_x + child_x) / max(1.0 + dot(parent_x, child_x), MIN_TWIST_DIVISOR);
     return JointGeometry(
         parent_arm,
         child_arm,

@@ -5,7 +5,7 @@
 
 struct Status {
     full: atomic<u32>,
-    // The steps before the last job that began. If that has stalled, the bodies are as those left them.
+    // The steps before the last job that began. If that has overflowed, the bodies are as those left them.
     step: atomic<u32>,
     groups: atomic<u32>,
     // A bit for each level of the grid that holds a group.
@@ -14,7 +14,7 @@ struct Status {
     neighbours: atomic<u32>,
     dropped: atomic<u32>,
     // 1 once the driver has cut a loop short.
-    cut_loops: atomic<u32>,
+    truncated_loops: atomic<u32>,
     // Entries in the log since it was emptied, and deaths since the world began.
     logged: atomic<u32>,
     deaths: atomic<u32>,
@@ -25,11 +25,11 @@ struct Status {
 var<storage, read_write> status: Status;
 
 // A kernel's own pools are left out, so that all its lanes still count what they need.
-fn stalled_except(own_pools: u32) -> bool {
+fn has_overflowed_except(own_pools: u32) -> bool {
     return (atomicLoad(&status.full) & ~own_pools) != 0u;
 }
 
-// How many of `count` entries from `first` on the pool holds. The rest stall the job, or are dropped.
+// How many of `count` entries from `first` on the pool holds. The rest make the job overflow, or are dropped.
 fn claim(pool: u32, capacity: u32, first: u32, count: u32) -> u32 {
     let held = min(count, capacity - min(first, capacity));
     if held < count {
@@ -42,8 +42,8 @@ fn claim(pool: u32, capacity: u32, first: u32, count: u32) -> u32 {
     return held;
 }
 
-fn report_cut_loops() {
-    if loops_ran_out() {
-        atomicStore(&status.cut_loops, 1u);
+fn report_truncated_loops() {
+    if are_loops_truncated() {
+        atomicStore(&status.truncated_loops, 1u);
     }
 }

@@ -42,7 +42,7 @@ impl<K: PartialEq> Canvas<K> {
         let is_fresh = last.as_ref().is_some_and(|(drawn, ..)| *drawn == key);
         let painter = match &mut self.painter {
             Some(painter) => painter,
-            None => self.painter.insert(Painter::new(&self.gpu, self.size, FORMAT)?),
+            None => self.painter.insert(Painter::new(&self.gpu, self.size)?),
         };
         let view = match last {
             Some((.., view)) => view,

@@ -4,8 +4,8 @@ use std::sync::Arc;
 use glam::Vec3;
 
 use super::MassProperties;
+use super::quickhull::quickhull;
 use super::shape::HALF_SIZE_M;
-use super::wrap::wrap;
 use crate::error::{Error, Result, check_range};
 
 /// A hull that is thinner than this share of its length is flat, as far as f32 can tell.
@@ -58,7 +58,7 @@ impl Hull {
         if points.len() < 4 {
             return Err(Error::input(format!("a hull needs at least 4 points, and has {}", points.len())));
         }
-        let (vertices, triangles) = wrap(points, widest_tetrahedron(points)?, corners);
+        let (vertices, triangles) = quickhull(points, widest_tetrahedron(points)?, corners);
         let hull = Self::from_mesh(vertices, triangles);
         check_range("half the hull's thickness", hull.inner_radius(), HALF_SIZE_M).map(|()| hull)
     }
@@ -127,12 +127,12 @@ impl Hull {
     }
 }
 
-pub(super) fn farthest_along(points: &[Vec3], direction: Vec3) -> Vec3 {
+pub(crate) fn farthest_along(points: &[Vec3], direction: Vec3) -> Vec3 {
     points[farthest_by(points, |point| point.dot(direction))]
 }
 
 /// The index of the point that measures most.
-pub(super) fn farthest_by(points: &[Vec3], measure: impl Fn(Vec3) -> f32) -> usize {
+pub(crate) fn farthest_by(points: &[Vec3], measure: impl Fn(Vec3) -> f32) -> usize {
     let measures = points.iter().map(|&point| measure(point)).enumerate();
     measures.max_by(|a, b| a.1.total_cmp(&b.1)).map_or(0, |(index, _)| index)
 }

@@ -17,11 +17,6 @@ impl Material {
         Self { friction: Some(friction), restitution }
     }
 
-    /// Friction, negative if it is not stated, and restitution, as the shaders read them.
-    pub(crate) fn packed(self) -> [f32; 2] {
-        [self.friction.unwrap_or(-1.0), self.restitution]
-    }
-
     pub(crate) fn validate(self) -> Result<()> {
         check_range("friction", self.friction.unwrap_or(0.0), 0.0..=100.0)?;
         check_range("restitution", self.restitution, 0.0..=1.0)

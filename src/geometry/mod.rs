@@ -2,18 +2,19 @@
 
 mod distance;
 mod filter;
+mod gjk;
 mod hull;
 mod mass;
 mod material;
 mod mesh;
 mod pose;
+mod quickhull;
 pub(crate) mod random;
-pub(crate) mod rows;
 mod shape;
-mod wrap;
 
 pub use filter::CollisionFilter;
 pub use hull::Hull;
+pub(crate) use hull::{farthest_along, farthest_by};
 pub use mass::MassProperties;
 pub use material::Material;
 pub use mesh::ShapeMesh;

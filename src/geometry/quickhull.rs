@@ -43,7 +43,7 @@ impl Face {
 
 /// The corners and outward triangles of the hull, grown from four points that are not in a plane by adding the
 /// farthest point each time, up to `most` corners.
-pub(super) fn wrap(points: &[Vec3], seed: [usize; 4], most: usize) -> (Vec<Vec3>, Vec<[u32; 3]>) {
+pub(super) fn quickhull(points: &[Vec3], seed: [usize; 4], most: usize) -> (Vec<Vec3>, Vec<[u32; 3]>) {
     let start = points[seed[0]].as_dvec3();
     let per_metre = STEPS / start.distance(points[seed[1]].as_dvec3());
     let snap = |point: &Vec3| ((point.as_dvec3() - start) * per_metre).round().as_i64vec3();
@@ -52,7 +52,7 @@ pub(super) fn wrap(points: &[Vec3], seed: [usize; 4], most: usize) -> (Vec<Vec3>
     let [a, b] = if Face::new(&grid, [a, b, c]).height(&grid, d) > 0.0 { [b, a] } else { [a, b] };
     let mut faces: Vec<Face> =
         [[a, b, c], [b, a, d], [c, b, d], [a, c, d]].map(|face| Face::new(&grid, face)).into();
-    share_out(&grid, &mut faces, 0..points.len());
+    assign_points(&grid, &mut faces, 0..points.len());
     for _ in seed.len()..most {
         let farthest = faces.iter().map(|face| face.farthest).max_by(|a, b| a.0.total_cmp(&b.0));
         let Some((_, apex)) = farthest.filter(|&(distance, _)| distance > 0.0) else { break };
@@ -61,7 +61,7 @@ pub(super) fn wrap(points: &[Vec3], seed: [usize; 4], most: usize) -> (Vec<Vec3>
         let kept = faces.len();
         let horizon = edges.iter().filter(|&&[from, to]| !edges.contains(&[to, from]));
         faces.extend(horizon.map(|&[from, to]| Face::new(&grid, [from, to, apex])));
-        share_out(&grid, &mut faces[kept..], seen.into_iter().flat_map(|face| face.outside));
+        assign_points(&grid, &mut faces[kept..], seen.into_iter().flat_map(|face| face.outside));
     }
     let mut corners: Vec<usize> = faces.iter().flat_map(|face| face.corners).collect();
     corners.sort_unstable();
@@ -72,7 +72,7 @@ pub(super) fn wrap(points: &[Vec3], seed: [usize; 4], most: usize) -> (Vec<Vec3>
 }
 
 /// Gives each point to the face that it is farthest in front of, if there is one.
-fn share_out(grid: &[I64Vec3], faces: &mut [Face], points: impl Iterator<Item = usize>) {
+fn assign_points(grid: &[I64Vec3], faces: &mut [Face], points: impl Iterator<Item = usize>) {
     for point in points {
         let heights = faces.iter_mut().map(|face| (face.height(grid, point), face));
         if let Some((height, face)) =

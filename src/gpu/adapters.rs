@@ -1,4 +1,4 @@
-//! Finding adapters and choosing one.
+//! QueryResult adapters and choosing one.
 
 use serde::Serialize;
 

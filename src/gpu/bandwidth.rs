@@ -16,7 +16,7 @@ const WORKGROUP: u32 = 256;
 const ROW: u32 = 256 * WORKGROUP;
 /// A batch of copies takes this long at least, so that submitting and waiting count for little.
 const SHORTEST_BATCH: Duration = Duration::from_millis(20);
-const MOST_IN_A_BATCH: u32 = 1 << 12;
+const MAX_IN_A_BATCH: u32 = 1 << 12;
 const BATCHES: usize = 3;
 
 impl Gpu {
@@ -24,7 +24,7 @@ impl Gpu {
     /// None if there is no room for the buffers.
     pub(crate) fn copy_bandwidth(&self) -> Result<Option<f64>> {
         let wanted = BYTES[usize::from(self.info().software)] / size_of::<UVec4>();
-        let rows = wanted.min(Buffer::<UVec4>::most(self)) / ROW as usize;
+        let rows = wanted.min(Buffer::<UVec4>::max_len(self)) / ROW as usize;
         let len = rows * ROW as usize;
         let [Ok(source), Ok(destination)] = [(); 2].map(|()| Buffer::<UVec4>::new(self, "copies", len))
         else {
@@ -53,7 +53,7 @@ impl Gpu {
         // The first copy also compiles, and maps the memory in.
         time(1)?;
         let (mut copies, mut fastest) = (1, time(1)?);
-        while fastest < SHORTEST_BATCH && copies < MOST_IN_A_BATCH {
+        while fastest < SHORTEST_BATCH && copies < MAX_IN_A_BATCH {
             copies *= 2;
             fastest = time(copies)?;
         }

@@ -25,7 +25,7 @@ impl<T: Pod> Buffer<T> {
 
     /// Holds at least one element, since an empty buffer cannot be bound.
     pub(crate) fn new(gpu: &Gpu, label: &str, len: usize) -> Result<Self> {
-        if len > Self::most(gpu) {
+        if len > Self::max_len(gpu) {
             let limit = gpu.limits.max_storage_buffer_binding_size >> 20;
             let needed = (len as u64 * Self::STRIDE) >> 20;
             return Err(Error::input(format!(
@@ -48,7 +48,7 @@ impl<T: Pod> Buffer<T> {
     }
 
     /// The most elements that one binding holds.
-    pub(crate) fn most(gpu: &Gpu) -> usize {
+    pub(crate) fn max_len(gpu: &Gpu) -> usize {
         (gpu.limits.max_storage_buffer_binding_size / Self::STRIDE) as usize
     }
 

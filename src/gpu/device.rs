@@ -185,7 +185,7 @@ impl Gpu {
     }
 
     /// For a kernel that has found its loops cut short.
-    pub(crate) fn cut_loops(&self, place: &str) -> Error {
+    pub(crate) fn truncated_loops(&self, place: &str) -> Error {
         Error::gpu(format!(
             "{} cut a loop short in {place}, as the lavapipe of Mesa 22 does after 65,535 iterations: too many \
              ragdolls, triangles or actions are in one place for this driver",
@@ -208,7 +208,7 @@ impl Gpu {
                 // Dropping the last of these would wait for the hung work.
                 std::mem::forget((self.device.clone(), self.queue.clone()));
                 format!(
-                    "it hung, giving no result in {:?}; if it is only slow, raise --gpu-timeout or use fewer ragdolls",
+                    "it hung, giving no result in {:?}; if it is only slow, raise the GPU timeout or use fewer ragdolls",
                     self.timeout
                 )
             }

@@ -15,7 +15,7 @@ const DRIVER_FOLDERS: [&str; 3] =
 const LIBRARY_FOLDERS: [&str; 5] =
     ["usr/lib", "usr/lib64", "usr/local/lib", "usr/lib/x86_64-linux-gnu", "usr/lib/aarch64-linux-gnu"];
 
-/// Each is a finding with its cure.
+/// Each is a result with its cure.
 pub(crate) fn why_no_card() -> Vec<String> {
     let variable = |name: &str| std::env::var(name).ok();
     let filters = FILTERS.iter().filter_map(|name| {
@@ -41,7 +41,7 @@ fn on_linux(root: &Path, variable: impl Fn(&str) -> Option<String>) -> Vec<Strin
     let allows_graphics = variable("NVIDIA_DRIVER_CAPABILITIES")
         .is_some_and(|list| list.contains("graphics") || list.contains("all"));
     let lacks_nvidia_driver = has_nvidia && !drivers.iter().any(|name| name.contains("nvidia"));
-    let findings = [
+    let results = [
         (
             !LIBRARY_FOLDERS.iter().any(|folder| has(&format!("{folder}/libvulkan.so.1"))),
             "the Vulkan loader, libvulkan.so.1, is not in the usual folders; on Debian, install libvulkan1",
@@ -80,12 +80,12 @@ fn on_linux(root: &Path, variable: impl Fn(&str) -> Option<String>) -> Vec<Strin
             "no Vulkan driver is installed; on Debian, mesa-vulkan-drivers has AMD's, Intel's and one for the CPU",
         ),
     ];
-    findings.into_iter().filter(|finding| finding.0).map(|finding| finding.1.into()).collect()
+    results.into_iter().filter(|result| result.0).map(|result| result.1.into()).collect()
 }
 
 #[cfg(test)]
 mod tests {
-    fn findings(files: &[&str]) -> String {
+    fn results(files: &[&str]) -> String {
         let root = tempfile::tempdir().unwrap();
         for file in files.iter().map(|file| root.path().join(file)) {
             std::fs::create_dir_all(file.parent().unwrap()).unwrap();
@@ -105,9 +105,9 @@ mod tests {
             (&[loader, lavapipe, "dev/dri/renderD128"], "`render`"),
             (&[loader, "dev/dri/renderD128"], "mesa-vulkan-drivers"),
         ] {
-            let found = findings(files);
+            let found = results(files);
             assert!(found.contains(cure) && found.lines().count() == 1, "{files:?}: {found}");
         }
-        assert!(findings(&[]).contains("libvulkan1"));
+        assert!(results(&[]).contains("libvulkan1"));
     }
 }

@@ -33,6 +33,16 @@ impl Kernel {
 }
 
 impl Gpu {
+    /// Workgroups in each row of a dispatch that is too long for one dimension.
+    pub(crate) fn row_length(&self) -> u32 {
+        self.limits.max_compute_workgroups_per_dimension.min(1 << 15)
+    }
+
+    /// Rows are equally long, so the last may have workgroups to spare; the kernels skip them.
+    pub(crate) fn fold(&self, workgroups: u32) -> [u32; 2] {
+        [workgroups.min(self.row_length()), workgroups.div_ceil(self.row_length())]
+    }
+
     pub(crate) fn kernel(&self, path: &'static str, constants: &Constants) -> Result<Arc<Kernel>> {
         let source = Source::assemble(path, constants);
         let mut kernels = self.kernels.lock().unwrap_or_else(PoisonError::into_inner);

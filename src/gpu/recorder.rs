@@ -1,6 +1,6 @@
 //! An encoder that is either ours or a host's, and that is submitted before it holds too much work.
 
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use bytemuck::Pod;
 
@@ -14,6 +14,7 @@ const HOSTS_LEEWAY: u32 = 5;
 pub(crate) struct Recorder<'a> {
     gpu: &'a Gpu,
     pub(crate) encoder: &'a mut wgpu::CommandEncoder,
+    pub(crate) started: Instant,
     /// It may hold earlier work.
     is_hosts: bool,
     /// What has been recorded since the last submission is expected to take.
@@ -22,7 +23,7 @@ pub(crate) struct Recorder<'a> {
 
 impl<'a> Recorder<'a> {
     pub(crate) fn own(gpu: &'a Gpu, encoder: &'a mut wgpu::CommandEncoder) -> Self {
-        Self { gpu, encoder, is_hosts: false, recorded: Duration::ZERO }
+        Self { gpu, encoder, started: Instant::now(), is_hosts: false, recorded: Duration::ZERO }
     }
 
     pub(crate) fn hosts(gpu: &'a Gpu, encoder: &'a mut wgpu::CommandEncoder) -> Self {

@@ -14,20 +14,20 @@ const BINS: usize = 12;
 const DEEPEST_SEARCH: u32 = 48;
 
 #[derive(Clone, Copy, Default)]
-pub(super) struct Node {
+pub(crate) struct Node {
     /// In cells of the hierarchy's grid, both inclusive.
-    pub(super) low: UVec3,
-    pub(super) high: UVec3,
-    pub(super) word: u32,
+    pub(crate) low: UVec3,
+    pub(crate) high: UVec3,
+    pub(crate) word: u32,
 }
 
-pub(super) struct Bvh {
-    pub(super) nodes: Vec<Node>,
+pub(crate) struct Bvh {
+    pub(crate) nodes: Vec<Node>,
     /// Round the triangles.
-    pub(super) bounds: [IVec3; 2],
+    pub(crate) bounds: [IVec3; 2],
     /// The grid has up to 65,536 cells along each axis from here, each of `1 << shift` units.
-    pub(super) grid_origin: IVec3,
-    pub(super) shift: u32,
+    pub(crate) grid_origin: IVec3,
+    pub(crate) shift: u32,
 }
 
 /// A box in cells, which f32 holds exactly.
@@ -52,7 +52,7 @@ impl Cells {
 
 impl Bvh {
     /// Builds the hierarchy, and puts the triangles in the order of its leaves.
-    pub(super) fn sorting(triangles: &mut Vec<Triangle>) -> Self {
+    pub(crate) fn sorting(triangles: &mut Vec<Triangle>) -> Self {
         let bounds = enclose(triangles.iter().flat_map(|triangle| triangle.corners));
         let [grid_origin, far] = enclose(triangles.iter().flat_map(solid_box));
         let widest = far.wrapping_sub(grid_origin).as_uvec3().max_element();

@@ -9,7 +9,7 @@ use super::triangles::Triangle;
 /// An edge with no neighbour is as exposed as one whose neighbour is folded right back.
 const OPEN: i16 = i16::MAX;
 /// Where more triangles than this share an edge, the rest are not considered as neighbours.
-const MOST_NEIGHBOURS: usize = 8;
+const MAX_NEIGHBOURS: usize = 8;
 
 /// Sets each edge's fold: the angle, in units of π / 32,767, by which its flattest neighbour rises out of the
 /// triangle's plane toward the normal. It does not depend on how the neighbour is wound.
@@ -24,7 +24,7 @@ pub(super) fn join(triangles: &mut [Triangle]) {
     for sharing in edges.chunk_by(|a, b| a.0 == b.0) {
         let frames: Vec<[DVec3; 2]> = sharing.iter().map(|&(_, place)| frame(triangles, place)).collect();
         for (index, (&(_, place), &[outward, normal])) in sharing.iter().zip(&frames).enumerate() {
-            let others = frames.iter().enumerate().filter(|&(other, _)| other != index).take(MOST_NEIGHBOURS);
+            let others = frames.iter().enumerate().filter(|&(other, _)| other != index).take(MAX_NEIGHBOURS);
             let angles = others.map(|(_, &[away, _])| f64::atan2(-away.dot(normal), -away.dot(outward)));
             let folds = angles.map(|angle| (angle / PI * f64::from(OPEN)).round() as i16);
             triangles[place as usize / 3].folds[place as usize % 3] =

@@ -6,7 +6,7 @@ use std::path::Path;
 use glam::{IVec2, Vec2, Vec3};
 
 use super::piece::{Backing, LevelPiece};
-use super::triangles::MOST_TRIANGLES;
+use super::triangles::MAX_TRIANGLES;
 use crate::error::{Error, Result, check_range};
 use crate::geometry::random::{split_mix, uniform};
 use crate::io::read_bytes;
@@ -100,10 +100,10 @@ impl LevelPiece {
 }
 
 fn check_size(columns: usize, rows: usize) -> Result<()> {
-    if columns.min(rows) < 2 || (columns - 1).saturating_mul(rows - 1) > MOST_TRIANGLES / 2 {
+    if columns.min(rows) < 2 || (columns - 1).saturating_mul(rows - 1) > MAX_TRIANGLES / 2 {
         return Err(Error::input(format!(
             "the heightfield is {columns} by {rows} points, and must be at least 2 by 2 and give at most \
-             {MOST_TRIANGLES} triangles"
+             {MAX_TRIANGLES} triangles"
         )));
     }
     Ok(())

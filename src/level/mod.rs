@@ -15,7 +15,6 @@ mod bvh;
 mod edges;
 mod heightfield;
 mod inside;
-mod pack;
 mod piece;
 mod primitives;
 mod ray;
@@ -24,7 +23,7 @@ mod triangles;
 
 use std::sync::Arc;
 
-pub(crate) use self::{bvh::LEAF, pack::FIRST_NODE, piece::Backing};
+pub(crate) use self::{bvh::LEAF, piece::Backing, triangles::UNIT};
 
 use glam::DVec3;
 
@@ -35,19 +34,19 @@ pub use ray::LevelHit;
 
 use crate::error::Result;
 use bvh::Bvh;
-use triangles::{Triangle, UNIT};
+use triangles::Triangle;
 
 /// Pieces of static geometry, ready to collide with. Clones share its data.
 #[derive(Clone)]
 pub struct Level(Arc<Built>);
 
-struct Built {
+pub(crate) struct Built {
     pieces: Vec<LevelPiece>,
     /// The place in the scene, in whole metres, that the triangles' corners count from.
-    origin: DVec3,
+    pub(crate) origin: DVec3,
     /// In the order of the hierarchy's leaves.
-    triangles: Vec<Triangle>,
-    bvh: Bvh,
+    pub(crate) triangles: Vec<Triangle>,
+    pub(crate) bvh: Bvh,
 }
 
 impl Level {
@@ -58,6 +57,10 @@ impl Level {
         edges::join(&mut triangles);
         let bvh = Bvh::sorting(&mut triangles);
         Ok(Self(Arc::new(Built { pieces, origin, triangles, bvh })))
+    }
+
+    pub(crate) fn built(&self) -> &Built {
+        &self.0
     }
 
     /// What it was made of.

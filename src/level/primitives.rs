@@ -5,7 +5,7 @@ use glam::{Vec2, Vec3, vec2};
 use super::piece::{Backing, LevelPiece};
 use crate::error::{Result, check_range};
 
-const MOST_STEPS: u32 = 10_000;
+const MAX_STEPS: u32 = 10_000;
 
 impl LevelPiece {
     /// A box of this width (X), height (Y) and depth (Z), centred on the piece's origin.
@@ -25,7 +25,7 @@ impl LevelPiece {
 
     /// A flight of equal steps that fills the same box as a wall of this size, and goes down toward +Z.
     pub fn stairs(size: Vec3, steps: u32) -> Result<Self> {
-        check_range("the number of steps", steps, 1..=MOST_STEPS)?;
+        check_range("the number of steps", steps, 1..=MAX_STEPS)?;
         let share = |count: u32| count as f32 / steps as f32;
         let tread = |step: u32| [step, step + 1].map(|end| vec2(share(end), share(steps - step)));
         extrude(size, 0.0, &(0..steps).flat_map(tread).collect::<Vec<Vec2>>())

@@ -6,11 +6,11 @@ use super::piece::{Backing, LevelPiece};
 use crate::error::{Error, Result, check_range};
 
 /// Metres in one unit of a corner: the same as for a body's position, so offsets between the two are exact.
-pub(super) const UNIT: f64 = 1.0 / (1 << 20) as f64;
+pub(crate) const UNIT: f64 = 1.0 / (1 << 20) as f64;
 /// 640 MiB on the GPU.
-pub(super) const MOST_TRIANGLES: usize = 1 << 23;
+pub(super) const MAX_TRIANGLES: usize = 1 << 23;
 /// A triangle has 16 bits for its piece.
-const MOST_PIECES: usize = 1 << 16;
+const MAX_PIECES: usize = 1 << 16;
 /// Metres, within the span of the fixed point.
 const WIDEST: f64 = 4000.0;
 /// Metres. Longer edges are halved, so that f32 finds any point of a triangle to within 0.01 mm.
@@ -20,14 +20,14 @@ const LONGEST_EDGE: f64 = 64.0;
 const NARROWEST: f64 = 1e-5;
 
 #[derive(Clone, Copy)]
-pub(super) struct Triangle {
-    pub(super) corners: [IVec3; 3],
+pub(crate) struct Triangle {
+    pub(crate) corners: [IVec3; 3],
     /// For the edge from each corner to the next, how its neighbour is folded: see `edges::join`.
-    pub(super) folds: [i16; 3],
-    pub(super) piece: u16,
-    pub(super) backing: Backing,
+    pub(crate) folds: [i16; 3],
+    pub(crate) piece: u16,
+    pub(crate) backing: Backing,
     /// The Y axis of its piece, in five bits each. The earth under a heightfield is in columns along it.
-    pub(super) up: [i8; 3],
+    pub(crate) up: [i8; 3],
 }
 
 impl Triangle {
@@ -50,7 +50,7 @@ impl Triangle {
 
 /// The origin, and the distinct triangles that have an area.
 pub(super) fn place(pieces: &[LevelPiece]) -> Result<(DVec3, Vec<Triangle>)> {
-    check_range("the number of pieces in a level", pieces.len(), 1..=MOST_PIECES)?;
+    check_range("the number of pieces in a level", pieces.len(), 1..=MAX_PIECES)?;
     let in_piece = |index: usize| move |error: Error| error.at(format!("level piece {index}"));
     (0..).zip(pieces).try_for_each(|(index, piece)| piece.validate().map_err(in_piece(index)))?;
     let origin = centre(pieces)?;
@@ -113,8 +113,8 @@ fn add_piece(triangles: &mut Vec<Triangle>, piece: &LevelPiece, index: u16, orig
                 None => triangles.push(triangle),
             }
         }
-        if triangles.len() > MOST_TRIANGLES {
-            return Err(Error::input(format!("brings the level to over {MOST_TRIANGLES} triangles")));
+        if triangles.len() > MAX_TRIANGLES {
+            return Err(Error::input(format!("brings the level to over {MAX_TRIANGLES} triangles")));
         }
     }
     if triangles.len() == before { Err(Error::input("none of its triangles has an area")) } else { Ok(()) }

@@ -3,8 +3,8 @@
 use glam::{DVec3, Quat, Vec3};
 
 use super::camera::{Camera, level_axes};
-use super::scenery;
-use super::survey::{Span, Survey};
+use super::crowd_bounds::{CrowdBounds, Span};
+use super::level_framing;
 use crate::error::{Result, check_range};
 use crate::level::Level;
 use crate::sim::World;
@@ -44,29 +44,29 @@ impl Camera {
     pub fn framing(world: &mut World, aspect: f32) -> Result<Self> {
         check_range("the picture's aspect ratio", aspect, 1e-5..=1e5)?;
         world.finish()?;
-        let Some(survey) = Survey::of(world)? else {
-            let target = world.pose_buffers().origin + DVec3::Y * EMPTY_HEIGHT;
+        let Some(crowd_bounds) = CrowdBounds::of(world)? else {
+            let target = world.origin() + DVec3::Y * EMPTY_HEIGHT;
             return Ok(Self::looking_at(target + EMPTY_EYE, target));
         };
         let has_skins = world.rig_ids().any(|rig| !world.character(rig).meshes.is_empty());
-        let survey = survey.padded(if has_skins { SKIN_MARGIN } else { 0.0 });
-        let subject = Subject::of(&survey, world)?;
+        let crowd_bounds = crowd_bounds.padded(if has_skins { SKIN_MARGIN } else { 0.0 });
+        let subject = Subject::of(&crowd_bounds, world)?;
         let pitch = pitch(subject.spans(Vec3::AXES)?, aspect);
         let usual = subject.seen_from(HEADING.to_radians(), pitch, aspect)?;
         let Some(level) = world.level() else { return Ok(usual) };
 
-        let witnesses = scenery::witnesses(world)?;
-        let seen_by = |camera: &Self| scenery::count_seen(level, &witnesses, camera.eye) as f32;
+        let sample_places = level_framing::sample_places(world)?;
+        let seen_by = |camera: &Self| level_framing::count_seen(level, &sample_places, camera.eye) as f32;
         let mut cameras: Vec<Self> = vec![usual];
-        if seen_by(&usual) < WELL_SEEN * witnesses.len() as f32 {
+        if seen_by(&usual) < WELL_SEEN * sample_places.len() as f32 {
             for pitch in [pitch, STEEP_PITCH.to_radians()] {
                 for heading in OTHER_HEADINGS.into_iter().chain([HEADING]) {
                     cameras.push(subject.seen_from(heading.to_radians(), pitch, aspect)?);
                 }
             }
         }
-        if cameras.iter().map(seen_by).fold(0.0, f32::max) < BARELY_SEEN * witnesses.len() as f32 {
-            cameras = indoors(level, &witnesses);
+        if cameras.iter().map(seen_by).fold(0.0, f32::max) < BARELY_SEEN * sample_places.len() as f32 {
+            cameras = indoors(level, &sample_places);
         }
         let enough = WELL_SEEN * cameras.iter().map(seen_by).fold(0.0, f32::max);
         Ok(cameras.into_iter().find(|camera| seen_by(camera) >= enough).unwrap_or(usual))
@@ -75,38 +75,38 @@ impl Camera {
 
 /// What is to fill the picture.
 struct Subject<'a> {
-    survey: &'a Survey<'a>,
-    /// Points of the level, from the survey's middle.
+    crowd_bounds: &'a CrowdBounds<'a>,
+    /// Points of the level, from the middle of the crowd.
     landmarks: Vec<Vec3>,
 }
 
 impl<'a> Subject<'a> {
-    fn of(survey: &'a Survey<'a>, world: &World) -> Result<Self> {
-        let (middle, mut landmarks) = (survey.middle(), Vec::new());
+    fn of(crowd_bounds: &'a CrowdBounds<'a>, world: &World) -> Result<Self> {
+        let (middle, mut landmarks) = (crowd_bounds.middle(), Vec::new());
         if let Some(level) = world.level() {
-            let spans = survey.extents(middle, Vec3::AXES)?.crowd;
+            let spans = crowd_bounds.extents(middle, Vec3::AXES)?.crowd;
             let crowd = [spans.map(|span| span.low), spans.map(|span| span.high)];
             let crowd = crowd.map(|corner| middle + Vec3::from(corner).as_dvec3());
-            landmarks = scenery::landmarks(level, crowd, survey.ragdoll_size.into());
+            landmarks = level_framing::landmarks(level, crowd, crowd_bounds.ragdoll_size.into());
         }
         if world.settings().ground {
             landmarks.iter_mut().for_each(|point| point.y = point.y.max(0.0));
         }
         Ok(Self {
-            survey,
+            crowd_bounds,
             landmarks: landmarks.into_iter().map(|point| (point - middle).as_vec3()).collect(),
         })
     }
 
     fn spans<const N: usize>(&self, directions: [Vec3; N]) -> Result<[Span; N]> {
-        let crowd = self.survey.extents(self.survey.middle(), directions)?.crowd;
+        let crowd = self.crowd_bounds.extents(self.crowd_bounds.middle(), directions)?.crowd;
         let widened =
             |index: usize| crowd[index].with(self.landmarks.iter().map(|point| point.dot(directions[index])));
         Ok(std::array::from_fn(widened))
     }
 
     fn seen_from(&self, heading: f32, pitch: f32, aspect: f32) -> Result<Camera> {
-        let middle = self.survey.middle();
+        let middle = self.crowd_bounds.middle();
         let turn = Quat::from_rotation_y(heading) * Quat::from_rotation_x(-pitch);
         let [right, up, forward] = level_axes(turn * Vec3::NEG_Z);
 
@@ -127,9 +127,9 @@ impl<'a> Subject<'a> {
 }
 
 /// Cameras with wide lenses that stand as far from the crowd as the walls and the roof round it allow.
-fn indoors(level: &Level, witnesses: &[DVec3]) -> Vec<Camera> {
-    let mean = witnesses.iter().sum::<DVec3>() / witnesses.len() as f64;
-    let target = witnesses
+fn indoors(level: &Level, sample_places: &[DVec3]) -> Vec<Camera> {
+    let mean = sample_places.iter().sum::<DVec3>() / sample_places.len() as f64;
+    let target = sample_places
         .iter()
         .copied()
         .min_by(|a, b| a.distance(mean).total_cmp(&b.distance(mean)))

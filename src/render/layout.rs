@@ -9,8 +9,8 @@ use crate::sim::layout::{POSITION_UNIT, shared_constants};
 
 /// Layers of the shadow map.
 pub(super) const CASCADES: usize = 3;
-pub(super) const CENSUS_BINS: usize = 1024;
-/// The directions that one survey measures along.
+pub(super) const HISTOGRAM_BINS: usize = 1024;
+/// The directions that one reduction measures along.
 pub(super) const DIRECTIONS: usize = 5;
 
 declare_constants! {
@@ -22,7 +22,7 @@ declare_constants! {
     GRID_PERIOD: f32 = 1000.0;
     /// Texels of the shadow map over which a flat face must stay behind itself, for the filter not to find it.
     SLOPE_TEXELS: f32 = 2.5;
-    SURVEY_LANES: u32 = 64;
+    WORKGROUP_SIZE: u32 = 64;
     /// Sizes are summed as logarithms, in these steps of an octave from this many octaves under a metre.
     SIZE_STEP: f32 = 0.5;
     SIZE_BIAS: f32 = 20.0;
@@ -47,7 +47,7 @@ pub(super) fn constants_with(mut constants: Constants) -> Constants {
     constants
         .extend(own_constants())
         .set("CASCADES", CASCADES as u32)
-        .set("CENSUS_BINS", CENSUS_BINS as u32)
+        .set("HISTOGRAM_BINS", HISTOGRAM_BINS as u32)
         .set("DIRECTIONS", DIRECTIONS as u32);
     constants
 }
@@ -87,21 +87,21 @@ declare_structs! {
         last_step: u32,
         _padding: u32,
     }
-    struct Window {
+    struct HistogramRange {
         low: Vec4,
         high: Vec4,
     }
-    struct Census {
+    struct Histogram {
         log_sizes: u32,
-        bins: [[u32; CENSUS_BINS]; 3],
+        bins: [[u32; HISTOGRAM_BINS]; 3],
     }
     struct Probe {
         anchor: Anchor,
-        fence_low: Vec4,
-        fence_high: Vec4,
+        inlier_low: Vec4,
+        inlier_high: Vec4,
         directions: [Vec4; DIRECTIONS],
     }
-    struct Troupe {
+    struct SkinBatch {
         rig: u32,
         members: u32,
         bindings: u32,
@@ -112,12 +112,12 @@ declare_structs! {
         member_row: u32,
         last_clip: u32,
     }
-    struct Showing {
+    struct PassInstances {
         first_shown: u32,
         bindings: u32,
         highlight: u32,
     }
-    struct Finish {
+    struct MaterialBinding {
         colour: Vec4,
         cutoff: f32,
         varies: u32,
@@ -140,7 +140,7 @@ fn the_shaders_lay_these_structs_out_alike() {
     let mut constants = constants();
     constants.set("ENCODE_SRGB", true).set("CUTS_OUT", true);
     let shaders =
-        ["render/survey/census", "render/survey/extents", "render/skins/pose", "render/skins/cut_out"];
+        ["render/bounds/histogram", "render/bounds/extents", "render/skins/pose", "render/skins/cut_out"];
     let modules = shaders.map(|path| crate::gpu::shader::Source::assemble(path, &constants).text);
     crate::gpu::layout::assert_layouts(modules, STRUCTS);
 }

@@ -5,27 +5,27 @@
 //! occlusion, the ground, the sky and the light, and the overlays go on top.
 
 mod camera;
+mod close_up;
+mod crowd_bounds;
+mod frame;
 mod framing;
 mod layout;
+mod level_framing;
 mod overlays;
-mod painter;
 mod pass;
 mod pipelines;
-mod portrait;
 mod renderer;
-mod scenery;
+mod scene_renderer;
 mod shadows;
 mod skins;
-mod stage;
 mod style;
-mod survey;
 mod targets;
-mod things;
 #[cfg(test)]
 mod translation_tests;
+mod world_passes;
 
 pub use camera::Camera;
 pub use renderer::{Picture, Renderer};
 pub use style::{Colouring, Show, Style};
 #[cfg(feature = "window")]
-pub(crate) use {painter::Painter, skins::Model};
+pub(crate) use {scene_renderer::Painter, skins::Model};

@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
+use super::frame::{PassEncoder, dispatch};
 use super::layout;
-use super::pipelines::Drawing;
-use super::stage::{Brush, dispatch};
+use super::pipelines::Geometry;
 use super::style::Style;
 use crate::error::Result;
 use crate::gpu::{Buffer, Gpu, Kernel};
@@ -12,7 +12,7 @@ use crate::sim::World;
 use crate::sim::layout::Row;
 
 /// More would only hide the picture.
-const MOST_STROKES: usize = 1 << 19;
+const MAX_STROKES: usize = 1 << 19;
 const ROWS_PER_STROKE: usize = 2;
 
 pub(super) struct Overlays {
@@ -28,7 +28,7 @@ impl Overlays {
     }
 
     pub(super) fn new(gpu: &Gpu) -> Result<Self> {
-        let rows = (1 + ROWS_PER_STROKE * MOST_STROKES).min(Buffer::<Row>::most(gpu));
+        let rows = (1 + ROWS_PER_STROKE * MAX_STROKES).min(Buffer::<Row>::max_len(gpu));
         Ok(Self { strokes: Buffer::new(gpu, "overlays", rows)?, joints: None, contacts: None })
     }
 
@@ -37,37 +37,38 @@ impl Overlays {
         pass: &mut wgpu::ComputePass,
         world: &World,
         style: &Style,
-        [view, coats]: [&wgpu::Buffer; 2],
+        [view, instance_flags]: [&wgpu::Buffer; 2],
     ) -> Result<()> {
         let (gpu, strokes) = (world.gpu(), &self.strokes);
         strokes.write(gpu, 0, &[[0, 1, 0, 0]]);
         let compiled = |kernel: &mut Option<Arc<Kernel>>, path| -> Result<Arc<Kernel>> {
-            let compile = || gpu.kernel(path, &layout::constants_with(world.solver_constants()));
+            let compile =
+                || gpu.kernel(path, &layout::constants_with(world.gpu_state().plan.shader_constants()));
             Ok(Arc::clone(kernel.insert(kernel.clone().map_or_else(compile, Ok)?)))
         };
         let buffers = |page: usize| {
             move |name: &str| match name {
                 "view" | "style" => view,
-                "coats" => coats,
+                "instance_flags" => instance_flags,
                 "strokes" => &strokes.raw,
-                _ => world.solver_buffer(name, page),
+                _ => world.gpu_state().for_variable(name, page),
             }
         };
         if style.contacts {
             let kernel = compiled(&mut self.contacts, "render/overlay/contacts")?;
-            for (page, lanes) in world.page_lanes().enumerate() {
+            for (page, lanes) in world.gpu_state().page_lanes().enumerate() {
                 dispatch(gpu, pass, &kernel, lanes, buffers(page));
             }
         }
         if style.skeletons || style.limits {
             let kernel = compiled(&mut self.joints, "render/overlay/joints")?;
-            dispatch(gpu, pass, &kernel, world.pose_buffers().lanes as usize, buffers(0));
+            dispatch(gpu, pass, &kernel, world.gpu_state().bodies().len(), buffers(0));
         }
         Ok(())
     }
 
-    pub(super) fn draw(&self, brush: &mut Brush) {
-        brush.pick(Drawing::Strokes, |_| &self.strokes.raw);
-        brush.pass.draw_indirect(&self.strokes.raw, 0);
+    pub(super) fn draw(&self, pass: &mut PassEncoder) {
+        pass.set_pipeline(Geometry::Strokes, |_| &self.strokes.raw);
+        pass.raw.draw_indirect(&self.strokes.raw, 0);
     }
 }

@@ -20,7 +20,7 @@ pub(super) struct PassDefinition<'a> {
     pub(super) nearer: Option<CompareFunction>,
     pub(super) multisample: wgpu::MultisampleState,
     /// Pixels of its own slope by which a face is moved back.
-    pub(super) setback: f32,
+    pub(super) depth_bias: f32,
 }
 
 /// The entry points `vertex` and `fragment` of one shader file.
@@ -32,7 +32,8 @@ pub(super) struct Pass {
 
 impl Pass {
     pub(super) fn new(gpu: &Gpu, constants: &Constants, definition: PassDefinition) -> Self {
-        let PassDefinition { path, inputs, vertices, colours, nearer, multisample, setback, .. } = definition;
+        let PassDefinition { path, inputs, vertices, colours, nearer, multisample, depth_bias, .. } =
+            definition;
         let source = Source::assemble(path, constants);
         let module = gpu.shader_module(path, &source);
         let layout = source.layout(&gpu.device, wgpu::ShaderStages::VERTEX_FRAGMENT);
@@ -69,7 +70,7 @@ impl Pass {
                 depth_write_enabled: Some(true),
                 depth_compare: Some(nearer),
                 stencil: Default::default(),
-                bias: wgpu::DepthBiasState { slope_scale: setback, ..Default::default() },
+                bias: wgpu::DepthBiasState { slope_scale: depth_bias, ..Default::default() },
             }),
             multisample,
             multiview_mask: None,
@@ -79,7 +80,7 @@ impl Pass {
     }
 
     /// Readies a pass that has begun with attachments of its formats, with the buffer of each name.
-    pub(super) fn take_over<'b>(
+    pub(super) fn bind<'b>(
         &self,
         gpu: &Gpu,
         pass: &mut wgpu::RenderPass,

@@ -12,7 +12,7 @@ use crate::gpu::Gpu;
 
 /// What a pipeline draws.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(super) enum Drawing {
+pub(super) enum Geometry {
     Capsules,
     Parts,
     Level,
@@ -24,102 +24,109 @@ pub(super) enum Drawing {
 
 /// What it draws into.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(super) enum Canvas {
+pub(super) enum PassKind {
     ShadowMap,
     /// The multisampled colours, normals and depths.
-    Surfaces,
+    GBuffer,
     Occlusion,
     Target,
 }
 
 pub(super) struct Pipelines {
     gpu: Gpu,
-    format: TextureFormat,
     for_occlusion: BindGroupLayout,
     for_target: BindGroupLayout,
-    made: HashMap<(Drawing, Canvas), Pass>,
+    /// Only those that draw into the picture depend on its format.
+    made: HashMap<(Geometry, PassKind, Option<TextureFormat>), Pass>,
 }
 
 impl Pipelines {
-    /// They serve targets of any size.
-    pub(super) fn new(gpu: &Gpu, targets: &Targets, format: TextureFormat) -> Self {
+    /// They serve targets of any size and format.
+    pub(super) fn new(gpu: &Gpu, targets: &Targets) -> Self {
         let [for_occlusion, for_target] =
             [&targets.for_occlusion, &targets.for_light].map(|of| of.layout.clone());
-        Self { gpu: gpu.clone(), format, for_occlusion, for_target, made: HashMap::new() }
+        Self { gpu: gpu.clone(), for_occlusion, for_target, made: HashMap::new() }
     }
 
     /// Sets a pipeline, and binds the buffer of each name.
     pub(super) fn set<'a>(
         &mut self,
         pass: &mut wgpu::RenderPass,
-        key: (Drawing, Canvas),
+        (drawing, kind): (Geometry, PassKind),
+        format: TextureFormat,
         buffer: impl Fn(&str) -> &'a wgpu::Buffer,
     ) {
+        let key = (drawing, kind, (kind == PassKind::Target).then_some(format));
         if !self.made.contains_key(&key) {
-            self.made.insert(key, self.compile(key));
+            self.made.insert(key, self.compile(drawing, kind, format));
         }
-        self.made[&key].take_over(&self.gpu, pass, buffer);
+        self.made[&key].bind(&self.gpu, pass, buffer);
     }
 
-    fn compile(&self, (drawing, canvas): (Drawing, Canvas)) -> Pass {
-        let target = [self.format];
-        let mut definition = match canvas {
-            Canvas::ShadowMap => PassDefinition {
+    fn compile(&self, drawing: Geometry, kind: PassKind, format: TextureFormat) -> Pass {
+        let target = [format];
+        let mut definition = match kind {
+            PassKind::ShadowMap => PassDefinition {
                 nearer: Some(CompareFunction::Less),
-                setback: if matches!(drawing, Drawing::Capsules | Drawing::Parts) {
+                depth_bias: if matches!(drawing, Geometry::Capsules | Geometry::Parts) {
                     0.0
                 } else {
                     SLOPE_TEXELS
                 },
                 ..Default::default()
             },
-            Canvas::Surfaces => PassDefinition {
+            PassKind::GBuffer => PassDefinition {
                 colours: &[COLOUR, NORMAL],
                 nearer: Some(CompareFunction::Greater),
                 multisample: wgpu::MultisampleState { count: SAMPLES, ..Default::default() },
                 ..Default::default()
             },
-            Canvas::Occlusion => PassDefinition {
+            PassKind::Occlusion => PassDefinition {
                 inputs: Some(&self.for_occlusion),
                 colours: &[OCCLUSION],
                 ..Default::default()
             },
-            Canvas::Target => PassDefinition {
+            PassKind::Target => PassDefinition {
                 inputs: Some(&self.for_target),
                 colours: &target,
-                blends: drawing != Drawing::Light,
+                blends: drawing != Geometry::Light,
                 ..Default::default()
             },
         };
-        definition.path = shader_of(drawing, canvas);
+        definition.path = shader_of(drawing, kind);
         let mut constants = layout::constants();
-        constants.set("ENCODE_SRGB", !self.format.is_srgb()).set("GHOSTS", canvas == Canvas::Target);
+        constants.set("ENCODE_SRGB", !takes_linear_light(format)).set("X_RAY", kind == PassKind::Target);
         let materials = material_layout(&self.gpu);
-        if let Drawing::Skins(sides) = drawing {
+        if let Geometry::Skins(sides) = drawing {
             constants.set("CUTS_OUT", sides.cuts_out);
             definition.inputs = Some(&materials);
             definition.vertices = Some(vertex_layout());
-            definition.culls_backs = canvas == Canvas::Surfaces && !sides.shows_backs;
+            definition.culls_backs = kind == PassKind::GBuffer && !sides.shows_backs;
         }
         Pass::new(&self.gpu, &constants, definition)
     }
 }
 
-fn shader_of(drawing: Drawing, canvas: Canvas) -> &'static str {
-    match (drawing, canvas) {
-        (Drawing::Capsules, Canvas::ShadowMap) => "render/capsule_shadows",
-        (Drawing::Capsules, Canvas::Surfaces) => "render/capsules",
-        (Drawing::Capsules, _) => "render/overlay/capsules",
-        (Drawing::Parts, Canvas::ShadowMap) => "render/part_shadows",
-        (Drawing::Parts, Canvas::Surfaces) => "render/parts",
-        (Drawing::Parts, _) => "render/overlay/parts",
-        (Drawing::Level, Canvas::ShadowMap) => "render/level_shadows",
-        (Drawing::Level, _) => "render/level",
-        (Drawing::Skins(_), Canvas::ShadowMap) => "render/skins/shadows",
-        (Drawing::Skins(Sides { cuts_out: true, .. }), _) => "render/skins/cut_out",
-        (Drawing::Skins(_), _) => "render/skins/opaque",
-        (Drawing::Strokes, _) => "render/overlay/strokes",
-        (Drawing::Occlusion, _) => "render/occlusion",
-        (Drawing::Light, _) => "render/light",
+/// Other formats are given colours that are already encoded as sRGB.
+fn takes_linear_light(format: TextureFormat) -> bool {
+    format.is_srgb() || format == TextureFormat::Rgba16Float
+}
+
+fn shader_of(drawing: Geometry, kind: PassKind) -> &'static str {
+    match (drawing, kind) {
+        (Geometry::Capsules, PassKind::ShadowMap) => "render/capsule_shadows",
+        (Geometry::Capsules, PassKind::GBuffer) => "render/capsules",
+        (Geometry::Capsules, _) => "render/overlay/capsules",
+        (Geometry::Parts, PassKind::ShadowMap) => "render/part_shadows",
+        (Geometry::Parts, PassKind::GBuffer) => "render/parts",
+        (Geometry::Parts, _) => "render/overlay/parts",
+        (Geometry::Level, PassKind::ShadowMap) => "render/level_shadows",
+        (Geometry::Level, _) => "render/level",
+        (Geometry::Skins(_), PassKind::ShadowMap) => "render/skins/shadows",
+        (Geometry::Skins(Sides { cuts_out: true, .. }), _) => "render/skins/cut_out",
+        (Geometry::Skins(_), _) => "render/skins/opaque",
+        (Geometry::Strokes, _) => "render/overlay/strokes",
+        (Geometry::Occlusion, _) => "render/occlusion",
+        (Geometry::Light, _) => "render/light",
     }
 }

@@ -1,10 +1,10 @@
-//! Pictures: drawing offscreen and reading the pixels back.
+//! The public renderer: pictures that are read back, and drawing into a host's texture.
 
 use std::fmt;
 use std::time::Instant;
 
 use super::camera::Camera;
-use super::painter::Painter;
+use super::scene_renderer::Painter;
 use super::style::Style;
 use super::targets::texture;
 use crate::error::{Error, Result};
@@ -39,7 +39,7 @@ impl Picture {
     }
 }
 
-/// Makes pictures of one size, of any world on its GPU.
+/// Draws any world on its GPU: into pictures of one size, or into a host's textures.
 ///
 /// ```
 /// use throng::render::{Camera, Renderer};
@@ -62,7 +62,7 @@ pub struct Renderer {
 impl Renderer {
     /// Fails if a side is 0, or more than the GPU allows. That is never less than 8,192 pixels.
     pub fn new(gpu: &Gpu, width: u32, height: u32) -> Result<Self> {
-        let painter = Painter::new(gpu, [width, height], FORMAT)?;
+        let painter = Painter::new(gpu, [width, height])?;
         if u64::from(row_bytes(width)) * u64::from(height) > gpu.limits.max_buffer_size {
             let (name, mib) = (&gpu.info().name, gpu.limits.max_buffer_size >> 20);
             return Err(Error::input(format!(
@@ -80,6 +80,7 @@ impl Renderer {
 
     /// Draws the world as it is after the steps asked for so far, which it waits for.
     pub fn picture(&mut self, world: &mut World, camera: &Camera) -> Result<Picture> {
+        self.painter.resize([self.target.width(), self.target.height()])?;
         self.painter.draw_still(world, camera, &self.style, &self.target.create_view(&Default::default()))?;
         self.read_back()
     }
@@ -87,8 +88,25 @@ impl Renderer {
     /// Like [`Renderer::picture`], for a film: its shadows are softer, and hold still from one frame to the next.
     pub fn frame(&mut self, world: &mut World, camera: &Camera) -> Result<Picture> {
         world.finish()?;
-        self.painter.draw(world, camera, &self.style, &self.target.create_view(&Default::default()))?;
+        self.draw(world, camera, &self.target.clone())?;
         self.read_back()
+    }
+
+    /// Draws the world into a host's texture, of any size, as it is after the steps that have been submitted. It
+    /// submits its own work, waits for nothing and reads nothing back.
+    ///
+    /// The texture must be on the same device, two-dimensional, with one sample and `RENDER_ATTACHMENT` usage. A float
+    /// format is given linear light, and any other sRGB colours, whether or not its name says so.
+    pub fn draw(&mut self, world: &World, camera: &Camera, target: &wgpu::Texture) -> Result<()> {
+        check_target(target)?;
+        self.painter.resize([target.width(), target.height()])?;
+        let descriptor = wgpu::TextureViewDescriptor {
+            dimension: Some(wgpu::TextureViewDimension::D2),
+            mip_level_count: Some(1),
+            array_layer_count: Some(1),
+            ..Default::default()
+        };
+        self.painter.draw(world, camera, &self.style, &target.create_view(&descriptor))
     }
 
     /// The mean milliseconds of drawing the world as a window does, with nothing read back, over this many frames.
@@ -118,6 +136,23 @@ impl Renderer {
         })?;
         Ok(Picture { width, height, rgba })
     }
+}
+
+fn check_target(target: &wgpu::Texture) -> Result<()> {
+    use wgpu::TextureFormat::{
+        Bgra8Unorm, Bgra8UnormSrgb, Rgb10a2Unorm, Rgba8Unorm, Rgba8UnormSrgb, Rgba16Float,
+    };
+    let formats = [Rgba8Unorm, Rgba8UnormSrgb, Bgra8Unorm, Bgra8UnormSrgb, Rgb10a2Unorm, Rgba16Float];
+    let cause = if !target.usage().contains(wgpu::TextureUsages::RENDER_ATTACHMENT) {
+        "lacks the usage RENDER_ATTACHMENT".into()
+    } else if target.dimension() != wgpu::TextureDimension::D2 || target.sample_count() != 1 {
+        "must be two-dimensional, with one sample".into()
+    } else if !formats.contains(&target.format()) {
+        format!("has the format {:?}, and must have one of {formats:?}", target.format())
+    } else {
+        return Ok(());
+    };
+    Err(Error::input(format!("the texture to draw into {cause}")))
 }
 
 /// With the padding that a copy from a texture needs.

@@ -3,17 +3,17 @@
 use glam::Vec3;
 
 use super::camera::{Camera, level_axes};
+use super::crowd_bounds::{CrowdBounds, Span};
 use super::layout::{CASCADES, Cascade};
-use super::survey::{Span, Survey};
 use crate::error::Result;
 
 /// High, and to the left of the framing camera, so that shadows fall where it sees them.
 const TO_SUN: Vec3 = Vec3::new(-0.6, 0.72, 0.42);
 /// One layer is sharp enough for depths up to this multiple of its nearest.
 const DEPTH_RATIO: f32 = 3.0;
-/// Strays cast shadows up to this multiple of the depth of the crowd's far side, or of the camera's target.
+/// Outliers cast shadows up to this multiple of the depth of the crowd's far side, or of the camera's target.
 /// A layer that reached the farthest could be too coarse to show those nearby.
-const STRAY_DEPTH: f32 = 1.5;
+const OUTLIER_DEPTH: f32 = 1.5;
 /// A level has them up to this multiple, where the haze begins to hide it.
 const LEVEL_DEPTH: f32 = 4.0;
 /// In ragdoll sizes. Finer texels would only make the edges of shadows harder.
@@ -71,20 +71,24 @@ impl Shadows {
     }
 
     /// `side` is the map's width in texels.
-    pub(super) fn fit(survey: &Survey, camera: &Camera, (aspect, side): (f32, u32)) -> Result<Self> {
+    pub(super) fn fit(
+        crowd_bounds: &CrowdBounds,
+        camera: &Camera,
+        (aspect, side): (f32, u32),
+    ) -> Result<Self> {
         let sun = level_axes(-to_sun());
         let forward = camera.axes()[2];
-        let extents = survey.extents(camera.eye, [sun[0], sun[1], sun[2], forward, Vec3::Y])?;
+        let extents = crowd_bounds.extents(camera.eye, [sun[0], sun[1], sun[2], forward, Vec3::Y])?;
         let ([crowd @ .., _, depths, heights], [all @ .., from_sun, all_depths, _]) =
             (extents.crowd, extents.all);
-        let has_strays = crowd != all;
+        let has_outliers = crowd != all;
         // Shadows on the ground can lie beyond the crowd's far side.
         let longest_shadow = (heights.high + camera.eye.y as f32).max(0.0) / to_sun().y;
         let farthest = depths.high + longest_shadow * sun[2].dot(forward).max(0.0);
 
-        let nearest = all_depths.low.max(2.0 * survey.ragdoll_size);
+        let nearest = all_depths.low.max(2.0 * crowd_bounds.ragdoll_size);
         let ratio = (farthest / nearest).max(1.0);
-        let slices = (ratio.log(DEPTH_RATIO).ceil() as usize).clamp(1, CASCADES - usize::from(has_strays));
+        let slices = (ratio.log(DEPTH_RATIO).ceil() as usize).clamp(1, CASCADES - usize::from(has_outliers));
         let in_view = |area: [Span; 2], depth: f32| {
             let [x, y] = [0, 1].map(|axis| overlap(area[axis], view_span(camera, aspect, depth, sun[axis])));
             Some([x?, y?])
@@ -93,8 +97,8 @@ impl Shadows {
             .filter_map(|slice| in_view(all, nearest * ratio.powf(slice as f32 / slices as f32)))
             .chain(in_view(crowd, farthest))
             .collect();
-        if has_strays {
-            let reach = if survey.has_level() { LEVEL_DEPTH } else { STRAY_DEPTH };
+        if has_outliers {
+            let reach = if crowd_bounds.has_level() { LEVEL_DEPTH } else { OUTLIER_DEPTH };
             let to_target = camera.eye.distance(camera.target) as f32;
             areas.extend(in_view(all, (reach * depths.high.max(to_target)).max(farthest)));
         }
@@ -103,14 +107,14 @@ impl Shadows {
         let coarsest = areas.iter().map(longest_side).fold(0.0, f32::max) / (side as f32 - 2.0 * BORDER);
         let cascade = |area: [Span; 2]| {
             let needed = (longest_side(&area) + 2.0 * BORDER * coarsest) / side as f32;
-            let texel = needed.max(FINEST_TEXEL * survey.ragdoll_size);
+            let texel = needed.max(FINEST_TEXEL * crowd_bounds.ragdoll_size);
             let width = texel * side as f32;
             let row =
                 |axis: Vec3, span: Span, length: f32| (axis / length).extend(0.5 - span.middle() / length);
             let rows = [
                 row(sun[0], area[0], width),
                 row(sun[1], area[1], width),
-                row(sun[2], from_sun, from_sun.length() + survey.ragdoll_size),
+                row(sun[2], from_sun, from_sun.length() + crowd_bounds.ragdoll_size),
             ];
             Cascade { rows, texel, width, _padding: [0; 2] }
         };

@@ -14,8 +14,8 @@ fn stages() -> Vec<(&'static str, Source)> {
     let is_imported =
         |path: &str| FILES.iter().any(|file| file.1.lines().any(|line| line == format!("#import {path}")));
     let assemble = |path: &'static str| {
-        let mut constants = constants_with(crate::sim::constants_for(path));
-        constants.set("ENCODE_SRGB", true).set("GHOSTS", true).set("CUTS_OUT", true);
+        let mut constants = constants_with(crate::sim::shader_tests::constants_for(path));
+        constants.set("ENCODE_SRGB", true).set("X_RAY", true).set("CUTS_OUT", true);
         constants.set("WORKGROUP", 64_u32).set("ROW", 64_u32);
         (path, Source::assemble(path, &constants))
     };

@@ -5,12 +5,12 @@ use glam::{DVec3, Quat, UVec4, Vec3, Vec4};
 use parry3d::query::{self, PointQuery};
 use parry3d::shape::{SharedShape, Triangle};
 
-use super::layout::{NONE, shared_constants};
 use crate::geometry::random::uniform;
-use crate::geometry::rows::{GeometryRows, Part, surface_row};
 use crate::geometry::{CollisionFilter, Material, Pose, Shape};
 use crate::gpu::{Buffer, Gpu, GpuOptions};
 use crate::level::{Heightfield, Hills, Level, LevelPiece};
+use crate::sim::layout::{NONE, shared_constants};
+use crate::sim::pack::{GeometryRows, Part, level_rows, surface_row};
 
 /// Metres by which the two may disagree, on shapes of up to a metre.
 const TOLERANCE: f32 = 1e-3;
@@ -103,10 +103,14 @@ impl Placed {
     }
 }
 
+fn gpu() -> Gpu {
+    Gpu::new(&GpuOptions { portable: true, ..GpuOptions::default() }).unwrap()
+}
+
 fn run(rows: &GeometryRows, probes: &[Probe]) -> Vec<Probe> {
-    let gpu = Gpu::new(&GpuOptions { portable: true, ..GpuOptions::default() }).unwrap();
+    let gpu = gpu();
     let kernel =
-        gpu.kernel("collide/probe", shared_constants().set("HULLS", true).set("LEVEL", true)).unwrap();
+        gpu.kernel("collide/test_kernel", shared_constants().set("HULLS", true).set("LEVEL", true)).unwrap();
     let geometry = Buffer::with(&gpu, "geometry", &rows.rows).unwrap();
     let results = Buffer::with(&gpu, "probes", probes).unwrap();
     let mut encoder = gpu.encoder();
@@ -225,7 +229,7 @@ fn shapes_and_rays_meet_a_level_where_parry_says() {
     let triangles = [corners(&hills), corners(&loose)].concat();
     let level = Level::new(vec![hills, loose]).unwrap();
 
-    let mut rows = GeometryRows::after(level.rows(DVec3::ZERO));
+    let mut rows = level_rows(&gpu(), Some(&level), DVec3::ZERO).unwrap();
     let mut cases: Vec<(Probe, Placed, f32)> = Vec::new();
     for case in 0..3000 {
         let place = dice.vector() * Vec3::new(3.5, 4.0, 3.5) + 4.5 * Vec3::Y;

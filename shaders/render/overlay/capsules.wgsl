@@ -1,6 +1,6 @@
 // Draws the capsules of skinned ragdolls over the picture.
 #import render/capsule
-#import render/overlay/ghost
+#import render/overlay/x_ray
 
 @fragment
 fn fragment(quad: Quad) -> @location(0) vec4f {
@@ -10,5 +10,5 @@ fn fragment(quad: Quad) -> @location(0) vec4f {
     if depth < NEAR {
         discard;
     }
-    return ghost(quad.clip.xy, depth, chord.normal, rim(sight.ray, chord.normal, quad.centre_and_radius.w, depth));
+    return x_ray(quad.clip.xy, depth, chord.normal, rim(sight.ray, chord.normal, quad.centre_and_radius.w, depth));
 }

@@ -1,6 +1,6 @@
 // Lists a dot for each contact that bore a load in the last substep, and a line along its impulse. One invocation
 // is one lane of a page. The lists may be those of a step that stalled, so every index is checked.
-#import render/overlay/pen
+#import render/overlay/stroke_list
 #import sim/capsule
 #import sim/contacts/manifolds
 #import sim/contacts/statics
@@ -11,7 +11,7 @@ const CONTACT_COLOUR = 0xff2bd0u;
 // In ragdoll sizes.
 const LINE_LENGTH = 0.05;
 // The most of one body that are shown.
-const MOST_PARTNERS = 64u;
+const MAX_PARTNERS = 64u;
 
 var<private> me: Body;
 
@@ -25,9 +25,9 @@ fn draw_contact(arm: vec3f, impulse: vec3f) {
 }
 
 fn draw_pairs(lane: u32, base: u32, capsule: Capsule) {
-    let first = own[slot(base, pair_list_plane(view.last_step))].word;
+    let first = solver_state[slot(base, pair_list_column(view.last_step))].word;
     let half = arrayLength(&pairs) / 2u;
-    for (var at = first; at < half && at - first < MOST_PARTNERS; at++) {
+    for (var at = first; at < half && at - first < MAX_PARTNERS; at++) {
         let pair = pairs[at + (view.last_step & 1u) * half];
         let partner = min(pair.partner & ~LAST_PAIR, arrayLength(&bodies) - 1u);
         let other = bodies[partner];
@@ -45,7 +45,7 @@ fn draw_pairs(lane: u32, base: u32, capsule: Capsule) {
 
 fn draw_manifolds(lane: u32, base: u32) {
     var next = first_manifold(base, view.last_step);
-    for (var left = MOST_PARTNERS; left > 0u && next < arrayLength(&manifolds) / 2u - 1u; left--) {
+    for (var left = MAX_PARTNERS; left > 0u && next < arrayLength(&manifolds) / 2u - 1u; left--) {
         let at = manifold_half(view.last_step) + next;
         let head = manifolds[at];
         let is_first = lane < (head.word & PARTNER_MASK);
@@ -65,7 +65,7 @@ fn draw_contacts(lane: u32, base: u32) {
         for (var index = 0u; index < load_statics(base).count; index++) {
             let contact = load_static(base, index, capsule.radius);
             let arm = rotate(me.rotation, contact.anchor) - contact.radius * contact.normal;
-            draw_contact(arm, own[impulse_slot(base, index)].value);
+            draw_contact(arm, solver_state[impulse_slot(base, index)].value);
         }
     }
     if SHAPES {
@@ -77,19 +77,19 @@ fn draw_contacts(lane: u32, base: u32) {
             let arm = capsule.axis * capsule.half_length * (2.0 * f32(end) - 1.0) - vec3f(0.0, capsule.radius, 0.0);
             // An impulse is left as it was once its cap is far from the ground.
             if height_of(me) + arm.y < 0.5 * capsule.radius {
-                draw_contact(arm, own[slot(base, PLANE_GROUND + end)].value);
+                draw_contact(arm, solver_state[slot(base, COLUMN_GROUND + end)].value);
             }
         }
     }
 }
 
-@compute @workgroup_size(SURVEY_LANES)
+@compute @workgroup_size(WORKGROUP_SIZE)
 fn main(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) groups: vec3u) {
-    for (var index = id.x; index < page.workgroups * LANES; index += groups.x * SURVEY_LANES) {
+    for (var index = id.x; index < page.workgroups * LANES; index += groups.x * WORKGROUP_SIZE) {
         let lane = page.first_workgroup * LANES + index;
         me = bodies[lane];
         if (me.info & (SOLID | ASLEEP)) == SOLID && is_marked(lane) {
-            draw_contacts(lane, own_base(index / LANES, index % LANES));
+            draw_contacts(lane, state_base(index / LANES, index % LANES));
         }
     }
 }

@@ -1,5 +1,5 @@
 // Lists the strokes that show skeletons and joint limits. One invocation is one lane's joint.
-#import render/overlay/pen
+#import render/overlay/stroke_list
 #import render/style
 #import sim/joint_geometry
 
@@ -86,9 +86,9 @@ fn draw_joint(lane: u32) {
     }
 }
 
-@compute @workgroup_size(SURVEY_LANES)
+@compute @workgroup_size(WORKGROUP_SIZE)
 fn main(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) groups: vec3u) {
-    for (var lane = id.x; lane < arrayLength(&bodies); lane += groups.x * SURVEY_LANES) {
+    for (var lane = id.x; lane < arrayLength(&bodies); lane += groups.x * WORKGROUP_SIZE) {
         if is_marked(lane) {
             draw_joint(lane);
         }

@@ -1,6 +1,6 @@
 // Draws the parts of skinned ragdolls over the picture.
-#import render/overlay/ghost
-#import render/seen_part
+#import render/overlay/x_ray
+#import render/part_intersection
 
 @fragment
 fn fragment(quad: Quad) -> @location(0) vec4f {
@@ -11,5 +11,5 @@ fn fragment(quad: Quad) -> @location(0) vec4f {
     let shape = shape_of(quad);
     let radius = select(shape.radius, shape.size.y, shape.kind == CORE_CYLINDER);
     let outline = select(0.0, rim(seen.ray, seen.normal, radius, seen.depth), radius > 0.0);
-    return ghost(quad.clip.xy, seen.depth, seen.normal, max(outline, saturate(1.8 - seen.to_crease)));
+    return x_ray(quad.clip.xy, seen.depth, seen.normal, max(outline, saturate(1.8 - seen.to_crease)));
 }

@@ -1,5 +1,5 @@
 // Draws the strokes over the picture, as a quad each.
-#import render/overlay/over
+#import render/overlay/compositing
 #import render/overlay/stroke
 #import render/quads
 

@@ -10,7 +10,7 @@ struct CutOut {
 @fragment
 fn fragment(corner: Corner, @builtin(front_facing) is_front: bool) -> CutOut {
     let colour = colour_at(corner);
-    let whole = painted(corner, colour.rgb, is_front);
+    let whole = gbuffer_sample(corner, colour.rgb, is_front);
     let kept = saturate((colour.a - finish.cutoff + 1e-4) / max(fwidth(colour.a), 1e-4) + 0.5);
     return CutOut(whole.colour, whole.normal, (1u << u32(4.0 * kept + 0.5)) - 1u);
 }

@@ -2,6 +2,6 @@
 #import render/skins/surface
 
 @fragment
-fn fragment(corner: Corner, @builtin(front_facing) is_front: bool) -> Painted {
-    return painted(corner, colour_at(corner).rgb, is_front);
+fn fragment(corner: Corner, @builtin(front_facing) is_front: bool) -> GBufferSample {
+    return gbuffer_sample(corner, colour_at(corner).rgb, is_front);
 }

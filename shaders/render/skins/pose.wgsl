@@ -1,18 +1,19 @@
-// Poses the skins of a troupe that some pass is to draw, and lists them for those passes. One invocation is one
-// binding of one member. A bone stands to its leader, which is a body, as it does in the clip: see `sim/posing.rs`.
+// Poses the skins of a batch that some pass is to draw, and lists them for those passes. One invocation is one
+// binding of one member. A bone stands to its carrier, which is a body, as it does in the clip: see
+// `sim/state/skinning.rs`.
 #import common/ragdoll
-#import render/coat
-#import render/drawn
+#import render/instance_flags
+#import render/bodies
 #import render/view
 #import sim/animate/affine
 
 // Ragdolls that may have one rig. Its tables are in `clips`, from these rows on.
-struct Troupe {
+struct SkinBatch {
     rig: u32,
     members: u32,
     bindings: u32,
     draws_per_pass: u32,
-    // For each bone: its parent, its leader, and that body's own bone.
+    // For each bone: its parent, its carrier, and that body's own bone.
     bone_row: u32,
     // For each binding: its bone, and the three rows of its matrix.
     binding_row: u32,
@@ -29,9 +30,9 @@ struct Draw {
     unused: array<u32, 3>,
 }
 
-var<uniform> troupe: Troupe;
+var<uniform> batch: SkinBatch;
 var<storage, read> ragdolls: array<Ragdoll>;
-var<storage, read> coats: array<u32>;
+var<storage, read> instance_flags: array<u32>;
 // Three rows for each binding of each member. They take a vertex to metres from the eye.
 var<storage, read_write> matrices: array<vec4f>;
 // For each pass, the members that it draws, and their first lanes.
@@ -49,12 +50,12 @@ fn word_at(first_row: u32, index: u32) -> u32 {
     return clips[first_row + index / 4u][index % 4u];
 }
 
-fn clips_of(ragdoll: Ragdoll, coat: u32) -> Clips {
-    let is_held = !has(coat, ANIMATED);
+fn clips_of(ragdoll: Ragdoll, flags_word: u32) -> Clips {
+    let is_held = !has(flags_word, ANIMATED);
     let numbers = select(vec2u(ragdoll.playing.number, ragdoll.fading.number), vec2u(ragdoll.held_clip), is_held);
-    let known = select(vec2u(0u), numbers, numbers <= vec2u(troupe.last_clip));
+    let known = select(vec2u(0u), numbers, numbers <= vec2u(batch.last_clip));
     return Clips(
-        vec2u(word_at(troupe.clip_row, known.x), word_at(troupe.clip_row, known.y)),
+        vec2u(word_at(batch.clip_row, known.x), word_at(batch.clip_row, known.y)),
         select(vec2f(ragdoll.playing.time, ragdoll.fading.time), vec2f(ragdoll.held_time), is_held),
         select(smoothstep(0.0, 1.0, ragdoll.blend), 1.0, is_held),
     );
@@ -87,7 +88,7 @@ fn in_model_space(bones: vec2u, playing: Clips) -> array<Affine, 2> {
         if above.y == bone {
             second = then(local, second);
         }
-        above = select(above, vec2i(i32(clips[troupe.bone_row + u32(bone)].x)), above == vec2i(bone));
+        above = select(above, vec2i(i32(clips[batch.bone_row + u32(bone)].x)), above == vec2i(bone));
     }
     return array(first, second);
 }
@@ -115,52 +116,52 @@ fn stretch_of(root: u32, place: u32) -> vec3f {
     return vec3f(0.0);
 }
 
-fn pose(ragdoll: Ragdoll, coat: u32, binding: u32) -> Affine {
-    let row = troupe.binding_row + 4u * binding;
+fn pose(ragdoll: Ragdoll, flags_word: u32, binding: u32) -> Affine {
+    let row = batch.binding_row + 4u * binding;
     let bone = clips[row].x;
-    let leader = clips[troupe.bone_row + bone].yz;
-    let model = in_model_space(vec2u(bone, leader.y), clips_of(ragdoll, coat));
+    let carrier = clips[batch.bone_row + bone].yz;
+    let model = in_model_space(vec2u(bone, carrier.y), clips_of(ragdoll, flags_word));
     let rows = mat3x4f(value_at(row + 1u), value_at(row + 2u), value_at(row + 3u));
     let columns = transpose(rows);
     let bound = then(model[0], Affine(mat3x3f(columns[0], columns[1], columns[2]), columns[3]));
 
-    let body = bodies[ragdoll.first_lane + leader.x];
+    let body = bodies[ragdoll.first_lane + carrier.x];
     let kind = template_of(body.info);
     let rotation = compose(body.rotation, conjugate(templates[kind].frame_rotation));
     let place = from_anchor(view.eye, body.position) - rotate(rotation, templates[kind].frame_position * body.scale)
-        - stretch_of(ragdoll.first_lane, leader.x);
+        - stretch_of(ragdoll.first_lane, carrier.x);
     let turn = to_matrix(compose(rotation, conjugate(rotation_of(model[1].linear)))) * body.scale;
     return Affine(turn * bound.linear, place + turn * (bound.translation - model[1].translation));
 }
 
-fn list(member: u32, first_lane: u32, coat: u32) {
+fn list(member: u32, first_lane: u32, flags_word: u32) {
     for (var number = 0u; number <= CASCADES; number++) {
-        if has(coat, IN_PASS << number) {
+        if has(flags_word, IN_PASS << number) {
             var place: u32;
-            for (var draw = troupe.draws_per_pass; draw > 0u; draw--) {
-                place = atomicAdd(&draws[number * troupe.draws_per_pass + draw - 1u].instances, 1u);
+            for (var draw = batch.draws_per_pass; draw > 0u; draw--) {
+                place = atomicAdd(&draws[number * batch.draws_per_pass + draw - 1u].instances, 1u);
             }
-            shown[number * troupe.members + place] = vec2u(member, first_lane);
+            shown[number * batch.members + place] = vec2u(member, first_lane);
         }
     }
 }
 
-@compute @workgroup_size(SURVEY_LANES)
+@compute @workgroup_size(WORKGROUP_SIZE)
 fn main(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) groups: vec3u) {
-    for (var index = id.x; index < troupe.members * troupe.bindings; index += groups.x * SURVEY_LANES) {
-        let member = index / troupe.bindings;
-        let ragdoll = ragdolls[word_at(troupe.member_row, member)];
-        let coat = coats[ragdoll.first_lane];
-        if ragdoll.rig != troupe.rig || !has(coat, SKINNED) || !has(coat, IN_ANY_PASS) {
+    for (var index = id.x; index < batch.members * batch.bindings; index += groups.x * WORKGROUP_SIZE) {
+        let member = index / batch.bindings;
+        let ragdoll = ragdolls[word_at(batch.member_row, member)];
+        let flags_word = instance_flags[ragdoll.first_lane];
+        if ragdoll.rig != batch.rig || !has(flags_word, SKINNED) || !has(flags_word, IN_ANY_PASS) {
             continue;
         }
-        let matrix = pose(ragdoll, coat, index % troupe.bindings);
+        let matrix = pose(ragdoll, flags_word, index % batch.bindings);
         let rows = transpose(matrix.linear);
         for (var row = 0u; row < 3u; row++) {
             matrices[3u * index + row] = vec4f(rows[row], matrix.translation[row]);
         }
-        if index % troupe.bindings == 0u {
-            list(member, ragdoll.first_lane, coat);
+        if index % batch.bindings == 0u {
+            list(member, ragdoll.first_lane, flags_word);
         }
     }
 }

@@ -1,5 +1,5 @@
 // Draws skins into one layer of the shadow map. The pipeline sets each face back by its slope.
-#import render/casting
+#import render/shadow_pass
 #import render/skins/skinned
 
 struct Corner {
@@ -9,7 +9,7 @@ struct Corner {
 
 @vertex
 fn vertex(vertex: Vertex, @builtin(instance_index) instance: u32) -> Corner {
-    let place = vec4f(vertex.position, 1.0) * matrix_of(vertex, shown[showing.first_shown + instance].x);
+    let place = vec4f(vertex.position, 1.0) * matrix_of(vertex, shown[pass_instances.first_shown + instance].x);
     let mapped = to_cascade(view.cascades[layer], vec4f(place, 1.0));
     return Corner(to_shadow_clip(vec3f(mapped.xy, saturate(mapped.z))), vec3f(vertex.uv, vertex.colour.a));
 }

@@ -1,7 +1,7 @@
 // A vertex of a skin, moved by its bones, and its material. An instance is one ragdoll.
 #import render/view
 
-struct Finish {
+struct MaterialBinding {
     // In linear light.
     colour: vec4f,
     // What has less alpha is cut away.
@@ -10,19 +10,19 @@ struct Finish {
     varies: u32,
 }
 
-// Of a troupe in one pass.
-struct Showing {
+// Of a batch in one pass.
+struct PassInstances {
     first_shown: u32,
     bindings: u32,
     // A mesh, or NONE.
     highlight: u32,
 }
 
-var<uniform> showing: Showing;
+var<uniform> pass_instances: PassInstances;
 var<storage, read> matrices: array<vec4f>;
 var<storage, read> shown: array<vec2u>;
 
-@group(1) @binding(0) var<uniform> finish: Finish;
+@group(1) @binding(0) var<uniform> finish: MaterialBinding;
 @group(1) @binding(1) var picture: texture_2d<f32>;
 @group(1) @binding(2) var picture_sampler: sampler;
 
@@ -49,7 +49,7 @@ fn matrix_of(vertex: Vertex, member: u32) -> mat3x4f {
         if weight == 0.0 {
             break;
         }
-        let row = 3u * (member * showing.bindings + ((vertex.bindings[index / 2u] >> shift) & 0xffffu));
+        let row = 3u * (member * pass_instances.bindings + ((vertex.bindings[index / 2u] >> shift) & 0xffffu));
         sum += mat3x4f(matrices[row], matrices[row + 1u], matrices[row + 2u]) * weight;
         total += weight;
     }

@@ -1,10 +1,10 @@
 // What a skin leaves for `render/light`.
-#import render/coat
-#import render/painted
+#import render/instance_flags
+#import render/gbuffer_output
 #import render/skins/skinned
 #import render/srgb
 
-var<storage, read> coats: array<u32>;
+var<storage, read> instance_flags: array<u32>;
 
 // The share of a collider's gloss that a skin has.
 const SKIN_GLOSS = 0.4;
@@ -24,7 +24,7 @@ struct Corner {
 
 @vertex
 fn vertex(vertex: Vertex, @builtin(instance_index) instance: u32) -> Corner {
-    let member = shown[showing.first_shown + instance];
+    let member = shown[pass_instances.first_shown + instance];
     let rows = matrix_of(vertex, member.x);
     let place = vec4f(vertex.position, 1.0) * rows;
     // The inverse's transpose, to within a positive factor.
@@ -32,17 +32,17 @@ fn vertex(vertex: Vertex, @builtin(instance_index) instance: u32) -> Corner {
         mat3x3f(cross(rows[1].xyz, rows[2].xyz), cross(rows[2].xyz, rows[0].xyz), cross(rows[0].xyz, rows[1].xyz));
     let normal = vertex.normal.xyz * cofactors * sign(dot(rows[0].xyz, cofactors[0]));
 
-    let coat = coats[member.y + vertex.owners.x];
-    let own_colour = from_srgb(colour_of_coat(coat));
+    let flags_word = instance_flags[member.y + vertex.owners.x];
+    let own_colour = from_srgb(colour_of_flags(flags_word));
     let base = vec4f(select(finish.colour.rgb, own_colour, finish.varies != 0u), finish.colour.a);
-    let cover = vec4f(own_colour, f32((coat & TINTED) != 0u));
+    let cover = vec4f(own_colour, f32((flags_word & TINTED) != 0u));
     return Corner(
         to_clip(place),
         place,
         normal * inverseSqrt(max(dot(normal, normal), 1e-37)),
         vertex.uv,
         base * vertex.colour * vec4f(vertex.colour.rgb, 1.0),
-        select(cover, HIGHLIGHT_COLOUR, vertex.owners.y == showing.highlight),
+        select(cover, HIGHLIGHT_COLOUR, vertex.owners.y == pass_instances.highlight),
     );
 }
 
@@ -51,10 +51,10 @@ fn colour_at(corner: Corner) -> vec4f {
     return vec4f(mix(colour.rgb, corner.cover.rgb, corner.cover.a), colour.a);
 }
 
-fn painted(corner: Corner, colour: vec3f, is_front: bool) -> Painted {
+fn gbuffer_sample(corner: Corner, colour: vec3f, is_front: bool) -> GBufferSample {
     let face = cross(dpdy(corner.place) / view.pixel, dpdx(corner.place) / view.pixel);
     let has_normal = dot(corner.normal, corner.normal) > 1e-4;
     let normal = select(face, select(-corner.normal, corner.normal, is_front), has_normal);
     let unit = normal * inverseSqrt(max(dot(normal, normal), 1e-37));
-    return Painted(vec4f(to_srgb(saturate(colour)), SKIN_GLOSS), packed_normal(unit));
+    return GBufferSample(vec4f(to_srgb(saturate(colour)), SKIN_GLOSS), packed_normal(unit));
 }

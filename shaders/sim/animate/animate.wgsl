@@ -1,9 +1,9 @@
 // Finds where the animation wants each body at the end of this step, and aims whatever follows it there:
 // a controlled body's velocity, a joint's motor, a control joint's parent. One invocation is one lane.
 #import common/vector
-#import sim/own
-#import sim/cut_loops
-#import sim/stall
+#import sim/solver_state
+#import sim/truncated_loops
+#import sim/overflow
 #import sim/animate/skeleton
 
 var<storage, read_write> bodies: array<Body>;
@@ -67,7 +67,7 @@ fn aim_motor(index: u32, lane: u32, base: u32, kind: u32, was_on: bool, strength
         && (has(child_info, POWERED) || has(joint.flags, SETS_STIFF | FOLLOWS));
     var goal =
         joint_rotation(joint, goal_rotations[lane - place + joint.parent], goal_rotations[lane - place + joint.child]);
-    let before = load_rotation(slot(base, PLANE_MOTOR));
+    let before = load_rotation(slot(base, COLUMN_MOTOR));
     if is_stiff {
         goal = select(
             joint_rotation(
@@ -80,20 +80,20 @@ fn aim_motor(index: u32, lane: u32, base: u32, kind: u32, was_on: bool, strength
         );
     }
     let start = select(goal, before, was_on);
-    store_rotation(slot(base, PLANE_MOTOR), start);
-    own[slot(base, PLANE_MOTOR + 1u)] = Slot(spin_between(start, goal), bitcast<u32>(strength));
+    store_rotation(slot(base, COLUMN_MOTOR), start);
+    solver_state[slot(base, COLUMN_MOTOR + 1u)] = Slot(spin_between(start, goal), bitcast<u32>(strength));
     return is_on;
 }
 
 @compute @workgroup_size(LANES)
 fn main(@builtin(workgroup_id) id: vec3u, @builtin(local_invocation_index) lane: u32) {
-    // Not by the roster, which does not yet have those whom this step's events have woken or brought in.
+    // Not by the active list, which does not yet have those whom this step's events have woken or brought in.
     let workgroup = workgroup_index(id);
-    if stalled() || workgroup >= page.workgroups {
+    if has_overflowed() || workgroup >= page.workgroups {
         return;
     }
     let index = (page.first_workgroup + workgroup) * LANES + lane;
-    let base = own_base(workgroup, lane);
+    let base = state_base(workgroup, lane);
     var body = bodies[index];
     let kind = template_of(body.info);
     let is_awake = (body.info & (LIVE | ASLEEP)) == LIVE;
@@ -110,7 +110,7 @@ fn main(@builtin(workgroup_id) id: vec3u, @builtin(local_invocation_index) lane:
     let goal = placed(body, ragdoll, pose);
     goal_rotations[lane] = goal.rotation;
 
-    var flags = load_traits(base).flags;
+    var flags = load_factors(base).flags;
     let size = select(templates[kind].rig_size * body.scale, UNLIMITED, has(templates[kind].flags, ON_PATH));
     let travel = ragdoll.playing.travel;
     if is_body && has(flags, START_FROM_BIND) {
@@ -120,12 +120,12 @@ fn main(@builtin(workgroup_id) id: vec3u, @builtin(local_invocation_index) lane:
     } else if is_body && follows_exactly(body.info) {
         // What it has given way by is not the animation's doing, and is to give it no velocity.
         var start = body;
-        start.position -= to_fixed(own[slot(base, PLANE_YIELD)].value);
+        start.position -= to_fixed(solver_state[slot(base, COLUMN_YIELD)].value);
         let moving = aimed(start, goal, travel, size);
         bodies[index].velocity = moving.velocity;
         bodies[index].spin = moving.spin;
-        own[slot(base, PLANE_VELOCITY)].value = moving.velocity;
-        own[slot(base, PLANE_SPIN)].value = moving.spin;
+        solver_state[slot(base, COLUMN_VELOCITY)].value = moving.velocity;
+        solver_state[slot(base, COLUMN_SPIN)].value = moving.spin;
     }
     let is_tied = CONTROL_JOINTS && has(body.info, POWERED) && has(templates[kind].control.flags, TO_BONE)
         && ragdoll.strength > 0.0;
@@ -139,7 +139,8 @@ fn main(@builtin(workgroup_id) id: vec3u, @builtin(local_invocation_index) lane:
     workgroupBarrier();
     if is_awake {
         flags = with_bits(flags, MOTOR_ON, aim_motor(index, lane, base, kind, has(flags, MOTOR_ON), ragdoll.strength));
-        own[slot(base, PLANE_TRAITS)].word = with_bits(flags, TIED_TO_BONE, is_tied) & ~(START_FROM_BIND | START_FROM_NEXT);
+        solver_state[slot(base, COLUMN_FACTORS)].word =
+            with_bits(flags, TIED_TO_BONE, is_tied) & ~(START_FROM_BIND | START_FROM_NEXT);
     }
-    report_cut_loops();
+    report_truncated_loops();
 }

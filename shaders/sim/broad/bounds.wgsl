@@ -1,4 +1,4 @@
-// Bounds each body and each group over the coming step, and files the groups in the grid.
+// Bounds each body and each group over the coming step, and inserts the groups in the grid.
 // It also takes out any ragdoll that has a faulty body. One invocation is one lane.
 #import common/vector
 #import sim/capsule
@@ -40,9 +40,9 @@ fn swept_box(body: Body, capsule: Capsule) -> Box {
     if !is_one_capsule(templates[kind].shape) {
         let axes = to_matrix(body.rotation) * body.scale;
         let turn = min(job.dt * length(body.spin), 1.0) * (capsule.half_length + capsule.radius);
-        extent = mat3x3f(abs(axes[0]), abs(axes[1]), abs(axes[2])) * templates[kind].solid.half_extents + turn
+        extent = mat3x3f(abs(axes[0]), abs(axes[1]), abs(axes[2])) * templates[kind].volume.half_extents + turn
             + 0.5 * MARGIN;
-        rest += axes * templates[kind].solid.middle;
+        rest += axes * templates[kind].volume.middle;
     }
     return Box(
         whole + vec3i(floor((rest + min(travel, vec3f(0.0)) - extent) / BOX_UNIT)),
@@ -59,7 +59,7 @@ fn starts_group(lane: u32, place: u32, rest_size: f32) -> bool {
     return BREAKS && any(abs(lows[lane] - lows[lane - 1u]) > vec3i(i32(2.0 * rest_size / BOX_UNIT)));
 }
 
-fn file_group(index: u32, first_body: u32, lane: u32, count: u32, rest_size: f32, marks: u32) {
+fn insert_group(index: u32, first_body: u32, lane: u32, count: u32, rest_size: f32, marks: u32) {
     var low = lows[lane];
     var high = highs[lane];
     for (var other = lane + 1u; other < lane + count; other++) {
@@ -90,15 +90,16 @@ fn main(@builtin(workgroup_id) id: vec3u, @builtin(local_invocation_index) lane:
     let kind = template_of(body.info);
     let place = templates[kind].index;
     let body_count = templates[kind].body_count;
-    let is_live = has(body.info, LIVE) && !stalled_except(0u);
+    let is_live = has(body.info, LIVE) && !has_overflowed_except(0u);
     atomicStore(&faults[lane], 0u);
     if lane == 0u {
         atomicStore(&group_count, 0u);
     }
     workgroupBarrier();
 
-    let is_finite = is_sound(body.velocity) && is_sound(body.spin) && is_sound(body.rotation.xyz)
-        && is_sound(body.rotation.www);
+    let is_finite =
+        is_finite_stored(body.velocity) && is_finite_stored(body.spin) && is_finite_stored(body.rotation.xyz)
+        && is_finite_stored(body.rotation.www);
     let own_fault = fault_of(body.info) | select(NOT_FINITE, 0u, is_finite);
     if is_live && own_fault != 0u {
         atomicOr(&faults[lane - place], own_fault);
@@ -112,17 +113,17 @@ fn main(@builtin(workgroup_id) id: vec3u, @builtin(local_invocation_index) lane:
     if is_live && fault != 0u {
         bodies[index].info = with_fault(body.info & ~LIVE, fault);
     }
-    let is_filed = is_live && fault == 0u && place < body_count;
+    let is_inserted = is_live && fault == 0u && place < body_count;
     let rest_size = templates[kind].rig_size * body.scale;
     var leader = lane - place % GROUP_SIZE;
     var count = min(body_count - place, GROUP_SIZE - place % GROUP_SIZE);
-    if BREAKS && is_filed {
+    if BREAKS && is_inserted {
         for (leader = lane; !starts_group(leader, place + leader - lane, rest_size); leader--) {}
         var run = 1u;
         for (; leader == lane && run < count && !starts_group(lane + run, place + run, rest_size); run++) {}
         count = run;
     }
-    if is_filed && leader == lane {
+    if is_inserted && leader == lane {
         ranks[lane] = atomicAdd(&group_count, 1u);
     }
     workgroupBarrier();
@@ -136,14 +137,14 @@ fn main(@builtin(workgroup_id) id: vec3u, @builtin(local_invocation_index) lane:
     }
     workgroupBarrier();
 
-    let group = select(NONE, first_group + ranks[leader], is_filed);
+    let group = select(NONE, first_group + ranks[leader], is_inserted);
     boxes[index] = PackedBox(pack_box(box.low, box.high), group);
-    if is_filed && leader == lane {
+    if is_inserted && leader == lane {
         if ISOLATION && has(body.info, ISOLATED) {
             groups[group] = Group(vec3i(0), index - place, vec3i(0), body_count, NO_LEVEL);
         } else {
-            file_group(group, index, lane, count, rest_size, select(0u, SLEEPING, has(body.info, ASLEEP)));
+            insert_group(group, index, lane, count, rest_size, select(0u, SLEEPING, has(body.info, ASLEEP)));
         }
     }
-    report_cut_loops();
+    report_truncated_loops();
 }

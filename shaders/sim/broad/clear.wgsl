@@ -14,7 +14,7 @@ fn main(@builtin(workgroup_id) id: vec3u, @builtin(local_invocation_index) lane:
     if index != 0u {
         return;
     }
-    if stalled_except(0u) {
+    if has_overflowed_except(0u) {
         // An earlier job overflowed. Now even the kernel whose pool it was must stop.
         atomicOr(&status.full, HALTED);
         return;
@@ -25,7 +25,7 @@ fn main(@builtin(workgroup_id) id: vec3u, @builtin(local_invocation_index) lane:
     atomicStore(&group_dispatch.y, 0u);
     atomicStore(&status.levels, 0u);
     atomicStore(&status.links, 0u);
-    atomicStore(&status.neighbours, job.most_groups);
+    atomicStore(&status.neighbours, job.max_groups);
     atomicStore(&status.dropped, 0u);
     for (var page = 0u; page < MAX_PAGES; page++) {
         atomicStore(&status.pairs[page], 0u);

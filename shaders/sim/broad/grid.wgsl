@@ -1,4 +1,4 @@
-// A hashed grid whose cells double in size from level to level. A group is filed under the cell of its
+// A hashed grid whose cells double in size from level to level. A group is stored under the cell of its
 // low corner, in a level whose cells are at least its size. `grid` holds the head of each slot's chain,
 // and after those the head of each group's chain of links to other levels.
 #import sim/job

@@ -19,12 +19,12 @@ fn visit_group(other: u32) {
 @compute @workgroup_size(64)
 fn main(@builtin(workgroup_id) id: vec3u, @builtin(local_invocation_index) lane: u32) {
     me = workgroup_index(id) * 64u + lane;
-    if stalled_except(LINK_POOL) || me >= atomicLoad(&status.groups) {
+    if has_overflowed_except(LINK_POOL) || me >= atomicLoad(&status.groups) {
         return;
     }
     let group = groups[me];
     for (var above = atomicLoad(&status.levels) & (~1u << group.level); above != 0u; above &= above - 1u) {
         search_level(group.low, group.high, firstTrailingBit(above));
     }
-    report_cut_loops();
+    report_truncated_loops();
 }

@@ -66,12 +66,12 @@ fn list_own_bodies(me: u32) {
 @compute @workgroup_size(64)
 fn main(@builtin(workgroup_id) id: vec3u, @builtin(local_invocation_index) lane: u32) {
     let me = workgroup_index(id) * 64u + lane;
-    if stalled_except(NEIGHBOUR_POOL) || me >= atomicLoad(&status.groups) {
+    if has_overflowed_except(NEIGHBOUR_POOL) || me >= atomicLoad(&status.groups) {
         return;
     }
     if ISOLATION && groups[me].level == NO_LEVEL {
         list_own_bodies(me);
-        report_cut_loops();
+        report_truncated_loops();
         return;
     }
     loop {
@@ -97,5 +97,5 @@ fn main(@builtin(workgroup_id) id: vec3u, @builtin(local_invocation_index) lane:
         shell_sort();
     }
     neighbours[me].sides = vec3u(first, first + room, 0u);
-    report_cut_loops();
+    report_truncated_loops();
 }

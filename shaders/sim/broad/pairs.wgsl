@@ -1,12 +1,12 @@
 // Lists what each body may touch during the step, and carries over the impulses of its last list.
 // One invocation is one lane.
 #import sim/capsule
-#import sim/own
-#import sim/roster
+#import sim/solver_state
+#import sim/active_list
 #import sim/status
 #import sim/broad/body_search
 #import sim/contacts/solid
-#import sim/measure/kept_observation
+#import sim/metrics/stored_observation
 
 var<storage, read> bodies: array<Body>;
 var<storage, read> templates: array<Template>;
@@ -53,9 +53,9 @@ fn write_pair(place: u32, partner: u32) {
         impulse = select(impulse, pair.impulse, old_partner == partner);
         old = select(old + 1u, NONE, has(pair.partner, LAST_PAIR));
     }
-    // A body that has just woken has no old list, only what it put by when it fell asleep.
-    for (var plane = 0u; SLEEP && has(me.info, WOKEN) && plane < PARKED_PAIRS; plane++) {
-        let parked = own[slot(base, PLANE_PARKED + plane)];
+    // A body that has just woken has no old list, only what it cached when it fell asleep.
+    for (var column = 0u; SLEEP && has(me.info, WOKEN) && column < CACHED_PAIRS; column++) {
+        let parked = solver_state[slot(base, COLUMN_CACHED_PAIRS + column)];
         impulse = select(impulse, parked.value, parked.word == partner);
     }
     pairs[first + place] = Pair(impulse, partner | select(0u, LAST_PAIR, place + 1u == room));
@@ -77,7 +77,7 @@ fn visit_body(other: u32) {
     }
     // Other shapes are listed even if they are not solved, for `find_manifolds` to measure.
     if is_one_capsule(mine) && is_one_capsule(theirs) {
-        note_capsules(me, body, near.x);
+        observe_capsules(me, body, near.x);
         if !solves_contact(me, body) {
             return;
         }
@@ -92,12 +92,12 @@ fn visit_body(other: u32) {
 
 @compute @workgroup_size(LANES)
 fn main(@builtin(workgroup_id) id: vec3u, @builtin(local_invocation_index) lane: u32) {
-    let workgroup = awake_workgroup(id);
+    let workgroup = active_workgroup(id);
     if workgroup == NONE {
         return;
     }
-    let is_running = !stalled_except(PAIR_POOLS);
-    base = own_base(workgroup, lane);
+    let is_running = !has_overflowed_except(PAIR_POOLS);
+    base = state_base(workgroup, lane);
     index = (page.first_workgroup + workgroup) * LANES + lane;
     me = bodies[index];
     if lane == 0u {
@@ -120,7 +120,7 @@ fn main(@builtin(workgroup_id) id: vec3u, @builtin(local_invocation_index) lane:
     let half = arrayLength(&pairs) / 2u;
     room = claim(page.pool, half, workgroup_first + within_workgroup, found);
     first = (job.step & 1u) * half + workgroup_first + within_workgroup;
-    old = select(own[slot(base, pair_list_plane(job.step + 1u))].word, NONE, has(me.info, WOKEN));
+    old = select(solver_state[slot(base, pair_list_column(job.step + 1u))].word, NONE, has(me.info, WOKEN));
     if old != NONE {
         old += (~job.step & 1u) * half;
     }
@@ -135,8 +135,9 @@ fn main(@builtin(workgroup_id) id: vec3u, @builtin(local_invocation_index) lane:
     }
     store_observation(base);
     if SWEPT {
-        own[slot(base, PLANE_COURSE)].value = me.velocity;
+        solver_state[slot(base, COLUMN_SWEEP_VELOCITY)].value = me.velocity;
     }
-    own[slot(base, pair_list_plane(job.step))].word = select(NONE, workgroup_first + within_workgroup, room > 0u);
-    report_cut_loops();
+    solver_state[slot(base, pair_list_column(job.step))].word =
+        select(NONE, workgroup_first + within_workgroup, room > 0u);
+    report_truncated_loops();
 }

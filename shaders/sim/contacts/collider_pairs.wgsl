@@ -11,8 +11,8 @@ struct ColliderPair {
 }
 
 fn search_colliders(first: Body, second: Body) {
-    let of_first = templates[template_of(first.info)].solid.colliders;
-    let of_second = templates[template_of(second.info)].solid.colliders;
+    let of_first = templates[template_of(first.info)].volume.colliders;
+    let of_second = templates[template_of(second.info)].volume.colliders;
     let apart = offset(first.position, second.position);
     var rows = vec2u(of_first.x, of_second.x);
     for (var key = 0u; rows.x < of_first.y && rows.y < of_second.y; key++) {

@@ -1,15 +1,15 @@
 // Takes out of each body's list the pairs that are not of two capsules, and makes their manifolds for the step,
 // handing on the impulses of the last ones. One invocation is one lane.
 #import collide/sweep
-#import sim/roster
+#import sim/active_list
 #import sim/status
 #import sim/contacts/collider_pairs
 #import sim/contacts/manifolds
 #import sim/contacts/material
 #import sim/contacts/reach
 #import sim/contacts/solid
-#import sim/measure/kept_observation
-#import sim/measure/observe_colliders
+#import sim/metrics/stored_observation
+#import sim/metrics/observe_colliders
 
 var<storage, read> bodies: array<Body>;
 var<storage, read> templates: array<Template>;
@@ -51,7 +51,7 @@ fn find_old(key: u32) -> u32 {
 }
 
 // Each old impulse goes to the nearest new point. `points` are in the first body's frame.
-fn inherited(before: u32, points: Manifold) -> mat4x3f {
+fn transferred_impulses(before: u32, points: Manifold) -> mat4x3f {
     var impulses: mat4x3f;
     let count = select(0u, manifolds[select(0u, before, before != NONE)].word >> POINTS_SHIFT, before != NONE);
     let parts = transpose(points);
@@ -95,7 +95,7 @@ fn observe(pair: ColliderPair, nearest: Separation, has_turned: bool) {
         theirs = pair.b;
     }
     let toward_me = Separation(select(-nearest.normal, nearest.normal, am_first), nearest.gap, nearest.witness);
-    note_colliders(me, other, select(apart, vec3f(0.0), am_first), mine, theirs, toward_me, has_turned);
+    observe_colliders(me, other, select(apart, vec3f(0.0), am_first), mine, theirs, toward_me, has_turned);
 }
 
 fn visit_colliders(pair: ColliderPair) {
@@ -141,7 +141,7 @@ fn visit_colliders(pair: ColliderPair) {
         anchored(points[2], shift),
         anchored(points[3], shift),
     );
-    var impulses = inherited(select(NONE, before, dot(old_normal, n) > SAME_SURFACE), anchors);
+    var impulses = transferred_impulses(select(NONE, before, dot(old_normal, n) > SAME_SURFACE), anchors);
     for (var point = at + HEAD_SLOTS; points[0].w != APART; point += POINT_SLOTS) {
         let on_second = points[0].xyz - (points[0].w + radii.y - b.radius) * n - apart;
         manifolds[point].value = anchors[0].xyz;
@@ -171,23 +171,23 @@ fn is_capsule_body(index: u32) -> bool {
 
 @compute @workgroup_size(LANES)
 fn main(@builtin(workgroup_id) id: vec3u, @builtin(local_invocation_index) lane: u32) {
-    let workgroup = awake_workgroup(id);
-    if stalled_except(PAIR_POOLS) || workgroup == NONE {
+    let workgroup = active_workgroup(id);
+    if has_overflowed_except(PAIR_POOLS) || workgroup == NONE {
         return;
     }
-    let base = own_base(workgroup, lane);
+    let base = state_base(workgroup, lane);
     let index = (page.first_workgroup + workgroup) * LANES + lane;
     me = bodies[index];
     load_observation(base);
     head = NONE;
     tail = NONE;
     old = select(first_manifold(base, job.step + 1u), NONE, has(me.info, WOKEN));
-    let list = slot(base, pair_list_plane(job.step));
-    let first = own[list].word + (job.step & 1u) * (arrayLength(&pairs) / 2u);
+    let list = slot(base, pair_list_column(job.step));
+    let first = solver_state[list].word + (job.step & 1u) * (arrayLength(&pairs) / 2u);
     let am_capsule = is_capsule_body(index);
     var end = first;
     var at = first;
-    for (var more = own[list].word != NONE; more; at++) {
+    for (var more = solver_state[list].word != NONE; more; at++) {
         more = !has(pairs[at].partner, LAST_PAIR);
         partner = pairs[at].partner & ~LAST_PAIR;
         if am_capsule && is_capsule_body(partner) {
@@ -200,11 +200,11 @@ fn main(@builtin(workgroup_id) id: vec3u, @builtin(local_invocation_index) lane:
         }
     }
     if end == first {
-        own[list].word = NONE;
+        solver_state[list].word = NONE;
     } else {
         pairs[end - 1u].partner |= LAST_PAIR;
     }
     set_first_manifold(base, head);
     store_observation(base);
-    report_cut_loops();
+    report_truncated_loops();
 }

@@ -1,12 +1,12 @@
 // Makes each body's contacts with static geometry for the step, and hands on the impulses of its last ones.
-// It changes them in place, so it runs after every kernel that can stall the job. One invocation is one lane.
-#import sim/roster
+// It changes them in place, so it runs after every kernel that can overflow. One invocation is one lane.
+#import sim/active_list
 #import sim/status
-#import sim/contacts/keep_touches
+#import sim/contacts/reduce_contacts
 #import sim/contacts/reach
 #import sim/contacts/search_statics
 #import sim/contacts/statics
-#import sim/measure/kept_observation
+#import sim/metrics/stored_observation
 
 var<storage, read> bodies: array<Body>;
 var<storage, read> templates: array<Template>;
@@ -14,49 +14,49 @@ var<storage, read> templates: array<Template>;
 // The cosine of the angle between two normals past which an impulse is not handed on.
 const SAME_SURFACE = 0.9;
 
-var<private> impulses: array<vec3f, MOST_STATICS>;
+var<private> impulses: array<vec3f, MAX_STATICS>;
 
-fn visit_touch(touch: Touch) {
-    note_gap(gap_of(touch), 2u);
-    keep(touch, touched_material);
+fn visit_contact(touch: ContactPoint) {
+    observe_gap(gap_of(touch), 2u);
+    keep(touch, contact_material);
 }
 
 // Each old impulse goes to the nearest new contact, so the body is held up as it was.
-fn hand_on_impulses(base: u32, me: Body, size: f32) {
+fn transfer_impulses(base: u32, me: Body, size: f32) {
     let count = load_statics(base).count;
     for (var index = 0u; index < count; index++) {
         let old = load_static(base, index, 0.0);
         let anchor = rotate(me.rotation, old.anchor);
-        var heir = NONE;
+        var successor = NONE;
         var nearest = APART;
         for (var at = 0u; at < kept_count; at++) {
             let likeness = dot(kept[at].touch.normal, old.normal);
             let unlikeness = length_squared(kept[at].touch.anchor - anchor) + (1.0 - likeness) * size * size;
             if likeness > SAME_SURFACE && unlikeness < nearest {
-                heir = at;
+                successor = at;
                 nearest = unlikeness;
             }
         }
-        if heir != NONE {
-            impulses[heir] += own[impulse_slot(base, index)].value;
+        if successor != NONE {
+            impulses[successor] += solver_state[impulse_slot(base, index)].value;
         }
     }
 }
 
 @compute @workgroup_size(LANES)
 fn main(@builtin(workgroup_id) id: vec3u, @builtin(local_invocation_index) lane: u32) {
-    let workgroup = awake_workgroup(id);
-    if stalled_except(0u) || workgroup == NONE {
+    let workgroup = active_workgroup(id);
+    if has_overflowed_except(0u) || workgroup == NONE {
         return;
     }
-    let base = own_base(workgroup, lane);
+    let base = state_base(workgroup, lane);
     var me = bodies[(page.first_workgroup + workgroup) * LANES + lane];
     if has(me.info, ASLEEP) {
         return;
     }
     // After an impact the body's own velocity says more than the one that is predicted.
-    me.spin = own[slot(base, PLANE_SPIN)].value;
-    let travel = own[slot(base, PLANE_VELOCITY)].value * job.dt;
+    me.spin = solver_state[slot(base, COLUMN_SPIN)].value;
+    let travel = solver_state[slot(base, COLUMN_VELOCITY)].value * job.dt;
     let shape = templates[template_of(me.info)].shape;
     let size = (shape.half_length + shape.radius) * me.scale;
     let reach = step_reach(travel, min(tip_speed(me, shape) * job.dt, size));
@@ -69,7 +69,7 @@ fn main(@builtin(workgroup_id) id: vec3u, @builtin(local_invocation_index) lane:
     }
     store_observation(base);
     kept_count = select(0u, kept_count, is_moved);
-    hand_on_impulses(base, me, size);
+    transfer_impulses(base, me, size);
 
     let core = core_of(me);
     let start = ((me.position + to_fixed(core.xyz)) >> START_SHIFT) << START_SHIFT;
@@ -87,5 +87,5 @@ fn main(@builtin(workgroup_id) id: vec3u, @builtin(local_invocation_index) lane:
         nearest = min(nearest, gap_of(touch));
     }
     store_statics(base, Statics(start, 0.9 * core.w + nearest, kept_count));
-    report_cut_loops();
+    report_truncated_loops();
 }

@@ -8,7 +8,7 @@
 // for each point    its anchor, in the first body's frame
 //                   its anchor, in the second body's frame
 //                   the last impulse
-#import sim/own
+#import sim/solver_state
 
 // The two halves hold the lists of even and odd steps. Links count from the start of their half.
 var<storage, read_write> manifolds: array<Slot>;
@@ -21,9 +21,9 @@ fn manifold_half(step: u32) -> u32 {
 
 // It is stored plus one, so that a cleared slot has NONE.
 fn first_manifold(base: u32, step: u32) -> u32 {
-    return own[slot(base, PLANE_MANIFOLDS + (step & 1u))].word - 1u;
+    return solver_state[slot(base, COLUMN_MANIFOLDS + (step & 1u))].word - 1u;
 }
 
 fn set_first_manifold(base: u32, first: u32) {
-    own[slot(base, PLANE_MANIFOLDS + (job.step & 1u))].word = first + 1u;
+    solver_state[slot(base, COLUMN_MANIFOLDS + (job.step & 1u))].word = first + 1u;
 }

@@ -1,4 +1,4 @@
-// Calls the kernel's `visit_touch` for each contact of a body with the level, and with the ground unless the
+// Calls the kernel's `visit_contact` for each contact of a body with the level, and with the ground unless the
 // body is one capsule, which has a cheaper way.
 #import collide/capsule_triangle
 #import collide/convex_triangle
@@ -6,7 +6,7 @@
 #import sim/contacts/solid
 
 // Of the contact that is being visited.
-var<private> touched_material: vec2f;
+var<private> contact_material: vec2f;
 
 // The ground under something of this size, as one triangle of earth.
 fn ground_triangle(height: f32, size: f32) -> Triangle {
@@ -37,14 +37,14 @@ fn search_with(body: Body, part: Convex, mine: Surface, needs_ground: bool, trav
                 theirs = piece_surface(triangle.piece);
             }
         }
-        touched_material = mixed_material(mine.material, theirs.material);
+        contact_material = mixed_material(mine.material, theirs.material);
         if SURFACES && !surfaces_meet(mine, theirs) {
             continue;
         }
         if !SHAPES || is_capsule(part) {
-            touch_capsule_triangle(part.centre, part.axes[0] * part.size.x, part.radius, triangle, travel, reach);
+            collide_capsule_triangle(part.centre, part.axes[0] * part.size.x, part.radius, triangle, travel, reach);
         } else {
-            touch_convex_triangle(part, triangle, travel, reach);
+            collide_convex_triangle(part, triangle, travel, reach);
         }
     }
 }
@@ -61,7 +61,7 @@ fn search_statics(body: Body, travel: vec3f, reach: f32) {
         return;
     }
     let needs_ground = has_ground() && !is_one_capsule(shape);
-    let colliders = templates[kind].solid.colliders;
+    let colliders = templates[kind].volume.colliders;
     for (var row = colliders.x; row < colliders.y; row += COLLIDER_ROWS) {
         let part = convex_at(row, vec3f(0.0), body.rotation, body.scale);
         search_with(body, part, collider_surface(row), needs_ground, travel, reach);

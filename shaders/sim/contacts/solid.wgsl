@@ -11,7 +11,8 @@ fn is_one_capsule(shape: Shape) -> bool {
 fn core_of(body: Body) -> vec4f {
     let kind = template_of(body.info);
     if SHAPES {
-        return vec4f(rotate(body.rotation, templates[kind].solid.core), templates[kind].solid.core_radius) * body.scale;
+        return vec4f(rotate(body.rotation, templates[kind].volume.core), templates[kind].volume.core_radius)
+            * body.scale;
     }
     return vec4f(0.0, 0.0, 0.0, templates[kind].shape.radius * body.scale);
 }
@@ -35,7 +36,7 @@ fn tip_speed(body: Body, shape: Shape) -> f32 {
 // The layers that a body is in, and those that it meets.
 fn filter_of(body: Body) -> vec2u {
     if SURFACES {
-        return templates[template_of(body.info)].solid.layers;
+        return templates[template_of(body.info)].volume.layers;
     }
     return vec2u(NONE);
 }

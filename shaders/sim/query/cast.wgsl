@@ -6,7 +6,7 @@
 const TOUCHING = 5e-6;
 const LENGTH_ROUNDING = 2.5e-7;
 // A grazing cast halves what is left in each turn; any other needs a few.
-const MOST_CAST_TURNS = 32u;
+const MAX_CAST_TURNS = 32u;
 
 // The plane that has the core behind it and the origin farthest in front: its normal, and that distance.
 // With nothing round, it is the plane of a face, since the way to an edge that is touched has no direction.
@@ -37,18 +37,18 @@ fn plane_before(shape: Convex) -> vec4f {
 }
 
 // For a cast whose centre has gone `distance`, and is `gap` from touching.
-fn meeting_at(distance: f32, normal: vec3f, gap: f32) -> Meeting {
+fn intersection_at(distance: f32, normal: vec3f, gap: f32) -> Intersection {
     if query.radius == 0.0 && distance == 0.0 && gap < -TOUCHING {
-        return Meeting(vec3f(0.0), -query.direction, 0.0);
+        return Intersection(vec3f(0.0), -query.direction, 0.0);
     }
-    return Meeting(query.direction * distance - normal * (query.radius + gap), normal, distance);
+    return Intersection(query.direction * distance - normal * (query.radius + gap), normal, distance);
 }
 
 // Newton's method on the gap, which is convex along the path: each turn moves up to a plane that the shape is behind.
-fn cast_at_convex(shape: Convex, limit: f32) -> Meeting {
+fn cast_at_convex(shape: Convex, limit: f32) -> Intersection {
     var moved = shape;
     var distance = 0.0;
-    for (var turn = 0u; turn < MOST_CAST_TURNS && distance <= limit; turn++) {
+    for (var turn = 0u; turn < MAX_CAST_TURNS && distance <= limit; turn++) {
         moved.centre = shape.centre - query.direction * distance;
         let plane = plane_before(moved);
         let gap = plane.w - shape.radius - query.radius;
@@ -57,17 +57,17 @@ fn cast_at_convex(shape: Convex, limit: f32) -> Meeting {
             break;
         }
         if gap < TOUCHING + LENGTH_ROUNDING * distance {
-            return meeting_at(distance, plane.xyz, gap);
+            return intersection_at(distance, plane.xyz, gap);
         }
         distance += gap / closing;
     }
-    return no_meeting();
+    return no_intersection();
 }
 
-fn ray_at_hull(shape: Convex, planes: vec2u) -> Meeting {
+fn ray_at_hull(shape: Convex, planes: vec2u) -> Intersection {
     let chord = chord_of_hull(planes, shape.scale, -shape.centre * shape.axes, query.direction * shape.axes);
     if chord.entry > chord.exit || chord.exit < TOUCHING {
-        return no_meeting();
+        return no_intersection();
     }
-    return meeting_at(max(chord.entry, 0.0), shape.axes * chord.normal, min(chord.entry, 0.0));
+    return intersection_at(max(chord.entry, 0.0), shape.axes * chord.normal, min(chord.entry, 0.0));
 }

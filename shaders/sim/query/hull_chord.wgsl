@@ -1,4 +1,4 @@
-// A line through a hull, whose planes `sim/query/outline` finds.
+// A line through a hull, whose planes `sim/query/collider_table` finds.
 #import collide/geometry
 #import sim/query/chord
 

@@ -18,7 +18,7 @@ struct Query {
     ignored: u32,
 }
 
-struct Finding {
+struct QueryResult {
     // In metres from the query's origin.
     point: vec3f,
     distance: f32,
@@ -33,15 +33,15 @@ struct Finding {
 
 var<storage, read> queries: array<Query>;
 // The nearest that each ray or sweep has found, and after those everything that overlaps have, in any order.
-var<storage, read_write> findings: array<Finding>;
+var<storage, read_write> results: array<QueryResult>;
 var<storage, read_write> overlap_count: atomic<u32>;
 
 var<private> query: Query;
 var<private> query_index: u32;
 
-fn take_query(id: vec3u, local: u32) -> bool {
+fn load_query(id: vec3u, local: u32) -> bool {
     let index = workgroup_index(id) * QUERY_LANES + local;
-    if index >= job.shot_count || stalled_except(0u) {
+    if index >= job.shot_count || has_overflowed_except(0u) {
         return false;
     }
     query_index = job.first_shot + index;
@@ -60,32 +60,32 @@ fn query_shape() -> Convex {
 }
 
 // Where something was met, and the way out of it. `distance` is APART if it was not.
-struct Meeting {
+struct Intersection {
     point: vec3f,
     normal: vec3f,
     distance: f32,
 }
 
-fn no_meeting() -> Meeting {
-    return Meeting(vec3f(0.0), vec3f(0.0), APART);
+fn no_intersection() -> Intersection {
+    return Intersection(vec3f(0.0), vec3f(0.0), APART);
 }
 
-fn finding_of(met: Meeting, kind: u32, part: u32) -> Finding {
-    return Finding(met.point, met.distance, met.normal, kind, query_index, NONE, NONE, part);
+fn result_of(met: Intersection, kind: u32, part: u32) -> QueryResult {
+    return QueryResult(met.point, met.distance, met.normal, kind, query_index, NONE, NONE, part);
 }
 
 // The host runs the batch again with more room if the count is too high.
-fn report_overlap(finding: Finding) {
+fn report_overlap(result: QueryResult) {
     let at = job.shot_count + atomicAdd(&overlap_count, 1u);
-    if at < arrayLength(&findings) {
-        findings[at] = finding;
+    if at < arrayLength(&results) {
+        results[at] = result;
     }
 }
 
 // `guess` points from the query's shape toward the other.
-fn overlap_with(other: Convex, guess: vec3f) -> Meeting {
+fn overlap_with(other: Convex, guess: vec3f) -> Intersection {
     let apart = separate(other, query_shape(), guess, 0.0);
-    return Meeting(
+    return Intersection(
         apart.witness - apart.normal * other.radius,
         -apart.normal,
         select(APART, apart.gap, apart.gap < 0.0),

@@ -1,11 +1,11 @@
 // Walks the tree of ragdolls, nearer side first, for what the level leaves of each query. One invocation is one query.
 #import sim/query/cast
-#import sim/query/outline
+#import sim/query/collider_table
 #import sim/query/tree
 
 var<storage, read> bodies: array<Body>;
 
-var<private> best: Finding;
+var<private> best: QueryResult;
 
 // A moving point, and half the size of the box that it carries.
 struct Path {
@@ -37,7 +37,7 @@ fn entry_into_node(path: Path, node: u32) -> f32 {
     );
 }
 
-fn meet_collider(row: u32, body: Body, centre: vec3f) -> Meeting {
+fn meet_collider(row: u32, body: Body, centre: vec3f) -> Intersection {
     let shape = convex_at(row, centre, body.rotation, body.scale);
     if is_overlap() {
         return overlap_with(shape, best_axis(shape, query_shape()));
@@ -50,7 +50,7 @@ fn meet_collider(row: u32, body: Body, centre: vec3f) -> Meeting {
 
 fn comes_near(body: Body) -> bool {
     let centre = offset(query.origin, body.position);
-    let outline = outline_of(body);
+    let outline = collider_entry_of(body);
     let axes = to_matrix(body.rotation);
     let path =
         path_of(-centre * axes - outline.middle, query.direction * axes, vec3f(length(query.size) + query.radius));
@@ -58,8 +58,8 @@ fn comes_near(body: Body) -> bool {
 }
 
 // The nearest of a body's colliders, or the deepest.
-fn meet_body(body: Body) -> Meeting {
-    var nearest = no_meeting();
+fn meet_body(body: Body) -> Intersection {
+    var nearest = no_intersection();
     let centre = offset(query.origin, body.position);
     let rows = rows_of_set(body, query.collider_set);
     for (var row = rows.x; row < rows.y; row += COLLIDER_ROWS) {
@@ -75,21 +75,21 @@ fn meet_body(body: Body) -> Meeting {
 
 fn search_body(ragdoll: u32, first: u32, index: u32) {
     let body = bodies[first + index];
-    var finding = finding_of(meet_body(body), FOUND_BODY, template_of(body.info));
-    finding.ragdoll = ragdoll;
-    finding.body = index;
+    var result = result_of(meet_body(body), FOUND_BODY, template_of(body.info));
+    result.ragdoll = ragdoll;
+    result.body = index;
     // A tie goes to the first ragdoll and its first body, wherever the tree has put them.
-    let is_better = finding.distance < best.distance || (finding.distance == best.distance && ragdoll < best.ragdoll);
+    let is_better = result.distance < best.distance || (result.distance == best.distance && ragdoll < best.ragdoll);
     if is_better && is_overlap() {
-        report_overlap(finding);
+        report_overlap(result);
     } else if is_better {
-        best = finding;
+        best = result;
     }
 }
 
 fn search_ragdoll(ragdoll: u32) {
     let first = tree[box_of_ragdoll(ragdoll)].w;
-    let count = outline_of(bodies[first]).body_count;
+    let count = collider_entry_of(bodies[first]).body_count;
     var near = 0u;
     // Bodies are sifted a word's worth at a time, so the costly loop runs only for those that the query comes near.
     for (var start = 0u; start < count; start += 32u) {
@@ -104,10 +104,10 @@ fn search_ragdoll(ragdoll: u32) {
 
 @compute @workgroup_size(QUERY_LANES)
 fn main(@builtin(workgroup_id) id: vec3u, @builtin(local_invocation_index) local: u32) {
-    if !take_query(id, local) {
+    if !load_query(id, local) {
         return;
     }
-    best = findings[query_index];
+    best = results[query_index];
     let path = path_of(offset(vec3i(0), query.origin), query.direction, half_extents(query_shape()));
     var node = tree_pass.span;
     // A bit for this node and each above it, set if its sibling is still to be searched.
@@ -131,6 +131,6 @@ fn main(@builtin(workgroup_id) id: vec3u, @builtin(local_invocation_index) local
         node = (node >> climb) ^ 1u;
         waiting = (waiting >> climb) ^ 1u;
     }
-    findings[query_index] = best;
-    report_cut_loops();
+    results[query_index] = best;
+    report_truncated_loops();
 }

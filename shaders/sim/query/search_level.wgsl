@@ -1,39 +1,39 @@
-// Starts each query's finding, from the ground and the level. One invocation is one query.
+// Starts each query's result, from the ground and the level. One invocation is one query.
 #import collide/level
 #import sim/query/cast
 
 // Metres beyond the ground at which the level is still met first, so that a floor laid on it is what is hit.
 const FLUSH = 1e-4;
 
-fn meet_ground() -> Meeting {
+fn meet_ground() -> Intersection {
     let up = vec3f(0, 1, 0);
     let height = f32(query.origin.y) * POSITION_UNIT;
     if is_overlap() {
         let lowest = support(query_shape(), -up);
         let gap = height + lowest.y - query.radius;
-        return Meeting(vec3f(lowest.x, -height, lowest.z), up, select(APART, gap, gap < 0.0));
+        return Intersection(vec3f(lowest.x, -height, lowest.z), up, select(APART, gap, gap < 0.0));
     }
     let gap = height - query.radius;
     // Like the level's solids, it is met only from outside.
     if height < -query.radius || (query.direction.y > -1e-7 && gap > -TOUCHING) {
-        return no_meeting();
+        return no_intersection();
     }
-    return meeting_at(max(gap, 0.0) / max(-query.direction.y, 1e-7), up, min(gap, 0.0));
+    return intersection_at(max(gap, 0.0) / max(-query.direction.y, 1e-7), up, min(gap, 0.0));
 }
 
 fn caster() -> Surface {
     return Surface(vec2f(0.0), NONE, query.layers);
 }
 
-fn cast_ray(so_far: Finding) -> Finding {
+fn cast_ray(so_far: QueryResult) -> QueryResult {
     let hit = cast_at_level(query.origin, query.direction * so_far.distance, caster());
     if hit.share == APART {
         return so_far;
     }
-    return finding_of(meeting_at(hit.share * so_far.distance, hit.normal, 0.0), FOUND_LEVEL, hit.piece);
+    return result_of(intersection_at(hit.share * so_far.distance, hit.normal, 0.0), FOUND_LEVEL, hit.piece);
 }
 
-fn sweep_ball(so_far: Finding) -> Finding {
+fn sweep_ball(so_far: QueryResult) -> QueryResult {
     var best = so_far;
     var walk = start_walk(query.origin, vec3f(0.0), vec3f(query.radius), query.direction * so_far.distance);
     for (var row = next_triangle(&walk); row != NONE; row = next_triangle(&walk)) {
@@ -47,7 +47,7 @@ fn sweep_ball(so_far: Finding) -> Finding {
         let is_deeper = met.distance == 0.0
             && (best.kind == FOUND_NOTHING || length_squared(met.point) < length_squared(best.point));
         if met.distance < best.distance || is_deeper {
-            best = finding_of(met, FOUND_LEVEL, triangle.piece);
+            best = result_of(met, FOUND_LEVEL, triangle.piece);
             walk.limit = met.distance / max(so_far.distance, 1e-9);
         }
     }
@@ -56,7 +56,7 @@ fn sweep_ball(so_far: Finding) -> Finding {
 
 // Reports the deepest of each run of one piece's triangles. The host keeps each piece's deepest.
 fn report_pieces() {
-    var deepest = finding_of(no_meeting(), FOUND_LEVEL, NONE);
+    var deepest = result_of(no_intersection(), FOUND_LEVEL, NONE);
     var walk = start_walk(query.origin, vec3f(0.0), half_extents(query_shape()), vec3f(0.0));
     for (var row = next_triangle(&walk); row != NONE; row = next_triangle(&walk)) {
         let triangle = triangle_at(row, query.origin);
@@ -70,7 +70,7 @@ fn report_pieces() {
             report_overlap(deepest);
         }
         if is_other_piece || met.distance < deepest.distance {
-            deepest = finding_of(met, FOUND_LEVEL, triangle.piece);
+            deepest = result_of(met, FOUND_LEVEL, triangle.piece);
         }
     }
     if deepest.part != NONE {
@@ -80,11 +80,11 @@ fn report_pieces() {
 
 @compute @workgroup_size(QUERY_LANES)
 fn main(@builtin(workgroup_id) id: vec3u, @builtin(local_invocation_index) local: u32) {
-    if !take_query(id, local) {
+    if !load_query(id, local) {
         return;
     }
-    var best = finding_of(Meeting(vec3f(0.0), vec3f(0.0), query.range), FOUND_NOTHING, NONE);
-    let ground = finding_of(meet_ground(), FOUND_GROUND, NONE);
+    var best = result_of(Intersection(vec3f(0.0), vec3f(0.0), query.range), FOUND_NOTHING, NONE);
+    let ground = result_of(meet_ground(), FOUND_GROUND, NONE);
     if job.has_ground != 0u && has(query.layers, LEVEL_LAYER) && ground.distance <= query.range {
         if is_overlap() {
             report_overlap(ground);
@@ -105,6 +105,6 @@ fn main(@builtin(workgroup_id) id: vec3u, @builtin(local_invocation_index) local
     if best.kind == FOUND_GROUND {
         best = ground;
     }
-    findings[query_index] = best;
-    report_cut_loops();
+    results[query_index] = best;
+    report_truncated_loops();
 }

@@ -43,5 +43,5 @@ fn box_of_ragdoll(id: u32) -> u32 {
 // The item of a pass that an invocation stands for, or NONE.
 fn item_of(id: vec3u, local: u32, count: u32) -> u32 {
     let index = workgroup_index(id) * 64u + local;
-    return select(NONE, index, index < count && !stalled_except(0u));
+    return select(NONE, index, index < count && !has_overflowed_except(0u));
 }

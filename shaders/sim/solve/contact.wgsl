@@ -5,7 +5,7 @@
 #import sim/solve/tuning
 
 // What a contact has from its two bodies, wherever they touch.
-struct Pairing {
+struct PairProperties {
     // Friction and restitution.
     material: vec2f,
     // Whether either body is controlled.
@@ -22,7 +22,7 @@ struct Contact {
     gap: f32,
     // Of the first body over the second, predicted with the last substep's impulses.
     velocity: vec3f,
-    pairing: Pairing,
+    properties: PairProperties,
     // The speed at which it bounces apart in this substep, or 0.
     rebound: f32,
     // Metres by which the points before it in its block have pushed it apart.
@@ -44,7 +44,7 @@ struct ContactResult {
 // A lone body that goes more than its own width in a substep. It stops short at the first thing in its path, and
 // only then hits it, so what stands behind that is not touched.
 fn is_bullet(body: Body, shape: Shape) -> bool {
-    return SWEPT && has(shape.flags, LOOSE) && body.inverse_mass > 0.0
+    return SWEPT && has(shape.flags, SINGLE_BODY) && body.inverse_mass > 0.0
         && length(body.velocity) * job.h > 2.0 * shape.radius * body.scale;
 }
 
@@ -54,7 +54,7 @@ fn contact_of(
     normal: vec3f,
     gap: f32,
     velocity: vec3f,
-    pairing: Pairing,
+    properties: PairProperties,
 ) -> Contact {
     let approach = -dot(velocity, normal);
     let bounces = SURFACES && approach > max(BOUNCE_SPEED, gap * job.inverse_h);
@@ -64,8 +64,8 @@ fn contact_of(
         normal,
         gap,
         velocity,
-        pairing,
-        select(0.0, pairing.material.y * approach, bounces),
+        properties,
+        select(0.0, properties.material.y * approach, bounces),
         0.0,
     );
 }
@@ -92,36 +92,36 @@ fn solve_contact(contact: Contact, first: Mass, second: Mass, last_impulse: vec3
     let closing = -contact.gap * job.inverse_h;
     let before = dot(warm, n);
     // Between two things that cannot give way, a body that braced would be shot out.
-    let braces = !TEXTBOOK && before > 0.0 && min(first.inverse, second.inverse) > 0.0;
+    let braces = !XPBD && before > 0.0 && min(first.inverse, second.inverse) > 0.0;
     let parting = select(min(BIAS * closing, MAX_BIAS_SPEED), bracing_speed(contact), braces);
     var slowest = select(parting, closing, contact.gap > 0.0);
     if SURFACES && contact.rebound > 0.0 {
         slowest = max(slowest, contact.rebound);
     }
-    var pressure = max(before + (slowest - dot(contact.velocity, n)) * normal_mass, 0.0);
+    var normal_impulse = max(before + (slowest - dot(contact.velocity, n)) * normal_mass, 0.0);
     if ANIMATION {
         // A body that has just been taken under control still has the impulses of when it was free.
-        let most = select(UNBOUNDED_FORCE, MOST_SHOVE * job.h, contact.pairing.is_shove) * normal_mass;
-        pressure = min(pressure, most);
+        let most = select(UNBOUNDED_FORCE, MAX_SHOVE * job.h, contact.properties.is_shove) * normal_mass;
+        normal_impulse = min(normal_impulse, most);
     }
     var overshoot = 0.0;
-    let is_waiting = SWEPT && contact.pairing.has_bullet && contact.gap > BULLET_REACH;
-    if SWEPT && contact.pairing.has_bullet {
+    let is_waiting = SWEPT && contact.properties.has_bullet && contact.gap > BULLET_REACH;
+    if SWEPT && contact.properties.has_bullet {
         // It also holds still while it hits, since one substep may not take all its speed.
         let approach = -dot(contact.velocity, n) * job.h;
         overshoot = select(0.0, 1.0 - saturate(contact.gap / approach), approach > BULLET_REACH);
-        pressure = select(pressure, 0.0, is_waiting);
+        normal_impulse = select(normal_impulse, 0.0, is_waiting);
     }
 
-    let after = contact.velocity + response * (pressure - before);
+    let after = contact.velocity + response * (normal_impulse - before);
     let slip = after - n * dot(after, n);
     let slip_response = velocity_from(first, contact.first_arm, slip) + velocity_from(second, contact.second_arm, slip);
-    let grip = warm - before * n - slip * (dot(slip, slip) * reciprocal_or_zero(dot(slip, slip_response)));
+    let friction = warm - before * n - slip * (dot(slip, slip) * reciprocal_or_zero(dot(slip, slip_response)));
 
     return ContactResult(
-        pressure * n + clamp_length(grip, contact.pairing.material.x * pressure),
+        normal_impulse * n + clamp_length(friction, contact.properties.material.x * normal_impulse),
         PROJECTION * clamp(-contact.gap - contact.parted - SLOP, 0.0, MAX_PUSH) * normal_mass,
-        pressure > 0.0 || (is_closing(contact) && !is_waiting),
+        normal_impulse > 0.0 || (is_closing(contact) && !is_waiting),
         select(0.0, max(-contact.gap - SLOP, 0.0), normal_mass == 0.0),
         overshoot,
     );

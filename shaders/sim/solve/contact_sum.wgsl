@@ -29,7 +29,7 @@ fn add_point(sum: ptr<function, ContactSum>, result: ContactResult, arm: vec3f, 
     }
 }
 
-fn note_partner(sum: ptr<function, ContactSum>, other: Body, their_arm: vec3f, gap: f32) {
+fn track_partner_speed(sum: ptr<function, ContactSum>, other: Body, their_arm: vec3f, gap: f32) {
     if SWEPT {
         let speed = length(velocity_at(Motion(other.velocity, other.spin), their_arm));
         (*sum).fastest_partner = max((*sum).fastest_partner, select(0.0, speed, gap < BULLET_REACH + speed * job.h));
@@ -43,18 +43,18 @@ fn add_contact(sum: ptr<function, ContactSum>, result: ContactResult, arm: vec3f
 
 // The points of a manifold, or all of a body's static contacts, are one block. It takes one share of the body's
 // mass, and its points are solved in turn on a copy of the body. Solved all at once, a box would bounce.
-struct Copy {
+struct BodyCopy {
     share: Mass,
     velocity: Motion,
     correction: Motion,
 }
 
-fn copy_of(body: Body, share: Mass) -> Copy {
-    return Copy(share, Motion(body.velocity, body.spin), Motion());
+fn copy_of(body: Body, share: Mass) -> BodyCopy {
+    return BodyCopy(share, Motion(body.velocity, body.spin), Motion());
 }
 
 // Goes through a block's points one or more times.
-struct Turn {
+struct BlockCursor {
     point: u32,
     points: u32,
     passes_left: u32,
@@ -62,17 +62,17 @@ struct Turn {
 }
 
 // A lone body's flat face needs a second pass to even out its corners. A limb is jostled more than that by its joints.
-fn first_turn(points: u32, shape_flags: u32) -> Turn {
-    let is_face = SHAPES && SWEPT && !TEXTBOOK && points > 2u && has(shape_flags, LOOSE);
-    return Turn(0u, points, min(points, 1u) + u32(is_face), is_face);
+fn first_point(points: u32, shape_flags: u32) -> BlockCursor {
+    let is_face = SHAPES && SWEPT && !XPBD && points > 2u && has(shape_flags, SINGLE_BODY);
+    return BlockCursor(0u, points, min(points, 1u) + u32(is_face), is_face);
 }
 
 // A bounce takes more passes, since no later substep makes up what it lacks.
-fn next_turn(turn: Turn, contact: Contact) -> Turn {
+fn next_point(turn: BlockCursor, contact: Contact) -> BlockCursor {
     let is_over = turn.point + 1u == turn.points;
     let bounces = SURFACES && turn.may_bounce && contact.rebound > 0.0;
     let passes_left = select(turn.passes_left, BOUNCE_PASSES, bounces) - u32(is_over);
-    return Turn(
+    return BlockCursor(
         select(turn.point + 1u, 0u, is_over),
         turn.points,
         passes_left,
@@ -80,13 +80,13 @@ fn next_turn(turn: Turn, contact: Contact) -> Turn {
     );
 }
 
-fn answer(copy: ptr<function, Copy>, arm: vec3f, impulse: vec3f, push: vec3f) {
+fn apply_to_copy(copy: ptr<function, BodyCopy>, arm: vec3f, impulse: vec3f, push: vec3f) {
     (*copy).velocity = add((*copy).velocity, motion_from((*copy).share, impulse_at(arm, impulse)));
     (*copy).correction = add((*copy).correction, motion_from((*copy).share, impulse_at(arm, push)));
 }
 
 // A contact as the copies now have it. Its `velocity` and `rebound` were those of the bodies.
-fn between_copies(contact: Contact, first: Copy, second: Copy) -> Contact {
+fn between_copies(contact: Contact, first: BodyCopy, second: BodyCopy) -> Contact {
     var now = contact;
     now.velocity = velocity_at(first.velocity, contact.first_arm) - velocity_at(second.velocity, contact.second_arm);
     now.parted = dot(

@@ -2,7 +2,7 @@
 // atomics, and the result never depends on scheduling.
 #import collide/sweep
 #import sim/capsule
-#import sim/own
+#import sim/solver_state
 #import sim/solve/gather_manifolds
 #import sim/solve/gather_statics
 
@@ -17,33 +17,34 @@ fn gather_ground(
     me: Body,
     capsule: Capsule,
     share: Mass,
-    pairing: Pairing,
+    properties: PairProperties,
     end: f32,
     at: u32,
 ) {
     let up = vec3f(0.0, 1.0, 0.0);
     let arm = capsule.axis * (capsule.half_length * end) - capsule.radius * up;
     let velocity = velocity_at(Motion(me.velocity, me.spin), arm);
-    let contact = contact_of(arm, vec3f(0.0), up, height_of(me) + arm.y, velocity, pairing);
+    let contact = contact_of(arm, vec3f(0.0), up, height_of(me) + arm.y, velocity, properties);
     if contact.gap < GROUND_REACH + 2.0 * job.h * abs(velocity.y) {
-        let last_impulse = own[at].value;
+        let last_impulse = solver_state[at].value;
         if is_closing(contact) || any(last_impulse != vec3f(0.0)) {
             let result = solve_contact(contact, share, Mass(), last_impulse);
-            own[at].value = result.impulse;
+            solver_state[at].value = result.impulse;
             add_contact(sum, result, arm, up, 1.0);
         }
     }
 }
 
-// Both bodies run this on the same numbers, the lower index first, so their impulses are exact opposites. The bodies are
-// put in that order before anything is worked out from them: two copies of a formula may be compiled to round otherwise.
+// Both bodies run this on the same numbers, the lower index first, so their impulses are exact opposites. The bodies
+// are put in that order before anything is worked out from them: two copies of a formula may be compiled to round
+// otherwise.
 fn capsule_contact(first_body: Body, first_shape: Shape, second_body: Body, second_shape: Shape) -> Contact {
     let a = capsule_of(first_body, first_shape);
     let b = capsule_of(second_body, second_shape);
     let apart = offset(first_body.position, second_body.position);
     let first = Motion(first_body.velocity, first_body.spin);
     let second = Motion(second_body.velocity, second_body.spin);
-    let pairing = Pairing(
+    let properties = PairProperties(
         mixed_material(first_shape.material, second_shape.material),
         has(first_body.info | second_body.info, CONTROLLED),
         is_bullet(first_body, first_shape) || is_bullet(second_body, second_shape),
@@ -69,7 +70,7 @@ fn capsule_contact(first_body: Body, first_shape: Shape, second_body: Body, seco
         gap = select(gap - dot(advanced(sweep), normal), UNLIMITED, has_passed(sweep, normal));
     }
     let velocity = velocity_at(first, first_arm) - velocity_at(second, second_arm);
-    return contact_of(first_arm, second_arm, normal, gap, velocity, pairing);
+    return contact_of(first_arm, second_arm, normal, gap, velocity, properties);
 }
 
 fn gather_contacts(index: u32, base: u32, me: Body, shape: Shape, first_pair: u32) -> ContactSum {
@@ -86,9 +87,9 @@ fn gather_contacts(index: u32, base: u32, me: Body, shape: Shape, first_pair: u3
         return sum;
     }
     if has_ground() && (me.info & (SOLID | ASLEEP)) == SOLID && meets_ground(me) {
-        let pairing = Pairing(mixed_material(shape.material, PLAIN_MATERIAL), false, is_bullet(me, shape));
-        gather_ground(&sum, me, capsule, share, pairing, -1.0, slot(base, PLANE_GROUND));
-        gather_ground(&sum, me, capsule, share, pairing, 1.0, slot(base, PLANE_GROUND + 1u));
+        let properties = PairProperties(mixed_material(shape.material, PLAIN_MATERIAL), false, is_bullet(me, shape));
+        gather_ground(&sum, me, capsule, share, properties, -1.0, slot(base, COLUMN_GROUND));
+        gather_ground(&sum, me, capsule, share, properties, 1.0, slot(base, COLUMN_GROUND + 1u));
     }
     var at = first_pair + (job.step & 1u) * (arrayLength(&pairs) / 2u);
     for (var more = first_pair != NONE; more; at++) {
@@ -104,9 +105,10 @@ fn gather_contacts(index: u32, base: u32, me: Body, shape: Shape, first_pair: u3
         let first_shape = select_shape(other_shape, shape, is_first);
         let second_shape = select_shape(shape, other_shape, is_first);
         let contact = capsule_contact(first, first_shape, second, second_shape);
-        note_partner(&sum, other, select(contact.first_arm, contact.second_arm, is_first), contact.gap);
+        track_partner_speed(&sum, other, select(contact.first_arm, contact.second_arm, is_first), contact.gap);
         if is_closing(contact) || any(pair.impulse != vec3f(0.0)) {
-            let result = solve_contact(contact, share_of(first, first_shape), share_of(second, second_shape), pair.impulse);
+            let result =
+                solve_contact(contact, share_of(first, first_shape), share_of(second, second_shape), pair.impulse);
             pairs[at] = vec4u(bitcast<vec3u>(result.impulse), pair.partner);
             let arm = select(contact.second_arm, contact.first_arm, is_first);
             add_contact(&sum, result, arm, contact.normal, select(-1.0, 1.0, is_first));

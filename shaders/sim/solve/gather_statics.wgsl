@@ -16,7 +16,7 @@ fn gather_statics(sum: ptr<function, ContactSum>, base: u32, me: Body, shape: Sh
     var is_active = false;
     (*sum).statics = statics;
     (*sum).static_gap = UNLIMITED;
-    for (var turn = first_turn(count, shape.flags); turn.passes_left > 0u;) {
+    for (var turn = first_point(count, shape.flags); turn.passes_left > 0u;) {
         let index = turn.point;
         let is_last_pass = turn.passes_left == 1u;
         let plane = load_static(base, index, shape.radius * me.scale);
@@ -29,24 +29,29 @@ fn gather_statics(sum: ptr<function, ContactSum>, base: u32, me: Body, shape: Sh
             plane.normal,
             gap,
             velocity,
-            Pairing(plane.material, false, is_bullet(me, shape)),
+            PairProperties(plane.material, false, is_bullet(me, shape)),
         );
-        let last = own[impulse_slot(base, index)].value;
-        let result = solve_contact(between_copies(contact, copy, Copy()), share, Mass(), last);
-        own[impulse_slot(base, index)].value = result.impulse;
-        answer(&copy, arm, result.impulse - WARM_START * last, select(0.0, result.push, is_last_pass) * plane.normal);
+        let last = solver_state[impulse_slot(base, index)].value;
+        let result = solve_contact(between_copies(contact, copy, BodyCopy()), share, Mass(), last);
+        solver_state[impulse_slot(base, index)].value = result.impulse;
+        apply_to_copy(
+            &copy,
+            arm,
+            result.impulse - WARM_START * last,
+            select(0.0, result.push, is_last_pass) * plane.normal,
+        );
         if is_last_pass {
             add_point(sum, result, arm, plane.normal, 1.0);
         }
         is_active = is_active || result.is_active;
         (*sum).static_gap = min((*sum).static_gap, gap);
-        turn = next_turn(turn, contact);
+        turn = next_point(turn, contact);
     }
     (*sum).count += u32(is_active);
 }
 
 // Amends a move so that no contact ends the substep deeper than GROUND_DEPTH or half the core, or than it was.
-fn held_off(base: u32, me: Body, shape: Shape, rotation: vec4f, step: Motion, sum: ContactSum) -> vec3f {
+fn clamp_to_statics(base: u32, me: Body, shape: Shape, rotation: vec4f, step: Motion, sum: ContactSum) -> vec3f {
     let depth = min(GROUND_DEPTH, 0.5 * core_of(me).w);
     let farthest = length(step.linear) + length(step.angular) * (shape.half_length + shape.radius) * me.scale;
     var linear = step.linear;

@@ -2,7 +2,7 @@
 //
 // The anchor is one 3×3 block, and it is eliminated from the angular rows (a Schur complement): they see the
 // spin that the joint will have once its anchor holds, and the inertia of the two bodies about it.
-#import sim/own
+#import sim/solver_state
 #import sim/solve/limit
 
 struct Joint {
@@ -22,7 +22,7 @@ struct Joint {
     // The relative spin from a unit moment, with the anchor held.
     turning: mat3x3f,
     // The moment against each rad/s of relative spin that keeps a light body steady under a heavy load.
-    steadying: f32,
+    geometric_damping: f32,
     limits: Limits,
     turning_mass: mat3x3f,
     most_friction: f32,
@@ -43,17 +43,17 @@ struct Ends {
 }
 
 fn store_joint(joint: Joint, at: u32) {
-    own[slot(at, JOINT_ANCHOR)].value = joint.anchor_impulse;
-    own[slot(at, JOINT_LIMITS)].value = kept_impulses(joint.limits);
+    solver_state[slot(at, JOINT_ANCHOR)].value = joint.anchor_impulse;
+    solver_state[slot(at, JOINT_LIMITS)].value = kept_impulses(joint.limits);
     if FRICTION {
-        own[slot(at, JOINT_FRICTION)].value = joint.friction_impulse;
+        solver_state[slot(at, JOINT_FRICTION)].value = joint.friction_impulse;
     }
     if DRIVES {
-        own[slot(at, JOINT_DRIVE)].value = joint.drive.impulse;
+        solver_state[slot(at, JOINT_DRIVE)].value = joint.drive.impulse;
     }
     if SLIDING {
-        own[slot(at, JOINT_LINEAR_LIMITS)].value = kept_impulses(joint.linear_limits);
-        own[slot(at, JOINT_LINEAR_DRIVE)].value = joint.linear_drive.impulse;
+        solver_state[slot(at, JOINT_LINEAR_LIMITS)].value = kept_impulses(joint.linear_limits);
+        solver_state[slot(at, JOINT_LINEAR_DRIVE)].value = joint.linear_drive.impulse;
     }
 }
 
@@ -103,7 +103,7 @@ fn solve_sliding(joint: ptr<function, Joint>, ends: Ends, projects: bool) -> End
 }
 
 // Returns the moment that the drive and friction add.
-fn drive_and_rub(joint: ptr<function, Joint>, spin: vec3f) -> vec3f {
+fn solve_drive_and_friction(joint: ptr<function, Joint>, spin: vec3f) -> vec3f {
     var moment = vec3f(0.0);
     if DRIVES {
         let driven = drive_impulse((*joint).drive, spin);
@@ -130,10 +130,10 @@ fn solve_joint(joint: ptr<function, Joint>, start: Ends, projects: bool) -> Ends
     let parting = anchor_velocity(*joint, ends);
     let error = parting + select((*joint).bias, (*joint).gap, projects);
     var spin = held_spin(*joint, ends, error);
-    var moment = select(-(*joint).steadying, 0.0, projects) * spin;
+    var moment = select(-(*joint).geometric_damping, 0.0, projects) * spin;
     spin += (*joint).turning * moment;
     if (DRIVES || FRICTION) && !projects {
-        let driven = drive_and_rub(joint, spin);
+        let driven = solve_drive_and_friction(joint, spin);
         spin += (*joint).turning * driven;
         moment += driven;
     }
@@ -149,10 +149,14 @@ fn solve_joint(joint: ptr<function, Joint>, start: Ends, projects: bool) -> Ends
 }
 
 // Follows the joint's load, as a share of what breaks it, and returns whether it has got there.
-fn is_overloaded(joint: Joint, fragility: vec2f, at: u32) -> bool {
+fn is_overloaded(joint: Joint, inverse_break_loads: vec2f, at: u32) -> bool {
     let impulse = joint_impulse(joint);
-    let loads = vec2f(length(impulse.linear), length(impulse.angular)) * fragility * job.inverse_h;
-    let load = mix(bitcast<f32>(own[slot(at, JOINT_ANCHOR)].word), max(loads.x, loads.y), min(job.h / LOAD_TIME, 1.0));
-    own[slot(at, JOINT_ANCHOR)].word = bitcast<u32>(load);
+    let loads = vec2f(length(impulse.linear), length(impulse.angular)) * inverse_break_loads * job.inverse_h;
+    let load = mix(
+        bitcast<f32>(solver_state[slot(at, JOINT_ANCHOR)].word),
+        max(loads.x, loads.y),
+        min(job.h / LOAD_TIME, 1.0),
+    );
+    solver_state[slot(at, JOINT_ANCHOR)].word = bitcast<u32>(load);
     return load > 1.0;
 }

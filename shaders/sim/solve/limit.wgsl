@@ -30,7 +30,7 @@ struct LimitRules {
     units: SpringUnits,
 }
 
-fn make_limit(
+fn prepare_limit(
     coordinate: Coordinate,
     responses: mat3x3f,
     kind: Response,

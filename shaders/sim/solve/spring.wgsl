@@ -25,7 +25,7 @@ fn spring_gains(stiffness: vec3f, damping: vec3f, units: SpringUnits, response: 
     let c = units.factor * select(damping, damping * critical * units.load, units.is_acceleration);
     // A spring too stiff for the substep gets more damping, not less stiffness, so it still sags by load / k.
     let stiffness_ratio = min(job.h * job.h * k * response / STIFF_SPRING, vec3f(1e6));
-    let steady = job.h * k / MOST_SPRING_GAIN * (1.0 - 1.0 / (1.0 + stiffness_ratio * stiffness_ratio));
+    let steady = job.h * k / MAX_SPRING_GAIN * (1.0 - 1.0 / (1.0 + stiffness_ratio * stiffness_ratio));
     return Gains(job.h * k, job.h * max(c + job.h * k, steady));
 }
 
@@ -51,7 +51,7 @@ fn response_in(frame: mat3x3f, response: mat3x3f) -> mat3x3f {
     return transpose(frame) * response * frame;
 }
 
-fn make_drive(frame: mat3x3f, response: mat3x3f, gains: Gains, error: vec3f, target_rate: vec3f) -> Drive {
+fn prepare_drive(frame: mat3x3f, response: mat3x3f, gains: Gains, error: vec3f, target_rate: vec3f) -> Drive {
     // Each row is divided by its diagonal, which keeps the inverse in range for any stiffness.
     let shrink = 1.0 / (1.0 + gains.on_rate * diagonal_of(response));
     let weight = shrink * gains.on_rate;

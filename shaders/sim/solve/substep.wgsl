@@ -1,11 +1,11 @@
 // Advances every body by one substep, from `bodies` into `next_bodies`. One invocation is one lane.
-#import sim/roster
-#import sim/cut_loops
-#import sim/stall
+#import sim/active_list
+#import sim/truncated_loops
+#import sim/overflow
 #import sim/broad/box
 #import sim/solve/body_rows
 #import sim/solve/gather_contacts
-#import sim/solve/sweep_joints
+#import sim/solve/solve_joints
 
 var<storage, read> templates: array<Template>;
 
@@ -40,37 +40,37 @@ fn lowest_move(before: Body, after: Body, shape: Shape) -> f32 {
 }
 
 // Moves a controlled body a little off its animation, out of what it cannot push. Returns this substep's part.
-fn give_way(base: u32, obstruction: vec3f, scale: f32) -> vec3f {
-    let before = own[slot(base, PLANE_YIELD)].value;
+fn yield_to_obstruction(base: u32, obstruction: vec3f, scale: f32) -> vec3f {
+    let before = solver_state[slot(base, COLUMN_YIELD)].value;
     let eased = select(before, before * (1.0 - min(job.h / YIELD_TIME, 1.0)), all(obstruction == vec3f(0.0)));
-    let now = clamp_length(eased + PROJECTION * obstruction, MOST_YIELD * scale);
-    own[slot(base, PLANE_YIELD)].value = now;
+    let now = clamp_length(eased + PROJECTION * obstruction, MAX_YIELD * scale);
+    solver_state[slot(base, COLUMN_YIELD)].value = now;
     return now - before;
 }
 
 // The share of its move that a lone body may make. What it can touch in this step was listed along its course, so one
-// that has been thrown off that waits for the next step, or it would pass through whatever it met. It keeps its velocity,
-// and keeps ahead of what has hit it.
-fn share_on_course(base: u32, me: Body, velocity: vec3f, fastest_partner: f32) -> f32 {
-    let swerve = length(velocity - own[slot(base, PLANE_COURSE)].value);
+// that has been thrown off that waits for the next step, or it would pass through whatever it met. It keeps its
+// velocity, and keeps ahead of what has hit it.
+fn swept_share(base: u32, me: Body, velocity: vec3f, fastest_partner: f32) -> f32 {
+    let swerve = length(velocity - solver_state[slot(base, COLUMN_SWEEP_VELOCITY)].value);
     let allowed = max((core_of(me).w + MARGIN) / job.dt, fastest_partner);
     return select(1.0, allowed / max(swerve, allowed), swerve > allowed);
 }
 
-// The body's own inverse mass, without ballast.
-fn bare_inverse_mass(body: Body, traits: Traits) -> f32 {
-    return templates[template_of(body.info)].inverse_mass / (traits.weight * body.scale * body.scale * body.scale);
+// The body's own inverse mass, without what a hold adds.
+fn bare_inverse_mass(body: Body, factors: Factors) -> f32 {
+    return templates[template_of(body.info)].inverse_mass / (factors.weight * body.scale * body.scale * body.scale);
 }
 
-// Ballast weighs nothing.
-fn weight_share(body: Body, traits: Traits) -> f32 {
-    return select(1.0, body.inverse_mass * reciprocal_or_zero(bare_inverse_mass(body, traits)), CONTROL_JOINTS);
+// The mass that a hold adds weighs nothing.
+fn weight_share(body: Body, factors: Factors) -> f32 {
+    return select(1.0, body.inverse_mass * reciprocal_or_zero(bare_inverse_mass(body, factors)), CONTROL_JOINTS);
 }
 
 // `solved` is as it was loaded from workgroup memory.
-fn fault_in(body: Body, solved: Progress, step: Motion) -> u32 {
-    let is_finite = is_sound(solved.velocity.linear) && is_sound(solved.velocity.angular)
-        && is_sound(solved.correction.linear) && is_sound(solved.correction.angular);
+fn fault_in(body: Body, solved: BodyUpdate, step: Motion) -> u32 {
+    let is_finite = is_finite_stored(solved.velocity.linear) && is_finite_stored(solved.velocity.angular)
+        && is_finite_stored(solved.correction.linear) && is_finite_stored(solved.correction.angular);
     if !is_finite {
         return NOT_FINITE;
     }
@@ -81,37 +81,37 @@ fn fault_in(body: Body, solved: Progress, step: Motion) -> u32 {
 
 @compute @workgroup_size(LANES)
 fn main(@builtin(workgroup_id) id: vec3u, @builtin(local_invocation_index) lane: u32) {
-    let workgroup = awake_workgroup(id);
-    if stalled() || workgroup == NONE {
+    let workgroup = active_workgroup(id);
+    if has_overflowed() || workgroup == NONE {
         return;
     }
     let index = (page.first_workgroup + workgroup) * LANES + lane;
-    let base = own_base(workgroup, lane);
+    let base = state_base(workgroup, lane);
     let me = load_body(index);
     let kind = template_of(me.info);
     let shape = templates[kind].shape;
     let mass = mass_of(me, shape);
-    let velocity_slot = own[slot(base, PLANE_VELOCITY)];
-    let spin_slot = own[slot(base, PLANE_SPIN)];
+    let velocity_slot = solver_state[slot(base, COLUMN_VELOCITY)];
+    let spin_slot = solver_state[slot(base, COLUMN_SPIN)];
 
     let is_free = me.inverse_mass > 0.0;
-    let traits = load_traits(base);
-    let fall = select(vec3f(0.0), job.gravity * job.h * traits.gravity * weight_share(me, traits), is_free);
+    let factors = load_factors(base);
+    let fall = select(vec3f(0.0), job.gravity * job.h * factors.gravity * weight_share(me, factors), is_free);
     let damping = vec2f(templates[kind].linear_damping, templates[kind].angular_damping);
     let kept = select(vec2f(1.0), 1.0 / (1.0 + damping * job.h), is_free);
     let unhindered = Motion((velocity_slot.value + fall) * kept.x, spin_slot.value * kept.y);
 
-    let first_pair = select(velocity_slot.word, spin_slot.word, pair_list_plane(job.step) == PLANE_SPIN);
+    let first_pair = select(velocity_slot.word, spin_slot.word, pair_list_column(job.step) == COLUMN_SPIN);
     let contacts = gather_contacts(index, base, me, shape, first_pair);
-    var start = Progress(add(unhindered, motion_from(mass, contacts.impulse)), Motion());
-    if !TEXTBOOK {
+    var start = BodyUpdate(add(unhindered, motion_from(mass, contacts.impulse)), Motion());
+    if !XPBD {
         start.correction = motion_from(mass, contacts.push);
     }
-    let swept = sweep_joints(Lane(index, lane, base, me, mass, traits), start, sweeps_of(workgroup));
+    let solved = solve_joints(Lane(index, lane, base, me, mass, factors), start, sweeps_of(workgroup));
 
-    let velocity = swept.progress.velocity;
-    var step = add(swept.progress.correction, Motion(job.h * velocity.linear, job.h * velocity.angular));
-    let fault = fault_in(me, swept.progress, step);
+    let velocity = solved.update.velocity;
+    var step = add(solved.update.correction, Motion(job.h * velocity.linear, job.h * velocity.angular));
+    let fault = fault_in(me, solved.update, step);
     var next = me;
     if !has(me.info, LIVE) || has(me.info, FAULTS | ASLEEP) {
         // It stays as it is.
@@ -120,35 +120,37 @@ fn main(@builtin(workgroup_id) id: vec3u, @builtin(local_invocation_index) lane:
         next.info = with_fault(me.info, fault);
     } else {
         next.rotation = turn(me.rotation, step.angular);
-        if SWEPT && has(shape.flags, LOOSE) && is_free {
-            let share = share_on_course(base, me, velocity.linear, contacts.fastest_partner);
+        if SWEPT && has(shape.flags, SINGLE_BODY) && is_free {
+            let share = swept_share(base, me, velocity.linear, contacts.fastest_partner);
             step.linear -= (1.0 - share) * job.h * velocity.linear;
         }
         if is_bullet(me, shape) {
             step.linear *= 1.0 - contacts.overshoot;
         }
-        if STATICS && !TEXTBOOK && is_free {
-            step.linear = held_off(base, me, shape, next.rotation, step, contacts);
+        if STATICS && !XPBD && is_free {
+            step.linear = clamp_to_statics(base, me, shape, next.rotation, step, contacts);
         }
-        if !TEXTBOOK && has_ground() && has(me.info, SOLID) && meets_ground(me) && is_free {
+        if !XPBD && has_ground() && has(me.info, SOLID) && meets_ground(me) && is_free {
             step.linear.y = max(step.linear.y, lowest_move(me, next, shape));
         }
         if ANIMATION && has(me.info, CONTROLLED) {
-            let given = give_way(base, contacts.obstruction, me.scale);
+            let given = yield_to_obstruction(base, contacts.obstruction, me.scale);
             step.linear += given;
             // Two infinite masses trade no impulse, so a vehicle's blow is judged by how fast the body gave way.
             if HITS && any(contacts.obstruction != vec3f(0.0)) {
-                own[slot(base, PLANE_HIT)].value += given * reciprocal_or_zero(bare_inverse_mass(me, traits) * job.dt);
+                solver_state[slot(base, COLUMN_HIT)].value +=
+                    given * reciprocal_or_zero(bare_inverse_mass(me, factors) * job.dt);
             }
         }
         if CONTROL_JOINTS && is_free {
-            next.inverse_mass = bare_inverse_mass(me, traits) / select(1.0, templates[kind].ballast, swept.is_held);
+            next.inverse_mass =
+                bare_inverse_mass(me, factors) / select(1.0, templates[kind].hold_mass_scale, solved.is_held);
         }
         if HITS {
-            own[slot(base, PLANE_HIT)].value += contacts.impulse.linear;
+            solver_state[slot(base, COLUMN_HIT)].value += contacts.impulse.linear;
         }
         next.position += to_fixed(step.linear);
-        next.info = with_split(me.info & ~WOKEN, max(contacts.count, 1u)) | select(0u, BROKEN, swept.has_broken);
+        next.info = with_split(me.info & ~WOKEN, max(contacts.count, 1u)) | select(0u, BROKEN, solved.has_broken);
         let capped_spin = clamp_length(velocity.angular, MAX_SPIN);
         var spin = precess(capped_spin, x_axis(next.rotation), mass);
         if SHAPES && is_free {
@@ -157,9 +159,9 @@ fn main(@builtin(workgroup_id) id: vec3u, @builtin(local_invocation_index) lane:
         // The prediction is that gravity and the constraints will do again what they have just done.
         next.velocity = velocity.linear + fall + WARM_START * (velocity.linear - unhindered.linear);
         next.spin = spin + WARM_START * (capped_spin - unhindered.angular);
-        own[slot(base, PLANE_VELOCITY)].value = velocity.linear;
-        own[slot(base, PLANE_SPIN)].value = spin;
+        solver_state[slot(base, COLUMN_VELOCITY)].value = velocity.linear;
+        solver_state[slot(base, COLUMN_SPIN)].value = spin;
     }
     store_next_body(index, next);
-    report_cut_loops();
+    report_truncated_loops();
 }

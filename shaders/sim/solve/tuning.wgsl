@@ -2,9 +2,9 @@
 // substep, the whole error fed to velocity, and no projection.
 
 // The share of a multiplier that starts the next substep.
-const WARM_START = select(1.0, 0.0, TEXTBOOK);
+const WARM_START = select(1.0, 0.0, XPBD);
 // The share of an error that is fed to velocity.
-const BIAS = select(0.0, 1.0, TEXTBOOK);
+const BIAS = select(0.0, 1.0, XPBD);
 // The fastest that bias pushes an overlap apart, in m/s.
 const MAX_BIAS_SPEED = 3.0;
 // The share of an error that is projected out in a substep, adding no velocity.
@@ -24,7 +24,7 @@ const BRACING_GAIN = 2.5;
 const MAX_BRACING = 6.0;
 // An anchor forgets up to this share of its multiplier, at LEAK_SPEED (m/s) and above.
 // The impulse stored by an impact would otherwise come back as a bounce.
-const LEAK = select(0.1, 0.0, TEXTBOOK);
+const LEAK = select(0.1, 0.0, XPBD);
 const LEAK_SPEED = 2.0;
 // A contact shares a body's mass once it is within this many metres of closing.
 const NEARLY_TOUCHING = 0.0005;
@@ -48,12 +48,12 @@ const EASE_TIME = 0.05;
 // Seconds over which the load on a joint is averaged, so that a blow breaks it alike at any quality.
 const LOAD_TIME = 1.0 / 60.0;
 // A stiff spring closes at most this share of its error in a substep, or it shakes a light limb apart.
-const MOST_SPRING_GAIN = 0.02;
+const MAX_SPRING_GAIN = 0.02;
 // A spring counts as half stiff at this (ω h)², which is 17 Hz at the default quality.
 const STIFF_SPRING = 0.05;
 // The hardest that a controlled body shoves another, in m/s². Unbounded, it would shoot out whatever it trod on.
-const MOST_SHOVE = 600.0;
+const MAX_SHOVE = 600.0;
 // Seconds in which a controlled body that has given way returns to its animation.
 const YIELD_TIME = 0.1;
 // Multiplies the damping that steadies a loaded joint.
-const STEADYING = 2.0;
+const GEOMETRIC_DAMPING = 2.0;

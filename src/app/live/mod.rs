@@ -69,7 +69,7 @@ impl Live {
         let ([size, mass], spheres, stages) = (PERSON, Vec::new(), Vec::new());
         let mut live = Self { world, spheres, fired: 0, size, mass, grip: None, owed: 0.0, stages };
         // The first query compiles its kernels, which is better done before the first click.
-        let origin = live.world.pose_buffers().origin;
+        let origin = live.world.origin();
         live.cast(Ray { origin, direction: Vec3::Y }, ColliderSet::Hit)?;
         Ok(live)
     }

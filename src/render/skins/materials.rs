@@ -23,7 +23,7 @@ pub(in crate::render) struct Sides {
     pub(in crate::render) shows_backs: bool,
 }
 
-pub(super) struct Finish {
+pub(super) struct MaterialBinding {
     pub(super) sides: Sides,
     pub(super) group: wgpu::BindGroup,
 }
@@ -61,7 +61,7 @@ impl<'a> Materials<'a> {
     }
 
     /// With no material, it has its ragdoll's colour.
-    pub(super) fn finish_of(&mut self, material: Option<&Material>) -> Result<Finish> {
+    pub(super) fn binding_of(&mut self, material: Option<&Material>) -> Result<MaterialBinding> {
         let bare = Material { varies: true, double_sided: true, ..Material::plain("", Vec4::ONE) };
         let Material { colour, texture, alpha, double_sided, varies, .. } = material.unwrap_or(&bare);
         let cutoff = match *alpha {
@@ -70,7 +70,8 @@ impl<'a> Materials<'a> {
             // Glass is drawn solid, where cutting would take it all.
             Alpha::Blend => BLEND_CUTOFF * colour.w,
         };
-        let numbers = layout::Finish { colour: *colour, cutoff, varies: (*varies).into(), _padding: [0; 2] };
+        let numbers =
+            layout::MaterialBinding { colour: *colour, cutoff, varies: (*varies).into(), _padding: [0; 2] };
         let numbers = Buffer::with(self.gpu, "material", &[numbers])?;
         let (view, sampler) = (self.view_of(texture.as_ref())?, sampler_of(self.gpu, texture.as_ref()));
         let resources = [
@@ -85,7 +86,7 @@ impl<'a> Materials<'a> {
         let layout = &material_layout(self.gpu);
         let descriptor = wgpu::BindGroupDescriptor { label: None, layout, entries: &entries };
         let sides = Sides { cuts_out: cutoff > 0.0, shows_backs: *double_sided };
-        Ok(Finish { sides, group: self.gpu.device.create_bind_group(&descriptor) })
+        Ok(MaterialBinding { sides, group: self.gpu.device.create_bind_group(&descriptor) })
     }
 
     fn view_of(&mut self, texture: Option<&Texture>) -> Result<TextureView> {

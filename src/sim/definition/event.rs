@@ -5,13 +5,13 @@ use std::ops::RangeInclusive;
 use glam::{DVec3, Vec3};
 use serde::Deserialize;
 
-use super::builder::RagdollId;
-use super::clips::Animation;
+use super::animation::Animation;
+use super::ids::RagdollId;
 use crate::error::{Result, check_range};
 use crate::rig::SpringKind;
 
-pub(super) const FACTOR: RangeInclusive<f32> = 0.0..=1e6;
-pub(super) const SECONDS: RangeInclusive<f32> = 0.0..=1e6;
+pub(crate) const FACTOR: RangeInclusive<f32> = 0.0..=1e6;
+pub(crate) const SECONDS: RangeInclusive<f32> = 0.0..=1e6;
 
 /// What moves a body.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
@@ -105,7 +105,7 @@ impl Play {
         Self { clip: Some(name.into()), ..Self::default() }
     }
 
-    pub(super) fn validate(&self, animation: &Animation) -> Result<()> {
+    pub(crate) fn validate(&self, animation: &Animation) -> Result<()> {
         animation.index_of(self.clip.as_deref())?;
         check_range("the clip's time", self.time, SECONDS)?;
         check_range("the clip's speed", self.speed, -1e3..=1e3)?;
@@ -206,13 +206,13 @@ pub enum Action {
     LetGo(String),
     /// Takes all springs and motors as one kind, or each as its joint says.
     Springs(Option<SpringKind>),
-    /// See [`Spawn::gravity_factor`](super::Spawn::gravity_factor).
+    /// See [`Spawn::gravity_factor`](crate::Spawn::gravity_factor).
     GravityFactor(f32),
-    /// See [`Spawn::stiffness_factor`](super::Spawn::stiffness_factor).
+    /// See [`Spawn::stiffness_factor`](crate::Spawn::stiffness_factor).
     StiffnessFactor(f32),
-    /// See [`Spawn::rigidity`](super::Spawn::rigidity).
+    /// See [`Spawn::rigidity`](crate::Spawn::rigidity).
     Rigidity(f32),
-    /// See [`Spawn::self_collision`](super::Spawn::self_collision).
+    /// See [`Spawn::self_collision`](crate::Spawn::self_collision).
     SelfCollision(bool),
     /// Takes this from its health; it dies of it in the next step.
     Damage(f32),
@@ -234,7 +234,7 @@ pub enum Action {
         /// In rad/s, in the world.
         spin: Vec3,
     },
-    /// Brings in a ragdoll that is [`waiting`](super::Spawn::waiting).
+    /// Brings in a ragdoll that is [`waiting`](crate::Spawn::waiting).
     Spawn,
     /// Takes the ragdoll out for good.
     Remove,
@@ -265,7 +265,7 @@ pub enum Trigger {
     },
 }
 
-/// Actions that befall some ragdolls, once each unless it repeats.
+/// Actions for some ragdolls, once each unless it repeats.
 #[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct Event {

@@ -5,9 +5,9 @@ use std::ops::RangeInclusive;
 
 use glam::{DVec3, Vec3};
 
-use super::builder::{RigId, WorldBuilder};
-use super::clips::Animation;
+use super::animation::Animation;
 use super::event::{Action, Bodies, Event, FACTOR, Region, SECONDS, Selection, Trigger};
+use super::ids::RigId;
 use crate::error::{Error, Result, check_range};
 use crate::rig::{ControlTarget, Rig};
 
@@ -17,7 +17,7 @@ const DAMAGE: RangeInclusive<f32> = 0.0..=1e30;
 
 impl Selection {
     /// The rigs of the ragdolls that it may select. `ragdoll` gives each one's rig and crowd.
-    pub(super) fn rigs(
+    pub(crate) fn rigs(
         &self,
         count: usize,
         ragdoll: impl Fn(usize) -> (RigId, u32),
@@ -39,17 +39,8 @@ impl Selection {
 }
 
 impl Event {
-    pub(super) fn validate(&self, builder: &WorldBuilder) -> Result<()> {
-        self.validate_numbers()?;
-        let rigs = self
-            .selection
-            .rigs(builder.spawns.len(), |index| (builder.spawns[index].rig, builder.spawns[index].crowd))?;
-        self.rigs_that_fit(rigs, |rig| (&builder.rigs[rig as usize], &*builder.animations[rig as usize]))
-            .map(drop)
-    }
-
     /// The selected rigs that have the event's names. All must, but a prop among characters is just left out.
-    pub(super) fn rigs_that_fit<'a>(
+    pub(crate) fn rigs_that_fit<'a>(
         &self,
         selected: BTreeSet<u32>,
         parts: impl Fn(u32) -> (&'a Rig, &'a Animation),
@@ -67,7 +58,7 @@ impl Event {
         Ok(fitting)
     }
 
-    pub(super) fn validate_numbers(&self) -> Result<()> {
+    pub(crate) fn validate_numbers(&self) -> Result<()> {
         check_range("its time", self.at, SECONDS)?;
         check_range("`until`", self.until.unwrap_or(self.at), self.at..=f32::MAX)?;
         check_range("stagger", self.stagger, SECONDS)?;
@@ -84,7 +75,7 @@ impl Event {
         }
     }
 
-    pub(super) fn validate_for(&self, rig: &Rig, animation: &Animation) -> Result<()> {
+    pub(crate) fn validate_for(&self, rig: &Rig, animation: &Animation) -> Result<()> {
         if let Trigger::Mark { clip, time } = &self.trigger {
             let duration = animation.duration(animation.index_of(Some(clip))?);
             check_range(&format!("the time of a mark on `{clip}`"), *time, 0.0..=duration)?;
@@ -94,7 +85,7 @@ impl Event {
 }
 
 impl Bodies {
-    pub(super) fn indices(&self, rig: &Rig) -> Result<Vec<usize>> {
+    pub(crate) fn indices(&self, rig: &Rig) -> Result<Vec<usize>> {
         let named =
             |bones: &[String]| bones.iter().map(|bone| rig.body_index(bone)).collect::<Result<Vec<usize>>>();
         match self {

@@ -1,14 +1,10 @@
 //! What can be asked of a world.
 
-use bytemuck::Zeroable;
 use glam::{DVec3, Quat, Vec3};
 
+use super::ids::RagdollId;
 use crate::error::{Error, Result, check_range};
-use crate::geometry::rows::core_of;
 use crate::geometry::{Pose, Shape};
-use crate::sim::RagdollId;
-use crate::sim::layout::{self, NONE, WORLD_EDGE};
-use crate::sim::plan::Plan;
 
 /// Metres. The largest that a collider may have.
 const LARGEST_RADIUS: f32 = 20.0;
@@ -27,7 +23,7 @@ pub enum ColliderSet {
 }
 
 #[derive(Clone, Debug, PartialEq)]
-enum Form {
+pub(crate) enum Form {
     Cast { direction: Vec3, range: f32, radius: f32 },
     Overlap { shape: Shape, rotation: Quat },
 }
@@ -35,8 +31,8 @@ enum Form {
 /// A ray, a sweep or an overlap, for [`World::query`](crate::World::query).
 #[derive(Clone, Debug, PartialEq)]
 pub struct Query {
-    origin: DVec3,
-    form: Form,
+    pub(crate) origin: DVec3,
+    pub(crate) form: Form,
     /// The colliders that it meets. By default the hit set.
     pub set: ColliderSet,
     /// A bit for each [layer](crate::geometry::CollisionFilter) that it meets. By default all.
@@ -65,7 +61,7 @@ impl Query {
         Self { origin, form, set: ColliderSet::default(), layers: u32::MAX, ignore: None }
     }
 
-    pub(super) fn validate(&self) -> Result<()> {
+    pub(crate) fn validate(&self) -> Result<()> {
         if !self.origin.is_finite() {
             return Err(Error::input("its origin is not finite"));
         }
@@ -85,37 +81,5 @@ impl Query {
             }
             Form::Overlap { ref shape, .. } => shape.validate(),
         }
-    }
-
-    pub(super) fn pack(&self, plan: &Plan) -> Result<layout::Query> {
-        self.validate()?;
-        self.ignore.map(|id| plan.placed(id)).transpose()?;
-        let outside = || {
-            Error::input(format!(
-                "it starts outside the world, which ends {WORLD_EDGE} m from the scene's centre"
-            ))
-        };
-        let mut packed = layout::Query {
-            origin: plan.to_fixed(self.origin).ok_or_else(outside)?,
-            direction: Vec3::Y,
-            rotation: Quat::IDENTITY,
-            core: NONE,
-            collider_set: self.set as u32,
-            layers: self.layers,
-            ignored: self.ignore.map_or(NONE, |id| id.0),
-            ..layout::Query::zeroed()
-        };
-        match self.form {
-            Form::Cast { direction, range, radius } => {
-                packed.direction = direction.as_dvec3().normalize().as_vec3();
-                // Farther than this, the difference of two fixed-point positions would wrap.
-                (packed.range, packed.radius) = (range.min(WORLD_EDGE), radius);
-            }
-            Form::Overlap { ref shape, rotation } => {
-                packed.rotation = rotation.normalize();
-                (packed.core, packed.size, packed.radius) = core_of(shape);
-            }
-        }
-        Ok(packed)
     }
 }

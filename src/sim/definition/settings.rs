@@ -38,7 +38,7 @@ pub enum Quality {
 pub struct Solver {
     /// The variant of the kernels.
     pub method: Method,
-    /// Parts of a step. Errors in motion fall about threefold when it doubles.
+    /// ColliderDrawList of a step. Errors in motion fall about threefold when it doubles.
     pub substeps: u32,
     /// Sweeps over the joints in each substep.
     pub iterations: u32,
@@ -61,7 +61,7 @@ impl Default for Solver {
     }
 }
 
-/// The settings of a [`World`](super::World).
+/// The settings of a [`World`](crate::World).
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct WorldSettings {

@@ -4,9 +4,9 @@ use std::sync::Arc;
 
 use glam::{DVec3, Quat, Vec3};
 
-use super::builder::RigId;
-use super::clips::Animation;
+use super::animation::Animation;
 use super::event::{FACTOR, Mode, Play, SECONDS};
+use super::ids::RigId;
 use crate::error::{Error, Result, check_range};
 use crate::geometry::Pose;
 use crate::rig::Rig;
@@ -50,7 +50,7 @@ pub struct Spawn {
     pub mode: Mode,
     /// What it plays; by default the rest pose.
     pub play: Play,
-    /// Its animation is whatever [`World::set_targets`](super::World::set_targets) last gave it, and no clip.
+    /// Its animation is whatever [`World::set_targets`](crate::World::set_targets) last gave it, and no clip.
     pub host_posed: bool,
     /// Multiplies its motors, and the drives that tie it to its bones.
     pub strength: f32,
@@ -70,7 +70,7 @@ pub struct Spawn {
     pub self_collision: bool,
     /// From 0 to 1: the share by which, every sixtieth of a second, its bodies' velocities are blended toward its rigid motion.
     pub rigidity: f32,
-    /// It stays out of the world until [`Action::Spawn`](super::Action::Spawn).
+    /// It stays out of the world until [`Action::Spawn`](crate::Action::Spawn).
     pub waiting: bool,
     /// It stays out of the world until this many seconds have passed, or until it is spawned.
     pub appears_at: Option<f32>,
@@ -121,30 +121,30 @@ impl Spawn {
     }
 
     /// What the rig's masses are multiplied by, besides the cube of the scale.
-    pub(super) fn weight(&self, rig: &Rig) -> f32 {
+    pub(crate) fn weight(&self, rig: &Rig) -> f32 {
         self.total_mass.map_or(self.weight_scale, |total| total / (rig.mass() * self.scale.powi(3)))
     }
 
-    pub(super) fn can_die(&self) -> bool {
+    pub(crate) fn can_die(&self) -> bool {
         self.health.is_some() || self.when_blocked == WhenBlocked::Die
     }
 
-    pub(super) fn has_factors(&self) -> bool {
+    pub(crate) fn has_factors(&self) -> bool {
         [self.gravity_factor, self.stiffness_factor, self.weight_scale] != [1.0; 3]
             || self.total_mass.is_some()
     }
 
-    pub(super) fn waits(&self) -> bool {
+    pub(crate) fn waits(&self) -> bool {
         self.waiting || self.appears_at.is_some() || self.is_spare
     }
 
     /// The position of its preset among its rig's variants.
-    pub(super) fn variant(&self, rig: &Rig) -> Result<usize> {
+    pub(crate) fn variant(&self, rig: &Rig) -> Result<usize> {
         self.preset.as_ref().map_or(Ok(0), |name| rig.variant_index(name))
     }
 
     /// `longest` is the rig's [`longest_body`], which takes too long to find again for each ragdoll.
-    pub(super) fn validate(&self, rig: &Rig, longest: f32, animation: &Animation) -> Result<()> {
+    pub(crate) fn validate(&self, rig: &Rig, longest: f32, animation: &Animation) -> Result<()> {
         if !(self.position.is_finite() && self.velocity.is_finite() && self.spin.is_finite()) {
             return Err(Error::input("its position, velocity or spin is not finite"));
         }
@@ -172,12 +172,12 @@ impl Spawn {
 }
 
 /// In metres.
-pub(super) fn longest_body(rig: &Rig) -> f32 {
+pub(crate) fn longest_body(rig: &Rig) -> f32 {
     let sizes = rig.bodies.iter().map(|body| body.capsule_size());
     sizes.map(|(half_length, radius)| 2.0 * (half_length + radius)).fold(0.0, f32::max)
 }
 
-pub(super) fn check_pose(rig: &Rig, pose: &[Pose]) -> Result<()> {
+pub(crate) fn check_pose(rig: &Rig, pose: &[Pose]) -> Result<()> {
     if pose.len() != rig.bodies.len() || !pose.iter().all(|bone| bone.is_valid()) {
         return Err(Error::input(format!(
             "its pose must be {} finite poses, one for each body",
@@ -188,7 +188,7 @@ pub(super) fn check_pose(rig: &Rig, pose: &[Pose]) -> Result<()> {
 }
 
 /// `longest` is the rig's [`longest_body`].
-pub(super) fn check_scale(scale: f32, longest: f32) -> Result<()> {
+pub(crate) fn check_scale(scale: f32, longest: f32) -> Result<()> {
     check_range("scale", scale, 1e-3..=1e3)?;
     check_range("the length of its largest body", scale * longest, 0.0..=2.0 * LONGEST_REACH)
 }

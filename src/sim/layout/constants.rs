@@ -1,14 +1,10 @@
 //! Constants that are declared once, here, and written at the top of each shader that uses them.
 
-use std::mem::offset_of;
-
-use super::{Action, Ragdoll, Row, Rule};
-use crate::geometry::rows;
 use crate::gpu::layout::declare_constants;
 use crate::level::{self, Backing};
 
 declare_constants! {
-    shared_constants;
+    plain_constants;
     NONE: u32 = u32::MAX;
     /// Metres in one unit of a fixed-point position.
     POSITION_UNIT: f32 = 1.0 / (1 << 20) as f32;
@@ -46,8 +42,8 @@ declare_constants! {
 
     /// In `Shape::flags`: the body is just its capsule, and it is a whole rig.
     ONE_CAPSULE: u32 = 1;
-    LOOSE: u32 = 2;
-    /// In `Mark::flags`: the body's core has been outside all that is solid, it has crossed for good, and it is inside.
+    SINGLE_BODY: u32 = 2;
+    /// In `Measurement::flags`: the body's core has been outside all that is solid, it has crossed for good, and it is inside.
     WAS_CLEAR: u32 = 1;
     CROSSED: u32 = 1 << 1;
     WRONG_SIDE: u32 = 1 << 2;
@@ -84,9 +80,9 @@ declare_constants! {
     /// What a motor with no maximum torque of its own can do to its limb, in rad/s².
     MOTOR_ACCELERATION: f32 = 400.0;
     /// The metres that a controlled body gives way by, at scale 1.
-    MOST_YIELD: f32 = 0.08;
+    MAX_YIELD: f32 = 0.08;
 
-    /// In the word of `PLANE_TRAITS`.
+    /// In the word of `COLUMN_FACTORS`.
     MOTOR_ON: u32 = 1;
     TIED_TO_BONE: u32 = 1 << 1;
     CONTROL_BROKEN: u32 = 1 << 2;
@@ -108,8 +104,6 @@ declare_constants! {
 
     /// In m/s: a body this fast is not still, and wakes what it may touch without having to get anywhere first.
     THROWN_SPEED: f32 = 1.0;
-    RAGDOLL_WORDS: u32 = (size_of::<Ragdoll>() / size_of::<u32>()) as u32;
-    RAGDOLL_FLAGS_WORD: u32 = (offset_of!(Ragdoll, flags) / size_of::<u32>()) as u32;
     /// In `Ragdoll::flags`.
     PRESENT: u32 = 1;
     /// It is yet to be spawned.
@@ -117,9 +111,9 @@ declare_constants! {
     /// It is removed at the end of this step.
     LEAVING: u32 = 1 << 2;
     SLEEPS: u32 = 1 << 3;
-    DISTURBED: u32 = 1 << 4;
+    TO_WAKE: u32 = 1 << 4;
     /// Some of its bodies follow its owner.
-    LED: u32 = 1 << 5;
+    FOLLOWS_OWNER: u32 = 1 << 5;
     BLOCKED: u32 = 1 << 6;
     DIES_WHEN_BLOCKED: u32 = 1 << 7;
     DEAD: u32 = 1 << 8;
@@ -128,7 +122,7 @@ declare_constants! {
     /// An event or a shot has changed its velocity since it was last measured.
     PUSHED: u32 = 1 << 11;
     /// It was spawned while the world ran, into a slot that events may list for another.
-    LATECOMER: u32 = 1 << 12;
+    SPAWNED_LATE: u32 = 1 << 12;
 
     /// In `Record::flags`. The first six are counted in the sums from `SUM_FLAGGED` on.
     TUNNELLED: u32 = 1;
@@ -150,8 +144,6 @@ declare_constants! {
     STEP: u32 = 1;
     CUBIC: u32 = 2;
 
-    RULE_ROWS: u32 = (size_of::<Rule>() / size_of::<Row>()) as u32;
-    ACTION_ROWS: u32 = (size_of::<Action>() / size_of::<Row>()) as u32;
     TRIGGER_TIME: u32 = 0;
     TRIGGER_HIT: u32 = 1;
     TRIGGER_ENTER: u32 = 2;
@@ -190,14 +182,14 @@ declare_constants! {
     LOG_DIED: u32 = 5;
     LOG_RIG_SHIFT: u32 = 8;
 
-    /// The planes of `own` that every world has. `Planes` places the rest.
-    PLANE_VELOCITY: u32 = 0;
-    PLANE_SPIN: u32 = 1;
-    PLANE_GROUND: u32 = 2;
-    PLANE_JOINT: u32 = 4;
+    /// The columns of `solver_state` that every world has. `Columns` places the rest.
+    COLUMN_VELOCITY: u32 = 0;
+    COLUMN_SPIN: u32 = 1;
+    COLUMN_GROUND: u32 = 2;
+    COLUMN_JOINT: u32 = 4;
     /// The loaded contacts that a sleeping body remembers.
-    PARKED_PAIRS: u32 = 6;
-    /// Marks the partner of the last pair in a body's list.
+    CACHED_PAIRS: u32 = 6;
+    /// Measurements the partner of the last pair in a body's list.
     LAST_PAIR: u32 = 1 << 31;
     /// Up to `EXACT_SPLIT` a body's count of contacts is exact, and then it goes in strides.
     EXACT_SPLIT: u32 = 32;
@@ -208,18 +200,21 @@ declare_constants! {
     POINTS_SHIFT: u32 = 28;
     /// The low bits of the first word of a body's static contacts, which count them.
     COUNT_BITS: u32 = 4;
-    /// A noted position drops its top bits, which leaves 16 m that a float holds exactly.
-    NOTED_BITS: u32 = 8;
+    /// A stored position drops its top bits, which leaves 16 m that a float holds exactly.
+    SLEEP_POSE_BITS: u32 = 8;
 
-    /// Of the rows of colliders and of the level, as those are packed.
-    COLLIDER_ROWS: u32 = rows::COLLIDER_ROWS;
-    CORE_BOX: u32 = rows::CORE_BOX;
-    CORE_CYLINDER: u32 = rows::CORE_CYLINDER;
-    CORE_HULL: u32 = rows::CORE_HULL;
-    HULL_GRID: u32 = rows::HULL_GRID as u32;
-    HULL_CELLS: u32 = rows::HULL_CELLS as u32;
-    FACE_SHIFT: u32 = rows::FACE_SHIFT;
-    FIRST_NODE: u32 = level::FIRST_NODE;
+    /// A collider's rows in `geometry`, and the kinds of its core.
+    COLLIDER_ROWS: u32 = 4;
+    CORE_BOX: u32 = 0;
+    CORE_CYLINDER: u32 = 1;
+    CORE_HULL: u32 = 2;
+    /// Cells along each side of a hull's cube of directions, and in all of it.
+    HULL_GRID: u32 = 8;
+    HULL_CELLS: u32 = 6 * HULL_GRID * HULL_GRID;
+    /// Leaves room for a link even if every face of the largest hull is in every cell, and above it for any face's row.
+    FACE_SHIFT: u32 = 20;
+    /// The rows of the level's header, after which its nodes start.
+    FIRST_NODE: u32 = 2;
     LEAF: u32 = level::LEAF;
     BACKING_OPEN: u32 = Backing::Open as u32;
     BACKING_EARTH: u32 = Backing::Earth as u32;
@@ -236,7 +231,7 @@ declare_constants! {
     BODY_INDEX_BITS: u32 = 25;
     /// Runs of keys that one pass of that sort joins.
     MERGED_RUNS: u32 = 4;
-    /// In `Finding::kind`.
+    /// In `QueryResult::kind`.
     FOUND_NOTHING: u32 = 0;
     FOUND_GROUND: u32 = 1;
     FOUND_LEVEL: u32 = 2;

@@ -24,7 +24,7 @@ declare_structs! {
         inverse_second: f32,
         flags: u32,
     }
-    struct Solid {
+    struct Volume {
         core: Vec3,
         core_radius: f32,
         middle: Vec3,
@@ -68,7 +68,7 @@ declare_structs! {
         motor_max_torque: f32,
         mass_scales: [f32; 4],
         tolerance: [f32; 2],
-        fragility: [f32; 2],
+        inverse_break_loads: [f32; 2],
         target_position: Vec3,
         motor_stiffness: f32,
         target_velocity: Vec3,
@@ -91,7 +91,7 @@ declare_structs! {
     }
     struct Template {
         shape: Shape,
-        solid: Solid,
+        volume: Volume,
         linear_damping: f32,
         angular_damping: f32,
         index: u32,
@@ -110,7 +110,7 @@ declare_structs! {
         bone_parent: u32,
         rest_rotation: Quat,
         bones: [u32; 2],
-        ballast: f32,
+        hold_mass_scale: f32,
         damage_multiplier: f32,
         dead: DeadRig,
         dead_weight: f32,
@@ -166,7 +166,7 @@ declare_structs! {
         first_mode: u32,
         _padding: u32,
     }
-    struct Mark {
+    struct Measurement {
         position: IVec3,
         flags: u32,
         errors: Vec3,
@@ -271,7 +271,7 @@ declare_structs! {
         ignored: u32,
         _padding: u32,
     }
-    struct Finding {
+    struct QueryResult {
         point: Vec3,
         distance: f32,
         normal: Vec3,
@@ -316,7 +316,7 @@ declare_structs! {
         is_step: u32,
         fired_words: u32,
         wakes_all: u32,
-        most_groups: u32,
+        max_groups: u32,
         first_shot: u32,
         shot_count: u32,
         damaging_shots: [u32; 2],
@@ -350,7 +350,7 @@ declare_structs! {
         links: u32,
         neighbours: u32,
         dropped: u32,
-        cut_loops: u32,
+        truncated_loops: u32,
         logged: u32,
         deaths: u32,
         pairs: [u32; MAX_PAGES as usize],
@@ -360,7 +360,7 @@ declare_structs! {
         largest: u32,
         bins: [u32; BINS as usize],
     }
-    struct Tally {
+    struct Histograms {
         sums: [u32; SUMS as usize],
         height_carry: u32,
         histograms: [Histogram; HISTOGRAMS as usize],

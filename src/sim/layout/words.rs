@@ -1,8 +1,11 @@
 //! Reading and writing the packed words of the shared structs, as the shaders do.
 
-use glam::Quat;
+use glam::{DVec3, IVec3, Quat};
 
-use super::{EXACT_SPLIT, FAULTS, NOT_FINITE, SPLIT_MASK, SPLIT_SHIFT, SPLIT_STRIDE, Slot};
+use super::constants::{
+    EXACT_SPLIT, FAULTS, NOT_FINITE, POSITION_UNIT, SPLIT_MASK, SPLIT_SHIFT, SPLIT_STRIDE, WORLD_EDGE,
+};
+use super::structs::Slot;
 
 /// `NOT_FINITE`, `LEFT_WORLD` or 0.
 pub(crate) fn fault_of(info: u32) -> u32 {
@@ -33,4 +36,16 @@ impl Slot {
     pub(crate) fn rotation(self) -> Quat {
         Quat::from_vec4(self.value.extend(f32::from_bits(self.word)))
     }
+}
+
+/// A place in the scene in fixed point, if it is in the world round `origin`.
+pub(crate) fn to_fixed(origin: DVec3, position: DVec3) -> Option<IVec3> {
+    let relative = position - origin;
+    let is_inside = relative.abs().cmple(DVec3::splat(WORLD_EDGE.into())).all();
+    is_inside.then(|| (relative / f64::from(POSITION_UNIT)).round().as_ivec3())
+}
+
+/// The flags that are wanted.
+pub(crate) fn bits<const N: usize>(flags: [(u32, bool); N]) -> u32 {
+    flags.into_iter().filter(|&(_, is_set)| is_set).fold(0, |all, (flag, _)| all | flag)
 }

@@ -1,15 +1,9 @@
-//! How each ragdoll has fared, from the records that every step brings up to date on the GPU.
+//! How each ragdoll has fared.
 
 use glam::DVec3;
 use serde::Serialize;
 
-use super::builder::{RagdollId, RigId};
-use super::layout::{self, LOG_RIG_SHIFT, NONE, Record};
-use super::world::World;
-use crate::error::Result;
-
-/// Records that are read back at a time.
-const BATCH: usize = 1 << 16;
+use crate::sim::definition::RagdollId;
 
 /// A kind of error.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -34,7 +28,7 @@ impl Measure {
         ["gap_mm", "limit_deg", "overlap_mm"][self as usize]
     }
 
-    fn unit(self) -> f64 {
+    pub(crate) fn unit(self) -> f64 {
         if self == Self::Limit { 1f64.to_degrees() } else { 1e3 }
     }
 }
@@ -113,99 +107,4 @@ pub struct Outcome {
     pub(crate) last_seen: u32,
     /// The step after which it was first seen on the wrong side, if it has tunnelled; or else `last_seen`.
     pub(crate) tunnelled_in: u32,
-}
-
-impl World {
-    /// Every ragdoll's outcome, in spawn order, after the steps so far, which it waits for.
-    pub fn outcomes(&mut self) -> Result<Vec<Outcome>> {
-        let mut outcomes = Vec::new();
-        self.visit_outcomes(|outcome| {
-            outcomes.push(outcome);
-            Ok(())
-        })?;
-        Ok(outcomes)
-    }
-
-    /// The largest errors of one kind so far, worst first, and no two of one ragdoll.
-    pub fn offenders(&mut self, measure: Measure, most: usize) -> Result<Vec<Worst>> {
-        let value = |(_, record): &(usize, Record)| record.worst[measure as usize];
-        let mut worst: Vec<(usize, Record)> = Vec::new();
-        self.visit_records(|_, index, record| {
-            let place = worst.partition_point(|earlier| value(earlier) >= value(&(index, record)));
-            if place < most {
-                worst.insert(place, (index, record));
-                worst.truncate(most);
-            }
-            Ok(())
-        })?;
-        Ok(worst.iter().filter_map(|(index, record)| self.worst_of(*index, record, measure)).collect())
-    }
-
-    /// Like [`World::outcomes`], without holding them all at once.
-    pub(crate) fn visit_outcomes(&mut self, mut visit: impl FnMut(Outcome) -> Result<()>) -> Result<()> {
-        self.visit_records(|world, index, record| visit(world.outcome_of(index, &record)))
-    }
-
-    /// The ragdoll of this number in spawn order.
-    pub(crate) fn ragdoll_id(&self, index: usize) -> Option<RagdollId> {
-        (index < self.ragdoll_count()).then(|| self.plan.id_of(index))
-    }
-
-    pub(crate) fn seconds_at(&self, step: u32) -> f64 {
-        f64::from(step) / f64::from(self.settings.step_hz)
-    }
-
-    fn visit_records(&mut self, mut visit: impl FnMut(&Self, usize, Record) -> Result<()>) -> Result<()> {
-        self.sample()?;
-        self.finish()?;
-        let count = self.ragdoll_count();
-        for first in (0..count).step_by(BATCH) {
-            let records = self.buffers.records.read(&self.gpu, first..count.min(first + BATCH))?;
-            (first..).zip(records).try_for_each(|(index, record)| visit(self, index, record))?;
-        }
-        Ok(())
-    }
-
-    fn worst_of(&self, index: usize, record: &Record, measure: Measure) -> Option<Worst> {
-        let kind = measure as usize;
-        let value = Some(record.worst[kind]).filter(|&value| value > 0.0)?;
-        let (place, step) = (record.worst_bodies[kind], record.worst_steps[kind]);
-        let body = place as usize % (1 << LOG_RIG_SHIFT);
-        Some(Worst {
-            measure,
-            value: f64::from(value) * measure.unit(),
-            ragdoll: self.ragdoll_id(index)?,
-            bone: self.rig(RigId(place >> LOG_RIG_SHIFT)).bodies.get(body)?.bone.clone(),
-            body,
-            step,
-            seconds: self.seconds_at(step),
-        })
-    }
-
-    fn outcome_of(&self, index: usize, record: &Record) -> Outcome {
-        let has = |flag: u32| record.flags & flag != 0;
-        let time = |step: u32| (has(layout::SEEN) && step != NONE).then(|| self.seconds_at(step));
-        let clips = &self.character(self.rigs_of(index).0).clips;
-        let clip = (record.clip as usize).checked_sub(1).and_then(|clip| clips.get(clip));
-        Outcome {
-            ragdoll: self.plan.last_id_of(index),
-            clip: clip.map(|clip| (clip.name.clone(), record.clip_time)),
-            died_at: has(layout::DIED).then(|| self.seconds_at(record.died)),
-            fell_at: time(record.fell),
-            knocked_down: has(layout::KNOCKED_DOWN),
-            stopped_at: time(record.stopped),
-            place: has(layout::SEEN).then(|| self.plan.to_scene(record.centre)),
-            worst: Measure::ALL.iter().filter_map(|&measure| self.worst_of(index, record, measure)).collect(),
-            flags: Flags {
-                tunnelled: has(layout::TUNNELLED),
-                stuck: has(layout::STUCK),
-                twitching: has(layout::TWITCHING),
-                flung: has(layout::FLUNG),
-                bent_backwards: has(layout::BENT_BACKWARDS),
-            },
-            lost: has(layout::LOST),
-            last_seen: record.sampled,
-            tunnelled_in: record.tunnelled.min(record.sampled),
-        }
-    }
 }

@@ -3,13 +3,13 @@
 //! A dispatch pays once for each element that it reads and once for each that it writes, as if a cache kept everything
 //! within a dispatch and nothing between two. Templates and uniforms are few, and free.
 
-use super::kernels::Stage;
-use super::layout::{Body, Group, Link, PackedBox, Pair, Slot, Status};
-use super::world::World;
+use crate::sim::layout::{Body, Group, Link, PackedBox, Pair, Slot, Status};
+use crate::sim::state::GpuState;
+use crate::sim::step::{JobKind, Stage};
 
 /// The lengths of the broad phase's lists, summed over steps.
 #[derive(Clone, Copy, Default)]
-pub(super) struct ListLengths {
+pub(crate) struct ListLengths {
     steps: u64,
     groups: u64,
     links: u64,
@@ -19,7 +19,7 @@ pub(super) struct ListLengths {
 }
 
 impl ListLengths {
-    pub(super) fn add(&mut self, status: &Status) {
+    pub(crate) fn add(&mut self, status: &Status) {
         self.steps += 1;
         self.groups += u64::from(status.groups);
         self.links += u64::from(status.links);
@@ -38,20 +38,20 @@ fn bytes<T>(count: f64) -> f64 {
     count * size_of::<T>() as f64
 }
 
-impl World {
+impl ListLengths {
     /// Of the steps that are done. None if they have a stage beyond those of limp capsules on the ground.
-    pub(crate) fn traffic(&self) -> Option<Traffic> {
-        let sums = self.list_lengths;
+    pub(crate) fn traffic(&self, state: &GpuState) -> Option<Traffic> {
+        let sums = *self;
         let mean = |sum: u64| sum as f64 / sums.steps.max(1) as f64;
-        let lanes = self.plan.total_lanes() as f64;
+        let lanes = state.plan.total_lanes() as f64;
         let (bodies, boxes) = (bytes::<Body>(lanes), bytes::<PackedBox>(lanes));
-        let (plane, pairs) = (bytes::<Slot>(lanes), bytes::<Pair>(mean(sums.pairs)));
+        let (column, pairs) = (bytes::<Slot>(lanes), bytes::<Pair>(mean(sums.pairs)));
         let (groups, links) = (bytes::<Group>(mean(sums.groups)), bytes::<Link>(mean(sums.links)));
         let neighbours = bytes::<PackedBox>(mean(sums.neighbours));
         // Of the grid's chains: one for each cell, and one for each group.
-        let (cells, heads) = (bytes::<u32>(self.buffers.cells as f64), bytes::<u32>(mean(sums.groups)));
-        let own = plane * f64::from(self.plan.planes.count);
-        let substeps = f64::from(self.settings.solver.substeps);
+        let (cells, heads) = (bytes::<u32>(state.buffers.cells as f64), bytes::<u32>(mean(sums.groups)));
+        let own = column * f64::from(state.plan.columns.count);
+        let substeps = f64::from(state.plan.settings.solver.substeps);
 
         let moved = |stage: Stage| {
             let [read, written] = match stage {
@@ -59,13 +59,13 @@ impl World {
                 Stage::Bounds => [bodies + heads, boxes + groups + 2.0 * heads],
                 Stage::LinkLevels => [groups, links],
                 Stage::Neighbours => [groups + cells + heads + links, neighbours],
-                Stage::Pairs => [bodies + boxes + neighbours + plane + pairs, plane + pairs],
+                Stage::Pairs => [bodies + boxes + neighbours + column + pairs, column + pairs],
                 Stage::Substep => [substeps * (bodies + own + pairs); 2],
                 _ => return None,
             };
             Some((stage.name(), read + written))
         };
-        let stages = Stage::of_step(self.plan.features, false);
+        let stages = JobKind::Step.stages(state.plan.features, false, false);
         Some(Traffic {
             pairs: mean(sums.pairs),
             stage_bytes: stages.into_iter().map(moved).collect::<Option<_>>()?,

@@ -2,18 +2,11 @@
 
 use glam::{UVec4, Vec3, Vec3Swizzles, Vec4};
 
-use super::hull::{farthest_along, farthest_by};
-use super::{CollisionFilter, Hull, Material, Pose, Shape};
+use crate::geometry::{CollisionFilter, Hull, Material, Pose, Shape, farthest_along, farthest_by};
+use crate::sim::layout::{self, CORE_BOX, CORE_CYLINDER, CORE_HULL, FACE_SHIFT};
 
-pub(crate) const COLLIDER_ROWS: u32 = 4;
-pub(crate) const CORE_BOX: u32 = 0;
-pub(crate) const CORE_CYLINDER: u32 = 1;
-pub(crate) const CORE_HULL: u32 = 2;
-/// Cells along each side of a hull's cube of directions.
-pub(crate) const HULL_GRID: usize = 8;
-pub(crate) const HULL_CELLS: usize = 6 * HULL_GRID * HULL_GRID;
-/// Leaves room for a link even if every face of the largest hull is in every cell, and above it for any face's row.
-pub(crate) const FACE_SHIFT: u32 = 20;
+const HULL_GRID: usize = layout::HULL_GRID as usize;
+const HULL_CELLS: usize = layout::HULL_CELLS as usize;
 /// A corner belongs to a face if it is within this share of the hull's size of its plane.
 const COPLANAR: f32 = 2e-5;
 
@@ -32,9 +25,14 @@ pub(crate) struct Part<'a> {
     pub(crate) surface: UVec4,
 }
 
+/// Friction, negative if it is not stated, and restitution.
+pub(crate) fn pack_material(material: Material) -> [f32; 2] {
+    [material.friction.unwrap_or(-1.0), material.restitution]
+}
+
 /// A material and a filter as a `Surface` of the shaders.
 pub(crate) fn surface_row(material: Material, filter: CollisionFilter) -> UVec4 {
-    let [friction, restitution] = material.packed().map(f32::to_bits);
+    let [friction, restitution] = pack_material(material).map(f32::to_bits);
     UVec4::new(friction, restitution, filter.layer, filter.mask)
 }
 
@@ -102,7 +100,7 @@ fn hull_table(hull: &Hull, middle: Vec3) -> Vec<UVec4> {
     let corners: Vec<UVec4> = corners.iter().map(|&corner| row(corner, 0)).collect();
     for (first_cell, entries) in [(0, corners), (HULL_CELLS, normals)] {
         for cell in 0..HULL_CELLS {
-            let mut chain = contenders(&entries, cell).into_iter();
+            let mut chain = support_candidates(&entries, cell).into_iter();
             let mut last = first_cell + cell;
             table[last] = chain.next().unwrap_or_default();
             for entry in chain {
@@ -116,7 +114,7 @@ fn hull_table(hull: &Hull, middle: Vec3) -> Vec<UVec4> {
 }
 
 /// The entries that none other beats in every direction of a cell.
-fn contenders(entries: &[UVec4], cell: usize) -> Vec<UVec4> {
+fn support_candidates(entries: &[UVec4], cell: usize) -> Vec<UVec4> {
     let side = cell / (HULL_GRID * HULL_GRID);
     let axis = Vec3::AXES[side / 2];
     let share = |line: usize| 2.0 * line as f32 / HULL_GRID as f32 - 1.0;

@@ -1,61 +1,72 @@
-//! Where each plane of `own` is. `shaders/sim/own.wgsl` says what they hold.
+//! Where each column of `solver_state` is. `shaders/sim/solver_state.wgsl` says what they hold.
 
 use super::features::Features;
-use super::layout::{PARKED_PAIRS, PLANE_JOINT};
+use crate::gpu::shader::Constants;
+use crate::sim::layout::{CACHED_PAIRS, COLUMN_JOINT};
 
-/// The first plane of each thing that a world has.
+/// The first column of each thing that a world has.
 #[derive(Default)]
-pub(super) struct Planes {
-    pub(super) count: u32,
-    /// These count from a joint's first plane: the anchor, the limits, friction, the drive, and the linear limits and drive.
-    pub(super) multipliers: [Option<u32>; 6],
-    pub(super) control: Option<u32>,
-    pub(super) target: Option<u32>,
-    pub(super) traits: Option<u32>,
-    pub(super) motor: Option<u32>,
-    pub(super) yielded: Option<u32>,
-    pub(super) hit: Option<u32>,
-    pub(super) statics: Option<u32>,
-    pub(super) manifolds: Option<u32>,
-    pub(super) notes: Option<u32>,
-    pub(super) parked: Option<u32>,
+pub(crate) struct Columns {
+    pub(crate) count: u32,
+    /// These count from a joint's first column: the anchor, the limits, friction, the drive, and the linear limits and drive.
+    pub(crate) multipliers: [Option<u32>; 6],
+    pub(crate) control: Option<u32>,
+    pub(crate) target: Option<u32>,
+    pub(crate) factors: Option<u32>,
+    pub(crate) motor: Option<u32>,
+    pub(crate) yielded: Option<u32>,
+    pub(crate) hit: Option<u32>,
+    pub(crate) statics: Option<u32>,
+    pub(crate) manifolds: Option<u32>,
+    pub(crate) sleep_poses: Option<u32>,
+    pub(crate) cached_pairs: Option<u32>,
     /// As the shaders call them.
-    pub(super) named: Vec<(&'static str, u32)>,
+    pub(crate) named: Vec<(&'static str, u32)>,
 }
 
-impl Planes {
-    pub(super) fn of(features: Features) -> Self {
-        let (mut planes, contacts) = (Self::default(), features.contacts);
-        planes.multipliers = [
-            planes.add("JOINT_ANCHOR", 1, true),
-            planes.add("JOINT_LIMITS", 1, true),
-            planes.add("JOINT_FRICTION", 1, features.friction),
-            planes.add("JOINT_DRIVE", 1, features.drives),
-            planes.add("JOINT_LINEAR_LIMITS", 1, features.sliding),
-            planes.add("JOINT_LINEAR_DRIVE", 1, features.sliding),
+impl Columns {
+    pub(crate) fn of(features: Features) -> Self {
+        let (mut columns, contacts) = (Self::default(), features.contacts);
+        columns.multipliers = [
+            columns.add("JOINT_ANCHOR", 1, true),
+            columns.add("JOINT_LIMITS", 1, true),
+            columns.add("JOINT_FRICTION", 1, features.friction),
+            columns.add("JOINT_DRIVE", 1, features.drives),
+            columns.add("JOINT_LINEAR_LIMITS", 1, features.sliding),
+            columns.add("JOINT_LINEAR_DRIVE", 1, features.sliding),
         ];
-        let per_joint = planes.count;
-        planes.add("JOINT_PLANES", PLANE_JOINT, true);
-        planes.control = planes.add("PLANE_CONTROL", per_joint, features.control_joints);
-        planes.target = planes.add("PLANE_TARGET", 4, features.control_joints);
-        planes.traits = planes.add("PLANE_TRAITS", 1, features.traits);
-        planes.motor = planes.add("PLANE_MOTOR", 2, features.animation);
-        planes.yielded = planes.add("PLANE_YIELD", 1, features.animation);
-        planes.hit = planes.add("PLANE_HIT", 1, features.hits);
-        planes.add("PLANE_COURSE", 1, contacts.swept);
-        planes.statics = planes.add("PLANE_STATICS", contacts.static_planes(), contacts.has_statics());
-        planes.manifolds = planes.add("PLANE_MANIFOLDS", 2, contacts.shapes);
-        planes.notes = planes.add("PLANE_NOTES", 4, features.sleep);
-        planes.parked = planes.add("PLANE_PARKED", PARKED_PAIRS, features.sleep);
-        planes.add("PLANES", 0, true);
-        planes
+        let per_joint = columns.count;
+        columns.add("JOINT_COLUMNS", COLUMN_JOINT, true);
+        columns.control = columns.add("COLUMN_CONTROL", per_joint, features.control_joints);
+        columns.target = columns.add("COLUMN_TARGET", 4, features.control_joints);
+        columns.factors = columns.add("COLUMN_FACTORS", 1, features.factors);
+        columns.motor = columns.add("COLUMN_MOTOR", 2, features.animation);
+        columns.yielded = columns.add("COLUMN_YIELD", 1, features.animation);
+        columns.hit = columns.add("COLUMN_HIT", 1, features.hits);
+        columns.add("COLUMN_SWEEP_VELOCITY", 1, contacts.swept);
+        columns.statics = columns.add("COLUMN_STATICS", contacts.static_columns(), contacts.has_statics());
+        columns.manifolds = columns.add("COLUMN_MANIFOLDS", 2, contacts.shapes);
+        columns.sleep_poses = columns.add("COLUMN_SLEEP_POSES", 4, features.sleep);
+        columns.cached_pairs = columns.add("COLUMN_CACHED_PAIRS", CACHED_PAIRS, features.sleep);
+        columns.add("COLUMNS", 0, true);
+        columns
     }
 
-    /// Names the next plane, and takes `size` from there if they are needed.
+    /// Names the next column, and takes `size` from there if they are needed.
     fn add(&mut self, name: &'static str, size: u32, is_needed: bool) -> Option<u32> {
         let first = self.count;
         self.named.push((name, first));
         self.count += if is_needed { size } else { 0 };
         is_needed.then_some(first)
     }
+}
+
+/// All that a world's kernels are compiled with.
+pub(crate) fn shader_constants(features: Features, lanes: usize) -> Constants {
+    let mut constants = features.constants();
+    constants.set("LANES", lanes as u32);
+    for (name, column) in Columns::of(features).named {
+        constants.set(name, column);
+    }
+    constants
 }

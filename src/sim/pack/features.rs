@@ -1,88 +1,76 @@
 //! What a world's kernels are compiled for. Whatever is off costs nothing.
 
-use super::builder::WorldBuilder;
-use super::event::{Action, Mode, Trigger};
-use super::layout;
-use super::planes::Planes;
-use super::settings::Method;
-use super::solids::ContactFeatures;
-use super::spawn::Spawn;
+use super::contact_features::ContactFeatures;
 use super::templates::{has_loops, sweeps};
 use crate::error::{Error, Result};
 use crate::gpu::shader::Constants;
 use crate::rig::{
     ControlTarget, Drive, Joint, JointSettings, LimitResponse, Motion, OnActivation, Rig, Tolerance,
 };
+use crate::sim::definition::{Action, Capability, Definition, Method, Spawn, Trigger};
+use crate::sim::layout;
 
 /// It covers all that the world can reach, and is fixed when the world is built.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(super) struct Features {
-    pub(super) contacts: ContactFeatures,
-    textbook: bool,
-    pub(super) loops: bool,
-    pub(super) friction: bool,
+pub(crate) struct Features {
+    pub(crate) contacts: ContactFeatures,
+    xpbd: bool,
+    pub(crate) loops: bool,
+    pub(crate) friction: bool,
     /// Soft, bouncing or early limits, mass scales, and other projection than the usual.
     tuned_joints: bool,
-    pub(super) sliding: bool,
-    pub(super) drives: bool,
-    pub(super) breaks: bool,
-    pub(super) control_joints: bool,
+    pub(crate) sliding: bool,
+    pub(crate) drives: bool,
+    pub(crate) breaks: bool,
+    pub(crate) control_joints: bool,
     extra_sweeps: bool,
-    pub(super) animation: bool,
+    pub(crate) animation: bool,
     /// Factors and flags for each lane.
-    pub(super) traits: bool,
-    pub(super) hits: bool,
+    pub(crate) factors: bool,
+    pub(crate) hits: bool,
     /// There are shots, or something can die.
-    pub(super) damage: bool,
+    pub(crate) damage: bool,
     dead_rigs: bool,
-    pub(super) isolation: bool,
-    pub(super) rigidity: bool,
-    pub(super) sleep: bool,
+    pub(crate) isolation: bool,
+    pub(crate) rigidity: bool,
+    pub(crate) sleep: bool,
+    commands: bool,
     /// There are events, commands or animation.
-    pub(super) directed: bool,
+    pub(crate) events: bool,
 }
 
 impl Features {
-    pub(super) fn of(builder: &WorldBuilder) -> Self {
-        let rigs: Vec<Rig> = builder.rigs.iter().flat_map(Rig::variants).collect();
+    pub(crate) fn of(definition: &Definition) -> Self {
+        let rigs: Vec<Rig> = definition.rigs.iter().flat_map(Rig::variants).collect();
         let bodies = || rigs.iter().flat_map(|rig| &rig.bodies);
         let joints = || rigs.iter().flat_map(|rig| &rig.joints);
         let controls = || bodies().flat_map(|body| &body.control);
         let settings =
             || joints().map(|joint| &joint.settings).chain(controls().map(|control| &control.settings));
-        let spawns = || builder.spawns.iter();
-        let acts = |is_wanted: fn(&Action) -> bool| {
-            builder.takes_commands || builder.events.iter().flat_map(|event| &event.actions).any(is_wanted)
-        };
+        let Definition { spawns, events, shots, .. } = definition;
+        let capabilities = definition.capabilities();
+        let needs = |capability: Capability| capabilities.contains(&capability);
 
         let is_carried = bodies().any(|body| !body.simulate);
-        let is_controlled = spawns().any(|spawn| spawn.mode == Mode::Controlled)
-            || acts(|action| matches!(action, Action::Mode(change) if change.mode == Mode::Controlled));
-        let damage = !builder.shots.is_empty() || spawns().any(Spawn::can_die);
-        let dead_rigs = damage && !builder.dead_rigs.is_empty();
-        let sways = is_controlled && builder.shots.iter().any(|shot| shot.impulse > 0.0);
-        let has_motors = sways
-            || spawns().any(|spawn| spawn.mode == Mode::Powered)
-            || acts(|action| matches!(action, Action::Mode(change) if change.mode == Mode::Powered));
-        let animation = has_motors
+        let damage = needs(Capability::Damage) || !shots.is_empty();
+        let dead_rigs = damage && !definition.dead_rigs.is_empty();
+        let sways = needs(Capability::Controlled) && shots.iter().any(|shot| shot.impulse > 0.0);
+        let has_motors = needs(Capability::Powered) || sways;
+        let animation = needs(Capability::Controlled)
+            || has_motors
             || is_carried
             || joints().any(|joint| joint.on_activation == OnActivation::Stiff)
-            || is_controlled
-            || spawns().any(|spawn| spawn.host_posed)
-            || builder.animations.iter().any(|animation| animation.is_path)
+            || spawns.iter().any(|spawn| spawn.host_posed)
+            || definition.animations.iter().any(|animation| animation.is_path)
             || controls().any(|control| control.target == ControlTarget::Bone)
-            || builder.events.iter().any(|event| matches!(event.trigger, Trigger::Mark { .. }));
-        let breaks = settings().any(|joint| joint.break_force.is_some() || joint.break_torque.is_some())
-            || joints().any(|joint| joint.on_activation == OnActivation::Broken)
-            || acts(|action| matches!(action, Action::Break(_) | Action::LetGo(_) | Action::Shatter { .. }));
+            || events.iter().any(|event| matches!(event.trigger, Trigger::Mark { .. }));
+        let breaks = needs(Capability::Breaking)
+            || settings().any(|joint| joint.break_force.is_some() || joint.break_torque.is_some())
+            || joints().any(|joint| joint.on_activation == OnActivation::Broken);
         let control_joints = controls().next().is_some();
-        let has_factors = spawns().any(Spawn::has_factors)
-            || acts(|action| {
-                matches!(action, Action::GravityFactor(_) | Action::StiffnessFactor(_) | Action::Springs(_))
-            });
         Self {
-            contacts: ContactFeatures::of(builder, &rigs),
-            textbook: builder.settings.solver.method == Method::Xpbd,
+            contacts: ContactFeatures::of(definition, &rigs),
+            xpbd: definition.settings.solver.method == Method::Xpbd,
             loops: rigs.iter().any(has_loops),
             friction: settings().any(|joint| joint.friction > 0.0),
             tuned_joints: is_carried || joints().any(scales_masses) || settings().any(is_tuned),
@@ -93,56 +81,69 @@ impl Features {
             control_joints,
             extra_sweeps: rigs.iter().any(|rig| sweeps(rig) != [1; 2]),
             animation,
-            traits: animation || breaks || control_joints || has_factors || dead_rigs,
+            factors: needs(Capability::Factors) || animation || breaks || control_joints || dead_rigs,
             damage,
             dead_rigs,
-            isolation: spawns().any(|spawn| spawn.isolated),
-            hits: builder.events.iter().any(|event| matches!(event.trigger, Trigger::Hit(_)))
-                || spawns().any(|spawn| spawn.impact_damage > 0.0),
-            rigidity: spawns().any(|spawn| spawn.rigidity > 0.0)
-                || acts(|action| matches!(action, Action::Rigidity(_))),
-            sleep: builder.settings.sleep,
-            directed: animation
+            isolation: needs(Capability::Isolation),
+            hits: needs(Capability::Impacts)
+                || events.iter().any(|event| matches!(event.trigger, Trigger::Hit(_))),
+            rigidity: needs(Capability::Rigidity),
+            sleep: definition.settings.sleep,
+            commands: needs(Capability::Commands),
+            events: needs(Capability::Commands)
+                || animation
                 || damage
-                || spawns().any(|spawn| spawn.appears_at.is_some())
-                || builder.takes_spawns
-                || acts(|_| true),
+                || spawns.iter().any(|spawn| spawn.appears_at.is_some())
+                || definition.takes_spawns
+                || events.iter().any(|event| !event.actions.is_empty()),
+        }
+    }
+
+    pub(crate) fn has(self, capability: Capability) -> bool {
+        match capability {
+            Capability::Commands => self.commands,
+            Capability::Controlled => self.animation,
+            Capability::Powered => self.animation && self.drives,
+            Capability::Breaking => self.breaks,
+            Capability::Factors => self.factors,
+            Capability::Rigidity => self.rigidity,
+            Capability::Damage => self.damage,
+            Capability::Impacts => self.hits,
+            Capability::Isolation => self.isolation,
         }
     }
 
     /// Refuses a ragdoll that needs more than the world was built for.
-    pub(super) fn check_covers(self, spawn: &Spawn) -> Result<()> {
-        let needs = [
-            (
-                "its `mode`",
-                spawn.mode != Mode::Limp,
-                self.animation && (self.drives || spawn.mode != Mode::Powered),
-            ),
-            ("`host_posed`", spawn.host_posed, self.animation),
-            ("`health`", spawn.health.is_some(), self.damage),
-            ("dying when blocked", spawn.can_die(), self.damage),
-            ("`impact_damage`", spawn.impact_damage > 0.0, self.hits),
-            ("`isolated`", spawn.isolated, self.isolation),
-            ("`rigidity`", spawn.rigidity > 0.0, self.rigidity),
-            ("a factor or a mass of its own", spawn.has_factors(), self.traits),
-        ];
-        needs.iter().find(|need| need.1 && !need.2).map_or(Ok(()), |(what, ..)| {
-            Err(Error::input(format!(
+    pub(crate) fn check_spawn(self, spawn: &Spawn) -> Result<()> {
+        let unmet = spawn.needs().find(|&(need, _)| !self.has(need)).map(|(_, words)| words);
+        match unmet.or((spawn.host_posed && !self.animation).then_some("`host_posed`")) {
+            Some(what) => Err(Error::input(format!(
                 "the world was not built for {what}; give `reserve` a ragdoll that has it"
-            )))
-        })
+            ))),
+            None => Ok(()),
+        }
+    }
+
+    /// The same for an action.
+    pub(crate) fn check_action(self, action: &Action) -> Result<()> {
+        match action.need().filter(|&need| !self.has(need)) {
+            Some(need) => Err(Error::input(format!(
+                "the world was not built for this action; `require` `Capability::{need:?}` on its builder"
+            ))),
+            None => Ok(()),
+        }
     }
 
     /// Whether a step ends by looking each ragdoll over.
-    pub(super) fn settles(self) -> bool {
-        self.directed || self.sleep || self.breaks || self.rigidity
+    pub(crate) fn has_end_step(self) -> bool {
+        self.events || self.sleep || self.breaks || self.rigidity
     }
 
-    pub(super) fn constants(self, lanes: usize) -> Constants {
+    /// The switches, and the constants that are the same in every world.
+    pub(crate) fn constants(self) -> Constants {
         let mut constants = layout::shared_constants();
         constants
-            .set("LANES", lanes as u32)
-            .set("TEXTBOOK", self.textbook)
+            .set("XPBD", self.xpbd)
             .set("LOOPS", self.loops)
             .set("FRICTION", self.friction)
             .set("TUNED_JOINTS", self.tuned_joints)
@@ -152,16 +153,13 @@ impl Features {
             .set("CONTROL_JOINTS", self.control_joints)
             .set("EXTRA_SWEEPS", self.extra_sweeps)
             .set("ANIMATION", self.animation)
-            .set("TRAITS", self.traits)
+            .set("FACTORS", self.factors)
             .set("HITS", self.hits)
             .set("DEAD_RIGS", self.dead_rigs)
             .set("ISOLATION", self.isolation)
             .set("RIGIDITY", self.rigidity)
             .set("SLEEP", self.sleep);
         self.contacts.set_constants(&mut constants);
-        for (name, plane) in Planes::of(self).named {
-            constants.set(name, plane);
-        }
         constants
     }
 }

@@ -3,15 +3,17 @@
 use bytemuck::Zeroable;
 use glam::{Mat3, Quat, Vec3};
 
-use super::layout::{self, DriveTemplate, JointTemplate, NONE, Response, UNBOUNDED_FORCE, UNLIMITED};
 use crate::geometry::Pose;
 use crate::rig::{
     AngularDrive, ControlTarget, Drive, Joint, JointSettings, LimitResponse, Motion, OnActivation, Rig,
     SpringKind,
 };
+use crate::sim::layout::{
+    self, DriveTemplate, JointTemplate, NONE, Response, UNBOUNDED_FORCE, UNLIMITED, bits,
+};
 
 /// What a lane has in place of a joint.
-pub(super) fn no_joint() -> JointTemplate {
+pub(crate) fn no_joint() -> JointTemplate {
     JointTemplate {
         parent_frame: Quat::IDENTITY,
         child_frame: Quat::IDENTITY,
@@ -24,7 +26,7 @@ pub(super) fn no_joint() -> JointTemplate {
 }
 
 /// All but its colour and its place in the lists of ends.
-pub(super) fn joint_template(rig: &Rig, joint: &Joint) -> JointTemplate {
+pub(crate) fn joint_template(rig: &Rig, joint: &Joint) -> JointTemplate {
     let [parent, child] = [joint.parent, joint.child].map(|body| &rig.bodies[body]);
     let frames = [
         parent.mass_frame().inverse() * joint.parent_frame,
@@ -64,7 +66,7 @@ pub(super) fn joint_template(rig: &Rig, joint: &Joint) -> JointTemplate {
     }
 }
 
-pub(super) fn control_template(rig: &Rig, index: usize) -> JointTemplate {
+pub(crate) fn control_template(rig: &Rig, index: usize) -> JointTemplate {
     let body = &rig.bodies[index];
     let Some(control) = &body.control else {
         return no_joint();
@@ -85,11 +87,6 @@ pub(super) fn control_template(rig: &Rig, index: usize) -> JointTemplate {
         flags: common.flags | bits([(layout::TO_BONE, control.target == ControlTarget::Bone)]),
         ..common
     }
-}
-
-/// The flags that are wanted.
-pub(super) fn bits<const N: usize>(flags: [(u32, bool); N]) -> u32 {
-    flags.into_iter().filter(|&(_, is_set)| is_set).fold(0, |all, (flag, _)| all | flag)
 }
 
 /// The mass of some bodies at rest, and their inertia about the axes of a frame in model space.
@@ -134,7 +131,8 @@ fn common_template(
         limb_mass,
         limb_inertia,
         tolerance: tolerance.map(|error| error.min(UNLIMITED)),
-        fragility: [settings.break_force, settings.break_torque].map(|load| load.map_or(0.0, f32::recip)),
+        inverse_break_loads: [settings.break_force, settings.break_torque]
+            .map(|load| load.map_or(0.0, f32::recip)),
         target_position: settings.target.position,
         target_rotation: settings.target.rotation * centring,
         target_velocity: settings.target_velocity,

@@ -3,11 +3,11 @@
 use bytemuck::Zeroable;
 use glam::Quat;
 
+use super::colliders::GeometryRows;
 use super::joint_templates::{control_template, joint_template, no_joint};
-use super::layout::{ALWAYS_CONTROLLED, COLLIDES, JointTemplate, NONE, Template};
-use super::solids::add_solids;
-use crate::geometry::rows::GeometryRows;
+use super::solids::add_shapes;
 use crate::rig::{self, Motion, Rig};
+use crate::sim::layout::{ALWAYS_CONTROLLED, COLLIDES, JointTemplate, NONE, Template};
 
 /// A body that holds a rig up counts for at least this share of its mass: a hand alone would be pulled about.
 const HELD_SHARE: f32 = 0.25;
@@ -19,7 +19,7 @@ fn is_held_fast(body: &rig::Body) -> bool {
 }
 
 /// The fewest sweeps for velocities and for positions.
-pub(super) fn sweeps(rig: &Rig) -> [u32; 2] {
+pub(crate) fn sweeps(rig: &Rig) -> [u32; 2] {
     let needs = |body: &rig::Body| {
         let hangs = (body.pinned || is_held_fast(body)) && body.mass < 0.1 * HELD_SHARE * rig.mass();
         [
@@ -31,15 +31,15 @@ pub(super) fn sweeps(rig: &Rig) -> [u32; 2] {
 }
 
 /// The lanes that one ragdoll of a rig takes.
-pub(super) fn lane_count(rig: &Rig) -> usize {
+pub(crate) fn lane_count(rig: &Rig) -> usize {
     rig.bodies.len().max(rig.joints.len())
 }
 
 /// The template of a lane with no body and no joint.
-pub(super) fn empty_template() -> Template {
+pub(crate) fn empty_template() -> Template {
     Template {
         first_end: NONE,
-        ballast: 1.0,
+        hold_mass_scale: 1.0,
         frame_rotation: Quat::IDENTITY,
         bone_parent: NONE,
         rest_rotation: Quat::IDENTITY,
@@ -50,7 +50,7 @@ pub(super) fn empty_template() -> Template {
 }
 
 /// For each joint, its lane: its child's if that is free, or else any that is.
-pub(super) fn joint_lanes(rig: &Rig) -> Vec<usize> {
+pub(crate) fn joint_lanes(rig: &Rig) -> Vec<usize> {
     let mut taken: Vec<bool> = vec![false; lane_count(rig)];
     let at_child: Vec<bool> =
         rig.joints.iter().map(|joint| !std::mem::replace(&mut taken[joint.child], true)).collect();
@@ -62,12 +62,12 @@ pub(super) fn joint_lanes(rig: &Rig) -> Vec<usize> {
 }
 
 /// Whether some joint is not in its child's lane, because that body has more than one parent.
-pub(super) fn has_loops(rig: &Rig) -> bool {
+pub(crate) fn has_loops(rig: &Rig) -> bool {
     rig.joints.iter().zip(joint_lanes(rig)).any(|(joint, lane)| joint.child != lane)
 }
 
 /// `loops` is whether the world's kernels are the ones for rigs with loops.
-pub(super) fn pack(rig: &Rig, loops: bool, geometry: &mut GeometryRows) -> Vec<Template> {
+pub(crate) fn pack_templates(rig: &Rig, loops: bool, geometry: &mut GeometryRows) -> Vec<Template> {
     let [low, high] = rig.bounds();
     let common = Template {
         body_count: rig.bodies.len() as u32,
@@ -95,10 +95,10 @@ pub(super) fn pack(rig: &Rig, loops: bool, geometry: &mut GeometryRows) -> Vec<T
         };
         template.control = control_template(rig, index);
         if is_held_fast(body) {
-            template.ballast = (HELD_SHARE / template.mass_share).max(1.0);
+            template.hold_mass_scale = (HELD_SHARE / template.mass_share).max(1.0);
         }
     }
-    add_solids(&mut templates, rig, geometry);
+    add_shapes(&mut templates, rig, geometry);
 
     let jointed = rig.joints.iter().filter(|joint| !joint.collide).map(|joint| [joint.parent, joint.child]);
     let themselves = (0..rig.bodies.len()).map(|body| [body, body]);

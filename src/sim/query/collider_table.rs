@@ -1,18 +1,17 @@
-//! Each template's bone and colliders, and those as the rows that `shaders/sim/query/outline.wgsl` reads.
+//! Each template's bone and colliders, and those as the rows that `shaders/sim/query/collider_table.wgsl` reads.
 
 use std::sync::Arc;
 
 use glam::{UVec2, UVec4, Vec3};
 
-use super::{BodyRef, ColliderSet, Hit, Target};
-use crate::geometry::rows::{COLLIDER_ROWS, GeometryRows, Part, row};
+use super::hit::{BodyRef, Hit, Target};
 use crate::geometry::{Hull, Pose, Shape};
 use crate::rig::{Body, Collider, Rig};
-use crate::sim::RagdollId;
-use crate::sim::layout::{self, FOUND_BODY, FOUND_GROUND, FOUND_LEVEL, Finding};
-use crate::sim::plan::Plan;
+use crate::sim::definition::{ColliderSet, RagdollId};
+use crate::sim::layout::{self, COLLIDER_ROWS, FOUND_BODY, FOUND_GROUND, FOUND_LEVEL, QueryResult};
+use crate::sim::pack::{GeometryRows, Part, Plan, row};
 
-const OUTLINE_ROWS: usize = 3;
+const ENTRY_ROWS: usize = 3;
 
 #[derive(Clone, Default)]
 struct Entry {
@@ -23,10 +22,10 @@ struct Entry {
 }
 
 /// An entry for each template.
-pub(in crate::sim) struct Catalogue(Vec<Entry>);
+pub(crate) struct ColliderTable(Vec<Entry>);
 
-impl Catalogue {
-    pub(in crate::sim) fn of(plan: &Plan) -> Self {
+impl ColliderTable {
+    pub(crate) fn of(plan: &Plan) -> Self {
         let mut entries = vec![Entry::default(); plan.templates.len()];
         for placed in &plan.rigs {
             for (rig, &first) in placed.rig.variants().iter().zip(&placed.first_templates) {
@@ -38,44 +37,44 @@ impl Catalogue {
         Self(entries)
     }
 
-    pub(in crate::sim) fn colliders(&self, template: u32, set: ColliderSet) -> &[Collider] {
+    pub(crate) fn colliders(&self, template: u32, set: ColliderSet) -> &[Collider] {
         &self.0[template as usize].sets[set as usize]
     }
 
-    pub(super) fn body_count(&self, template: u32) -> usize {
+    pub(crate) fn body_count(&self, template: u32) -> usize {
         self.0[template as usize].body_count
     }
 
-    pub(super) fn body(&self, ragdoll: RagdollId, body: u32, template: u32) -> BodyRef {
+    pub(crate) fn body(&self, ragdoll: RagdollId, body: u32, template: u32) -> BodyRef {
         let bone = Arc::clone(&self.0[template as usize].bone);
         BodyRef { ragdoll, body: body as usize, bone }
     }
 
     /// `id_of` gives the ragdoll that was in a slot then.
-    pub(super) fn hit(
+    pub(crate) fn hit(
         &self,
         plan: &Plan,
         id_of: impl FnOnce(u32) -> RagdollId,
         query: &layout::Query,
-        finding: &Finding,
+        result: &QueryResult,
     ) -> Option<Hit> {
-        let target = match finding.kind {
-            FOUND_BODY => Target::Body(self.body(id_of(finding.ragdoll), finding.body, finding.part)),
-            FOUND_LEVEL => Target::Level(finding.part as usize),
+        let target = match result.kind {
+            FOUND_BODY => Target::Body(self.body(id_of(result.ragdoll), result.body, result.part)),
+            FOUND_LEVEL => Target::Level(result.part as usize),
             FOUND_GROUND => Target::Ground,
             _ => return None,
         };
-        let point = plan.to_scene(query.origin) + finding.point.as_dvec3();
-        Some(Hit { target, point, normal: finding.normal, distance: finding.distance })
+        let point = plan.to_scene(query.origin) + result.point.as_dvec3();
+        Some(Hit { target, point, normal: result.normal, distance: result.distance })
     }
 
-    pub(super) fn has_hulls(&self) -> bool {
+    pub(crate) fn has_hulls(&self) -> bool {
         self.0.iter().flat_map(Entry::all).any(|collider| matches!(collider.shape, Shape::Hull(_)))
     }
 
-    pub(super) fn rows(&self) -> Vec<UVec4> {
-        let mut geometry = GeometryRows::after(vec![UVec4::ZERO; OUTLINE_ROWS * self.0.len()]);
-        let mut planes = Planes::default();
+    pub(crate) fn rows(&self) -> Vec<UVec4> {
+        let mut geometry = GeometryRows::after(vec![UVec4::ZERO; ENTRY_ROWS * self.0.len()]);
+        let mut planes = HullFaces::default();
         for (index, entry) in self.0.iter().enumerate() {
             let parts: Vec<Part<'_>> = (entry.all())
                 .map(|Collider { shape, pose, filter, .. }| {
@@ -87,7 +86,7 @@ impl Catalogue {
             let start = |set: usize| entry.sets[..set].iter().map(Vec::len).sum::<usize>() as u32;
             let boxes = parts.iter().map(|part| part.shape.bounds(part.pose));
             let [low, high] = boxes.reduce(|a, b| [a[0].min(b[0]), a[1].max(b[1])]).unwrap_or_default();
-            geometry.rows[OUTLINE_ROWS * index..][..OUTLINE_ROWS].copy_from_slice(&[
+            geometry.rows[ENTRY_ROWS * index..][..ENTRY_ROWS].copy_from_slice(&[
                 row(low.midpoint(high), entry.body_count as u32),
                 row(0.5 * (high - low), parts.len() as u32),
                 first + COLLIDER_ROWS * UVec4::from([0, 1, 2, 3].map(start)),
@@ -117,9 +116,9 @@ impl Entry {
 
 /// Each hull whose planes have rows, with the first of those and the row after the last.
 #[derive(Default)]
-struct Planes<'a>(Vec<(&'a Hull, UVec2)>);
+struct HullFaces<'a>(Vec<(&'a Hull, UVec2)>);
 
-impl<'a> Planes<'a> {
+impl<'a> HullFaces<'a> {
     fn of(&mut self, shape: &'a Shape, rows: &mut Vec<UVec4>) -> UVec2 {
         let Shape::Hull(hull) = shape else { return UVec2::ZERO };
         if let Some(&(_, known)) = self.0.iter().find(|(known, _)| *known == hull) {

@@ -2,31 +2,27 @@
 
 use glam::UVec4;
 
-use super::ColliderSet;
-use super::catalogue::Catalogue;
+use super::collider_table::ColliderTable;
 use crate::error::Result;
 use crate::gpu::Buffer;
-use crate::sim::World;
+use crate::sim::definition::ColliderSet;
 use crate::sim::layout::ONE_CAPSULE;
-use crate::sim::plan::PlacedRig;
+use crate::sim::pack::PlacedRig;
+use crate::sim::state::GpuState;
 
-/// Made when a world is first drawn.
-pub(crate) struct Parts {
-    /// As `shaders/sim/query/outline.wgsl` reads them.
-    pub(crate) outlines: Buffer<UVec4>,
+pub(crate) struct ColliderDrawList {
+    /// As `shaders/sim/query/collider_table.wgsl` reads them.
+    pub(crate) colliders: Buffer<UVec4>,
     /// A lane and the number of a collider, for as many as its body has in any preset, alive or dead.
     pub(crate) list: Buffer<[u32; 2]>,
     pub(crate) count: u32,
 }
 
-impl World {
-    pub(crate) fn parts(&self) -> Result<&Parts> {
-        if let Some(parts) = self.parts.get() {
-            return Ok(parts);
-        }
-        let (plan, catalogue) = (&self.plan, Catalogue::of(&self.plan));
+impl ColliderDrawList {
+    pub(crate) fn new(state: &GpuState) -> Result<Self> {
+        let (plan, colliders) = (&state.plan, ColliderTable::of(&state.plan));
         let count_of = |template: u32| match plan.templates[template as usize].shape.flags & ONE_CAPSULE {
-            0 => catalogue.colliders(template, ColliderSet::Simulation).len() as u32,
+            0 => colliders.colliders(template, ColliderSet::Simulation).len() as u32,
             _ => 0,
         };
         let parts_of = |placed: &PlacedRig| -> Vec<[u32; 2]> {
@@ -47,11 +43,10 @@ impl World {
             let parts = by_rig[ragdoll.rig.0 as usize].iter();
             list.extend(parts.map(|&[body, collider]| [ragdoll.first_lane as u32 + body, collider]));
         }
-        let parts = Parts {
-            outlines: Buffer::with(&self.gpu, "colliders to draw", &catalogue.rows())?,
-            list: Buffer::with(&self.gpu, "colliders to draw", &list)?,
+        Ok(Self {
+            colliders: Buffer::with(&state.gpu, "colliders to draw", &colliders.rows())?,
+            list: Buffer::with(&state.gpu, "colliders to draw", &list)?,
             count: list.len() as u32,
-        };
-        Ok(self.parts.get_or_init(|| parts))
+        })
     }
 }

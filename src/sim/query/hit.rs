@@ -5,7 +5,7 @@ use std::sync::Arc;
 use glam::{DVec3, Quat, Vec3};
 
 use crate::geometry::Shape;
-use crate::sim::RagdollId;
+use crate::sim::definition::RagdollId;
 
 /// One body of one ragdoll.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]

@@ -1,18 +1,19 @@
-//! Rays, sweeps and overlaps: those that the host asks between steps, and the shots that a step decides.
+//! Rays, sweeps and overlaps: those that the host asks between steps, and the shots that a step casts.
 
-mod ask;
-mod catalogue;
-mod definition;
+mod cloth;
+mod collider_table;
+mod draw_list;
 mod hit;
-mod parts;
-mod searcher;
+mod host;
+mod pipeline;
 mod shots;
 
-pub use definition::{ColliderSet, Query};
+pub(crate) use cloth::cloth_shapes;
+pub(crate) use draw_list::ColliderDrawList;
 pub use hit::{BodyRef, ClothShape, Hit, Target};
-pub(crate) use parts::Parts;
-pub(super) use searcher::Searcher;
+pub(crate) use host::HostQueries;
+pub(crate) use pipeline::QueryPipeline;
 #[cfg(test)]
-pub(super) use searcher::{SHADERS, constants};
-pub(super) use shots::{Gun, Schedule};
-pub use shots::{Shot, ShotResult};
+pub(crate) use pipeline::{QUERY_SHADERS, query_constants};
+pub use shots::ShotResult;
+pub(crate) use shots::{ShotCaster, shot_results};

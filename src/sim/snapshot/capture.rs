@@ -1,31 +1,29 @@
 //! Takes a snapshot of a world.
 
-use super::BLOCK_WORKGROUPS;
+use super::common::{BLOCK_ROWS, BLOCK_WORKGROUPS};
 use super::file::{Header, Snapshot, Writer};
 use super::tables::{BodyIndex, LogEntry, ShotResult, Tables, Whole};
 use super::unpack::Unpacker;
-use crate::error::{Error, Result};
-use crate::sim::layout::{FOUND_BODY, Finding, NONE, ShotHit};
-use crate::sim::log::{Happening, Logged};
-use crate::sim::world::World;
+use crate::error::Result;
+use crate::sim::control::{Happening, Log, Logged, Slots};
+use crate::sim::layout::{FOUND_BODY, NONE, QueryResult, ShotHit};
+use crate::sim::metrics::Totals;
+use crate::sim::state::GpuState;
 
-/// Entries of the log, or shots, in one block.
-pub(super) const BLOCK_ROWS: usize = 1 << 16;
+/// The parts of a world that a snapshot is taken of. Its steps are finished, and its log is fetched.
+pub(in crate::sim) struct Capture<'a> {
+    pub(in crate::sim) state: &'a GpuState,
+    pub(in crate::sim) slots: &'a Slots,
+    pub(in crate::sim) log: &'a Log,
+    pub(in crate::sim) totals: &'a Totals,
+    pub(in crate::sim) wakes_all: bool,
+}
 
-impl World {
-    /// Its whole state, for [`World::restore`]. It waits for the steps in flight, and must come before any
-    /// command, spawn or removal for the next step.
-    pub fn snapshot(&mut self) -> Result<Snapshot> {
-        self.snapshot_of(serde_json::Value::Null)
-    }
-
+impl Capture<'_> {
     /// `source` is kept in it.
-    pub(crate) fn snapshot_of(&mut self, source: serde_json::Value) -> Result<Snapshot> {
-        if !self.commands.is_empty() {
-            return Err(Error::input("commands are waiting for the next step; take the snapshot after it"));
-        }
-        self.fetch_log()?;
-        let mut writer = Writer::new(self.plan.origin.as_i64vec3().to_array(), self.kernel_features());
+    pub(in crate::sim) fn snapshot(&self, source: serde_json::Value) -> Result<Snapshot> {
+        let mut writer =
+            Writer::new(self.state.plan.origin.as_i64vec3().to_array(), self.state.kernel_features());
         writer.add(&Tables { world: vec![self.whole()], ..Tables::default() });
         self.capture_ragdolls(&mut writer)?;
         for entries in self.log.entries.chunks(BLOCK_ROWS) {
@@ -35,46 +33,52 @@ impl World {
         for shots in self.saved_shots()?.chunks(BLOCK_ROWS) {
             writer.add(&Tables { shots: shots.to_vec(), ..Tables::default() });
         }
-        let (made_with, content) = (self.made_with(), self.plan.content);
-        Ok(writer.finish(Header { made_with, content, steps: self.steps, source }))
+        let (made_with, content) = (self.state.made_with(), self.state.plan.content);
+        Ok(writer.finish(Header { made_with, content, steps: self.state.steps, source }))
     }
 
     fn whole(&self) -> Whole {
         Whole {
-            marked_step: self.marked_step,
-            dropped_contacts: self.dropped_contacts,
+            marked_step: self.totals.marked_step,
+            dropped_contacts: self.totals.dropped_contacts,
             deaths: self.log.deaths,
-            wakes_all: self.commands.wakes_all,
-            has_been_non_finite: self.history.has_been_non_finite,
-            was_sampled: self.history.was_sampled,
-            asleep_since: self.history.asleep_since.unwrap_or(NONE),
-            worst: self.history.errors.map(|error| error.worst),
-            worst_p99: self.history.errors.map(|error| error.worst_p99),
+            wakes_all: self.wakes_all,
+            has_been_non_finite: self.totals.sample.has_been_non_finite,
+            was_sampled: self.totals.sample.was_sampled,
+            asleep_since: self.totals.sample.asleep_since.unwrap_or(NONE),
+            worst: self.totals.sample.errors.map(|error| error.worst),
+            worst_p99: self.totals.sample.errors.map(|error| error.worst_p99),
         }
     }
 
-    fn capture_ragdolls(&mut self, writer: &mut Writer) -> Result<()> {
-        let (gpu, skeletons) = (self.gpu.clone(), self.plan.skeletons());
-        let has_host_poses = self.plan.ragdolls.iter().any(|ragdoll| ragdoll.host_poses.is_some());
-        let clips =
-            self.buffers.clips.read(&gpu, 0..if has_host_poses { self.buffers.clips.len() } else { 0 })?;
+    fn capture_ragdolls(&self, writer: &mut Writer) -> Result<()> {
+        let (gpu, skeletons) = (self.state.gpu.clone(), self.state.plan.skeletons());
+        let has_host_poses = self.state.plan.ragdolls.iter().any(|ragdoll| ragdoll.host_poses.is_some());
+        let clips = self
+            .state
+            .buffers
+            .clips
+            .read(&gpu, 0..if has_host_poses { self.state.buffers.clips.len() } else { 0 })?;
         let (mut pairs, mut manifolds) = (Vec::new(), Vec::new());
-        for workgroups in self.batches_of(BLOCK_WORKGROUPS) {
-            let block = self.read_block(workgroups.clone())?;
-            let (buffers, ragdolls) = (&self.buffers, self.plan.ragdolls_in(workgroups.clone()));
-            if let (page, 0) = self.plan.slots_of(workgroups.start) {
+        for workgroups in self.state.plan.batches(BLOCK_WORKGROUPS) {
+            let block = self.state.read_block(workgroups.clone())?;
+            let (buffers, ragdolls) = (&self.state.buffers, self.state.plan.ragdolls_in(workgroups.clone()));
+            if let (page, 0) = self.state.plan.slots_of(workgroups.start) {
                 let page = &buffers.pages[page];
-                pairs = page.pairs.read(&gpu, self.last_half(page.pairs.len()))?;
-                manifolds = page.manifolds.read(&gpu, self.last_half(page.manifolds.len()))?;
+                pairs = page.pairs.read(&gpu, self.state.last_half(page.pairs.len()))?;
+                manifolds = page.manifolds.read(&gpu, self.state.last_half(page.manifolds.len()))?;
             }
-            let words = self.plan.script.fired_words();
+            let words = self.state.plan.event_table.fired_words();
             let unpacker = Unpacker {
-                world: self,
+                state: self.state,
+                slots: self.slots,
                 skeletons: &skeletons,
                 clips: &clips,
                 pairs: &pairs,
                 manifolds: &manifolds,
-                marks: buffers.marks.read(&gpu, block.first_lane..block.first_lane + block.bodies.len())?,
+                measurements: buffers
+                    .measurements
+                    .read(&gpu, block.first_lane..block.first_lane + block.bodies.len())?,
                 records: buffers.records.read(&gpu, ragdolls.clone())?,
                 fired: buffers.fired.read(&gpu, ragdolls.start * words..ragdolls.end * words)?,
                 block,
@@ -82,17 +86,6 @@ impl World {
             writer.add(&unpacker.tables());
         }
         Ok(())
-    }
-
-    /// 0 or 1: which of each pair of lists the last step wrote.
-    pub(super) fn last_parity(&self) -> u32 {
-        !self.steps & 1
-    }
-
-    /// The half of a pool that has those lists.
-    pub(super) fn last_half(&self, len: usize) -> std::ops::Range<usize> {
-        let first = self.last_parity() as usize * (len / 2);
-        first..first + len / 2
     }
 
     fn saved_entry(&self, entry: &Logged) -> LogEntry {
@@ -108,7 +101,7 @@ impl World {
             step: entry.step,
             ragdoll: entry.ragdoll.0,
             generation: entry.ragdoll.1,
-            of_dead_rig: entry.rig != self.plan.ragdolls[entry.ragdoll.index()].rig,
+            of_dead_rig: entry.rig != self.state.plan.ragdolls[entry.ragdoll.index()].rig,
             kind,
             subject: subject as u32,
             shot: shot as u32,
@@ -116,12 +109,11 @@ impl World {
     }
 
     fn saved_shots(&self) -> Result<Vec<ShotResult>> {
-        let Some(gun) = &self.gun else { return Ok(Vec::new()) };
-        let fired = 0..self.plan.shots.due_in(self.steps).start;
-        let findings = gun.findings().read(&self.gpu, fired.clone())?;
-        let hits = self.buffers.shot_hits.read(&self.gpu, fired)?;
-        let saved = |((found, hit), &shot): ((Finding, ShotHit), &usize)| {
-            let living = self.plan.rig_in(found.ragdoll, false).filter(|_| found.kind == FOUND_BODY);
+        let fired = 0..self.state.plan.shots.due_in(self.state.steps).start;
+        let results = self.state.buffers.shot_results.read(&self.state.gpu, fired.clone())?;
+        let hits = self.state.buffers.shot_hits.read(&self.state.gpu, fired)?;
+        let saved = |((found, hit), &shot): ((QueryResult, ShotHit), &usize)| {
+            let living = self.state.plan.rig_in(found.ragdoll, false).filter(|_| found.kind == FOUND_BODY);
             let is_living = |firsts: &[u32]| firsts.contains(&found.part.wrapping_sub(found.body));
             ShotResult {
                 shot: shot as u32,
@@ -135,6 +127,6 @@ impl World {
                 of_dead_rig: living.is_some_and(|(_, rig)| !is_living(&rig.first_templates)),
             }
         };
-        Ok(findings.into_iter().zip(hits).zip(&self.plan.shots.numbers).map(saved).collect())
+        Ok(results.into_iter().zip(hits).zip(&self.state.plan.shots.numbers).map(saved).collect())
     }
 }

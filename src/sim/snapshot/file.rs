@@ -6,17 +6,18 @@ use std::ops::Range;
 use serde::{Deserialize, Serialize};
 
 use super::columns::{ColumnViews, width_of};
+use super::common::damaged;
 use super::tables::Tables;
-use super::{damaged, v1};
+use super::v1;
 use crate::error::{Error, Result};
 
 const MAGIC: &[u8; 8] = b"THRONGSS";
 const VERSION: u32 = 2;
 const FASTEST: u8 = 1;
 /// Far above the blocks that are written, and small enough to hold in memory.
-const MOST_BLOCK_BYTES: usize = 1 << 30;
+const MAX_BLOCK_BYTES: usize = 1 << 30;
 /// What DEFLATE can make of one byte, at most.
-const MOST_INFLATION: usize = 1032;
+const MAX_INFLATION: usize = 1032;
 
 /// The whole state of a [`World`](crate::World) at one step, compressed and checksummed.
 #[derive(Clone)]
@@ -168,7 +169,7 @@ impl Snapshot {
         let size = sizes.iter().copied().fold(0, usize::saturating_add);
         let memory = Tables::memory(|table| block.rows_of(table));
         // Rows cost memory even if the file has no column of theirs.
-        let most = MOST_BLOCK_BYTES.min(block.bytes.len().saturating_mul(4 * MOST_INFLATION));
+        let most = MAX_BLOCK_BYTES.min(block.bytes.len().saturating_mul(4 * MAX_INFLATION));
         if size.max(memory) > most {
             return Err(damaged("a block claims more rows than it can hold"));
         }

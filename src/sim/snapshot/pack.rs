@@ -9,25 +9,22 @@ use glam::{IVec3, UVec3, Vec3};
 
 use super::tables::{self as saved, BodyRows, RagdollRows};
 use crate::geometry::Pose;
-use crate::sim::clips::pose_rows;
-use crate::sim::joint_templates::bits;
 use crate::sim::layout::{
-    self, ASLEEP, Body, LAST_PAIR, LOG_RIG_SHIFT, Mark, NONE, NOTED_BITS, PARKED_PAIRS, PLANE_GROUND,
-    PLANE_JOINT, PLANE_SPIN, PLANE_VELOCITY, POINTS_SHIFT, Pair, Record, Slot, WOKEN, split_bits, with_fault,
+    self, ASLEEP, Body, CACHED_PAIRS, COLUMN_GROUND, COLUMN_JOINT, COLUMN_SPIN, COLUMN_VELOCITY, LAST_PAIR,
+    LOG_RIG_SHIFT, Measurement, NONE, POINTS_SHIFT, Pair, Record, SLEEP_POSE_BITS, Slot, WOKEN, bits,
+    split_bits, with_fault,
 };
-use crate::sim::plan::PlacedRig;
-use crate::sim::state::Block;
-use crate::sim::templates::lane_count;
-use crate::sim::world::World;
+use crate::sim::pack::{PlacedRig, lane_count, pose_rows};
+use crate::sim::state::{Block, GpuState};
 
 /// Lanes count from the block's first.
 pub(super) struct Packer<'a> {
-    world: &'a World,
+    state: &'a GpuState,
     /// From the snapshot's positions to this world's.
     shift: IVec3,
     page: usize,
     block: Block,
-    marks: Vec<Mark>,
+    measurements: Vec<Measurement>,
     records: Vec<Record>,
     fired: Vec<u32>,
     /// Of the page's pools, how much earlier blocks have taken, and what this one adds.
@@ -37,25 +34,30 @@ pub(super) struct Packer<'a> {
 }
 
 impl<'a> Packer<'a> {
-    pub(super) fn new(world: &'a World, shift: IVec3, workgroups: Range<usize>, taken: [usize; 2]) -> Self {
-        let (page, block) = (world.plan.slots_of(workgroups.start).0, world.empty_block(workgroups));
-        let marks = vec![Mark::zeroed(); block.bodies.len()];
+    pub(super) fn new(
+        state: &'a GpuState,
+        shift: IVec3,
+        workgroups: Range<usize>,
+        taken: [usize; 2],
+    ) -> Self {
+        let (page, block) = (state.plan.slots_of(workgroups.start).0, Block::empty(&state.plan, workgroups));
+        let measurements = vec![Measurement::zeroed(); block.bodies.len()];
         let (records, fired, pairs, manifolds) = Default::default();
-        Self { world, shift, page, block, marks, records, fired, taken, pairs, manifolds }
+        Self { state, shift, page, block, measurements, records, fired, taken, pairs, manifolds }
     }
 
     /// Sends it to the GPU, and returns how much of the page's pools is now taken.
     pub(super) fn upload(self) -> [usize; 2] {
-        let World { gpu, buffers, plan, .. } = self.world;
-        self.world.write_block(&self.block);
-        buffers.marks.write(gpu, self.block.first_lane, &self.marks);
+        let GpuState { gpu, buffers, plan, .. } = self.state;
+        self.state.write_block(&self.block);
+        buffers.measurements.write(gpu, self.block.first_lane, &self.measurements);
         buffers.records.write(gpu, self.block.first_ragdoll, &self.records);
-        buffers.fired.write(gpu, self.block.first_ragdoll * plan.script.fired_words(), &self.fired);
+        buffers.fired.write(gpu, self.block.first_ragdoll * plan.event_table.fired_words(), &self.fired);
         let (page, [pairs, manifolds]) = (&buffers.pages[self.page], self.taken);
-        page.pairs.write(gpu, self.world.last_half(page.pairs.len()).start + pairs, &self.pairs);
+        page.pairs.write(gpu, self.state.last_half(page.pairs.len()).start + pairs, &self.pairs);
         page.manifolds.write(
             gpu,
-            self.world.last_half(page.manifolds.len()).start + manifolds,
+            self.state.last_half(page.manifolds.len()).start + manifolds,
             &self.manifolds,
         );
         [pairs + self.pairs.len(), manifolds + self.manifolds.len()]
@@ -65,22 +67,22 @@ impl<'a> Packer<'a> {
         position.wrapping_add(self.shift)
     }
 
-    /// Nothing is changed if the world has no such planes.
+    /// Nothing is changed if the world has no such columns.
     fn edit(
         &mut self,
         lane: usize,
-        first_plane: impl Into<Option<u32>>,
+        first_column: impl Into<Option<u32>>,
         offset: u32,
         change: impl FnOnce(&mut Slot),
     ) {
-        if let Some(first) = first_plane.into() {
-            change(&mut self.block.slots[self.world.plan.slot(lane, first + offset)]);
+        if let Some(first) = first_column.into() {
+            change(&mut self.block.slots[self.state.plan.slot(lane, first + offset)]);
         }
     }
 
     /// The block's next ragdoll.
     pub(super) fn add(&mut self, rows: &RagdollRows<'_>) {
-        let (plan, saved) = (&self.world.plan, rows.ragdoll);
+        let (plan, saved) = (&self.state.plan, rows.ragdoll);
         let index = self.block.first_ragdoll + self.block.ragdolls.len();
         let (rig, placed) = plan.rig_in(index as u32, saved.has_dead_rig).expect("it was validated");
         let first = plan.ragdolls[index].first_lane - self.block.first_lane;
@@ -93,10 +95,10 @@ impl<'a> Packer<'a> {
             (body.info, body.scale) =
                 (template | saved.shared.bits() | bits([(ASLEEP, sleeps)]), saved.scale);
             let factors = Vec3::new(saved.gravity_factor, saved.stiffness_factor, saved.weight_factor);
-            self.edit(lane, plan.planes.traits, 0, |slot| {
+            self.edit(lane, plan.columns.factors, 0, |slot| {
                 *slot = Slot { value: factors, word: saved.springs.bits() }
             });
-            self.edit(lane, plan.planes.motor, 1, |slot| slot.word = saved.motor_strength.to_bits());
+            self.edit(lane, plan.columns.motor, 1, |slot| slot.word = saved.motor_strength.to_bits());
         }
         for (lane, body) in (first..).zip(&rows.bodies) {
             self.add_body(lane, body.body);
@@ -118,7 +120,7 @@ impl<'a> Packer<'a> {
         if whole.host_poses != NONE {
             let poses =
                 rows.bodies.iter().map(|rows| Pose::new(rows.body.host_position, rows.body.host_rotation));
-            self.world.buffers.clips.write(&self.world.gpu, whole.host_poses as usize, &pose_rows(poses));
+            self.state.buffers.clips.write(&self.state.gpu, whole.host_poses as usize, &pose_rows(poses));
         }
         self.block.ragdolls.push(whole);
         self.records.push(self.record(index as u32, saved));
@@ -132,7 +134,7 @@ impl<'a> Packer<'a> {
         saved: &saved::Ragdoll,
         sleeps: bool,
     ) -> layout::Ragdoll {
-        let slot = self.world.plan.ragdolls[index];
+        let slot = self.state.plan.ragdolls[index];
         let playback = |saved::Playback { clip, time, speed, loops, travel }| {
             let clip = placed.clips.numbered(clip).expect("it was validated");
             layout::Playback { time, speed, loops: loops.into(), travel, ..clip }
@@ -158,7 +160,7 @@ impl<'a> Packer<'a> {
             hit_body: saved.hit_body,
             mass_factor: saved.mass_factor,
             rigidity: saved.rigidity,
-            still_for: if self.world.plan.features.sleep { saved.still_for } else { 0.0 },
+            still_for: if self.state.plan.features.sleep { saved.still_for } else { 0.0 },
             host_poses: slot.host_poses.filter(|_| saved.host_posed).unwrap_or(NONE),
             health: saved.health,
             impact_damage: saved.impact_damage,
@@ -178,7 +180,7 @@ impl<'a> Packer<'a> {
     fn record(&self, index: u32, ragdoll: &saved::Ragdoll) -> Record {
         let outcome = &ragdoll.outcome;
         let body = |worst: saved::Worst| {
-            let (rig, _) = self.world.plan.rig_in(index, worst.of_dead_rig).expect("it was validated");
+            let (rig, _) = self.state.plan.rig_in(index, worst.of_dead_rig).expect("it was validated");
             rig.0 << LOG_RIG_SHIFT | worst.body
         };
         Record {
@@ -204,7 +206,7 @@ impl<'a> Packer<'a> {
 
     /// Events that this world lacks are left out.
     fn add_fired(&mut self, runs: &[saved::Fired]) {
-        let mut words = vec![0; self.world.plan.script.fired_words()];
+        let mut words = vec![0; self.state.plan.event_table.fired_words()];
         let end = 32 * words.len() as u32;
         for event in runs.iter().flat_map(|run| run.first..run.first.saturating_add(run.count).min(end)) {
             words[event as usize / 32] |= 1 << (event % 32);
@@ -212,7 +214,7 @@ impl<'a> Packer<'a> {
         self.fired.append(&mut words);
     }
 
-    fn set_multipliers(&mut self, lane: usize, first_plane: Option<u32>, saved: &saved::Multipliers) {
+    fn set_multipliers(&mut self, lane: usize, first_column: Option<u32>, saved: &saved::Multipliers) {
         let values = [
             saved.anchor,
             saved.limits,
@@ -221,26 +223,26 @@ impl<'a> Packer<'a> {
             saved.linear_limits,
             saved.linear_drive,
         ];
-        for (offset, value) in self.world.plan.planes.multipliers.into_iter().zip(values) {
-            self.edit(lane, offset.and(first_plane), offset.unwrap_or_default(), |slot| slot.value = value);
+        for (offset, value) in self.state.plan.columns.multipliers.into_iter().zip(values) {
+            self.edit(lane, offset.and(first_column), offset.unwrap_or_default(), |slot| slot.value = value);
         }
-        self.edit(lane, first_plane, 0, |slot| slot.word = saved.load.to_bits());
+        self.edit(lane, first_column, 0, |slot| slot.word = saved.load.to_bits());
     }
 
     fn add_joint(&mut self, lane: usize, saved: &saved::Joint) {
-        let planes = &self.world.plan.planes;
+        let columns = &self.state.plan.columns;
         self.block.bodies[lane].info |= bits([(layout::BROKEN, saved.broken)]);
-        self.set_multipliers(lane, Some(PLANE_JOINT), &saved.multipliers);
-        self.edit(lane, planes.traits, 0, |slot| slot.word |= saved.flags.bits());
-        self.edit(lane, planes.motor, 0, |slot| *slot = Slot::of_rotation(saved.motor_target));
-        self.edit(lane, planes.motor, 1, |slot| slot.value = saved.motor_spin);
-        let mark = &mut self.marks[lane];
+        self.set_multipliers(lane, Some(COLUMN_JOINT), &saved.multipliers);
+        self.edit(lane, columns.factors, 0, |slot| slot.word |= saved.flags.bits());
+        self.edit(lane, columns.motor, 0, |slot| *slot = Slot::of_rotation(saved.motor_target));
+        self.edit(lane, columns.motor, 1, |slot| slot.value = saved.motor_spin);
+        let mark = &mut self.measurements[lane];
         (mark.errors.x, mark.errors.y) = (saved.gap, saved.past_limit);
         mark.flags |= bits([(layout::JOINTED, saved.measured)]);
     }
 
     fn add_body(&mut self, lane: usize, saved: &saved::Body) {
-        let (planes, lane_only) = (&self.world.plan.planes, self.block.bodies[lane]);
+        let (columns, lane_only) = (&self.state.plan.columns, self.block.bodies[lane]);
         let info = lane_only.info | saved.mode.bits() | saved.flags.bits() | split_bits(saved.split);
         let fault = if saved.not_finite { layout::NOT_FINITE } else { layout::LEFT_WORLD };
         let body = Body {
@@ -254,28 +256,30 @@ impl<'a> Packer<'a> {
         };
         self.block.bodies[lane] = body;
         let values = [
-            (Some(PLANE_VELOCITY), saved.velocity),
-            (Some(PLANE_SPIN), saved.spin),
-            (Some(PLANE_GROUND), saved.ground_impulses[0]),
-            (Some(PLANE_GROUND + 1), saved.ground_impulses[1]),
-            (planes.yielded, saved.yielded),
-            (planes.hit, saved.hit_impulse),
+            (Some(COLUMN_VELOCITY), saved.velocity),
+            (Some(COLUMN_SPIN), saved.spin),
+            (Some(COLUMN_GROUND), saved.ground_impulses[0]),
+            (Some(COLUMN_GROUND + 1), saved.ground_impulses[1]),
+            (columns.yielded, saved.yielded),
+            (columns.hit, saved.hit_impulse),
         ];
-        values.into_iter().for_each(|(plane, value)| self.edit(lane, plane, 0, |slot| slot.value = value));
+        values.into_iter().for_each(|(column, value)| self.edit(lane, column, 0, |slot| slot.value = value));
         for (offset, noted) in [0, 2].into_iter().zip(saved.noted) {
-            let low_bits = self.place(noted.position) << NOTED_BITS >> NOTED_BITS;
-            self.edit(lane, planes.notes, offset, |slot| *slot = Slot::of_rotation(noted.rotation));
-            self.edit(lane, planes.notes, offset + 1, |slot| slot.value = low_bits.as_vec3());
+            let low_bits = self.place(noted.position) << SLEEP_POSE_BITS >> SLEEP_POSE_BITS;
+            self.edit(lane, columns.sleep_poses, offset, |slot| *slot = Slot::of_rotation(noted.rotation));
+            self.edit(lane, columns.sleep_poses, offset + 1, |slot| slot.value = low_bits.as_vec3());
         }
 
         let control = &saved.control;
-        self.edit(lane, planes.traits, 0, |slot| slot.word |= saved.animation.bits() | control.flags.bits());
-        self.set_multipliers(lane, planes.control, &control.multipliers);
+        self.edit(lane, columns.factors, 0, |slot| {
+            slot.word |= saved.animation.bits() | control.flags.bits()
+        });
+        self.set_multipliers(lane, columns.control, &control.multipliers);
         let (position, rotation) = (self.place(control.target.position), control.target.rotation);
-        let stand_in =
+        let target_body =
             Body { position, rotation, velocity: control.target_velocity, spin: control.target_spin, ..body };
-        self.world.store_target(&mut self.block, lane, stand_in);
-        self.marks[lane] = Mark {
+        self.block.store_target(&self.state.plan, lane, target_body);
+        self.measurements[lane] = Measurement {
             position: self.place(saved.marked),
             flags: saved.side.bits(),
             errors: Vec3::ZERO.with_z(saved.overlap),
@@ -284,14 +288,14 @@ impl<'a> Packer<'a> {
     }
 
     fn add_contacts(&mut self, lane: usize, rows: &BodyRows<'_>) {
-        let (plan, parity) = (&self.world.plan, self.world.last_parity());
+        let (plan, parity) = (&self.state.plan, self.state.last_parity());
         let lane_of =
             |body: saved::BodyIndex| plan.ragdolls[body.ragdoll as usize].first_lane as u32 + body.body;
         let mut parked = rows.contacts.iter().filter(|contact| contact.parked);
-        for offset in 0..PARKED_PAIRS {
+        for offset in 0..CACHED_PAIRS {
             let (value, word) =
                 parked.next().map_or((Vec3::ZERO, NONE), |each| (each.impulse, lane_of(each.partner)));
-            self.edit(lane, plan.planes.parked, offset, |slot| *slot = Slot { value, word });
+            self.edit(lane, plan.columns.cached_pairs, offset, |slot| *slot = Slot { value, word });
         }
 
         let before = self.pairs.len();
@@ -300,15 +304,15 @@ impl<'a> Packer<'a> {
         if let Some(last) = self.pairs[before..].last_mut() {
             last.partner |= LAST_PAIR;
             let first = (self.taken[0] + before) as u32;
-            self.edit(lane, PLANE_VELOCITY, parity, |slot| slot.word = first);
+            self.edit(lane, COLUMN_VELOCITY, parity, |slot| slot.word = first);
         }
 
         let mut link: Option<usize> = None;
-        for manifold in rows.manifolds.iter().filter(|_| plan.planes.manifolds.is_some()) {
+        for manifold in rows.manifolds.iter().filter(|_| plan.columns.manifolds.is_some()) {
             let at = (self.taken[1] + self.manifolds.len()) as u32;
             match link.replace(self.manifolds.len() + 1) {
                 Some(link) => self.manifolds[link].word = at,
-                None => self.edit(lane, plan.planes.manifolds, parity, |slot| slot.word = at + 1),
+                None => self.edit(lane, plan.columns.manifolds, parity, |slot| slot.word = at + 1),
             }
             self.manifolds.extend([
                 Slot {
@@ -325,8 +329,8 @@ impl<'a> Packer<'a> {
     }
 
     fn add_static_contacts(&mut self, lane: usize, contacts: &[saved::StaticContact]) {
-        let (first, features) = (self.world.plan.planes.statics, self.world.plan.features.contacts);
-        let (count, size) = (features.most_statics().min(contacts.len() as u32), features.static_slots());
+        let (first, features) = (self.state.plan.columns.statics, self.state.plan.features.contacts);
+        let (count, size) = (features.max_statics().min(contacts.len() as u32), features.static_slots());
         self.edit(lane, first, 0, |slot| slot.word = count);
         for (index, contact) in (0..count).zip(contacts) {
             let parts = [

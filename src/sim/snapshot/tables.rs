@@ -10,7 +10,7 @@ use super::columns::{ColumnViews, Columns, Field, read_part, saved_flags, saved_
 use crate::sim::layout::{self, NONE};
 
 /// The most points of a manifold.
-pub(super) const MOST_POINTS: usize = 4;
+pub(super) const MAX_POINTS: usize = 4;
 
 saved_flags! {
     struct RagdollFlags {
@@ -18,14 +18,14 @@ saved_flags! {
         waiting = layout::WAITING,
         leaving = layout::LEAVING,
         asleep = layout::SLEEPS,
-        disturbed = layout::DISTURBED,
-        led = layout::LED,
+        disturbed = layout::TO_WAKE,
+        led = layout::FOLLOWS_OWNER,
         blocked = layout::BLOCKED,
         dies_when_blocked = layout::DIES_WHEN_BLOCKED,
         dead = layout::DEAD,
         on_level = layout::ON_LEVEL,
         pushed = layout::PUSHED,
-        latecomer = layout::LATECOMER,
+        latecomer = layout::SPAWNED_LATE,
     }
     /// What all of a ragdoll's bodies have alike.
     struct SharedFlags {
@@ -274,7 +274,7 @@ saved_structs! {
         normal: Vec3,
         radius: f32,
         point_count: u32,
-        points: [ManifoldPoint; MOST_POINTS],
+        points: [ManifoldPoint; MAX_POINTS],
     }
     struct StaticContact {
         normal: Vec3,

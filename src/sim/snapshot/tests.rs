@@ -6,7 +6,8 @@ use super::file::{Contents, Snapshot, Writer};
 use super::tables::Tables;
 use crate::gpu::{Gpu, GpuOptions};
 use crate::rig::Rig;
-use crate::sim::{Spawn, World, WorldBuilder, WorldSettings};
+use crate::sim::definition::{Spawn, WorldSettings};
+use crate::sim::world::{World, WorldBuilder};
 
 /// Two humanoids that have fallen on each other.
 fn heap() -> World {

@@ -4,17 +4,18 @@ use bytemuck::Zeroable;
 use glam::{IVec3, Quat, UVec3, Vec3};
 
 use super::tables::{self as saved, Tables};
+use crate::sim::control::Slots;
 use crate::sim::layout::{
-    self, ASLEEP, Body, COUNT_BITS, FAULTS, HEAD_SLOTS, ISOLATED, LAST_PAIR, LIVE, LOG_RIG_SHIFT, Mark, NONE,
-    NOTED_BITS, PARKED_PAIRS, PLANE_GROUND, PLANE_JOINT, PLANE_SPIN, PLANE_VELOCITY, POINT_SLOTS,
-    POINTS_SHIFT, Pair, Record, Row, Slot, TEMPLATE_MASK, WOKEN, fault_of, split_of,
+    self, ASLEEP, Body, CACHED_PAIRS, COLUMN_GROUND, COLUMN_JOINT, COLUMN_SPIN, COLUMN_VELOCITY, COUNT_BITS,
+    FAULTS, HEAD_SLOTS, ISOLATED, LAST_PAIR, LIVE, LOG_RIG_SHIFT, Measurement, NONE, POINT_SLOTS,
+    POINTS_SHIFT, Pair, Record, Row, SLEEP_POSE_BITS, Slot, TEMPLATE_MASK, WOKEN, fault_of, split_of,
 };
-use crate::sim::state::Block;
-use crate::sim::world::World;
+use crate::sim::state::{Block, GpuState};
 
 /// Lanes count from the block's first.
 pub(super) struct Unpacker<'a> {
-    pub(super) world: &'a World,
+    pub(super) state: &'a GpuState,
+    pub(super) slots: &'a Slots,
     /// For each rig.
     pub(super) skeletons: &'a [u32],
     pub(super) clips: &'a [Row],
@@ -22,7 +23,7 @@ pub(super) struct Unpacker<'a> {
     pub(super) pairs: &'a [Pair],
     pub(super) manifolds: &'a [Slot],
     pub(super) block: Block,
-    pub(super) marks: Vec<Mark>,
+    pub(super) measurements: Vec<Measurement>,
     pub(super) records: Vec<Record>,
     pub(super) fired: Vec<u32>,
 }
@@ -32,35 +33,36 @@ impl Unpacker<'_> {
         let mut tables = Tables::default();
         for (place, whole) in self.block.ragdolls.iter().enumerate() {
             let (rig, first) = (whole.rig as usize, whole.first_lane as usize - self.block.first_lane);
-            for body in 0..self.world.plan.rigs[rig].rig.bodies.len() {
+            for body in 0..self.state.plan.rigs[rig].rig.bodies.len() {
                 let host_row = (whole.host_poses != NONE).then(|| whole.host_poses as usize + 2 * body);
                 self.add_body(&mut tables, first + body, host_row);
             }
             tables
                 .joints
-                .extend(self.world.plan.rigs[rig].joint_lanes.iter().map(|lane| self.joint(first + lane)));
-            let words = self.world.plan.script.fired_words();
+                .extend(self.state.plan.rigs[rig].joint_lanes.iter().map(|lane| self.joint(first + lane)));
+            let words = self.state.plan.event_table.fired_words();
             let fired = tables.add_fired(&self.fired[place * words..][..words]);
             tables.ragdolls.push(saved::Ragdoll { fired, ..self.ragdoll(place, first) });
         }
         tables
     }
 
-    /// Zeros if the world has no such planes.
-    fn slot(&self, lane: usize, first_plane: impl Into<Option<u32>>, offset: u32) -> Slot {
-        let of_plane = |first: u32| self.block.slots[self.world.plan.slot(lane, first + offset)];
-        first_plane.into().map_or(Slot::zeroed(), of_plane)
+    /// Zeros if the world has no such columns.
+    fn slot(&self, lane: usize, first_column: impl Into<Option<u32>>, offset: u32) -> Slot {
+        let of_column = |first: u32| self.block.slots[self.state.plan.slot(lane, first + offset)];
+        first_column.into().map_or(Slot::zeroed(), of_column)
     }
 
     fn private_flags(&self, lane: usize) -> u32 {
-        self.slot(lane, self.world.plan.planes.traits, 0).word
+        self.slot(lane, self.state.plan.columns.factors, 0).word
     }
 
     fn ragdoll(&self, place: usize, first: usize) -> saved::Ragdoll {
-        let (plan, whole, root) = (&self.world.plan, &self.block.ragdolls[place], self.block.bodies[first]);
+        let (plan, whole, root) = (&self.state.plan, &self.block.ragdolls[place], self.block.bodies[first]);
         let (slot, placed) =
             (plan.ragdolls[self.block.first_ragdoll + place], &plan.rigs[whole.rig as usize]);
-        let factors = plan.planes.traits.map_or(Vec3::ONE, |plane| self.slot(first, plane, 0).value);
+        let occupant = self.slots.occupant(self.block.first_ragdoll + place);
+        let factors = plan.columns.factors.map_or(Vec3::ONE, |column| self.slot(first, column, 0).value);
         let bodies = &self.block.bodies[first..][..placed.rig.bodies.len()];
         let isolated = bodies.iter().any(|body| body.info & (FAULTS | ISOLATED) == ISOLATED);
         let preset = placed.first_templates.iter().position(|&first| first == root.info & TEMPLATE_MASK);
@@ -71,8 +73,8 @@ impl Unpacker<'_> {
             skeleton: self.skeletons[whole.rig as usize],
             has_dead_rig: whole.rig != slot.rig.0,
             preset: preset.unwrap_or_default() as u32,
-            generation: slot.generation,
-            vacant: slot.is_vacant,
+            generation: occupant.generation,
+            vacant: occupant.is_vacant,
             crowd: whole.crowd,
             flags: saved::RagdollFlags::from_bits(whole.flags),
             shared: saved::SharedFlags { isolated, ..saved::SharedFlags::from_bits(root.info) },
@@ -99,7 +101,7 @@ impl Unpacker<'_> {
             strength_rate: whole.strength_rate,
             next_goal: whole.next_goal,
             next_rate: whole.next_rate,
-            motor_strength: f32::from_bits(self.slot(first, plan.planes.motor, 1).word),
+            motor_strength: f32::from_bits(self.slot(first, plan.columns.motor, 1).word),
             hit: whole.hit,
             hit_impulse: whole.hit_impulse,
             hit_body: whole.hit_body,
@@ -115,22 +117,22 @@ impl Unpacker<'_> {
         }
     }
 
-    fn multipliers(&self, lane: usize, first_plane: Option<u32>) -> saved::Multipliers {
+    fn multipliers(&self, lane: usize, first_column: Option<u32>) -> saved::Multipliers {
         let of = |offset: Option<u32>| {
-            offset.map_or(Slot::zeroed(), |offset| self.slot(lane, first_plane, offset))
+            offset.map_or(Slot::zeroed(), |offset| self.slot(lane, first_column, offset))
         };
-        let slots = self.world.plan.planes.multipliers.map(of);
+        let slots = self.state.plan.columns.multipliers.map(of);
         let [anchor, limits, friction, drive, linear_limits, linear_drive] = slots.map(|slot| slot.value);
         let load = f32::from_bits(slots[0].word);
         saved::Multipliers { anchor, limits, friction, drive, linear_limits, linear_drive, load }
     }
 
     fn joint(&self, lane: usize) -> saved::Joint {
-        let (motor, mark) = (self.world.plan.planes.motor, self.marks[lane]);
+        let (motor, mark) = (self.state.plan.columns.motor, self.measurements[lane]);
         saved::Joint {
             broken: self.block.bodies[lane].info & layout::BROKEN != 0,
             flags: saved::JointFlags::from_bits(self.private_flags(lane)),
-            multipliers: self.multipliers(lane, Some(PLANE_JOINT)),
+            multipliers: self.multipliers(lane, Some(COLUMN_JOINT)),
             motor_target: self.slot(lane, motor, 0).rotation(),
             motor_spin: self.slot(lane, motor, 1).value,
             measured: mark.flags & layout::JOINTED != 0,
@@ -140,13 +142,13 @@ impl Unpacker<'_> {
     }
 
     fn control_joint(&self, lane: usize, own_pose: saved::Pose) -> saved::ControlJoint {
-        let planes = &self.world.plan.planes;
-        let [rotation, x, y, z] = [0, 1, 2, 3].map(|offset| self.slot(lane, planes.target, offset));
+        let columns = &self.state.plan.columns;
+        let [rotation, x, y, z] = [0, 1, 2, 3].map(|offset| self.slot(lane, columns.target, offset));
         let position = UVec3::new(x.word, y.word, z.word).as_ivec3();
         saved::ControlJoint {
             flags: saved::ControlFlags::from_bits(self.private_flags(lane)),
-            multipliers: self.multipliers(lane, planes.control),
-            target: planes
+            multipliers: self.multipliers(lane, columns.control),
+            target: columns
                 .target
                 .map_or(own_pose, |_| saved::Pose { position, rotation: rotation.rotation() }),
             target_velocity: x.value,
@@ -155,14 +157,15 @@ impl Unpacker<'_> {
     }
 
     fn add_body(&self, tables: &mut Tables, lane: usize, host_row: Option<usize>) {
-        let (planes, body, mark) = (&self.world.plan.planes, self.block.bodies[lane], self.marks[lane]);
+        let (columns, body, mark) =
+            (&self.state.plan.columns, self.block.bodies[lane], self.measurements[lane]);
         let pose = saved::Pose { position: body.position, rotation: body.rotation };
         let noted = |offset: u32| saved::Pose {
             position: nearest_with_low_bits(
                 body.position,
-                self.slot(lane, planes.notes, offset + 1).value.as_ivec3(),
+                self.slot(lane, columns.sleep_poses, offset + 1).value.as_ivec3(),
             ),
-            rotation: self.slot(lane, planes.notes, offset).rotation(),
+            rotation: self.slot(lane, columns.sleep_poses, offset).rotation(),
         };
         let host: [[f32; 4]; 2] =
             host_row.map_or(Zeroable::zeroed(), |row| bytemuck::cast([self.clips[row], self.clips[row + 1]]));
@@ -179,16 +182,16 @@ impl Unpacker<'_> {
             left_world: fault_of(body.info) == layout::LEFT_WORLD,
             not_finite: fault_of(body.info) == layout::NOT_FINITE,
             pose,
-            velocity: self.slot(lane, PLANE_VELOCITY, 0).value,
-            spin: self.slot(lane, PLANE_SPIN, 0).value,
+            velocity: self.slot(lane, COLUMN_VELOCITY, 0).value,
+            spin: self.slot(lane, COLUMN_SPIN, 0).value,
             predicted_velocity: body.velocity,
             predicted_spin: body.spin,
             inverse_mass: body.inverse_mass,
             split: split_of(body.info),
-            ground_impulses: [0, 1].map(|cap| self.slot(lane, PLANE_GROUND, cap).value),
+            ground_impulses: [0, 1].map(|cap| self.slot(lane, COLUMN_GROUND, cap).value),
             control: self.control_joint(lane, pose),
-            yielded: self.slot(lane, planes.yielded, 0).value,
-            hit_impulse: self.slot(lane, planes.hit, 0).value,
+            yielded: self.slot(lane, columns.yielded, 0).value,
+            hit_impulse: self.slot(lane, columns.hit, 0).value,
             noted: [0, 2].map(noted),
             host_position: Vec3::from_slice(&host[0]),
             host_rotation: Quat::from_array(host[1]),
@@ -200,13 +203,13 @@ impl Unpacker<'_> {
     }
 
     fn add_contacts(&self, tables: &mut Tables, lane: usize, body: &Body) {
-        let (plan, parity) = (&self.world.plan, self.world.last_parity());
+        let (plan, parity) = (&self.state.plan, self.state.last_parity());
         let contact = |partner: u32, impulse: Vec3, parked: bool| saved::Contact {
             partner: plan.body_in(partner),
             impulse,
             parked,
         };
-        let parked = (0..PARKED_PAIRS).map(|offset| self.slot(lane, plan.planes.parked, offset));
+        let parked = (0..CACHED_PAIRS).map(|offset| self.slot(lane, plan.columns.cached_pairs, offset));
         let parked = parked.filter(|slot| slot.value != Vec3::ZERO);
         tables.contacts.extend(parked.map(|slot| contact(slot.word, slot.value, true)));
         // Only then are its lists those of the last step.
@@ -214,14 +217,14 @@ impl Unpacker<'_> {
             return;
         }
         for pair in
-            self.pairs.get(self.slot(lane, PLANE_VELOCITY, parity).word as usize..).unwrap_or_default()
+            self.pairs.get(self.slot(lane, COLUMN_VELOCITY, parity).word as usize..).unwrap_or_default()
         {
             tables.contacts.push(contact(pair.partner & !LAST_PAIR, pair.impulse, false));
             if pair.partner & LAST_PAIR != 0 {
                 break;
             }
         }
-        let mut next = self.slot(lane, plan.planes.manifolds, parity).word.wrapping_sub(1);
+        let mut next = self.slot(lane, plan.columns.manifolds, parity).word.wrapping_sub(1);
         while let Some([head, link, key, points @ ..]) = self.manifolds.get(next as usize..) {
             let mut manifold = saved::Manifold {
                 partner: plan.body_in(head.word % (1 << POINTS_SHIFT)),
@@ -241,7 +244,7 @@ impl Unpacker<'_> {
     }
 
     fn add_static_contacts(&self, tables: &mut Tables, lane: usize) {
-        let (plan, first) = (&self.world.plan, self.world.plan.planes.statics);
+        let (plan, first) = (&self.state.plan, self.state.plan.columns.statics);
         let size = plan.features.contacts.static_slots();
         for contact in 0..self.slot(lane, first, 0).word % (1 << COUNT_BITS) {
             let part =
@@ -260,7 +263,7 @@ const _: () = assert!(HEAD_SLOTS == 3, "`add_contacts` takes a manifold's head a
 
 /// Undoes the dropping of a noted position's top bits.
 fn nearest_with_low_bits(near: IVec3, low: IVec3) -> IVec3 {
-    near.wrapping_sub(near.wrapping_sub(low) << NOTED_BITS >> NOTED_BITS)
+    near.wrapping_sub(near.wrapping_sub(low) << SLEEP_POSE_BITS >> SLEEP_POSE_BITS)
 }
 
 fn playback(playback: layout::Playback) -> saved::Playback {

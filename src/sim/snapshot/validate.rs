@@ -3,14 +3,13 @@
 use bytemuck::Zeroable;
 use glam::IVec3;
 
-use super::tables::{self as saved, BodyRows, MOST_POINTS, RagdollRows};
-use super::{damaged, of_another_world};
+use super::common::{damaged, of_another_world};
+use super::tables::{self as saved, BodyRows, MAX_POINTS, RagdollRows};
 use crate::error::Result;
-use crate::sim::builder::RagdollId;
-use crate::sim::layout::{FOUND_BODY, Finding};
-use crate::sim::log::{Happening, Logged};
-use crate::sim::plan::Plan;
-use crate::sim::spawn::check_scale;
+use crate::sim::control::{Happening, Logged};
+use crate::sim::definition::{RagdollId, check_scale};
+use crate::sim::layout::{FOUND_BODY, QueryResult};
+use crate::sim::pack::Plan;
 
 /// `skeletons` is for each rig, and `shift` goes from the snapshot's positions to this world's.
 pub(super) fn check_ragdoll(
@@ -66,12 +65,13 @@ fn unmet_need(plan: &Plan, index: u32, rows: &RagdollRows<'_>) -> Option<&'stati
         ("is powered", any_body(|body| body.mode.powered), features.animation && features.drives),
         ("is posed by its host", saved.host_posed, plan.ragdolls[index as usize].host_poses.is_some()),
         ("has health", saved.health < 0.5 * f32::MAX, features.damage),
+        ("dies when it is blocked", saved.flags.dies_when_blocked, features.damage),
         ("takes damage from impacts", saved.impact_damage > 0.0, features.hits),
         ("is isolated", saved.shared.isolated, features.isolation),
         ("has rigidity", saved.rigidity > 0.0, features.rigidity),
-        ("has a factor or a mass of its own", has_factors, features.traits),
+        ("has a factor or a mass of its own", has_factors, features.factors),
         ("has a broken joint", rows.joints.iter().any(|joint| joint.broken), features.breaks),
-        ("is yet to be spawned", saved.flags.waiting, features.directed),
+        ("is yet to be spawned", saved.flags.waiting, features.events),
     ];
     needs.iter().find(|need| need.1 && !need.2).map(|need| need.0)
 }
@@ -84,7 +84,7 @@ fn is_body_sound(plan: &Plan, shift: IVec3, rows: &BodyRows<'_>) -> bool {
             .is_some_and(|(_, placed)| (body.body as usize) < placed.rig.bodies.len())
     };
     let is_manifold =
-        |each: &saved::Manifold| exists(each.partner) && each.point_count as usize <= MOST_POINTS;
+        |each: &saved::Manifold| exists(each.partner) && each.point_count as usize <= MAX_POINTS;
     let saved::Body { pose, inverse_mass, .. } = rows.body;
     (pose.rotation.length() - 1.0).abs() < 0.01
         && pose.position.checked_add(shift).is_some()
@@ -109,7 +109,7 @@ pub(super) fn checked_entry(plan: &Plan, entry: &saved::LogEntry) -> Result<Logg
     Ok(Logged { step: entry.step, ragdoll: RagdollId(entry.ragdoll, entry.generation), happening, rig })
 }
 
-pub(super) fn checked_finding(plan: &Plan, shot: &saved::ShotResult) -> Result<Finding> {
+pub(super) fn checked_result(plan: &Plan, shot: &saved::ShotResult) -> Result<QueryResult> {
     let saved::ShotResult { kind, point, distance, normal, body: saved::BodyIndex { ragdoll, body }, .. } =
         *shot;
     let template = || {
@@ -119,5 +119,5 @@ pub(super) fn checked_finding(plan: &Plan, shot: &saved::ShotResult) -> Result<F
     let part = if kind == FOUND_BODY { template() } else { Some(shot.piece) };
     let part =
         part.ok_or_else(|| damaged(&format!("shot {} hit a body that this world lacks", shot.shot)))?;
-    Ok(Finding { point, distance, normal, kind, ragdoll, body, part, ..Finding::zeroed() })
+    Ok(QueryResult { point, distance, normal, kind, ragdoll, body, part, ..QueryResult::zeroed() })
 }

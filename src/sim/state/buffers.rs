@@ -4,15 +4,15 @@ use std::ops::Range;
 
 use glam::UVec4;
 
-use super::kernels::fold;
-use super::layout::{
-    Body, FIRST_PAIR_POOL, Group, Job, LINK_POOL, Link, LogEntry, Mark, NEIGHBOUR_POOL, PackedBox, Page,
-    Pair, Ragdoll, Record, Row, ShotHit, Slot, Status, Tally, Template,
-};
-use super::plan::Plan;
-use super::room::Order;
+use super::allocator::Allocator;
+use super::buffer_id::BufferId;
 use crate::error::Result;
 use crate::gpu::{Buffer, Gpu};
+use crate::sim::layout::{
+    Body, FIRST_PAIR_POOL, Group, Histograms, Job, LINK_POOL, Link, LogEntry, Measurement, NEIGHBOUR_POOL,
+    PackedBox, Page, Pair, Query, QueryResult, Ragdoll, Record, Row, ShotHit, Slot, Status, Template,
+};
+use crate::sim::pack::Plan;
 
 /// A pool grows once it is this full, so that a step seldom has to be run again.
 const GROW_AT: f32 = 0.9;
@@ -25,57 +25,60 @@ const NEIGHBOURS_PER_CONTACT: f32 = 6.0;
 const SLOTS_PER_CONTACT: usize = 3;
 
 /// The buffers of a run of workgroups.
-pub(super) struct PageBuffers {
-    pub(super) info: Page,
+pub(crate) struct PageBuffers {
+    pub(crate) info: Page,
     uniform: Buffer<Page>,
-    pub(super) own: Buffer<Slot>,
+    pub(crate) solver_state: Buffer<Slot>,
     /// The lists of even steps, then those of odd steps.
-    pub(super) pairs: Buffer<Pair>,
-    pub(super) manifolds: Buffer<Slot>,
-    /// A `Roster`.
-    pub(super) roster: Buffer<[u32; 2]>,
+    pub(crate) pairs: Buffer<Pair>,
+    pub(crate) manifolds: Buffer<Slot>,
+    /// A `ActiveList`.
+    pub(crate) active_list: Buffer<[u32; 2]>,
 }
 
-pub(super) struct Buffers {
+pub(crate) struct Buffers {
     /// Substeps read one copy and write the other.
-    pub(super) bodies: [Buffer<Body>; 2],
-    pub(super) templates: Buffer<Template>,
-    pub(super) pages: Vec<PageBuffers>,
-    pub(super) job: Buffer<Job>,
-    pub(super) status: Buffer<Status>,
-    pub(super) cut_loops: Buffer<u32>,
-    pub(super) tally: Buffer<Tally>,
-    pub(super) marks: Buffer<Mark>,
+    pub(crate) bodies: [Buffer<Body>; 2],
+    pub(crate) templates: Buffer<Template>,
+    pub(crate) pages: Vec<PageBuffers>,
+    pub(crate) job: Buffer<Job>,
+    pub(crate) status: Buffer<Status>,
+    pub(crate) truncated_loops: Buffer<u32>,
+    pub(crate) histograms: Buffer<Histograms>,
+    pub(crate) measurements: Buffer<Measurement>,
     /// For each ragdoll. All zeros is one that has not been sampled.
-    pub(super) records: Buffer<Record>,
-    pub(super) ragdolls: Buffer<Ragdoll>,
-    pub(super) script: Buffer<Row>,
-    pub(super) clips: Buffer<Row>,
-    pub(super) log: Buffer<LogEntry>,
-    pub(super) group_dispatch: Buffer<Row>,
+    pub(crate) records: Buffer<Record>,
+    pub(crate) ragdolls: Buffer<Ragdoll>,
+    pub(crate) event_table: Buffer<Row>,
+    pub(crate) clips: Buffer<Row>,
+    pub(crate) log: Buffer<LogEntry>,
+    pub(crate) group_dispatch: Buffer<Row>,
     geometry: Buffer<UVec4>,
-    pub(super) shot_hits: Buffer<ShotHit>,
-    pub(super) fired: Buffer<u32>,
+    pub(crate) shot_hits: Buffer<ShotHit>,
+    /// For each shot, its sweep and what that met.
+    pub(crate) shot_queries: Buffer<Query>,
+    pub(crate) shot_results: Buffer<QueryResult>,
+    pub(crate) fired: Buffer<u32>,
     owners: Buffer<u32>,
     boxes: Buffer<PackedBox>,
     groups: Buffer<Group>,
     grid: Buffer<u32>,
     links: Buffer<Link>,
     neighbours: Buffer<PackedBox>,
-    pub(super) cells: usize,
+    pub(crate) cells: usize,
     /// The pools that memory does not allow to grow.
-    pub(super) final_pools: u32,
+    pub(crate) final_pools: u32,
 }
 
 impl Buffers {
-    pub(super) fn new(gpu: &Gpu, plan: &Plan, contacts_per_body: f32) -> Result<Self> {
-        let order = Order::new(gpu);
-        let buffers = Self::ordered(gpu, plan, contacts_per_body, &order)?;
-        order.check(plan.ragdolls.len()).map(|()| buffers)
+    pub(crate) fn new(gpu: &Gpu, plan: &Plan) -> Result<Self> {
+        let allocator = Allocator::new(gpu);
+        let buffers = Self::allocate(gpu, plan, &allocator)?;
+        allocator.check(plan.ragdolls.len()).map(|()| buffers)
     }
 
-    fn ordered(gpu: &Gpu, plan: &Plan, contacts_per_body: f32, order: &Order<'_>) -> Result<Self> {
-        let lanes = plan.total_lanes();
+    fn allocate(gpu: &Gpu, plan: &Plan, allocator: &Allocator<'_>) -> Result<Self> {
+        let (lanes, contacts_per_body) = (plan.total_lanes(), plan.settings.initial_contacts_per_body);
         let share = |count: usize, each: f32| ((count as f32 * each) as usize).max(2);
         let page = |(index, first): (usize, usize)| -> Result<PageBuffers> {
             let workgroups = plan.page_workgroups.min(plan.workgroups - first);
@@ -88,120 +91,110 @@ impl Buffers {
                 index: index as u32,
                 pool: FIRST_PAIR_POOL << index,
             };
-            let half = share(workgroups * plan.lanes, contacts_per_body).min(Buffer::<Pair>::most(gpu) / 2);
+            let half =
+                share(workgroups * plan.lanes, contacts_per_body).min(Buffer::<Pair>::max_len(gpu) / 2);
             let slots = if plan.features.contacts.shapes { half * SLOTS_PER_CONTACT } else { 1 };
             Ok(PageBuffers {
                 info,
-                uniform: order.with("page", &[info])?,
-                own: order.zeroed("velocities and multipliers", workgroups * plan.workgroup_slots())?,
-                pairs: order.zeroed("contacts", 2 * half)?,
-                manifolds: order.zeroed("manifolds", 2 * slots.min(Buffer::<Slot>::most(gpu) / 2))?,
-                roster: order.with("roster", &full_roster(gpu, plan, first..first + workgroups))?,
+                uniform: allocator.with("page", &[info])?,
+                solver_state: allocator
+                    .zeroed("velocities and multipliers", workgroups * plan.workgroup_slots())?,
+                pairs: allocator.zeroed("contacts", 2 * half)?,
+                manifolds: allocator.zeroed("manifolds", 2 * slots.min(Buffer::<Slot>::max_len(gpu) / 2))?,
+                active_list: allocator
+                    .with("active_list", &full_active_list(gpu, plan, first..first + workgroups))?,
             })
         };
         let cells = (2 * plan.whole_groups).next_power_of_two().max(256);
         let neighbours = plan.groups + share(plan.whole_groups, NEIGHBOURS_PER_CONTACT * contacts_per_body);
         Ok(Self {
-            bodies: [order.zeroed("bodies", lanes)?, order.zeroed("bodies", lanes)?],
-            templates: order.with("rigs", &plan.templates)?,
+            bodies: [allocator.zeroed("bodies", lanes)?, allocator.zeroed("bodies", lanes)?],
+            templates: allocator.with("rigs", &plan.templates)?,
             pages: (0..plan.workgroups)
                 .step_by(plan.page_workgroups)
                 .enumerate()
                 .map(page)
                 .collect::<Result<_>>()?,
-            job: order.zeroed("job", 1)?,
-            status: order.zeroed("status", 1)?,
-            cut_loops: order.zeroed("status", 1)?,
-            tally: order.zeroed("tally", 1)?,
-            marks: order.zeroed("marks", lanes)?,
-            records: order.zeroed("ragdolls' records", plan.ragdolls.len())?,
-            ragdolls: order.zeroed("ragdolls", plan.ragdolls.len())?,
-            script: order.with("events", &plan.script.rows)?,
-            clips: order.with("clips", &plan.clip_rows)?,
-            log: order.zeroed("log's entries", plan.log_capacity())?,
-            group_dispatch: order.with("dispatch", &[[0, 0, 1, 0]])?,
-            geometry: order.with("level and colliders", &plan.geometry)?,
-            shot_hits: order.with("shots", &plan.shots.hits)?,
-            fired: order.zeroed("fired events", plan.ragdolls.len() * plan.script.fired_words())?,
-            owners: order.with("owners", &plan.owners())?,
-            boxes: order.zeroed("boxes", lanes)?,
-            groups: order.zeroed("groups", plan.groups)?,
-            grid: order.zeroed("grid", cells + plan.groups)?,
-            links: order.zeroed(
+            job: allocator.zeroed("job", 1)?,
+            status: allocator.zeroed("status", 1)?,
+            truncated_loops: allocator.zeroed("status", 1)?,
+            histograms: allocator.zeroed("histograms", 1)?,
+            measurements: allocator.zeroed("measurements", lanes)?,
+            records: allocator.zeroed("ragdolls' records", plan.ragdolls.len())?,
+            ragdolls: allocator.zeroed("ragdolls", plan.ragdolls.len())?,
+            event_table: allocator.with("events", &plan.event_table.rows)?,
+            clips: allocator.with("clips", &plan.clip_rows)?,
+            log: allocator.zeroed("log's entries", plan.log_capacity())?,
+            group_dispatch: allocator.with("dispatch", &[[0, 0, 1, 0]])?,
+            geometry: allocator.with("level and colliders", &plan.geometry)?,
+            shot_hits: allocator.with("shots", &plan.shots.hits)?,
+            shot_queries: allocator.with("queries", &plan.shots.queries)?,
+            shot_results: allocator.zeroed("queries' hits", plan.shots.queries.len())?,
+            fired: allocator.zeroed("fired events", plan.ragdolls.len() * plan.event_table.fired_words())?,
+            owners: allocator.with("owners", &plan.owners())?,
+            boxes: allocator.zeroed("boxes", lanes)?,
+            groups: allocator.zeroed("groups", plan.groups)?,
+            grid: allocator.zeroed("grid", cells + plan.groups)?,
+            links: allocator.zeroed(
                 "links",
-                share(plan.whole_groups, 0.5 * contacts_per_body).min(Buffer::<Link>::most(gpu)),
+                share(plan.whole_groups, 0.5 * contacts_per_body).min(Buffer::<Link>::max_len(gpu)),
             )?,
-            neighbours: order.zeroed("neighbours", neighbours.min(Buffer::<PackedBox>::most(gpu)))?,
+            neighbours: allocator.zeroed("neighbours", neighbours.min(Buffer::<PackedBox>::max_len(gpu)))?,
             cells,
             final_pools: 0,
         })
     }
 
-    /// The buffer that the shaders call `name`, when `current` is the copy of the bodies to read.
-    pub(super) fn named(&self, name: &str, current: usize, page: usize) -> &wgpu::Buffer {
-        match name {
-            "bodies" => &self.bodies[current].raw,
-            "next_bodies" => &self.bodies[1 - current].raw,
-            "templates" => &self.templates.raw,
-            "job" => &self.job.raw,
-            "status" | "stall" => &self.status.raw,
-            "cut_loops" => &self.cut_loops.raw,
-            "tally" => &self.tally.raw,
-            "marks" => &self.marks.raw,
-            "records" => &self.records.raw,
-            "ragdolls" => &self.ragdolls.raw,
-            "script" => &self.script.raw,
-            "clips" => &self.clips.raw,
-            "log_entries" => &self.log.raw,
-            "group_dispatch" => &self.group_dispatch.raw,
-            "geometry" => &self.geometry.raw,
-            "manifolds" => &self.pages[page].manifolds.raw,
-            "shot_hits" => &self.shot_hits.raw,
-            "fired" => &self.fired.raw,
-            "owners" => &self.owners.raw,
-            "roster" => &self.pages[page].roster.raw,
-            "boxes" => &self.boxes.raw,
-            "groups" => &self.groups.raw,
-            "grid" => &self.grid.raw,
-            "links" => &self.links.raw,
-            "neighbours" => &self.neighbours.raw,
-            "page" => &self.pages[page].uniform.raw,
-            "own" => &self.pages[page].own.raw,
-            "pairs" => &self.pages[page].pairs.raw,
-            _ => unreachable!("no buffer is called {name}"),
+    /// `current` is the copy of the bodies to read.
+    pub(crate) fn get(&self, id: BufferId, current: usize, page: usize) -> &wgpu::Buffer {
+        match id {
+            BufferId::Bodies => &self.bodies[current].raw,
+            BufferId::NextBodies => &self.bodies[1 - current].raw,
+            BufferId::Ragdolls => &self.ragdolls.raw,
+            BufferId::Owners => &self.owners.raw,
+            BufferId::Templates => &self.templates.raw,
+            BufferId::Geometry => &self.geometry.raw,
+            BufferId::Clips => &self.clips.raw,
+            BufferId::EventTable => &self.event_table.raw,
+            BufferId::Fired => &self.fired.raw,
+            BufferId::ShotHits => &self.shot_hits.raw,
+            BufferId::Log => &self.log.raw,
+            BufferId::Boxes => &self.boxes.raw,
+            BufferId::Groups => &self.groups.raw,
+            BufferId::Grid => &self.grid.raw,
+            BufferId::Links => &self.links.raw,
+            BufferId::Neighbours => &self.neighbours.raw,
+            BufferId::GroupDispatch => &self.group_dispatch.raw,
+            BufferId::Measurements => &self.measurements.raw,
+            BufferId::Records => &self.records.raw,
+            BufferId::Histograms => &self.histograms.raw,
+            BufferId::Job => &self.job.raw,
+            BufferId::Status => &self.status.raw,
+            BufferId::TruncatedLoops => &self.truncated_loops.raw,
+            BufferId::Page => &self.pages[page].uniform.raw,
+            BufferId::SolverState => &self.pages[page].solver_state.raw,
+            BufferId::Pairs => &self.pages[page].pairs.raw,
+            BufferId::Manifolds => &self.pages[page].manifolds.raw,
+            BufferId::ActiveList => &self.pages[page].active_list.raw,
         }
     }
 
-    pub(super) fn bytes(&self) -> u64 {
-        let shared = [
-            "bodies",
-            "next_bodies",
-            "templates",
-            "tally",
-            "marks",
-            "records",
-            "boxes",
-            "groups",
-            "grid",
-            "links",
-            "neighbours",
-            "ragdolls",
-            "script",
-            "clips",
-            "log_entries",
-            "geometry",
-            "fired",
-            "owners",
-        ];
-        let paged = self
-            .pages
-            .iter()
-            .map(|page| page.own.raw.size() + page.pairs.raw.size() + page.manifolds.raw.size());
-        shared.iter().map(|name| self.named(name, 0, 0).size()).chain(paged).sum()
+    /// The buffer that a shader's variable of this name is bound to.
+    pub(crate) fn for_variable(&self, name: &str, current: usize, page: usize) -> &wgpu::Buffer {
+        self.get(BufferId::of_variable(name), current, page)
+    }
+
+    pub(crate) fn bytes(&self) -> u64 {
+        let bytes_of = |&id: &BufferId| -> u64 {
+            (0..if id.is_paged() { self.pages.len() } else { 1 })
+                .map(|page| self.get(id, 0, page).size())
+                .sum()
+        };
+        BufferId::ALL.iter().filter(|id| id.is_counted()).map(bytes_of).sum()
     }
 
     /// Makes each half of a page's pools of contacts and of manifolds hold so many, and keeps what they hold.
-    pub(super) fn reserve(&mut self, gpu: &Gpu, page: usize, [pairs, slots]: [usize; 2]) -> Result<()> {
+    pub(crate) fn reserve(&mut self, gpu: &Gpu, page: usize, [pairs, slots]: [usize; 2]) -> Result<()> {
         let (page, mut final_pools) = (&mut self.pages[page], 0);
         let mut growth = Growth { gpu, final_pools: &mut final_pools, replaced: false };
         growth.grow_halves(0, "contacts", &mut page.pairs, pairs as u32);
@@ -211,7 +204,7 @@ impl Buffers {
     }
 
     /// Enlarges each pool that a job has nearly filled, and returns whether any buffer was replaced.
-    pub(super) fn grow(&mut self, gpu: &Gpu, status: &Status) -> bool {
+    pub(crate) fn grow(&mut self, gpu: &Gpu, status: &Status) -> bool {
         let mut growth = Growth { gpu, final_pools: &mut self.final_pools, replaced: false };
         if let Some(larger) = growth.enlarged(LINK_POOL, "links", &self.links, 1, status.links) {
             self.links = larger;
@@ -229,12 +222,12 @@ impl Buffers {
     }
 }
 
-/// A roster that lists every one of a page's workgroups.
-fn full_roster(gpu: &Gpu, plan: &Plan, workgroups: Range<usize>) -> Vec<[u32; 2]> {
+/// A active list that lists every one of a page's workgroups.
+fn full_active_list(gpu: &Gpu, plan: &Plan, workgroups: Range<usize>) -> Vec<[u32; 2]> {
     let count = workgroups.len() as u32;
     let entries = (0..).zip(workgroups).map(|(index, workgroup)| [index, plan.sweeps_of(workgroup)]);
-    // The spare entry keeps the smallest roster at the 32 bytes that its binding needs.
-    [fold(gpu, count), [1, count]].into_iter().chain(entries).chain([[0; 2]]).collect()
+    // The spare entry keeps the smallest active list at the 32 bytes that its binding needs.
+    [gpu.fold(count), [1, count]].into_iter().chain(entries).chain([[0; 2]]).collect()
 }
 
 struct Growth<'a> {
@@ -269,7 +262,7 @@ impl Growth<'_> {
         if *self.final_pools & pool != 0 || needed as f32 <= GROW_AT * capacity as f32 {
             return None;
         }
-        let wanted = ((needed as f32 * GROWTH) as usize).min(Buffer::<T>::most(self.gpu) / parts);
+        let wanted = ((needed as f32 * GROWTH) as usize).min(Buffer::<T>::max_len(self.gpu) / parts);
         let larger = (wanted > capacity).then(|| Buffer::new(self.gpu, label, wanted * parts).ok()).flatten();
         match larger {
             Some(_) => self.replaced = true,

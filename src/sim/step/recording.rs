@@ -1,37 +1,17 @@
 //! Records one job's dispatches, and the copies that bring its result back.
 
-use super::jobs::{Job, JobKind};
-use super::kernels::{Stage, row_length};
-use super::layout::{self, Status, Tally};
+use std::time::Duration;
+
+use super::job::{HISTOGRAMS_AT, Job, TIMESTAMPS_AT, TRUNCATED_LOOPS_AT};
+use super::kernels::Kernels;
+use super::pipeline::{JobKind, Stage, Work};
 use super::slices::{rule_slices, shot_slices};
-use super::timing::TIMESTAMP_BYTES;
-use super::world::World;
+use super::timing::StageTimer;
 use crate::error::Result;
-use crate::gpu::{Buffer, Readback, Recorder};
-
-/// Where each part of a result is in its staging buffer, after the status.
-const CUT_LOOPS_AT: usize = size_of::<Status>();
-const TALLY_AT: usize = CUT_LOOPS_AT + size_of::<u32>();
-const TIMESTAMPS_AT: usize = TALLY_AT + size_of::<Tally>();
-
-pub(super) struct JobResult {
-    pub(super) status: Status,
-    pub(super) has_cut_loops: bool,
-    pub(super) tally: Option<Tally>,
-    pub(super) timestamps: Vec<u64>,
-}
-
-impl JobResult {
-    pub(super) fn read(job: &Job, bytes: &[u8]) -> Self {
-        let status: Status = bytemuck::pod_read_unaligned(&bytes[..CUT_LOOPS_AT]);
-        Self {
-            status,
-            has_cut_loops: status.cut_loops != 0 || bytes[CUT_LOOPS_AT..TALLY_AT] != [0; 4],
-            tally: job.is_measured.then(|| bytemuck::pod_read_unaligned(&bytes[TALLY_AT..TIMESTAMPS_AT])),
-            timestamps: bytemuck::pod_collect_to_vec(&bytes[TIMESTAMPS_AT..]),
-        }
-    }
-}
+use crate::gpu::{Buffer, Recorder};
+use crate::sim::layout;
+use crate::sim::query::ShotCaster;
+use crate::sim::state::GpuState;
 
 #[derive(Clone, Copy)]
 struct Dispatch {
@@ -44,12 +24,23 @@ struct Dispatch {
     slice: Option<usize>,
 }
 
-impl World {
+/// What it takes to record a job.
+pub(crate) struct Recording<'a> {
+    pub(crate) state: &'a GpuState,
+    pub(crate) kernels: &'a Kernels,
+    pub(crate) shots: Option<&'a ShotCaster>,
+    /// If the job is timed.
+    pub(crate) timer: Option<&'a StageTimer>,
+    /// How long the job is expected to take.
+    pub(crate) estimate: Duration,
+}
+
+impl Recording<'_> {
     /// With all of a step's shots and rules in one slice.
     fn job_uniform(&self, job: &Job) -> layout::Job {
-        let settings = &self.settings;
+        let settings = &self.state.plan.settings;
         let inverse_h = settings.step_hz * settings.solver.substeps as f32;
-        let shots = self.plan.shots.due_in(job.step);
+        let shots = self.state.plan.shots.due_in(job.step);
         let due = [shots.start as u32, shots.end as u32];
         layout::Job {
             gravity: settings.gravity,
@@ -59,25 +50,25 @@ impl World {
             friction: settings.friction,
             has_ground: settings.ground.into(),
             // A joint takes two turns: one for velocities and one to project.
-            turns: if self.plan.colours == 1 { 2 } else { self.plan.colours },
+            turns: if self.state.plan.colours == 1 { 2 } else { self.state.plan.colours },
             sweeps: settings.solver.iterations,
             step: job.step,
-            row_length: row_length(&self.gpu),
-            workgroups: self.plan.workgroups as u32,
-            cell_mask: self.buffers.cells as u32 - 1,
-            finest_cell: self.plan.finest_cell,
-            final_pools: self.buffers.final_pools,
+            row_length: self.state.gpu.row_length(),
+            workgroups: self.state.plan.workgroups as u32,
+            cell_mask: self.state.buffers.cells as u32 - 1,
+            finest_cell: self.state.plan.finest_cell,
+            final_pools: self.state.buffers.final_pools,
             since_mark: job.since_mark,
             two: 2,
             is_step: (job.kind == JobKind::Step).into(),
-            fired_words: self.plan.script.fired_words() as u32,
+            fired_words: self.state.plan.event_table.fired_words() as u32,
             wakes_all: job.commands.wakes_all.into(),
-            most_groups: self.plan.groups as u32,
+            max_groups: self.state.plan.groups as u32,
             first_shot: due[0],
             shot_count: shots.len() as u32,
             damaging_shots: due,
             pushing_shots: due,
-            rules: [0, (self.plan.script.rules.len() + job.commands.rules.len()) as u32],
+            rules: [0, (self.state.plan.event_table.rules.len() + job.commands.rules.len()) as u32],
             is_first_slice: 1,
             is_last_slice: 1,
         }
@@ -91,38 +82,42 @@ impl World {
         whole: layout::Job,
     ) -> (Vec<Dispatch>, Vec<layout::Job>) {
         let slices_of = |stage: Stage| match stage {
-            Stage::Hurt => shot_slices(&self.plan, whole),
-            Stage::Direct => rule_slices(&self.plan, &job.commands.rules, whole),
+            Stage::ApplyDamage => shot_slices(&self.state.plan, whole),
+            Stage::ApplyEvents => rule_slices(&self.state.plan, &job.commands.rules, whole),
             _ => Vec::new(),
         };
         let (mut dispatches, mut slices) = (Vec::new(), Vec::new());
         for (place, &stage) in stages.iter().enumerate() {
-            let has_stepped = job.kind == JobKind::Step && stage > Stage::Substep;
-            let current = self.copy_after(job.step + u32::from(has_stepped));
+            let has_stepped = stages[..place].contains(&Stage::Substep);
+            let current = self.state.copy_after(job.step + u32::from(has_stepped));
             let mut add = |current: usize, slice: Option<usize>| {
                 let of_page = |page| Dispatch { place, page, current, slice: slice.filter(|_| page == 0) };
                 dispatches.extend((0..self.kernels.dispatch_count(stage)).map(of_page));
             };
-            let mut own = slices_of(stage);
+            let mut cut = slices_of(stage);
             // A stage in one slice needs the whole uniform back after a stage in several.
-            if own.len() > 1 || (own.len() == 1 && !slices.is_empty()) {
-                (slices.len()..slices.len() + own.len()).for_each(|slice| add(current, Some(slice)));
-                slices.append(&mut own);
+            if cut.len() > 1 || (cut.len() == 1 && !slices.is_empty()) {
+                (slices.len()..slices.len() + cut.len()).for_each(|slice| add(current, Some(slice)));
+                slices.append(&mut cut);
             } else {
-                let repeats =
-                    if stage == Stage::Substep { self.settings.solver.substeps as usize } else { 1 };
+                let repeats = if stage == Stage::Substep {
+                    self.state.plan.settings.solver.substeps as usize
+                } else {
+                    1
+                };
                 (0..repeats).for_each(|repeat| add((current + repeat) % 2, None));
             }
         }
         (dispatches, slices)
     }
 
-    fn record_stages(&self, job: &Job, whole: layout::Job, recorder: &mut Recorder<'_>) -> Result<()> {
-        let stages = self.stages_of(job);
+    fn record_kernels(&self, job: &Job, whole: layout::Job, recorder: &mut Recorder<'_>) -> Result<()> {
+        let stages = job.kernel_stages(self.state.plan.features);
         let (dispatches, slices) = self.dispatches(job, &stages, whole);
-        let slices = (!slices.is_empty()).then(|| Buffer::with(&self.gpu, "slices", &slices)).transpose()?;
-        let timer = self.stage_timer.as_ref().filter(|_| job.is_timed);
-        let each = self.jobs.pacer.estimate() / dispatches.len() as u32;
+        let slices =
+            (!slices.is_empty()).then(|| Buffer::with(&self.state.gpu, "slices", &slices)).transpose()?;
+        let timer = self.timer;
+        let each = self.estimate / dispatches.len() as u32;
         let shares_pass =
             |a: &Dispatch, b: &Dispatch| b.slice.is_none() && (timer.is_none() || a.place == b.place);
         let mut done = 0;
@@ -130,7 +125,7 @@ impl World {
             let run = &run[..recorder.make_room(run.len(), each)];
             let Dispatch { place, slice, .. } = run[0];
             if let Some((slices, slice)) = slices.as_ref().zip(slice) {
-                slices.copy_to(recorder.encoder, slice..slice + 1, &self.buffers.job, 0);
+                slices.copy_to(recorder.encoder, slice..slice + 1, &self.state.buffers.job, 0);
             }
             let is_outside = |index: usize| dispatches.get(index).is_none_or(|other| other.place != place);
             let edges = [done.wrapping_sub(1), done + run.len()].map(is_outside);
@@ -144,35 +139,51 @@ impl World {
         Ok(())
     }
 
-    /// Returns the buffer that the job leaves its result in.
-    pub(super) fn record(&mut self, job: &Job, recorder: &mut Recorder<'_>) -> Result<wgpu::Buffer> {
-        let staging = match self.jobs.spare_staging.pop() {
-            Some(spare) => spare,
-            None => Readback::staging(&self.gpu, (TIMESTAMPS_AT + TIMESTAMP_BYTES) as u64)?,
-        };
-        let (buffers, whole) = (&self.buffers, self.job_uniform(job));
+    /// The job leaves its result in `staging`.
+    pub(crate) fn record(
+        &self,
+        job: &Job,
+        recorder: &mut Recorder<'_>,
+        staging: &wgpu::Buffer,
+    ) -> Result<()> {
+        let (buffers, whole) = (&self.state.buffers, self.job_uniform(job));
         recorder.write(&buffers.job, 0, &[whole])?;
-        for (first, rows) in job.commands.rows(&self.plan.script) {
-            recorder.write(&buffers.script, first, rows)?;
+        for (first, rows) in job.commands.rows(&self.state.plan.event_table) {
+            recorder.write(&buffers.event_table, first, rows)?;
         }
         if job.is_measured {
-            recorder.encoder.clear_buffer(&buffers.tally.raw, 0, None);
+            recorder.encoder.clear_buffer(&buffers.histograms.raw, 0, None);
         }
-        if job.kind == JobKind::Step && !job.is_resumed {
-            job.commands.overwrites.record(self, recorder.encoder)?;
-            self.record_shots(recorder.encoder, job.step);
+        // The stages that have no one kernel come first in a job.
+        for stage in job.stages(self.state.plan.features) {
+            match (stage.work(), self.shots) {
+                (Work::HostWrites, _) => job.commands.host_writes.record(self.state, recorder.encoder)?,
+                (Work::Shots, Some(shots)) => shots.record(self.state, recorder.encoder, job.step),
+                _ => {}
+            }
         }
-        self.record_stages(job, whole, recorder)?;
+        self.record_kernels(job, whole, recorder)?;
 
         let encoder = &mut *recorder.encoder;
-        encoder.copy_buffer_to_buffer(&buffers.status.raw, 0, &staging, 0, None);
-        encoder.copy_buffer_to_buffer(&buffers.cut_loops.raw, 0, &staging, CUT_LOOPS_AT as u64, None);
+        encoder.copy_buffer_to_buffer(&buffers.status.raw, 0, staging, 0, None);
+        encoder.copy_buffer_to_buffer(
+            &buffers.truncated_loops.raw,
+            0,
+            staging,
+            TRUNCATED_LOOPS_AT as u64,
+            None,
+        );
         if job.is_measured {
-            encoder.copy_buffer_to_buffer(&buffers.tally.raw, 0, &staging, TALLY_AT as u64, None);
+            encoder.copy_buffer_to_buffer(&buffers.histograms.raw, 0, staging, HISTOGRAMS_AT as u64, None);
         }
-        if let Some(timer) = self.stage_timer.as_ref().filter(|_| job.is_timed) {
-            timer.copy_out(encoder, self.stages_of(job).len(), &staging, TIMESTAMPS_AT);
+        if let Some(timer) = self.timer {
+            timer.copy_out(
+                encoder,
+                job.kernel_stages(self.state.plan.features).len(),
+                staging,
+                TIMESTAMPS_AT,
+            );
         }
-        Ok(staging)
+        Ok(())
     }
 }

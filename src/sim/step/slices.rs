@@ -3,9 +3,8 @@
 
 use std::ops::Range;
 
-use super::layout::{Job, NONE, Rule, TRIGGER_TIME, WORLD_EDGE};
-use super::plan::Plan;
-use super::templates::lane_count;
+use crate::sim::layout::{Job, NONE, Rule, TRIGGER_TIME, WORLD_EDGE};
+use crate::sim::pack::{Plan, lane_count};
 
 /// Loop iterations in a slice: an eighth of lavapipe's, since the invocations that run together share those.
 const BUDGET: usize = 8000;
@@ -16,7 +15,7 @@ fn cost_on(lanes: usize) -> usize {
 }
 
 /// All the damage comes first, then the deaths, and then the pushes.
-pub(super) fn shot_slices(plan: &Plan, whole: Job) -> Vec<Job> {
+pub(crate) fn shot_slices(plan: &Plan, whole: Job) -> Vec<Job> {
     let [first, end] = whole.damaging_shots;
     let most = (BUDGET / cost_on(plan.lanes)) as u32;
     if end - first <= most {
@@ -34,13 +33,13 @@ pub(super) fn shot_slices(plan: &Plan, whole: Job) -> Vec<Job> {
     damaging.chain(ranges.map(|pushing_shots| Job { pushing_shots, ..idle })).collect()
 }
 
-pub(super) fn rule_slices(plan: &Plan, commands: &[Rule], whole: Job) -> Vec<Job> {
+pub(crate) fn rule_slices(plan: &Plan, commands: &[Rule], whole: Job) -> Vec<Job> {
     let cost_of = |rule: &Rule| match may_fire(rule, whole.step) {
         true => 1 + rule.action_count as usize * cost_on(lane_count(&plan.rigs[rule.rig as usize].rig)),
         false => 1,
     };
     let (mut ranges, mut start, mut cost): (Vec<Range<u32>>, u32, usize) = (Vec::new(), 0, 0);
-    for (index, rule) in (0..).zip(plan.script.rules.iter().chain(commands)) {
+    for (index, rule) in (0..).zip(plan.event_table.rules.iter().chain(commands)) {
         if cost > 0 && cost + cost_of(rule) > BUDGET {
             ranges.push(start..index);
             (start, cost) = (index, 0);

@@ -1,46 +1,24 @@
-//! Keeps a few jobs in flight, learns what became of each, and runs again those that a full pool stalled.
+//! Keeps a few jobs in flight, learns what became of each, and runs again those that overflowed a pool.
 
 use std::collections::VecDeque;
 use std::mem::offset_of;
 use std::time::{Duration, Instant};
 
-use super::commands::Commands;
-use super::figures::Sample;
-use super::kernels::Stage;
-use super::layout::Status;
-use super::plan::Plan;
-use super::recording::JobResult;
-use super::settings::Solver;
-use super::world::World;
+use super::job::{Job, JobResult, TIMESTAMPS_AT};
+use super::kernels::Kernels;
+use super::pipeline::JobKind;
+use super::recording::Recording;
+use super::timing::{StageTimer, TIMESTAMP_BYTES};
 use crate::error::Result;
 use crate::gpu::{Pacer, Readback, Recorder};
+use crate::sim::layout::Status;
+use crate::sim::query::ShotCaster;
+use crate::sim::state::GpuState;
 
 /// Enough that the GPU never waits for the CPU, and few enough that a pool grows in time.
-const MOST_IN_FLIGHT: usize = 3;
+const MAX_IN_FLIGHT: usize = 3;
 /// Until a step has been timed, each sweep of each lane is taken to be as slow as on a weak integrated GPU.
 const GUESSED_SWEEP: Duration = Duration::from_nanos(50);
-
-#[derive(Clone, Copy, PartialEq)]
-pub(super) enum JobKind {
-    Step,
-    Mark,
-    Sample,
-}
-
-#[derive(Clone)]
-pub(super) struct Job {
-    pub(super) kind: JobKind,
-    /// Steps taken before it.
-    pub(super) step: u32,
-    pub(super) since_mark: f32,
-    pub(super) is_timed: bool,
-    /// Whether it measures the state that it starts from.
-    pub(super) is_measured: bool,
-    /// What the host asked of this step.
-    pub(super) commands: Commands,
-    /// Whether it has been through the stages before the broad phase, and then stalled.
-    pub(super) is_resumed: bool,
-}
 
 struct InFlight {
     job: Job,
@@ -50,157 +28,128 @@ struct InFlight {
     together: u32,
 }
 
-pub(super) struct Jobs {
+/// The owner of a world's kernels, and of the work that it has given the GPU.
+pub(crate) struct Stepper {
+    kernels: Kernels,
+    shots: Option<ShotCaster>,
     in_flight: VecDeque<InFlight>,
-    pub(super) spare_staging: Vec<wgpu::Buffer>,
+    spare_staging: Vec<wgpu::Buffer>,
     /// Of a step.
-    pub(super) pacer: Pacer,
+    pacer: Pacer,
+    pub(crate) timer: Option<StageTimer>,
 }
 
-impl Jobs {
-    pub(super) fn new(plan: &Plan, solver: Solver) -> Self {
+impl Stepper {
+    pub(crate) fn new(state: &GpuState, shots: Option<ShotCaster>) -> Result<Self> {
+        let (plan, solver) = (&state.plan, state.plan.settings.solver);
         let sweeps = plan.templates.iter().flat_map(|lane| lane.sweeps).fold(solver.iterations, u32::max);
-        let guess = GUESSED_SWEEP * plan.total_lanes() as u32 * solver.substeps * sweeps;
-        Self { in_flight: VecDeque::new(), spare_staging: Vec::new(), pacer: Pacer::new(guess) }
-    }
-}
-
-impl World {
-    pub(super) fn enqueue(&mut self, kind: JobKind) -> Result<()> {
-        while self.jobs.in_flight.len() >= MOST_IN_FLIGHT {
-            self.retire_oldest()?;
-        }
-        let job = self.next_job(kind)?;
-        self.submit(job)
-    }
-
-    fn next_job(&mut self, kind: JobKind) -> Result<Job> {
-        let is_step = kind == JobKind::Step;
-        Ok(Job {
-            kind,
-            step: self.steps,
-            since_mark: self.steps.saturating_sub(self.marked_step).max(1) as f32 / self.settings.step_hz,
-            // Drivers may compile during the first step.
-            is_timed: is_step && self.steps > 0 && self.stage_timer.is_some(),
-            is_measured: kind == JobKind::Sample || is_step && self.is_measuring,
-            commands: if is_step { self.take_commands()? } else { Commands::default() },
-            is_resumed: false,
+        Ok(Self {
+            kernels: Kernels::new(state)?,
+            shots,
+            in_flight: VecDeque::new(),
+            spare_staging: Vec::new(),
+            pacer: Pacer::new(GUESSED_SWEEP * plan.total_lanes() as u32 * solver.substeps * sweeps),
+            timer: None,
         })
     }
 
-    /// Records `count` steps into a host's encoder, with the same result as [`World::step`].
-    ///
-    /// Submit the encoder to the world's queue before calling anything on the world again, but for
-    /// [`PoseBuffer::update`](super::PoseBuffer::update). It waits only if the GPU is several calls behind. If the steps
-    /// would keep the GPU busy for over half a second, which a watchdog might not allow, it submits what the encoder
-    /// holds so far and leaves a new one in its place.
-    pub fn record_steps(&mut self, encoder: &mut wgpu::CommandEncoder, count: u32) -> Result<()> {
-        // Buffers are replaced only here, when nothing that is yet to be submitted uses them.
-        while let Some(oldest) = self.jobs.in_flight.front()
-            && (oldest.readback.is_ready(&self.gpu)?
-                || self.jobs.in_flight.len() >= MOST_IN_FLIGHT * count.max(1) as usize)
-        {
-            self.retire_oldest()?;
-        }
-        let (gpu, submitted) = (self.gpu.clone(), Instant::now());
-        let mut recorder = Recorder::hosts(&gpu, encoder);
-        for _ in 0..count {
-            let job = self.next_job(JobKind::Step)?;
-            let staging = self.record(&job, &mut recorder)?;
-            let readback = Readback::after(recorder.encoder, staging);
-            self.jobs.in_flight.push_back(InFlight { job, readback, submitted, together: count });
-            self.steps += 1;
-        }
-        self.gpu.check()
+    /// Must be called when a buffer has been replaced.
+    pub(crate) fn bind(&mut self, state: &GpuState) {
+        self.kernels.bind(state);
     }
 
-    /// Waits until every step that was asked for has been taken.
-    pub fn finish(&mut self) -> Result<()> {
-        while !self.jobs.in_flight.is_empty() {
-            self.retire_oldest()?;
-        }
-        Ok(())
+    pub(crate) fn is_idle(&self) -> bool {
+        self.in_flight.is_empty()
     }
 
-    /// The copy of the bodies that is current after this many steps.
-    pub(super) fn copy_after(&self, steps: u32) -> usize {
-        (steps & self.settings.solver.substeps & 1) as usize
+    /// Whether the oldest job must be retired before a submission of so many more.
+    pub(crate) fn is_full(&self, together: u32) -> bool {
+        self.in_flight.len() >= MAX_IN_FLIGHT * together.max(1) as usize
     }
 
-    pub(super) fn stages_of(&self, job: &Job) -> Vec<Stage> {
-        let features = self.plan.features;
-        let mut stages = match job.kind {
-            JobKind::Step => Stage::of_step(features, job.is_measured),
-            JobKind::Sample => [
-                Stage::between(Stage::Clear..=Stage::Neighbours, features),
-                vec![Stage::Sample, Stage::Record],
-            ]
-            .concat(),
-            JobKind::Mark => vec![Stage::Mark],
-        };
-        stages.retain(|&stage| !job.is_resumed || stage >= Stage::Clear);
-        stages
+    /// Whether the oldest job can be retired without waiting.
+    pub(crate) fn has_finished_job(&self, state: &GpuState) -> Result<bool> {
+        self.in_flight.front().map_or(Ok(false), |oldest| oldest.readback.is_ready(&state.gpu))
     }
 
-    fn submit(&mut self, job: Job) -> Result<()> {
-        let (gpu, mut encoder, submitted) = (self.gpu.clone(), self.gpu.encoder(), Instant::now());
-        let staging = self.record(&job, &mut Recorder::own(&gpu, &mut encoder))?;
-        let readback = Readback::submit(&gpu, encoder, staging);
-        self.jobs.in_flight.push_back(InFlight { job, readback, submitted, together: 1 });
+    pub(crate) fn submit(&mut self, state: &GpuState, job: Job) -> Result<()> {
+        let (gpu, mut encoder, submitted) = (&state.gpu, state.gpu.encoder(), Instant::now());
+        let staging = self.record(state, &job, &mut Recorder::own(gpu, &mut encoder))?;
+        let readback = Readback::submit(gpu, encoder, staging);
+        self.in_flight.push_back(InFlight { job, readback, submitted, together: 1 });
         gpu.check()
     }
 
-    fn await_oldest(&mut self) -> Result<Option<(Job, JobResult)>> {
-        let Some(InFlight { job, readback, submitted, together }) = self.jobs.in_flight.pop_front() else {
-            return Ok(None);
-        };
-        let is_waited_for = !readback.is_ready(&self.gpu)?;
-        let (result, staging) = readback.finish(&self.gpu, |bytes| JobResult::read(&job, bytes))?;
-        if job.kind == JobKind::Step && result.status.full == 0 {
-            self.jobs.pacer.note(together, submitted, Instant::now(), is_waited_for);
-        }
-        self.jobs.spare_staging.push(staging);
-        Ok(Some((job, result)))
-    }
-
-    fn retire_oldest(&mut self) -> Result<()> {
-        let Some((job, result)) = self.await_oldest()? else {
-            return Ok(());
-        };
-        if result.has_cut_loops {
-            return Err(self.gpu.cut_loops(&format!("step {}", job.step)));
-        }
-        if self.buffers.grow(&self.gpu, &result.status) {
-            self.kernels.bind(&self.gpu, &self.plan, &self.buffers);
-        }
-        if result.status.full != 0 {
-            return self.run_again(job);
-        }
-        if job.kind == JobKind::Step {
-            self.dropped_contacts += u64::from(result.status.dropped);
-            self.log.note_step(&result.status, job.commands.log_room);
-            self.list_lengths.add(&result.status);
-            if let Some(ends) = &mut self.step_ends {
-                ends.push(Instant::now());
-            }
-        }
-        if let Some(tally) = &result.tally {
-            self.add_sample(Sample::of(tally), job.step);
-        }
-        if job.is_timed {
-            let stages = self.stages_of(&job);
-            self.stage_timer.iter_mut().for_each(|timer| timer.add(&stages, &result.timestamps));
-        }
+    /// Records one of the steps that a host will submit `together`.
+    pub(crate) fn record_for_host(
+        &mut self,
+        state: &GpuState,
+        job: Job,
+        recorder: &mut Recorder<'_>,
+        together: u32,
+    ) -> Result<()> {
+        let staging = self.record(state, &job, recorder)?;
+        let readback = Readback::after(recorder.encoder, staging);
+        self.in_flight.push_back(InFlight { job, readback, submitted: recorder.started, together });
         Ok(())
     }
 
-    /// The stalled job changed nothing that matters, and those after it did nothing at all.
-    fn run_again(&mut self, stalled: Job) -> Result<()> {
-        let mut jobs: Vec<Job> = vec![Job { is_resumed: true, ..stalled }];
-        while let Some((job, _)) = self.await_oldest()? {
+    /// Returns the buffer that the job leaves its result in.
+    fn record(&mut self, state: &GpuState, job: &Job, recorder: &mut Recorder<'_>) -> Result<wgpu::Buffer> {
+        let staging = match self.spare_staging.pop() {
+            Some(spare) => spare,
+            None => Readback::staging(&state.gpu, (TIMESTAMPS_AT + TIMESTAMP_BYTES) as u64)?,
+        };
+        let recording = Recording {
+            state,
+            kernels: &self.kernels,
+            shots: self.shots.as_ref(),
+            timer: self.timer.as_ref().filter(|_| job.is_timed),
+            estimate: self.pacer.estimate(),
+        };
+        recording.record(job, recorder, &staging).map(|()| staging)
+    }
+
+    /// Waits for the oldest job, grows the pools that need it, and returns the job unless it has to be run again.
+    pub(crate) fn retire_oldest(&mut self, state: &mut GpuState) -> Result<Option<(Job, JobResult)>> {
+        let Some((job, result)) = self.await_oldest(state)? else {
+            return Ok(None);
+        };
+        if result.has_truncated_loops {
+            return Err(state.gpu.truncated_loops(&format!("step {}", job.step)));
+        }
+        if state.buffers.grow(&state.gpu, &result.status) {
+            self.bind(state);
+        }
+        if result.status.full != 0 {
+            return self.run_again(state, job).map(|()| None);
+        }
+        if let Some(timer) = self.timer.as_mut().filter(|_| job.is_timed) {
+            timer.add(&job.kernel_stages(state.plan.features), &result.timestamps);
+        }
+        Ok(Some((job, result)))
+    }
+
+    fn await_oldest(&mut self, state: &GpuState) -> Result<Option<(Job, JobResult)>> {
+        let Some(InFlight { job, readback, submitted, together }) = self.in_flight.pop_front() else {
+            return Ok(None);
+        };
+        let is_waited_for = !readback.is_ready(&state.gpu)?;
+        let (result, staging) = readback.finish(&state.gpu, |bytes| JobResult::read(&job, bytes))?;
+        if job.kind == JobKind::Step && result.status.full == 0 {
+            self.pacer.note(together, submitted, Instant::now(), is_waited_for);
+        }
+        self.spare_staging.push(staging);
+        Ok(Some((job, result)))
+    }
+
+    /// The job that overflowed changed nothing that matters, and those after it did nothing at all.
+    fn run_again(&mut self, state: &GpuState, overflowed: Job) -> Result<()> {
+        let mut jobs: Vec<Job> = vec![Job { is_resumed: true, ..overflowed }];
+        while let Some((job, _)) = self.await_oldest(state)? {
             jobs.push(job);
         }
-        self.gpu.queue.write_buffer(&self.buffers.status.raw, offset_of!(Status, full) as u64, &[0; 4]);
-        jobs.into_iter().try_for_each(|job| self.submit(job))
+        state.gpu.queue.write_buffer(&state.buffers.status.raw, offset_of!(Status, full) as u64, &[0; 4]);
+        jobs.into_iter().try_for_each(|job| self.submit(state, job))
     }
 }

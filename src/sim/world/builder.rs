@@ -2,15 +2,7 @@
 
 use std::sync::Arc;
 
-use super::clips::Animation;
-use super::event::Event;
-use super::plan::origin;
-use super::query::Shot;
-use super::settings::WorldSettings;
-use super::snapshot::Snapshot;
-use super::spawn::{Spawn, longest_body};
-use super::templates::lane_count;
-use super::world::World;
+use super::World;
 use crate::character::Character;
 use crate::error::{Error, Result, check_range};
 use crate::geometry::Pose;
@@ -18,28 +10,15 @@ use crate::gpu::Gpu;
 use crate::io::Inputs;
 use crate::level::Level;
 use crate::rig::Rig;
+use crate::sim::definition::{
+    Animation, Capability, Definition, Event, RagdollId, RigId, Shot, Spawn, WorldSettings, longest_body,
+};
+use crate::sim::layout::{BODY_INDEX_BITS, LOG_RIG_SHIFT};
+use crate::sim::pack::lane_count;
+use crate::sim::snapshot::Snapshot;
 
-/// A rig that was added to a [`WorldBuilder`].
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct RigId(pub(super) u32);
-
-impl RigId {
-    /// The rig's number, in the order of adding.
-    pub fn index(self) -> usize {
-        self.0 as usize
-    }
-}
-
-/// A ragdoll of one world: its slot, and how many have had that before. It goes stale when the ragdoll is removed.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct RagdollId(pub(super) u32, pub(super) u32);
-
-impl RagdollId {
-    /// Its slot, which is its row in states and pose files. Slots are in the order of the builder's calls.
-    pub fn index(self) -> usize {
-        self.0 as usize
-    }
-}
+/// An entry of the log has 24 bits for its shot.
+const MAX_SHOTS: usize = 1 << (u32::BITS - LOG_RIG_SHIFT);
 
 /// The rigs and ragdolls of a world that is yet to be put on a GPU.
 ///
@@ -56,59 +35,36 @@ impl RagdollId {
 /// ```
 #[derive(Clone, Debug)]
 pub struct WorldBuilder {
-    pub(super) settings: WorldSettings,
-    pub(super) rigs: Vec<Rig>,
+    definition: Definition,
     /// For each rig.
-    pub(super) animations: Vec<Arc<Animation>>,
     longest_bodies: Vec<f32>,
-    pub(super) spawns: Vec<Spawn>,
-    pub(super) levels: Vec<Level>,
-    pub(super) events: Vec<Event>,
-    pub(super) shots: Vec<Shot>,
-    pub(super) takes_commands: bool,
-    pub(super) takes_spawns: bool,
     /// The state that the world starts from, in place of its spawns'.
     pub(crate) resumes: Option<Arc<Snapshot>>,
     /// The files of its scene, which a benchmark must not write over.
     pub(crate) inputs: Inputs,
-    /// Each living rig with its dead one.
-    pub(super) dead_rigs: Vec<[RigId; 2]>,
 }
 
 impl WorldBuilder {
     /// An empty world.
     pub fn new(settings: WorldSettings) -> Self {
-        Self {
-            settings,
-            rigs: Vec::new(),
-            animations: Vec::new(),
-            longest_bodies: Vec::new(),
-            spawns: Vec::new(),
-            levels: Vec::new(),
-            events: Vec::new(),
-            shots: Vec::new(),
-            takes_commands: false,
-            takes_spawns: false,
-            resumes: None,
-            inputs: Inputs::default(),
-            dead_rigs: Vec::new(),
-        }
+        let definition = Definition { settings, ..Definition::default() };
+        Self { definition, longest_bodies: Vec::new(), resumes: None, inputs: Inputs::default() }
     }
 
     /// Adds a rig that any number of ragdolls can share.
     pub fn add_rig(&mut self, rig: Rig) -> Result<RigId> {
         rig.validate()?;
-        self.animations.push(Arc::new(Animation::at_rest(&rig)));
+        self.definition.animations.push(Arc::new(Animation::at_rest(&rig)));
         self.longest_bodies.push(longest_body(&rig));
-        self.rigs.push(rig);
-        Ok(RigId(self.rigs.len() as u32 - 1))
+        self.definition.rigs.push(rig);
+        Ok(RigId(self.definition.rigs.len() as u32 - 1))
     }
 
     /// Adds a rig whose ragdolls can play a character's clips. Each body is on the bone of its name.
     pub fn add_animated_rig(&mut self, rig: Rig, character: &Character) -> Result<RigId> {
         let animation = Animation::of(&rig, character)?;
         let id = self.add_rig(rig)?;
-        self.animations[id.0 as usize] = Arc::new(animation);
+        self.definition.animations[id.0 as usize] = Arc::new(animation);
         Ok(id)
     }
 
@@ -118,15 +74,16 @@ impl WorldBuilder {
         rig.bodies.iter_mut().for_each(|body| body.pinned = true);
         let animation = Animation::along(&rig, keys)?;
         let id = self.add_rig(rig)?;
-        self.animations[id.0 as usize] = Arc::new(animation);
+        self.definition.animations[id.0 as usize] = Arc::new(animation);
         Ok(id)
     }
 
     /// Makes the ragdolls of one rig swap to a simpler one when they die, keeping their pose, mass and momentum.
     /// Each of its bodies must be on a bone that has a body in the living rig.
     pub fn set_dead_rig(&mut self, living: RigId, dead: RigId) -> Result<()> {
-        let rig =
-            |id: RigId| self.rigs.get(id.0 as usize).ok_or_else(|| Error::input("a rig is of another world"));
+        let rig = |id: RigId| {
+            self.definition.rigs.get(id.0 as usize).ok_or_else(|| Error::input("a rig is of another world"))
+        };
         let (alive, simpler) = (rig(living)?, rig(dead)?);
         let in_dead_rig = |error: Error| error.at("dead rig");
         simpler
@@ -136,66 +93,119 @@ impl WorldBuilder {
             .map_err(in_dead_rig)?;
         check_range("the number of its joints", simpler.joints.len(), 0..=lane_count(alive))
             .map_err(in_dead_rig)?;
-        self.dead_rigs.retain(|pair| pair[0] != living);
-        self.dead_rigs.push([living, dead]);
+        self.definition.dead_rigs.retain(|pair| pair[0] != living);
+        self.definition.dead_rigs.push([living, dead]);
         Ok(())
     }
 
     /// Adds an event, and returns its number. Add the ragdolls that it is for first: its names are looked up in their rigs.
     pub fn add_event(&mut self, event: Event) -> Result<usize> {
-        event.validate(self)?;
-        self.events.push(event);
-        Ok(self.events.len() - 1)
+        self.definition.check_event(&event)?;
+        self.definition.events.push(event);
+        Ok(self.definition.events.len() - 1)
     }
 
-    /// Lets [`World::apply`] be used. The kernels are then compiled for every action, which makes a step slower.
+    /// Adds a shot, and returns its number.
+    pub fn add_shot(&mut self, shot: Shot) -> Result<usize> {
+        let number = self.definition.shots.len();
+        check_range("the number of shots", number + 1, 0..=MAX_SHOTS)?;
+        shot.validate().map_err(|error| error.at(format!("shot {number}")))?;
+        self.definition.shots.push(shot);
+        Ok(number)
+    }
+
+    /// Compiles the kernels for what the host will do to the running world, besides what its ragdolls and events need.
+    ///
+    /// ```
+    /// use throng::{Capability, WorldBuilder, WorldSettings};
+    ///
+    /// // This world can be pushed and have its joints broken, and pays nothing for animation.
+    /// let mut builder = WorldBuilder::new(WorldSettings::default());
+    /// builder.require([Capability::Commands, Capability::Breaking]);
+    /// ```
+    pub fn require(&mut self, capabilities: impl IntoIterator<Item = Capability>) {
+        self.definition.required.extend(capabilities);
+    }
+
+    /// Lets [`World::apply`] be used with every action. To [`require`](Self::require) less makes a step quicker.
     pub fn allow_commands(&mut self) {
-        self.takes_commands = true;
+        self.require(Capability::OF_ACTIONS);
+    }
+
+    /// Makes room for `count` ragdolls that [`World::spawn`] adds later, and lets [`World::remove`] be used.
+    ///
+    /// `like` gives their rig, and about where they will be. The kernels are compiled for what it uses, such as
+    /// its mode, health or factors; [`require`](Self::require) anything more that the later ones will.
+    pub fn reserve(&mut self, like: Spawn, count: usize) -> Result<()> {
+        check_range("the number of ragdolls to reserve", count, 0..=1 << BODY_INDEX_BITS)?;
+        self.check_spawn(&like).map_err(|error| error.at("the reserved ragdolls"))?;
+        self.definition.takes_spawns = true;
+        self.definition.spawns.extend(std::iter::repeat_n(Spawn { is_spare: true, ..like }, count));
+        Ok(())
     }
 
     /// Adds static geometry. Several levels are joined into one when the world is built.
     pub fn add_level(&mut self, level: Level) {
-        self.levels.push(level);
+        self.definition.levels.push(level);
     }
 
     /// Adds a ragdoll.
     pub fn spawn(&mut self, spawn: Spawn) -> Result<RagdollId> {
-        let id = RagdollId(self.spawns.len() as u32, 0);
+        let id = RagdollId(self.definition.spawns.len() as u32, 0);
         self.check_spawn(&spawn).map_err(|error| error.at(format!("ragdoll {}", id.0)))?;
-        self.spawns.push(spawn);
+        self.definition.spawns.push(spawn);
         Ok(id)
     }
 
     /// Adds ragdolls that wait in the middle of the scene, and that the events so far leave alone.
     #[cfg(feature = "window")]
     pub(crate) fn add_spares(&mut self, rig: Rig, count: usize) -> Result<Vec<RagdollId>> {
-        let others = 0..self.spawns.len() as u32;
-        for event in self.events.iter_mut().filter(|event| event.selection.crowd.is_none()) {
+        let others = 0..self.definition.spawns.len() as u32;
+        for event in self.definition.events.iter_mut().filter(|event| event.selection.crowd.is_none()) {
             event
                 .selection
                 .ragdolls
                 .get_or_insert_with(|| others.clone().map(|slot| RagdollId(slot, 0)).collect());
         }
-        let spare =
-            Spawn { waiting: true, crowd: u32::MAX - 1, ..Spawn::new(self.add_rig(rig)?, origin(self)?) };
+        let spare = Spawn {
+            waiting: true,
+            crowd: u32::MAX - 1,
+            ..Spawn::new(self.add_rig(rig)?, self.definition.origin()?)
+        };
         (0..count).map(|_| self.spawn(spare.clone())).collect()
     }
 
-    pub(super) fn check_spawn(&self, spawn: &Spawn) -> Result<()> {
-        let rig =
-            self.rigs.get(spawn.rig.index()).ok_or_else(|| Error::input("its rig is of another world"))?;
-        spawn.validate(rig, self.longest_bodies[spawn.rig.index()], &self.animations[spawn.rig.index()])
+    fn check_spawn(&self, spawn: &Spawn) -> Result<()> {
+        let rig = self
+            .definition
+            .rigs
+            .get(spawn.rig.index())
+            .ok_or_else(|| Error::input("its rig is of another world"))?;
+        spawn.validate(
+            rig,
+            self.longest_bodies[spawn.rig.index()],
+            &self.definition.animations[spawn.rig.index()],
+        )
     }
 
     /// Compiles the kernels that this world needs, and uploads it.
     pub fn build(&self, gpu: &Gpu) -> Result<World> {
         self.validate()?;
-        World::new(gpu, self)
+        let mut world = World::new(gpu, &self.definition)?;
+        if let Some(snapshot) = &self.resumes {
+            world.resume_warnings = world.restore(snapshot)?;
+        }
+        Ok(world)
+    }
+
+    #[cfg(test)]
+    pub(in crate::sim) fn definition(&self) -> &Definition {
+        &self.definition
     }
 
     /// Checks what can only be checked of the whole.
     pub(crate) fn validate(&self) -> Result<()> {
-        self.settings.validate().map_err(|(_, error)| error)?;
-        origin(self).map(drop)
+        self.definition.settings.validate().map_err(|(_, error)| error)?;
+        self.definition.origin().map(drop)
     }
 }

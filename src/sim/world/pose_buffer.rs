@@ -1,19 +1,16 @@
 //! Every bone's pose in a buffer that a host draws from, or reads back without waiting.
 
-use std::ops::Range;
 use std::sync::Arc;
 
 use bytemuck::{Pod, Zeroable};
 use glam::{DVec3, Quat, Vec3};
 
-use super::builder::RagdollId;
-use super::kernels::{fold, row_length};
-use super::layout::{self, Viewpoint, WORLD_EDGE};
-use super::world::World;
+use super::World;
 use crate::error::{Error, Result};
 use crate::gpu::{Buffer, Gpu, Kernel, Readback};
+use crate::sim::layout::{self, Viewpoint, WORLD_EDGE};
 
-pub(super) const SHADER: &str = "sim/bone_poses";
+pub(in crate::sim) const POSE_BUFFER_SHADER: &str = "sim/bone_poses";
 
 /// An element of a [`PoseBuffer`], 48 bytes long. One that stands for no body is all zeros.
 #[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
@@ -25,9 +22,9 @@ pub struct BonePose {
     pub scale: f32,
     /// Of the bone, in the world.
     pub rotation: Quat,
-    /// The ragdoll's [`index`](RagdollId::index).
+    /// The ragdoll's [`index`](crate::RagdollId::index).
     pub ragdoll: u32,
-    /// The [`index`](super::RigId::index) of the rig that it has now, which changes if it dies.
+    /// The [`index`](crate::RigId::index) of the rig that it has now, which changes if it dies.
     pub rig: u32,
     /// The body's index in that rig.
     pub body: u32,
@@ -60,9 +57,9 @@ pub struct PendingPoses {
 impl PoseBuffer {
     /// It is all zeros until it is updated.
     pub fn new(world: &World) -> Result<Self> {
-        let gpu = world.gpu.clone();
-        let kernel = gpu.kernel(SHADER, &layout::shared_constants())?;
-        let poses = Buffer::new(&gpu, "poses", world.plan.total_lanes())?;
+        let gpu = world.state.gpu.clone();
+        let kernel = gpu.kernel(POSE_BUFFER_SHADER, &layout::shared_constants())?;
+        let poses = Buffer::new(&gpu, "poses", world.state.plan.total_lanes())?;
         Ok(Self { poses, step: Buffer::new(&gpu, "poses' step", 1)?, kernel, gpu })
     }
 
@@ -80,8 +77,8 @@ impl PoseBuffer {
     /// such as the camera's place. In the rare step that outgrows the room for contacts, they are a few steps late,
     /// which [`PoseBuffer::step_buffer`] and [`PendingPoses::step`] show.
     pub fn update(&self, world: &World, encoder: &mut wgpu::CommandEncoder, origin: DVec3) -> Result<()> {
-        let (gpu, plan) = (&self.gpu, &world.plan);
-        if !gpu.is_same(&world.gpu) || self.poses.len() != plan.total_lanes() {
+        let (gpu, plan) = (&self.gpu, &world.state.plan);
+        if !gpu.is_same(&world.state.gpu) || self.poses.len() != plan.total_lanes() {
             return Err(Error::input("the pose buffer is of another world"));
         }
         let edge = DVec3::splat(0.999 * f64::from(WORLD_EDGE));
@@ -90,11 +87,11 @@ impl PoseBuffer {
         let beyond = (origin - plan.to_scene(nearest)).as_vec3();
         let viewpoint = Viewpoint {
             nearest,
-            row_length: row_length(gpu),
+            row_length: gpu.row_length(),
             beyond,
             lanes: self.poses.len() as u32,
-            steps: world.steps,
-            substeps: world.settings.solver.substeps,
+            steps: world.state.steps,
+            substeps: plan.settings.solver.substeps,
             ..Viewpoint::zeroed()
         };
         let viewpoint = Buffer::with(gpu, "viewpoint", &[viewpoint])?;
@@ -102,9 +99,9 @@ impl PoseBuffer {
             "viewpoint" => &viewpoint.raw,
             "poses" => &self.poses.raw,
             "posed_step" => &self.step.raw,
-            _ => world.solver_buffer(name, 0),
+            _ => world.state.for_variable(name, 0),
         });
-        self.kernel.dispatch(encoder, &bindings, fold(gpu, plan.ragdolls.len().div_ceil(64) as u32));
+        self.kernel.dispatch(encoder, &bindings, gpu.fold(plan.ragdolls.len().div_ceil(64) as u32));
         gpu.check()
     }
 
@@ -146,13 +143,5 @@ impl PendingPoses {
     /// The steps that the world had taken, once the poses have been taken. That can be a few less than were asked for.
     pub fn step(&self) -> Option<u32> {
         self.step
-    }
-}
-
-impl World {
-    /// Where a ragdoll's bodies are in a [`PoseBuffer`]. That does not change while it lives.
-    pub fn pose_range(&self, id: RagdollId) -> Result<Range<usize>> {
-        let ragdoll = self.plan.placed(id)?;
-        Ok(ragdoll.first_lane..ragdoll.first_lane + self.plan.rig(ragdoll).rig.bodies.len())
     }
 }

@@ -5,7 +5,7 @@ use glam::{IVec3, Quat, UVec3, Vec3};
 use super::words::{Section, Words};
 use super::{NONE, Source};
 use crate::error::Result;
-use crate::sim::snapshot::damaged;
+use crate::sim::snapshot::common::damaged;
 use crate::sim::snapshot::tables::{self as saved, Tables};
 
 const JOINT_PLANE: Option<u32> = Some(4);

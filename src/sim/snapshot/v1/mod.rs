@@ -11,13 +11,12 @@ use serde::Deserialize;
 
 use self::lanes::{Page, Planes};
 use self::words::{Section, Words};
-use super::capture::BLOCK_ROWS;
+use super::common::BLOCK_ROWS;
 use super::file::{Snapshot, Writer};
 use super::tables::{self as saved, Tables};
-use super::{damaged, of_another_world};
 use crate::error::Result;
-use crate::sim::plan::{PlacedRig, Plan};
-use crate::sim::templates::joint_lanes;
+use crate::sim::pack::{PlacedRig, Plan};
+use crate::sim::snapshot::common::{damaged, of_another_world};
 
 const NONE: u32 = u32::MAX;
 const CHUNK_BYTES: usize = 1 << 24;
@@ -111,6 +110,15 @@ fn lane_count(placed: &PlacedRig) -> u32 {
     placed.rig.bodies.len().max(placed.rig.joints.len()) as u32
 }
 
+/// As version 1 placed them: each joint in its child's lane if that was free, or else in the first that was.
+fn joint_lanes(placed: &PlacedRig) -> Vec<usize> {
+    let (joints, mut taken) = (&placed.rig.joints, vec![false; lane_count(placed) as usize]);
+    let mut claim = |lane: usize| (!std::mem::replace(&mut taken[lane], true)).then_some(lane);
+    let at_child: Vec<Option<usize>> = joints.iter().map(|joint| claim(joint.child)).collect();
+    let mut free = (0..taken.len()).filter(|&lane| !taken[lane]);
+    at_child.into_iter().filter_map(|lane| lane.or_else(|| free.next())).collect()
+}
+
 /// `plan` is of a world that was built from the same rigs, in the same order.
 pub(super) fn migrate(snapshot: &Snapshot, index: &Index, plan: &Plan) -> Result<Snapshot> {
     let source = Source::new(snapshot, index, plan)?;
@@ -184,7 +192,7 @@ impl<'a> Source<'a> {
             planes: Planes::of(&shape.features),
             skeletons: plan.skeletons(),
             first_templates,
-            joint_lanes: plan.rigs.iter().map(|placed| joint_lanes(&placed.rig)).collect(),
+            joint_lanes: plan.rigs.iter().map(joint_lanes).collect(),
             first_lanes,
             ragdolls,
             bodies: section("bodies")?,

@@ -3,7 +3,7 @@
 use glam::{IVec3, Quat, UVec3, Vec3};
 
 use crate::error::Result;
-use crate::sim::snapshot::damaged;
+use crate::sim::snapshot::common::damaged;
 
 /// One of the buffers.
 pub(super) struct Section {

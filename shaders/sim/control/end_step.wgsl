@@ -1,0 +1,199 @@
+// Ends a step: notes what happened to each ragdoll, for the rules of the next, and puts the still ones to sleep.
+// One invocation is one ragdoll.
+#import sim/control/rigidity
+
+// Kernels skip a workgroup whose ragdolls are all asleep or gone, so those must be the same in both copies.
+var<storage, read_write> next_bodies: array<Body>;
+var<storage, read> pairs: array<Pair>;
+
+// Seconds of stillness before sleep: longer than the pause at the end of a slow swing.
+const SLEEP_AFTER = 0.75;
+// Speed is judged by how far a body gets in this many seconds, so that jitter that goes nowhere keeps nobody awake.
+const STILL_WINDOW = 0.25;
+// A body wakes the sleepers that it touches each time that it has got this many metres further, however slowly.
+const WAKING_DISTANCE = 0.01;
+// A controlled character is blocked when a body has given way by this share of the most, against its travel.
+const BLOCKING_YIELD = 0.7;
+
+fn sum_hits() {
+    me.hit = 0.0;
+    me.hit_impulse = vec3f(0.0);
+    var hardest = 0.0;
+    for (var lane = 0u; lane < my_bodies; lane++) {
+        let impulse = solver_state[slot(base_of(lane), COLUMN_HIT)].value;
+        solver_state[slot(base_of(lane), COLUMN_HIT)].value = vec3f(0.0);
+        me.health -= me.impact_damage * max(
+            length(impulse) - me.impact_threshold,
+            0.0,
+        ) * templates[template_at(lane)].damage_multiplier;
+        me.hit += length(impulse);
+        me.hit_impulse += impulse;
+        me.hit_body = select(me.hit_body, lane, length(impulse) > hardest);
+        hardest = max(hardest, length(impulse));
+    }
+}
+
+fn log_once(lane: u32, has_happened: bool, logged: u32, kind: u32) {
+    if has_happened && !has(load_factors(base_of(lane)).flags, logged) {
+        set_private_flags(base_of(lane), logged, true);
+        log_entry(kind, lane);
+    }
+}
+
+fn log_breaks() {
+    for (var lane = 0u; lane < my_lanes; lane++) {
+        log_once(lane, has(bodies[me.first_lane + lane].info, BROKEN), BREAK_LOGGED, LOG_JOINT_BROKE);
+        log_once(lane, has(load_factors(base_of(lane)).flags, CONTROL_BROKEN), CONTROL_BREAK_LOGGED, LOG_CONTROL_BROKE);
+    }
+}
+
+fn update_blocking() {
+    let travel = me.playing.travel + rotate(me.rotation, me.playing.drift) * me.playing.speed;
+    let way = vec3f(travel.x, 0.0, travel.z);
+    let enough = BLOCKING_YIELD * MAX_YIELD * bodies[me.first_lane].scale * length(way);
+    var is_blocked = false;
+    for (var lane = 0u; lane < my_bodies; lane++) {
+        // What only the feet and shins meet is a step, not a wall.
+        let height = offset(me.position, bodies[me.first_lane + lane].position).y;
+        is_blocked = is_blocked
+            || (height > step_height() && -dot(solver_state[slot(base_of(lane), COLUMN_YIELD)].value, way) > enough);
+    }
+    log_once(0u, is_blocked, BLOCK_LOGGED, LOG_BLOCKED);
+    me.flags = with_bits(me.flags, BLOCKED, is_blocked);
+}
+
+// The owner of a ragdoll that nothing leads stays under its root, at the level of its lowest body.
+fn follow_root() {
+    let root = bodies[me.first_lane];
+    me.position = root.position
+        - to_fixed(rotate(me.rotation, templates[template_of(root.info)].rest_position * root.scale));
+    me.position.y = root.position.y;
+    for (var lane = 0u; lane < my_bodies; lane++) {
+        let bottom = bodies[me.first_lane + lane].position
+            - to_fixed(vec3f(templates[template_at(lane)].shape.radius * root.scale));
+        me.position.y = min(me.position.y, bottom.y);
+    }
+}
+
+// Whether its animation will move it, however still it is now.
+fn is_animated() -> bool {
+    var follows_clip = false;
+    for (var lane = 0u; lane < my_bodies; lane++) {
+        let info = bodies[me.first_lane + lane].info;
+        follows_clip = follows_clip || follows_exactly(info) || (has(info, POWERED) && me.strength > 0.0);
+    }
+    let is_playing = me.time_before != me.playing.time || me.blend < 1.0 || me.host_poses != NONE
+        || has(me.flags, BLOCKED) || me.sways_for > 0.0;
+    return me.strength != me.strength_goal || me.next_goal >= 0.0 || (follows_clip && is_playing);
+}
+
+// A stored pose takes two columns.
+fn store_sleep_pose(lane: u32, column: u32, body: Body) {
+    store_rotation(slot(base_of(lane), column), body.rotation);
+    solver_state[slot(base_of(lane), column + 1u)].value =
+        vec3f((body.position << vec3u(SLEEP_POSE_BITS)) >> vec3u(SLEEP_POSE_BITS));
+}
+
+// The furthest that any point of a body has moved from a stored pose.
+fn distance_from_sleep_pose(lane: u32, column: u32, body: Body, reach: f32) -> f32 {
+    let moved =
+        ((body.position - vec3i(
+        );
+    let turned = compose(body.rotation, conjugate(load_rotation(slot(base_of(lane), column))));
+    return length(offset(vec3i(0), moved)) + 2.0 * length(turned.xyz) * reach;
+}
+
+// Marks the bodies that are to wake others, and returns whether all are still.
+fn update_motion() -> bool {
+    let starts_window = floor(me.still_for / STILL_WINDOW) != floor((me.still_for - job.dt) / STILL_WINDOW);
+    var is_still = true;
+    for (var lane = 0u; lane < my_bodies; lane++) {
+        let body = bodies[me.first_lane + lane];
+        let kind = template_of(body.info);
+        let reach = (templates[kind].shape.half_length + templates[kind].shape.radius) * body.scale;
+        let since_window = distance_from_sleep_pose(lane, COLUMN_SLEEP_POSES, body, reach);
+        let since_waking = distance_from_sleep_pose(lane, COLUMN_SLEEP_POSES + 2u, body, reach);
+        // Nothing would ever start a body of infinite mass again, so it has to have stopped.
+        let has_stopped = body.inverse_mass > 0.0 || length(body.velocity) + length(body.spin) * reach < 1e-4;
+        let is_within = since_window < templates[kind].sleep_threshold * STILL_WINDOW;
+        is_still = is_still && has_stopped && (is_within || me.still_for == 0.0)
+            && length(velocity_of(lane)) < THROWN_SPEED;
+        if starts_window {
+            store_sleep_pose(lane, COLUMN_SLEEP_POSES, body);
+        }
+        if since_waking > WAKING_DISTANCE {
+            store_sleep_pose(lane, COLUMN_SLEEP_POSES + 2u, body);
+        }
+        bodies[me.first_lane + lane].info = with_bits(body.info, MOVING, since_waking > WAKING_DISTANCE);
+    }
+    return is_still;
+}
+
+// Caches each body's loaded contacts. A pile that woke without them would sag and wake its neighbours, for ever.
+fn cache_pairs() {
+    for (var lane = 0u; lane < my_bodies; lane++) {
+        let first = solver_state[slot(base_of(lane), pair_list_column(job.step))].word;
+        var at = first + (job.step & 1u) * (arrayLength(&pairs) / 2u);
+        var parked = 0u;
+        for (var more = first != NONE; more && parked < CACHED_PAIRS; at++) {
+            more = !has(pairs[at].partner, LAST_PAIR);
+            solver_state[slot(base_of(lane), COLUMN_CACHED_PAIRS + parked)] =
+                Slot(pairs[at].impulse, pairs[at].partner & ~LAST_PAIR);
+            parked += u32(any(pairs[at].impulse != vec3f(0.0)));
+        }
+        for (; parked < CACHED_PAIRS; parked++) {
+            solver_state[slot(base_of(lane), COLUMN_CACHED_PAIRS + parked)] = Slot(vec3f(0.0), NONE);
+        }
+    }
+}
+
+// Stops every lane, in both copies of the state, with some flags cleared and some set.
+fn stop_lanes(cleared: u32, raised: u32) {
+    for (var lane = 0u; lane < my_lanes; lane++) {
+        var body = bodies[me.first_lane + lane];
+        body.info = (body.info & ~(cleared | MOVING)) | raised;
+        body.velocity = vec3f(0.0);
+        body.spin = vec3f(0.0);
+        body = with_mass(body, me.mass_factor);
+        bodies[me.first_lane + lane] = body;
+        next_bodies[me.first_lane + lane] = body;
+        solver_state[slot(base_of(lane), COLUMN_VELOCITY)].value = vec3f(0.0);
+        solver_state[slot(base_of(lane), COLUMN_SPIN)].value = vec3f(0.0);
+    }
+}
+
+@compute @workgroup_size(64)
+fn main(@builtin(workgroup_id) id: vec3u, @builtin(local_invocation_index) local: u32) {
+    if !load_ragdoll(id, local) || (me.flags & (PRESENT | SLEEPS)) != PRESENT {
+        return;
+    }
+    if HITS {
+        sum_hits();
+    }
+    if BREAKS {
+        log_breaks();
+    }
+    if RIGIDITY && me.rigidity > 0.0 {
+        make_rigid();
+    }
+    if ANIMATION {
+        update_blocking();
+        if !has(me.flags, FOLLOWS_OWNER) {
+            follow_root();
+        }
+    }
+    if SLEEP {
+        me.still_for = select(0.0, me.still_for + job.dt, update_motion() && !(ANIMATION && is_animated()));
+    }
+    let is_gone = has(me.flags, LEAVING) || !has(bodies[me.first_lane].info, LIVE);
+    if is_gone || me.still_for >= SLEEP_AFTER {
+        if SLEEP {
+            cache_pairs();
+        }
+        stop_lanes(select(0u, LIVE, is_gone), select(ASLEEP, 0u, is_gone));
+        me.flags = select(me.flags | SLEEPS, me.flags & ~PRESENT, is_gone);
+        me.hit = 0.0;
+    }
+    ragdolls[my_id] = me;
+    report_truncated_loops();
+}

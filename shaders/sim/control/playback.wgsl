@@ -1,0 +1,106 @@
+// The clocks of a ragdoll's animation: its clips, their cross-fade, its owner's travel and its motors' strength.
+#import sim/control/action
+#import sim/control/ragdoll_lanes
+
+fn play(action: Action) {
+    // Of two clips that are still fading, the heavier one is faded from.
+    if me.blend >= 0.5 {
+        me.fading = me.playing;
+    }
+    let phase = me.playing.time / max(me.playing.duration, 1e-6);
+    me.playing.clip = action.word;
+    me.playing.drift = action.vector;
+    me.playing.speed = action.numbers.y;
+    me.playing.duration = action.numbers.z;
+    me.playing.loops = u32(action.position.x);
+    me.playing.number = u32(action.position.z);
+    me.playing.time = select(action.numbers.x, phase * me.playing.duration, action.position.y != 0);
+    me.time_before = me.playing.time - 1e-4 * sign(me.playing.speed);
+    me.blend = select(1.0, 0.0, action.numbers.w > 0.0);
+    me.blend_rate = 1.0 / max(action.numbers.w, 1e-6);
+}
+
+fn rate_to(goal: f32, start: f32, seconds: f32) -> f32 {
+    return abs(goal - start) / max(seconds, 1e-6);
+}
+
+// `numbers` are the goal, the seconds to it, and the seconds back, if that is not negative.
+fn fade_strength(numbers: vec3f) {
+    // A dip that starts during another returns to where that one was going.
+    let resting = select(me.strength_goal, me.next_goal, me.next_goal >= 0.0);
+    me.next_goal = select(-1.0, resting, numbers.z >= 0.0);
+    me.next_rate = rate_to(resting, numbers.x, numbers.z);
+    me.strength_goal = numbers.x;
+    me.strength_rate = rate_to(numbers.x, me.strength, numbers.y);
+    me.strength = select(me.strength, numbers.x, numbers.y == 0.0);
+}
+
+fn advanced(playback: Playback) -> Playback {
+    var result = playback;
+    let time = playback.time + playback.speed * job.dt;
+    let duration = max(playback.duration, 1e-6);
+    result.time =
+        select(clamp(time, 0.0, playback.duration), time - duration * floor(time / duration), playback.loops != 0u);
+    return result;
+}
+
+// What the owner moves by as a clip goes from `before` to `after`.
+fn travelled(before: Playback, after: Playback, scale: f32) -> vec3f {
+    let played = select(after.time - before.time, before.speed * job.dt, before.loops != 0u);
+    return before.travel * job.dt + rotate(me.rotation, before.drift) * (played * scale);
+}
+
+// Whether the last advance took the playing clip past a time.
+fn passed(time: f32) -> bool {
+    let way = select(1.0, -1.0, me.playing.speed < 0.0);
+    let is_after_start = way * time > way * me.time_before;
+    let is_before_end = way * time <= way * me.playing.time;
+    let has_wrapped = way * me.playing.time < way * me.time_before;
+    return select(is_after_start && is_before_end, is_after_start || is_before_end, has_wrapped);
+}
+
+fn advance_strength() {
+    if me.strength == me.strength_goal && me.next_goal >= 0.0 {
+        me.strength_goal = me.next_goal;
+        me.strength_rate = me.next_rate;
+        me.next_goal = -1.0;
+    }
+    let most = me.strength_rate * job.dt;
+    let left = me.strength_goal - me.strength;
+    me.strength = select(me.strength + sign(left) * most, me.strength_goal, abs(left) <= most);
+}
+
+// Moves everything on to the end of this step. A character that is blocked waits.
+fn advance_playback() {
+    advance_strength();
+    me.time_before = me.playing.time;
+    if has(me.flags, BLOCKED) {
+        return;
+    }
+    let playing = advanced(me.playing);
+    let fading = advanced(me.fading);
+    me.blend = min(me.blend + me.blend_rate * job.dt, 1.0);
+    if has(me.flags, FOLLOWS_OWNER) {
+        let scale = bodies[me.first_lane].scale;
+        let travel = mix(
+            travelled(me.fading, fading, scale),
+            travelled(me.playing, playing, scale),
+            smoothstep(0.0, 1.0, me.blend),
+        );
+        me.position += to_fixed(travel);
+    }
+    me.playing = playing;
+    me.fading = fading;
+}
+
+// Notes the pose that bones with no body are to keep once all of the ragdoll is limp.
+fn hold_clip() {
+    var is_animated = false;
+    for (var lane = 0u; lane < my_bodies && !is_animated; lane++) {
+        is_animated = has(bodies[me.first_lane + lane].info, POWERED | CONTROLLED);
+    }
+    if is_animated {
+        me.held_clip = select(me.fading.number, me.playing.number, me.blend >= 0.5);
+        me.held_time = select(me.fading.time, me.playing.time, me.blend >= 0.5);
+    }
+}

@@ -1,0 +1,75 @@
+// For kernels in which one invocation is one ragdoll, and walks its lanes.
+#import sim/solver_state
+#import sim/ragdoll
+#import sim/status
+
+struct LogEntry {
+    step: u32,
+    ragdoll: u32,
+    generation: u32,
+    // With the rig that the ragdoll had then.
+    kind: u32,
+    // A lane of the ragdoll, an event, or a shot's record and the body that it hit.
+    subject: u32,
+}
+
+var<storage, read_write> bodies: array<Body>;
+var<storage, read> templates: array<Template>;
+// Each thing is logged once, and the CPU keeps room for all that can still happen. It sorts the entries too.
+var<storage, read_write> log_entries: array<LogEntry>;
+
+// The invocation's ragdoll, which is written back at the end.
+var<private> me: Ragdoll;
+var<private> my_id: u32;
+var<private> my_lanes: u32;
+var<private> my_bodies: u32;
+
+// Returns whether this invocation has a ragdoll.
+fn load_ragdoll(id: vec3u, local: u32) -> bool {
+    let index = workgroup_index(id) * 64u + local;
+    if has_overflowed_except(0u) || index >= page.ragdolls {
+        return false;
+    }
+    my_id = page.first_ragdoll + index;
+    me = ragdolls[my_id];
+    my_lanes = lane_count_of(me);
+    my_bodies = body_count_of_ragdoll(me);
+    return true;
+}
+
+fn base_of(lane: u32) -> u32 {
+    let index = me.first_lane + lane;
+    return state_base(index / LANES - page.first_workgroup, index % LANES);
+}
+
+fn template_at(lane: u32) -> u32 {
+    return template_of(bodies[me.first_lane + lane].info);
+}
+
+fn velocity_of(lane: u32) -> vec3f {
+    return solver_state[slot(base_of(lane), COLUMN_VELOCITY)].value;
+}
+
+fn spin_of(lane: u32) -> vec3f {
+    return solver_state[slot(base_of(lane), COLUMN_SPIN)].value;
+}
+
+// Changes the prediction that others read by as much.
+fn add_motion(lane: u32, velocity: vec3f, spin: vec3f) {
+    solver_state[slot(base_of(lane), COLUMN_VELOCITY)].value += velocity;
+    solver_state[slot(base_of(lane), COLUMN_SPIN)].value += spin;
+    bodies[me.first_lane + lane].velocity += velocity;
+    bodies[me.first_lane + lane].spin += spin;
+}
+
+fn log_entry(kind: u32, subject: u32) {
+    let place = atomicAdd(&status.logged, 1u);
+    if place < arrayLength(&log_entries) {
+        log_entries[place] = LogEntry(job.step, my_id, me.generation, kind | (me.rig << LOG_RIG_SHIFT), subject);
+    }
+}
+
+// The tallest thing that a controlled character steps onto, in metres: 45 cm for a person.
+fn step_height() -> f32 {
+    return 0.25 * templates[template_at(0u)].rig_size * bodies[me.first_lane].scale;
+}

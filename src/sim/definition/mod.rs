@@ -1,0 +1,24 @@
+//! What a world starts with, as plain data that has been validated.
+
+mod animation;
+mod capability;
+mod contents;
+mod event;
+mod event_checks;
+mod ids;
+mod query;
+mod settings;
+mod shot;
+mod spawn;
+
+pub(crate) use animation::Animation;
+pub use capability::Capability;
+pub(crate) use contents::Definition;
+pub use event::{Action, Bodies, Event, Mode, ModeChange, Play, Region, Selection, StartPose, Trigger};
+pub use ids::{RagdollId, RigId};
+pub(crate) use query::Form;
+pub use query::{ColliderSet, Query};
+pub use settings::{Method, Quality, Solver, WorldSettings};
+pub use shot::Shot;
+pub use spawn::{Spawn, WhenBlocked};
+pub(crate) use spawn::{check_pose, check_scale, longest_body};

@@ -1,0 +1,15 @@
+//! How good the physics was: figures for the whole run, and an outcome for each ragdoll.
+
+mod collector;
+mod figures;
+mod outcomes;
+mod records;
+mod sample;
+mod traffic;
+
+pub(crate) use collector::{Metrics, Totals};
+pub use figures::{ErrorFigures, Figures, SpeedFigures};
+pub use outcomes::{Flags, Measure, Outcome, Worst};
+pub(crate) use records::Records;
+pub(crate) use sample::Moment;
+pub(crate) use traffic::Traffic;

@@ -1,0 +1,171 @@
+//! A whole step: its phases in order, and the stages of each.
+
+use crate::sim::pack::Features;
+
+/// What a kernel has an invocation for.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Each {
+    GridSlot,
+    Group,
+    Lane,
+    /// These take a dispatch for each page.
+    PageLane,
+    ActiveLane,
+    Ragdoll,
+    Workgroup,
+    Page,
+}
+
+/// What a stage does.
+#[derive(Clone, Copy)]
+pub(crate) enum Work {
+    /// Runs the shader of this path.
+    Kernel(&'static str, Each),
+    /// Writes what the host has sent, with a dispatch for each buffer.
+    HostWrites,
+    /// Runs the query pipeline on the shots that are due.
+    Shots,
+}
+
+/// Declares each phase and its stages: what each does, and whether a world's features call for it.
+macro_rules! pipeline {
+    ($features:ident; $($(#[$doc:meta])* $phase:ident { $($stage:ident = $work:expr, if $is_needed:expr;)* })*) => {
+        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        pub(crate) enum Phase {
+            $($(#[$doc])* $phase,)*
+        }
+
+        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        pub(crate) enum Stage {
+            $($($stage,)*)*
+        }
+
+        impl Phase {
+            fn stages(self) -> &'static [Stage] {
+                match self {
+                    $(Self::$phase => &[$(Stage::$stage,)*],)*
+                }
+            }
+        }
+
+        impl Stage {
+            pub(crate) const ALL: &[Self] = &[$($(Self::$stage,)*)*];
+
+            pub(crate) fn work(self) -> Work {
+                use {Each::*, Work::*};
+                [$($($work,)*)*][self as usize]
+            }
+
+            pub(crate) fn is_needed(self, $features: Features) -> bool {
+                [$($($is_needed,)*)*][self as usize]
+            }
+        }
+    };
+}
+
+pipeline! {
+    features;
+    /// Brings in what comes from outside.
+    Input {
+        WriteHostData = HostWrites, if features.events;
+        CastShots = Shots, if features.damage;
+    }
+    /// Decides what each ragdoll does. The first two stages are cut into `slices` when they have much to do.
+    Control {
+        ApplyDamage = Kernel("sim/control/apply_damage", Ragdoll), if features.damage;
+        ApplyEvents = Kernel("sim/control/apply_events", Ragdoll), if features.events;
+        SnapToGround = Kernel("sim/control/snap_to_ground", Ragdoll), if features.animation && features.contacts.level;
+        Animate = Kernel("sim/animate/animate", PageLane), if features.animation;
+    }
+    /// Finds the groups of bodies that are near each other.
+    Broad {
+        Clear = Kernel("sim/broad/clear", GridSlot), if true;
+        Bounds = Kernel("sim/broad/bounds", Lane), if true;
+        LinkLevels = Kernel("sim/broad/link_levels", Group), if true;
+        Neighbours = Kernel("sim/broad/neighbours", Group), if true;
+    }
+    /// Wakes the sleepers that may be touched, and lists the workgroups that the rest of the step runs on.
+    Waking {
+        Wake = Kernel("sim/sleep/wake", Lane), if features.sleep;
+        ClearActiveList = Kernel("sim/sleep/clear_active_list", Page), if features.sleep;
+        BuildActiveList = Kernel("sim/sleep/build_active_list", Workgroup), if features.sleep;
+    }
+    /// Lists each body's contacts.
+    Narrow {
+        Pairs = Kernel("sim/broad/pairs", ActiveLane), if true;
+        Manifolds = Kernel("sim/contacts/find_manifolds", ActiveLane), if features.contacts.shapes;
+        Statics = Kernel("sim/contacts/find_statics", ActiveLane), if features.contacts.has_statics();
+    }
+    /// Finds the errors that the last step left, from what the narrow phase has seen.
+    Measuring {
+        Measure = Kernel("sim/metrics/measure", ActiveLane), if true;
+    }
+    /// Finds the errors of the present state, by searches of its own.
+    Sampling {
+        Sample = Kernel("sim/metrics/sample", Lane), if true;
+    }
+    /// Adds those errors to the figures, and to each ragdoll's outcome.
+    Recording {
+        Record = Kernel("sim/metrics/record", Ragdoll), if true;
+    }
+    /// Moves the bodies. Its stage runs once for each substep.
+    Solve {
+        Substep = Kernel("sim/solve/substep", ActiveLane), if true;
+    }
+    /// Corrects the result, notes what happened, and puts the still ones to sleep.
+    Ending {
+        ClampTunnelling = Kernel("sim/contacts/clamp_tunnelling", ActiveLane), if features.contacts.level;
+        EndStep = Kernel("sim/control/end_step", Ragdoll), if features.has_end_step();
+    }
+    /// Remembers the positions that the end speed is measured from.
+    Marking {
+        Mark = Kernel("sim/metrics/mark", Lane), if true;
+    }
+}
+
+/// The three things that a world asks of the GPU.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum JobKind {
+    Step,
+    Sample,
+    Mark,
+}
+
+impl JobKind {
+    /// A job that overflowed a pool is resumed from the broad phase once the pool has grown. So every stage from
+    /// there to the last that can overflow must give the same result when it is run again.
+    fn phases(self, is_measured: bool, is_resumed: bool) -> Vec<Phase> {
+        use Phase::*;
+        let mut phases = match self {
+            Self::Step => vec![Input, Control, Broad, Waking, Narrow, Measuring, Recording, Solve, Ending],
+            Self::Sample => vec![Broad, Sampling, Recording],
+            Self::Mark => vec![Marking],
+        };
+        phases.retain(|phase| match phase {
+            Input | Control => !is_resumed,
+            Measuring | Recording => is_measured,
+            _ => true,
+        });
+        phases
+    }
+
+    /// In order, and only those that a world needs.
+    pub(crate) fn stages(self, features: Features, is_measured: bool, is_resumed: bool) -> Vec<Stage> {
+        let all = self.phases(is_measured, is_resumed).into_iter().flat_map(Phase::stages).copied();
+        all.filter(|stage| stage.is_needed(features)).collect()
+    }
+}
+
+impl Stage {
+    pub(crate) fn shader(self) -> Option<&'static str> {
+        match self.work() {
+            Work::Kernel(shader, _) => Some(shader),
+            Work::HostWrites | Work::Shots => None,
+        }
+    }
+
+    /// That of its shader, as benchmarks show it.
+    pub(crate) fn name(self) -> &'static str {
+        self.shader().and_then(|shader| shader.rsplit('/').next()).unwrap_or_default()
+    }
+}
