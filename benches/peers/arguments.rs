@@ -10,7 +10,7 @@ const USAGE: &str = "[field|crowd|heap] [--count N,N,...] [--steps N] [--plot OU
 
 pub struct Arguments {
     pub workloads: Vec<Workload>,
-    /// Rising.
+    /// In ascending order.
     pub counts: Option<Vec<usize>>,
     pub steps: u32,
     pub plot: Option<PathBuf>,

@@ -15,7 +15,7 @@ pub trait Engine {
     /// Returns once one step is done.
     fn advance(&mut self) -> Result<()>;
 
-    /// Of every bone, as the judge takes them.
+    /// Every bone's pose, in the form that the judge takes.
     fn poses(&mut self) -> Result<Vec<[f64; 7]>>;
 }
 
@@ -24,7 +24,7 @@ pub struct Run {
     pub name: &'static str,
     pub ragdolls: usize,
     pub ms_per_step: f64,
-    /// All that it took to time it and to judge it.
+    /// The total time spent timing and judging it.
     pub seconds: f64,
     /// None if it blew up.
     pub scores: Option<Scores>,

@@ -72,7 +72,7 @@ struct Start {
 pub struct Rapier {
     world: PhysicsWorld,
     bones: Vec<RigidBodyHandle>,
-    /// Of Rapier's own, in one step of the workload.
+    /// Rapier's own steps in one step of the workload.
     steps: u32,
 }
 

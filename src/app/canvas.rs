@@ -9,7 +9,7 @@ use crate::render::Painter;
 
 const FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba8Unorm;
 
-/// `K` is all that a picture depends on. While that stays the same, the picture is not drawn again.
+/// `K` holds everything that the picture depends on. The picture is redrawn only when that changes.
 pub(super) struct Canvas<K> {
     gpu: Gpu,
     /// In pixels, as it was last laid out.
@@ -23,7 +23,7 @@ impl<K: PartialEq> Canvas<K> {
         Self { gpu: gpu.clone(), size: [1; 2], painter: None, drawn: None }
     }
 
-    /// Takes all the room that is left. The picture is multiplied by `tint`.
+    /// Fills the remaining space. The picture is multiplied by `tint`.
     pub(super) fn show(&mut self, ui: &mut Ui, tint: Color32) -> Response {
         let (rect, response) = ui.allocate_exact_size(ui.available_size(), Sense::CLICK | Sense::DRAG);
         response.widget_info(|| WidgetInfo::labeled(Role::Canvas, true, "Scene"));

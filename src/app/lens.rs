@@ -1,14 +1,14 @@
-//! Between the scene and the screen.
+//! Projects between world space and the screen.
 
 use egui::{Pos2, Rect, vec2};
 use glam::{DVec3, Vec3};
 
 use crate::render::Camera;
 
-/// Metres. Nothing nearer the eye has a place on the screen.
+/// The near plane, in metres.
 const NEAREST: f32 = 1e-3;
 
-/// A half line from the eye.
+/// A ray from the eye.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Ray {
     pub(super) origin: DVec3,
@@ -29,7 +29,7 @@ pub(super) struct Lens {
     /// Right, up and forward.
     pub(super) axes: [Vec3; 3],
     centre: Pos2,
-    /// Points for each metre at a depth of one metre.
+    /// Screen points per metre, at a depth of one metre.
     focal_length: f32,
 }
 

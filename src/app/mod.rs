@@ -1,4 +1,4 @@
-//! The viewer and the editor: egui panels round a picture that the renderer draws.
+//! The viewer and the editor: egui panels around a picture that the renderer draws.
 
 mod canvas;
 mod editor;

@@ -14,14 +14,14 @@ const ZOOM_RATE: f64 = 0.003;
 /// Metres from the eye to its target, and from the eye down to the ground.
 const DISTANCES: [f64; 2] = [0.02, 2e4];
 const LOWEST_EYE: f64 = 0.01;
-/// Seconds. A slow frame does not throw the camera far.
+/// Caps the frame time, in seconds, so that a slow frame does not throw the camera far.
 const LONGEST_FRAME: f32 = 0.1;
 
 pub(super) struct Navigator {
     pub(super) camera: Camera,
-    /// A drag turns the camera where it stands, and not round its target.
+    /// Whether a drag turns the camera in place, instead of orbiting its target.
     flies: bool,
-    /// Of the keys, in m/s.
+    /// The speed of movement by the keys, in m/s.
     speed: f32,
     /// Keeps the eye above the ground.
     pub(super) has_ground: bool,
@@ -35,13 +35,13 @@ impl Default for Navigator {
 }
 
 impl Navigator {
-    /// The speed becomes one that suits the distance.
+    /// Also sets the speed to suit the camera's distance.
     pub(super) fn reset(&mut self, camera: Camera) {
         self.camera = camera;
         self.speed = (0.5 * camera.eye.distance(camera.target) as f32).clamp(0.05, 200.0);
     }
 
-    /// Fills the picture's height with a ball, from the same side as now.
+    /// Frames a sphere, keeping the direction of view.
     pub(super) fn frame(&mut self, centre: DVec3, radius: f32) {
         let back = (self.camera.eye - self.camera.target).normalize();
         let distance = f64::from(radius / (0.5 * self.camera.field_of_view).sin()).max(DISTANCES[0]);

@@ -3,7 +3,7 @@
 use std::thread::JoinHandle;
 use std::time::{Duration, Instant};
 
-/// Each look costs a frame, so they get rarer as the work goes on.
+/// The shortest and longest intervals between polls. Each costs a frame, so they get rarer as the work goes on.
 const LOOK_EVERY: [Duration; 2] = [Duration::from_millis(30), Duration::from_secs(1)];
 
 /// At most one piece of work at a time.
@@ -25,7 +25,7 @@ impl<T: Send + 'static> Task<T> {
         self.0.is_some()
     }
 
-    /// The result, once. Until then it keeps frames coming.
+    /// Returns the result once it is ready, and requests repaints until then.
     pub(super) fn poll(&mut self, context: &egui::Context) -> Option<T> {
         context.request_repaint_after((self.0.as_ref()?.0.elapsed() / 4).clamp(LOOK_EVERY[0], LOOK_EVERY[1]));
         let (_, thread) = self.0.take_if(|(_, thread)| thread.is_finished())?;

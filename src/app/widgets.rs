@@ -7,7 +7,7 @@ use egui::{Button, Color32, Event, Key, Modifiers, Response, RichText, Ui, vec2}
 use super::look;
 use crate::error::{ErrorKind, Result};
 
-/// The last thing that the user was told.
+/// The latest message in the status bar.
 #[derive(Default)]
 pub(super) struct Notice {
     pub(super) text: String,
@@ -24,7 +24,7 @@ impl Notice {
         result.map_err(|error| *self = Self { text: error.to_string(), is_error: true }).ok()
     }
 
-    /// The user is told of bad input. A GPU that has failed ends the program.
+    /// Shows an input error to the user, and returns a GPU error, which ends the program.
     pub(super) fn survive(&mut self, result: Result<()>) -> Result<()> {
         match result {
             Err(error) if error.kind() == ErrorKind::Gpu => return Err(error),
@@ -33,7 +33,7 @@ impl Notice {
         Ok(())
     }
 
-    /// With nothing to tell, it gives the hint.
+    /// Shows the message, or the hint if there is none.
     pub(super) fn show(&self, ui: &mut Ui, hint: &str) {
         match (self.text.is_empty(), self.is_error) {
             (true, _) => ui.add(egui::Label::new(RichText::new(hint).color(Color32::GRAY)).truncate()),

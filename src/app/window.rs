@@ -21,7 +21,7 @@ const SMALLEST: [u32; 2] = [480, 320];
 /// How soon a window that could show nothing is tried again.
 const RETRY: Duration = Duration::from_millis(100);
 
-/// Shows an app until it is closed, and gives it back. With no display, the error ends in `instead`.
+/// Runs an app until it is closed, and returns it. With no display, the error's message ends with `instead`.
 pub(crate) fn show<A: App>(
     options: &GpuOptions,
     size: [u32; 2],
@@ -150,7 +150,7 @@ impl<A: App> Open<A> {
         input
     }
 
-    /// Gives the time until the next frame is due, if there is no input.
+    /// Draws a frame, and returns the time until the next is due if no input comes.
     fn frame(&mut self) -> Result<Duration> {
         let context = self.input.egui_ctx().clone();
         // Ctrl+C and Ctrl+V copy properties, unless text is being edited.

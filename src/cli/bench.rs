@@ -21,7 +21,7 @@ const EXAMPLES: &str = "Examples:
   throng bench heap --quality high --repeat 3
   throng bench heap --count 256 --export heap.json    for another engine; see also `throng judge`";
 
-/// The flags that only a run has any use for.
+/// The flags that conflict with `--export`, which runs nothing.
 const RUN_FLAGS: [&str; 13] = [
     "repeat",
     "sweep",
@@ -159,7 +159,7 @@ fn opened<'a>(gpu: &'a mut Option<Gpu>, arguments: &Arguments) -> Result<&'a Gpu
     Ok(gpu.insert(open))
 }
 
-/// With the scene's warnings. Its characters are loaded before the GPU is opened, so that their faults show at once.
+/// Also returns the scene's warnings. Characters are loaded before the GPU is opened, so that bad files fail at once.
 fn builder_of(
     subject: &Subject,
     arguments: &Arguments,

@@ -63,7 +63,7 @@ pub(super) fn execute(arguments: &Arguments, console: Console) -> Result<Status>
     Ok(if reports.iter().all(|entry| entry.1.passed()) { Status::Done } else { Status::ExpectationFailed })
 }
 
-/// The first rig's figures and every rig's problems, and under `rigs` each one's own.
+/// The first rig's figures and all rigs' problems, with each rig's own report under `rigs`.
 fn as_json(reports: &[(String, RigReport)]) -> Value {
     let named = |(name, report): &(String, RigReport)| {
         let mut object = json!(report);

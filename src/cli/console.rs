@@ -38,7 +38,7 @@ impl Console {
         check_stdout(writeln!(io::stdout(), "{}", output.trim_end()));
     }
 
-    /// A line on the way to a result, which with `--json` is only progress.
+    /// Prints an intermediate line: to stdout, or with `--json` to stderr.
     pub(super) fn line(self, text: &str) {
         match self.json {
             true => drop(writeln!(io::stderr(), "{}", printable(text))),
@@ -84,13 +84,13 @@ fn printable(text: &str) -> String {
     text.chars().map(escape).collect()
 }
 
-/// A word as it must be typed in a POSIX shell.
+/// Quotes a word for a POSIX shell.
 pub(super) fn shell_word(word: &str) -> String {
     let is_plain = !word.is_empty() && word.chars().all(|c| c.is_alphanumeric() || "_-./:=,".contains(c));
     if is_plain { word.to_owned() } else { format!("'{}'", word.replace('\'', r"'\''")) }
 }
 
-/// This process's command, as it must be typed.
+/// This process's command line, quoted for a shell.
 pub(super) fn own_command() -> String {
     let words = std::env::args_os().skip(1).map(|word| shell_word(&word.to_string_lossy()));
     ["throng".to_owned()].into_iter().chain(words).collect::<Vec<String>>().join(" ")

@@ -61,7 +61,7 @@ pub(super) fn parse_setting(text: &str) -> std::result::Result<(String, String),
 }
 
 impl SceneFlags {
-    /// As they are typed.
+    /// The flags as command-line words.
     pub(super) fn words(&self) -> Vec<String> {
         let quality = self.quality.and_then(|quality| quality.to_possible_value());
         let flags = [
@@ -76,7 +76,7 @@ impl SceneFlags {
             .collect()
     }
 
-    /// Whether they fix a key of a sweep.
+    /// Whether a flag sets this key, which then cannot be swept.
     pub(super) fn sets(&self, key: &str) -> bool {
         let named = [("count", self.count.is_some()), ("quality", self.quality.is_some())];
         named.contains(&(key, true)) || self.set.iter().any(|setting| setting.0 == key)
@@ -111,7 +111,7 @@ fn parse_timeout(text: &str) -> std::result::Result<Duration, &'static str> {
 }
 
 impl GpuFlags {
-    /// As they are typed.
+    /// The flags as command-line words.
     pub(super) fn words(&self) -> Vec<String> {
         let adapter = self.adapter.iter().map(|adapter| format!("--adapter={adapter}"));
         adapter.chain(self.shader_checks.then(|| "--shader-checks".into())).collect()

@@ -60,7 +60,7 @@ fn as_json(name: &str, summary: &Summary) -> Value {
     })
 }
 
-/// Without the digits that widening to 64 bits makes up.
+/// Widens to `f64` without adding spurious digits.
 fn rounded(number: f32) -> f64 {
     number.to_string().parse().unwrap_or(number.into())
 }

@@ -62,7 +62,7 @@ pub(super) fn execute(arguments: &Arguments, console: Console) -> Result<Status>
     Ok(Status::Done)
 }
 
-/// The character's path as the scene file must give it.
+/// The character's path, relative to the scene file.
 fn as_seen_from(scene: &Path, character: &str) -> Result<String> {
     let folder = scene.parent().unwrap_or(Path::new(""));
     if is_built_in(character) || Path::new(character).is_absolute() || folder.as_os_str().is_empty() {

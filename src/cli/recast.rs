@@ -1,4 +1,4 @@
-//! Rewrites a built-in scene for another character, keeping its comments.
+//! Retargets a built-in scene to another character, keeping its comments.
 
 use crate::character::Character;
 use crate::scene::cast::{Actor, MANNEQUIN};
@@ -46,7 +46,7 @@ impl<'a> Casting<'a> {
         Self { path, actor, bones: bones.collect(), has_lost_clip: false, warnings: Vec::new() }
     }
 
-    /// A crowd does without a line that cannot be carried over. Any other table stands or falls as a whole.
+    /// A line that cannot be retargeted is commented out: alone in a crowd, and with its whole table elsewhere.
     fn table(&mut self, lines: &[&str]) -> Vec<String> {
         let header = lines.first().copied().unwrap_or_default();
         let is_crowd = header.starts_with("[[crowd]]") || header.starts_with("[crowd.");
@@ -92,7 +92,7 @@ impl<'a> Casting<'a> {
         (rewritten, is_usable)
     }
 
-    /// What stands for a quoted word of a template. Only the mannequin, its clips and its bones need one of their own.
+    /// The replacement for a quoted word of a template. Only the mannequin, its clips and its bones are replaced.
     fn counterpart<'w>(&self, word: &'w str) -> Option<&'w str>
     where
         'a: 'w,

@@ -1,4 +1,4 @@
-//! Reports, for people to read.
+//! Formats reports as text.
 
 use crate::export::{FilmFormat, numbered};
 use crate::run::{BenchReport, Judgement, Outputs, Report};

@@ -165,7 +165,7 @@ pub(super) fn execute(arguments: &Arguments, console: Console) -> Result<Status>
     })
 }
 
-/// The cases that the filters or the shard leave out have files to lose too.
+/// Refuses to overwrite any case's inputs, even those of cases that the filters or the shard leave out.
 fn spare(written: Vec<PathBuf>, evidence: BTreeSet<PathBuf>, inputs: &Inputs, all: &[Case]) -> Result<()> {
     let targets = Targets::new(written.into_iter().chain(evidence))?;
     targets.spare(inputs)?;
@@ -215,7 +215,7 @@ impl Arguments {
         find_cases(&self.paths, &Overrides { apply: &apply, sets: &sets, max_count })
     }
 
-    /// A baseline of other cases would let all pass.
+    /// Refuses a baseline that has none of these cases, since everything would pass against it.
     fn check_baseline<'a>(
         &self,
         baseline: Option<&Baseline>,
@@ -241,13 +241,13 @@ impl Arguments {
         Ok(gpu)
     }
 
-    /// The snapshot has the case's scene, with all that was set over it.
+    /// The snapshot holds the case's scene with its overrides, so only the GPU flags are needed.
     fn command_to_resume(&self, snapshot: &str) -> String {
         let words = ["throng", "run", snapshot].map(String::from).into_iter().chain(self.gpu.words());
         words.map(|word| shell_word(&word)).collect::<Vec<String>>().join(" ")
     }
 
-    /// With every flag that bears on the case's result.
+    /// The command that repeats a case, with every flag that affects its result.
     fn command_for(&self, case: &Case) -> String {
         let (Changes { seconds, seed, max_count }, reporting) = (&self.changes, &self.reporting);
         let unusual = |share: f64, usual: f64| (share != usual).then(|| share.to_string());

@@ -1,4 +1,4 @@
-//! Pieces of a page that needs no other file and runs no script.
+//! Builds a self-contained HTML page with no scripts.
 
 use base64::Engine;
 use image::codecs::jpeg::JpegEncoder;
@@ -8,7 +8,7 @@ use crate::render::Picture;
 const STYLE: &str = include_str!("page.css");
 const JPEG_QUALITY: u8 = 85;
 
-/// Text as it must be written in HTML or XML, in an attribute too. What XML cannot hold is spelt out.
+/// Escapes text for HTML or XML, attributes included. Characters that XML forbids become backslash escapes.
 pub fn escaped(text: &str) -> String {
     let mut written = String::with_capacity(text.len());
     for letter in text.chars() {
@@ -24,7 +24,7 @@ pub fn escaped(text: &str) -> String {
     written
 }
 
-/// A number to about four digits, or whole.
+/// Formats a number to about four significant digits, never rounding its whole part.
 pub fn short(number: f64) -> String {
     if number == 0.0 || !number.is_finite() {
         return number.abs().to_string();
@@ -33,7 +33,7 @@ pub fn short(number: f64) -> String {
     if text.contains('.') { text.trim_end_matches('0').trim_end_matches('.').to_owned() } else { text }
 }
 
-/// A page in the making. All the text that it is given stays text.
+/// An HTML page under construction. All text given to it is escaped.
 pub(crate) struct Page(String);
 
 impl Page {
@@ -94,7 +94,7 @@ impl Page {
 
 /// A picture for a page.
 pub(crate) struct Photo {
-    /// In base 64.
+    /// Encoded as base64.
     jpeg: String,
     caption: String,
     /// Whether a ring marks its middle.

@@ -19,13 +19,14 @@ pub(crate) struct PoseNames {
     format: String,
     pub(crate) version: u32,
     pub(crate) step_hz: f32,
-    /// The step that the first frame comes after, and the steps between frames.
+    /// The step after which the first frame was taken.
     pub(crate) first_step: u32,
+    /// The steps between frames.
     pub(crate) pose_every: u32,
     pub(crate) rigs: Vec<RigNames>,
     /// The index in `rigs` of each ragdoll's.
     pub(crate) ragdolls: Vec<usize>,
-    /// There is none for a benchmark's workload.
+    /// The scene that was run; none for a benchmark's workload.
     pub(crate) scene: Option<Recipe>,
 }
 
@@ -69,7 +70,7 @@ impl PoseNames {
         self.pose_every as f32 / self.step_hz.abs()
     }
 
-    /// The file is whole, and only waits to be committed.
+    /// Writes the file, and returns it for the caller to commit.
     pub(crate) fn stage(
         poses: &Path,
         world: &World,

@@ -1,10 +1,10 @@
-//! Finds whether a run's figures are of anybody.
+//! Finds whether any ragdoll took part in a run, since figures over none would pass any bound.
 
 use crate::error::Result;
 use crate::scene::{Attendance, Scene};
 use crate::sim::{Figures, World};
 
-/// Of the members of the scene's crowds or, if it has none, of its props.
+/// Considers the members of the scene's crowds or, if it has none, its props.
 pub(super) fn attendance(scene: &Scene, figures: &Figures, world: &mut World) -> Result<Attendance> {
     let members = if scene.count() > 0 { scene.count() } else { figures.ragdolls };
     if figures.present > figures.ragdolls - members {

@@ -44,26 +44,26 @@ pub struct StepTimes {
     pub p99: f64,
     /// The longest.
     pub max: f64,
-    /// The share that are no hitch: within 1.5 times the median of the 30 steps around them.
+    /// The share of steps within 1.5 times the median of the 30 around them.
     pub steady: f64,
 }
 
-/// The memory that a step moves, against what the adapter can. `docs/benchmarking.md` says how it is counted.
+/// A step's memory traffic, against the adapter's bandwidth. `docs/benchmarking.md` says how it is counted.
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
 pub struct Traffic {
-    /// The mean length of a body's list of those that it may touch.
+    /// The mean number of broad-phase pairs per body.
     pub pairs_per_body: f64,
-    /// Read plus written, in the mean step.
+    /// Bytes read and written in the mean step.
     pub bytes_per_step: f64,
     /// The same for each stage, in order.
     #[serde(serialize_with = "as_object")]
     pub stage_bytes: Vec<(&'static str, f64)>,
-    /// Those bytes over the time of a step, in 10⁹ a second.
+    /// The bandwidth that a step achieves, in GB/s.
     pub gb_s: f64,
-    /// Read plus written, when the adapter copies one buffer to another.
+    /// The bandwidth of a buffer copy on this adapter, counting reads and writes, in GB/s.
     pub copy_gb_s: f64,
-    /// The one over the other.
+    /// `gb_s` divided by `copy_gb_s`.
     pub share_of_copy: f64,
 }
 
@@ -73,7 +73,7 @@ pub struct Traffic {
 pub struct Spread {
     /// Each run's mean step time.
     pub ms_per_step: Vec<f64>,
-    /// The slowest less the fastest, over the mean.
+    /// The range of those times, divided by their mean.
     pub spread: f64,
     /// Whether all ended in the same state as the run that was measured for quality.
     pub same_hash: bool,
@@ -86,14 +86,14 @@ pub struct BenchReport {
     /// The figures.
     #[serde(flatten)]
     pub report: Report,
-    /// Single steps.
+    /// The times of single steps.
     pub step_ms: StepTimes,
     /// The mean GPU milliseconds of each stage of a step, in order; none where the adapter has no timestamps.
     #[serde(serialize_with = "as_object_or_null")]
     pub stage_ms: Option<Vec<(&'static str, f64)>>,
-    /// Whole runs.
+    /// The times of whole runs.
     pub repeats: Spread,
-    /// None if a step has stages that a workload's has not, or if there was no memory to time a copy in.
+    /// None if the world uses stages that the workloads do not, or if there was no memory for timing a copy.
     pub traffic: Option<Traffic>,
 }
 
@@ -195,7 +195,7 @@ pub fn bench(
     })
 }
 
-/// Half the steps around one come before it, except near the ends of the run.
+/// Counts the steps that are not hitches. Each is compared with a centred window, shifted at the ends of the run.
 fn steady_steps(times: &[f64]) -> usize {
     let is_steady = |&step: &usize| {
         let first = step.saturating_sub(AROUND / 2).min(times.len().saturating_sub(AROUND + 1));

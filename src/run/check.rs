@@ -1,4 +1,4 @@
-//! Says what is wrong with a rig: what can be seen in it, and what shows when it is run.
+//! Checks a rig for problems, by inspection and by simulating it.
 
 use std::f32::consts::TAU;
 
@@ -16,7 +16,7 @@ use crate::sim::{BodyState, RagdollState, RigId, Spawn, World, WorldBuilder, Wor
 const DROPS: usize = 32;
 /// Seconds in which a dropped ragdoll must fall asleep.
 const SETTLING_SECONDS: u32 = 20;
-/// A body that floats this far, as a share of the rig's size, has moved. So has one that turns by `TURNED` radians.
+/// A floating body has moved if it shifts by this share of the rig's size, or turns by `TURNED` radians.
 const MOVED: f32 = 1e-3;
 const TURNED: f32 = 0.01;
 
@@ -24,17 +24,17 @@ const TURNED: f32 = 0.01;
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
 pub struct RigReport {
-    /// How many it has.
+    /// The number of bodies.
     pub bodies: usize,
-    /// How many it has.
+    /// The number of joints.
     pub joints: usize,
-    /// In all.
+    /// The total mass.
     pub mass_kg: f32,
-    /// Of the skin at rest, or of the colliders if there is none.
+    /// The height of the skin at rest, or of the colliders if there is no skin.
     pub height_m: f32,
     /// See [`FitScore`](crate::rig::FitScore). There is none without a skin.
     pub coverage: Option<f32>,
-    /// Likewise.
+    /// See [`FitScore`](crate::rig::FitScore). There is none without a skin.
     pub excess: Option<f32>,
     /// Errors come first.
     pub problems: Vec<Problem>,
@@ -43,7 +43,7 @@ pub struct RigReport {
 }
 
 impl RigReport {
-    /// All that needs no GPU. `options` choose the meshes that the colliders are compared with.
+    /// Makes the checks that need no GPU. `options` choose the meshes that the colliders are compared with.
     pub fn new(rig: &Rig, character: &Character, options: &FitOptions) -> Result<Self> {
         rig.validate()?;
         let score = rig.fit_score(character, options)?;
@@ -66,7 +66,7 @@ impl RigReport {
     }
 }
 
-/// Looks a rig over, floats it with no gravity, and drops it from poses of the character's clips.
+/// Inspects a rig, floats it with no gravity, and drops it from poses of the character's clips.
 pub fn check(gpu: &Gpu, rig: &Rig, character: &Character) -> Result<RigReport> {
     let mut report = RigReport::new(rig, character, &FitOptions::default())?;
     let mut builder = WorldBuilder::new(WorldSettings::default());
@@ -94,7 +94,7 @@ fn step_a_second(world: &mut World) -> Result<()> {
     (0..world.settings().steps_in(1.0)).try_for_each(|_| world.step())
 }
 
-/// From as many different clips as there is room for.
+/// One pose for each drop, spread over the character's clips.
 fn start_poses(rig: &Rig, character: &Character) -> Vec<Vec<Pose>> {
     let poser = Poser::new(rig, character).ok().filter(|_| !character.clips.is_empty());
     let pose = |drop: usize| {
@@ -109,7 +109,7 @@ fn start_poses(rig: &Rig, character: &Character) -> Vec<Vec<Pose>> {
     (0..DROPS).map(pose).collect()
 }
 
-/// In a place of its own, clear of the ground, and leaning its own way. The first is upright and higher.
+/// A spawn in its own grid cell, above the ground and randomly tilted. The first is upright and higher.
 fn dropped(rig: &Rig, id: RigId, index: usize, pose: Vec<Pose>) -> Spawn {
     let draw = |purpose: usize| uniform((DROPS * purpose + index) as u64) as f32;
     let lean = Quat::from_rotation_y(TAU * draw(1)) * Vec3::X * (0.2 + 1.4 * draw(2));

@@ -1,4 +1,4 @@
-//! Sets results side by side: those of a sweep, or of several runs or GPUs.
+//! Compares results side by side: those of a sweep, or of several runs or GPUs.
 
 use std::ops::Range;
 use std::path::Path;
@@ -31,7 +31,7 @@ pub(crate) struct Entry {
     end_speed_mm_s: Speeds,
 }
 
-/// For results that do not say.
+/// Older results have no `sampled_every`, and were sampled every 6th step.
 fn every_6th() -> u32 {
     6
 }
@@ -49,7 +49,7 @@ struct Speeds {
 
 type Column = (&'static str, fn(&Entry) -> f64);
 
-/// Those from `ERRORS_FROM` on are plotted against the time of a step.
+/// The columns from `ERRORS_FROM` on are plotted against the step time.
 const COLUMNS: [Column; 9] = [
     ("ragdolls", |entry| entry.ragdolls as f64),
     ("substeps", |entry| entry.substeps.into()),
@@ -62,7 +62,7 @@ const COLUMNS: [Column; 9] = [
     ("end speed, mm/s", |entry| entry.end_speed_mm_s.median),
 ];
 const ERRORS_FROM: usize = 4;
-/// Those of the worst step.
+/// The columns that describe the worst step.
 const WORST: Range<usize> = ERRORS_FROM..ERRORS_FROM + 3;
 const NOTE: &str =
     "Errors are the 99th percentile in the worst step, or in the last; the end speed is the median.";

@@ -1,4 +1,4 @@
-//! Works a scene's cameras.
+//! Moves the camera as a scene's `[[camera]]` tables say.
 
 use glam::{DQuat, DVec3};
 
@@ -7,11 +7,11 @@ use crate::render::Camera;
 use crate::scene::{CameraPlan, Cast, Motion};
 use crate::sim::World;
 
-/// Seconds: the time constant of each of the three filters that steady a camera that follows.
+/// The time constant, in seconds, of each of the three low-pass filters that smooth a following camera.
 const STEADYING: f64 = 0.2;
-/// How much farther than for a portrait it stays from one ragdoll.
+/// A camera that follows one ragdoll stays this many times as far away as for a portrait.
 const ROOM_TO_MOVE: f64 = 1.8;
-/// The least share of its distance that such a camera stays above the ground.
+/// A following camera stays above the ground by at least this share of its distance.
 const HEADROOM: f64 = 0.05;
 
 /// Gives the camera for each moment of a run, in order of time.
@@ -21,13 +21,13 @@ pub(crate) struct Director {
     take: Option<Take>,
 }
 
-/// What one camera has done so far.
+/// The state of the camera in use.
 struct Take {
     plan: usize,
     seconds: f64,
-    /// Where it stands, or where it last wanted to be.
+    /// Its fixed pose, or its last goal if it follows.
     camera: Camera,
-    /// For the eye and the target: that place, filtered once, twice and three times.
+    /// For the eye and the target: the goal, filtered once, twice and three times.
     filters: [[DVec3; 3]; 2],
 }
 
@@ -75,7 +75,7 @@ impl Director {
         Ok(camera)
     }
 
-    /// Where a camera would be now with no steadying. `last` is where it last wanted to be.
+    /// Where a camera would be now with no smoothing. `last` is its previous goal.
     fn wanted(&self, plan: &CameraPlan, world: &mut World, last: Option<Camera>) -> Result<Camera> {
         let (usual, eye, target) = match plan.motion {
             Motion::Stand { position: Some(eye), target: Some(target), .. } => {

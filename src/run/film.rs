@@ -1,4 +1,4 @@
-//! Films a run.
+//! `--video`: renders frames at a fixed rate.
 
 use std::path::Path;
 
@@ -18,8 +18,9 @@ pub(super) struct Film {
     steps_per_frame: f64,
     /// The step that the run starts from.
     first: u32,
-    /// Those written, and those that there are to be: as many as last as long as the run.
+    /// The frames written so far.
     frames: u64,
+    /// The frames that the whole run will have.
     all_frames: u64,
 }
 

@@ -5,15 +5,15 @@ use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 static INTERRUPTS: AtomicU64 = AtomicU64::new(0);
 static IS_REPEAT: AtomicBool = AtomicBool::new(false);
 
-/// Ends every run that is under way a tenth of a simulated second from now, with its figures and outputs so far.
-/// Later runs are not cut short. It is for a signal handler, and returns whether it had been called already since
-/// the last run began.
+/// Ends every run in progress a tenth of a simulated second from now, keeping its figures and outputs so far.
+/// Later runs are not affected. It is meant for a signal handler, and returns whether it had already been called
+/// since the last run began.
 pub fn interrupt() -> bool {
     INTERRUPTS.fetch_add(1, Ordering::Relaxed);
     IS_REPEAT.swap(true, Ordering::Relaxed)
 }
 
-/// The number of interrupts before one run began.
+/// Detects the interrupts that come after a run began.
 #[derive(Clone, Copy)]
 pub(super) struct Interruption(u64);
 

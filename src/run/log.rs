@@ -1,4 +1,4 @@
-//! A world's log, counted and put in a scene's words.
+//! A world's event log, summarised in terms of its scene.
 
 use std::collections::BTreeMap;
 
@@ -9,10 +9,10 @@ use crate::rig::Rig;
 use crate::scene::{Cast, Scene};
 use crate::sim::{Happening, Logged, World};
 
-/// Entries that a report lists. A crowd can log millions.
+/// The most entries that a report lists. A crowd can log millions.
 const MOST_ENTRIES: usize = 1000;
 
-/// What happened in a run. Each thing but a shot is logged once for each ragdoll.
+/// What happened in a run. Everything but a shot is logged at most once for each ragdoll.
 #[derive(Clone, Debug, Default, Serialize)]
 #[non_exhaustive]
 pub struct Log {
@@ -42,7 +42,7 @@ pub struct LogEntry {
     pub time: f64,
     /// The ragdoll's number in spawn order.
     pub ragdoll: usize,
-    /// The name of the count that it is part of.
+    /// The kind of entry, named as its count in [`Log`].
     pub what: &'static str,
     /// The bone that the joint held, or that the shot hit.
     #[serde(skip_serializing_if = "Option::is_none")]

@@ -44,7 +44,7 @@ pub struct Outputs {
     pub bake: Option<Bake>,
     /// A `.snap` file that the run can be resumed from.
     pub snapshot: Option<PathBuf>,
-    /// Its time in seconds. By default, and if the run is interrupted before then, it is of the end.
+    /// The snapshot's time in seconds. By default, or if the run is interrupted earlier, it is taken at the end.
     pub snapshot_at: Option<f32>,
     /// How pictures and films are drawn.
     pub style: Style,
@@ -71,23 +71,23 @@ impl Default for Outputs {
     }
 }
 
-/// Something that watches a run. It is made before the first step, which is when it must refuse what it cannot do.
-/// If it is dropped unfinished, it leaves any file that was there as it was.
+/// A file that a run writes. It is created before the first step, so that mistakes show at once.
+/// If it is dropped unfinished, any existing file is left as it was.
 pub(super) trait Output {
-    /// Whether it is to see the world after this many steps. The first that it is asked about is the start.
+    /// Whether `record` should be called after this step. It is also asked about the initial state.
     fn is_due(&self, _step: u32) -> bool {
         false
     }
 
-    /// Is told the wall time of each step but the first.
+    /// Receives the wall time of each step but the first.
     fn spent(&mut self, _stepping: Duration) {}
 
-    /// The world's steps are finished.
+    /// Samples the world, whose submitted steps have all finished.
     fn record(&mut self, _world: &mut World) -> Result<()> {
         Ok(())
     }
 
-    /// The report has its figures, but no verdicts yet.
+    /// Completes the file. The report has its figures, but no verdicts yet.
     fn finish(self: Box<Self>, world: &mut World, report: &mut Report) -> Result<()>;
 }
 
@@ -104,7 +104,7 @@ impl Outputs {
         Targets::new(paths.into_iter().chain(film.into_iter().flatten()))
     }
 
-    /// Fails if it would replace a file that the scene was read from. Only a snapshot may, the one that was resumed.
+    /// Fails if an output would overwrite an input of the scene. A snapshot may replace the one that was resumed.
     pub(crate) fn spare(&self, cast: &Cast<'_>) -> Result<()> {
         let mut targets = self.targets()?;
         let snapshots = self.snapshot.as_deref().zip(cast.scene.resumed_file());
@@ -114,7 +114,7 @@ impl Outputs {
         targets.spare(&cast.inputs)
     }
 
-    /// For a run that is to end after step `last`.
+    /// Creates each output, for a run that ends after step `last`.
     pub(super) fn open<'a>(
         &self,
         world: &World,

@@ -14,10 +14,10 @@ use crate::gpu::Gpu;
 use crate::scene::Cast;
 use crate::sim::World;
 
-/// Is told the steps done and the steps in all, after each.
+/// A callback that receives the steps done and the total, after each step.
 pub type Progress<'a> = &'a mut dyn FnMut(u64, u64);
 
-/// Runs a scene for its `seconds`, and holds the result against its `[expect]`.
+/// Runs a scene for its `seconds`, and checks the result against its `[expect]`.
 pub fn run(gpu: &Gpu, cast: &Cast<'_>, outputs: &Outputs, progress: Progress<'_>) -> Result<Report> {
     let interruption = Interruption::from_now();
     outputs.spare(cast)?;
@@ -32,7 +32,7 @@ pub fn run(gpu: &Gpu, cast: &Cast<'_>, outputs: &Outputs, progress: Progress<'_>
     Ok(report)
 }
 
-/// A scene's world, and the step that it is to end after.
+/// Builds a scene's world, and returns it with the number of the last step.
 pub(super) fn begin(gpu: &Gpu, cast: &Cast<'_>) -> Result<(World, u32)> {
     let scene = cast.scene;
     // A mistake in `[expect]` should not cost a whole run.
@@ -64,7 +64,7 @@ pub(super) fn judged(
     Ok(report)
 }
 
-/// Steps on until step `last`. The report's step time includes sampling, but neither the outputs nor the first step,
+/// Steps until step `last`. The reported step time includes measuring, but not the outputs or the first step,
 /// in which drivers compile.
 pub(super) fn play(
     world: &mut World,

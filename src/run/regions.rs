@@ -18,7 +18,7 @@ pub struct Outside {
     pub bodies: u64,
     /// Ragdolls that have such a body.
     pub ragdolls: u64,
-    /// The number of the first of those.
+    /// The index of the first such ragdoll.
     #[serde(skip)]
     pub(super) first: Option<usize>,
 }

@@ -1,4 +1,4 @@
-//! What a run says about itself.
+//! The result of a run.
 
 use std::collections::BTreeMap;
 
@@ -11,7 +11,7 @@ use crate::gpu::Gpu;
 use crate::scene::{Attendance, Scene, Verdict};
 use crate::sim::{Figures, Loss, Solver, World, WorldSettings};
 
-/// Lost ragdolls that a warning names, before it only counts them.
+/// The most lost ragdolls that a warning lists.
 const MOST_NAMED: usize = 8;
 
 /// The figures that fail any run whose scene has no bound of its own on them.
@@ -41,12 +41,12 @@ pub struct Report {
     pub interrupted: bool,
     /// The mean wall time of a step.
     pub ms_per_step: f64,
-    /// The steps between the states that the worst errors are of: 1, or 6 after a snapshot of version 1.
+    /// The interval, in steps, at which errors were measured: 1, or 6 after a snapshot of version 1.
     pub sampled_every: u32,
     /// The size of the world, and the quality of its physics.
     #[serde(flatten)]
     pub figures: Figures,
-    /// Breaks, triggers and blockings.
+    /// Shots, deaths, triggers and breaks.
     pub log: Log,
     /// What ended outside each of the scene's `[regions]`.
     pub outside: BTreeMap<String, Outside>,
@@ -82,7 +82,7 @@ impl Report {
         }
     }
 
-    /// One that has every figure that a run of the scene will.
+    /// An empty report with every figure that a run of the scene will have.
     pub(super) fn blank(gpu: &Gpu, scene: &Scene) -> Self {
         let outside = scene.regions().map(|(name, _)| (name.to_owned(), Outside::default())).collect();
         Self { outside, log: Log::blank(scene), ..Self::new(gpu, &scene.settings(), Figures::default(), 0.0) }
@@ -100,7 +100,7 @@ impl Report {
         failed.map(|verdict| (verdict.figure.as_str(), verdict.describe())).chain(self.faults()).collect()
     }
 
-    /// The failures that are of no expectation.
+    /// The failures that come from no expectation.
     pub(crate) fn faults(&self) -> Vec<(&str, String)> {
         let dropped = self.figures.dropped_contacts;
         let causes = [

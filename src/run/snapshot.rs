@@ -10,7 +10,7 @@ use crate::scene::Cast;
 use crate::sim::World;
 
 pub(super) struct SnapshotFile<'a> {
-    /// Until it is written.
+    /// None once it is written.
     file: Option<AtomicFile>,
     cast: &'a Cast<'a>,
     step: u32,

@@ -1,4 +1,4 @@
-//! A ragdoll that is worth a look at some moment, and its picture.
+//! A ragdoll to inspect at one step, such as the one with the worst error, and its picture.
 
 use serde::{Deserialize, Serialize};
 
@@ -14,7 +14,7 @@ pub(crate) struct Suspect {
     pub(crate) bone: Option<String>,
     pub(crate) step: u32,
     pub(crate) seconds: f64,
-    /// What is to be seen.
+    /// What is wrong with it; empty for one sampled at random.
     pub(crate) what: String,
     /// The bone's body, and the kind of its error.
     #[serde(skip)]
@@ -33,7 +33,7 @@ impl From<Worst> for Suspect {
 }
 
 impl Suspect {
-    /// As it was last seen, or as it went through if `what` is that it tunnelled.
+    /// The ragdoll of `outcome` at `step`.
     pub(super) fn of(outcome: &Outcome, what: &str, step_hz: f32) -> Self {
         let step = if what == "tunnelled" { outcome.tunnelled_in } else { outcome.last_seen };
         Self {
@@ -53,7 +53,7 @@ impl Suspect {
         format!("ragdoll {}{bone}, at {} s{what}", self.ragdoll, short(self.seconds))
     }
 
-    /// The world is to be at its step. One that was only drawn at random wears its skin.
+    /// The world must be at the offender's step. A ragdoll sampled at random is drawn with its skin.
     pub(super) fn picture(&self, world: &mut World, renderer: &mut Renderer) -> Result<Option<Picture>> {
         let Some(id) = world.ragdoll_id(self.ragdoll) else { return Ok(None) };
         let Some(camera) = Camera::portrait(world, id, self.error.map(|error| error.0))? else {
@@ -70,12 +70,12 @@ impl Suspect {
     }
 }
 
-/// A skin is drawn with its joints closed, so evidence shows the colliders.
+/// Skins hide joint gaps, so errors are shown on the colliders.
 pub(super) fn evidence_style() -> Style {
     Style { show: Show::Colliders, ..Style::default() }
 }
 
-/// Takes a world that was built again on to a step. It goes just as the first did, which ended after step `last`.
+/// Steps a rebuilt world to `step`, exactly as the original run did, which ended after step `last`.
 pub(super) fn replay_to(world: &mut World, step: u32, last: u32) -> Result<()> {
     (world.steps()..step).try_for_each(|_| world.measure_on_the_way_to(last).and_then(|()| world.step()))?;
     world.finish()

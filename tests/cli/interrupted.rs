@@ -1,4 +1,4 @@
-//! Scenario T4: the process is killed while it saves, or the disk is full. A limit on the size of files does both:
+//! The process is killed while it saves, or the disk is full. A limit on the size of files does both:
 //! passing it kills a process in the middle of a write, or fails the write if the signal is ignored.
 
 #![cfg(unix)]

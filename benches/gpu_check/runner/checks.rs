@@ -1,4 +1,4 @@
-//! The parts that say whether the results are right.
+//! The parts that check correctness.
 
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
@@ -12,7 +12,7 @@ use super::report::Part;
 use super::schedule::{NOT_QUICK, Schedule, share};
 
 const CHARACTER_EXTENSIONS: [&str; 4] = ["glb", "gltf", "vrm", "fbx"];
-/// Parts of the names of those that go first, and are all that a quick check runs. They take few kernels.
+/// Filters for the tests that go first, and are all that a quick check runs. They need few kernels.
 const FIRST_TESTS: [&str; 4] = ["free_fall", "pendulum", "landings", "a_hit_has_its_bone"];
 const FIRST_SCENES: [&str; 1] = ["stairs"];
 
@@ -120,7 +120,7 @@ pub fn repeats(schedule: &mut Schedule) -> Result<()> {
     };
     let first = schedule.run(job("first run"))?;
     if first.has_passed() {
-        // The first is worth nothing without it.
+        // The first run is useless without the second, so the second gets a fresh budget.
         schedule.begin(share::REPEATS);
         schedule.run(Job { hash: Some(first.figures["hash"].clone()), ..job("second run") })?;
     } else {

@@ -1,4 +1,4 @@
-//! Writing into folders that may hold the user's own files. Only what is on record as ours is ever replaced.
+//! Writes into folders that may hold the user's own files. Only files recorded as ours are ever replaced.
 
 use std::fs;
 use std::io::{self, Write};

@@ -22,7 +22,7 @@ pub enum Prints {
     Figures,
     /// The results of `throng test`.
     Case,
-    /// Those of Rust's test harness.
+    /// The results of Rust's test harness.
     Test,
     TestNames,
 }

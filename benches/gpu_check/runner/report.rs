@@ -115,7 +115,7 @@ pub struct Machine {
     pub system: String,
     pub processor: String,
     pub cores: usize,
-    /// Those that the system lacks.
+    /// The packed libraries in use because the system lacks them.
     pub carried_libraries: Vec<String>,
     /// Why no graphics card was found.
     pub hints: Vec<String>,
@@ -145,7 +145,7 @@ pub struct Report {
     #[serde(flatten)]
     pub adapter: Adapter,
     pub machine: Machine,
-    /// Those in its folder that a later check may replace.
+    /// The files in the report's folder that a later check may replace.
     pub files: Vec<String>,
     pub items: Vec<Item>,
 }
@@ -180,7 +180,7 @@ impl Report {
         Self::deserialize(json).map_err(|error| fail(error.to_string()))
     }
 
-    /// An item that was skipped gives way to a later try.
+    /// A later attempt replaces a skipped item.
     pub fn add(&mut self, item: Item) {
         self.items
             .retain(|old| (old.part, &old.name, old.status) != (item.part, &item.name, Status::Skipped));

@@ -1,4 +1,4 @@
-//! Shares the budget out, runs jobs within it, and rewrites the report after each.
+//! Divides the time budget, runs jobs within it, and rewrites the report after each.
 
 use std::collections::VecDeque;
 use std::ffi::OsString;
@@ -30,7 +30,7 @@ pub mod share {
 const HUNG_AFTER: [f64; 2] = [120.0, 600.0];
 /// Seconds kept for the last report.
 const MARGIN: f64 = 2.0;
-/// Each has a context of its own on the GPU.
+/// The most jobs at once, since each has its own context on the GPU.
 const MOST_AT_ONCE: usize = 12;
 const POLL: Duration = Duration::from_millis(5);
 pub const NO_TIME: &str = "there was no time left for it";
@@ -101,7 +101,7 @@ impl Schedule {
         self.stage_end = self.now() + share * (self.end() - self.now());
     }
 
-    /// Of this stage.
+    /// The time left for this stage.
     pub fn seconds_left(&self) -> f64 {
         self.stage_end.min(self.end()) - self.now()
     }

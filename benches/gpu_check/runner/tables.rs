@@ -33,7 +33,7 @@ impl Table {
     }
 }
 
-/// Those that have rows. Only what passed has its figures shown.
+/// The tables that have rows. Only items that passed have their figures shown.
 pub fn all(report: &Report) -> Vec<Table> {
     let tables =
         [parts(report), main_job(report), workloads(report), stages(report), frames(report), rapier(report)];

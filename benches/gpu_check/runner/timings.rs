@@ -21,7 +21,7 @@ const PROBE: [u64; 2] = [128, 12];
 const SLOW_MS: f64 = 3.0;
 /// `bench` takes each step twice, and measures quality the first time.
 const PASSES: f64 = 2.2;
-/// Of the count that an error says would fit: pools grow as a run goes on.
+/// The share to take of the count that an error says would fit, since pools grow during a run.
 const ROOM: f64 = 0.7;
 /// A run's name in a report, if it is there only to size others.
 pub const TRIAL: &str = "trial";
@@ -36,7 +36,7 @@ struct Cost {
     start: f64,
 }
 
-/// Of the last run of each workload.
+/// The cost of each workload's last run.
 pub(super) struct Costs([Cost; 3]);
 
 impl Cost {
@@ -141,7 +141,7 @@ fn time(
     }
 }
 
-/// From either error that says so: of a buffer's limit, or of memory.
+/// Reads the count that fits from an error about a buffer's limit or about memory.
 pub fn count_that_fits(error: &str) -> Option<u64> {
     let (_, rest) = error.split_once("holds at most ").or_else(|| error.split_once("room for about "))?;
     rest.split(' ').next()?.parse().ok()

@@ -7,7 +7,7 @@ use crate::app::lens::Lens;
 use crate::error::Result;
 use crate::sim::{Action, Bodies, BodyRef, Hit, Mode, World};
 
-/// The share of the way to the pointer that the body covers in a second, and its greatest speed in m/s.
+/// The held body's speed toward the pointer, per metre of distance, and its greatest speed in m/s.
 const CHASE_RATE: f32 = 15.0;
 const FASTEST: f32 = 12.0;
 /// The spring that brings the rest of the ragdoll along, in 1/s², and the most that it accelerates it, in m/s².
@@ -15,7 +15,7 @@ const SPRING: f32 = 150.0;
 const HARDEST: f32 = 30.0;
 /// Per second: how fast the rest takes on the body's velocity, which keeps it from swinging wildly.
 const DRAG: f32 = 3.0;
-/// The most of the way to the pointer that the spring may throw the held body in one step, were it alone.
+/// Caps the spring's stiffness: in one step it may move the held body alone by this many times its distance.
 const MOST_THROW: f32 = 1.5;
 
 pub(super) struct Grip {
@@ -37,7 +37,7 @@ impl Grip {
         Ok(Some(Self { body: body.clone(), anchor, target: hit.point }))
     }
 
-    /// Moves the target under the pointer, at the same depth, and gives where the held point is.
+    /// Moves the target under the pointer, at the same depth, and returns the position of the held point.
     pub(super) fn lead(&mut self, world: &mut World, lens: &Lens, pointer: Pos2) -> Result<DVec3> {
         let ray = lens.ray(pointer);
         self.target = ray.at((lens.depth(self.target) / ray.direction.dot(lens.axes[2])).into());
@@ -46,7 +46,7 @@ impl Grip {
         Ok(bone.map_or(self.target, |bone| bone.position + (bone.rotation * self.anchor).as_dvec3()))
     }
 
-    /// The commands for the next step.
+    /// Applies the forces for the next step.
     pub(super) fn pull(&self, world: &mut World) -> Result<()> {
         let (state, hz) = (world.state(self.body.ragdoll)?, world.settings().step_hz);
         // It may have left the world, or died and swapped to a rig with other bodies.

@@ -1,4 +1,4 @@
-//! A world that runs by the clock, and that the user can poke.
+//! A world that runs in real time, and that the user can shoot, blast and drag.
 
 mod grip;
 
@@ -16,7 +16,7 @@ use crate::sim::{
     Action, BodyState, ColliderSet, Hit, Mode, Query, RagdollId, Selection, World, WorldBuilder,
 };
 
-/// The oldest is fired again when all are out.
+/// The size of the projectile pool. The oldest is reused when all have been fired.
 const SPHERES: usize = 8;
 /// A sphere's radius over a ragdoll's size, and its mass over a ragdoll's.
 const SPHERE_SIZE: f32 = 0.06;
@@ -39,11 +39,11 @@ pub(super) struct Live {
     pub(super) world: World,
     spheres: Vec<RagdollId>,
     fired: usize,
-    /// A typical ragdoll's, in metres and kilograms.
+    /// A typical ragdoll's size in metres and, below, its mass in kilograms.
     pub(super) size: f32,
     mass: f32,
     grip: Option<Grip>,
-    /// Steps that are due, and part of one.
+    /// The fixed-timestep accumulator, in steps.
     owed: f64,
     /// The milliseconds of each stage of a step when last measured, the longest first.
     pub(super) stages: Vec<(&'static str, f64)>,
@@ -63,7 +63,7 @@ impl Live {
         Ok(Self { spheres, size, mass, ..Self::of(builder.build(gpu)?)? })
     }
 
-    /// A world as it is, which can only be watched.
+    /// Wraps a world that can only be watched.
     pub(super) fn of(mut world: World) -> Result<Self> {
         world.time_stages()?;
         let ([size, mass], spheres, stages) = (PERSON, Vec::new(), Vec::new());
@@ -74,7 +74,7 @@ impl Live {
         Ok(live)
     }
 
-    /// Not counting the spheres.
+    /// The number of ragdolls, not counting the spheres.
     pub(super) fn ragdolls(&self) -> usize {
         self.world.ragdoll_count() - self.spheres.len()
     }
@@ -87,7 +87,7 @@ impl Live {
         self.world.steps() as f32 / self.world.settings().step_hz
     }
 
-    /// Takes the steps that are due after some more seconds, as far as there is time to, and none past step `last`.
+    /// Advances by `seconds`, within the frame's time budget and no further than step `last`.
     pub(super) fn advance(&mut self, seconds: f32, last: u32) -> Result<()> {
         let step_ms: f64 = self.stages.iter().map(|stage| stage.1).sum();
         let budget = FRAME_BUDGET_MS.max(FRAME_SHARE * 1e3 * f64::from(seconds));
@@ -107,7 +107,7 @@ impl Live {
         self.world.step()
     }
 
-    /// Renews `stages` from the steps since the last call, which it waits for.
+    /// Waits for the steps since the last call, and updates `stages` from them.
     pub(super) fn time_stages(&mut self) -> Result<()> {
         self.world.finish()?;
         if let Some(stages) = self.world.stage_times().filter(|stages| !stages.is_empty()) {
@@ -126,8 +126,8 @@ impl Live {
         self.grip.is_some()
     }
 
-    /// F fires at the pointer, and the left button drags a body. Gives whether either was done.
-    /// A controlled character that is taken hold of goes limp if `lets_go`.
+    /// F fires at the pointer, and the left button drags a body. Returns whether either happened.
+    /// If `lets_go`, a controlled character goes limp when it is grabbed.
     pub(super) fn handle(&mut self, ui: &Ui, scene: &Response, lens: &Lens, lets_go: bool) -> Result<bool> {
         if !self.can_be_poked() {
             return Ok(false);

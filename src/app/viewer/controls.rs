@@ -19,7 +19,7 @@ pub(super) enum Tool {
     Follow,
 }
 
-/// A ragdoll that the camera goes with.
+/// The ragdoll that the camera follows.
 #[derive(Clone, Copy)]
 pub(super) struct Followed {
     ragdoll: usize,

@@ -41,11 +41,11 @@ pub(crate) struct Viewer {
     gpu: Gpu,
     request: Request,
     loading: Task<(Request, Result<Loaded>)>,
-    /// To be loaded when that is done.
+    /// The next request, loaded when the current load ends.
     queued: Option<Request>,
     loaded: Option<Loaded>,
     watch: Watch,
-    /// Goes up with each world.
+    /// Incremented for each world loaded.
     generation: u64,
     canvas: Canvas<(u64, u32, Camera, Style)>,
     navigator: Navigator,
@@ -57,12 +57,12 @@ pub(crate) struct Viewer {
     /// The radius in metres, and the speed in m/s.
     blast: [f32; 2],
     followed: Option<Followed>,
-    /// The scene's cameras have the view, until the user moves it or pokes at something.
+    /// Whether the scene's cameras control the view. Moving the camera or interacting ends that.
     is_directed: bool,
     /// What the fields for the count and the ragdoll to follow show.
     count: u64,
     chosen: usize,
-    /// With the time that they were taken at.
+    /// The latest figures, and the time at which they were read.
     figures: Option<(f64, Figures)>,
     frame_seconds: f32,
     notice: Notice,
@@ -97,7 +97,7 @@ impl Viewer {
         }
     }
 
-    /// What had become of the world when the window closed.
+    /// A summary of the world, printed when the window closes.
     pub(crate) fn farewell(&mut self) -> Result<String> {
         let Some(live) = self.live() else { return Ok(String::new()) };
         let (present, steps) = (live.world.figures()?.present, live.world.steps());
@@ -125,7 +125,7 @@ impl Viewer {
         match self.loading.poll(ui) {
             Some((request, Ok(loaded))) => self.take_up(request, loaded),
             Some((_, Err(error))) if self.loaded.is_none() => return Err(error),
-            // The last world stays, and a mended file is loaded when it is saved.
+            // The last world stays, and the file is loaded again when it is fixed.
             Some((_, failure)) => drop(self.notice.check(failure)),
             None => {}
         }

@@ -12,7 +12,7 @@ use crate::rig::{Body, Collider, Rig};
 use crate::scene::Scene;
 use crate::sim::{Spawn, World, WorldBuilder, WorldSettings};
 
-/// Of the ball that stands for a bone when the characters cannot be had, in metres.
+/// The radius, in metres, of the sphere drawn for each bone when the characters cannot be loaded.
 const BEAD_RADIUS: f32 = 0.05;
 
 pub(in crate::app) struct Recording {
@@ -66,7 +66,7 @@ impl Recording {
         self.show()
     }
 
-    /// It loops.
+    /// Advances the playback, which loops.
     pub(super) fn advance(&mut self, seconds: f32) -> Result<()> {
         let before = self.frame();
         self.position =

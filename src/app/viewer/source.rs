@@ -15,7 +15,7 @@ use crate::scene::Scene;
 use crate::scene::cast::extension_of;
 use crate::sim::{Quality, World};
 
-/// Seconds between looks at the files.
+/// Seconds between checks for changed files.
 const LOOK_EVERY: f64 = 0.4;
 
 type Overrides = Arc<dyn Fn(&mut Scene) -> Result<()> + Send + Sync>;
@@ -25,9 +25,9 @@ type Overrides = Arc<dyn Fn(&mut Scene) -> Result<()> + Send + Sync>;
 pub(crate) struct Request {
     /// Without one, the built-in scene.
     pub(super) input: Option<PathBuf>,
-    /// The command line's, which are set again at each reload.
+    /// The command line's overrides, applied again at each reload.
     pub(super) overrides: Option<Overrides>,
-    /// The panel's, which have the last word.
+    /// The side panel's overrides, which take precedence.
     pub(super) count: Option<u64>,
     pub(super) quality: Option<Quality>,
 }
@@ -40,9 +40,9 @@ pub(super) enum Subject {
 pub(super) struct Loaded {
     pub(super) subject: Subject,
     pub(super) camera: Camera,
-    /// Works the cameras of a scene.
+    /// None for a recording.
     pub(super) director: Option<Director>,
-    /// Of the ragdolls in its crowds.
+    /// The number of ragdolls in its crowds.
     pub(super) count: u64,
     /// Whether it can be poked, and its count and quality changed.
     pub(super) is_scene: bool,

@@ -1,4 +1,4 @@
-//! Who is in a bake, and what each wears.
+//! The characters in a bake, and the instances of each.
 
 use std::collections::HashMap;
 
@@ -11,32 +11,33 @@ use crate::error::Result;
 use crate::io::gltf::GltfWriter;
 use crate::sim::{RigId, World};
 
-/// A character, whose meshes are in the file already.
+/// A character whose meshes have been written to the file.
 pub(super) struct Costume {
-    /// Those that move it.
+    /// The rigs that drive it.
     pub(super) rigs: Vec<RigId>,
     pub(super) skeleton: Skeleton,
     pub(super) wardrobe: Wardrobe,
     /// The rest pose in the units of the character's file, and the metres in one of those.
     pub(super) rest: Vec<Transform>,
     pub(super) unit_scale: f32,
-    /// For each bone, whether it only holds the skeleton, as an armature does. Those stay at rest.
+    /// For each bone, whether it only holds the skeleton, as an armature does. Such bones stay at rest.
     pub(super) is_still: Vec<bool>,
     pub(super) budgets: Vec<Budget>,
     meshes: usize,
 }
 
-/// A ragdoll in a costume. One whose dead rig has its own mesh has two, and is seen in one at a time.
+/// One ragdoll shown as one character. A ragdoll whose dead rig has its own mesh has two instances,
+/// of which one is visible at a time.
 pub(super) struct Performer {
     pub(super) ragdoll: usize,
     pub(super) costume: usize,
-    /// Set when it is first seen.
+    /// Set when the instance first appears.
     pub(super) stand: Option<Stand>,
-    /// Whether it has been seen with no health left.
+    /// Whether its health has run out.
     pub(super) has_died: bool,
 }
 
-/// The frame in the scene that a performer's root bones are given in.
+/// The world transform that an instance's root bones are relative to.
 #[derive(Clone, Copy)]
 pub(super) struct Stand {
     pub(super) origin: DVec3,

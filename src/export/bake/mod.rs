@@ -1,4 +1,4 @@
-//! What was simulated, as glTF animation on the characters' own skeletons.
+//! Bakes a run to glTF animation on the characters' own skeletons.
 //!
 //! Poses go to a temporary file as they are read back, and are turned into channels one skeleton at a time.
 
@@ -20,20 +20,20 @@ use crate::error::{Error, Result};
 use crate::io::gltf::{GltfWriter, MAX_GLB_BYTES};
 use crate::sim::{Mode, RagdollState, World};
 
-/// A key of a rotation and one of a translation, each with its time.
+/// One rotation key and one translation key, each with its time.
 const BYTES_PER_KEY: u64 = 36;
 /// The JSON of a node, and of a bone's channels.
 const BYTES_PER_NODE: u64 = 250;
 const BYTES_PER_TRACK: u64 = 900;
-/// A frame that is this many steps from a step is on it.
+/// A frame within this fraction of a step counts as on that step.
 const ON_STEP: f64 = 1e-3;
 
-/// A bake that is under way.
+/// Records a run's poses, and writes them as glTF when it ends.
 pub(crate) struct Baker {
     options: Bake,
     writer: GltfWriter,
     costumes: Vec<Costume>,
-    /// In the order of their ragdolls.
+    /// Sorted by ragdoll.
     performers: Vec<Performer>,
     reel: Reel,
     step_hz: f64,
@@ -42,7 +42,7 @@ pub(crate) struct Baker {
 }
 
 impl Baker {
-    /// For a run that is to end after step `last`. It refuses what cannot be written.
+    /// Prepares for a run that ends after step `last`. Fails at once if the file could not be written.
     pub(crate) fn new(options: &Bake, world: &World, last: u32) -> Result<Self> {
         let in_file = |error: Error| error.in_file(&options.path);
         let step_hz = f64::from(world.settings().step_hz);
@@ -140,7 +140,7 @@ impl Baker {
     }
 }
 
-/// Whether a performer is to be seen, and each bone's transform in its parent's frame, in its file's own units.
+/// An instance's status, and each bone's transform in its parent's frame, in the units of the character's file.
 fn look_at(
     world: &World,
     state: &RagdollState,
@@ -167,7 +167,7 @@ fn look_at(
     });
     let into_stand = Stand { origin: DVec3::ZERO, ..stand }.transform().to_affine().inverse();
     let bones = world.bone_transforms(state, stand.origin);
-    // Each is placed against its parent as that will be played, so what a parent cannot hold does not add up.
+    // Each bone is placed relative to its parent as that will be played back, so that errors do not accumulate.
     let mut played: Vec<Affine3A> = Vec::with_capacity(bones.len());
     let mut pose = costume.rest.clone();
     for (index, bone) in costume.skeleton.bones.iter().enumerate() {
@@ -181,7 +181,7 @@ fn look_at(
     (if state.asleep { Mark::Asleep } else { Mark::Awake }, pose)
 }
 
-/// A matrix's parts, mirrored along the same axes as a bone at rest.
+/// Decomposes a matrix, mirroring it along the same axes as the bone at rest.
 fn like(local: Affine3A, rest_scale: Vec3) -> Transform {
     let parts = Transform::from_affine(local * Affine3A::from_scale(rest_scale.signum()));
     Transform { scale: parts.scale * rest_scale.signum(), ..parts }

@@ -1,4 +1,4 @@
-//! What a user can choose about a bake.
+//! The options of a bake.
 
 use std::ops::RangeInclusive;
 use std::path::PathBuf;
@@ -28,15 +28,15 @@ pub struct Bake {
     pub path: PathBuf,
     /// What it holds.
     pub layout: BakeLayout,
-    /// Keys for each second, before they are thinned. The default is 30.
+    /// Keys per second, before key reduction. The default is 30.
     pub fps: f32,
-    /// The metres by which thinning may move a bone. With 0, every key is kept. The default is 0.001.
+    /// How far key reduction may move a bone, in metres. With 0, every key is kept. The default is 0.001.
     pub tolerance: f32,
-    /// Their indices in spawn order. With none, all are taken.
+    /// The ragdolls to bake, by index in spawn order. If empty, all are baked.
     pub ragdolls: Vec<RangeInclusive<usize>>,
-    /// The second of the scene that the animation starts from, if not the first.
+    /// The scene time at which the animation starts, in seconds. The default is the start of the run.
     pub from: Option<f64>,
-    /// The second at which it ends, if not the last.
+    /// The scene time at which it ends. The default is the end of the run.
     pub to: Option<f64>,
     /// Whether the level is written too.
     pub level: bool,
@@ -83,7 +83,7 @@ impl Bake {
         Ok(span)
     }
 
-    /// The ragdolls that it takes, of so many.
+    /// The selected ragdolls of a world that has `count`.
     pub(super) fn chosen(&self, count: usize) -> Result<impl Iterator<Item = usize>> {
         if let Some(range) = self.ragdolls.iter().find(|range| *range.end() >= count || range.is_empty()) {
             let (first, last) = (range.start(), range.end());

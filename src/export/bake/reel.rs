@@ -1,4 +1,4 @@
-//! Poses on the disk: for each recorded step, for each performer, a mark and then every bone's transform.
+//! Poses in a temporary file: for each recorded step and each instance, a status and then every bone's transform.
 
 use std::fs::File;
 use std::io::{self, BufWriter, Read, Seek, SeekFrom, Write};
@@ -12,7 +12,7 @@ use crate::io::AtomicFile;
 
 type Row = [f32; 10];
 
-/// How a performer is at one step.
+/// The state of an instance at one step.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Mark {
     Absent,
@@ -24,7 +24,7 @@ pub(super) struct Reel {
     file: BufWriter<File>,
     /// The row at which each performer starts within a step, and then the rows of a whole step.
     starts: Vec<u64>,
-    /// Those that have been recorded.
+    /// The steps recorded so far.
     pub(super) steps: Vec<u32>,
 }
 
@@ -36,7 +36,7 @@ impl Reel {
         Ok(Self { file: BufWriter::new(beside.scratch()?), starts, steps: Vec::new() })
     }
 
-    /// The next performer's.
+    /// Appends the next instance's pose.
     pub(super) fn add(&mut self, mark: Mark, pose: &[Transform]) -> io::Result<()> {
         self.file.write_all(bytemuck::bytes_of::<Row>(&[f32::from(mark as u8); 10]))?;
         pose.iter().try_for_each(|Transform { translation: t, rotation: r, scale: s }| {
@@ -45,13 +45,13 @@ impl Reel {
         })
     }
 
-    /// One for each step.
+    /// An instance's status at each recorded step.
     pub(super) fn marks(&mut self, performer: usize) -> io::Result<Vec<Mark>> {
         let mark = |row: &Row| [Mark::Absent, Mark::Awake, Mark::Asleep][row[0] as usize];
         Ok(self.rows(performer, 0..1)?.iter().map(mark).collect())
     }
 
-    /// Some bones at the first step, then at the second, and so on.
+    /// The transforms of some bones, step by step.
     pub(super) fn poses(&mut self, performer: usize, bones: Range<usize>) -> io::Result<Vec<Transform>> {
         let transform = |row: Row| Transform {
             translation: Vec3::from_slice(&row),

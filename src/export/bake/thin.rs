@@ -1,4 +1,4 @@
-//! Leaves out the keys that those round them can stand for.
+//! Removes the keys that interpolation between their neighbours reproduces.
 
 use glam::{Quat, Vec4};
 
@@ -58,7 +58,7 @@ pub(super) fn distance(property: Property, a: Vec4, b: Vec4) -> f32 {
     }
 }
 
-/// Douglas and Peucker's method: the key that is farthest from the line between two kept ones is kept too.
+/// The Douglas-Peucker algorithm: keeps the key farthest from the line between two kept keys, until all are near enough.
 pub(super) fn thin(channel: &mut Channel, most_error: f32) {
     let Channel { property, times, values, .. } = channel;
     let mut is_kept = vec![false; times.len()];

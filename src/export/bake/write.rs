@@ -1,4 +1,4 @@
-//! From the recorded poses to nodes and animations.
+//! Turns the recorded poses into glTF nodes and animations.
 
 use glam::{Vec3, Vec4};
 use serde_json::json;
@@ -12,9 +12,9 @@ use crate::error::Result;
 use crate::level::Level;
 use crate::sim::World;
 
-/// The transforms that are in memory at a time.
+/// How many transforms are held in memory at a time.
 const TRANSFORMS_AT_ONCE: usize = 1 << 16;
-/// A channel that never moves a bone by this many metres from its rest is left out, even with no thinning.
+/// A channel that stays within this many metres of the rest pose is left out, even without key reduction.
 const ROUNDING: f32 = 1e-4;
 
 /// A key's time, and the two recorded steps that it lies between.
@@ -60,7 +60,7 @@ impl Baker {
         regular.take_while(|&at| at < last - ON_STEP).chain([last]).map(frame).collect()
     }
 
-    /// How a performer is in each frame. It is only there if it is in both steps.
+    /// An instance's status in each frame. It is present only if it is in both of the frame's steps.
     fn marks(&mut self, performer: usize, frames: &[Frame]) -> Result<Vec<Mark>> {
         let marks = self.reel.marks(performer).map_err(|error| self.writer.target().failure(&error))?;
         let mark = |frame: &Frame| match frame.between.map(|step| marks[step]) {
@@ -214,7 +214,7 @@ fn track(frames: &[Frame], property: Property, at: impl Fn(usize) -> Transform) 
     Channel { bone: 0, property, interpolation: Interpolation::Linear, times, values }
 }
 
-/// glTF cannot hide a node, so one that is not in the world has no size.
+/// glTF cannot hide a node, so an absent instance is scaled to zero.
 fn presence(frames: &[Frame], marks: &[Mark], scale: f32) -> Channel {
     let size = |mark: &Mark| Vec3::splat(if *mark == Mark::Absent { 0.0 } else { scale }).extend(0.0);
     let mut keys: Vec<(f32, Vec4)> =

@@ -1,4 +1,4 @@
-//! Films, written a frame at a time.
+//! Video files, written a frame at a time.
 
 mod gif;
 mod mp4;
@@ -13,7 +13,7 @@ use crate::io::AtomicFile;
 use crate::render::Picture;
 use crate::scene::cast::extension_of;
 
-/// The kind of a film, which its file's extension gives.
+/// A video's format, chosen by its file's extension.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum FilmFormat {
     Gif,
@@ -32,7 +32,7 @@ impl FilmFormat {
         }
     }
 
-    /// The size and the frames a second, unless others are asked for.
+    /// The default size and frame rate.
     pub(crate) fn usual(self) -> ([u32; 2], f32) {
         if self == Self::Gif { ([640, 360], 20.0) } else { ([1280, 720], 30.0) }
     }
@@ -41,7 +41,7 @@ impl FilmFormat {
 pub(crate) enum FilmFile {
     Gif(Box<Gif>),
     Mp4(Mp4),
-    /// The name that theirs are made from, and how many have been written.
+    /// The base name of the numbered pictures, and how many have been written.
     Pngs(PathBuf, u64),
 }
 
@@ -86,7 +86,7 @@ pub(crate) fn numbered(path: &Path, frame: u64) -> PathBuf {
     path.with_file_name(name)
 }
 
-/// The files that a film may replace or clash with: for numbered pictures, those that exist or are among `others`.
+/// The files that a video may overwrite: for numbered pictures, those that exist or are among `others`.
 pub(crate) fn files_of_film(path: &Path, others: &[PathBuf]) -> Vec<PathBuf> {
     if !matches!(FilmFormat::of(path), Ok(FilmFormat::Pngs)) {
         return vec![path.to_owned()];

@@ -15,7 +15,7 @@ const OUTPUT: &str = "-vf pad=ceil(iw/2)*2:ceil(ih/2)*2,scale=out_color_matrix=b
                       -color_primaries bt709 -color_trc iec61966-2-1 -crf 20 -movflags +faststart -f mp4 -y";
 
 pub(crate) struct Mp4 {
-    /// It must end before the file is dropped, or it could make that again.
+    /// Dropped before `file`, or ffmpeg could create that again after its removal.
     ffmpeg: Running,
     complaints: File,
     file: AtomicFile,
@@ -45,7 +45,7 @@ impl Mp4 {
         let mut command = Command::new("ffmpeg");
         command.args(input.split(' ')).args(OUTPUT.split_whitespace()).arg(output);
         command.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(complaints.try_clone().map_err(fail)?);
-        // Ctrl-C is for us, so that the film can be closed with what it has.
+        // Keeps Ctrl-C from reaching ffmpeg, so that an interrupted run still closes its video.
         #[cfg(unix)]
         std::os::unix::process::CommandExt::process_group(&mut command, 0);
         let ffmpeg = command.spawn().map_err(|error| match error.kind() {

@@ -22,7 +22,7 @@ const UNIT_TOLERANCE: f64 = 0.01;
 const FARTHEST: f64 = 1e15;
 /// The seconds that the end speed is measured over, as in a run.
 const SPEED_WINDOW: f64 = 0.1;
-/// In a workload's steps, with room for an interval that was typed as 0.017.
+/// The longest interval that counts as one step of a workload, in steps. It allows for 1/60 typed as 0.017.
 const ONE_STEP: f64 = 1.05;
 const NOT_EVERY_STEP: &str = "the poses are not of every step, so `worst` and `worst_p99` miss the peaks between \
     frames and cannot be compared with those of `run` or `bench`; record every step, as `--pose-every 1` does";
@@ -43,7 +43,7 @@ pub struct Scores {
     pub end_height_m: f64,
 }
 
-/// What a [`Judge`] made of a run.
+/// The result of a [`Judge`].
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct Judgement {
@@ -51,7 +51,7 @@ pub struct Judgement {
     pub finite: bool,
     /// Frames in the run.
     pub frames: usize,
-    /// Ragdolls in each.
+    /// Ragdolls in each frame.
     pub ragdolls: usize,
     /// Seconds between the frames.
     pub interval_s: f64,
@@ -69,7 +69,7 @@ pub struct Judgement {
 pub struct Judge {
     rig: Rig,
     so_far: Judgement,
-    /// Of the bodies, in the frames that the end speed spans.
+    /// The bodies' centres in the frames that the end speed spans.
     centres: VecDeque<Vec<DVec3>>,
 }
 
@@ -245,7 +245,7 @@ fn has_blown_up(pose: &[f64; 7]) -> bool {
     !pose.iter().all(|number| number.abs() < FARTHEST)
 }
 
-/// Of a run of one frame.
+/// The error figures of a single frame.
 fn figures(mut errors: Vec<f64>, unit: f64) -> ErrorFigures {
     let [end_p99, worst] = [0.99, 1.0].map(|share| unit * percentile(&mut errors, share));
     ErrorFigures { worst_p99: end_p99, worst, end_p99 }

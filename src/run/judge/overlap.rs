@@ -1,16 +1,16 @@
-//! How deep each of many capsules is in the ground or in another.
+//! Measures how deep each of many capsules is in the ground or in another, with a uniform grid.
 
 use glam::{DVec3, Vec3};
 
 use crate::error::{Error, Result};
 use crate::geometry::segment_distance;
 
-/// Bodies in one cell of the grid, where a heap has some dozens. The search is quadratic in this.
+/// The most bodies in a grid cell; a heap has some dozens. The search is quadratic in this.
 const MOST_IN_A_CELL: usize = 1024;
 
 pub(super) struct Capsule {
     pub(super) centre: DVec3,
-    /// From the centre to that of a cap.
+    /// From the centre to the centre of one cap.
     pub(super) half_axis: Vec3,
     pub(super) radius: f32,
     /// The capsule that it is jointed to, and so may overlap.
@@ -55,7 +55,7 @@ fn sorted_into_cells(capsules: &[Capsule], side: f32) -> Result<Vec<Entry>> {
     }
 }
 
-/// Once for each pair that is in one cell, or in two that touch.
+/// Visits each pair that is in one cell, or in two adjacent cells, once.
 fn visit_near_pairs(entries: &[Entry], mut visit: impl FnMut(usize, usize)) {
     // A row of three cells along Z is one run of entries. These are the rows that sort at or after a cell's own.
     for [across, up] in [[0, 0], [0, 1], [1, -1], [1, 0], [1, 1]] {

@@ -33,10 +33,10 @@ pub(super) struct Dossier {
     director: Director,
     style: Style,
     timeline: Timeline,
-    /// The steps of the stills that are yet to be taken, last first.
+    /// The steps of the remaining stills, last first.
     still_steps: Vec<u32>,
     stills: Vec<Photo>,
-    /// With their pictures, once those are taken.
+    /// Each with its picture, once that is taken.
     offenders: Vec<(Suspect, Option<Photo>)>,
     sample: Vec<Photo>,
 }
@@ -70,7 +70,7 @@ impl Dossier {
         })
     }
 
-    /// Which moments were the worst is known only at the end, so the scene is run again as far as the last of them.
+    /// The worst moments are known only at the end, so the scene is replayed to photograph them.
     pub(super) fn write(mut self, gpu: &Gpu, cast: &Cast<'_>, report: &Report) -> Result<()> {
         let mut waiting: Vec<_> = self.offenders.iter_mut().filter(|offender| offender.1.is_none()).collect();
         waiting.sort_by_key(|offender| offender.0.step);
@@ -93,7 +93,7 @@ impl Dossier {
         self.renderer.picture(world, &camera).map(|picture| self.stills.push(Photo::new(&picture, caption)))
     }
 
-    /// The first few that have each flag, and a few drawn at random from those in the world.
+    /// The first few ragdolls with each flag, and a random sample of those still in the world.
     fn choose(world: &mut World) -> Result<[Vec<Suspect>; 2]> {
         let (step_hz, last) = (world.settings().step_hz, world.steps());
         let (mut flagged, mut drawn) = (vec![Vec::new(); Flags::NAMES.len() + 1], Vec::new());

@@ -6,13 +6,13 @@ use crate::export::{Plot, Series};
 use crate::sim::{Moment, World};
 
 const MOST_POINTS: u32 = 300;
-/// A point's steps are a multiple of those between samples.
+/// The steps per point are a multiple of this sampling interval.
 const FEWEST_STEPS: u32 = 6;
 
 pub(super) struct Timeline {
     steps_per_point: u32,
     step_hz: f64,
-    /// Each has the largest errors of the samples that it stands for, and the other figures of their last.
+    /// Each has the largest errors of the samples that it covers, and the other figures of the last of them.
     moments: Vec<Moment>,
     /// Seconds, and the mean milliseconds of the steps up to then.
     step_times: Vec<[f64; 2]>,

@@ -1,4 +1,4 @@
-//! Lays a report's page out.
+//! Lays out the HTML report.
 
 use serde_json::{Value, json};
 
@@ -7,7 +7,7 @@ use crate::export::{Page, Photo, short};
 use crate::run::Report;
 use crate::scene::{Cast, list_figures};
 
-/// The tables that the figures are shared among.
+/// The figures are split among this many tables.
 const COLUMNS: usize = 3;
 
 fn cell(value: &Value) -> String {

@@ -1,4 +1,4 @@
-//! Holds a case against its earlier result.
+//! Compares a case with its earlier result.
 
 use std::path::Path;
 
@@ -8,8 +8,8 @@ use super::results::{CaseResult, CaseStatus, Results};
 use crate::error::Result;
 use crate::export::short;
 
-/// The figures of quality, each with the amount by which it may grow besides its share. `docs/testing.md` has the
-/// measurements behind these and the usual tolerances.
+/// The quality figures, each with the absolute growth allowed on top of the relative tolerance. `docs/testing.md` has
+/// the measurements behind these and the default tolerances.
 const QUALITY: [(&str, f64); 7] = [
     ("gap_mm.worst_p99", 1.5),
     ("gap_mm.end_p99", 2.5),
@@ -19,17 +19,19 @@ const QUALITY: [(&str, f64); 7] = [
     ("overlap_mm.end_p99", 6.5),
     ("end_speed_mm_s.median", 30.0),
 ];
-/// A percentile of more bodies varies less: past this many ragdolls the amounts shrink as a root, down to this share.
+/// A percentile of more bodies varies less, so above this many ragdolls the absolute allowances shrink with the
+/// square root of the count, down to `LEAST_SHARE`.
 const SMALL_CROWD: f64 = 40.0;
 const LEAST_SHARE: f64 = 0.25;
-/// Counts of ragdolls may grow by their share, and by this many or this share of all the ragdolls.
+/// Counts of flagged ragdolls. Beyond the relative tolerance, each may grow by `FLAG_SLACK`: a number, or a share
+/// of all ragdolls.
 const FLAGS: [&str; 5] = ["tunnelled", "stuck", "twitching", "flung", "bent_backwards"];
 const FLAG_SLACK: (f64, f64) = (3.0, 0.02);
-/// What must be the same for figures to compare at all, and for hashes and times to.
+/// The keys that must match for any comparison; and, below, those that must match to compare hashes and times.
 const SAME_RUN: [&str; 2] = ["ragdolls", "steps"];
 const SAME_MACHINE: [&str; 6] = ["adapter", "backend", "driver", "version", "shader_checks", "sampled_every"];
 
-/// The shares by which a figure may be worse than the baseline's.
+/// The relative amounts by which a figure may be worse than the baseline's.
 #[derive(Clone, Copy)]
 pub(crate) struct Tolerances {
     pub(crate) quality: f64,
@@ -50,7 +52,7 @@ impl Baseline {
         Ok(Self { results: Results::read(path)?, tolerances })
     }
 
-    /// None for a case that could not be run, too.
+    /// None if the case is missing, or could not be run.
     pub(crate) fn result_of(&self, name: &str) -> Option<&CaseResult> {
         self.results.cases.iter().find(|case| case.name == name && case.figures.is_object())
     }
@@ -69,7 +71,7 @@ impl Baseline {
                 .push(format!("not compared: it has {} {key}, and the baseline {}", now[key], then[key]));
             return Vec::new();
         }
-        // Errors over nobody are zero, which would pass.
+        // With no ragdolls every error is zero, which would pass.
         if now["present"] == 0 && then["present"] != 0 {
             case.fail(
                 CaseStatus::Failed,

@@ -20,15 +20,15 @@ pub(crate) struct Case {
     pub(crate) scene: Result<Scene>,
 }
 
-/// What is set over every scene.
+/// The command line's changes to every scene.
 pub(crate) struct Overrides<'a> {
     pub(crate) apply: &'a dyn Fn(&mut Scene) -> Result<()>,
-    /// Whether that fixes a key, which is then not swept.
+    /// Whether they set a key, which is then not swept.
     pub(crate) sets: &'a dyn Fn(&str) -> bool,
     pub(crate) max_count: Option<u64>,
 }
 
-/// Which cases to keep. A list that is empty asks for nothing.
+/// Which cases to keep. An empty list filters nothing.
 pub(crate) struct Choice<'a> {
     /// Parts of names, or with `is_exact` whole ones.
     pub(crate) names: &'a [String],
@@ -71,7 +71,7 @@ impl fmt::Display for Shard {
     }
 }
 
-/// In order of name. A scene that cannot be read is a case too, which cannot pass.
+/// Returns the cases sorted by name. An unreadable scene becomes a case that cannot pass.
 pub(crate) fn find_cases(paths: &[PathBuf], overrides: &Overrides<'_>) -> Result<Vec<Case>> {
     let mut files: Vec<PathBuf> = Vec::new();
     for path in paths {
@@ -91,7 +91,7 @@ pub(crate) fn find_cases(paths: &[PathBuf], overrides: &Overrides<'_>) -> Result
     Ok(by_file.into_iter().flatten().collect())
 }
 
-/// Hidden files and folders are left out. `visited` keeps a link from leading round for ever.
+/// Skips hidden files and folders. `visited` guards against cycles of links.
 fn find_scenes(folder: &Path, visited: &mut HashSet<PathBuf>, found: &mut Vec<PathBuf>) -> Result<()> {
     let unreadable = |error: std::io::Error| Error::input(format!("cannot be read: {error}")).in_file(folder);
     if !visited.insert(folder.canonicalize().map_err(unreadable)?) {
@@ -110,7 +110,7 @@ fn find_scenes(folder: &Path, visited: &mut HashSet<PathBuf>, found: &mut Vec<Pa
     Ok(())
 }
 
-/// From the current folder if it is under that, so that it is the same on every machine.
+/// A case's name is relative to the current folder where possible, so that it is the same on every machine.
 fn name_of(file: &Path) -> String {
     let here = std::env::current_dir().unwrap_or_default();
     let path = file.strip_prefix(here).unwrap_or(file);
@@ -119,7 +119,7 @@ fn name_of(file: &Path) -> String {
     path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/")
 }
 
-/// There is at least one.
+/// Returns at least one case.
 fn cases_of(file: &Path, overrides: &Overrides<'_>) -> Vec<Case> {
     let case = |label: String, tags: &[String], scene: Result<Scene>| {
         let name = if label.is_empty() { name_of(file) } else { format!("{}[{label}]", name_of(file)) };

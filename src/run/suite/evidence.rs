@@ -1,4 +1,4 @@
-//! What a failure leaves: the ragdoll to look at, its picture, and a snapshot from just before.
+//! The artifacts of a failed case: the worst offender, its picture, and a snapshot from just before.
 
 use std::path::{Path, PathBuf};
 
@@ -13,15 +13,14 @@ use crate::scene::Cast;
 use crate::sim::{Flags, Measure, Outcome, World};
 
 const PICTURE_SIZE: [u32; 2] = [960, 600];
-/// Seconds before the offence at which the snapshot is taken.
+/// The snapshot is taken this many seconds before the offender's worst moment.
 const LEAD_IN: f32 = 0.5;
-/// Errors of each kind that are about as bad as each other.
+/// A gap, a limit error and an overlap that count as equally bad.
 const ALIKE: [f64; 3] = [20.0, 10.0, 40.0];
-/// Of a file's name, well within what any system allows.
+/// The longest stem of a file's name, well within what any system allows.
 const LONGEST_STEM: usize = 100;
 
-/// The ragdoll that is most to blame for the first of these figures that any is to blame for; or else the one with
-/// the worst error.
+/// The worst offender for the first failed figure that has one, or else the ragdoll with the worst error.
 pub(super) fn offender(world: &mut World, report: &Report, faulty: &[&str]) -> Result<Option<Suspect>> {
     for figure in faulty {
         if let Some(suspect) = to_blame(world, report, figure)? {
@@ -69,7 +68,7 @@ fn first(world: &mut World, what: &str, is_so: impl Fn(&Outcome) -> bool) -> Res
     Ok(found)
 }
 
-/// Runs the scene again as far as the offence. With no offender, the picture is of the whole crowd at the end.
+/// Replays the scene to the offender's worst moment. With no offender, the picture shows the crowd at the end.
 pub(super) fn leave_evidence(
     gpu: &Gpu,
     cast: &Cast<'_>,
@@ -107,12 +106,12 @@ pub(super) fn leave_evidence(
     Ok(())
 }
 
-/// The picture and the snapshot of the case of this name.
+/// The paths of a case's picture and snapshot.
 pub(crate) fn evidence_files(folder: &Path, name: &str) -> [PathBuf; 2] {
     ["png", "snap"].map(|extension| folder.join(format!("{}.{extension}", stem_of(name))))
 }
 
-/// The checksum keeps apart names that differ only in what a file's name cannot have.
+/// The checksum separates names that differ only in characters that a file's name cannot have.
 fn stem_of(name: &str) -> String {
     let plain =
         name.chars().map(|letter| if letter.is_ascii_alphanumeric() || letter == '_' { letter } else { '-' });

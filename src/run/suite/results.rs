@@ -11,7 +11,7 @@ use crate::error::{Error, Result};
 use crate::io::read_text;
 use crate::run::suspect::Suspect;
 
-/// Of the file's format.
+/// The version of the results file.
 const VERSION: u64 = 1;
 
 /// In the order of their exit statuses.
@@ -30,20 +30,20 @@ pub(crate) struct CaseResult {
     pub(crate) file: String,
     pub(crate) tags: Vec<String>,
     pub(crate) status: CaseStatus,
-    /// Of wall time.
+    /// The wall time that it took.
     pub(crate) seconds: f64,
     /// Why it did not pass.
     pub(crate) failures: Vec<String>,
     pub(crate) warnings: Vec<String>,
-    /// Runs this case alone.
+    /// The command that runs this case alone.
     pub(crate) command: String,
-    /// What a failure leaves.
+    /// The ragdoll most responsible for a failure.
     pub(crate) offender: Option<Suspect>,
     pub(crate) picture: Option<String>,
     pub(crate) snapshot: Option<String>,
-    /// Plays on from the snapshot.
+    /// The command that resumes from the snapshot.
     pub(crate) resume: Option<String>,
-    /// Of all in the scene that bears on the physics.
+    /// A checksum of everything in the scene that affects the physics.
     pub(crate) digest: Option<String>,
     /// What `run --json` prints, or null if it did not get to the end.
     pub(crate) figures: Value,
@@ -74,7 +74,7 @@ impl CaseResult {
         self.failures.push(why);
     }
 
-    /// All that a person needs to look into a failure.
+    /// Everything needed to investigate a failure.
     pub(crate) fn account(&self) -> String {
         let leads = [
             ("look at", self.offender.as_ref().map(Suspect::describe)),
@@ -91,13 +91,13 @@ impl CaseResult {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Results {
     version: u64,
-    /// Of the names of the cases of all the shards, by which those are known to belong together.
+    /// A checksum of the case names of all shards, which shows that the shards belong together.
     suite: String,
     shard: Option<Shard>,
     pub(crate) passed: usize,
-    /// For any reason.
+    /// The cases that did not pass, for any reason.
     pub(crate) failed: usize,
-    /// By the filters and the shard.
+    /// The cases left out by the filters and the shard.
     pub(crate) filtered_out: usize,
     pub(crate) seconds: f64,
     pub(crate) cases: Vec<CaseResult>,

@@ -21,17 +21,17 @@ use crate::sim::World;
 const USUAL_TIMEOUT: f32 = 600.0;
 
 pub(crate) struct Runner<'a> {
-    /// It is opened again after it has failed.
+    /// The device, which is reopened after a failure.
     pub(crate) gpu: Option<Gpu>,
     pub(crate) open_gpu: &'a dyn Fn() -> Result<Gpu>,
     pub(crate) timeout: Option<f32>,
     pub(crate) baseline: Option<&'a Baseline>,
-    /// The folder for what failures leave.
+    /// The folder for the artifacts of failed cases.
     pub(crate) failures: &'a Path,
 }
 
 impl Runner<'_> {
-    /// Whatever becomes of the case, the next can be run. `command` repeats it.
+    /// Runs a case, catching errors and panics so that the next can run. `command` repeats it.
     pub(crate) fn run(&mut self, case: &Case, command: String, progress: Progress<'_>) -> CaseResult {
         let (started, mut result) = (Instant::now(), CaseResult::new(case, command));
         let attempt = || self.attempt(case.scene.as_ref().map_err(Error::clone)?, &mut result, progress);
