@@ -3,13 +3,13 @@
 use std::path::Path;
 
 use crate::error::Result;
-use crate::export::{PoseNames, PoseReader};
-use crate::scene::Scene;
+use crate::export::{PoseMetadata, PoseReader};
+use crate::scene::{Recipe, Scene};
 
 /// Reads a pose file and its names as the viewer does.
 pub fn read_poses(path: &Path) -> Result<()> {
-    let names =
-        PoseNames::read(path).and_then(|names| names.scene.as_ref().map(Scene::from_recipe).transpose());
+    let names = PoseMetadata::<Recipe>::read(path)
+        .and_then(|names| names.scene.as_ref().map(Scene::from_recipe).transpose());
     PoseReader::open(path)?.first_place().and(names).map(drop)
 }
 

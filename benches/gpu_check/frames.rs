@@ -3,11 +3,11 @@
 use std::path::Path;
 
 use serde_json::json;
-use throng::render::{Camera, Renderer};
 use throng::scene::Scene;
 use throng::{Gpu, GpuOptions, Result};
 
-const SIZE: [u32; 2] = [1920, 1080];
+use crate::frame_timer::{FrameTimer, SIZE};
+
 const MOST_FRAMES: u32 = 200;
 const MILLISECONDS: f64 = 1000.0;
 
@@ -18,13 +18,11 @@ pub fn print_time(character: &Path, count: u32) -> Result<()> {
     let mut options = GpuOptions::default();
     options.shader_checks = false;
     let gpu = Gpu::new(&options)?;
-    let ([width, height], mut world) = (SIZE, scene.build(&gpu)?);
-    let camera = Camera::framing(&mut world, width as f32 / height as f32)?;
-    let mut renderer = Renderer::new(&gpu, width, height)?;
-    let mut ms = renderer.time_frames(&mut world, &camera, 1)?;
+    let mut timer = FrameTimer::new(&gpu, &scene)?;
+    let mut ms = timer.ms_per_frame(1)?;
     let frames = ((MILLISECONDS / ms) as u32).clamp(1, MOST_FRAMES);
     if frames > 1 {
-        ms = renderer.time_frames(&mut world, &camera, frames)?;
+        ms = timer.ms_per_frame(frames)?;
     }
     let adapter = &gpu.info().name;
     println!(

@@ -2,6 +2,8 @@
 //!
 //! The runner starts it again for `frames` and `peers`, since a file for each would not fit in the packed folder.
 
+#[path = "../common/frame_timer.rs"]
+mod frame_timer;
 mod frames;
 #[path = "../peers/mod.rs"]
 mod peers;

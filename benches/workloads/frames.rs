@@ -1,11 +1,10 @@
 //! Frame times at 1080p, with all of a standing crowd in view.
 
-use throng::render::{Camera, Renderer};
 use throng::{Gpu, Result};
 
 use crate::characters::{KNIGHT, open};
+use crate::frame_timer::{FrameTimer, SIZE};
 
-const SIZE: [u32; 2] = [1920, 1080];
 /// Each on a GPU and in software.
 const FRAMES: [u32; 2] = [200, 3];
 
@@ -26,13 +25,8 @@ pub fn print_frame_time(gpu: &Gpu, crowd: &Crowd, count: Option<u32>, frames: Op
     let Some(mut scene) = open(name, crowd.character)? else { return Ok(()) };
     let count = count.unwrap_or(crowd.counts[software]);
     scene.set_count(count.into())?;
-    let ([width, height], mut world) = (SIZE, scene.build(gpu)?);
-    let camera = Camera::framing(&mut world, width as f32 / height as f32)?;
-    let ms = Renderer::new(gpu, width, height)?.time_frames(
-        &mut world,
-        &camera,
-        frames.unwrap_or(FRAMES[software]),
-    )?;
+    let ms = FrameTimer::new(gpu, &scene)?.ms_per_frame(frames.unwrap_or(FRAMES[software]))?;
+    let [width, height] = SIZE;
     println!(
         "{name:<20}{ms:>11.3} ms a frame ({:.1} a second) at {width}x{height}; {count} ragdolls",
         1e3 / ms

@@ -5,6 +5,8 @@
 
 mod characters;
 mod collision;
+#[path = "../common/frame_timer.rs"]
+mod frame_timer;
 mod frames;
 mod launch;
 

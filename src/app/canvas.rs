@@ -2,7 +2,7 @@
 
 use egui::{Color32, Rect, Response, Role, Sense, Ui, WidgetInfo, pos2};
 
-use super::screen::PICTURE;
+use super::ui_renderer::PICTURE;
 use crate::error::Result;
 use crate::gpu::Gpu;
 use crate::render::Painter;

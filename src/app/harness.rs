@@ -8,7 +8,7 @@ use egui::{Event, Key, Modifiers, PointerButton, Pos2, Vec2};
 use egui_kittest::Harness;
 use egui_kittest::kittest::Queryable;
 
-use super::{App, look};
+use super::{App, theme};
 use crate::gpu::{Gpu, GpuOptions};
 
 /// One for all the tests, so that they share their kernels.
@@ -36,7 +36,7 @@ impl<A: App + 'static> Driver<A> {
     pub(super) fn new(app: A) -> Self {
         let builder = Harness::builder().with_size([1500.0, 1700.0]).with_step_dt(1.0 / 60.0);
         let builder = builder.with_context_setup(|context| {
-            look::install(context);
+            theme::install(context);
             context.all_styles_mut(|style| style.animation_time = 0.0);
         });
         Self(builder.build_ui_state(|ui, app: &mut A| app.ui(ui).unwrap(), app))

@@ -4,13 +4,13 @@ mod canvas;
 mod editor;
 #[cfg(test)]
 mod harness;
-mod lens;
 mod live;
-mod look;
 mod navigator;
-mod screen;
 mod task;
+mod theme;
+mod ui_renderer;
 mod viewer;
+mod viewport;
 mod widgets;
 mod window;
 

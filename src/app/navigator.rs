@@ -3,7 +3,7 @@
 use egui::{Key, PointerButton, Response, Slider, Ui};
 use glam::{DVec3, Vec3};
 
-use super::lens::Lens;
+use super::viewport::Viewport;
 use crate::render::Camera;
 
 /// Radians for each point of a drag.
@@ -62,13 +62,13 @@ impl Navigator {
 
     /// The right button always turns the camera, and the left one does if `left_turns`.
     pub(super) fn steer(&mut self, ui: &Ui, scene: &Response, left_turns: bool) {
-        let lens = Lens::new(&self.camera, scene.rect);
-        let ([right, up, forward], drag) = (lens.axes, scene.drag_delta());
+        let viewport = Viewport::new(&self.camera, scene.rect);
+        let ([right, up, forward], drag) = (viewport.axes, scene.drag_delta());
         let turns = scene.dragged_by(PointerButton::Secondary)
             || left_turns && scene.dragged_by(PointerButton::Primary);
         if scene.dragged_by(PointerButton::Middle) || turns && ui.input(|input| input.modifiers.shift) {
             self.shift(
-                ((up * drag.y - right * drag.x) * lens.metres_per_point(self.camera.target)).as_dvec3(),
+                ((up * drag.y - right * drag.x) * viewport.metres_per_point(self.camera.target)).as_dvec3(),
             );
         } else if turns && drag != egui::Vec2::ZERO {
             self.turn(f64::from(drag.x) * TURN_RATE, f64::from(drag.y) * TURN_RATE);

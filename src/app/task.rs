@@ -4,7 +4,7 @@ use std::thread::JoinHandle;
 use std::time::{Duration, Instant};
 
 /// The shortest and longest intervals between polls. Each costs a frame, so they get rarer as the work goes on.
-const LOOK_EVERY: [Duration; 2] = [Duration::from_millis(30), Duration::from_secs(1)];
+const POLL_INTERVALS: [Duration; 2] = [Duration::from_millis(30), Duration::from_secs(1)];
 
 /// At most one piece of work at a time.
 pub(super) struct Task<T>(Option<(Instant, JoinHandle<T>)>);
@@ -27,7 +27,9 @@ impl<T: Send + 'static> Task<T> {
 
     /// Returns the result once it is ready, and requests repaints until then.
     pub(super) fn poll(&mut self, context: &egui::Context) -> Option<T> {
-        context.request_repaint_after((self.0.as_ref()?.0.elapsed() / 4).clamp(LOOK_EVERY[0], LOOK_EVERY[1]));
+        context.request_repaint_after(
+            (self.0.as_ref()?.0.elapsed() / 4).clamp(POLL_INTERVALS[0], POLL_INTERVALS[1]),
+        );
         let (_, thread) = self.0.take_if(|(_, thread)| thread.is_finished())?;
         Some(thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
     }

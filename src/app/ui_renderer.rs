@@ -8,7 +8,7 @@ use crate::gpu::Gpu;
 /// The first texture that is registered gets this.
 pub(super) const PICTURE: TextureId = TextureId::User(0);
 
-pub(super) struct Screen {
+pub(super) struct UiRenderer {
     gpu: Gpu,
     renderer: Renderer,
     picture: Option<wgpu::TextureView>,
@@ -16,7 +16,7 @@ pub(super) struct Screen {
     to_free: Vec<TextureId>,
 }
 
-impl Screen {
+impl UiRenderer {
     pub(super) fn new(gpu: &Gpu, format: wgpu::TextureFormat) -> Self {
         let options = RendererOptions { dithering: false, ..RendererOptions::default() };
         let renderer = Renderer::new(&gpu.device, format, options);

@@ -24,16 +24,16 @@ impl Ray {
 
 /// A camera, and the part of the screen that its picture fills.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Lens {
+pub(super) struct Viewport {
     pub(super) eye: DVec3,
     /// Right, up and forward.
     pub(super) axes: [Vec3; 3],
     centre: Pos2,
-    /// Screen points per metre, at a depth of one metre.
+    /// UiRenderer points per metre, at a depth of one metre.
     focal_length: f32,
 }
 
-impl Lens {
+impl Viewport {
     pub(super) fn new(camera: &Camera, rect: Rect) -> Self {
         let focal_length = 0.5 * rect.height().max(1.0) / camera.half_height();
         Self { eye: camera.eye, axes: camera.axes(), centre: rect.center(), focal_length }

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use egui::{Button, Color32, Event, Key, Modifiers, Response, RichText, Ui, vec2};
 
-use super::look;
+use super::theme;
 use crate::error::{ErrorKind, Result};
 
 /// The latest message in the status bar.
@@ -37,7 +37,7 @@ impl Notice {
     pub(super) fn show(&self, ui: &mut Ui, hint: &str) {
         match (self.text.is_empty(), self.is_error) {
             (true, _) => ui.add(egui::Label::new(RichText::new(hint).color(Color32::GRAY)).truncate()),
-            (false, true) => ui.colored_label(look::ERROR, &self.text),
+            (false, true) => ui.colored_label(theme::ERROR, &self.text),
             (false, false) => ui.label(&self.text),
         };
     }

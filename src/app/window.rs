@@ -10,8 +10,8 @@ use winit::event::{StartCause, WindowEvent};
 use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop};
 use winit::window::{Window, WindowId};
 
-use super::screen::Screen;
-use super::{App, look};
+use super::ui_renderer::UiRenderer;
+use super::{App, theme};
 use crate::error::{Error, Result};
 use crate::gpu::surface::Surface;
 use crate::gpu::{Gpu, GpuOptions};
@@ -46,14 +46,14 @@ struct Handler<'a, A, M> {
     options: &'a GpuOptions,
     size: [u32; 2],
     make: Option<M>,
-    state: Result<Open<A>>,
+    state: Result<OpenWindow<A>>,
 }
 
-struct Open<A> {
+struct OpenWindow<A> {
     app: A,
     gpu: Gpu,
     surface: Surface,
-    screen: Screen,
+    ui_renderer: UiRenderer,
     input: egui_winit::State,
     /// Input that is left for the next frame.
     backlog: Vec<Event>,
@@ -64,7 +64,7 @@ struct Open<A> {
 impl<A: App, M: FnOnce(&Gpu) -> Result<A>> ApplicationHandler for Handler<'_, A, M> {
     fn resumed(&mut self, events: &ActiveEventLoop) {
         if let Some(make) = self.make.take() {
-            self.state = Open::new(events, self.options, self.size, make);
+            self.state = OpenWindow::new(events, self.options, self.size, make);
         }
         if self.state.is_err() {
             events.exit();
@@ -103,7 +103,7 @@ impl<A: App, M: FnOnce(&Gpu) -> Result<A>> ApplicationHandler for Handler<'_, A,
     }
 }
 
-impl<A: App> Open<A> {
+impl<A: App> OpenWindow<A> {
     fn new(
         events: &ActiveEventLoop,
         options: &GpuOptions,
@@ -119,17 +119,17 @@ impl<A: App> Open<A> {
             Arc::new(window.map_err(|error| Error::input(format!("no window can be opened: {error}")))?);
         let (gpu, surface) = Gpu::for_window(Arc::clone(&window), options)?;
         let context = egui::Context::default();
-        look::install(&context);
+        theme::install(&context);
         let (scale, largest) = (window.scale_factor() as f32, gpu.limits.max_texture_dimension_2d as usize);
         let input =
             egui_winit::State::new(context, ViewportId::ROOT, &*window, Some(scale), None, Some(largest));
-        let screen = Screen::new(&gpu, surface.format());
+        let ui_renderer = UiRenderer::new(&gpu, surface.format());
         window.request_redraw();
         Ok(Self {
             app: make(&gpu)?,
             gpu,
             surface,
-            screen,
+            ui_renderer,
             input,
             backlog: Vec::new(),
             title: String::new(),
@@ -162,7 +162,7 @@ impl<A: App> Open<A> {
             }
             outcome = std::mem::replace(&mut outcome, Ok(())).and_then(|()| self.app.ui(ui));
         });
-        self.screen.take_textures(&mut output.textures_delta);
+        self.ui_renderer.take_textures(&mut output.textures_delta);
         outcome?;
         self.input.handle_platform_output(&self.window, output.platform_output);
 
@@ -173,7 +173,7 @@ impl<A: App> Open<A> {
             output.viewport_output.get(&ViewportId::ROOT).map_or(RETRY, |root| root.repaint_delay);
         if let Some(target) = target {
             let shapes = context.tessellate(output.shapes, output.pixels_per_point);
-            self.screen.paint(&shapes, output.pixels_per_point, self.app.draw()?, &target.texture);
+            self.ui_renderer.paint(&shapes, output.pixels_per_point, self.app.draw()?, &target.texture);
             self.window.pre_present_notify();
             self.gpu.queue.present(target);
         } else {

@@ -1,7 +1,9 @@
+//! `throng adapters`: lists the GPUs.
+
 use serde_json::json;
 
-use super::Status;
 use super::console::Console;
+use super::status::Status;
 use crate::error::Result;
 use crate::gpu::{AdapterInfo, adapters, why_no_card};
 

@@ -1,3 +1,5 @@
+//! `throng bench`: times a workload or a scene.
+
 use std::path::{Path, PathBuf};
 
 use serde::Serialize;
@@ -6,7 +8,8 @@ use serde_json::json;
 use super::compare::{open_page, write_page};
 use super::console::Console;
 use super::flags::{GpuFlags, OutputFlags, SceneFlags, check_extension, parse_count, parse_setting};
-use super::{Status, summary};
+use super::status::Status;
+use super::summary;
 use crate::error::{Error, Result, find_by_name};
 use crate::gpu::Gpu;
 use crate::rig::Rig;
@@ -14,7 +17,7 @@ use crate::run::{BenchOptions, BenchReport, Entry, Outputs, bench, comparison_te
 use crate::scene::{Scene, Sweep, Variant, Workload, cast, spare_scenes};
 use crate::sim::{Solver, WorldBuilder, check_fit};
 
-const USUAL_COUNT: u64 = 1024;
+const DEFAULT_COUNT: u64 = 1024;
 
 const EXAMPLES: &str = "Examples:
   throng bench crowd --count 4096
@@ -143,7 +146,7 @@ fn export(arguments: &Arguments, path: &Path, console: Console) -> Result<Status
     check_extension(path, "--export", "json")?;
     let workload =
         workload_named(&arguments.workload.to_string_lossy()).map_err(|error| error.at("--export"))?;
-    let count = arguments.scene.count.unwrap_or(USUAL_COUNT);
+    let count = arguments.scene.count.unwrap_or(DEFAULT_COUNT);
     workload.export(count.try_into().unwrap_or(usize::MAX), arguments.steps, path)?;
     let written = json!({ "workload": workload.name(), "ragdolls": count, "file": path.to_string_lossy() });
     console.result(&written, || format!("wrote {}", path.display()));
@@ -204,6 +207,6 @@ fn subject_of(arguments: &Arguments, variant: &Variant) -> Result<Subject> {
         );
         return Err(Error::input(cause).at(format!("setting `{key}`")));
     }
-    let count = variant.count()?.or(flags.count).unwrap_or(USUAL_COUNT);
+    let count = variant.count()?.or(flags.count).unwrap_or(DEFAULT_COUNT);
     Ok(Subject::Workload(workload, count, apply(Scene::parse("")?)?.settings().solver))
 }

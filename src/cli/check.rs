@@ -1,19 +1,21 @@
+//! `throng check`: finds the problems in a rig.
+
 use std::path::PathBuf;
 
 use serde_json::{Value, json};
 
-use super::Status;
 use super::console::Console;
 use super::flags::GpuFlags;
+use super::status::Status;
 use crate::error::{Error, Result};
+use crate::io::extension_of;
 use crate::rig::{FitOptions, Severity};
 use crate::run::{RigReport, check};
 use crate::scene::Scene;
-use crate::scene::cast::extension_of;
 
 /// The bounds of a good fit.
-const LEAST_COVERAGE: f32 = 0.9;
-const MOST_EXCESS: f32 = 0.1;
+const MIN_COVERAGE: f32 = 0.9;
+const MAX_EXCESS: f32 = 0.1;
 
 const EXAMPLES: &str = "Examples:
   throng check hero.rdl       a saved rig
@@ -83,7 +85,7 @@ pub(super) fn describe(name: &str, report: &RigReport) -> String {
         vec![format!("{name}: {bodies} bodies, {joints} joints, {mass_kg:.1} kg, {height_m:.2} m tall")];
     if let Some((coverage, excess)) = report.coverage.zip(report.excess) {
         lines.push(format!("coverage {coverage:.3} of the skin, excess {excess:.3} of the colliders"));
-        if coverage < LEAST_COVERAGE || excess > MOST_EXCESS {
+        if coverage < MIN_COVERAGE || excess > MAX_EXCESS {
             lines.push("a loose fit: try another `--collider` in `throng rig`, or `throng edit`".into());
         }
     }

@@ -1,10 +1,13 @@
+//! `throng compare`: sets results side by side.
+
 use std::path::PathBuf;
 
 use serde_json::json;
 
-use super::Status;
-use super::console::{Console, own_command};
+use super::console::Console;
 use super::flags::check_extension;
+use super::shell::own_command;
+use super::status::Status;
 use crate::error::Result;
 use crate::io::{AtomicFile, Inputs, Targets};
 use crate::run::{Entry, comparison_page, comparison_text};

@@ -1,8 +1,10 @@
+//! `throng completions`: writes completions for a shell.
+
 use clap::CommandFactory;
 use serde_json::json;
 
-use super::Status;
 use super::console::Console;
+use super::status::Status;
 
 const EXAMPLES: &str = "Examples:
   throng completions bash > ~/.local/share/bash-completion/completions/throng

@@ -1,8 +1,10 @@
+//! `throng edit`: opens the editor.
+
 use std::path::PathBuf;
 
-use super::Status;
 use super::console::Console;
 use super::flags::GpuFlags;
+use super::status::Status;
 use crate::app::{self, Document, Editor};
 use crate::error::Result;
 

@@ -6,14 +6,14 @@ use std::time::Duration;
 
 use clap::{ArgGroup, Args, ValueEnum};
 
-use super::console::own_command;
+use super::shell::own_command;
 use crate::error::{Error, Result};
-use crate::export::FilmFormat;
+use crate::export::VideoFormat;
 use crate::gpu::{Gpu, GpuOptions};
+use crate::io::extension_of;
 use crate::render::{Colouring, Show, Style};
 use crate::run::Outputs;
 use crate::scene::Scene;
-use crate::scene::cast::extension_of;
 use crate::sim::Quality;
 
 #[derive(Args, Clone, Default, PartialEq)]
@@ -221,7 +221,7 @@ impl OutputFlags {
         ] {
             path.as_ref().map(|path| check_extension(path, flag, extension)).transpose()?;
         }
-        self.video.as_deref().map(FilmFormat::of).transpose()?;
+        self.video.as_deref().map(VideoFormat::of).transpose()?;
         if self.style.style() != Style::default()
             && [&self.image, &self.video, &self.report].iter().all(|path| path.is_none())
         {

@@ -1,12 +1,15 @@
+//! `throng info`: lists what a character file holds.
+
 use std::path::{Path, PathBuf};
 
 use serde_json::{Value, json};
 
-use super::Status;
 use super::console::Console;
+use super::status::Status;
 use crate::character::{Bone, LoadOptions, Summary};
 use crate::error::{Error, Result};
-use crate::scene::cast::{Actor, extension_of, is_built_in};
+use crate::io::extension_of;
+use crate::scene::cast::{Actor, is_built_in};
 
 const EXAMPLES: &str = "Examples:
   throng info knight.glb

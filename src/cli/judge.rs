@@ -1,7 +1,10 @@
+//! `throng judge`: scores any engine's poses.
+
 use std::path::PathBuf;
 
 use super::console::Console;
-use super::{Status, summary};
+use super::status::Status;
+use super::summary;
 use crate::error::Result;
 use crate::run::judge;
 

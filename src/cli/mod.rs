@@ -13,14 +13,19 @@ mod flags;
 mod info;
 mod judge;
 mod new;
-mod recast;
+#[cfg(not(feature = "window"))]
+mod no_window;
+mod retarget_template;
 mod rig;
 mod run;
+mod shell;
+mod status;
 mod summary;
 mod test;
 #[cfg(feature = "window")]
 mod view;
 
+use std::path::Path;
 use std::process::ExitCode;
 
 use clap::error::ErrorKind as UsageKind;
@@ -28,7 +33,12 @@ use clap::{Parser, Subcommand};
 use serde_json::json;
 
 use self::console::{Console, check_stdout, stdout_failure};
-use crate::error::ErrorKind;
+#[cfg(not(feature = "window"))]
+use self::no_window::{self as edit, self as view};
+pub use self::shell::shell_word;
+use self::status::Status;
+use crate::error::{ErrorKind, Result};
+use crate::io::AtomicFile;
 
 const EXAMPLES: &str = "Examples:
   throng run --image crowd.png                          the built-in scene
@@ -56,11 +66,9 @@ enum Command {
     #[command(allow_negative_numbers = true)]
     Run(run::Arguments),
     /// Watch a scene in a window and poke at it, or play a pose file
-    #[cfg(feature = "window")]
     #[command(allow_negative_numbers = true)]
     View(view::Arguments),
     /// Tune a character's ragdoll in a window
-    #[cfg(feature = "window")]
     Edit(edit::Arguments),
     /// Time a reference workload (field, crowd or heap) or a scene
     #[command(allow_negative_numbers = true)]
@@ -93,17 +101,6 @@ enum Command {
     Completions(completions::Arguments),
 }
 
-/// The exit status.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Status {
-    Done = 0,
-    ExpectationFailed = 1,
-    BadInput = 2,
-    GpuFailed = 3,
-    /// As a shell reports Ctrl-C.
-    Interrupted = 130,
-}
-
 /// Runs the command in the process's arguments.
 pub fn main() -> ExitCode {
     let arguments = match Arguments::try_parse() {
@@ -113,9 +110,7 @@ pub fn main() -> ExitCode {
     let console = Console { json: arguments.json };
     let outcome = match &arguments.command {
         Command::Run(arguments) => run::execute(arguments, console),
-        #[cfg(feature = "window")]
         Command::View(arguments) => view::execute(arguments, console),
-        #[cfg(feature = "window")]
         Command::Edit(arguments) => edit::execute(arguments, console),
         Command::Bench(arguments) => bench::execute(arguments, console),
         Command::Judge(arguments) => judge::execute(arguments, console),
@@ -133,6 +128,13 @@ pub fn main() -> ExitCode {
         if error.kind() == ErrorKind::Gpu { Status::GpuFailed } else { Status::BadInput }
     });
     exit(status)
+}
+
+/// Writes a file whole or not at all. The GPU check writes its reports with it.
+pub fn write_atomically(path: &Path, bytes: &[u8]) -> Result<()> {
+    let mut file = AtomicFile::create(path)?;
+    file.write(bytes)?;
+    file.commit()
 }
 
 fn exit(status: Status) -> ExitCode {

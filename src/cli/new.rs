@@ -1,11 +1,14 @@
+//! `throng new`: writes a scene from a template.
+
 use std::path::{Path, PathBuf};
 
 use serde_json::json;
 
-use super::Status;
-use super::console::{Console, shell_word};
+use super::console::Console;
 use super::flags::check_extension;
-use super::recast::recast;
+use super::retarget_template::retarget_template;
+use super::shell::shell_word;
+use super::status::Status;
 use crate::error::{Error, Result};
 use crate::io::AtomicFile;
 use crate::scene::cast::{Actor, is_built_in};
@@ -42,7 +45,7 @@ pub(super) fn execute(arguments: &Arguments, console: Console) -> Result<Status>
     if let Some(character) = character {
         let actor = Actor::load(character, Path::new(""), None)?;
         let warnings: Vec<String>;
-        (text, warnings) = recast(&text, &as_seen_from(&path, character)?, &actor);
+        (text, warnings) = retarget_template(&text, &as_seen_from(&path, character)?, &actor);
         console.warn(&warnings);
     }
     if path == Path::new("-") {

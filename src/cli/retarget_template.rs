@@ -15,8 +15,8 @@ const CLIP_WORDS: [(&str, &[&str]); 4] = [
 const CLIP_KEYS: [&str; 5] = ["clip_time", "phase", "vary.phase", "clip_speed", "loop"];
 
 /// Returns the text with `actor` in the mannequin's place, and what could not be carried over.
-pub(super) fn recast(template: &str, path: &str, actor: &Actor) -> (String, Vec<String>) {
-    let mut casting = Casting::new(path, actor);
+pub(super) fn retarget_template(template: &str, path: &str, actor: &Actor) -> (String, Vec<String>) {
+    let mut retargeter = Retargeter::new(path, actor);
     let mut tables: Vec<Vec<&str>> = vec![Vec::new()];
     for line in template.lines() {
         if line.starts_with('[') {
@@ -24,11 +24,11 @@ pub(super) fn recast(template: &str, path: &str, actor: &Actor) -> (String, Vec<
         }
         tables.last_mut().into_iter().for_each(|table| table.push(line));
     }
-    let text = tables.iter().flat_map(|table| casting.table(table)).map(|line| line + "\n").collect();
-    (text, casting.warnings)
+    let text = tables.iter().flat_map(|table| retargeter.table(table)).map(|line| line + "\n").collect();
+    (text, retargeter.warnings)
 }
 
-struct Casting<'a> {
+struct Retargeter<'a> {
     path: &'a str,
     actor: &'a Actor,
     /// Each of the mannequin's bones, and the actor's body that stands for it.
@@ -37,7 +37,7 @@ struct Casting<'a> {
     warnings: Vec<String>,
 }
 
-impl<'a> Casting<'a> {
+impl<'a> Retargeter<'a> {
     fn new(path: &'a str, actor: &'a Actor) -> Self {
         let mannequin = Character::mannequin();
         let matches = actor.character.counterparts(&mannequin.skeleton);

@@ -1,14 +1,16 @@
+//! `throng rig`: fits or converts a rig.
+
 use std::path::{Path, PathBuf};
 
-use super::Status;
 use super::check::describe;
 use super::console::Console;
+use super::status::Status;
 use crate::character::Character;
 use crate::error::{Error, Result};
-use crate::io::{Inputs, Targets};
+use crate::io::{Inputs, Targets, extension_of};
 use crate::rig::{ColliderKind, FitOptions, Rig, RigFile};
 use crate::run::RigReport;
-use crate::scene::cast::{Actor, extension_of, is_rig_file};
+use crate::scene::cast::{Actor, is_rig_file};
 
 const EXAMPLES: &str = "Examples:
   throng rig hero.glb -o hero.rdl                             fit a ragdoll

@@ -1,9 +1,12 @@
+//! `throng run`: simulates a scene.
+
 use std::path::PathBuf;
 
 use super::bake_flags::BakeFlags;
 use super::console::Console;
 use super::flags::{GpuFlags, OutputFlags, SceneFlags, check_extension};
-use super::{Status, summary};
+use super::status::Status;
+use super::summary;
 use crate::error::Result;
 use crate::run::{Outputs, interrupt};
 use crate::scene::Scene;

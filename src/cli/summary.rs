@@ -1,6 +1,6 @@
 //! Formats reports as text.
 
-use crate::export::{FilmFormat, numbered};
+use crate::export::{VideoFormat, numbered};
 use crate::run::{BenchReport, Judgement, Outputs, Report};
 use crate::sim::{ErrorFigures, Method, SpeedFigures};
 
@@ -156,8 +156,8 @@ fn outcome(report: &Report) -> Vec<String> {
 }
 
 pub(super) fn written(outputs: &Outputs) -> Vec<String> {
-    let film = outputs.video.as_ref().map(|path| match FilmFormat::of(path) {
-        Ok(FilmFormat::Pngs) => format!("wrote {} and so on", numbered(path, 0).display()),
+    let film = outputs.video.as_ref().map(|path| match VideoFormat::of(path) {
+        Ok(VideoFormat::Pngs) => format!("wrote {} and so on", numbered(path, 0).display()),
         _ => format!("wrote {}", path.display()),
     });
     let files = [&outputs.image, &outputs.poses, &outputs.outcomes, &outputs.report, &outputs.snapshot]

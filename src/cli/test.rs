@@ -1,17 +1,20 @@
+//! `throng test`: runs scenes against their expectations.
+
 use std::collections::BTreeSet;
 use std::path::PathBuf;
 
 use serde_json::json;
 
-use super::Status;
-use super::console::{Console, shell_word};
+use super::console::Console;
 use super::flags::{GpuFlags, SceneFlags, check_extension, parse_count};
+use super::shell::shell_word;
+use super::status::Status;
 use crate::error::{Error, Result};
 use crate::gpu::Gpu;
 use crate::io::{AtomicFile, Inputs, Targets};
 use crate::run::suite::{
-    Baseline, Case, CaseResult, CaseStatus, Choice, Overrides, Results, Runner, Shard, Tolerances,
-    evidence_files, find_cases,
+    Baseline, Case, CaseFilter, CaseResult, CaseStatus, Overrides, Results, Runner, Shard, Tolerances,
+    artifact_paths, find_cases,
 };
 use crate::scene::{Scene, spare_scenes};
 
@@ -34,14 +37,14 @@ pub(super) struct Arguments {
     #[arg(long)]
     require_gpu: bool,
     /// Join the results of all the shards of a suite, and run nothing
-    #[arg(long, conflicts_with_all = ["timeout", "require_gpu", "Choosing", "Changes", "SceneFlags", "GpuFlags", "failures"])]
+    #[arg(long, conflicts_with_all = ["timeout", "require_gpu", "CaseFlags", "OverrideFlags", "SceneFlags", "GpuFlags", "failures"])]
     merge: bool,
     #[command(flatten)]
-    choosing: Choosing,
+    selection: CaseFlags,
     #[command(flatten)]
-    reporting: Reporting,
+    reporting: ResultFlags,
     #[command(flatten)]
-    changes: Changes,
+    overrides: OverrideFlags,
     #[command(flatten)]
     scene: SceneFlags,
     #[command(flatten)]
@@ -50,9 +53,9 @@ pub(super) struct Arguments {
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Cases")]
-struct Choosing {
+struct CaseFlags {
     /// List the cases, and run none
-    #[arg(long, conflicts_with = "Reporting")]
+    #[arg(long, conflicts_with = "ResultFlags")]
     list: bool,
     /// Only the cases with this in their name; may be repeated
     #[arg(long, value_name = "TEXT")]
@@ -76,7 +79,7 @@ struct Choosing {
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Results")]
-struct Reporting {
+struct ResultFlags {
     /// Write the results as JUnit XML
     #[arg(long, value_name = "FILE")]
     junit: Option<PathBuf>,
@@ -90,16 +93,16 @@ struct Reporting {
     #[arg(long, value_name = "FILE")]
     baseline: Option<PathBuf>,
     /// The share by which an error may exceed the baseline's
-    #[arg(long, value_name = "SHARE", default_value_t = Tolerances::USUAL.quality, value_parser = parse_amount, requires = "baseline")]
+    #[arg(long, value_name = "SHARE", default_value_t = Tolerances::DEFAULT.quality, value_parser = parse_amount, requires = "baseline")]
     tolerance: f64,
     /// The same for the time of a step; inf turns that check off
-    #[arg(long, value_name = "SHARE", default_value_t = Tolerances::USUAL.time, value_parser = parse_amount, requires = "baseline")]
+    #[arg(long, value_name = "SHARE", default_value_t = Tolerances::DEFAULT.time, value_parser = parse_amount, requires = "baseline")]
     time_tolerance: f64,
 }
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Scene")]
-struct Changes {
+struct OverrideFlags {
     /// Simulated time, in place of each scene's
     #[arg(long, value_name = "S")]
     seconds: Option<f64>,
@@ -116,9 +119,9 @@ fn parse_amount(text: &str) -> std::result::Result<f64, &'static str> {
 }
 
 pub(super) fn execute(arguments: &Arguments, console: Console) -> Result<Status> {
-    let Reporting { junit, results, baseline, tolerance, time_tolerance, .. } = &arguments.reporting;
+    let ResultFlags { junit, results, baseline, tolerance, time_tolerance, .. } = &arguments.reporting;
     results.as_ref().map(|path| check_extension(path, "--results", "json")).transpose()?;
-    let is_input = |path: &&PathBuf| crate::scene::cast::extension_of(path) == "toml";
+    let is_input = |path: &&PathBuf| crate::io::extension_of(path) == "toml";
     junit.iter().filter(is_input).try_for_each(|path| check_extension(path, "--junit", "xml"))?;
     let written: Vec<PathBuf> = [junit, results].into_iter().flatten().cloned().collect();
     let [junit, stored] = [junit, results].map(|path| path.as_deref().map(AtomicFile::create).transpose());
@@ -132,21 +135,21 @@ pub(super) fn execute(arguments: &Arguments, console: Console) -> Result<Status>
         Targets::new(written)?.spare(&inputs.with(&shards))?;
         arguments.check_baseline(baseline.as_ref(), merged.cases.iter().map(|case| &case.name))?;
         let judged = merged.revised(|case| baseline.iter().for_each(|baseline| drop(baseline.judge(case))));
-        judged.cases.iter().for_each(|case| tell(case, console));
+        judged.cases.iter().for_each(|case| print_case(case, console));
         judged
     } else {
         let all = arguments.cases()?;
-        let (found, choosing) = (all.len(), &arguments.choosing);
-        if !choosing.list {
-            let evidence =
-                all.iter().flat_map(|case| evidence_files(&arguments.reporting.failures, &case.name));
-            spare(written, evidence.collect(), &inputs, &all)?;
+        let (found, selection) = (all.len(), &arguments.selection);
+        if !selection.list {
+            let artifacts =
+                all.iter().flat_map(|case| artifact_paths(&arguments.reporting.failures, &case.name));
+            protect_inputs(written, artifacts.collect(), &inputs, &all)?;
         }
-        let mut cases = choosing.choice().keep(all)?;
+        let mut cases = selection.filter().keep(all)?;
         arguments.check_baseline(baseline.as_ref(), cases.iter().map(|case| &case.name))?;
-        let mut results = Results::new(&cases, choosing.shard);
-        cases.retain(|case| choosing.shard.is_none_or(|shard| shard.has(&case.name)));
-        if choosing.list {
+        let mut results = Results::new(&cases, selection.shard);
+        cases.retain(|case| selection.shard.is_none_or(|shard| shard.has(&case.name)));
+        if selection.list {
             return Ok(list(&cases, console));
         }
         results.filtered_out = found - cases.len();
@@ -166,8 +169,13 @@ pub(super) fn execute(arguments: &Arguments, console: Console) -> Result<Status>
 }
 
 /// Refuses to overwrite any case's inputs, even those of cases that the filters or the shard leave out.
-fn spare(written: Vec<PathBuf>, evidence: BTreeSet<PathBuf>, inputs: &Inputs, all: &[Case]) -> Result<()> {
-    let targets = Targets::new(written.into_iter().chain(evidence))?;
+fn protect_inputs(
+    written: Vec<PathBuf>,
+    artifacts: BTreeSet<PathBuf>,
+    inputs: &Inputs,
+    all: &[Case],
+) -> Result<()> {
+    let targets = Targets::new(written.into_iter().chain(artifacts))?;
     targets.spare(inputs)?;
     spare_scenes(&targets, all.iter().map(|case| case.scene.as_ref().map_err(|_| case.file.as_path())))
 }
@@ -189,22 +197,22 @@ fn run(
         let mut result =
             console.with_progress(|progress| runner.run(case, arguments.command_for(case), progress));
         result.resume = result.snapshot.as_deref().map(|snapshot| arguments.command_to_resume(snapshot));
-        tell(&result, console);
+        print_case(&result, console);
         results.add(result);
     }
     Ok(())
 }
 
-impl Choosing {
-    fn choice(&self) -> Choice<'_> {
+impl CaseFlags {
+    fn filter(&self) -> CaseFilter<'_> {
         let Self { filter, exact, skip, tag, skip_tag, .. } = self;
-        Choice { names: filter, is_exact: *exact, skipped_names: skip, tags: tag, skipped_tags: skip_tag }
+        CaseFilter { names: filter, is_exact: *exact, skipped_names: skip, tags: tag, skipped_tags: skip_tag }
     }
 }
 
 impl Arguments {
     fn cases(&self) -> Result<Vec<Case>> {
-        let Changes { seconds, seed, max_count } = self.changes;
+        let OverrideFlags { seconds, seed, max_count } = self.overrides;
         let apply = |scene: &mut Scene| {
             seconds.map(|seconds| scene.set_value("seconds", seconds)).transpose()?;
             seed.map(|seed| scene.set_value("seed", seed)).transpose()?;
@@ -249,7 +257,7 @@ impl Arguments {
 
     /// The command that repeats a case, with every flag that affects its result.
     fn command_for(&self, case: &Case) -> String {
-        let (Changes { seconds, seed, max_count }, reporting) = (&self.changes, &self.reporting);
+        let (OverrideFlags { seconds, seed, max_count }, reporting) = (&self.overrides, &self.reporting);
         let unusual = |share: f64, usual: f64| (share != usual).then(|| share.to_string());
         let flags = [
             ("--filter", case.name.ends_with(']').then(|| case.name.clone())),
@@ -258,8 +266,8 @@ impl Arguments {
             ("--max-count", max_count.map(|count| count.to_string())),
             ("--timeout", self.timeout.map(|seconds| seconds.to_string())),
             ("--baseline", reporting.baseline.as_ref().map(|path| path.display().to_string())),
-            ("--tolerance", unusual(reporting.tolerance, Tolerances::USUAL.quality)),
-            ("--time-tolerance", unusual(reporting.time_tolerance, Tolerances::USUAL.time)),
+            ("--tolerance", unusual(reporting.tolerance, Tolerances::DEFAULT.quality)),
+            ("--time-tolerance", unusual(reporting.time_tolerance, Tolerances::DEFAULT.time)),
         ];
         let flags = flags.into_iter().filter_map(|(flag, value)| Some([flag.to_owned(), value?])).flatten();
         let start = ["throng".into(), "test".into(), case.file.display().to_string()];
@@ -291,7 +299,7 @@ fn list(cases: &[Case], console: Console) -> Status {
     if errors.iter().any(Option::is_some) { Status::BadInput } else { Status::Done }
 }
 
-fn tell(case: &CaseResult, console: Console) {
+fn print_case(case: &CaseResult, console: Console) {
     console.warn(
         &case.warnings.iter().map(|warning| format!("{}: {warning}", case.name)).collect::<Vec<String>>(),
     );
@@ -305,12 +313,12 @@ fn tell(case: &CaseResult, console: Console) {
 
 fn summary(results: &Results) -> String {
     let failed = || results.cases.iter().filter(|case| case.status != CaseStatus::Passed);
-    let accounts: String =
-        failed().map(|case| format!("---- {} ----\n{}\n\n", case.name, case.account())).collect();
+    let details: String =
+        failed().map(|case| format!("---- {} ----\n{}\n\n", case.name, case.failure_details())).collect();
     let names: String = failed().map(|case| format!("    {}\n", case.name)).collect();
     let (failures, word) = match results.failed {
         0 => (String::new(), "ok"),
-        _ => (format!("\nfailures:\n\n{accounts}failures:\n{names}"), "FAILED"),
+        _ => (format!("\nfailures:\n\n{details}failures:\n{names}"), "FAILED"),
     };
     let Results { passed, failed, filtered_out, seconds, .. } = results;
     format!(

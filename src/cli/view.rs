@@ -1,8 +1,10 @@
+//! `throng view`: opens the viewer.
+
 use std::path::PathBuf;
 
-use super::Status;
 use super::console::Console;
 use super::flags::{GpuFlags, SceneFlags, StyleFlags};
+use super::status::Status;
 use crate::app::{self, Request, Viewer};
 use crate::error::Result;
 
@@ -48,7 +50,7 @@ pub(super) fn execute(arguments: &Arguments, console: Console) -> Result<Status>
         });
     }
     let make = |gpu: &_| Ok(Viewer::new(gpu, request, arguments.style.style(), arguments.paused));
-    let farewell = app::show(&arguments.gpu.options(), WINDOW_SIZE, INSTEAD, make)?.farewell()?;
-    console.result(&(), || farewell);
+    let summary = app::show(&arguments.gpu.options(), WINDOW_SIZE, INSTEAD, make)?.summary()?;
+    console.result(&(), || summary);
     Ok(Status::Done)
 }

@@ -1,26 +1,20 @@
-//! Files made from a simulation.
+//! File formats that a simulation is written in. Nothing here knows about scenes or runs.
 
 mod bake;
-mod film;
 mod html;
-mod npy;
 mod outcomes;
 mod picture;
-mod plot;
-mod pose_names;
-mod pose_reader;
 mod poses;
+mod text;
+mod video;
 
 pub(crate) use bake::Baker;
 pub use bake::{Bake, BakeLayout};
-#[cfg(feature = "cli")]
-pub(crate) use film::numbered;
-pub(crate) use film::{FilmFile, FilmFormat, files_of_film};
-pub(crate) use html::{Page, Photo};
-pub use html::{escaped, short};
+pub use html::plot_against_count;
+pub(crate) use html::{Page, Photo, Plot, Series};
 pub(crate) use outcomes::write_outcomes;
-pub use plot::plot_against_count;
-pub(crate) use plot::{Plot, Series};
-pub(crate) use pose_names::PoseNames;
-pub(crate) use pose_reader::PoseReader;
-pub(crate) use poses::PoseFile;
+pub(crate) use poses::{PoseMetadata, PoseReader, PoseWriter, metadata_path};
+pub use text::{escaped, short};
+#[cfg(feature = "cli")]
+pub(crate) use video::numbered;
+pub(crate) use video::{VideoFormat, VideoWriter, video_files};

@@ -5,9 +5,9 @@ use std::time::Instant;
 use serde::Serialize;
 
 use super::interrupt::Interruption;
-use super::output::Outputs;
-use super::play::{Progress, play};
+use super::outputs::Outputs;
 use super::report::Report;
+use super::simulate::{Progress, simulate};
 use crate::error::{Error, Result, check_range};
 use crate::gpu::Gpu;
 use crate::sim::WorldBuilder;
@@ -133,7 +133,7 @@ pub fn bench(
     let mut world = builder.build(gpu)?;
     world.time_stages()?;
     let outputs = options.outputs.open(&world, None, options.steps)?;
-    let mut report = play(&mut world, None, options.steps, outputs, interruption, &mut |done| {
+    let mut report = simulate(&mut world, None, options.steps, outputs, interruption, &mut |done| {
         progress(done.into(), total)
     })?;
     let steps = u64::from(if report.interrupted { report.figures.steps } else { options.steps });

@@ -8,21 +8,21 @@ use crate::scene::{CameraPlan, Cast, Motion};
 use crate::sim::World;
 
 /// The time constant, in seconds, of each of the three low-pass filters that smooth a following camera.
-const STEADYING: f64 = 0.2;
+const SMOOTHING: f64 = 0.2;
 /// A camera that follows one ragdoll stays this many times as far away as for a portrait.
-const ROOM_TO_MOVE: f64 = 1.8;
+const FOLLOW_DISTANCE: f64 = 1.8;
 /// A following camera stays above the ground by at least this share of its distance.
-const HEADROOM: f64 = 0.05;
+const GROUND_CLEARANCE: f64 = 0.05;
 
 /// Gives the camera for each moment of a run, in order of time.
-pub(crate) struct Director {
+pub(crate) struct CameraController {
     plans: Vec<CameraPlan>,
     aspect: f32,
-    take: Option<Take>,
+    active: Option<ActiveCamera>,
 }
 
 /// The state of the camera in use.
-struct Take {
+struct ActiveCamera {
     plan: usize,
     seconds: f64,
     /// Its fixed pose, or its last goal if it follows.
@@ -31,17 +31,17 @@ struct Take {
     filters: [[DVec3; 3]; 2],
 }
 
-impl Director {
+impl CameraController {
     /// Before the scene's first camera, or without one, it follows the crowd.
     pub(crate) fn new(world: &World, cast: Option<&Cast<'_>>, [width, height]: [u32; 2]) -> Result<Self> {
         let given = cast.map_or(Ok(Vec::new()), |cast| cast.scene.cameras(world.ragdoll_count()))?;
         let plans = [CameraPlan::default()].into_iter().chain(given).collect();
-        Ok(Self { plans, aspect: width as f32 / height as f32, take: None })
+        Ok(Self { plans, aspect: width as f32 / height as f32, active: None })
     }
 
     /// The camera for a picture that is not part of a film.
     pub(super) fn still(&mut self, world: &mut World) -> Result<Camera> {
-        self.take = None;
+        self.active = None;
         self.camera(world)
     }
 
@@ -50,33 +50,35 @@ impl Director {
         let is_due = |plan: &CameraPlan| world.settings().steps_in(plan.at) <= world.steps();
         let index = self.plans.iter().rposition(is_due).unwrap_or(0);
         let plan = self.plans[index];
-        let mut take = match self.take.take().filter(|take| take.plan == index) {
-            Some(take) => take,
+        let mut active = match self.active.take().filter(|active| active.plan == index) {
+            Some(active) => active,
             None => {
-                let camera = self.wanted(&plan, world, None)?;
-                Take { plan: index, seconds, camera, filters: [[camera.eye; 3], [camera.target; 3]] }
+                let camera = self.goal(&plan, world, None)?;
+                ActiveCamera { plan: index, seconds, camera, filters: [[camera.eye; 3], [camera.target; 3]] }
             }
         };
         let camera = match plan.motion {
             Motion::Stand { spin, .. } => {
                 let turn = DQuat::from_rotation_y(f64::from(spin) * (seconds - f64::from(plan.at)));
-                let Camera { eye, target, .. } = take.camera;
-                Camera { eye: target + turn * (eye - target), ..take.camera }
+                let Camera { eye, target, .. } = active.camera;
+                Camera { eye: target + turn * (eye - target), ..active.camera }
             }
-            Motion::Follow { .. } if seconds == take.seconds && take.filters[0] == [take.camera.eye; 3] => {
-                take.camera
+            Motion::Follow { .. }
+                if seconds == active.seconds && active.filters[0] == [active.camera.eye; 3] =>
+            {
+                active.camera
             }
             Motion::Follow { .. } => {
-                take.camera = self.wanted(&plan, world, Some(take.camera))?;
-                take.steadied(seconds, world.settings().ground)
+                active.camera = self.goal(&plan, world, Some(active.camera))?;
+                active.smoothed(seconds, world.settings().ground)
             }
         };
-        self.take = Some(take);
+        self.active = Some(active);
         Ok(camera)
     }
 
     /// Where a camera would be now with no smoothing. `last` is its previous goal.
-    fn wanted(&self, plan: &CameraPlan, world: &mut World, last: Option<Camera>) -> Result<Camera> {
+    fn goal(&self, plan: &CameraPlan, world: &mut World, last: Option<Camera>) -> Result<Camera> {
         let (usual, eye, target) = match plan.motion {
             Motion::Stand { position: Some(eye), target: Some(target), .. } => {
                 (Camera::looking_at(eye, target), Some(eye), Some(target))
@@ -88,7 +90,7 @@ impl Director {
                 let usual = match ragdoll.and_then(|index| world.ragdoll_id(index)) {
                     Some(id) => match (Camera::portrait(world, id, None)?, last) {
                         (Some(close), _) => {
-                            Camera { eye: close.target.lerp(close.eye, ROOM_TO_MOVE), ..close }
+                            Camera { eye: close.target.lerp(close.eye, FOLLOW_DISTANCE), ..close }
                         }
                         (None, Some(last)) => return Ok(last),
                         (None, None) => Camera::framing(world, self.aspect)?,
@@ -109,22 +111,22 @@ impl Director {
     }
 }
 
-impl Take {
-    fn steadied(&mut self, seconds: f64, has_ground: bool) -> Camera {
-        let share = 1.0 - ((self.seconds - seconds) / STEADYING).exp();
+impl ActiveCamera {
+    fn smoothed(&mut self, seconds: f64, has_ground: bool) -> Camera {
+        let share = 1.0 - ((self.seconds - seconds) / SMOOTHING).exp();
         self.seconds = seconds;
-        let steady = |filters: &mut [DVec3; 3], wanted: DVec3| {
-            filters.iter_mut().fold(wanted, |input, filter| {
+        let smooth = |filters: &mut [DVec3; 3], goal: DVec3| {
+            filters.iter_mut().fold(goal, |input, filter| {
                 *filter = filter.lerp(input, share);
                 *filter
             });
             // The two lags cancel, so that what moves steadily stays in the middle.
             3.0 * filters[1] - 2.0 * filters[2]
         };
-        let mut eye = steady(&mut self.filters[0], self.camera.eye);
-        let target = steady(&mut self.filters[1], self.camera.target);
+        let mut eye = smooth(&mut self.filters[0], self.camera.eye);
+        let target = smooth(&mut self.filters[1], self.camera.target);
         if has_ground {
-            eye.y = eye.y.max((HEADROOM * eye.distance(target)).min(self.camera.eye.y));
+            eye.y = eye.y.max((GROUND_CLEARANCE * eye.distance(target)).min(self.camera.eye.y));
         }
         Camera { eye, target, ..self.camera }
     }

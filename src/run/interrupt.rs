@@ -23,7 +23,7 @@ impl Interruption {
         Self(INTERRUPTS.load(Ordering::Relaxed))
     }
 
-    pub(super) fn has_come(self) -> bool {
+    pub(super) fn is_requested(self) -> bool {
         INTERRUPTS.load(Ordering::Relaxed) != self.0
     }
 }

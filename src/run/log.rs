@@ -10,7 +10,7 @@ use crate::scene::{Cast, Scene};
 use crate::sim::{Happening, Logged, World};
 
 /// The most entries that a report lists. A crowd can log millions.
-const MOST_ENTRIES: usize = 1000;
+const MAX_ENTRIES: usize = 1000;
 
 /// What happened in a run. Everything but a shot is logged at most once for each ragdoll.
 #[derive(Clone, Debug, Default, Serialize)]
@@ -76,7 +76,7 @@ impl Log {
                     .into_iter()
                     .for_each(|count| *count += 1);
             }
-            if let Some(cast) = cast.filter(|_| log.entries.len() < MOST_ENTRIES) {
+            if let Some(cast) = cast.filter(|_| log.entries.len() < MAX_ENTRIES) {
                 log.entries.push(LogEntry::new(entry, what, world.rig(entry.rig), cast));
             }
         }

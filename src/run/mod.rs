@@ -1,24 +1,21 @@
 //! Runs a scene to its outputs, or times it; and scores the poses of other engines.
 
-mod attendance;
 mod bench;
+pub(crate) mod camera;
 mod check;
 #[cfg(feature = "cli")]
 mod compare;
-pub(crate) mod director;
-mod film;
 mod interrupt;
 mod judge;
 mod log;
-mod output;
-mod page;
-mod play;
+mod offender;
+mod outputs;
+mod presence;
 mod regions;
 mod report;
-mod snapshot;
+mod simulate;
 #[cfg(feature = "cli")]
 pub(crate) mod suite;
-mod suspect;
 
 pub use crate::export::{Bake, BakeLayout};
 pub use bench::{BenchOptions, BenchReport, Spread, StepTimes, Traffic, bench};
@@ -28,7 +25,7 @@ pub(crate) use compare::{Entry, comparison_page, comparison_text};
 pub use interrupt::interrupt;
 pub use judge::{Judge, Judgement, Scores, judge};
 pub use log::{Log, LogEntry};
-pub use output::Outputs;
-pub use play::{Progress, run};
+pub use outputs::Outputs;
 pub use regions::Outside;
 pub use report::Report;
+pub use simulate::{Progress, run};

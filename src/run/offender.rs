@@ -5,10 +5,10 @@ use serde::{Deserialize, Serialize};
 use crate::error::Result;
 use crate::export::short;
 use crate::render::{Camera, Colouring, Picture, Renderer, Show, Style};
-use crate::sim::{Measure, Outcome, World, Worst};
+use crate::sim::{Flags, Measure, Outcome, World, Worst};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub(crate) struct Suspect {
+pub(crate) struct Offender {
     /// Its number in spawn order.
     pub(crate) ragdoll: usize,
     pub(crate) bone: Option<String>,
@@ -21,7 +21,7 @@ pub(crate) struct Suspect {
     pub(super) error: Option<(usize, Measure)>,
 }
 
-impl From<Worst> for Suspect {
+impl From<Worst> for Offender {
     fn from(Worst { measure, value, ragdoll, bone, body, step, seconds }: Worst) -> Self {
         let what = match measure {
             Measure::Gap => format!("a gap of {} mm", short(value)),
@@ -32,10 +32,22 @@ impl From<Worst> for Suspect {
     }
 }
 
-impl Suspect {
-    /// The ragdoll of `outcome` at `step`.
-    pub(super) fn of(outcome: &Outcome, what: &str, step_hz: f32) -> Self {
-        let step = if what == "tunnelled" { outcome.tunnelled_in } else { outcome.last_seen };
+impl Offender {
+    /// The ragdoll at the last step that it was in the world.
+    pub(super) fn last_seen(outcome: &Outcome, what: &str, step_hz: f32) -> Self {
+        Self::at_step(outcome, outcome.last_seen, what, step_hz)
+    }
+
+    /// None unless the ragdoll has the flag at this index of [`Flags::NAMES`]. One that tunnelled is shown as it
+    /// went through, and any other as it was last seen.
+    pub(super) fn flagged(outcome: &Outcome, flag: usize, step_hz: f32) -> Option<Self> {
+        let is_tunnelling = Flags { tunnelled: true, ..Flags::default() }.to_array()[flag];
+        let step = if is_tunnelling { outcome.tunnelled_in } else { outcome.last_seen };
+        let has_flag = outcome.flags.to_array()[flag];
+        has_flag.then(|| Self::at_step(outcome, step, &Flags::NAMES[flag].replace('_', " "), step_hz))
+    }
+
+    fn at_step(outcome: &Outcome, step: u32, what: &str, step_hz: f32) -> Self {
         Self {
             ragdoll: outcome.ragdoll.index(),
             bone: None,
@@ -59,7 +71,7 @@ impl Suspect {
         let Some(camera) = Camera::portrait(world, id, self.error.map(|error| error.0))? else {
             return Ok(None);
         };
-        let usual = if self.what.is_empty() { Style::default() } else { evidence_style() };
+        let usual = if self.what.is_empty() { Style::default() } else { diagnostic_style() };
         let mut style = Style { focus: Some(id), ..usual };
         if let Some((_, measure)) = self.error {
             (style.colouring, style.limits) = (Colouring::Error, measure == Measure::Limit);
@@ -71,7 +83,7 @@ impl Suspect {
 }
 
 /// Skins hide joint gaps, so errors are shown on the colliders.
-pub(super) fn evidence_style() -> Style {
+pub(super) fn diagnostic_style() -> Style {
     Style { show: Show::Colliders, ..Style::default() }
 }
 

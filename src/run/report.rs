@@ -12,7 +12,7 @@ use crate::scene::{Attendance, Scene, Verdict};
 use crate::sim::{Figures, Loss, Solver, World, WorldSettings};
 
 /// The most lost ragdolls that a warning lists.
-const MOST_NAMED: usize = 8;
+const MAX_NAMED: usize = 8;
 
 /// The figures that fail any run whose scene has no bound of its own on them.
 const FAULTS: [&str; 2] = ["finite", "dropped_contacts"];
@@ -150,8 +150,8 @@ impl Report {
         {
             let lost: Vec<usize> = (0..losses.len()).filter(|&index| losses[index] == Some(loss)).collect();
             if !lost.is_empty() {
-                let named: Vec<String> = lost.iter().take(MOST_NAMED).map(usize::to_string).collect();
-                let more = if lost.len() > MOST_NAMED { ", ..." } else { "" };
+                let named: Vec<String> = lost.iter().take(MAX_NAMED).map(usize::to_string).collect();
+                let more = if lost.len() > MAX_NAMED { ", ..." } else { "" };
                 self.warnings.push(format!(
                     "ragdolls that {cause} were taken out: {} (numbers {}{more})",
                     lost.len(),

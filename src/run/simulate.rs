@@ -2,11 +2,10 @@
 
 use std::time::{Duration, Instant};
 
-use super::attendance::attendance;
 use super::interrupt::Interruption;
 use super::log::Log;
-use super::output::{Outputs, Watchers};
-use super::page::Dossier;
+use super::outputs::{HtmlReport, OpenOutputs, Outputs};
+use super::presence::attendance;
 use super::regions::count_outside;
 use super::report::Report;
 use crate::error::{Error, Result};
@@ -21,19 +20,20 @@ pub type Progress<'a> = &'a mut dyn FnMut(u64, u64);
 pub fn run(gpu: &Gpu, cast: &Cast<'_>, outputs: &Outputs, progress: Progress<'_>) -> Result<Report> {
     let interruption = Interruption::from_now();
     outputs.spare(cast)?;
-    let (mut world, steps) = begin(gpu, cast)?;
-    let dossier = outputs.report.as_ref().map(|path| Dossier::new(path, outputs, &mut world, cast, steps));
-    let mut dossier = dossier.transpose()?;
-    let mut watchers = outputs.open(&world, Some(cast), steps)?;
-    dossier.iter_mut().for_each(|dossier| watchers.push(Box::new(dossier)));
-    let report = judged(&mut world, cast, steps, watchers, interruption, progress)?;
+    let (mut world, steps) = build_world(gpu, cast)?;
+    let html_report =
+        outputs.report.as_ref().map(|path| HtmlReport::new(path, outputs, &mut world, cast, steps));
+    let mut html_report = html_report.transpose()?;
+    let mut opened = outputs.open(&world, Some(cast), steps)?;
+    html_report.iter_mut().for_each(|html_report| opened.push(Box::new(html_report)));
+    let report = simulate_scene(&mut world, cast, steps, opened, interruption, progress)?;
     drop(world);
-    dossier.map(|dossier| dossier.write(gpu, cast, &report)).transpose()?;
+    html_report.map(|html_report| html_report.write(gpu, cast, &report)).transpose()?;
     Ok(report)
 }
 
 /// Builds a scene's world, and returns it with the number of the last step.
-pub(super) fn begin(gpu: &Gpu, cast: &Cast<'_>) -> Result<(World, u32)> {
+pub(super) fn build_world(gpu: &Gpu, cast: &Cast<'_>) -> Result<(World, u32)> {
     let scene = cast.scene;
     // A mistake in `[expect]` should not cost a whole run.
     Report::blank(gpu, scene).judge(scene)?;
@@ -47,16 +47,16 @@ pub(super) fn begin(gpu: &Gpu, cast: &Cast<'_>) -> Result<(World, u32)> {
     Ok((cast.builder(gpu)?.build(gpu)?, last))
 }
 
-pub(super) fn judged(
+pub(super) fn simulate_scene(
     world: &mut World,
     cast: &Cast<'_>,
     last: u32,
-    outputs: Watchers<'_>,
+    outputs: OpenOutputs<'_>,
     interruption: Interruption,
     progress: Progress<'_>,
 ) -> Result<Report> {
     let progress = &mut |done: u32| progress(done.into(), last.into());
-    let mut report = play(world, Some(cast), last, outputs, interruption, progress)?;
+    let mut report = simulate(world, Some(cast), last, outputs, interruption, progress)?;
     report.attendance = attendance(cast.scene, &report.figures, world)?;
     report.outside = count_outside(cast.scene, world)?;
     report.warnings.splice(0..0, cast.warnings());
@@ -66,11 +66,11 @@ pub(super) fn judged(
 
 /// Steps until step `last`. The reported step time includes measuring, but not the outputs or the first step,
 /// in which drivers compile.
-pub(super) fn play(
+pub(super) fn simulate(
     world: &mut World,
     cast: Option<&Cast<'_>>,
     last: u32,
-    mut outputs: Watchers<'_>,
+    mut outputs: OpenOutputs<'_>,
     interruption: Interruption,
     progress: &mut dyn FnMut(u32),
 ) -> Result<Report> {
@@ -78,7 +78,7 @@ pub(super) fn play(
     record(world, &mut outputs)?;
     let (planned, mut last) = (last, last);
     while world.steps() < last {
-        if interruption.has_come() {
+        if interruption.is_requested() {
             last = last.min(world.soonest_end());
         }
         let step = world.steps() + 1;
@@ -91,7 +91,7 @@ pub(super) fn play(
         if step > first || first == last {
             let time = started.elapsed();
             stepping += time;
-            outputs.iter_mut().for_each(|output| output.spent(time));
+            outputs.iter_mut().for_each(|output| output.add_step_time(time));
         }
         record(world, &mut outputs)?;
         progress(step);
@@ -109,7 +109,7 @@ pub(super) fn play(
     Ok(report)
 }
 
-fn record(world: &mut World, outputs: &mut Watchers<'_>) -> Result<()> {
+fn record(world: &mut World, outputs: &mut OpenOutputs<'_>) -> Result<()> {
     let step = world.steps();
     outputs.iter_mut().filter(|output| output.is_due(step)).try_for_each(|output| output.record(world))
 }

@@ -95,6 +95,21 @@ impl WorldBuilder {
         }
     }
 
+    /// The rigs so far, in the order that they were added.
+    pub fn rigs(&self) -> &[Rig] {
+        &self.rigs
+    }
+
+    /// The ragdolls so far, in spawn order.
+    pub fn spawns(&self) -> &[Spawn] {
+        &self.spawns
+    }
+
+    /// The events so far, by their numbers.
+    pub fn events(&self) -> &[Event] {
+        &self.events
+    }
+
     /// Adds a rig that any number of ragdolls can share.
     pub fn add_rig(&mut self, rig: Rig) -> Result<RigId> {
         rig.validate()?;

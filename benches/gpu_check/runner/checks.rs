@@ -63,7 +63,7 @@ pub fn physics(schedule: &mut Schedule) -> Result<Vec<Job>> {
         prints: Prints::TestNames,
         ..Job::new(Part::Physics, "list", PHYSICS, "--list --format terse")
     };
-    let list = schedule.try_out(list)?;
+    let list = schedule.run_unrecorded(list)?;
     if !list.has_passed() {
         return schedule.record(list).map(|()| Vec::new());
     }

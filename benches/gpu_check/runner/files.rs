@@ -1,7 +1,7 @@
 //! Writes into folders that may hold the user's own files. Only files recorded as ours are ever replaced.
 
 use std::fs;
-use std::io::{self, Write};
+use std::io;
 use std::path::{Component, Path, PathBuf};
 
 use throng::{Error, Result};
@@ -20,15 +20,11 @@ pub fn failure(path: &Path) -> impl Fn(io::Error) -> Error {
 
 /// A reader sees the old file or the new, and a program that runs from the old one is not disturbed.
 pub fn replace(path: &Path, bytes: &[u8]) -> Result<()> {
-    let write = || -> io::Result<()> {
-        // Opened by hand so that it gets the usual permissions, not a temporary file's private ones.
-        let mut file = tempfile::Builder::new()
-            .prefix(".throng-")
-            .make_in(path.parent().unwrap_or(Path::new(".")), |path| fs::File::create_new(path))?;
-        file.write_all(bytes)?;
-        file.persist(path).map(drop).map_err(|error| error.error)
-    };
-    write().map_err(failure(path))
+    // Writing would follow a link to a file that is not ours.
+    if path.is_symlink() {
+        fs::remove_file(path).map_err(failure(path))?;
+    }
+    throng::cli::write_atomically(path, bytes)
 }
 
 /// Makes the folder for a report and these films, and returns the names that are ours in it.

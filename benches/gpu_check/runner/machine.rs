@@ -35,7 +35,7 @@ pub fn find_adapters(schedule: &mut Schedule, nvidia: &Path) -> Result<()> {
     let has_card = |item: &Item| {
         item.figures["adapters"].as_array().is_some_and(|all| all.iter().any(|one| one["software"] == false))
     };
-    let mut item = schedule.try_out(job.clone())?;
+    let mut item = schedule.run_unrecorded(job.clone())?;
     let manifest = nvidia.join("share/vulkan/icd.d/nvidia_icd.json");
     let is_chosen = DRIVER_VARIABLES.iter().any(|name| env::var_os(name).is_some());
     if !has_card(&item) && !is_chosen && manifest.is_file() {
@@ -48,7 +48,7 @@ pub fn find_adapters(schedule: &mut Schedule, nvidia: &Path) -> Result<()> {
             ("__EGL_VENDOR_LIBRARY_FILENAMES", nvidia.join("share/glvnd/egl_vendor.d/10_nvidia.json").into()),
             ("LD_LIBRARY_PATH", libraries),
         ]);
-        match schedule.try_out(job)? {
+        match schedule.run_unrecorded(job)? {
             again if has_card(&again) => item = again,
             _ => {
                 schedule.environment = before;

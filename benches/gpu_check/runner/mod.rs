@@ -99,7 +99,7 @@ fn check(arguments: &Arguments, out: &Path) -> Result<u8> {
             timings::frames(&mut schedule, &characters)?;
             timings::rapier(&mut schedule)?;
             timings::largest(&mut schedule, &mut costs)?;
-            schedule.take_up(left_over)?;
+            schedule.run_leftovers(left_over)?;
         }
         None => {
             for part in Part::ALL.into_iter().filter(|&part| part != Part::Adapter) {

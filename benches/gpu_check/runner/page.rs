@@ -1,11 +1,12 @@
 //! A report as a page, and as Markdown. Names come from files and drivers, and stay text in both.
 
+use throng::cli::shell_word;
 use throng::escaped;
 
 use super::report::{Item, Part, Report, Status};
 use super::tables::{self, Table};
 
-const STYLE: &str = include_str!("../../../src/export/page.css");
+const STYLE: &str = include_str!("../../../src/export/html/style.css");
 const SOFTWARE: &str = "This adapter runs on the CPU. Its times say nothing about a GPU's.";
 
 fn about(report: &Report) -> String {
@@ -56,11 +57,7 @@ pub fn html(report: &Report) -> String {
 }
 
 fn failure(item: &Item) -> String {
-    let is_plain = |letter: char| letter.is_ascii_alphanumeric() || "-_./:=".contains(letter);
-    let quoted = |word: &String| {
-        if word.chars().all(is_plain) { word.clone() } else { format!("'{}'", word.replace('\'', "'\\''")) }
-    };
-    let command = item.command.iter().map(quoted).collect::<Vec<String>>().join(" ");
+    let command = item.command.iter().map(|word| shell_word(word)).collect::<Vec<String>>().join(" ");
     element("h2", &format!("{}: {}", item.part.title(), item.name))
         + &element("p class=\"failed\"", &format!("{}: {}", item.status.word(), item.reason))
         + &element("pre", &format!("$ {command}\n{}", item.output))

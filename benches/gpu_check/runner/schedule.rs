@@ -112,12 +112,12 @@ impl Schedule {
 
     /// Runs a job alone, and records it.
     pub fn run(&mut self, job: Job) -> Result<Item> {
-        let item = self.try_out(job)?;
+        let item = self.run_unrecorded(job)?;
         self.record(item.clone()).map(|()| item)
     }
 
     /// Leaves the recording to the caller.
-    pub fn try_out(&mut self, job: Job) -> Result<Item> {
+    pub fn run_unrecorded(&mut self, job: Job) -> Result<Item> {
         let mut running = match self.start(job) {
             Ok(running) => running,
             Err(item) => return Ok(*item),
@@ -164,7 +164,7 @@ impl Schedule {
     }
 
     /// Gives what remains of the budget to jobs that their own stage had no time for.
-    pub fn take_up(&mut self, jobs: Vec<Job>) -> Result<()> {
+    pub fn run_leftovers(&mut self, jobs: Vec<Job>) -> Result<()> {
         self.begin(share::REST);
         self.run_together(jobs).map(drop)
     }

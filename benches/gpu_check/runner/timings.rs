@@ -64,7 +64,7 @@ fn number(value: &Value) -> f64 {
 pub(super) fn probe(schedule: &mut Schedule) -> Result<Option<Costs>> {
     let [count, steps] = PROBE;
     let words = format!("bench crowd --count {count} --steps {steps} --json");
-    let item = schedule.try_out(Job::new(Part::Adapter, TRIAL, THRONG, &words))?;
+    let item = schedule.run_unrecorded(Job::new(Part::Adapter, TRIAL, THRONG, &words))?;
     schedule.report.adapter = Adapter::deserialize(&item.figures).unwrap_or_default();
     let ms = item.figures["ms_per_step"].as_f64();
     schedule.is_slow = schedule.report.adapter.software || ms.is_some_and(|ms| ms > SLOW_MS);
@@ -123,7 +123,7 @@ fn time(
     let title =
         if quality == "default" { format!("{name} {count}") } else { format!("{name} {count} {quality}") };
     let job = Job { estimate: Some(seconds(steps)), ..Job::new(Part::Workloads, &title, THRONG, &words) };
-    let mut item = schedule.try_out(job)?;
+    let mut item = schedule.run_unrecorded(job)?;
     let fits = count_that_fits(&item.reason).filter(|&fits| fits < count);
     if fits.is_some() {
         item.status = Status::Skipped;

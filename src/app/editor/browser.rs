@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use egui::{Button, Key, ScrollArea, TextEdit, Ui};
 
 use super::dialogs::Next;
-use crate::app::look;
+use crate::app::theme;
 use crate::app::widgets::short_name;
 use crate::scene::cast::extension_of;
 
@@ -94,7 +94,7 @@ impl Browser {
         let entries = match &self.entries {
             Ok(entries) => entries.clone(),
             Err(error) => {
-                ui.colored_label(look::ERROR, format!("This folder cannot be read: {error}"));
+                ui.colored_label(theme::ERROR, format!("This folder cannot be read: {error}"));
                 return false;
             }
         };

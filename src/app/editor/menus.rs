@@ -5,7 +5,7 @@ use egui::{Button, Key, KeyboardShortcut, Modifiers, Response, RichText, Ui};
 use super::Editor;
 use super::commands::Command;
 use super::fitting::Scope;
-use crate::app::look;
+use crate::app::theme;
 use crate::app::widgets::pressed;
 use crate::rig::ControlTarget;
 use crate::rig::edit::{KIND_NAMES, KINDS, Set};
@@ -126,14 +126,14 @@ impl Editor {
             ui.separator();
             ui.label(self.document.name());
             if self.document.is_unsaved() {
-                ui.colored_label(look::WARNING, "● unsaved");
+                ui.colored_label(theme::WARNING, "● unsaved");
             }
         });
     }
 
     pub(super) fn warnings(&mut self, ui: &mut Ui) {
         ui.horizontal_wrapped(|ui| {
-            ui.label(RichText::new(self.document.warnings.join("  •  ")).color(look::WARNING));
+            ui.label(RichText::new(self.document.warnings.join("  •  ")).color(theme::WARNING));
             if ui.small_button("Dismiss").clicked() {
                 self.document.warnings.clear();
             }

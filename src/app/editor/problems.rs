@@ -6,8 +6,8 @@ use egui::text::LayoutJob;
 use egui::{FontId, Label, ScrollArea, Sense, TextFormat, Ui};
 
 use super::Editor;
-use crate::app::look;
 use crate::app::task::Task;
+use crate::app::theme;
 use crate::error::Result;
 use crate::geometry::Pose;
 use crate::rig::edit::Part;
@@ -100,7 +100,10 @@ impl Editor {
         ui.add_space(3.0);
         ui.horizontal_wrapped(|ui| {
             ui.strong("Problems");
-            ui.colored_label(if errors > 0 { look::ERROR } else { look::TEXT }, format!("Errors: {errors}"));
+            ui.colored_label(
+                if errors > 0 { theme::ERROR } else { theme::TEXT },
+                format!("Errors: {errors}"),
+            );
             ui.label(format!("Warnings: {}", problems.len() - errors));
             let tip =
                 "Also checks that it stays still with no gravity, and that it settles when it is dropped.";
@@ -117,10 +120,10 @@ impl Editor {
             |ui| {
                 for problem in problems {
                     let colour =
-                        if problem.severity == Severity::Error { look::ERROR } else { look::WARNING };
+                        if problem.severity == Severity::Error { theme::ERROR } else { theme::WARNING };
                     let message = problem.message.replace("`throng rig --limits-from`", "\"Fit limits\"");
                     let mut text = LayoutJob::default();
-                    for (words, colour) in [(format!("{}: ", problem.bone), colour), (message, look::TEXT)] {
+                    for (words, colour) in [(format!("{}: ", problem.bone), colour), (message, theme::TEXT)] {
                         text.append(&words, 0.0, TextFormat::simple(FontId::proportional(13.0), colour));
                     }
                     let row = ui.add(Label::new(text).sense(Sense::click()));

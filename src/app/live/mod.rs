@@ -1,12 +1,12 @@
 //! A world that runs in real time, and that the user can shoot, blast and drag.
 
-mod grip;
+mod mouse_joint;
 
 use egui::{Color32, Key, Modifiers, PointerButton, Response, Stroke, Ui};
 use glam::{DVec3, Vec3};
 
-use self::grip::Grip;
-use super::lens::{Lens, Ray};
+use self::mouse_joint::MouseJoint;
+use super::viewport::{Ray, Viewport};
 use super::widgets::pressed;
 use crate::error::Result;
 use crate::geometry::{CollisionFilter, Pose, Shape};
@@ -33,7 +33,7 @@ const SHOT_DAMAGE: f32 = 25.0;
 const FRAME_BUDGET_MS: f64 = 40.0;
 /// Or this share of the frame, where drawing is slower than that anyway.
 const FRAME_SHARE: f64 = 0.4;
-const MOST_STEPS_IN_A_FRAME: f64 = 16.0;
+const MAX_STEPS_IN_A_FRAME: f64 = 16.0;
 
 pub(super) struct Live {
     pub(super) world: World,
@@ -42,9 +42,9 @@ pub(super) struct Live {
     /// A typical ragdoll's size in metres and, below, its mass in kilograms.
     pub(super) size: f32,
     mass: f32,
-    grip: Option<Grip>,
+    mouse_joint: Option<MouseJoint>,
     /// The fixed-timestep accumulator, in steps.
-    owed: f64,
+    accumulator: f64,
     /// The milliseconds of each stage of a step when last measured, the longest first.
     pub(super) stages: Vec<(&'static str, f64)>,
 }
@@ -67,7 +67,8 @@ impl Live {
     pub(super) fn of(mut world: World) -> Result<Self> {
         world.time_stages()?;
         let ([size, mass], spheres, stages) = (PERSON, Vec::new(), Vec::new());
-        let mut live = Self { world, spheres, fired: 0, size, mass, grip: None, owed: 0.0, stages };
+        let mut live =
+            Self { world, spheres, fired: 0, size, mass, mouse_joint: None, accumulator: 0.0, stages };
         // The first query compiles its kernels, which is better done before the first click.
         let origin = live.world.pose_buffers().origin;
         live.cast(Ray { origin, direction: Vec3::Y }, ColliderSet::Hit)?;
@@ -91,18 +92,19 @@ impl Live {
     pub(super) fn advance(&mut self, seconds: f32, last: u32) -> Result<()> {
         let step_ms: f64 = self.stages.iter().map(|stage| stage.1).sum();
         let budget = FRAME_BUDGET_MS.max(FRAME_SHARE * 1e3 * f64::from(seconds));
-        let most = if step_ms > 0.0 { (budget / step_ms).clamp(1.0, MOST_STEPS_IN_A_FRAME) } else { 2.0 };
-        self.owed = (self.owed + f64::from(seconds * self.world.settings().step_hz)).min(most + 0.5);
-        while self.owed >= 1.0 && self.world.steps() < last {
-            self.owed -= 1.0;
+        let most = if step_ms > 0.0 { (budget / step_ms).clamp(1.0, MAX_STEPS_IN_A_FRAME) } else { 2.0 };
+        self.accumulator =
+            (self.accumulator + f64::from(seconds * self.world.settings().step_hz)).min(most + 0.5);
+        while self.accumulator >= 1.0 && self.world.steps() < last {
+            self.accumulator -= 1.0;
             self.step()?;
         }
         Ok(())
     }
 
     pub(super) fn step(&mut self) -> Result<()> {
-        if let Some(grip) = &self.grip {
-            grip.pull(&mut self.world)?;
+        if let Some(mouse_joint) = &self.mouse_joint {
+            mouse_joint.pull(&mut self.world)?;
         }
         self.world.step()
     }
@@ -118,45 +120,51 @@ impl Live {
         Ok(())
     }
 
-    pub(super) fn can_be_poked(&self) -> bool {
+    pub(super) fn is_interactive(&self) -> bool {
         !self.spheres.is_empty()
     }
 
-    pub(super) fn is_gripping(&self) -> bool {
-        self.grip.is_some()
+    pub(super) fn is_dragging(&self) -> bool {
+        self.mouse_joint.is_some()
     }
 
     /// F fires at the pointer, and the left button drags a body. Returns whether either happened.
     /// If `lets_go`, a controlled character goes limp when it is grabbed.
-    pub(super) fn handle(&mut self, ui: &Ui, scene: &Response, lens: &Lens, lets_go: bool) -> Result<bool> {
-        if !self.can_be_poked() {
+    pub(super) fn handle(
+        &mut self,
+        ui: &Ui,
+        scene: &Response,
+        viewport: &Viewport,
+        lets_go: bool,
+    ) -> Result<bool> {
+        if !self.is_interactive() {
             return Ok(false);
         }
         let fires = pressed(ui, Modifiers::NONE, Key::F);
         if fires {
             let pointer = ui.pointer_latest_pos().filter(|&pointer| scene.rect.contains(pointer));
-            self.fire(lens.ray(pointer.unwrap_or(scene.rect.center())))?;
+            self.fire(viewport.ray(pointer.unwrap_or(scene.rect.center())))?;
         }
         let start = ui.input(|input| input.pointer.press_origin().filter(|_| input.modifiers.is_none()));
         if let Some(start) = start.filter(|_| scene.drag_started_by(PointerButton::Primary))
-            && let Some(hit) = self.cast(lens.ray(start), ColliderSet::Simulation)?
+            && let Some(hit) = self.cast(viewport.ray(start), ColliderSet::Simulation)?
         {
-            self.grip = Grip::take(&mut self.world, &hit, lets_go)?;
+            self.mouse_joint = MouseJoint::attach(&mut self.world, &hit, lets_go)?;
         }
         let pointer = scene.interact_pointer_pos().filter(|_| scene.dragged_by(PointerButton::Primary));
-        match (&mut self.grip, pointer) {
-            (Some(grip), Some(pointer)) => {
-                let held = grip.lead(&mut self.world, lens, pointer)?;
+        match (&mut self.mouse_joint, pointer) {
+            (Some(mouse_joint), Some(pointer)) => {
+                let held = mouse_joint.move_target(&mut self.world, viewport, pointer)?;
                 let painter = ui.painter_at(scene.rect);
                 painter.line(
-                    lens.project(held).into_iter().chain([pointer]).collect(),
+                    viewport.project(held).into_iter().chain([pointer]).collect(),
                     Stroke::new(1.5, Color32::WHITE),
                 );
                 painter.circle_filled(pointer, 3.0, Color32::WHITE);
             }
-            _ => self.grip = None,
+            _ => self.mouse_joint = None,
         }
-        Ok(fires || self.grip.is_some())
+        Ok(fires || self.mouse_joint.is_some())
     }
 
     pub(super) fn cast(&mut self, ray: Ray, set: ColliderSet) -> Result<Option<Hit>> {

@@ -3,7 +3,7 @@
 use egui::Pos2;
 use glam::{DVec3, Vec3};
 
-use crate::app::lens::Lens;
+use crate::app::viewport::Viewport;
 use crate::error::Result;
 use crate::sim::{Action, Bodies, BodyRef, Hit, Mode, World};
 
@@ -16,17 +16,17 @@ const HARDEST: f32 = 30.0;
 /// Per second: how fast the rest takes on the body's velocity, which keeps it from swinging wildly.
 const DRAG: f32 = 3.0;
 /// Caps the spring's stiffness: in one step it may move the held body alone by this many times its distance.
-const MOST_THROW: f32 = 1.5;
+const MAX_THROW: f32 = 1.5;
 
-pub(super) struct Grip {
+pub(super) struct MouseJoint {
     body: BodyRef,
     /// The point held, in the bone's frame.
     anchor: Vec3,
     target: DVec3,
 }
 
-impl Grip {
-    pub(super) fn take(world: &mut World, hit: &Hit, lets_go: bool) -> Result<Option<Self>> {
+impl MouseJoint {
+    pub(super) fn attach(world: &mut World, hit: &Hit, lets_go: bool) -> Result<Option<Self>> {
         let Some(body) = hit.body() else { return Ok(None) };
         let state = world.state(body.ragdoll)?;
         let Some(bone) = state.bodies.get(body.body) else { return Ok(None) };
@@ -38,9 +38,14 @@ impl Grip {
     }
 
     /// Moves the target under the pointer, at the same depth, and returns the position of the held point.
-    pub(super) fn lead(&mut self, world: &mut World, lens: &Lens, pointer: Pos2) -> Result<DVec3> {
-        let ray = lens.ray(pointer);
-        self.target = ray.at((lens.depth(self.target) / ray.direction.dot(lens.axes[2])).into());
+    pub(super) fn move_target(
+        &mut self,
+        world: &mut World,
+        viewport: &Viewport,
+        pointer: Pos2,
+    ) -> Result<DVec3> {
+        let ray = viewport.ray(pointer);
+        self.target = ray.at((viewport.depth(self.target) / ray.direction.dot(viewport.axes[2])).into());
         let state = world.state(self.body.ragdoll)?;
         let bone = state.bodies.get(self.body.body);
         Ok(bone.map_or(self.target, |bone| bone.position + (bone.rotation * self.anchor).as_dvec3()))
@@ -59,7 +64,7 @@ impl Grip {
         let velocity = (error * CHASE_RATE.min(0.5 * hz)).clamp_length_max(FASTEST);
         let free = rig.bodies.iter().zip(&state.modes).filter(|(_, mode)| **mode != Mode::Controlled);
         let hanging = (free.map(|(body, _)| body.mass).sum::<f32>() * bulk - own_mass).max(0.0);
-        let stiffness = (SPRING * hanging).min(MOST_THROW * own_mass * hz * hz);
+        let stiffness = (SPRING * hanging).min(MAX_THROW * own_mass * hz * hz);
         let force = (error * stiffness).clamp_length_max(HARDEST * hanging);
         let name = self.body.bone.to_string();
         let actions = [

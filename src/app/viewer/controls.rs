@@ -5,7 +5,7 @@ use glam::DVec3;
 
 use super::source::Loaded;
 use super::{Clock, Viewer};
-use crate::app::lens::Lens;
+use crate::app::viewport::Viewport;
 use crate::app::widgets::pressed;
 use crate::error::Result;
 use crate::render::Camera;
@@ -21,7 +21,7 @@ pub(super) enum Tool {
 
 /// The ragdoll that the camera follows.
 #[derive(Clone, Copy)]
-pub(super) struct Followed {
+pub(super) struct FollowTarget {
     ragdoll: usize,
     body: usize,
     /// Where that body was in the last frame.
@@ -30,8 +30,8 @@ pub(super) struct Followed {
 
 impl Viewer {
     pub(super) fn follow(&mut self, ragdoll: usize, body: usize) {
-        self.is_directed = false;
-        (self.chosen, self.followed) = (ragdoll, Some(Followed { ragdoll, body, place: None }));
+        self.uses_scene_camera = false;
+        (self.chosen, self.followed) = (ragdoll, Some(FollowTarget { ragdoll, body, place: None }));
     }
 
     pub(super) fn jump_to_worst(&mut self, measure: Measure) -> Result<()> {
@@ -47,15 +47,15 @@ impl Viewer {
         Ok(())
     }
 
-    pub(super) fn keep_up(&mut self) -> Result<()> {
+    pub(super) fn update_camera(&mut self) -> Result<()> {
         self.style.focus = None;
-        if let Some(Loaded { director: Some(director), subject, .. }) = &mut self.loaded
-            && self.is_directed
+        if let Some(Loaded { cameras: Some(cameras), content, .. }) = &mut self.loaded
+            && self.uses_scene_camera
         {
-            self.navigator.camera = director.camera(subject.world())?;
+            self.navigator.camera = cameras.camera(content.world())?;
         }
         let (Some(followed), Some(loaded)) = (&mut self.followed, &mut self.loaded) else { return Ok(()) };
-        let world = loaded.subject.world();
+        let world = loaded.content.world();
         let Some(id) = world.ragdoll_id(followed.ragdoll) else { return Ok(()) };
         let state = world.state(id)?;
         let (Some(body), Some(rig)) = (state.bodies.get(followed.body).or(state.bodies.first()), state.rig)
@@ -70,14 +70,15 @@ impl Viewer {
         Ok(())
     }
 
-    pub(super) fn poke(&mut self, ui: &Ui, scene: &Response) -> Result<()> {
-        let (lens, tool, [radius, speed]) =
-            (Lens::new(&self.navigator.camera, scene.rect), self.tool, self.blast);
+    pub(super) fn interact(&mut self, ui: &Ui, scene: &Response) -> Result<()> {
+        let (viewport, tool, [radius, speed]) =
+            (Viewport::new(&self.navigator.camera, scene.rect), self.tool, self.blast);
         let Some(live) = self.live() else { return Ok(()) };
-        let tool = if live.can_be_poked() { tool } else { Tool::Follow };
-        let mut is_poked = live.handle(ui, scene, &lens, true)?;
-        if let Some(ray) = scene.interact_pointer_pos().filter(|_| scene.clicked()).map(|at| lens.ray(at)) {
-            is_poked = tool != Tool::Follow;
+        let tool = if live.is_interactive() { tool } else { Tool::Follow };
+        let mut has_interacted = live.handle(ui, scene, &viewport, true)?;
+        if let Some(ray) = scene.interact_pointer_pos().filter(|_| scene.clicked()).map(|at| viewport.ray(at))
+        {
+            has_interacted = tool != Tool::Follow;
             match tool {
                 Tool::Shoot => live.shoot(ray)?,
                 Tool::Blast => live.blast(ray, radius, speed)?,
@@ -88,15 +89,15 @@ impl Viewer {
                 },
             }
         }
-        self.is_directed &= !is_poked;
-        if is_poked && self.clock == Clock::Ended {
+        self.uses_scene_camera &= !has_interacted;
+        if has_interacted && self.clock == Clock::Ended {
             self.clock = Clock::Running;
         }
         Ok(())
     }
 
     pub(super) fn reframe(&mut self, aspect: f32) -> Result<()> {
-        (self.followed, self.is_directed) = (None, false);
+        (self.followed, self.uses_scene_camera) = (None, false);
         let camera = self.world().map(|world| Camera::framing(world, aspect)).transpose()?;
         camera.into_iter().for_each(|camera| self.navigator.reset(camera));
         Ok(())

@@ -10,15 +10,15 @@ mod toolbar;
 
 use egui::{Align2, CentralPanel, FontId, Frame, Ui};
 
-use self::controls::{Followed, Tool};
+use self::controls::{FollowTarget, Tool};
 pub(crate) use self::source::Request;
-use self::source::{Loaded, Subject, Watch};
+use self::source::{Content, FileWatcher, Loaded};
 use super::canvas::Canvas;
 use super::live::Live;
 use super::navigator::Navigator;
 use super::task::Task;
 use super::widgets::{Notice, dropped_file};
-use super::{App, look};
+use super::{App, theme};
 use crate::error::Result;
 use crate::gpu::Gpu;
 use crate::render::{Camera, Style};
@@ -33,7 +33,7 @@ const SKIN_DISTANCE: f32 = 80.0;
 enum Clock {
     Running,
     Paused,
-    /// The scene's seconds are over. A poke makes it run on.
+    /// The scene's seconds are over. Any interaction makes it run on.
     Ended,
 }
 
@@ -44,7 +44,7 @@ pub(crate) struct Viewer {
     /// The next request, loaded when the current load ends.
     queued: Option<Request>,
     loaded: Option<Loaded>,
-    watch: Watch,
+    watch: FileWatcher,
     /// Incremented for each world loaded.
     generation: u64,
     canvas: Canvas<(u64, u32, Camera, Style)>,
@@ -56,9 +56,9 @@ pub(crate) struct Viewer {
     tool: Tool,
     /// The radius in metres, and the speed in m/s.
     blast: [f32; 2],
-    followed: Option<Followed>,
+    followed: Option<FollowTarget>,
     /// Whether the scene's cameras control the view. Moving the camera or interacting ends that.
-    is_directed: bool,
+    uses_scene_camera: bool,
     /// What the fields for the count and the ragdoll to follow show.
     count: u64,
     chosen: usize,
@@ -77,7 +77,7 @@ impl Viewer {
             request,
             loading: Task::default(),
             loaded: None,
-            watch: Watch::default(),
+            watch: FileWatcher::default(),
             generation: 0,
             canvas: Canvas::new(gpu),
             navigator: Navigator::default(),
@@ -87,7 +87,7 @@ impl Viewer {
             tool: Tool::Shoot,
             blast: [4.0, 10.0],
             followed: None,
-            is_directed: true,
+            uses_scene_camera: true,
             count: 0,
             chosen: 0,
             figures: None,
@@ -98,21 +98,21 @@ impl Viewer {
     }
 
     /// A summary of the world, printed when the window closes.
-    pub(crate) fn farewell(&mut self) -> Result<String> {
+    pub(crate) fn summary(&mut self) -> Result<String> {
         let Some(live) = self.live() else { return Ok(String::new()) };
         let (present, steps) = (live.world.figures()?.present, live.world.steps());
         Ok(format!("Stopped at step {steps}, with {present} ragdolls, props and spheres in the world."))
     }
 
     fn live(&mut self) -> Option<&mut Live> {
-        match &mut self.loaded.as_mut()?.subject {
-            Subject::Live(live) => Some(live),
-            Subject::Recording(_) => None,
+        match &mut self.loaded.as_mut()?.content {
+            Content::Live(live) => Some(live),
+            Content::Recording(_) => None,
         }
     }
 
     fn world(&mut self) -> Option<&mut World> {
-        Some(self.loaded.as_mut()?.subject.world())
+        Some(self.loaded.as_mut()?.content.world())
     }
 
     fn load(&mut self, ui: &Ui) -> Result<()> {
@@ -123,7 +123,7 @@ impl Viewer {
             self.queued.get_or_insert_with(|| self.request.clone());
         }
         match self.loading.poll(ui) {
-            Some((request, Ok(loaded))) => self.take_up(request, loaded),
+            Some((request, Ok(loaded))) => self.finish_loading(request, loaded),
             Some((_, Err(error))) if self.loaded.is_none() => return Err(error),
             // The last world stays, and the file is loaded again when it is fixed.
             Some((_, failure)) => drop(self.notice.check(failure)),
@@ -138,13 +138,13 @@ impl Viewer {
         Ok(())
     }
 
-    fn take_up(&mut self, request: Request, mut loaded: Loaded) {
+    fn finish_loading(&mut self, request: Request, mut loaded: Loaded) {
         let is_alike = self.loaded.as_ref().is_some_and(|old| old.count == loaded.count);
         if !is_alike || request.input != self.request.input {
             self.navigator.reset(loaded.camera);
-            (self.followed, self.is_directed) = (None, true);
+            (self.followed, self.uses_scene_camera) = (None, true);
         }
-        self.navigator.has_ground = loaded.subject.world().settings().ground;
+        self.navigator.has_ground = loaded.content.world().settings().ground;
         self.notice.say(loaded.warnings.join("; "));
         self.watch = std::mem::take(&mut loaded.watch);
         (self.count, self.figures, self.generation) = (loaded.count, None, self.generation + 1);
@@ -160,16 +160,16 @@ impl Viewer {
 
     fn single_step(&mut self) -> Result<()> {
         (self.clock, self.figures) = (Clock::Paused, None);
-        match self.loaded.as_mut().map(|loaded| &mut loaded.subject) {
-            Some(Subject::Live(live)) => live.step(),
-            Some(Subject::Recording(recording)) => recording.go_to(recording.frame() + 1),
+        match self.loaded.as_mut().map(|loaded| &mut loaded.content) {
+            Some(Content::Live(live)) => live.step(),
+            Some(Content::Recording(recording)) => recording.go_to(recording.frame() + 1),
             None => Ok(()),
         }
     }
 
     fn restart(&mut self) -> Result<()> {
-        match self.loaded.as_mut().map(|loaded| &mut loaded.subject) {
-            Some(Subject::Recording(recording)) => return recording.go_to(0),
+        match self.loaded.as_mut().map(|loaded| &mut loaded.content) {
+            Some(Content::Recording(recording)) => return recording.go_to(0),
             _ => self.queued = Some(self.request.clone()),
         }
         Ok(())
@@ -181,18 +181,18 @@ impl Viewer {
         if self.clock == Clock::Running {
             self.frame_seconds += 0.1 * (elapsed - self.frame_seconds);
             ui.request_repaint();
-            match &mut loaded.subject {
-                Subject::Live(live) => {
+            match &mut loaded.content {
+                Content::Live(live) => {
                     let last = loaded.last_step.filter(|&last| live.world.steps() < last).unwrap_or(u32::MAX);
                     live.advance(elapsed * self.rate, last)?;
                     if live.world.steps() == last {
                         self.clock = Clock::Ended;
                     }
                 }
-                Subject::Recording(recording) => recording.advance(elapsed * self.rate)?,
+                Content::Recording(recording) => recording.advance(elapsed * self.rate)?,
             }
         }
-        let Subject::Live(live) = &mut loaded.subject else { return Ok(()) };
+        let Content::Live(live) = &mut loaded.content else { return Ok(()) };
         let is_due = |(taken, figures): &(f64, Figures)| {
             figures.steps != live.world.steps()
                 && (self.clock != Clock::Running || now - taken > FIGURES_EVERY)
@@ -210,18 +210,18 @@ impl Viewer {
         if self.loaded.is_none() {
             let font = FontId::proportional(18.0);
             ui.painter().rect_filled(scene.rect, 0.0, ui.visuals().extreme_bg_color);
-            ui.painter().text(scene.rect.center(), Align2::CENTER_CENTER, "Loading…", font, look::TEXT);
+            ui.painter().text(scene.rect.center(), Align2::CENTER_CENTER, "Loading…", font, theme::TEXT);
         }
-        let outcome = self.keys(ui, &scene).and_then(|()| self.poke(ui, &scene));
-        let is_gripping = self.live().is_some_and(|live| live.is_gripping());
+        let outcome = self.keys(ui, &scene).and_then(|()| self.interact(ui, &scene));
+        let is_dragging = self.live().is_some_and(|live| live.is_dragging());
         let camera = self.navigator.camera;
-        self.navigator.steer(ui, &scene, !is_gripping);
-        self.is_directed &= camera == self.navigator.camera;
+        self.navigator.steer(ui, &scene, !is_dragging);
+        self.uses_scene_camera &= camera == self.navigator.camera;
         outcome?;
         // A frame that cannot be read is reported once, and not in every frame after.
         self.advance(ui).inspect_err(|_| self.clock = Clock::Paused)?;
         // The camera would run off with a body that the pointer leads.
-        if is_gripping { Ok(()) } else { self.keep_up() }
+        if is_dragging { Ok(()) } else { self.update_camera() }
     }
 }
 
@@ -239,8 +239,8 @@ impl App for Viewer {
 
     fn draw(&mut self) -> Result<Option<&wgpu::TextureView>> {
         let Some(loaded) = &mut self.loaded else { return Ok(None) };
-        let (moment, camera, style) = (loaded.subject.moment(), self.navigator.camera, self.style);
-        let world = loaded.subject.world();
+        let (moment, camera, style) = (loaded.content.moment(), self.navigator.camera, self.style);
+        let world = loaded.content.world();
         self.canvas.draw((self.generation, moment, camera, style), |painter, view| {
             painter.draw(world, &camera, &style, view)
         })
@@ -250,7 +250,7 @@ impl App for Viewer {
         let state = match &self.loaded {
             None => " (loading)".to_owned(),
             Some(_) if self.clock == Clock::Running => String::new(),
-            Some(loaded) => format!(" (paused at {})", loaded.subject.position()),
+            Some(loaded) => format!(" (paused at {})", loaded.content.position()),
         };
         format!("{}{state} - throng view", self.request.name())
     }

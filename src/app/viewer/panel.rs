@@ -2,7 +2,7 @@
 
 use egui::{CollapsingHeader, ComboBox, DragValue, Grid, Panel, ScrollArea, Ui};
 
-use super::source::Subject;
+use super::source::Content;
 use super::{Request, SKIN_DISTANCE, Tool, Viewer};
 use crate::error::Result;
 use crate::render::{Colouring, Show};
@@ -23,7 +23,7 @@ impl Viewer {
                 section(ui, "Crowd", |ui| self.crowd(ui));
                 section(ui, "A click", |ui| self.tools(ui));
             }
-            section(ui, "Look", |ui| self.look(ui, is_live));
+            section(ui, "Look", |ui| self.appearance(ui, is_live));
             let outcome = section(ui, "Go to", |ui| self.go_to(ui, is_live));
             if is_live {
                 section(ui, "Figures", |ui| self.figures(ui));
@@ -79,7 +79,7 @@ impl Viewer {
         }
     }
 
-    fn look(&mut self, ui: &mut Ui, is_live: bool) {
+    fn appearance(&mut self, ui: &mut Ui, is_live: bool) {
         let style = &mut self.style;
         ui.horizontal(|ui| {
             Show::ALL.iter().for_each(|&it| drop(ui.selectable_value(&mut style.show, it, it.name())))
@@ -114,9 +114,9 @@ impl Viewer {
     }
 
     fn go_to(&mut self, ui: &mut Ui, is_live: bool) -> Result<()> {
-        let ragdolls = match self.loaded.as_ref().map(|loaded| &loaded.subject) {
-            Some(Subject::Live(live)) => live.ragdolls(),
-            Some(Subject::Recording(recording)) => recording.world.ragdoll_count(),
+        let ragdolls = match self.loaded.as_ref().map(|loaded| &loaded.content) {
+            Some(Content::Live(live)) => live.ragdolls(),
+            Some(Content::Recording(recording)) => recording.world.ragdoll_count(),
             None => 0,
         };
         ui.horizontal(|ui| {
@@ -144,7 +144,7 @@ impl Viewer {
 
     fn figures(&self, ui: &mut Ui) {
         let (Some((_, figures)), Some(loaded)) = (&self.figures, &self.loaded) else { return };
-        let Subject::Live(live) = &loaded.subject else { return };
+        let Content::Live(live) = &loaded.content else { return };
         let error = |figures: ErrorFigures, unit: &str| {
             format!("{:.1}, worst {:.1}{unit}", figures.end_p99, figures.worst)
         };

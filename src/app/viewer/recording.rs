@@ -5,15 +5,15 @@ use std::path::Path;
 use glam::{DVec3, Vec3};
 
 use crate::error::{Error, Result};
-use crate::export::{PoseNames, PoseReader};
+use crate::export::{PoseMetadata, PoseReader};
 use crate::geometry::{Pose, Shape};
 use crate::gpu::Gpu;
 use crate::rig::{Body, Collider, Rig};
-use crate::scene::Scene;
+use crate::scene::{Recipe, Scene};
 use crate::sim::{Spawn, World, WorldBuilder, WorldSettings};
 
 /// The radius, in metres, of the sphere drawn for each bone when the characters cannot be loaded.
-const BEAD_RADIUS: f32 = 0.05;
+const MARKER_RADIUS: f32 = 0.05;
 
 pub(in crate::app) struct Recording {
     /// It never takes a step; it is only drawn.
@@ -27,7 +27,7 @@ pub(in crate::app) struct Recording {
 
 impl Recording {
     pub(super) fn open(gpu: &Gpu, path: &Path, warnings: &mut Vec<String>) -> Result<Self> {
-        let (mut poses, names) = (PoseReader::open(path)?, PoseNames::read(path)?);
+        let (mut poses, names) = (PoseReader::open(path)?, PoseMetadata::<Recipe>::read(path)?);
         let [frames, ragdolls, bodies] = poses.shape();
         let most_bones = names.rigs.iter().map(|rig| rig.bones.len()).max().unwrap_or(0);
         if frames == 0 {
@@ -40,7 +40,7 @@ impl Recording {
             Ok(world) => world,
             Err(error) => {
                 warnings.push(format!("Only the bones are shown, since the scene cannot be had: {error}"));
-                beads(&names, poses.first_place()?)?.build(gpu)?
+                bone_markers(&names, poses.first_place()?)?.build(gpu)?
             }
         };
         let first_seconds = names.first_step as f32 / names.step_hz;
@@ -81,7 +81,7 @@ impl Recording {
 }
 
 /// The world that was recorded, if its files are still what they were.
-fn recorded_world(gpu: &Gpu, names: &PoseNames) -> Result<World> {
+fn recorded_world(gpu: &Gpu, names: &PoseMetadata<Recipe>) -> Result<World> {
     let recipe = names.scene.as_ref().ok_or_else(|| Error::input("none was recorded"))?;
     let world = Scene::from_recipe(recipe)?.build(gpu)?;
     let is_same = |(ragdoll, &rig): (usize, &usize)| {
@@ -94,14 +94,14 @@ fn recorded_world(gpu: &Gpu, names: &PoseNames) -> Result<World> {
 }
 
 /// A ball for each bone, in a world that is centred on `place`.
-fn beads(names: &PoseNames, place: DVec3) -> Result<WorldBuilder> {
+fn bone_markers(names: &PoseMetadata<Recipe>, place: DVec3) -> Result<WorldBuilder> {
     let mut builder = WorldBuilder::new(WorldSettings::default());
-    let bead = |(index, bone): (usize, &String)| {
-        let ball = Collider::new(Shape::Sphere { radius: BEAD_RADIUS }, Pose::IDENTITY);
-        Body::new(bone, Pose::at(Vec3::Y * 2.0 * BEAD_RADIUS * index as f32), ball, 1.0)
+    let marker = |(index, bone): (usize, &String)| {
+        let ball = Collider::new(Shape::Sphere { radius: MARKER_RADIUS }, Pose::IDENTITY);
+        Body::new(bone, Pose::at(Vec3::Y * 2.0 * MARKER_RADIUS * index as f32), ball, 1.0)
     };
     let rigs =
-        names.rigs.iter().map(|rig| Rig::new(rig.bones.iter().enumerate().map(bead).collect(), Vec::new()));
+        names.rigs.iter().map(|rig| Rig::new(rig.bones.iter().enumerate().map(marker).collect(), Vec::new()));
     let rigs: Vec<_> = rigs.map(|rig| builder.add_rig(rig)).collect::<Result<_>>()?;
     names.ragdolls.iter().try_for_each(|&rig| builder.spawn(Spawn::new(rigs[rig], place)).map(drop))?;
     Ok(builder)

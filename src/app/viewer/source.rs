@@ -9,14 +9,14 @@ use crate::app::live::Live;
 use crate::app::widgets::short_name;
 use crate::error::{Error, Result};
 use crate::gpu::Gpu;
+use crate::io::extension_of;
 use crate::render::Camera;
-use crate::run::director::Director;
+use crate::run::camera::CameraController;
 use crate::scene::Scene;
-use crate::scene::cast::extension_of;
 use crate::sim::{Quality, World};
 
 /// Seconds between checks for changed files.
-const LOOK_EVERY: f64 = 0.4;
+const POLL_INTERVAL: f64 = 0.4;
 
 type Overrides = Arc<dyn Fn(&mut Scene) -> Result<()> + Send + Sync>;
 
@@ -32,23 +32,23 @@ pub(crate) struct Request {
     pub(super) quality: Option<Quality>,
 }
 
-pub(super) enum Subject {
+pub(super) enum Content {
     Live(Live),
     Recording(Recording),
 }
 
 pub(super) struct Loaded {
-    pub(super) subject: Subject,
+    pub(super) content: Content,
     pub(super) camera: Camera,
     /// None for a recording.
-    pub(super) director: Option<Director>,
+    pub(super) cameras: Option<CameraController>,
     /// The number of ragdolls in its crowds.
     pub(super) count: u64,
     /// Whether it can be poked, and its count and quality changed.
     pub(super) is_scene: bool,
     pub(super) last_step: Option<u32>,
     pub(super) warnings: Vec<String>,
-    pub(super) watch: Watch,
+    pub(super) watch: FileWatcher,
 }
 
 impl Request {
@@ -72,9 +72,9 @@ impl Request {
                 if self.overrides.is_some() {
                     return Err(Error::input("is a recording, so no flag can change its scene").in_file(path));
                 }
-                let (watch, mut warnings) = (Watch::of(vec![path.clone()]), Vec::new());
+                let (watch, mut warnings) = (FileWatcher::of(vec![path.clone()]), Vec::new());
                 let recording = Recording::open(gpu, path, &mut warnings)?;
-                Ok(Loaded { warnings, ..Loaded::new(Subject::Recording(recording), watch, size)? })
+                Ok(Loaded { warnings, ..Loaded::new(Content::Recording(recording), watch, size)? })
             }
             _ => self.load_scene(gpu, size),
         }
@@ -85,7 +85,7 @@ impl Request {
         self.overrides.as_ref().map(|overrides| overrides(&mut scene)).transpose()?;
         self.quality.map(|quality| scene.set_quality(quality)).transpose()?;
         self.count.map(|count| scene.set_count(count)).transpose()?;
-        let (watch, cast) = (Watch::of(scene.files()), scene.cast()?);
+        let (watch, cast) = (FileWatcher::of(scene.files()), scene.cast()?);
         // A snapshot fits only the world that it was taken of, with no spheres and the same kernels.
         let is_resumed = self.input.as_deref().is_some_and(|path| extension_of(path) == "snap");
         let live = match is_resumed {
@@ -94,25 +94,25 @@ impl Request {
         };
         Ok(Loaded {
             count: scene.count(),
-            director: Some(Director::new(&live.world, Some(&cast), size)?),
+            cameras: Some(CameraController::new(&live.world, Some(&cast), size)?),
             is_scene: !is_resumed,
             last_step: Some(scene.settings().steps_in(scene.seconds())),
             warnings: cast.warnings(),
-            ..Loaded::new(Subject::Live(live), watch, size)?
+            ..Loaded::new(Content::Live(live), watch, size)?
         })
     }
 }
 
 impl Loaded {
-    fn new(mut subject: Subject, watch: Watch, size: [u32; 2]) -> Result<Self> {
+    fn new(mut content: Content, watch: FileWatcher, size: [u32; 2]) -> Result<Self> {
         let (camera, count) = (
-            Camera::framing(subject.world(), size[0] as f32 / size[1] as f32)?,
-            subject.world().ragdoll_count() as u64,
+            Camera::framing(content.world(), size[0] as f32 / size[1] as f32)?,
+            content.world().ragdoll_count() as u64,
         );
         Ok(Self {
-            subject,
+            content,
             camera,
-            director: None,
+            cameras: None,
             count,
             is_scene: false,
             last_step: None,
@@ -122,7 +122,7 @@ impl Loaded {
     }
 }
 
-impl Subject {
+impl Content {
     pub(super) fn world(&mut self) -> &mut World {
         match self {
             Self::Live(live) => &mut live.world,
@@ -147,14 +147,14 @@ impl Subject {
 type Stamp = Option<(SystemTime, u64)>;
 
 #[derive(Default)]
-pub(super) struct Watch {
+pub(super) struct FileWatcher {
     files: Vec<PathBuf>,
     stamps: Vec<Stamp>,
     is_settling: bool,
-    looked_at: f64,
+    polled_at: f64,
 }
 
-impl Watch {
+impl FileWatcher {
     fn of(files: Vec<PathBuf>) -> Self {
         Self { stamps: stamps_of(&files), files, ..Self::default() }
     }
@@ -164,12 +164,12 @@ impl Watch {
         if self.files.is_empty() {
             return false;
         }
-        context.request_repaint_after(Duration::from_secs_f64(LOOK_EVERY));
+        context.request_repaint_after(Duration::from_secs_f64(POLL_INTERVAL));
         let now = context.time();
-        if now - self.looked_at < 0.9 * LOOK_EVERY {
+        if now - self.polled_at < 0.9 * POLL_INTERVAL {
             return false;
         }
-        self.looked_at = now;
+        self.polled_at = now;
         let before = std::mem::replace(&mut self.stamps, stamps_of(&self.files));
         std::mem::replace(&mut self.is_settling, before != self.stamps) && !self.is_settling
     }

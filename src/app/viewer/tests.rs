@@ -8,7 +8,7 @@ use glam::DVec3;
 
 use super::*;
 use crate::app::harness::{Driver, GPU};
-use crate::app::lens::Lens;
+use crate::app::viewport::Viewport;
 use crate::scene::Scene;
 use crate::sim::{Measure, Mode, RagdollState};
 
@@ -28,7 +28,7 @@ impl Driver<Viewer> {
 
     fn on_screen(&mut self, point: DVec3) -> Pos2 {
         let rect = self.0.get_by_label("Scene").rect();
-        Lens::new(&self.app().navigator.camera, rect).project(point).unwrap()
+        Viewport::new(&self.app().navigator.camera, rect).project(point).unwrap()
     }
 
     fn wait_for_reload(&mut self, cause: impl FnOnce(&mut Self)) {
@@ -153,7 +153,7 @@ fn a_pose_file_is_played_and_scrubbed_even_without_its_scene() {
         }
         driver.click("Play");
         driver.frames(12);
-        assert_eq!(driver.app().loaded.as_ref().unwrap().subject.moment(), 8);
+        assert_eq!(driver.app().loaded.as_ref().unwrap().content.moment(), 8);
         let _ = std::fs::remove_file(&rig);
     }
 

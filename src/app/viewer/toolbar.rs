@@ -2,7 +2,7 @@
 
 use egui::{Panel, Slider, Ui};
 
-use super::source::Subject;
+use super::source::Content;
 use super::{Clock, Viewer};
 use crate::error::Result;
 
@@ -28,10 +28,10 @@ impl Viewer {
             ui.separator();
             self.navigator.settings(ui);
             let reframes = ui.button("Frame all").on_hover_text("Home").clicked();
-            if self.loaded.as_ref().is_some_and(|loaded| loaded.director.is_some()) {
+            if self.loaded.as_ref().is_some_and(|loaded| loaded.cameras.is_some()) {
                 let tip = "The view that a film would have. Moving the camera, or a poke, takes it over.";
-                ui.toggle_value(&mut self.is_directed, "Scene's camera").on_hover_text(tip);
-                self.followed.take_if(|_| self.is_directed);
+                ui.toggle_value(&mut self.uses_scene_camera, "Scene's camera").on_hover_text(tip);
+                self.followed.take_if(|_| self.uses_scene_camera);
             }
             if self.loading.is_running() {
                 ui.label("Loading…");
@@ -45,7 +45,7 @@ impl Viewer {
 
     pub(super) fn status_bar(&mut self, ui: &mut Ui) -> Result<()> {
         let bar = |ui: &mut Ui| {
-            let Some(Subject::Recording(recording)) = self.loaded.as_mut().map(|loaded| &mut loaded.subject)
+            let Some(Content::Recording(recording)) = self.loaded.as_mut().map(|loaded| &mut loaded.content)
             else {
                 let hint = match self.loaded.as_ref().is_none_or(|loaded| loaded.is_scene) {
                     _ if self.clock == Clock::Ended => ENDED_HINT,

@@ -1,20 +1,12 @@
-//! Bakes a run to glTF animation on the characters' own skeletons.
-//!
-//! Poses go to a temporary file as they are read back, and are turned into channels one skeleton at a time.
-
-mod cast;
-mod options;
-mod reel;
-mod thin;
-mod write;
+//! Records the poses of a bake while the world runs.
 
 use std::ops::RangeInclusive;
 
 use glam::{Affine3A, DVec3, Quat, Vec3};
-pub use options::{Bake, BakeLayout};
 
-use self::cast::{Costume, Performer, Stand};
-use self::reel::{Mark, Reel};
+use super::instances::{BakedCharacter, Instance, RootTransform, collect_instances};
+use super::options::{Bake, BakeLayout};
+use super::pose_spool::{PoseSpool, Status};
 use crate::character::Transform;
 use crate::error::{Error, Result};
 use crate::io::gltf::{GltfWriter, MAX_GLB_BYTES};
@@ -26,19 +18,19 @@ const BYTES_PER_KEY: u64 = 36;
 const BYTES_PER_NODE: u64 = 250;
 const BYTES_PER_TRACK: u64 = 900;
 /// A frame within this fraction of a step counts as on that step.
-const ON_STEP: f64 = 1e-3;
+pub(super) const ON_STEP: f64 = 1e-3;
 
 /// Records a run's poses, and writes them as glTF when it ends.
 pub(crate) struct Baker {
-    options: Bake,
-    writer: GltfWriter,
-    costumes: Vec<Costume>,
+    pub(super) options: Bake,
+    pub(super) writer: GltfWriter,
+    pub(super) characters: Vec<BakedCharacter>,
     /// Sorted by ragdoll.
-    performers: Vec<Performer>,
-    reel: Reel,
-    step_hz: f64,
+    pub(super) instances: Vec<Instance>,
+    pub(super) spool: PoseSpool,
+    pub(super) step_hz: f64,
     /// The steps that it covers.
-    span: RangeInclusive<u32>,
+    pub(super) span: RangeInclusive<u32>,
 }
 
 impl Baker {
@@ -56,9 +48,10 @@ impl Baker {
         let has_joints = |ragdoll: usize| !world.rig(world.rigs_of(ragdoll).0).joints.is_empty();
         let ragdolls =
             ragdolls.filter(|&ragdoll| options.layout != BakeLayout::Deaths || has_joints(ragdoll));
-        let (costumes, performers) = cast::gather(world, ragdolls, &mut writer).map_err(in_file)?;
-        let reel = Reel::new(writer.target(), performers.iter().map(|own| costumes[own.costume].bones()))?;
-        let baker = Self { options: options.clone(), writer, costumes, performers, reel, step_hz, span };
+        let (characters, instances) = collect_instances(world, ragdolls, &mut writer).map_err(in_file)?;
+        let spool =
+            PoseSpool::new(writer.target(), instances.iter().map(|own| characters[own.character].bones()))?;
+        let baker = Self { options: options.clone(), writer, characters, instances, spool, step_hz, span };
         baker.check_size(world).map_err(in_file).map(|()| baker)
     }
 
@@ -69,20 +62,20 @@ impl Baker {
             BakeLayout::Poses => 0,
             BakeLayout::Crowd | BakeLayout::Deaths => BYTES_PER_TRACK + BYTES_PER_KEY * frames,
         };
-        let of_performer = |performer: &Performer| {
-            let costume = &self.costumes[performer.costume];
-            let nodes = if self.options.layout == BakeLayout::Deaths { 0 } else { costume.nodes() };
+        let of_instance = |instance: &Instance| {
+            let character = &self.characters[instance.character];
+            let nodes = if self.options.layout == BakeLayout::Deaths { 0 } else { character.nodes() };
             nodes as u64 * BYTES_PER_NODE
-                + costume.is_still.iter().filter(|&&still| !still).count() as u64 * track
+                + character.is_static.iter().filter(|&&still| !still).count() as u64 * track
         };
         let pieces =
             world.level().filter(|_| self.options.level).into_iter().flat_map(|level| level.pieces());
         let level: usize =
             pieces.map(|piece| size_of_val(piece.vertices()) + size_of_val(piece.triangles())).sum();
         let bytes = self
-            .performers
+            .instances
             .iter()
-            .map(of_performer)
+            .map(of_instance)
             .fold(self.writer.bytes() + level as u64, u64::saturating_add);
         if bytes <= MAX_GLB_BYTES {
             return Ok(());
@@ -90,12 +83,12 @@ impl Baker {
         Err(Error::input(format!(
             "{} skeletons over {frames} frames could take {:.1} GiB, and glTF holds 4; choose fewer with \
              --bake-ragdolls, --bake-time or --bake-fps, or write --poses",
-            self.performers.len(),
+            self.instances.len(),
             bytes as f64 / f64::from(1 << 30),
         )))
     }
 
-    fn steps_per_frame(&self) -> f64 {
+    pub(super) fn steps_per_frame(&self) -> f64 {
         self.step_hz / f64::from(self.options.fps)
     }
 
@@ -111,10 +104,11 @@ impl Baker {
 
     pub(crate) fn record(&mut self, world: &mut World) -> Result<()> {
         let layout = self.options.layout;
-        let (costumes, mut due): (&[Costume], Vec<(usize, RagdollState)>) = (&self.costumes, Vec::new());
+        let (characters, mut due): (&[BakedCharacter], Vec<(usize, RagdollState)>) =
+            (&self.characters, Vec::new());
         let (mut ragdoll, mut next) = (0, 0);
         world.visit_states(|state| {
-            while self.performers.get(next).is_some_and(|performer| performer.ragdoll == ragdoll) {
+            while self.instances.get(next).is_some_and(|instance| instance.ragdoll == ragdoll) {
                 due.push((next, state.clone()));
                 next += 1;
             }
@@ -122,67 +116,58 @@ impl Baker {
             Ok(())
         })?;
         for (index, state) in due {
-            let performer = &mut self.performers[index];
-            let (mark, pose) = look_at(world, &state, performer, &costumes[performer.costume], layout);
-            self.reel.add(mark, &pose).map_err(|error| self.writer.target().failure(&error))?;
+            let instance = &mut self.instances[index];
+            let (status, pose) = local_pose(world, &state, instance, &characters[instance.character], layout);
+            self.spool.add(status, &pose).map_err(|error| self.writer.target().failure(&error))?;
         }
-        self.reel.steps.push(world.steps());
+        self.spool.steps.push(world.steps());
         Ok(())
-    }
-
-    /// Gives its warnings. A run that was stopped early is baked as far as it got.
-    pub(crate) fn finish(mut self, world: &mut World) -> Result<Vec<String>> {
-        let is_cut_short = world.steps() < *self.span.end() && self.reel.steps.last() != Some(&world.steps());
-        if is_cut_short {
-            self.record(world)?;
-        }
-        write::file(self, world)
     }
 }
 
 /// An instance's status, and each bone's transform in its parent's frame, in the units of the character's file.
-fn look_at(
+fn local_pose(
     world: &World,
     state: &RagdollState,
-    performer: &mut Performer,
-    costume: &Costume,
+    instance: &mut Instance,
+    character: &BakedCharacter,
     layout: BakeLayout,
-) -> (Mark, Vec<Transform>) {
-    let is_there = state.rig.is_some_and(|rig| costume.rigs.contains(&rig));
-    performer.has_died |= state.health.is_some_and(|left| left <= 0.0);
-    let has_fallen = performer.has_died || state.modes.iter().all(|&mode| mode == Mode::Limp);
-    if !is_there || layout == BakeLayout::Deaths && performer.stand.is_none() && !has_fallen {
-        return (Mark::Absent, costume.rest.clone());
+) -> (Status, Vec<Transform>) {
+    let is_present = state.rig.is_some_and(|rig| character.rigs.contains(&rig));
+    instance.has_died |= state.health.is_some_and(|left| left <= 0.0);
+    let has_fallen = instance.has_died || state.modes.iter().all(|&mode| mode == Mode::Limp);
+    if !is_present || layout == BakeLayout::Deaths && instance.root.is_none() && !has_fallen {
+        return (Status::Absent, character.rest.clone());
     }
-    let stand = *performer.stand.get_or_insert_with(|| {
+    let root = *instance.root.get_or_insert_with(|| {
         let turned =
             state.rig.map(|rig| state.bodies[0].rotation * world.rig(rig).bodies[0].rest.rotation.inverse());
         let heading =
             turned.filter(|_| layout == BakeLayout::Deaths).map_or(0.0, |turn| 2.0 * turn.y.atan2(turn.w));
-        Stand {
+        RootTransform {
             origin: state.owner,
             heading: Quat::from_rotation_y(heading),
-            scale: state.scale * costume.unit_scale,
+            scale: state.scale * character.unit_scale,
         }
     });
-    let into_stand = Stand { origin: DVec3::ZERO, ..stand }.transform().to_affine().inverse();
-    let bones = world.bone_transforms(state, stand.origin);
+    let into_root = RootTransform { origin: DVec3::ZERO, ..root }.transform().to_affine().inverse();
+    let bones = world.bone_transforms(state, root.origin);
     // Each bone is placed relative to its parent as that will be played back, so that errors do not accumulate.
     let mut played: Vec<Affine3A> = Vec::with_capacity(bones.len());
-    let mut pose = costume.rest.clone();
-    for (index, bone) in costume.skeleton.bones.iter().enumerate() {
+    let mut pose = character.rest.clone();
+    for (index, bone) in character.skeleton.bones.iter().enumerate() {
         let above = bone.parent.map_or(Affine3A::IDENTITY, |parent| played[parent]);
-        let local = above.inverse() * into_stand * bones[index];
-        if local.is_finite() && !costume.is_still[index] {
-            pose[index] = like(local, costume.rest[index].scale);
+        let local = above.inverse() * into_root * bones[index];
+        if local.is_finite() && !character.is_static[index] {
+            pose[index] = decompose(local, character.rest[index].scale);
         }
         played.push(above * pose[index].to_affine());
     }
-    (if state.asleep { Mark::Asleep } else { Mark::Awake }, pose)
+    (if state.asleep { Status::Asleep } else { Status::Awake }, pose)
 }
 
 /// Decomposes a matrix, mirroring it along the same axes as the bone at rest.
-fn like(local: Affine3A, rest_scale: Vec3) -> Transform {
+fn decompose(local: Affine3A, rest_scale: Vec3) -> Transform {
     let parts = Transform::from_affine(local * Affine3A::from_scale(rest_scale.signum()));
     Transform { scale: parts.scale * rest_scale.signum(), ..parts }
 }

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use glam::{DVec3, Quat, Vec3};
 
-use super::thin::Budget;
+use super::key_reduction::ErrorBudget;
 use crate::character::write::Wardrobe;
 use crate::character::{Skeleton, Transform};
 use crate::error::Result;
@@ -12,40 +12,40 @@ use crate::io::gltf::GltfWriter;
 use crate::sim::{RigId, World};
 
 /// A character whose meshes have been written to the file.
-pub(super) struct Costume {
+pub(super) struct BakedCharacter {
     /// The rigs that drive it.
     pub(super) rigs: Vec<RigId>,
     pub(super) skeleton: Skeleton,
-    pub(super) wardrobe: Wardrobe,
+    pub(super) written: Wardrobe,
     /// The rest pose in the units of the character's file, and the metres in one of those.
     pub(super) rest: Vec<Transform>,
     pub(super) unit_scale: f32,
     /// For each bone, whether it only holds the skeleton, as an armature does. Such bones stay at rest.
-    pub(super) is_still: Vec<bool>,
-    pub(super) budgets: Vec<Budget>,
+    pub(super) is_static: Vec<bool>,
+    pub(super) budgets: Vec<ErrorBudget>,
     meshes: usize,
 }
 
 /// One ragdoll shown as one character. A ragdoll whose dead rig has its own mesh has two instances,
 /// of which one is visible at a time.
-pub(super) struct Performer {
+pub(super) struct Instance {
     pub(super) ragdoll: usize,
-    pub(super) costume: usize,
+    pub(super) character: usize,
     /// Set when the instance first appears.
-    pub(super) stand: Option<Stand>,
+    pub(super) root: Option<RootTransform>,
     /// Whether its health has run out.
     pub(super) has_died: bool,
 }
 
 /// The world transform that an instance's root bones are relative to.
 #[derive(Clone, Copy)]
-pub(super) struct Stand {
+pub(super) struct RootTransform {
     pub(super) origin: DVec3,
     pub(super) heading: Quat,
     pub(super) scale: f32,
 }
 
-impl Stand {
+impl RootTransform {
     pub(super) fn transform(self) -> Transform {
         Transform {
             translation: self.origin.as_vec3(),
@@ -55,35 +55,35 @@ impl Stand {
     }
 }
 
-pub(super) fn gather(
+pub(super) fn collect_instances(
     world: &World,
     ragdolls: impl Iterator<Item = usize>,
     writer: &mut GltfWriter,
-) -> Result<(Vec<Costume>, Vec<Performer>)> {
-    let (mut costumes, mut performers): (Vec<Costume>, Vec<Performer>) = Default::default();
-    let mut worn: HashMap<usize, usize> = HashMap::new();
+) -> Result<(Vec<BakedCharacter>, Vec<Instance>)> {
+    let (mut characters, mut instances): (Vec<BakedCharacter>, Vec<Instance>) = Default::default();
+    let mut by_rig: HashMap<usize, usize> = HashMap::new();
     for ragdoll in ragdolls {
         let (living, dead) = world.rigs_of(ragdoll);
         for rig in [living].into_iter().chain(dead) {
-            let costume = match worn.get(&rig.index()) {
-                Some(&costume) => costume,
-                None => costumes
+            let character = match by_rig.get(&rig.index()) {
+                Some(&character) => character,
+                None => characters
                     .iter()
-                    .position(|costume| looks_alike(world, costume.rigs[0], rig))
-                    .unwrap_or(costumes.len()),
+                    .position(|character| looks_alike(world, character.rigs[0], rig))
+                    .unwrap_or(characters.len()),
             };
-            if costume == costumes.len() {
-                costumes.push(Costume::new(world, rig, writer)?);
+            if character == characters.len() {
+                characters.push(BakedCharacter::new(world, rig, writer)?);
             }
-            if worn.insert(rig.index(), costume).is_none() {
-                costumes[costume].add_rig(world, rig);
+            if by_rig.insert(rig.index(), character).is_none() {
+                characters[character].add_rig(world, rig);
             }
-            if performers.last().is_none_or(|last| (last.ragdoll, last.costume) != (ragdoll, costume)) {
-                performers.push(Performer { ragdoll, costume, stand: None, has_died: false });
+            if instances.last().is_none_or(|last| (last.ragdoll, last.character) != (ragdoll, character)) {
+                instances.push(Instance { ragdoll, character, root: None, has_died: false });
             }
         }
     }
-    Ok((costumes, performers))
+    Ok((characters, instances))
 }
 
 fn looks_alike(world: &World, first: RigId, second: RigId) -> bool {
@@ -94,7 +94,7 @@ fn looks_alike(world: &World, first: RigId, second: RigId) -> bool {
         && (!a.meshes.is_empty() || shapes(first).eq(shapes(second)))
 }
 
-impl Costume {
+impl BakedCharacter {
     fn new(world: &World, rig: RigId, writer: &mut GltfWriter) -> Result<Self> {
         let character = world.rig(rig).visible(world.character(rig))?;
         let (skeleton, unit_scale) = (character.skeleton.clone(), character.unit_scale);
@@ -102,27 +102,27 @@ impl Costume {
         for (root, _) in rest.iter_mut().zip(&skeleton.bones).filter(|(_, bone)| bone.parent.is_none()) {
             (root.translation, root.scale) = (root.translation / unit_scale, root.scale / unit_scale);
         }
-        let mut is_still = vec![true; rest.len()];
+        let mut is_static = vec![true; rest.len()];
         for mesh in &character.meshes {
             let weighted = mesh.influences.iter().filter(|part| part.weight > 0.0);
-            weighted.for_each(|part| is_still[mesh.bindings[part.binding as usize].0] = false);
+            weighted.for_each(|part| is_static[mesh.bindings[part.binding as usize].0] = false);
         }
-        let (wardrobe, budgets) = (Wardrobe::write(writer, &character)?, Budget::of(&character));
+        let (written, budgets) = (Wardrobe::write(writer, &character)?, ErrorBudget::of(&character));
         let meshes = character.meshes.len();
-        Ok(Self { rigs: Vec::new(), skeleton, wardrobe, rest, unit_scale, is_still, budgets, meshes })
+        Ok(Self { rigs: Vec::new(), skeleton, written, rest, unit_scale, is_static, budgets, meshes })
     }
 
     fn add_rig(&mut self, world: &World, rig: RigId) {
         self.rigs.push(rig);
         let (bones, mut is_above_body) = (&self.skeleton.bones, vec![false; self.rest.len()]);
         for &bone in world.puppetry(rig).bones {
-            self.is_still[bone] = false;
+            self.is_static[bone] = false;
             std::iter::successors(bones[bone].parent, |&at| bones[at].parent)
                 .for_each(|at| is_above_body[at] = true);
         }
         for (index, bone) in bones.iter().enumerate() {
-            self.is_still[index] &=
-                is_above_body[index] && bone.parent.is_none_or(|parent| self.is_still[parent]);
+            self.is_static[index] &=
+                is_above_body[index] && bone.parent.is_none_or(|parent| self.is_static[parent]);
         }
     }
 

@@ -12,9 +12,9 @@ const SHARES: [f32; 3] = [0.6, 0.3, 0.1];
 /// The errors that a bone's channels may have for each metre of tolerance. Errors add up along a chain, so each
 /// bone gets an equal part with the others of the longest chain that it is in.
 #[derive(Clone, Copy)]
-pub(super) struct Budget([f32; 3]);
+pub(super) struct ErrorBudget([f32; 3]);
 
-impl Budget {
+impl ErrorBudget {
     pub(super) fn of(character: &Character) -> Vec<Self> {
         let (bones, skeleton) = (&character.skeleton.bones, &character.skeleton);
         let rest = skeleton.to_model_space(&skeleton.rest_pose());
@@ -59,7 +59,7 @@ pub(super) fn distance(property: Property, a: Vec4, b: Vec4) -> f32 {
 }
 
 /// The Douglas-Peucker algorithm: keeps the key farthest from the line between two kept keys, until all are near enough.
-pub(super) fn thin(channel: &mut Channel, most_error: f32) {
+pub(super) fn reduce_keys(channel: &mut Channel, max_error: f32) {
     let Channel { property, times, values, .. } = channel;
     let mut is_kept = vec![false; times.len()];
     let mut spans = vec![(0, times.len() - 1)];
@@ -76,7 +76,7 @@ pub(super) fn thin(channel: &mut Channel, most_error: f32) {
             (distance(*property, between, values[key]), key)
         };
         let worst = (first + 1..last).map(error).max_by(|a, b| a.0.total_cmp(&b.0));
-        if let Some((_, key)) = worst.filter(|worst| worst.0 > most_error) {
+        if let Some((_, key)) = worst.filter(|worst| worst.0 > max_error) {
             spans.extend([(first, key), (key, last)]);
         }
     }

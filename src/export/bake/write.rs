@@ -3,9 +3,10 @@
 use glam::{Vec3, Vec4};
 use serde_json::json;
 
-use super::reel::Mark;
-use super::thin::{distance, thin};
-use super::{BakeLayout, Baker, ON_STEP};
+use super::baker::{Baker, ON_STEP};
+use super::key_reduction::{distance, reduce_keys};
+use super::options::BakeLayout;
+use super::pose_spool::Status;
 use crate::character::write::{Animation, add_triangles, node};
 use crate::character::{Channel, Interpolation, Property, Transform};
 use crate::error::Result;
@@ -25,26 +26,32 @@ struct Frame {
     share: f32,
 }
 
-pub(super) fn file(mut baker: Baker, world: &World) -> Result<Vec<String>> {
-    let mut roots = match baker.options.layout {
-        BakeLayout::Crowd | BakeLayout::Poses => baker.crowd()?,
-        BakeLayout::Deaths => baker.deaths()?,
-    };
-    let mut warnings = Vec::new();
-    if roots.is_empty() {
-        let who = if baker.options.layout == BakeLayout::Deaths { "goes limp" } else { "is in the world" };
-        warnings.push(format!("the bake is empty: none of its ragdolls {who} in its time"));
-    }
-    if let Some(level) = world.level().filter(|_| baker.options.level) {
-        roots.extend(baker.level(level)?);
-    }
-    baker.writer.finish(&roots).map(|()| warnings)
-}
-
 impl Baker {
+    /// Writes the file, and returns any warnings. A run that was stopped early is baked as far as it got.
+    pub(crate) fn finish(mut self, world: &mut World) -> Result<Vec<String>> {
+        let is_cut_short =
+            world.steps() < *self.span.end() && self.spool.steps.last() != Some(&world.steps());
+        if is_cut_short {
+            self.record(world)?;
+        }
+        let mut roots = match self.options.layout {
+            BakeLayout::Crowd | BakeLayout::Poses => self.crowd()?,
+            BakeLayout::Deaths => self.deaths()?,
+        };
+        let mut warnings = Vec::new();
+        if roots.is_empty() {
+            let who = if self.options.layout == BakeLayout::Deaths { "goes limp" } else { "is in the world" };
+            warnings.push(format!("the bake is empty: none of its ragdolls {who} in its time"));
+        }
+        if let Some(level) = world.level().filter(|_| self.options.level) {
+            roots.extend(self.level(level)?);
+        }
+        self.writer.finish(&roots).map(|()| warnings)
+    }
+
     /// At the frame rate from the first recorded step, and one more for the last.
     fn frames(&self) -> Vec<Frame> {
-        let steps = &self.reel.steps;
+        let steps = &self.spool.steps;
         let (first, last) = (f64::from(steps[0]), f64::from(steps[steps.len() - 1]));
         let regular = (0..).map(|frame| first + f64::from(frame) * self.steps_per_frame());
         let frame = |at: f64| {
@@ -61,50 +68,50 @@ impl Baker {
     }
 
     /// An instance's status in each frame. It is present only if it is in both of the frame's steps.
-    fn marks(&mut self, performer: usize, frames: &[Frame]) -> Result<Vec<Mark>> {
-        let marks = self.reel.marks(performer).map_err(|error| self.writer.target().failure(&error))?;
-        let mark = |frame: &Frame| match frame.between.map(|step| marks[step]) {
-            [_, Mark::Absent] => Mark::Absent,
+    fn statuses(&mut self, instance: usize, frames: &[Frame]) -> Result<Vec<Status>> {
+        let statuses = self.spool.statuses(instance).map_err(|error| self.writer.target().failure(&error))?;
+        let status = |frame: &Frame| match frame.between.map(|step| statuses[step]) {
+            [_, Status::Absent] => Status::Absent,
             [before, _] => before,
         };
-        Ok(frames.iter().map(mark).collect())
+        Ok(frames.iter().map(status).collect())
     }
 
-    fn poses(&mut self, performer: usize, bones: std::ops::Range<usize>) -> Result<Vec<Transform>> {
-        self.reel.poses(performer, bones).map_err(|error| self.writer.target().failure(&error))
+    fn poses(&mut self, instance: usize, bones: std::ops::Range<usize>) -> Result<Vec<Transform>> {
+        self.spool.poses(instance, bones).map_err(|error| self.writer.target().failure(&error))
     }
 
     fn crowd(&mut self) -> Result<Vec<usize>> {
         let (frames, mut animation, mut roots) = (self.frames(), Animation::default(), Vec::new());
-        for index in 0..self.performers.len() {
-            let (ragdoll, costume) = (self.performers[index].ragdoll, self.performers[index].costume);
-            let marks = self.marks(index, &frames)?;
+        for index in 0..self.instances.len() {
+            let (ragdoll, character) = (self.instances[index].ragdoll, self.instances[index].character);
+            let statuses = self.statuses(index, &frames)?;
             let seen: Vec<Frame> = frames
                 .iter()
-                .zip(&marks)
-                .filter(|pair| *pair.1 != Mark::Absent)
+                .zip(&statuses)
+                .filter(|pair| *pair.1 != Status::Absent)
                 .map(|pair| *pair.0)
                 .collect();
-            let Some(stand) = self.performers[index].stand.filter(|_| !seen.is_empty()) else { continue };
+            let Some(root) = self.instances[index].root.filter(|_| !seen.is_empty()) else { continue };
             let pose = match self.options.layout {
-                BakeLayout::Poses => self.poses(index, 0..self.costumes[costume].bones())?,
-                _ => self.costumes[costume].rest.clone(),
+                BakeLayout::Poses => self.poses(index, 0..self.characters[character].bones())?,
+                _ => self.characters[character].rest.clone(),
             };
-            let (name, costume) = (format!("ragdoll {ragdoll}"), &self.costumes[costume]);
-            let nodes = costume.wardrobe.dress(
+            let (name, character) = (format!("ragdoll {ragdoll}"), &self.characters[character]);
+            let nodes = character.written.dress(
                 &mut self.writer,
-                (&name, stand.transform()),
-                &costume.skeleton,
+                (&name, root.transform()),
+                &character.skeleton,
                 &pose,
             );
             let first_bone = nodes.of_bone(0);
             roots.push(nodes.finish(&mut self.writer));
             if self.options.layout == BakeLayout::Crowd {
-                if marks.contains(&Mark::Absent) {
+                if statuses.contains(&Status::Absent) {
                     animation.add(
                         &mut self.writer,
                         roots[roots.len() - 1],
-                        &presence(&frames, &marks, stand.scale),
+                        &presence(&frames, &statuses, root.scale),
                     )?;
                 }
                 self.add_channels(&mut animation, index, first_bone, &seen)?;
@@ -116,29 +123,33 @@ impl Baker {
 
     fn deaths(&mut self) -> Result<Vec<usize>> {
         let (frames, mut roots) = (self.frames(), Vec::new());
-        let mut first_bones: Vec<Option<usize>> = vec![None; self.costumes.len()];
-        for index in 0..self.performers.len() {
-            let marks = self.marks(index, &frames)?;
-            let Some(start) = marks.iter().position(|&mark| mark != Mark::Absent) else { continue };
-            let gone =
-                (start..marks.len()).find(|&frame| marks[frame] == Mark::Absent).unwrap_or(marks.len());
-            let last_move = (start..gone).rfind(|&frame| marks[frame] == Mark::Awake).unwrap_or(start);
+        let mut first_bones: Vec<Option<usize>> = vec![None; self.characters.len()];
+        for index in 0..self.instances.len() {
+            let statuses = self.statuses(index, &frames)?;
+            let Some(start) = statuses.iter().position(|&status| status != Status::Absent) else { continue };
+            let gone = (start..statuses.len())
+                .find(|&frame| statuses[frame] == Status::Absent)
+                .unwrap_or(statuses.len());
+            let last_move = (start..gone).rfind(|&frame| statuses[frame] == Status::Awake).unwrap_or(start);
             let clip = frames[start..gone.min(last_move + 2)].iter();
             let clip: Vec<Frame> =
                 clip.map(|&frame| Frame { time: frame.time - frames[start].time, ..frame }).collect();
-            let (ragdoll, costume) = (self.performers[index].ragdoll, self.performers[index].costume);
-            let first_bone = *first_bones[costume].get_or_insert_with(|| {
-                let (top, costume) =
-                    ((&*format!("character {}", roots.len()), Transform::IDENTITY), &self.costumes[costume]);
-                let nodes = costume.wardrobe.dress(&mut self.writer, top, &costume.skeleton, &costume.rest);
+            let (ragdoll, character) = (self.instances[index].ragdoll, self.instances[index].character);
+            let first_bone = *first_bones[character].get_or_insert_with(|| {
+                let (top, character) = (
+                    (&*format!("character {}", roots.len()), Transform::IDENTITY),
+                    &self.characters[character],
+                );
+                let nodes =
+                    character.written.dress(&mut self.writer, top, &character.skeleton, &character.rest);
                 let first_bone = nodes.of_bone(0);
                 roots.push(nodes.finish(&mut self.writer));
                 first_bone
             });
             let mut animation = Animation::default();
             self.add_channels(&mut animation, index, first_bone, &clip)?;
-            let fate = if self.performers[index].has_died { "death" } else { "fall" };
-            animation.finish(&mut self.writer, &format!("{fate} {ragdoll}"));
+            let kind = if self.instances[index].has_died { "death" } else { "fall" };
+            animation.finish(&mut self.writer, &format!("{kind} {ragdoll}"));
         }
         Ok(roots)
     }
@@ -147,31 +158,31 @@ impl Baker {
     fn add_channels(
         &mut self,
         animation: &mut Animation,
-        performer: usize,
+        instance: usize,
         first_bone: usize,
         frames: &[Frame],
     ) -> Result<()> {
-        let (costume, stand) = (self.performers[performer].costume, self.performers[performer].stand);
-        let size = stand.map_or(1.0, |stand| stand.scale / self.costumes[costume].unit_scale);
+        let (character, root) = (self.instances[instance].character, self.instances[instance].root);
+        let size = root.map_or(1.0, |root| root.scale / self.characters[character].unit_scale);
         let (count, at_once) =
-            (self.costumes[costume].bones(), TRANSFORMS_AT_ONCE.div_ceil(self.reel.steps.len()));
+            (self.characters[character].bones(), TRANSFORMS_AT_ONCE.div_ceil(self.spool.steps.len()));
         for bones in (0..count).step_by(at_once).map(|first| first..count.min(first + at_once)) {
-            let poses = self.poses(performer, bones.clone())?;
-            let costume = &self.costumes[costume];
+            let poses = self.poses(instance, bones.clone())?;
+            let character = &self.characters[character];
             for (bone, property) in
                 bones.clone().flat_map(|bone| Property::ALL.map(|property| (bone, property)))
             {
                 let at = |step: usize| poses[step * bones.len() + bone - bones.start];
                 let mut channel = track(frames, property, at);
                 let (rest, budget) =
-                    (costume.rest[bone].get(property), costume.budgets[bone].on(property) / size);
+                    (character.rest[bone].get(property), character.budgets[bone].on(property) / size);
                 let is_at_rest =
                     channel.values.iter().all(|&value| distance(property, value, rest) <= ROUNDING * budget);
-                if costume.is_still[bone] || is_at_rest && property != Property::Rotation {
+                if character.is_static[bone] || is_at_rest && property != Property::Rotation {
                     continue;
                 }
                 if self.options.tolerance > 0.0 {
-                    thin(&mut channel, self.options.tolerance * budget);
+                    reduce_keys(&mut channel, self.options.tolerance * budget);
                 }
                 animation.add(&mut self.writer, first_bone + bone, &channel)?;
             }
@@ -215,10 +226,10 @@ fn track(frames: &[Frame], property: Property, at: impl Fn(usize) -> Transform) 
 }
 
 /// glTF cannot hide a node, so an absent instance is scaled to zero.
-fn presence(frames: &[Frame], marks: &[Mark], scale: f32) -> Channel {
-    let size = |mark: &Mark| Vec3::splat(if *mark == Mark::Absent { 0.0 } else { scale }).extend(0.0);
+fn presence(frames: &[Frame], statuses: &[Status], scale: f32) -> Channel {
+    let size = |status: &Status| Vec3::splat(if *status == Status::Absent { 0.0 } else { scale }).extend(0.0);
     let mut keys: Vec<(f32, Vec4)> =
-        frames.iter().map(|frame| frame.time).zip(marks.iter().map(size)).collect();
+        frames.iter().map(|frame| frame.time).zip(statuses.iter().map(size)).collect();
     keys.dedup_by_key(|key| key.1);
     let (times, values) = keys.into_iter().unzip();
     Channel { bone: 0, property: Property::Scale, interpolation: Interpolation::Step, times, values }

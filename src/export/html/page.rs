@@ -3,35 +3,12 @@
 use base64::Engine;
 use image::codecs::jpeg::JpegEncoder;
 
+use super::plot::Plot;
+use crate::export::text::escaped;
 use crate::render::Picture;
 
-const STYLE: &str = include_str!("page.css");
+const STYLE: &str = include_str!("style.css");
 const JPEG_QUALITY: u8 = 85;
-
-/// Escapes text for HTML or XML, attributes included. Characters that XML forbids become backslash escapes.
-pub fn escaped(text: &str) -> String {
-    let mut written = String::with_capacity(text.len());
-    for letter in text.chars() {
-        match letter {
-            '&' | '<' | '>' | '"' | '\'' => written += &format!("&#{};", u32::from(letter)),
-            '\n' | '\t' => written.push(letter),
-            _ if letter.is_control() || matches!(letter, '\u{fffe}' | '\u{ffff}') => {
-                written.extend(letter.escape_default())
-            }
-            _ => written.push(letter),
-        }
-    }
-    written
-}
-
-/// Formats a number to about four significant digits, never rounding its whole part.
-pub fn short(number: f64) -> String {
-    if number == 0.0 || !number.is_finite() {
-        return number.abs().to_string();
-    }
-    let text = format!("{number:.0$}", (3.0 - number.abs().log10().floor()).clamp(0.0, 9.0) as usize);
-    if text.contains('.') { text.trim_end_matches('0').trim_end_matches('.').to_owned() } else { text }
-}
 
 /// An HTML page under construction. All text given to it is escaped.
 pub(crate) struct Page(String);
@@ -83,7 +60,7 @@ impl Page {
         );
     }
 
-    pub(crate) fn plot(&mut self, plot: &super::Plot) {
+    pub(crate) fn plot(&mut self, plot: &Plot) {
         self.0 += &plot.to_html();
     }
 

@@ -1,19 +1,32 @@
-//! Line plots as SVG.
+//! Line plots as SVG, drawn by plotters.
 
-use super::html::{escaped, short};
+use std::ops::Range;
 
-const SIZE: [f64; 2] = [360.0, 220.0];
-/// Where the ends of each axis are in that.
-const ACROSS: [f64; 2] = [50.0, 344.0];
-const UP: [f64; 2] = [184.0, 28.0];
-const COLOURS: [&str; 8] =
-    ["#3572b8", "#e4572e", "#2a9d8f", "#8467b5", "#c99700", "#d9587e", "#44597a", "#6a9a36"];
+use plotters::coord::Shift;
+use plotters::coord::combinators::WithKeyPoints;
+use plotters::coord::ranged1d::{AsRangedCoord, ValueFormatter};
+use plotters::prelude::*;
+
+use crate::export::text::{escaped, short};
+
+/// SVG units in a pixel. plotters rounds to whole units, which at 1 would make lines jagged.
+const UNIT: i32 = 4;
+const WIDTH: i32 = 360 * UNIT;
+const HEIGHT: i32 = 220 * UNIT;
+const FONT_SIZE: i32 = 14 * UNIT;
+const TEXT_COLOUR: RGBColor = RGBColor(0x4a, 0x54, 0x63);
+const GRID_COLOUR: RGBColor = RGBColor(0xe3, 0xe5, 0xe8);
+const LINE_COLOURS: [u32; 8] =
+    [0x3572b8, 0xe4572e, 0x2a9d8f, 0x8467b5, 0xc99700, 0xd9587e, 0x44597a, 0x6a9a36];
+/// Larger values are left out, and on a logarithmic axis so are those under its inverse. Results come from users'
+/// files, and plotters cannot choose ticks for a range that overflows.
+const LARGEST: f64 = 1e15;
 
 pub(crate) struct Series {
     pub(crate) name: String,
     /// In order along X.
     pub(crate) points: Vec<[f64; 2]>,
-    /// None, or one for each point, which then has a dot.
+    /// None, or a tooltip for each point, which then has a dot.
     pub(crate) notes: Vec<String>,
 }
 
@@ -25,107 +38,129 @@ pub(crate) struct Plot {
     pub(crate) series: Vec<Series>,
 }
 
-/// Round numbers in order, the first and last of which are its ends.
-struct Axis {
-    ticks: Vec<f64>,
-    ends: [f64; 2],
-    is_logarithmic: bool,
-}
-
-impl Axis {
-    fn over(values: impl Iterator<Item = f64> + Clone, is_logarithmic: bool, ends: [f64; 2]) -> Self {
-        let range = [values.clone().reduce(f64::min), values.reduce(f64::max)].map(|end| end.unwrap_or(1.0));
-        let ticks = if is_logarithmic { logarithmic_ticks(range) } else { linear_ticks(range) };
-        Self { ticks, ends, is_logarithmic }
-    }
-
-    fn place(&self, value: f64) -> f64 {
-        let [low, high, value] = [self.ticks[0], self.ticks[self.ticks.len() - 1], value]
-            .map(|number| if self.is_logarithmic { number.ln() } else { number });
-        self.ends[0] + (self.ends[1] - self.ends[0]) * (value - low) / (high - low)
-    }
-}
-
-/// They take in zero.
-fn linear_ticks([low, high]: [f64; 2]) -> Vec<f64> {
-    let (low, high) = (low.min(0.0), if high > 0.0 || low < 0.0 { high.max(0.0) } else { 1.0 });
-    let rough = (high - low) / 5.0;
-    let power = 10f64.powf(rough.log10().floor());
-    let step = [1.0, 2.0, 5.0].into_iter().find(|&times| times * power >= rough).unwrap_or(10.0) * power;
-    ((low / step).floor() as i64..=(high / step - 1e-9).ceil() as i64)
-        .map(|index| index as f64 * step)
-        .collect()
-}
-
-fn logarithmic_ticks([low, high]: [f64; 2]) -> Vec<f64> {
-    let steps: &[f64] = if high / low > 100.0 { &[1.0] } else { &[1.0, 2.0, 5.0] };
-    let decades = low.log10().floor() as i32 - 1..=high.log10().ceil() as i32 + 1;
-    let all: Vec<f64> =
-        decades.flat_map(|decade| steps.iter().map(move |step| step * 10f64.powi(decade))).collect();
-    let first = all.iter().rposition(|&tick| tick <= low).unwrap_or(0);
-    let last = all.iter().position(|&tick| tick >= high).unwrap_or(all.len() - 1);
-    all[first..=last.max(first + 1)].to_vec()
-}
+type Area<'a> = DrawingArea<SVGBackend<'a>, Shift>;
 
 impl Plot {
+    /// A figure for a page, with the legend as its caption.
     pub(super) fn to_html(&self) -> String {
-        let named =
-            self.series.iter().zip(COLOURS.iter().cycle()).filter(|(series, _)| !series.name.is_empty());
-        let key = |(series, colour): (&Series, &&str)| {
-            format!("<span class=\"key\" style=\"color:{colour}\">&#9632; {}</span>", escaped(&series.name))
-        };
-        let (title, [width, height]) = (escaped(&self.title), SIZE);
+        let legend: String = (self.coloured_series().filter(|(series, _)| !series.name.is_empty()))
+            .map(|(series, colour)| {
+                let name = escaped(&series.name);
+                format!("<span class=\"key\" style=\"color:#{colour:06x}\">&#9632; {name}</span>")
+            })
+            .collect();
         format!(
-            "<figure><svg viewBox=\"0 0 {width} {height}\" role=\"img\" aria-label=\"{title}\">{}</svg>\
-             <figcaption>{}</figcaption></figure>\n",
-            self.drawing(),
-            named.map(key).collect::<String>()
+            "<figure><svg viewBox=\"0 0 {WIDTH} {HEIGHT}\" role=\"img\" aria-label=\"{}\">{}</svg>\
+             <figcaption>{legend}</figcaption></figure>\n",
+            escaped(&self.title),
+            self.svg_elements()
         )
     }
 
-    /// All but the legend, as SVG elements.
-    fn drawing(&self) -> String {
-        let is_shown = |point: &[f64; 2]| {
-            point.iter().all(|&part| part.is_finite() && (part > 0.0 || !self.is_logarithmic))
-        };
-        let points = self.series.iter().flat_map(|series| &series.points).filter(|point| is_shown(point));
-        let [x, y] = [(0, ACROSS), (1, UP)].map(|(axis, ends)| {
-            Axis::over(points.clone().map(|point| point[axis]), self.is_logarithmic, ends)
-        });
-        let (title, [_, height]) = (escaped(&self.title), SIZE);
-        let mut svg = format!(
-            "<text x=\"8\" y=\"16\" font-weight=\"600\">{title}</text>\
-             <text x=\"{}\" y=\"{}\" text-anchor=\"end\">{}</text>{}",
-            ACROSS[1],
-            height - 6.0,
-            self.x_title,
-            grid(&x, &y)
-        );
-        for (series, colour) in self.series.iter().zip(COLOURS.iter().cycle()) {
-            let (mut line, mut dots) = (String::new(), String::new());
-            for (index, point) in series.points.iter().enumerate().filter(|(_, point)| is_shown(point)) {
-                let (across, up) = (x.place(point[0]), y.place(point[1]));
-                line += &format!("{across:.1},{up:.1} ");
-                if let Some(note) = series.notes.get(index).map(|note| escaped(note)) {
-                    dots += &format!(
-                        "<circle cx=\"{across:.1}\" cy=\"{up:.1}\" r=\"4\" fill=\"{colour}\"><title>{note}</title></circle>"
-                    );
-                }
-            }
-            svg += &format!(
-                "<polyline fill=\"none\" stroke=\"{colour}\" stroke-width=\"1.5\" points=\"{line}\"/>{dots}"
-            );
-        }
-        svg
+    fn coloured_series(&self) -> impl Iterator<Item = (&Series, u32)> {
+        self.series.iter().zip(LINE_COLOURS.into_iter().cycle())
     }
+
+    fn shows(&self, point: &[f64; 2]) -> bool {
+        let least = if self.is_logarithmic { LARGEST.recip() } else { -LARGEST };
+        point.iter().all(|value| (least..=LARGEST).contains(value))
+    }
+
+    /// The least and the greatest value along an axis.
+    fn extent(&self, axis: usize) -> [f64; 2] {
+        let points = self.series.iter().flat_map(|series| &series.points).filter(|point| self.shows(point));
+        let values = points.map(|point| point[axis]);
+        [values.clone().reduce(f64::min), values.reduce(f64::max)].map(|end| end.unwrap_or(1.0))
+    }
+
+    /// Everything but the legend and the enclosing `svg` element.
+    fn svg_elements(&self) -> String {
+        let mut svg = String::new();
+        let area = SVGBackend::with_string(&mut svg, (WIDTH as u32, HEIGHT as u32)).into_drawing_area();
+        let (x, y) = (self.extent(0), self.extent(1));
+        let dots = match self.is_logarithmic {
+            true => self.draw(area, logarithmic_axis(x), logarithmic_axis(y)),
+            false => self.draw(area, linear_axis(x), linear_axis(y)),
+        };
+        let dots = dots.expect("drawing to a string cannot fail");
+        let elements = svg.split_once('>').map_or("", |(_, rest)| rest.trim_end().trim_end_matches("</svg>"));
+        text_element([8 * UNIT, 16 * UNIT], "font-weight=\"600\"", &self.title) + elements + &dots
+    }
+
+    /// Draws the axes and lines. Returns the dots as SVG, since plotters cannot give them tooltips.
+    fn draw<R>(&self, area: Area<'_>, x: R, y: R) -> Result<String, DrawingAreaErrorKind<std::io::Error>>
+    where
+        R: AsRangedCoord<Value = f64, CoordDescType: ValueFormatter<f64>>,
+    {
+        let mut chart = ChartBuilder::on(&area)
+            .margin_top(28 * UNIT)
+            .margin_right(20 * UNIT)
+            .x_label_area_size(36 * UNIT)
+            .y_label_area_size(52 * UNIT)
+            .build_cartesian_2d(x, y)?;
+        let label = |value: &f64| short(*value);
+        chart
+            .configure_mesh()
+            .x_labels(7)
+            .y_labels(7)
+            .max_light_lines(0)
+            .set_all_tick_mark_size(3 * UNIT)
+            .axis_style(GRID_COLOUR.stroke_width(UNIT as u32))
+            .bold_line_style(GRID_COLOUR.stroke_width(UNIT as u32))
+            .light_line_style(TRANSPARENT)
+            .label_style(("sans-serif", FONT_SIZE, &TEXT_COLOUR))
+            .x_label_formatter(&label)
+            .y_label_formatter(&label)
+            .x_desc(self.x_title)
+            .draw()?;
+        let mut dots = String::new();
+        for (series, colour) in self.coloured_series() {
+            let [_, red, green, blue] = colour.to_be_bytes();
+            let line = series.points.iter().filter(|point| self.shows(point)).map(|&[x, y]| (x, y));
+            chart.draw_series(LineSeries::new(
+                line,
+                RGBColor(red, green, blue).stroke_width(3 * UNIT as u32 / 2),
+            ))?;
+            for (&[x, y], note) in
+                series.points.iter().zip(&series.notes).filter(|(point, _)| self.shows(point))
+            {
+                let ((x, y), radius, note) = (chart.backend_coord(&(x, y)), 4 * UNIT, escaped(note));
+                dots += &format!(
+                    "<circle cx=\"{x}\" cy=\"{y}\" r=\"{radius}\" fill=\"#{colour:06x}\"><title>{note}</title></circle>"
+                );
+            }
+        }
+        area.present().map(|()| dots)
+    }
+}
+
+/// It includes zero, and leaves a margin.
+fn linear_axis([low, high]: [f64; 2]) -> Range<f64> {
+    let (low, high) = (low.min(0.0), high.max(0.0));
+    if high - low > LARGEST.recip() { 1.05 * low..1.05 * high } else { 0.0..1.0 }
+}
+
+/// plotters marks only powers of ten, so a narrow range gets ticks at 2 and 5 too.
+fn logarithmic_axis([low, high]: [f64; 2]) -> WithKeyPoints<LogCoord<f64>> {
+    let steps: &[f64] = if high / low > 100.0 { &[1.0] } else { &[1.0, 2.0, 5.0] };
+    let decades = low.log10().floor() as i32 - 1..=high.log10().ceil() as i32 + 1;
+    let ticks: Vec<f64> =
+        decades.flat_map(|decade| steps.iter().map(move |step| step * 10f64.powi(decade))).collect();
+    let first = ticks.partition_point(|&tick| tick <= low) - 1;
+    let last = ticks.partition_point(|&tick| tick < high).max(first + 1);
+    (ticks[first]..ticks[last]).log_scale().with_key_points(ticks[first..=last].to_vec())
+}
+
+/// Users' text is escaped here, because plotters lets through control characters that XML forbids.
+fn text_element([x, y]: [i32; 2], attributes: &str, text: &str) -> String {
+    format!("<text x=\"{x}\" y=\"{y}\" font-size=\"{}\" {attributes}>{}</text>", 11 * UNIT, escaped(text))
 }
 
 /// A whole SVG file, with the legend at its side, for the benchmarks.
 #[doc(hidden)]
 pub fn plot_against_count(title: String, lines: Vec<(&str, Vec<[f64; 2]>)>) -> String {
-    const LEGEND_WIDTH: f64 = 100.0;
-    const LEGEND_LINE: f64 = 16.0;
-    const ZOOM: f64 = 1.4;
+    const FULL_WIDTH: i32 = WIDTH + 100 * UNIT;
+    const WIDTH_IN_PIXELS: i32 = 644;
     let series = |(name, points): (&str, Vec<[f64; 2]>)| Series {
         notes: points.iter().map(|point| format!("{name}: {}", short(point[1]))).collect(),
         name: name.into(),
@@ -133,33 +168,14 @@ pub fn plot_against_count(title: String, lines: Vec<(&str, Vec<[f64; 2]>)>) -> S
     };
     let series = lines.into_iter().map(series).collect();
     let plot = Plot { title, x_title: "ragdolls", is_logarithmic: true, series };
-    let key = |((series, colour), line): ((&Series, &&str), u32)| {
-        let (across, up) = (SIZE[0], UP[1] + LEGEND_LINE * f64::from(line));
-        format!("<text x=\"{across}\" y=\"{up}\" fill=\"{colour}\">{}</text>", escaped(&series.name))
+    let key = |((series, colour), line): ((&Series, u32), i32)| {
+        text_element([WIDTH, (44 + 16 * line) * UNIT], &format!("fill=\"#{colour:06x}\""), &series.name)
     };
-    let legend: String = plot.series.iter().zip(COLOURS.iter().cycle()).zip(1..).map(key).collect();
-    let (width, height) = (SIZE[0] + LEGEND_WIDTH, SIZE[1]);
+    let legend: String = plot.coloured_series().zip(0..).map(key).collect();
     format!(
-        "<svg xmlns=\"http://www.w3.org/2000/svg\" viewBox=\"0 0 {width} {height}\" width=\"{:.0}\" \
-         font-family=\"sans-serif\" font-size=\"11\" fill=\"#4a5463\">\
-         <path d=\"M0 0H{width}V{height}H0\" fill=\"#fff\"/>{}{legend}</svg>\n",
-        ZOOM * width,
-        plot.drawing()
+        "<svg xmlns=\"http://www.w3.org/2000/svg\" viewBox=\"0 0 {FULL_WIDTH} {HEIGHT}\" width=\"{WIDTH_IN_PIXELS}\" \
+         font-family=\"sans-serif\" fill=\"#4a5463\">\
+         <path d=\"M0 0H{FULL_WIDTH}V{HEIGHT}H0\" fill=\"#fff\"/>{}{legend}</svg>\n",
+        plot.svg_elements()
     )
-}
-
-fn grid(x: &Axis, y: &Axis) -> String {
-    let ([left, right], [bottom, top]) = (ACROSS, UP);
-    let line = |path: String, [across, up]: [f64; 2], anchor: &str, tick: f64| {
-        let label =
-            format!("<text x=\"{across:.1}\" y=\"{up:.1}\" text-anchor=\"{anchor}\">{}</text>", short(tick));
-        format!("<path d=\"{path}\" stroke=\"#e3e5e8\"/>{label}")
-    };
-    let columns = x.ticks.iter().map(|&tick| {
-        line(format!("M{:.1} {top}V{bottom}", x.place(tick)), [x.place(tick), bottom + 14.0], "middle", tick)
-    });
-    let rows = y.ticks.iter().map(|&tick| {
-        line(format!("M{left} {:.1}H{right}", y.place(tick)), [left - 5.0, y.place(tick) + 4.0], "end", tick)
-    });
-    columns.chain(rows).collect()
 }

@@ -2,20 +2,21 @@
 
 use std::path::{Path, PathBuf};
 
+use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use crate::error::{Error, Result};
 use crate::geometry::Pose;
 use crate::io::{AtomicFile, start_of};
 use crate::rig::Rig;
-use crate::scene::Recipe;
 use crate::sim::World;
 
 const FORMAT: &str = "throng poses";
 const VERSION: u32 = 1;
 
+/// `S` describes the scene, which is stored for the caller and not looked into.
 #[derive(Serialize, Deserialize)]
-pub(crate) struct PoseNames {
+pub(crate) struct PoseMetadata<S> {
     format: String,
     pub(crate) version: u32,
     pub(crate) step_hz: f32,
@@ -23,15 +24,15 @@ pub(crate) struct PoseNames {
     pub(crate) first_step: u32,
     /// The steps between frames.
     pub(crate) pose_every: u32,
-    pub(crate) rigs: Vec<RigNames>,
+    pub(crate) rigs: Vec<RigMetadata>,
     /// The index in `rigs` of each ragdoll's.
     pub(crate) ragdolls: Vec<usize>,
     /// The scene that was run; none for a benchmark's workload.
-    pub(crate) scene: Option<Recipe>,
+    pub(crate) scene: Option<S>,
 }
 
 #[derive(Serialize, Deserialize)]
-pub(crate) struct RigNames {
+pub(crate) struct RigMetadata {
     /// Each body's bone.
     pub(crate) bones: Vec<String>,
     /// The rig whose bodies a ragdoll has once it is dead, if that is another.
@@ -40,16 +41,16 @@ pub(crate) struct RigNames {
     pub(crate) reference: Option<bool>,
 }
 
-impl PoseNames {
-    /// `OUT.json`, or `OUT.names.json` where that is some other file, as after `--json > OUT.json`.
-    pub(crate) fn path_beside(poses: &Path) -> PathBuf {
-        let [usual, other] = ["json", "names.json"].map(|extension| poses.with_extension(extension));
-        let is_taken = usual.exists() && !start_of(&usual, 64).contains(FORMAT);
-        if other.exists() || is_taken { other } else { usual }
-    }
+/// `OUT.json`, or `OUT.names.json` where that is some other file, as after `--json > OUT.json`.
+pub(crate) fn metadata_path(poses: &Path) -> PathBuf {
+    let [usual, other] = ["json", "names.json"].map(|extension| poses.with_extension(extension));
+    let is_taken = usual.exists() && !start_of(&usual, 64).contains(FORMAT);
+    if other.exists() || is_taken { other } else { usual }
+}
 
+impl<S: Serialize + DeserializeOwned> PoseMetadata<S> {
     pub(crate) fn read(poses: &Path) -> Result<Self> {
-        let path = Self::path_beside(poses);
+        let path = metadata_path(poses);
         let fail = |cause: String| Error::input(cause).in_file(&path);
         let text = crate::io::read_text(&path)?;
         let json: serde_json::Value = serde_json::from_str(&text).map_err(|error| fail(error.to_string()))?;
@@ -71,20 +72,15 @@ impl PoseNames {
     }
 
     /// Writes the file, and returns it for the caller to commit.
-    pub(crate) fn stage(
-        poses: &Path,
-        world: &World,
-        every: u32,
-        scene: Option<Recipe>,
-    ) -> Result<AtomicFile> {
+    pub(crate) fn stage(poses: &Path, world: &World, every: u32, scene: Option<S>) -> Result<AtomicFile> {
         let rest_of = |rig: &Rig| -> Vec<Pose> { rig.bodies.iter().map(|body| body.rest).collect() };
         let reference = rest_of(&Rig::reference());
-        let names = |rig| RigNames {
+        let names = |rig| RigMetadata {
             bones: world.rig(rig).bodies.iter().map(|body| body.bone.clone()).collect(),
             dead_rig: None,
             reference: Some(rest_of(world.rig(rig)) == reference),
         };
-        let mut rigs: Vec<RigNames> = world.rig_ids().map(names).collect();
+        let mut rigs: Vec<RigMetadata> = world.rig_ids().map(names).collect();
         let rig_of = |(living, dead): (crate::RigId, Option<crate::RigId>)| {
             rigs[living.index()].dead_rig = dead.map(crate::RigId::index);
             living.index()
@@ -100,7 +96,7 @@ impl PoseNames {
             ragdolls,
             scene,
         };
-        let mut file = AtomicFile::create(&Self::path_beside(poses))?;
+        let mut file = AtomicFile::create(&metadata_path(poses))?;
         file.write(&serde_json::to_vec(&names).map_err(|error| Error::input(error.to_string()))?)?;
         file.write(b"\n")?;
         file.sync().map(|()| file)

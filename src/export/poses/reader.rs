@@ -1,23 +1,17 @@
 //! Reads a pose file a ragdoll at a time.
 
 use std::fs::File;
-use std::io::{BufReader, Read, Seek};
+use std::io::{BufReader, Seek};
 use std::path::{Path, PathBuf};
 
-use super::npy::{Float, Header};
+use super::npy::{Floats, POSE_NUMBERS, read_header};
 use crate::error::{Error, Result};
 use crate::io::open_file;
 use crate::rig::MAX_PARTS;
 
-/// A position and a quaternion.
-const POSE_NUMBERS: usize = 7;
-
 pub(crate) struct PoseReader {
     path: PathBuf,
-    file: BufReader<File>,
-    #[cfg(any(feature = "window", fuzzing))]
-    data_start: u64,
-    float: Float,
+    numbers: Floats<BufReader<File>>,
     shape: [usize; 3],
 }
 
@@ -30,29 +24,22 @@ impl PoseReader {
         };
         let (file, length) = open_file(path)?;
         let mut file = BufReader::new(file);
-        let Header { float, shape } = Header::read(&mut file).map_err(other_kind)?;
-        let shape = match shape.iter().map(|&side| side as usize).collect::<Vec<usize>>()[..] {
+        let header = read_header(&mut file).map_err(other_kind)?;
+        let shape = match header.shape().iter().map(|&side| side as usize).collect::<Vec<usize>>()[..] {
             [frames, ragdolls, bodies @ ..=MAX_PARTS, POSE_NUMBERS] => [frames, ragdolls, bodies],
-            _ => return Err(other_kind(format!("its shape is {shape:?}"))),
+            _ => return Err(other_kind(format!("its shape is {:?}", header.shape()))),
         };
         // The file's length would then put no bound on the other sides.
         if shape[1..].contains(&0) {
             return Err(fail("has no ragdolls, or no bodies in them".into()));
         }
         let data_start = file.stream_position().map_err(unreadable)?;
-        let pose_bytes = (POSE_NUMBERS * float.bytes) as u128;
+        let pose_bytes = (POSE_NUMBERS * header.dtype().num_bytes().unwrap_or_default()) as u128;
         let needed = shape.iter().fold(pose_bytes, |bytes, &side| bytes.saturating_mul(side as u128));
         if u128::from(length.saturating_sub(data_start)) < needed {
             return Err(fail(format!("is cut short: its {} frames need {needed} bytes", shape[0])));
         }
-        Ok(Self {
-            path: path.to_owned(),
-            file,
-            #[cfg(any(feature = "window", fuzzing))]
-            data_start,
-            float,
-            shape,
-        })
+        Ok(Self { path: path.to_owned(), numbers: Floats::new(header, file), shape })
     }
 
     /// The frames, ragdolls and bodies.
@@ -62,15 +49,11 @@ impl PoseReader {
 
     /// The next ragdoll's numbers as they stand, padding and all.
     pub(crate) fn next_row(&mut self) -> Result<Vec<[f64; POSE_NUMBERS]>> {
-        let mut bytes: Vec<u8> = vec![0; self.row_bytes()];
-        self.file.read_exact(&mut bytes).map_err(|error| self.failure(&error))?;
-        let Float { bytes: size, decode } = self.float;
-        let pose = |pose: &[u8]| std::array::from_fn(|index| decode(&pose[index * size..]));
-        Ok(bytes.chunks_exact(POSE_NUMBERS * size).map(pose).collect())
-    }
-
-    fn row_bytes(&self) -> usize {
-        self.shape[2] * POSE_NUMBERS * self.float.bytes
+        let mut poses = vec![[0.0; POSE_NUMBERS]; self.shape[2]];
+        for number in poses.as_flattened_mut() {
+            *number = self.numbers.read().map_err(|error| self.failure(&error))?;
+        }
+        Ok(poses)
     }
 
     fn failure(&self, error: &std::io::Error) -> Error {
@@ -80,8 +63,6 @@ impl PoseReader {
 
 #[cfg(any(feature = "window", fuzzing))]
 mod playback {
-    use std::io::{Seek, SeekFrom};
-
     use glam::{DQuat, DVec3};
 
     use super::{POSE_NUMBERS, PoseReader};
@@ -91,9 +72,8 @@ mod playback {
     impl PoseReader {
         /// Goes to the first ragdoll of a frame.
         pub(crate) fn seek(&mut self, frame: usize) -> Result<()> {
-            let offset = frame as u64 * self.shape[1] as u64 * self.row_bytes() as u64;
-            let moved = self.file.seek(SeekFrom::Start(self.data_start + offset));
-            moved.map(drop).map_err(|error| self.failure(&error))
+            let index = frame as u64 * self.shape[1] as u64 * (self.shape[2] * POSE_NUMBERS) as u64;
+            self.numbers.seek(index).map_err(|error| self.failure(&error))
         }
 
         /// Its bodies without the padding: none if it is absent.

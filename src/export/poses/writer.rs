@@ -2,22 +2,19 @@
 
 use std::path::Path;
 
+use super::npy::{self, POSE_NUMBERS};
 use crate::error::Result;
 use crate::io::AtomicFile;
 use crate::sim::World;
 
-/// NumPy wants the data to start at a multiple of this.
-const HEADER_ALIGNMENT: usize = 64;
-const MAGIC: &[u8] = b"\x93NUMPY\x01\x00";
-
-pub(crate) struct PoseFile {
+pub(crate) struct PoseWriter {
     file: AtomicFile,
     frames: u32,
     ragdolls: usize,
     bodies: usize,
 }
 
-impl PoseFile {
+impl PoseWriter {
     pub(crate) fn create(path: &Path, world: &World) -> Result<Self> {
         let (ragdolls, bodies) = (world.ragdoll_count(), world.most_bodies());
         let mut poses = Self { file: AtomicFile::create(path)?, frames: 0, ragdolls, bodies };
@@ -27,16 +24,7 @@ impl PoseFile {
 
     /// Its length is the same for any number of frames, so it can be written over when they are known.
     fn header(&self) -> Vec<u8> {
-        let Self { ragdolls, bodies, .. } = self;
-        let fields = |frames: u32| {
-            format!(
-                "{{'descr': '<f4', 'fortran_order': False, 'shape': ({frames}, {ragdolls}, {bodies}, 7), }}"
-            )
-        };
-        let before = MAGIC.len() + size_of::<u16>();
-        let length = (before + fields(u32::MAX).len() + 1).next_multiple_of(HEADER_ALIGNMENT) - before;
-        let text = format!("{:<1$}\n", fields(self.frames), length - 1);
-        [MAGIC, &(length as u16).to_le_bytes(), text.as_bytes()].concat()
+        npy::header(&[self.frames as usize, self.ragdolls, self.bodies, POSE_NUMBERS].map(|side| side as u64))
     }
 
     /// An absent ragdoll, and the bodies that a smaller rig lacks, are zeros.
@@ -49,7 +37,7 @@ impl PoseFile {
                 let numbers = body.position.as_vec3().to_array().into_iter().chain(body.rotation.to_array());
                 row.extend(numbers.flat_map(f32::to_le_bytes));
             }
-            row.resize(self.bodies * 7 * size_of::<f32>(), 0);
+            row.resize(self.bodies * POSE_NUMBERS * size_of::<f32>(), 0);
             self.file.write(&row)
         })
     }

@@ -9,19 +9,18 @@ use std::path::{Path, PathBuf};
 use self::gif::Gif;
 use self::mp4::Mp4;
 use crate::error::{Error, Result, check_range};
-use crate::io::AtomicFile;
+use crate::io::{AtomicFile, extension_of};
 use crate::render::Picture;
-use crate::scene::cast::extension_of;
 
 /// A video's format, chosen by its file's extension.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum FilmFormat {
+pub(crate) enum VideoFormat {
     Gif,
     Mp4,
     Pngs,
 }
 
-impl FilmFormat {
+impl VideoFormat {
     pub(crate) fn of(path: &Path) -> Result<Self> {
         match extension_of(path).as_str() {
             "gif" => Ok(Self::Gif),
@@ -33,25 +32,25 @@ impl FilmFormat {
     }
 
     /// The default size and frame rate.
-    pub(crate) fn usual(self) -> ([u32; 2], f32) {
+    pub(crate) fn defaults(self) -> ([u32; 2], f32) {
         if self == Self::Gif { ([640, 360], 20.0) } else { ([1280, 720], 30.0) }
     }
 }
 
-pub(crate) enum FilmFile {
+pub(crate) enum VideoWriter {
     Gif(Box<Gif>),
     Mp4(Mp4),
     /// The base name of the numbered pictures, and how many have been written.
     Pngs(PathBuf, u64),
 }
 
-impl FilmFile {
+impl VideoWriter {
     pub(crate) fn create(path: &Path, size: [u32; 2], fps: f32) -> Result<Self> {
         check_range("the frames a second", fps, 0.1..=1000.0)?;
-        match FilmFormat::of(path)? {
-            FilmFormat::Gif => Gif::create(path, size, fps).map(|gif| Self::Gif(Box::new(gif))),
-            FilmFormat::Mp4 => Mp4::create(path, size, fps).map(Self::Mp4),
-            FilmFormat::Pngs => {
+        match VideoFormat::of(path)? {
+            VideoFormat::Gif => Gif::create(path, size, fps).map(|gif| Self::Gif(Box::new(gif))),
+            VideoFormat::Mp4 => Mp4::create(path, size, fps).map(Self::Mp4),
+            VideoFormat::Pngs => {
                 AtomicFile::create(&numbered(path, 0)).map(|_| Self::Pngs(path.to_owned(), 0))
             }
         }
@@ -87,8 +86,8 @@ pub(crate) fn numbered(path: &Path, frame: u64) -> PathBuf {
 }
 
 /// The files that a video may overwrite: for numbered pictures, those that exist or are among `others`.
-pub(crate) fn files_of_film(path: &Path, others: &[PathBuf]) -> Vec<PathBuf> {
-    if !matches!(FilmFormat::of(path), Ok(FilmFormat::Pngs)) {
+pub(crate) fn video_files(path: &Path, others: &[PathBuf]) -> Vec<PathBuf> {
+    if !matches!(VideoFormat::of(path), Ok(VideoFormat::Pngs)) {
         return vec![path.to_owned()];
     }
     let beside = Path::new(".").join(path).with_file_name("").read_dir().into_iter().flatten().flatten();

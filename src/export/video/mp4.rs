@@ -16,15 +16,15 @@ const OUTPUT: &str = "-vf pad=ceil(iw/2)*2:ceil(ih/2)*2,scale=out_color_matrix=b
 
 pub(crate) struct Mp4 {
     /// Dropped before `file`, or ffmpeg could create that again after its removal.
-    ffmpeg: Running,
-    complaints: File,
+    ffmpeg: KillOnDrop,
+    stderr: File,
     file: AtomicFile,
     path: PathBuf,
 }
 
-struct Running(Child);
+struct KillOnDrop(Child);
 
-impl Drop for Running {
+impl Drop for KillOnDrop {
     fn drop(&mut self) {
         let _ = self.0.kill();
         let _ = self.0.wait();
@@ -36,7 +36,7 @@ impl Mp4 {
         let file = AtomicFile::create(path)?;
         let fail =
             |error: std::io::Error| Error::input(format!("ffmpeg cannot be run: {error}")).in_file(path);
-        let complaints = tempfile::tempfile().map_err(fail)?;
+        let stderr = tempfile::tempfile().map_err(fail)?;
         // The prefix keeps any name from being taken for an option or a protocol.
         let mut output = OsString::from("file:");
         output.push(file.temporary_path());
@@ -44,7 +44,7 @@ impl Mp4 {
             format!("-v error -f rawvideo -pix_fmt rgba -s {width}x{height} -framerate {fps} -i pipe:0");
         let mut command = Command::new("ffmpeg");
         command.args(input.split(' ')).args(OUTPUT.split_whitespace()).arg(output);
-        command.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(complaints.try_clone().map_err(fail)?);
+        command.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(stderr.try_clone().map_err(fail)?);
         // Keeps Ctrl-C from reaching ffmpeg, so that an interrupted run still closes its video.
         #[cfg(unix)]
         std::os::unix::process::CommandExt::process_group(&mut command, 0);
@@ -55,7 +55,7 @@ impl Mp4 {
             .in_file(path),
             _ => fail(error),
         })?;
-        Ok(Self { ffmpeg: Running(ffmpeg), complaints, file, path: path.to_owned() })
+        Ok(Self { ffmpeg: KillOnDrop(ffmpeg), stderr, file, path: path.to_owned() })
     }
 
     pub(super) fn add(&mut self, picture: &Picture) -> Result<()> {
@@ -75,9 +75,9 @@ impl Mp4 {
         if self.ffmpeg.0.wait().is_ok_and(|status| status.success()) {
             return Ok(());
         }
-        let mut said = Vec::new();
-        let _ = self.complaints.rewind().and_then(|()| (&self.complaints).take(2000).read_to_end(&mut said));
-        Err(Error::input(format!("ffmpeg failed: {}", String::from_utf8_lossy(&said).trim()))
+        let mut message = Vec::new();
+        let _ = self.stderr.rewind().and_then(|()| (&self.stderr).take(2000).read_to_end(&mut message));
+        Err(Error::input(format!("ffmpeg failed: {}", String::from_utf8_lossy(&message).trim()))
             .in_file(&self.path))
     }
 }

@@ -6,7 +6,7 @@ use crate::error::{Error, Result};
 use crate::geometry::segment_distance;
 
 /// The most bodies in a grid cell; a heap has some dozens. The search is quadratic in this.
-const MOST_IN_A_CELL: usize = 1024;
+const MAX_IN_A_CELL: usize = 1024;
 
 pub(super) struct Capsule {
     pub(super) centre: DVec3,
@@ -45,7 +45,7 @@ fn sorted_into_cells(capsules: &[Capsule], side: f32) -> Result<Vec<Entry>> {
     let cell_of = |capsule: &Capsule| (capsule.centre / f64::from(side)).floor().as_i64vec3().to_array();
     let mut entries: Vec<Entry> = capsules.iter().map(cell_of).zip(0..).collect();
     entries.sort_unstable();
-    match entries.chunk_by(|a, b| a.0 == b.0).find(|cell| cell.len() > MOST_IN_A_CELL) {
+    match entries.chunk_by(|a, b| a.0 == b.0).find(|cell| cell.len() > MAX_IN_A_CELL) {
         Some(cell) => Err(Error::input(format!(
             "{} bodies are in one spot, near {:.1}; the poses must be in the space of one world",
             cell.len(),

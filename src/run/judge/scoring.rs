@@ -1,7 +1,4 @@
-//! Scores any engine's poses of the reference humanoid, on the CPU. `docs/benchmarking.md` defines the figures.
-
-mod file;
-mod overlap;
+//! Accumulates the scores, a frame at a time.
 
 use std::collections::VecDeque;
 use std::thread;
@@ -9,8 +6,7 @@ use std::thread;
 use glam::{DQuat, DVec3, Quat, Vec3};
 use serde::Serialize;
 
-pub use self::file::judge;
-use self::overlap::Capsule;
+use super::overlap::{self, Capsule};
 use crate::error::{Error, Result, check_range};
 use crate::geometry::{Pose, Shape};
 use crate::rig::{Joint, Rig};
@@ -67,8 +63,8 @@ pub struct Judgement {
 /// Scores a run of [`Rig::reference`] on the plane y = 0, a frame at a time, from its poses alone.
 #[derive(Debug)]
 pub struct Judge {
-    rig: Rig,
-    so_far: Judgement,
+    pub(super) rig: Rig,
+    pub(super) judgement: Judgement,
     /// The bodies' centres in the frames that the end speed spans.
     centres: VecDeque<Vec<DVec3>>,
 }
@@ -90,7 +86,7 @@ impl Judge {
     /// For frames that are `interval` seconds apart.
     pub fn new(interval: f64) -> Result<Self> {
         check_range("the interval between frames", interval, 1e-6..=1e6)?;
-        let so_far = Judgement {
+        let judgement = Judgement {
             finite: true,
             frames: 0,
             ragdolls: 0,
@@ -99,7 +95,7 @@ impl Judge {
             scores: Some(Scores::default()),
             warnings: Vec::new(),
         };
-        Ok(Self { rig: Rig::reference(), so_far, centres: VecDeque::new() })
+        Ok(Self { rig: Rig::reference(), judgement, centres: VecDeque::new() })
     }
 
     /// Takes the world position and rotation (xyzw) of every bone, one ragdoll after another.
@@ -122,62 +118,62 @@ impl Judge {
 
     /// Fails if there were under two frames.
     pub fn finish(mut self) -> Result<Judgement> {
-        if self.so_far.frames < 2 {
-            let cause = format!("the end speed needs 2 frames, and the run has {}", self.so_far.frames);
+        if self.judgement.frames < 2 {
+            let cause = format!("the end speed needs 2 frames, and the run has {}", self.judgement.frames);
             return Err(Error::input(cause));
         }
-        let Some(scores) = &mut self.so_far.scores else { return Ok(self.so_far) };
+        let Some(scores) = &mut self.judgement.scores else { return Ok(self.judgement) };
         let intervals = self.centres.len() - 1;
         let (before, last) = (&self.centres[0], &self.centres[intervals]);
-        let seconds = intervals as f64 * self.so_far.interval_s;
+        let seconds = intervals as f64 * self.judgement.interval_s;
         let speed = |(from, &to): (&DVec3, &DVec3)| 1e3 * from.distance(to) / seconds;
         let mut speeds: Vec<f64> = before.iter().zip(last).map(speed).collect();
         scores.end_speed_mm_s =
             SpeedFigures { median: percentile(&mut speeds, 0.5), p99: percentile(&mut speeds, 0.99) };
         let masses = self.rig.bodies.iter().map(|body| f64::from(body.mass)).cycle();
         let moment: f64 = last.iter().zip(masses).map(|(centre, mass)| centre.y * mass).sum();
-        scores.end_height_m = moment / (f64::from(self.rig.mass()) * self.so_far.ragdolls as f64);
-        if !self.so_far.every_step {
-            self.so_far.warnings.push(NOT_EVERY_STEP.into());
+        scores.end_height_m = moment / (f64::from(self.rig.mass()) * self.judgement.ragdolls as f64);
+        if !self.judgement.every_step {
+            self.judgement.warnings.push(NOT_EVERY_STEP.into());
         }
-        Ok(self.so_far)
+        Ok(self.judgement)
     }
 
     fn add(&mut self, poses: &[[f64; 7]], measured: Option<Result<Frame>>) -> Result<()> {
-        let (frame, each) = (self.so_far.frames, self.rig.bodies.len());
+        let (frame, each) = (self.judgement.frames, self.rig.bodies.len());
         let in_frame = |error: Error| error.at(format!("frame {frame}"));
-        let ragdolls = if frame == 0 { poses.len().div_ceil(each).max(1) } else { self.so_far.ragdolls };
+        let ragdolls = if frame == 0 { poses.len().div_ceil(each).max(1) } else { self.judgement.ragdolls };
         if poses.len() != ragdolls * each {
             let cause =
                 format!("it has {} poses, and needs {}: {each} a ragdoll", poses.len(), ragdolls * each);
             return Err(in_frame(Error::input(cause)));
         }
-        if let Some(index) = poses.iter().position(has_blown_up).filter(|_| self.so_far.finite) {
+        if let Some(index) = poses.iter().position(has_blown_up).filter(|_| self.judgement.finite) {
             let warning = format!("frame {frame}: {}: its pose is not finite", self.name_of(index));
-            (self.so_far.finite, self.so_far.scores) = (false, None);
-            self.so_far.warnings.push(warning);
+            (self.judgement.finite, self.judgement.scores) = (false, None);
+            self.judgement.warnings.push(warning);
         }
-        if let Some((scores, measured)) = self.so_far.scores.as_mut().zip(measured) {
+        if let Some((scores, measured)) = self.judgement.scores.as_mut().zip(measured) {
             let Frame { errors, centres } = measured.map_err(in_frame)?;
             let kinds = [&mut scores.gap_mm, &mut scores.limit_deg, &mut scores.overlap_mm];
             for (all, now) in kinds.into_iter().zip(errors) {
                 (all.worst_p99, all.worst) = (all.worst_p99.max(now.worst_p99), all.worst.max(now.worst));
                 all.end_p99 = now.end_p99;
             }
-            let intervals = (SPEED_WINDOW / self.so_far.interval_s).round().max(1.0) as usize;
+            let intervals = (SPEED_WINDOW / self.judgement.interval_s).round().max(1.0) as usize;
             if self.centres.len() > intervals {
                 self.centres.pop_front();
             }
             self.centres.push_back(centres);
         }
-        (self.so_far.frames, self.so_far.ragdolls) = (frame + 1, ragdolls);
+        (self.judgement.frames, self.judgement.ragdolls) = (frame + 1, ragdolls);
         Ok(())
     }
 
     /// None if the frame is not whole ragdolls, or if the run has blown up.
     fn measure(&self, poses: &[[f64; 7]]) -> Option<Result<Frame>> {
         let is_whole = !poses.is_empty() && poses.len().is_multiple_of(self.rig.bodies.len());
-        (is_whole && self.so_far.finite && !poses.iter().any(has_blown_up)).then(|| {
+        (is_whole && self.judgement.finite && !poses.iter().any(has_blown_up)).then(|| {
             let bones = poses.iter().enumerate().map(|(index, pose)| self.bone(index, pose));
             let bones: Vec<Bone> = bones.collect::<Result<_>>()?;
             let joints = bones

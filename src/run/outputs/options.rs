@@ -1,18 +1,12 @@
-//! The files that a run writes.
+//! The choice of files that a run writes.
 
 use std::path::PathBuf;
-use std::time::Duration;
 
-use super::director::Director;
-use super::film::Film;
-use super::report::Report;
-use super::snapshot::SnapshotFile;
-use crate::error::{Result, check_range};
-use crate::export::{Bake, Baker, PoseFile, PoseNames, files_of_film, write_outcomes};
-use crate::io::{AtomicFile, Targets, is_same_file};
-use crate::render::{Renderer, Style};
+use crate::error::Result;
+use crate::export::{Bake, metadata_path, video_files};
+use crate::io::{Targets, is_same_file};
+use crate::render::Style;
 use crate::scene::Cast;
-use crate::sim::World;
 
 /// The files that a run writes. Each is refused before simulating if it cannot be written, if the scene was
 /// read from it, or if another output has it too.
@@ -71,37 +65,15 @@ impl Default for Outputs {
     }
 }
 
-/// A file that a run writes. It is created before the first step, so that mistakes show at once.
-/// If it is dropped unfinished, any existing file is left as it was.
-pub(super) trait Output {
-    /// Whether `record` should be called after this step. It is also asked about the initial state.
-    fn is_due(&self, _step: u32) -> bool {
-        false
-    }
-
-    /// Receives the wall time of each step but the first.
-    fn spent(&mut self, _stepping: Duration) {}
-
-    /// Samples the world, whose submitted steps have all finished.
-    fn record(&mut self, _world: &mut World) -> Result<()> {
-        Ok(())
-    }
-
-    /// Completes the file. The report has its figures, but no verdicts yet.
-    fn finish(self: Box<Self>, world: &mut World, report: &mut Report) -> Result<()>;
-}
-
-pub(super) type Watchers<'a> = Vec<Box<dyn Output + 'a>>;
-
 impl Outputs {
     /// Every file that it writes.
     pub(crate) fn targets(&self) -> Result<Targets> {
         let named = [&self.poses, &self.image, &self.outcomes, &self.report, &self.snapshot];
         let mut paths: Vec<PathBuf> = named.into_iter().flatten().cloned().collect();
-        paths.extend(self.poses.as_deref().map(PoseNames::path_beside));
+        paths.extend(self.poses.as_deref().map(metadata_path));
         paths.extend(self.bake.as_ref().map(|bake| bake.path.clone()));
-        let film = self.video.as_ref().map(|path| files_of_film(path, &paths));
-        Targets::new(paths.into_iter().chain(film.into_iter().flatten()))
+        let frames = self.video.as_ref().map(|path| video_files(path, &paths));
+        Targets::new(paths.into_iter().chain(frames.into_iter().flatten()))
     }
 
     /// Fails if an output would overwrite an input of the scene. A snapshot may replace the one that was resumed.
@@ -112,110 +84,5 @@ impl Outputs {
             targets.allow_in_place(new);
         }
         targets.spare(&cast.inputs)
-    }
-
-    /// Creates each output, for a run that ends after step `last`.
-    pub(super) fn open<'a>(
-        &self,
-        world: &World,
-        cast: Option<&'a Cast<'a>>,
-        last: u32,
-    ) -> Result<Watchers<'a>> {
-        check_range("the steps between poses", self.pose_every, 1..=u32::MAX)?;
-        let mut opened: Watchers = Vec::new();
-        if let Some(path) = &self.poses {
-            let (first, every) = (world.steps(), self.pose_every);
-            let file = PoseFile::create(path, world)?;
-            let names = PoseNames::stage(path, world, every, cast.map(|cast| cast.scene.recipe()))?;
-            opened.push(Box::new(Poses { file, names, first, every }));
-        }
-        if let Some(bake) = &self.bake {
-            opened.push(Box::new(Baker::new(bake, world, last)?));
-        }
-        if let Some(path) = &self.image {
-            let ([width, height], file) = (self.image_size, AtomicFile::create(path)?);
-            let mut renderer = Renderer::new(world.gpu(), width, height)?;
-            renderer.set_style(self.style);
-            opened.push(Box::new(Still {
-                file,
-                renderer,
-                director: Director::new(world, cast, self.image_size)?,
-            }));
-        }
-        if let Some(path) = &self.video {
-            opened.push(Box::new(Film::new(path, self, world, cast, last)?));
-        }
-        if let Some(path) = &self.outcomes {
-            opened.push(Box::new(Outcomes(AtomicFile::create(path)?)));
-        }
-        if let Some(path) = &self.snapshot {
-            opened.push(Box::new(SnapshotFile::new(path, self.snapshot_at, world, cast, last)?));
-        }
-        Ok(opened)
-    }
-}
-
-struct Poses {
-    file: PoseFile,
-    names: AtomicFile,
-    /// The step that the run starts from.
-    first: u32,
-    every: u32,
-}
-
-impl Output for Poses {
-    fn is_due(&self, step: u32) -> bool {
-        step > self.first && step.is_multiple_of(self.every)
-    }
-
-    fn record(&mut self, world: &mut World) -> Result<()> {
-        self.file.add_frame(world)
-    }
-
-    fn finish(self: Box<Self>, world: &mut World, report: &mut Report) -> Result<()> {
-        let (due, last) = ((self.first + 1).next_multiple_of(self.every), world.steps());
-        if last < due {
-            report.warnings.push(format!(
-                "the poses have no frames: the first is due at step {due}, and the run ended at {last}"
-            ));
-        }
-        self.file.finish()?;
-        self.names.commit()
-    }
-}
-
-impl Output for Baker {
-    fn is_due(&self, step: u32) -> bool {
-        Baker::is_due(self, step)
-    }
-
-    fn record(&mut self, world: &mut World) -> Result<()> {
-        Baker::record(self, world)
-    }
-
-    fn finish(self: Box<Self>, world: &mut World, report: &mut Report) -> Result<()> {
-        Baker::finish(*self, world).map(|warnings| report.warnings.extend(warnings))
-    }
-}
-
-struct Still {
-    file: AtomicFile,
-    renderer: Renderer,
-    director: Director,
-}
-
-impl Output for Still {
-    fn finish(mut self: Box<Self>, world: &mut World, _: &mut Report) -> Result<()> {
-        let camera = self.director.still(world)?;
-        self.file.write(&self.renderer.picture(world, &camera)?.to_png())?;
-        self.file.commit()
-    }
-}
-
-struct Outcomes(AtomicFile);
-
-impl Output for Outcomes {
-    fn finish(self: Box<Self>, world: &mut World, _: &mut Report) -> Result<()> {
-        write_outcomes(self.0, world)
     }
 }

@@ -3,20 +3,20 @@
 use std::path::Path;
 
 use super::output::Output;
-use super::report::Report;
 use crate::error::{Error, Result};
 use crate::io::AtomicFile;
+use crate::run::report::Report;
 use crate::scene::Cast;
 use crate::sim::World;
 
-pub(super) struct SnapshotFile<'a> {
+pub(super) struct SnapshotOutput<'a> {
     /// None once it is written.
     file: Option<AtomicFile>,
     cast: &'a Cast<'a>,
     step: u32,
 }
 
-impl<'a> SnapshotFile<'a> {
+impl<'a> SnapshotOutput<'a> {
     pub(super) fn new(
         path: &Path,
         at: Option<f32>,
@@ -38,7 +38,7 @@ impl<'a> SnapshotFile<'a> {
     }
 }
 
-impl Output for SnapshotFile<'_> {
+impl Output for SnapshotOutput<'_> {
     fn is_due(&self, step: u32) -> bool {
         step == self.step
     }

@@ -7,8 +7,8 @@ use crate::error::{Error, Result};
 use crate::gpu::Gpu;
 use crate::io::AtomicFile;
 use crate::render::{Camera, Renderer};
-use crate::run::Report;
-use crate::run::suspect::{Suspect, evidence_style, replay_to};
+use crate::run::offender::{Offender, diagnostic_style, replay_to};
+use crate::run::report::Report;
 use crate::scene::Cast;
 use crate::sim::{Flags, Measure, Outcome, World};
 
@@ -21,26 +21,30 @@ const ALIKE: [f64; 3] = [20.0, 10.0, 40.0];
 const LONGEST_STEM: usize = 100;
 
 /// The worst offender for the first failed figure that has one, or else the ragdoll with the worst error.
-pub(super) fn offender(world: &mut World, report: &Report, faulty: &[&str]) -> Result<Option<Suspect>> {
+pub(super) fn worst_offender(
+    world: &mut World,
+    report: &Report,
+    faulty: &[&str],
+) -> Result<Option<Offender>> {
     for figure in faulty {
-        if let Some(suspect) = to_blame(world, report, figure)? {
-            return Ok(Some(suspect));
+        if let Some(offender) = offender_for(world, report, figure)? {
+            return Ok(Some(offender));
         }
     }
     let worst =
         Measure::ALL.map(|measure| world.offenders(measure, 1)).into_iter().collect::<Result<Vec<_>>>()?;
     let badness = |worst: &crate::sim::Worst| worst.value / ALIKE[worst.measure as usize];
-    Ok(worst.concat().into_iter().max_by(|a, b| badness(a).total_cmp(&badness(b))).map(Suspect::from))
+    Ok(worst.concat().into_iter().max_by(|a, b| badness(a).total_cmp(&badness(b))).map(Offender::from))
 }
 
-fn to_blame(world: &mut World, report: &Report, figure: &str) -> Result<Option<Suspect>> {
+fn offender_for(world: &mut World, report: &Report, figure: &str) -> Result<Option<Offender>> {
     let mut path = figure.split('.');
     let (group, last) = (path.next().unwrap_or_default(), world.steps());
     if let Some(measure) = Measure::ALL.into_iter().find(|measure| measure.name() == group) {
-        return Ok(world.offenders(measure, 1)?.pop().map(Suspect::from));
+        return Ok(world.offenders(measure, 1)?.pop().map(Offender::from));
     }
     if let Some(flag) = Flags::NAMES.iter().position(|&name| name == group) {
-        return first(world, &group.replace('_', " "), |outcome| outcome.flags.to_array()[flag]);
+        return find_first(world, |outcome, step_hz| Offender::flagged(outcome, flag, step_hz));
     }
     match (group, path.next()) {
         ("lost" | "finite" | "present", _) => {
@@ -57,11 +61,21 @@ fn to_blame(world: &mut World, report: &Report, figure: &str) -> Result<Option<S
     }
 }
 
-fn first(world: &mut World, what: &str, is_so: impl Fn(&Outcome) -> bool) -> Result<Option<Suspect>> {
+/// The first ragdoll that meets a condition, as it was last seen.
+fn first(world: &mut World, what: &str, condition: impl Fn(&Outcome) -> bool) -> Result<Option<Offender>> {
+    find_first(world, |outcome, step_hz| {
+        condition(outcome).then(|| Offender::last_seen(outcome, what, step_hz))
+    })
+}
+
+fn find_first(
+    world: &mut World,
+    select: impl Fn(&Outcome, f32) -> Option<Offender>,
+) -> Result<Option<Offender>> {
     let (step_hz, mut found) = (world.settings().step_hz, None);
     world.visit_outcomes(|outcome| {
-        if found.is_none() && is_so(&outcome) {
-            found = Some(Suspect::of(&outcome, what, step_hz));
+        if found.is_none() {
+            found = select(&outcome, step_hz);
         }
         Ok(())
     })?;
@@ -69,7 +83,7 @@ fn first(world: &mut World, what: &str, is_so: impl Fn(&Outcome) -> bool) -> Res
 }
 
 /// Replays the scene to the offender's worst moment. With no offender, the picture shows the crowd at the end.
-pub(super) fn leave_evidence(
+pub(super) fn write_artifacts(
     gpu: &Gpu,
     cast: &Cast<'_>,
     last: u32,
@@ -78,7 +92,7 @@ pub(super) fn leave_evidence(
 ) -> Result<()> {
     std::fs::create_dir_all(folder)
         .map_err(|error| Error::input(format!("cannot be made: {error}")).in_file(folder))?;
-    let [picture_path, snapshot_path] = evidence_files(folder, &result.name);
+    let [picture_path, snapshot_path] = artifact_paths(folder, &result.name);
     let step = result.offender.as_ref().map_or(last, |offender| offender.step);
     let mut world = cast.builder(gpu)?.build(gpu)?;
     let before = step.saturating_sub(world.settings().steps_in(LEAD_IN));
@@ -97,7 +111,7 @@ pub(super) fn leave_evidence(
         Some(picture) => picture,
         None => {
             let camera = Camera::framing(&mut world, width as f32 / height as f32)?;
-            renderer.set_style(evidence_style());
+            renderer.set_style(diagnostic_style());
             renderer.picture(&mut world, &camera)?
         }
     };
@@ -107,7 +121,7 @@ pub(super) fn leave_evidence(
 }
 
 /// The paths of a case's picture and snapshot.
-pub(crate) fn evidence_files(folder: &Path, name: &str) -> [PathBuf; 2] {
+pub(crate) fn artifact_paths(folder: &Path, name: &str) -> [PathBuf; 2] {
     ["png", "snap"].map(|extension| folder.join(format!("{}.{extension}", stem_of(name))))
 }
 

@@ -20,9 +20,9 @@ const QUALITY: [(&str, f64); 7] = [
     ("end_speed_mm_s.median", 30.0),
 ];
 /// A percentile of more bodies varies less, so above this many ragdolls the absolute allowances shrink with the
-/// square root of the count, down to `LEAST_SHARE`.
+/// square root of the count, down to `MIN_SHARE`.
 const SMALL_CROWD: f64 = 40.0;
-const LEAST_SHARE: f64 = 0.25;
+const MIN_SHARE: f64 = 0.25;
 /// Counts of flagged ragdolls. Beyond the relative tolerance, each may grow by `FLAG_SLACK`: a number, or a share
 /// of all ragdolls.
 const FLAGS: [&str; 5] = ["tunnelled", "stuck", "twitching", "flung", "bent_backwards"];
@@ -39,7 +39,7 @@ pub(crate) struct Tolerances {
 }
 
 impl Tolerances {
-    pub(crate) const USUAL: Self = Self { quality: 0.5, time: 1.0 };
+    pub(crate) const DEFAULT: Self = Self { quality: 0.5, time: 1.0 };
 }
 
 pub(crate) struct Baseline {
@@ -100,7 +100,7 @@ impl Baseline {
         }
         let ragdolls = number(&now, "ragdolls").unwrap_or(0.0);
         let flag_slack = FLAG_SLACK.0.max(FLAG_SLACK.1 * ragdolls);
-        let share = (SMALL_CROWD / ragdolls).sqrt().clamp(LEAST_SHARE, 1.0);
+        let share = (SMALL_CROWD / ragdolls).sqrt().clamp(MIN_SHARE, 1.0);
         let bounds = QUALITY
             .into_iter()
             .filter(|(figure, _)| is_sampled == was_sampled || !figure.ends_with(".worst_p99"))

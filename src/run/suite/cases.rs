@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::error::{Error, Result, find_by_name};
 use crate::geometry::random::split_mix;
-use crate::scene::cast::extension_of;
+use crate::io::extension_of;
 use crate::scene::{Scene, Variant};
 
 pub(crate) struct Case {
@@ -29,7 +29,7 @@ pub(crate) struct Overrides<'a> {
 }
 
 /// Which cases to keep. An empty list filters nothing.
-pub(crate) struct Choice<'a> {
+pub(crate) struct CaseFilter<'a> {
     /// Parts of names, or with `is_exact` whole ones.
     pub(crate) names: &'a [String],
     pub(crate) is_exact: bool,
@@ -146,7 +146,7 @@ fn varied(scene: &Scene, variant: &Variant, overrides: &Overrides<'_>) -> Result
     Ok(scene)
 }
 
-impl Choice<'_> {
+impl CaseFilter<'_> {
     /// Fails if a tag is unknown, or if nothing is left. A scene that cannot be read may have any tag.
     pub(crate) fn keep(&self, mut cases: Vec<Case>) -> Result<Vec<Case>> {
         let mut known: Vec<&str> = cases.iter().flat_map(|case| &case.tags).map(String::as_str).collect();

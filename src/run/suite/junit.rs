@@ -29,7 +29,8 @@ fn test_case(case: &CaseResult) -> String {
     if case.status != CaseStatus::Passed {
         let element = if case.status == CaseStatus::Failed { "failure" } else { "error" };
         let message = attribute(case.failures.first().map_or("", String::as_str));
-        xml += &format!("<{element} message=\"{message}\">{}</{element}>\n", escaped(&case.account()));
+        xml +=
+            &format!("<{element} message=\"{message}\">{}</{element}>\n", escaped(&case.failure_details()));
     }
     // GitLab and Jenkins show a file that is named in this way.
     let attached = case.picture.iter().map(|picture| format!("[[ATTACHMENT|{picture}]]"));

@@ -9,7 +9,7 @@ use serde_json::Value;
 use super::cases::{Case, Shard};
 use crate::error::{Error, Result};
 use crate::io::read_text;
-use crate::run::suspect::Suspect;
+use crate::run::offender::Offender;
 
 /// The version of the results file.
 const VERSION: u64 = 1;
@@ -38,7 +38,7 @@ pub(crate) struct CaseResult {
     /// The command that runs this case alone.
     pub(crate) command: String,
     /// The ragdoll most responsible for a failure.
-    pub(crate) offender: Option<Suspect>,
+    pub(crate) offender: Option<Offender>,
     pub(crate) picture: Option<String>,
     pub(crate) snapshot: Option<String>,
     /// The command that resumes from the snapshot.
@@ -75,9 +75,9 @@ impl CaseResult {
     }
 
     /// Everything needed to investigate a failure.
-    pub(crate) fn account(&self) -> String {
+    pub(crate) fn failure_details(&self) -> String {
         let leads = [
-            ("look at", self.offender.as_ref().map(Suspect::describe)),
+            ("look at", self.offender.as_ref().map(Offender::describe)),
             ("picture", self.picture.clone()),
             ("snapshot", self.resume.clone().or(self.snapshot.clone())),
             ("repeat", Some(self.command.clone())),

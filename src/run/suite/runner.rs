@@ -4,21 +4,21 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::Path;
 use std::time::Instant;
 
+use super::artifacts::{worst_offender, write_artifacts};
 use super::baseline::Baseline;
 use super::cases::Case;
-use super::evidence::{leave_evidence, offender};
 use super::results::{CaseResult, CaseStatus};
 use crate::error::{Error, ErrorKind, Result};
 use crate::gpu::Gpu;
 use crate::run::interrupt::Interruption;
-use crate::run::output::{Output, Watchers};
-use crate::run::play::{begin, judged};
-use crate::run::{Progress, Report};
+use crate::run::outputs::{OpenOutputs, Output};
+use crate::run::report::Report;
+use crate::run::simulate::{Progress, build_world, simulate_scene};
 use crate::scene::{Attendance, Scene};
 use crate::sim::World;
 
 /// Seconds that a case may take, unless it or the command says otherwise.
-const USUAL_TIMEOUT: f32 = 600.0;
+const DEFAULT_TIMEOUT: f32 = 600.0;
 
 pub(crate) struct Runner<'a> {
     /// The device, which is reopened after a failure.
@@ -49,31 +49,32 @@ impl Runner<'_> {
         if let Some(file) = scene.empty_file() {
             return Err(Error::input("is empty, and so tests nothing").in_file(file));
         }
-        let seconds = self.timeout.or(scene.timeout()).unwrap_or(USUAL_TIMEOUT);
+        let seconds = self.timeout.or(scene.timeout()).unwrap_or(DEFAULT_TIMEOUT);
         let mut deadline = Deadline { started: Instant::now(), seconds, has_passed: false };
         let cast = scene.cast()?;
         let gpu = self.gpu.take().map_or_else(self.open_gpu, Ok)?;
         let gpu = self.gpu.insert(gpu);
-        let (mut world, last) = begin(gpu, &cast)?;
-        let watchers: Watchers = vec![Box::new(&mut deadline)];
-        let report = match judged(&mut world, &cast, last, watchers, Interruption::from_now(), progress) {
-            Err(_) if deadline.has_passed => {
-                result.fail(
-                    CaseStatus::Failed,
-                    format!("timed out after {seconds} s, at step {} of {last}", world.steps()),
-                );
-                return Ok(());
-            }
-            outcome => outcome?,
-        };
+        let (mut world, last) = build_world(gpu, &cast)?;
+        let outputs: OpenOutputs = vec![Box::new(&mut deadline)];
+        let report =
+            match simulate_scene(&mut world, &cast, last, outputs, Interruption::from_now(), progress) {
+                Err(_) if deadline.has_passed => {
+                    result.fail(
+                        CaseStatus::Failed,
+                        format!("timed out after {seconds} s, at step {} of {last}", world.steps()),
+                    );
+                    return Ok(());
+                }
+                outcome => outcome?,
+            };
         (result.digest, result.figures) = (Some(cast.digest()), serde_json::json!(report));
         result.warnings.clone_from(&report.warnings);
         let mut faulty = judge(&report, result);
         faulty.extend(self.baseline.map_or(Vec::new(), |baseline| baseline.judge(result)));
         if result.status != CaseStatus::Passed {
-            result.offender = offender(&mut world, &report, &faulty)?;
+            result.offender = worst_offender(&mut world, &report, &faulty)?;
             drop(world);
-            if let Err(error) = leave_evidence(gpu, &cast, last, self.failures, result) {
+            if let Err(error) = write_artifacts(gpu, &cast, last, self.failures, result) {
                 result.warnings.push(format!("no picture or snapshot was left: {error}"));
                 self.gpu.take_if(|_| error.kind() == ErrorKind::Gpu);
             }

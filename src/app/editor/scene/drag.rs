@@ -10,7 +10,7 @@ use super::handle::{Effect, Handle, Track};
 use crate::app::editor::Editor;
 use crate::app::editor::commands::Command;
 use crate::app::editor::stance::Stance;
-use crate::app::lens::Lens;
+use crate::app::viewport::Viewport;
 use crate::geometry::Pose;
 use crate::rig::edit::{Change, Edit, Entry, Frame, Part};
 
@@ -21,7 +21,7 @@ const LEAST_FACTOR: f32 = 0.02;
 pub(super) struct Drag {
     /// The handle and the lens as they were at the start.
     handle: Handle,
-    lens: Lens,
+    lens: Viewport,
     grip: Pos2,
     pointer: Pos2,
     /// A translation or a rotation vector, in model space.
@@ -65,12 +65,12 @@ impl Drag {
 
 impl Editor {
     /// The name of the handle that is held, or under the pointer.
-    pub(super) fn hot_handle(&self, scene: &Response, lens: &Lens) -> Option<String> {
+    pub(super) fn hot_handle(&self, scene: &Response, lens: &Viewport) -> Option<String> {
         let held = self.workbench.drag.as_ref().map(|drag| drag.handle.name.clone());
         held.or_else(|| Some(self.handle_at(lens, scene.hover_pos().filter(|_| !scene.dragged())?)?.name))
     }
 
-    fn handle_at(&self, lens: &Lens, pointer: Pos2) -> Option<Handle> {
+    fn handle_at(&self, lens: &Viewport, pointer: Pos2) -> Option<Handle> {
         // The model can be dragged from anywhere.
         let anywhere = matches!(self.workbench.tool, Tool::ModelHeight | Tool::ModelScale).then_some(0.0);
         let near = self
@@ -136,7 +136,7 @@ impl Editor {
         })
     }
 
-    pub(super) fn paint_handles(&self, ui: &Ui, painter: &Painter, lens: &Lens, hot: Option<&str>) {
+    pub(super) fn paint_handles(&self, ui: &Ui, painter: &Painter, lens: &Viewport, hot: Option<&str>) {
         for handle in self.handles(lens) {
             handle.paint(painter, lens, hot == Some(&handle.name));
             if let Some(knob) = lens.project(handle.knob.1) {

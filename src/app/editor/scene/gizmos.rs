@@ -11,7 +11,7 @@ use super::limits::{PosedJoint, TWIST_SHARE};
 use super::overlay::CONE_POINTS;
 use super::solids::arc;
 use crate::app::editor::{Editor, palette};
-use crate::app::lens::Lens;
+use crate::app::viewport::Viewport;
 use crate::geometry::{Pose, Shape};
 use crate::rig::Motion;
 use crate::rig::edit::{Frame, Key, Part, keys};
@@ -37,7 +37,7 @@ impl Editor {
         colliders.chain(self.selection.parts().iter().flat_map(of_joint)).collect()
     }
 
-    pub(super) fn handles(&self, lens: &Lens) -> Vec<Handle> {
+    pub(super) fn handles(&self, lens: &Viewport) -> Vec<Handle> {
         let tool = self.workbench.tool;
         if self.trial.is_on() {
             return Vec::new();
@@ -68,7 +68,7 @@ impl Editor {
         handles
     }
 
-    fn model_handle(&self, lens: &Lens) -> Handle {
+    fn model_handle(&self, lens: &Viewport) -> Handle {
         let origin = self.stance.bodies.first().map_or(Vec3::ZERO, |root| root.position);
         let (length, stance) = (2.0 * ARM * lens.metres_per_point(origin), &self.stance);
         let (name, knob, effect) = match self.workbench.tool {
@@ -83,7 +83,7 @@ impl Editor {
     }
 }
 
-fn gizmo(lens: &Lens, tool: Tool, pose: Pose, length: f32) -> Vec<Handle> {
+fn gizmo(lens: &Viewport, tool: Tool, pose: Pose, length: f32) -> Vec<Handle> {
     let (origin, view) = (pose.position, lens.offset(pose.position).normalize_or(Vec3::Z));
     let on_axis = |index: usize| {
         let (axis, colour) = (pose.rotation * Vec3::AXES[index], palette::AXES[index]);
@@ -142,7 +142,7 @@ fn knob(name: &str, origin: Vec3, at: Vec3, track: Track, effect: Effect) -> Han
 }
 
 /// For the radius of a round shape, and for each of its ends.
-fn size_handles(lens: &Lens, shape: &Shape, pose: Pose) -> Vec<Handle> {
+fn size_handles(lens: &Viewport, shape: &Shape, pose: Pose) -> Vec<Handle> {
     let (half_length, radius) = match *shape {
         Shape::Sphere { radius } => (None, radius),
         Shape::Capsule { half_length, radius } | Shape::Cylinder { half_length, radius } => {
@@ -166,7 +166,7 @@ fn size_handles(lens: &Lens, shape: &Shape, pose: Pose) -> Vec<Handle> {
     handles
 }
 
-fn limit_handles(lens: &Lens, joint: &PosedJoint<'_>) -> Vec<Handle> {
+fn limit_handles(lens: &Viewport, joint: &PosedJoint<'_>) -> Vec<Handle> {
     let (origin, settings) = (joint.parent.position, joint.settings);
     let length = CONE_POINTS * lens.metres_per_point(origin);
     let angle = |name: &str, at: Vec3, axis: Vec3, (key, component): (Key, usize), start: f32| {

@@ -5,7 +5,7 @@ use glam::Vec3;
 
 use super::overlay::path;
 use crate::app::editor::palette;
-use crate::app::lens::Lens;
+use crate::app::viewport::Viewport;
 use crate::rig::edit::Key;
 
 /// Points from a knob, and from a handle's line, within which it is taken hold of.
@@ -83,7 +83,7 @@ pub(super) fn distance_to_path(points: &[Pos2], to: Pos2) -> f32 {
 
 impl Handle {
     /// Lower is nearer, and any knob is nearer than any line.
-    pub(super) fn distance(&self, lens: &Lens, pointer: Pos2) -> Option<f32> {
+    pub(super) fn distance(&self, lens: &Viewport, pointer: Pos2) -> Option<f32> {
         let to_knob = lens.project(self.knob.1).map(|knob| knob.distance(pointer));
         let points: Vec<Pos2> = self.path.iter().filter_map(|&point| lens.project(point)).collect();
         let to_path = Some(distance_to_path(&points, pointer)).filter(|&distance| distance < PATH_REACH);
@@ -92,7 +92,7 @@ impl Handle {
     }
 
     /// What a move of the pointer comes to: a translation, or a rotation vector. It was taken hold of at `grip`.
-    pub(super) fn measure(&self, lens: &Lens, grip: Pos2, [from, to]: [Pos2; 2]) -> Vec3 {
+    pub(super) fn measure(&self, lens: &Viewport, grip: Pos2, [from, to]: [Pos2; 2]) -> Vec3 {
         let ([right, up, _], view) = (lens.axes, lens.offset(self.origin).normalize_or(Vec3::Z));
         let moved = (right * (to.x - from.x) - up * (to.y - from.y)) * lens.metres_per_point(self.origin);
         let along = |axis: Vec3| {
@@ -121,7 +121,7 @@ impl Handle {
         }
     }
 
-    pub(super) fn paint(&self, painter: &Painter, lens: &Lens, is_hot: bool) {
+    pub(super) fn paint(&self, painter: &Painter, lens: &Viewport, is_hot: bool) {
         let (colour, rim) =
             (if is_hot { palette::ACTIVE } else { self.colour }, Stroke::new(1.0, Color32::BLACK));
         path(painter, lens, &self.path, Stroke::new(4.0, Color32::from_black_alpha(90)));

@@ -14,7 +14,7 @@ use glam::Vec3;
 pub(super) use self::bar::Workbench;
 use self::overlay::Figure;
 use super::Editor;
-use crate::app::lens::Lens;
+use crate::app::viewport::Viewport;
 use crate::error::Result;
 use crate::render::Camera;
 use crate::rig::edit::{Kind, Part};
@@ -42,9 +42,9 @@ impl Editor {
     pub(super) fn scene(&mut self, ui: &mut Ui) -> Result<()> {
         let scene =
             self.canvas.show(ui, if self.trial.is_crowd() == Some(true) { Color32::WHITE } else { DIMMED });
-        let lens = Lens::new(&self.navigator.camera, scene.rect);
+        let lens = Viewport::new(&self.navigator.camera, scene.rect);
         let (poked, is_gripping) = match self.trial.live() {
-            Some(live) => (live.handle(ui, &scene, &lens, false).map(drop), live.is_gripping()),
+            Some(live) => (live.handle(ui, &scene, &lens, false).map(drop), live.is_dragging()),
             None => (Ok(()), false),
         };
         let left_turns = self.trial.is_on() && !is_gripping || ui.input(|input| input.modifiers.alt);
@@ -101,8 +101,8 @@ impl Editor {
         }
     }
 
-    fn model_lens(&self, scene: &Response) -> Lens {
-        Lens::new(&self.stance.in_model_space(self.navigator.camera), scene.rect)
+    fn model_lens(&self, scene: &Response) -> Viewport {
+        Viewport::new(&self.stance.in_model_space(self.navigator.camera), scene.rect)
     }
 
     /// Clicking again in one place goes on to what is behind.

@@ -6,7 +6,7 @@ use glam::Vec3;
 use super::handle::distance_to_path;
 use super::solids;
 use crate::app::editor::{Editor, palette};
-use crate::app::lens::Lens;
+use crate::app::viewport::Viewport;
 use crate::rig::edit::{ColliderRef, Kind, Part, Set};
 
 /// In points: how near a click must be to a joint and to a bone, and the length of a selected joint's cone.
@@ -42,7 +42,7 @@ pub(super) fn under(figures: &[Figure], pointer: Pos2) -> Vec<Part> {
 }
 
 /// Strokes each side by itself, so that sharp corners do not run out to spikes.
-pub(super) fn path(painter: &Painter, lens: &Lens, points: &[Vec3], stroke: Stroke) {
+pub(super) fn path(painter: &Painter, lens: &Viewport, points: &[Vec3], stroke: Stroke) {
     for pair in points.windows(2) {
         if let Some(ends) = lens.project(pair[0]).zip(lens.project(pair[1])) {
             painter.line_segment(ends.into(), stroke);
@@ -52,7 +52,7 @@ pub(super) fn path(painter: &Painter, lens: &Lens, points: &[Vec3], stroke: Stro
 
 impl Editor {
     /// In the order to paint them in.
-    pub(super) fn figures(&self, lens: &Lens) -> Vec<Figure> {
+    pub(super) fn figures(&self, lens: &Viewport) -> Vec<Figure> {
         let (rig, shows, bones) = (&self.shown, &self.workbench.shows, &self.document.model.skeleton.bones);
         let figure = |part: Part, at: Vec3, points: Vec<Pos2>| {
             Some(Figure { part, centre: lens.project(at)?, depth: lens.depth(at), points })
@@ -83,7 +83,7 @@ impl Editor {
     pub(super) fn paint_figures(
         &self,
         painter: &Painter,
-        lens: &Lens,
+        lens: &Viewport,
         figures: &[Figure],
         hovered: Option<Part>,
     ) {
@@ -111,7 +111,7 @@ impl Editor {
     fn paint_collider(
         &self,
         painter: &Painter,
-        lens: &Lens,
+        lens: &Viewport,
         figure: &Figure,
         at: ColliderRef,
         is_selected: bool,
@@ -144,7 +144,14 @@ impl Editor {
         }
     }
 
-    fn paint_joint(&self, painter: &Painter, lens: &Lens, figure: &Figure, rig_size: f32, is_hovered: bool) {
+    fn paint_joint(
+        &self,
+        painter: &Painter,
+        lens: &Viewport,
+        figure: &Figure,
+        rig_size: f32,
+        is_hovered: bool,
+    ) {
         let (part, is_selected) = (figure.part, self.selection.contains(figure.part));
         let Some(joint) = self.posed_joint(part) else { return };
         let colour = self.colour_of(part, palette::of_kind(part.kind()));
@@ -200,7 +207,7 @@ fn paint_bone(painter: &Painter, figure: &Figure, is_marked: bool) {
     painter.circle(figure.centre, width + 1.0, colour, Stroke::new(0.7, SHADE));
 }
 
-fn paint_fan(painter: &Painter, lens: &Lens, apex: Vec3, rim: &[Vec3], colour: Color32) {
+fn paint_fan(painter: &Painter, lens: &Viewport, apex: Vec3, rim: &[Vec3], colour: Color32) {
     let points = [apex].into_iter().chain(rim.iter().copied()).map(|point| lens.project(point));
     let Some(points) = points.collect::<Option<Vec<Pos2>>>() else { return };
     let mut mesh = Mesh::default();

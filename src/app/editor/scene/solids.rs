@@ -5,7 +5,7 @@ use std::f32::consts::TAU;
 use egui::Pos2;
 use glam::{Quat, Vec3};
 
-use crate::app::lens::Lens;
+use crate::app::viewport::Viewport;
 use crate::geometry::{Pose, Shape};
 
 const SIDES: usize = 32;
@@ -21,7 +21,7 @@ pub(super) fn arc(centre: Vec3, axis: Vec3, arm: Vec3, [from, to]: [f32; 2]) -> 
 }
 
 /// Its outline, clockwise. It has none if any of it is behind the eye.
-pub(super) fn silhouette(lens: &Lens, shape: &Shape, pose: Pose) -> Vec<Pos2> {
+pub(super) fn silhouette(lens: &Viewport, shape: &Shape, pose: Pose) -> Vec<Pos2> {
     let points: Vec<Vec3> = match shape {
         Shape::Sphere { .. } | Shape::Capsule { .. } => {
             let view = pose.rotation.conjugate() * lens.offset(pose.position).normalize_or(Vec3::Z);

@@ -12,7 +12,7 @@ use glam::Vec3;
 
 use super::*;
 use crate::app::harness::{Driver, GPU};
-use crate::app::lens::Lens;
+use crate::app::viewport::Viewport;
 use crate::rig::{Body, Joint, Motion};
 use crate::scene::Scene;
 use crate::scene::cast::MANNEQUIN;
@@ -46,7 +46,7 @@ impl Driver<Editor> {
 
     fn on_screen(&mut self, point: Vec3) -> Pos2 {
         let rect = self.0.get_by_label("Scene").rect();
-        Lens::new(&self.app().navigator.camera, rect).project(point).unwrap()
+        Viewport::new(&self.app().navigator.camera, rect).project(point).unwrap()
     }
 
     /// The height of a body's bone in the pose on the screen.

@@ -2,9 +2,9 @@
 
 use serde_json::{Value, json};
 
-use super::Dossier;
-use crate::export::{Page, Photo, short};
-use crate::run::Report;
+use crate::export::{Page, Photo, Plot, short};
+use crate::run::offender::Offender;
+use crate::run::report::Report;
 use crate::scene::{Cast, list_figures};
 
 /// The figures are split among this many tables.
@@ -19,22 +19,29 @@ fn cell(value: &Value) -> String {
     }
 }
 
-impl Dossier {
+/// What was gathered during the run.
+pub(super) struct Contents<'a> {
+    pub(super) command: Option<&'a str>,
+    pub(super) plots: &'a [Plot],
+    pub(super) stills: &'a [Photo],
+    pub(super) offenders: &'a [(Offender, Option<Photo>)],
+    pub(super) sample: &'a [Photo],
+}
+
+impl Contents<'_> {
     pub(super) fn to_html(&self, cast: &Cast<'_>, report: &Report) -> String {
         let mut page = Page::new(&format!("throng: {}", cast.scene.title()));
         add_verdict(&mut page, report);
         add_photos(&mut page, "Stills", self.stills.iter());
         page.add("h2", "Over time");
-        page.group("div class=\"grid\"", |page| {
-            self.timeline.plots().iter().for_each(|plot| page.plot(plot))
-        });
+        page.group("div class=\"grid\"", |page| self.plots.iter().for_each(|plot| page.plot(plot)));
         add_photos(
             &mut page,
             "Worst offenders",
             self.offenders.iter().filter_map(|offender| offender.1.as_ref()),
         );
-        for (suspect, _) in self.offenders.iter().filter(|offender| offender.1.is_none()) {
-            page.add("p", &suspect.describe());
+        for (offender, _) in self.offenders.iter().filter(|offender| offender.1.is_none()) {
+            page.add("p", &offender.describe());
         }
         add_photos(&mut page, "A random sample", self.sample.iter());
         add_figures(&mut page, report);

@@ -1,21 +1,23 @@
 //! `--report`: gathers plots and pictures from a run, for one HTML page.
 
+mod layout;
 mod timeline;
-mod writing;
 
 use std::path::Path;
 
+use self::layout::Contents;
 use self::timeline::Timeline;
-use super::director::Director;
-use super::output::{Output, Outputs};
-use super::report::Report;
-use super::suspect::{Suspect, replay_to};
+use super::options::Outputs;
+use super::output::Output;
 use crate::error::Result;
 use crate::export::Photo;
 use crate::geometry::random::split_mix;
 use crate::gpu::Gpu;
 use crate::io::AtomicFile;
 use crate::render::{Renderer, Style};
+use crate::run::camera::CameraController;
+use crate::run::offender::{Offender, replay_to};
+use crate::run::report::Report;
 use crate::scene::Cast;
 use crate::sim::{Flags, Measure, World};
 
@@ -26,23 +28,23 @@ const OFFENDERS: usize = 3;
 const FLAGGED: usize = 3;
 const SAMPLED: usize = 6;
 
-pub(super) struct Dossier {
+pub(in crate::run) struct HtmlReport {
     file: AtomicFile,
     command: Option<String>,
     renderer: Renderer,
-    director: Director,
+    cameras: CameraController,
     style: Style,
     timeline: Timeline,
     /// The steps of the remaining stills, last first.
     still_steps: Vec<u32>,
     stills: Vec<Photo>,
     /// Each with its picture, once that is taken.
-    offenders: Vec<(Suspect, Option<Photo>)>,
+    offenders: Vec<(Offender, Option<Photo>)>,
     sample: Vec<Photo>,
 }
 
-impl Dossier {
-    pub(super) fn new(
+impl HtmlReport {
+    pub(in crate::run) fn new(
         path: &Path,
         outputs: &Outputs,
         world: &mut World,
@@ -60,7 +62,7 @@ impl Dossier {
             file: AtomicFile::create(path)?,
             command: outputs.command.clone(),
             renderer: Renderer::new(world.gpu(), PHOTO_SIZE[0], PHOTO_SIZE[1])?,
-            director: Director::new(world, Some(cast), PHOTO_SIZE)?,
+            cameras: CameraController::new(world, Some(cast), PHOTO_SIZE)?,
             style: outputs.style,
             timeline: Timeline::new(world, last),
             still_steps,
@@ -71,67 +73,69 @@ impl Dossier {
     }
 
     /// The worst moments are known only at the end, so the scene is replayed to photograph them.
-    pub(super) fn write(mut self, gpu: &Gpu, cast: &Cast<'_>, report: &Report) -> Result<()> {
+    pub(in crate::run) fn write(mut self, gpu: &Gpu, cast: &Cast<'_>, report: &Report) -> Result<()> {
         let mut waiting: Vec<_> = self.offenders.iter_mut().filter(|offender| offender.1.is_none()).collect();
         waiting.sort_by_key(|offender| offender.0.step);
         if !waiting.is_empty() {
             let mut world = cast.builder(gpu)?.build(gpu)?;
-            for (suspect, photo) in waiting {
-                replay_to(&mut world, suspect.step, report.figures.steps)?;
-                *photo = photo_of(suspect, &mut world, &mut self.renderer)?;
+            for (offender, photo) in waiting {
+                replay_to(&mut world, offender.step, report.figures.steps)?;
+                *photo = photo_of(offender, &mut world, &mut self.renderer)?;
             }
         }
-        let text = self.to_html(cast, report);
+        let Self { command, timeline, stills, offenders, sample, .. } = &self;
+        let contents =
+            Contents { command: command.as_deref(), plots: &timeline.plots(), stills, offenders, sample };
+        let text = contents.to_html(cast, report);
         self.file.write(text.as_bytes())?;
         self.file.commit()
     }
 
     fn take_still(&mut self, world: &mut World) -> Result<()> {
-        let camera = self.director.still(world)?;
+        let camera = self.cameras.still(world)?;
         self.renderer.set_style(self.style);
         let caption = format!("{} s", crate::export::short(world.seconds_at(world.steps())));
         self.renderer.picture(world, &camera).map(|picture| self.stills.push(Photo::new(&picture, caption)))
     }
 
     /// The first few ragdolls with each flag, and a random sample of those still in the world.
-    fn choose(world: &mut World) -> Result<[Vec<Suspect>; 2]> {
+    fn choose(world: &mut World) -> Result<[Vec<Offender>; 2]> {
         let (step_hz, last) = (world.settings().step_hz, world.steps());
-        let (mut flagged, mut drawn) = (vec![Vec::new(); Flags::NAMES.len() + 1], Vec::new());
+        let (mut flagged, mut sample) = (vec![Vec::new(); Flags::NAMES.len() + 1], Vec::new());
         world.visit_outcomes(|outcome| {
-            let flags =
-                outcome.flags.to_array().into_iter().zip(Flags::NAMES).chain([(outcome.lost, "lost")]);
-            for ((_, name), list) in
-                flags.zip(&mut flagged).filter(|(flag, list)| flag.0 && list.len() < FLAGGED)
-            {
-                list.push(Suspect::of(&outcome, &name.replace('_', " "), step_hz));
+            let lost = outcome.lost.then(|| Offender::last_seen(&outcome, "lost", step_hz));
+            let flags = (0..Flags::NAMES.len()).map(|flag| Offender::flagged(&outcome, flag, step_hz));
+            for (offender, list) in flags.chain([lost]).zip(&mut flagged) {
+                list.extend(offender.filter(|_| list.len() < FLAGGED));
             }
             if outcome.place.is_some() && outcome.last_seen == last {
-                drawn.push((
+                sample.push((
                     split_mix(1 + outcome.ragdoll.index() as u64),
-                    Suspect::of(&outcome, "", step_hz),
+                    Offender::last_seen(&outcome, "", step_hz),
                 ));
-                drawn.sort_by_key(|lot| lot.0);
-                drawn.truncate(SAMPLED);
+                sample.sort_by_key(|entry| entry.0);
+                sample.truncate(SAMPLED);
             }
             Ok(())
         })?;
-        Ok([flagged.concat(), drawn.into_iter().map(|lot| lot.1).collect()])
+        Ok([flagged.concat(), sample.into_iter().map(|entry| entry.1).collect()])
     }
 }
 
-fn photo_of(suspect: &Suspect, world: &mut World, renderer: &mut Renderer) -> Result<Option<Photo>> {
-    let mut photo = suspect.picture(world, renderer)?.map(|picture| Photo::new(&picture, suspect.describe()));
-    photo.iter_mut().for_each(|photo| photo.is_ringed = suspect.bone.is_some());
+fn photo_of(offender: &Offender, world: &mut World, renderer: &mut Renderer) -> Result<Option<Photo>> {
+    let mut photo =
+        offender.picture(world, renderer)?.map(|picture| Photo::new(&picture, offender.describe()));
+    photo.iter_mut().for_each(|photo| photo.is_ringed = offender.bone.is_some());
     Ok(photo)
 }
 
-impl Output for &mut Dossier {
+impl Output for &mut HtmlReport {
     fn is_due(&self, step: u32) -> bool {
         self.still_steps.last() == Some(&step) || self.timeline.is_due(step)
     }
 
-    fn spent(&mut self, stepping: std::time::Duration) {
-        self.timeline.spent(stepping);
+    fn add_step_time(&mut self, stepping: std::time::Duration) {
+        self.timeline.add_step_time(stepping);
     }
 
     fn record(&mut self, world: &mut World) -> Result<()> {
@@ -145,18 +149,18 @@ impl Output for &mut Dossier {
     fn finish(self: Box<Self>, world: &mut World, _: &mut Report) -> Result<()> {
         self.timeline.record(world);
         self.take_still(world)?;
-        let mut suspects: Vec<Suspect> = Vec::new();
+        let mut worst: Vec<Offender> = Vec::new();
         for measure in Measure::ALL {
-            suspects.extend(world.offenders(measure, OFFENDERS)?.into_iter().map(Suspect::from));
+            worst.extend(world.offenders(measure, OFFENDERS)?.into_iter().map(Offender::from));
         }
-        let [flagged, drawn] = Dossier::choose(world)?;
-        for suspect in suspects.into_iter().chain(flagged) {
-            let is_now = suspect.step == world.steps();
-            let photo = if is_now { photo_of(&suspect, world, &mut self.renderer)? } else { None };
-            self.offenders.push((suspect, photo));
+        let [flagged, sample] = HtmlReport::choose(world)?;
+        for offender in worst.into_iter().chain(flagged) {
+            let is_now = offender.step == world.steps();
+            let photo = if is_now { photo_of(&offender, world, &mut self.renderer)? } else { None };
+            self.offenders.push((offender, photo));
         }
-        for suspect in drawn {
-            self.sample.extend(photo_of(&suspect, world, &mut self.renderer)?);
+        for offender in sample {
+            self.sample.extend(photo_of(&offender, world, &mut self.renderer)?);
         }
         Ok(())
     }

@@ -5,7 +5,7 @@ use std::time::Duration;
 use crate::export::{Plot, Series};
 use crate::sim::{Moment, World};
 
-const MOST_POINTS: u32 = 300;
+const MAX_POINTS: u32 = 300;
 /// The steps per point are a multiple of this sampling interval.
 const FEWEST_STEPS: u32 = 6;
 
@@ -24,7 +24,7 @@ impl Timeline {
     pub(super) fn new(world: &mut World, last: u32) -> Self {
         world.take_moments();
         Self {
-            steps_per_point: last.div_ceil(MOST_POINTS).max(1).next_multiple_of(FEWEST_STEPS),
+            steps_per_point: last.div_ceil(MAX_POINTS).max(1).next_multiple_of(FEWEST_STEPS),
             step_hz: world.settings().step_hz.into(),
             moments: Vec::new(),
             step_times: Vec::new(),
@@ -36,7 +36,7 @@ impl Timeline {
         step.is_multiple_of(self.steps_per_point)
     }
 
-    pub(super) fn spent(&mut self, stepping: Duration) {
+    pub(super) fn add_step_time(&mut self, stepping: Duration) {
         self.timed = (self.timed.0 + 1, self.timed.1 + stepping);
     }
 
