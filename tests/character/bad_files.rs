@@ -3,8 +3,8 @@
 use serde_json::{Value, json};
 use throng::character::{Character, LoadOptions};
 
-use crate::file::*;
-use crate::{Random, at_rest};
+use crate::character::file::*;
+use crate::character::{Random, at_rest};
 
 #[test]
 fn each_fault_in_the_json_is_named() {

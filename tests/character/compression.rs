@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use crate::file::File;
+use crate::character::file::File;
 
 #[cfg(not(feature = "draco"))]
 #[test]
@@ -42,13 +42,14 @@ fn meshopt_views_are_decoded_and_damage_is_survived() {
         json!({"byteLength": 64, "extensions": {"EXT_meshopt_compression": {"fallback": true}}}),
     );
     let positions = meshopt::encode_filter_exp(
-        &crate::file::CORNERS.map(Into::<[f32; 3]>::into),
+        &crate::character::file::CORNERS.map(Into::<[f32; 3]>::into),
         20,
         meshopt::EncodeExpMode::Separate,
     );
     let rotations =
         meshopt::encode_filter_quat(&[[0.0, 0.0, 0.0, 1.0], [0.5_f32.sqrt(), 0.0, 0.0, 0.5_f32.sqrt()]], 16);
-    file.set("/accessors/6/componentType", crate::file::SHORT).set("/accessors/6/normalized", true);
+    file.set("/accessors/6/componentType", crate::character::file::SHORT)
+        .set("/accessors/6/normalized", true);
     for (view, bytes, mode, filter, count, stride) in [
         (0, meshopt::encode_vertex_buffer(&positions), "ATTRIBUTES", "EXPONENTIAL", 4, 12),
         (1, meshopt::encode_index_buffer(&[0, 1, 2, 2, 1, 3], 4), "TRIANGLES", "NONE", 6, 2),
@@ -62,7 +63,7 @@ fn meshopt_views_are_decoded_and_damage_is_survived() {
         file.json["bufferViews"][view] =
             json!({"buffer": 1, "byteLength": count * stride, "extensions": extensions});
     }
-    crate::reading::assert_is_the_leg(&file.load(), 1e-4);
+    crate::character::reading::assert_is_the_leg(&file.load(), 1e-4);
     assert_eq!(file.load().meshes[0].triangles, [[0, 1, 2], [2, 1, 3]]);
-    crate::bad_files::assert_survives_mutation(&file, 1500);
+    crate::character::bad_files::assert_survives_mutation(&file, 1500);
 }

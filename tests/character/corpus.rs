@@ -5,11 +5,11 @@ use std::path::PathBuf;
 use throng::character::{Character, Clip, LoadOptions, Summary};
 use throng::glam::Vec3;
 
-use crate::{assert_near, at_rest, posed};
+use crate::character::{at_rest, posed};
+use crate::kit::{assert_all_near, corpus};
 
 pub fn path(name: &str) -> PathBuf {
-    let beside = || PathBuf::from(env!("CARGO_MANIFEST_DIR")).join("../shared/corpus");
-    std::env::var_os("THRONG_CORPUS").map_or_else(beside, PathBuf::from).join("gltf").join(name)
+    corpus("gltf").join(name)
 }
 
 pub const LIBRARY: &str = "UniversalAnimationLibrary/AnimationLibrary_Godot_Standard.gltf";
@@ -121,7 +121,7 @@ fn a_vrm_animation_plays_on_a_vrm_0_avatar() {
     {
         for time in [0.0, 0.3, 0.5, 0.8, 2.0] {
             let [found, expected] = [&avatar, &motion].map(|who| direction(who, &who.clips[0], time, limb));
-            assert_near(&[found], &[expected], 1e-3);
+            assert_all_near(&[found], &[expected], 1e-3);
         }
     }
 }

@@ -5,8 +5,9 @@ use std::collections::HashSet;
 use throng::character::{Character, Clip};
 use throng::glam::{Quat, Vec3};
 
-use crate::bad_files::assert_sound;
-use crate::{assert_near, posed};
+use crate::character::bad_files::assert_sound;
+use crate::character::posed;
+use crate::kit::assert_all_near;
 
 const GAITS: [(&str, f32); 3] =
     [("idle", 0.0), ("walk", Character::MANNEQUIN_WALK_SPEED), ("run", Character::MANNEQUIN_RUN_SPEED)];
@@ -31,7 +32,7 @@ fn it_stands_on_the_ground_facing_z_with_sound_weights() {
     assert_sound(&mannequin);
     let (low, high) = mannequin.rest_bounds();
     assert!(low.y.abs() < 1e-6 && (high.y - 1.8).abs() < 0.01 && (low.x + high.x).abs() < 1e-5);
-    let rest = crate::at_rest(&mannequin);
+    let rest = crate::character::at_rest(&mannequin);
     let joint = |name: &str| rest[mannequin.skeleton.bone_index(name).unwrap()].translation;
     assert!(
         joint("toe_l").z > joint("foot_l").z + 0.1 && joint("hand_l").x > 0.5 && joint("hand_r").x < -0.5
@@ -66,7 +67,7 @@ fn loops_have_no_seam_in_place_or_speed() {
     let mannequin = Character::mannequin();
     for (name, _) in GAITS {
         let clip = clip(&mannequin, name);
-        assert_near(&skin(&mannequin, clip, 0.0), &skin(&mannequin, clip, clip.duration()), 1e-6);
+        assert_all_near(&skin(&mannequin, clip, 0.0), &skin(&mannequin, clip, clip.duration()), 1e-6);
         // Half a cycle on, the other foot lands with no seam there: the jolt must be no greater.
         let (step, half) = (clip.duration() / 128.0, clip.duration() / 2.0);
         let jolt = |times: [f32; 3]| {
@@ -124,12 +125,12 @@ fn knees_and_elbows_are_hinges_that_bend_one_way() {
 fn death_goes_from_idle_to_lying_on_the_ground() {
     let mannequin = Character::mannequin();
     let death = clip(&mannequin, "death");
-    assert_near(&skin(&mannequin, death, 0.0), &skin(&mannequin, clip(&mannequin, "idle"), 0.0), 1e-5);
+    assert_all_near(&skin(&mannequin, death, 0.0), &skin(&mannequin, clip(&mannequin, "idle"), 0.0), 1e-5);
     for time in times(death) {
         let lowest = skin(&mannequin, death, time).iter().map(|point| point.y).fold(f32::MAX, f32::min);
         assert!(lowest > -0.01, "{lowest} at {time} s");
     }
     let end = skin(&mannequin, death, death.duration());
     assert!(end.iter().all(|point| point.y < 0.35) && end.iter().any(|point| point.y < 0.002));
-    assert_near(&end, &skin(&mannequin, death, death.duration() - 0.05), 1e-3);
+    assert_all_near(&end, &skin(&mannequin, death, death.duration() - 0.05), 1e-3);
 }

@@ -7,7 +7,7 @@ use serde_json::json;
 use throng::character::{Alpha, Wrap};
 use throng::glam::{Vec2, Vec3, Vec4, vec2};
 
-use crate::file::*;
+use crate::character::file::*;
 
 fn picture(format: ImageFormat) -> Vec<u8> {
     let mut bytes = Cursor::new(Vec::new());

@@ -10,7 +10,7 @@ mod reading;
 mod retargeting;
 
 use throng::character::{Character, Clip};
-use throng::glam::{Affine3A, Vec3};
+use throng::glam::Affine3A;
 
 /// Each bone in model space.
 fn posed(character: &Character, clip: &Clip, time: f32) -> Vec<Affine3A> {
@@ -19,14 +19,6 @@ fn posed(character: &Character, clip: &Clip, time: f32) -> Vec<Affine3A> {
 
 fn at_rest(character: &Character) -> Vec<Affine3A> {
     character.skeleton.to_model_space(&character.skeleton.rest_pose())
-}
-
-#[track_caller]
-fn assert_near(found: &[Vec3], expected: &[Vec3], metres: f32) {
-    assert_eq!(found.len(), expected.len());
-    for (index, (found, expected)) in found.iter().zip(expected).enumerate() {
-        assert!(found.distance(*expected) <= metres, "point {index} is {found}, not {expected}");
-    }
 }
 
 /// Seeded numbers, the same on every machine.

@@ -6,15 +6,16 @@ use serde_json::{Value, json};
 use throng::character::{Character, LoadOptions, Summary};
 use throng::glam::{Mat4, Quat, Vec3, vec3};
 
-use crate::file::*;
-use crate::{assert_near, at_rest, posed};
+use crate::character::file::*;
+use crate::character::{at_rest, posed};
+use crate::kit::assert_all_near;
 
 const BENT: [Vec3; 4] = [vec3(0.0, 0.5, -0.5), vec3(0.2, 0.5, -0.5), CORNERS[2], CORNERS[3]];
 
 #[track_caller]
 pub fn assert_is_the_leg(leg: &Character, metres: f32) {
-    assert_near(&leg.meshes[0].skin(&at_rest(leg)), &CORNERS, metres);
-    assert_near(&leg.meshes[0].skin(&posed(leg, &leg.clips[0], 2.0)), &BENT, metres);
+    assert_all_near(&leg.meshes[0].skin(&at_rest(leg)), &CORNERS, metres);
+    assert_all_near(&leg.meshes[0].skin(&posed(leg, &leg.clips[0], 2.0)), &BENT, metres);
 }
 
 fn bone_names(character: &Character) -> Vec<&str> {
@@ -60,7 +61,7 @@ fn matrix_nodes_equal_their_parts() {
     for scale in [vec3(2.0, 1.0, 0.5), vec3(1.0, -1.5, 1.0)] {
         let matrix = Mat4::from_scale_rotation_translation(scale, Quat::from_rotation_z(2.5), Vec3::ONE);
         let leg = File::leg().set("/nodes/0/matrix", json!(matrix.to_cols_array())).load();
-        assert_near(
+        assert_all_near(
             &leg.meshes[0].skin(&at_rest(&leg)),
             &CORNERS.map(|corner| matrix.transform_point3(corner)),
             1e-5,
@@ -96,7 +97,7 @@ fn weights_are_normalised_over_all_sets() {
     let leg = file.load();
     assert_eq!(leg.meshes[0].influences_on(0).len(), 8);
     let bent = leg.meshes[0].skin(&posed(&leg, &leg.clips[0], 2.0));
-    assert_near(&bent, &[BENT[0] * 2.0 / 3.0, BENT[1], BENT[2], BENT[3]], 1e-6);
+    assert_all_near(&bent, &[BENT[0] * 2.0 / 3.0, BENT[1], BENT[2], BENT[3]], 1e-6);
 }
 
 #[test]
@@ -152,11 +153,15 @@ fn rigid_meshes_follow_their_joint_and_loose_ones_are_named() {
         file.set("/nodes/2/children", json!([mount])).set("/nodes/0/children", json!([1, floor])).load();
     let mesh = &leg.meshes[1];
     assert_eq!((leg.meshes.len(), mesh.name.as_str(), mesh.rigid, mesh.bindings.len()), (2, "boot", true, 1));
-    assert_near(&mesh.skin(&posed(&leg, &leg.clips[0], 2.0))[..1], &[BENT[0] + Vec3::X], 1e-6);
+    assert_all_near(&mesh.skin(&posed(&leg, &leg.clips[0], 2.0))[..1], &[BENT[0] + Vec3::X], 1e-6);
     assert!(leg.warnings[0].ends_with("left out: floor"));
     // Once a clip moves it, the mount is a bone.
     let leg = file.set("/animations/0/channels/0/target/node", mount).load();
-    assert_near(&leg.meshes[1].skin(&posed(&leg, &leg.clips[0], 2.0))[2..3], &[vec3(1.0, 0.0, 1.0)], 1e-6);
+    assert_all_near(
+        &leg.meshes[1].skin(&posed(&leg, &leg.clips[0], 2.0))[2..3],
+        &[vec3(1.0, 0.0, 1.0)],
+        1e-6,
+    );
 }
 
 #[test]
@@ -168,7 +173,11 @@ fn several_skins_and_roots_share_one_skeleton() {
     let leg = file.set("/scenes/0/nodes", json!([0, 3, root, second])).load();
     assert_eq!(bone_names(&leg), ["armature", "hip", "knee", "tail"]);
     assert_is_the_leg(&leg, 1e-6);
-    assert_near(&leg.meshes[1].skin(&at_rest(&leg))[1..3], &[vec3(0.2, 0.0, 2.0), vec3(0.0, 2.0, 0.0)], 1e-6);
+    assert_all_near(
+        &leg.meshes[1].skin(&at_rest(&leg))[1..3],
+        &[vec3(0.2, 0.0, 2.0), vec3(0.0, 2.0, 0.0)],
+        1e-6,
+    );
 }
 
 #[test]
@@ -197,7 +206,7 @@ fn another_unit_is_guessed_and_clips_stay_right() {
         file.push("animations", json!({"samplers": [sampler], "channels": [channel]}));
         let leg = file.set("/nodes/0/scale", vec![units_per_metre; 3]).load();
         assert_is_the_leg(&leg, 1e-5);
-        assert_near(
+        assert_all_near(
             &leg.meshes[0].skin(&posed(&leg, &leg.clips[1], 2.0)),
             &CORNERS.map(|at| at + Vec3::Z),
             1e-5,

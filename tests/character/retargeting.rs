@@ -3,8 +3,9 @@
 use throng::character::{Bone, Channel, Character, Clip, Interpolation, Property, Transform};
 use throng::glam::{Affine3A, Quat, Vec3, Vec4};
 
-use crate::file::File;
-use crate::{Random, assert_near, at_rest, posed};
+use crate::character::file::File;
+use crate::character::{Random, at_rest, posed};
+use crate::kit::assert_all_near;
 
 fn without_clips(mut character: Character) -> Character {
     character.clips.clear();
@@ -120,11 +121,11 @@ fn clips_survive_other_units_axes_names_pose_facing_and_size() {
             for time in times(clip) {
                 let expected: Vec<Vec3> =
                     joints(&mannequin, clip, time).iter().map(|&at| model.transform_point3(at)).collect();
-                assert_near(&joints(&other, &other.clips[number], time)[1..], &expected, 1e-3);
+                assert_all_near(&joints(&other, &other.clips[number], time)[1..], &expected, 1e-3);
                 let skin = |character: &Character| {
                     character.meshes[0].skin(&posed(character, &character.clips[number], time))
                 };
-                assert_near(&skin(&back), &skin(&mannequin), 1e-3);
+                assert_all_near(&skin(&back), &skin(&mannequin), 1e-3);
             }
         }
     }
@@ -146,7 +147,7 @@ fn roles_match_bones_whatever_their_names() {
         bone.humanoid.clone_from(&original.humanoid);
     }
     other.add_clips(&mannequin, "moves").unwrap();
-    assert_near(
+    assert_all_near(
         &joints(&other, &other.clips[2], 0.2)[1..],
         &joints(&mannequin, &mannequin.clips[2], 0.2),
         1e-3,
@@ -188,7 +189,7 @@ fn a_crouching_target_with_loose_feet_walks_upright() {
     }
     other.add_clips(&mannequin, "moves").unwrap();
     for &time in &mannequin.clips[1].channels[0].times {
-        assert_near(
+        assert_all_near(
             &joints(&other, &other.clips[1], time)[1..],
             &joints(&mannequin, &mannequin.clips[1], time),
             1e-3,
@@ -221,7 +222,7 @@ fn steps_curves_and_root_motion_are_followed() {
     let mut target = without_clips(mannequin);
     target.add_clips(&source, "moves").unwrap();
     for time in times(&source.clips[0]).chain([0.429, 0.43]) {
-        assert_near(
+        assert_all_near(
             &joints(&target, &target.clips[0], time),
             &joints(&source, &source.clips[0], time)[1..],
             1e-3,

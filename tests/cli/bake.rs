@@ -4,7 +4,8 @@ use serde_json::Value;
 use throng::character::{Character, LoadOptions};
 use throng::glam::{Affine3A, Vec3};
 
-use crate::harness::*;
+use crate::cli::harness::*;
+use crate::kit::{assert_has, corpus};
 
 /// Two walkers of two sizes who go limp, a late one with no mesh, and a ramp.
 const SCENE: &str = "seconds = 1
@@ -175,10 +176,8 @@ fn the_names_of_poses_do_not_take_the_place_of_another_json_file() {
 #[test]
 #[ignore = "needs the corpus"]
 fn real_characters_are_baked_on_their_own_skeletons_in_their_own_units() {
-    let corpus = std::env::var("THRONG_CORPUS")
-        .unwrap_or(concat!(env!("CARGO_MANIFEST_DIR"), "/../shared/corpus").into());
     for name in ["KayKit_Knight", "Fox", "RobotExpressive"] {
-        let (folder, source) = (Folder::new(), format!("{corpus}/gltf/{name}.glb"));
+        let (folder, source) = (Folder::new(), corpus(&format!("gltf/{name}.glb")));
         let flags = "--count 1 --seconds 1 --poses a.npy --pose-every 1 --bake a.glb --bake-tolerance 0";
         Outcome::of(folder.command(&format!("run {flags}")).arg(&source)).with_status(0);
         let (poses, baked) = (Poses::read(&folder), Baked::read(&folder, "a.glb"));

@@ -1,6 +1,7 @@
 use serde_json::{Value, json};
 
-use crate::harness::*;
+use crate::cli::harness::*;
+use crate::kit::assert_has;
 
 #[test]
 fn a_bench_reports_its_times_and_settings() {

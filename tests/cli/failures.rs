@@ -1,5 +1,5 @@
-use crate::harness::*;
-use crate::post::post;
+use crate::cli::harness::*;
+use crate::kit::post::post;
 
 #[test]
 fn bad_usage_gives_2() {

@@ -4,7 +4,8 @@ use std::process::Command;
 
 use image::RgbaImage;
 
-use crate::harness::*;
+use crate::cli::harness::*;
+use crate::kit::assert_has;
 
 /// One ragdoll that flies along X at 4 m/s, high over nothing.
 const FLIGHT: &str = "seconds = 0.5\nworld = { gravity = [0, 0, 0], ground = false }

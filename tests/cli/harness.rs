@@ -6,6 +6,9 @@ use std::process::Command;
 use serde_json::Value;
 use tempfile::TempDir;
 
+use crate::THRONG;
+use crate::kit::assert_has;
+
 /// A short run of a few reference humanoids, to add flags to.
 pub const SHORT_RUN: &str = "run builtin:reference --count 2 --seconds 0.2";
 
@@ -40,7 +43,7 @@ impl Folder {
 
     /// The words are split at spaces; add any that has its own with `Command::arg`.
     pub fn command(&self, words: &str) -> Command {
-        let mut command = Command::new(env!("CARGO_BIN_EXE_throng"));
+        let mut command = Command::new(THRONG);
         command.current_dir(self.0.path()).args(words.split_whitespace());
         command
     }
@@ -92,9 +95,4 @@ pub fn assert_fails(command: &mut Command, status: i32, cause: &str) {
     // A driver may have complaints of its own.
     let is_ours = |line: &&str| line.starts_with("error: ") && !line.contains("XDG_RUNTIME_DIR");
     assert_eq!(outcome.stderr.lines().filter(is_ours).count(), 1, "{}", outcome.stderr);
-}
-
-#[track_caller]
-pub fn assert_has(text: &str, part: &str) {
-    assert!(text.contains(part), "no `{part}` in:\n{text}");
 }

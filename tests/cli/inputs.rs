@@ -10,8 +10,9 @@ use proptest::strategy::ValueTree;
 use proptest::test_runner::TestRunner;
 use serde_json::json;
 
-use crate::harness::*;
-use crate::post::{post, write_post};
+use crate::cli::harness::*;
+use crate::kit::assert_has;
+use crate::kit::post::{post, write_post};
 
 const SCENE: &str = "seconds = 0\nexpect.finite = true
     [[crowd]]\ncharacter = 'hero.rdl'\ncount = 1

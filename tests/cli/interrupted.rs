@@ -5,7 +5,9 @@
 
 use std::process::Command;
 
-use crate::harness::*;
+use crate::THRONG;
+use crate::cli::harness::*;
+use crate::kit::assert_has;
 
 /// Runs a command with files limited to so many blocks of 512 bytes, and gives its status unless it was killed.
 fn limited(folder: &Folder, words: &str, blocks: usize, is_killed: bool) -> Option<i32> {
@@ -14,10 +16,7 @@ fn limited(folder: &Folder, words: &str, blocks: usize, is_killed: bool) -> Opti
         if is_killed { "" } else { "trap '' XFSZ;" }
     );
     let mut command = Command::new("sh");
-    command
-        .args(["-c", &script, "sh", env!("CARGO_BIN_EXE_throng")])
-        .args(words.split(' '))
-        .current_dir(folder.path(""));
+    command.args(["-c", &script, "sh", THRONG]).args(words.split(' ')).current_dir(folder.path(""));
     let output = command.env("MESA_SHADER_CACHE_DISABLE", "true").output().unwrap();
     if output.status.code() == Some(2) {
         assert_has(&String::from_utf8_lossy(&output.stderr), "cannot be written");
@@ -26,7 +25,7 @@ fn limited(folder: &Folder, words: &str, blocks: usize, is_killed: bool) -> Opti
 }
 
 #[test]
-fn t4_a_rig_that_cannot_be_saved_whole_is_left_as_it_was() {
+fn a_rig_that_cannot_be_saved_whole_is_left_as_it_was() {
     let folder = Folder::new();
     folder.text("rig builtin:reference -o a.rdl");
     folder.text("rig builtin:mannequin -o b.rdl");
@@ -44,7 +43,7 @@ fn t4_a_rig_that_cannot_be_saved_whole_is_left_as_it_was() {
 }
 
 #[test]
-fn t4_exports_and_results_that_cannot_be_written_whole_leave_the_old_file() {
+fn exports_and_results_that_cannot_be_written_whole_leave_the_old_file() {
     let folder = Folder::new();
     let run = "run builtin:reference --count 9 --seconds 0.2";
     for (words, name) in [

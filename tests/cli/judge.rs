@@ -3,7 +3,8 @@ use throng::glam::{DQuat, DVec3};
 use throng::rig::Rig;
 use throng::run::{Judge, Scores};
 
-use crate::harness::*;
+use crate::cli::harness::*;
+use crate::kit::{assert_has, assert_near};
 
 type Frame = Vec<[f64; 7]>;
 
@@ -42,11 +43,6 @@ fn still(frame: Frame) -> Scores {
     scores(&[frame.clone(), frame])
 }
 
-#[track_caller]
-fn assert_near(found: f64, wanted: f64) {
-    assert!((found - wanted).abs() < 2e-3, "{found} for {wanted}");
-}
-
 /// A NumPy file in some version of the format.
 fn npy(version: u8, kind: &str, shape: &str, data: impl IntoIterator<Item = u8>) -> Vec<u8> {
     let text = format!("{{'descr': '{kind}', 'fortran_order': False, 'shape': ({shape}), }}   \n");
@@ -63,12 +59,12 @@ fn pose_file(frames: &[Frame]) -> Vec<u8> {
 fn the_rest_pose_has_no_errors_even_far_from_the_origin() {
     let found = still(standing(&[[0.0; 3], [5e4, 0.0, -5e4]]));
     for error in [found.gap_mm, found.limit_deg, found.overlap_mm] {
-        assert_near(error.worst, 0.0);
+        assert_near(error.worst, 0.0, 2e-3);
     }
     assert_eq!(found.end_speed_mm_s.p99, 0.0);
     let rig = Rig::reference();
     let moments = rig.bodies.iter().map(|body| body.mass * (body.rest * body.colliders[0].pose).position.y);
-    assert_near(found.end_height_m, f64::from(moments.sum::<f32>() / 75.0));
+    assert_near(found.end_height_m, f64::from(moments.sum::<f32>() / 75.0), 2e-3);
 }
 
 #[test]
@@ -80,9 +76,9 @@ fn a_gap_counts_in_the_worst_frame_and_the_last() {
     };
     let gap = scores(&[raised(0.0), raised(0.05), raised(0.01)]).gap_mm;
     // Of 15 joints, the 99th percentile is 0.86 of the way from the second largest to the largest.
-    assert_near(gap.worst, 50.0);
-    assert_near(gap.worst_p99, 43.0);
-    assert_near(gap.end_p99, 8.6);
+    assert_near(gap.worst, 50.0, 2e-3);
+    assert_near(gap.worst_p99, 43.0, 2e-3);
+    assert_near(gap.end_p99, 8.6, 2e-3);
 }
 
 #[test]
@@ -99,20 +95,20 @@ fn limits_are_exceeded_by_swing_and_by_twist() {
     ];
     for (bones, axis, degrees, excess) in cases {
         let found = still(turned(standing(&[[0.0; 3]]), bones, axis, degrees));
-        assert_near(found.limit_deg.worst, excess);
-        assert_near(found.gap_mm.worst, 0.0);
+        assert_near(found.limit_deg.worst, excess, 2e-3);
+        assert_near(found.gap_mm.worst, 0.0, 2e-3);
     }
 }
 
 #[test]
 fn overlap_is_with_the_ground_and_with_others_wherever_they_stand() {
-    assert_near(still(standing(&[[0.0, -0.007, 0.0]])).overlap_mm.worst, 7.0);
+    assert_near(still(standing(&[[0.0, -0.007, 0.0]])).overlap_mm.worst, 7.0, 2e-3);
     // One's toes are in the other's heels. A foot is 170 mm from cap to cap, with a radius of 40 mm.
     for step in 0..40 {
         let at = DVec3::new(-0.37, 0.11, 0.23) * f64::from(step);
         let apart = DQuat::from_rotation_x(0.01 * f64::from(step % 5 - 2)) * DVec3::Z * 0.22;
         let frame = standing(&[(at + DVec3::Y).into(), (at + DVec3::Y + apart).into()]);
-        assert_near(still(frame).overlap_mm.worst, 80.0 - 1e3 * apart.distance(DVec3::Z * 0.17));
+        assert_near(still(frame).overlap_mm.worst, 80.0 - 1e3 * apart.distance(DVec3::Z * 0.17), 2e-3);
     }
 }
 
@@ -128,7 +124,7 @@ fn frames_that_are_a_tenth_of_a_second_apart_or_more_give_the_end_speed_by_the_l
             (&json!(true), &json!(3), &json!(3))
         );
         assert_eq!(found["end_speed_mm_s"]["median"], 0.0);
-        assert_near(found["end_speed_mm_s"]["p99"].as_f64().unwrap(), speed);
+        assert_near(found["end_speed_mm_s"]["p99"].as_f64().unwrap(), speed, 2e-3);
     }
     assert_has(&folder.text("judge run.npy"), "end speed 0.00 mm/s (p99 2500.00)");
 }
@@ -146,10 +142,10 @@ fn at_every_step_the_end_speed_is_over_a_tenth_of_a_second_and_no_peak_is_missed
     };
     let whole = judged(&frames, 1);
     assert!(whole.every_step && whole.warnings.is_empty());
-    assert_near(whole.scores.unwrap().end_speed_mm_s.median, 60.0);
-    assert_near(whole.scores.unwrap().gap_mm.worst, 42.0);
+    assert_near(whole.scores.unwrap().end_speed_mm_s.median, 60.0, 2e-3);
+    assert_near(whole.scores.unwrap().gap_mm.worst, 42.0, 2e-3);
     assert_eq!(judged(&frames, 7), whole);
-    assert_near(judged(&frames[..3], 3).scores.unwrap().end_speed_mm_s.median, 60.0);
+    assert_near(judged(&frames[..3], 3).scores.unwrap().end_speed_mm_s.median, 60.0, 2e-3);
 }
 
 #[test]
@@ -206,7 +202,7 @@ fn every_float_and_header_that_numpy_writes_is_read() {
     ];
     for file in files {
         folder.write("run.npy", file);
-        assert_near(folder.json("judge run.npy")["overlap_mm"]["worst"].as_f64().unwrap(), 20.0);
+        assert_near(folder.json("judge run.npy")["overlap_mm"]["worst"].as_f64().unwrap(), 20.0, 2e-3);
     }
 }
 
@@ -246,6 +242,9 @@ fn other_files_are_refused_with_the_reason() {
         (by_columns, "Fortran order"),
         (npy(4, "<f4", "0, 1, 16, 7", []), "version 4"),
         (npy(1, "<i4", "0, 1, 16, 7", []), "its type is <i4"),
+        (npy(1, "<f4", &"(".repeat(9000), []), "its header is damaged"),
+        (npy(1, "<f4", "4294967296, 4294967296, 16, 7", []), "its header is damaged"),
+        (b"\x93NUMPY\x02\x00\xff\xff\xff\xff{".to_vec(), "its header is damaged"),
         (npy(1, "<f4", "5,", []), "its shape is [5]"),
         (npy(1, "<f4", "0, 1, 16, 8", []), "its shape is [0, 1, 16, 8]"),
         (npy(1, "<f4", "0, 1, 15, 7", []), "have 15 bodies"),

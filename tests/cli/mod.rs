@@ -11,8 +11,6 @@ mod judge;
 mod listing;
 mod new;
 mod outputs;
-#[path = "../common/post.rs"]
-mod post;
 mod reports;
 mod rig;
 mod run;

@@ -1,7 +1,8 @@
 use throng::scene::Scene;
 
-use crate::harness::*;
-use crate::post::write_post;
+use crate::cli::harness::*;
+use crate::kit::assert_has;
+use crate::kit::post::write_post;
 
 #[test]
 fn a_template_is_written_once() {

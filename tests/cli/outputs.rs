@@ -1,10 +1,10 @@
 //! `--poses` and `--image`.
 
 use throng::scene::Scene;
-use throng::{Gpu, GpuOptions};
 
-use crate::harness::*;
-use crate::post::write_post;
+use crate::cli::harness::*;
+use crate::kit::post::write_post;
+use crate::kit::{GPU, assert_has};
 
 /// The poses in a NumPy file, which must be of this shape.
 fn poses_in(file: &[u8], [frames, ragdolls, bodies]: [usize; 3]) -> Vec<[f32; 7]> {
@@ -12,10 +12,9 @@ fn poses_in(file: &[u8], [frames, ragdolls, bodies]: [usize; 3]) -> Vec<[f32; 7]
     let start = 10 + usize::from(u16::from_le_bytes([file[8], file[9]]));
     let header = str::from_utf8(&file[10..start]).unwrap();
     assert!(start % 64 == 0 && header.ends_with('\n'));
-    let shape = format!("'shape': ({frames}, {ragdolls}, {bodies}, 7)");
-    for field in ["'descr': '<f4'", "'fortran_order': False", &shape] {
-        assert_has(header, field);
-    }
+    let header = npyz::NpyHeader::from_reader(file).unwrap();
+    assert_eq!(header.shape(), [frames, ragdolls, bodies, 7].map(|side| side as u64));
+    assert_eq!((header.dtype().descr().as_str(), header.order()), ("'<f4'", npyz::Order::C));
     assert_eq!(file.len() - start, frames * ragdolls * bodies * 7 * 4);
     let numbers: Vec<f32> = file[start..].as_chunks().0.iter().copied().map(f32::from_le_bytes).collect();
     numbers.as_chunks().0.to_vec()
@@ -33,8 +32,7 @@ fn poses_are_the_states_after_every_nth_step_padded_with_zeros() {
     folder.json("run a.toml --poses a.npy --pose-every 4 --shader-checks");
     let poses = poses_in(&folder.read("a.npy"), [3, 3, 16]);
 
-    let gpu = Gpu::new(&GpuOptions::default()).unwrap();
-    let mut world = Scene::open(folder.path("a.toml")).unwrap().build(&gpu).unwrap();
+    let mut world = Scene::open(folder.path("a.toml")).unwrap().build(&GPU).unwrap();
     for frame in poses.chunks(3 * 16) {
         (0..4).for_each(|_| world.step().unwrap());
         for (row, ragdoll) in frame.chunks(16).zip(world.states().unwrap()) {

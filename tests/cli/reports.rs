@@ -1,7 +1,8 @@
 //! `--outcomes`, `--report`, sweeps and comparisons.
 
-use crate::harness::*;
-use crate::post::write_post;
+use crate::cli::harness::*;
+use crate::kit::assert_has;
+use crate::kit::post::write_post;
 
 #[test]
 fn names_stay_text_in_the_outcomes_and_the_report() {

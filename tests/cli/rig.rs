@@ -3,7 +3,8 @@
 use serde_json::Value;
 use throng::rig::{Preset, RigFile};
 
-use crate::harness::{Folder, Outcome, assert_has};
+use crate::cli::harness::{Folder, Outcome};
+use crate::kit::{assert_has, corpus};
 
 fn errors(report: &Value) -> Vec<&Value> {
     report["problems"].as_array().unwrap().iter().filter(|problem| problem["severity"] == "error").collect()
@@ -122,12 +123,9 @@ fn a_character_is_never_written_over_and_a_missing_one_is_reported() {
 #[test]
 #[ignore = "needs the corpus"]
 fn every_character_and_model_passes_check_and_a_crowd_of_it_sleeps() {
-    let corpus = std::path::PathBuf::from(std::env::var_os("THRONG_CORPUS").unwrap());
     let folders = ["gltf", "gltf/UniversalAnimationLibrary", "mjcf", "mjcf/dm_control"];
-    let paths = folders
-        .iter()
-        .flat_map(|name| corpus.join(name).read_dir().unwrap())
-        .map(|entry| entry.unwrap().path());
+    let paths =
+        folders.iter().flat_map(|name| corpus(name).read_dir().unwrap()).map(|entry| entry.unwrap().path());
     let inputs: Vec<_> =
         paths.filter(|path| path.extension().is_some_and(|extension| extension != "bin")).collect();
     assert_eq!(inputs.len(), 17);
@@ -140,8 +138,8 @@ fn every_character_and_model_passes_check_and_a_crowd_of_it_sleeps() {
         assert_eq!(folder.json(&format!("run a.rdl --count 64 --seconds {seconds}"))["asleep"], 64);
     }
     let mut scenery = folder.command("rig");
-    crate::harness::assert_fails(
-        scenery.arg(corpus.join("levels/Quaternius_Stairs.glb")),
+    crate::cli::harness::assert_fails(
+        scenery.arg(corpus("levels/Quaternius_Stairs.glb")),
         2,
         "holds 1 mesh with no skin",
     );

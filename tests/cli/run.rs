@@ -1,7 +1,8 @@
 use serde_json::json;
 
-use crate::harness::*;
-use crate::post::write_post;
+use crate::cli::harness::*;
+use crate::kit::assert_has;
+use crate::kit::post::write_post;
 
 #[test]
 fn json_has_every_figure() {

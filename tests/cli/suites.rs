@@ -5,7 +5,9 @@ use std::process::Command;
 use serde_json::Value;
 use throng::scene::Scene;
 
-use crate::harness::*;
+use crate::THRONG;
+use crate::cli::harness::*;
+use crate::kit::{assert_has, repository};
 
 const CROWD: &str = "[[crowd]]\ncharacter = 'builtin:reference'\ncount = 4\nvary.shove = 1\n";
 const SWEPT: &str =
@@ -35,8 +37,7 @@ fn results(folder: &Folder, words: &str, status: i32) -> Value {
 
 #[test]
 fn the_shipped_scenes_pass() {
-    let found =
-        Outcome::of(Folder::new().command("test --json").arg(concat!(env!("CARGO_MANIFEST_DIR"), "/scenes")));
+    let found = Outcome::of(Folder::new().command("test --json").arg(repository("scenes")));
     let found = found.with_status(0).json();
     assert_eq!(found["passed"], Scene::built_in_names().count());
     // A scene that expects nothing has a warning.
@@ -151,11 +152,7 @@ fn each_failure_is_explained_and_stops_no_other_case() {
     );
     let in_shell = |key: &str| {
         let command = first[key].as_str().unwrap().replacen("throng", "\"$0\"", 1) + " --json";
-        Outcome::of(Command::new("sh").current_dir(folder.path("")).args([
-            "-c",
-            &command,
-            env!("CARGO_BIN_EXE_throng"),
-        ]))
+        Outcome::of(Command::new("sh").current_dir(folder.path("")).args(["-c", &command, THRONG]))
     };
     assert_eq!(
         in_shell("command").with_status(1).json()["cases"][0]["figures"]["hash"],

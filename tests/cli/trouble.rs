@@ -1,6 +1,7 @@
 //! Runs that are stopped, and GPUs that fail.
 
-use crate::harness::{Folder, Outcome, SHORT_RUN, assert_fails, assert_has};
+use crate::cli::harness::{Folder, Outcome, SHORT_RUN, assert_fails};
+use crate::kit::assert_has;
 
 #[test]
 fn a_run_in_two_halves_has_the_figures_of_a_whole_one() {
@@ -38,7 +39,7 @@ fn ctrl_c_ends_a_run_with_what_it_has() {
     let steps = figures["steps"].as_u64().unwrap();
     assert!(figures["interrupted"] == true && steps < 540_000);
     let poses = folder.read("a.npy");
-    assert_has(&String::from_utf8_lossy(&poses[..128]), &format!("({}, 2, 16, 7)", steps / 6));
+    assert_eq!(npyz::NpyHeader::from_reader(&poses[..128]).unwrap().shape(), [steps / 6, 2, 16, 7]);
     assert_eq!(poses.len() as u64, 128 + steps / 6 * 2 * 16 * 28);
     let later = (steps + 30) as f64 / 60.0;
     let unbroken = folder.json(&format!("run builtin:reference --count 2 --seconds {later}"));

@@ -2,8 +2,9 @@
 
 use serde_json::Value;
 
-use crate::harness::*;
-use crate::post::write_post;
+use crate::cli::harness::*;
+use crate::kit::assert_has;
+use crate::kit::post::write_post;
 
 const REFERENCE: &str = "[[crowd]]\ncharacter = 'builtin:reference'\n";
 

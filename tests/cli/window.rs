@@ -4,7 +4,8 @@ use std::io::{BufRead, BufReader, Read};
 use std::process::{Child, Command, Stdio};
 use std::time::{Duration, Instant};
 
-use crate::harness::{Folder, Outcome, assert_has};
+use crate::cli::harness::{Folder, Outcome};
+use crate::kit::assert_has;
 
 /// Only a hang takes this long.
 const PATIENCE: Duration = Duration::from_secs(180);

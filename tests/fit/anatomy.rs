@@ -4,10 +4,10 @@ use throng::character::Character;
 use throng::glam::{Vec3, vec3};
 use throng::rig::{FitOptions, Rig};
 
-use crate::checks::{
+use crate::fit::checks::{
     allows, assert_clip_fits, assert_sound, body, bones, capsule, fit, half_range, is_hinge, joint, parent,
 };
-use crate::figure::{Figure, PLAN, fit_by_shape};
+use crate::fit::figure::{Figure, PLAN, fit_by_shape};
 
 /// The rig with names, and the rig without.
 fn both_ways(figure: &Figure) -> [Rig; 2] {
@@ -29,7 +29,7 @@ fn the_mannequin_gets_a_persons_rig_that_holds_its_clips() {
 }
 
 #[test]
-fn r3_root_twist_finger_and_ik_bones_get_no_body() {
+fn root_twist_finger_and_ik_bones_get_no_body() {
     let mut figure = Figure::person();
     // As some tools export it: all of a limb's skin is on twist bones beside the chain.
     figure.pair("arm_twist_a", "upperarm", [0.19, 1.45, 0.0], [0.33, 1.45, 0.0], 0.045);
@@ -163,7 +163,7 @@ fn each_tools_names_decide_where_shape_would_mislead() {
             .any(|joint| is_hinge(joint) && half_range(joint.settings.twist) > 1.3)
     );
     for (row, names) in conventions.into_iter().enumerate() {
-        let mut character = crate::figure::nameless(&original);
+        let mut character = crate::fit::figure::nameless(&original);
         let mut hinges = Vec::new();
         for (side, words) in [("_l", ["Left", "left", "L", "l"]), ("_r", ["Right", "right", "R", "r"])] {
             for (bone, name) in ["upperarm", "forearm", "thigh", "shin"].into_iter().zip(names) {

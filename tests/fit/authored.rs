@@ -9,8 +9,8 @@ use throng::glam::Vec3;
 use throng::rig::{AngularDrive, Drive, ProblemKind, Rig, SpringKind};
 use throng::scene::Scene;
 
-use crate::checks::{allows, body, bones, fit, is_hinge, joint};
-use crate::falls::gpu;
+use crate::fit::checks::{allows, body, bones, fit, is_hinge, joint};
+use crate::kit::PORTABLE_GPU;
 
 const SAMPLE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fit/samples/authored.glb");
 
@@ -66,7 +66,7 @@ fn phys_nodes_choose_the_bones() {
         fit(&character, |options| options.authored = false).unwrap(),
         rig(&edited(|nodes| strip(nodes)))
     );
-    let report = throng::run::check(gpu(), &rig(&character), &character).unwrap();
+    let report = throng::run::check(&PORTABLE_GPU, &rig(&character), &character).unwrap();
     assert!(report.passed(), "{:#?}", report.problems);
 }
 
@@ -153,7 +153,7 @@ fn a_lod1_file_is_the_dead_rig() {
     });
     let scene = "[[crowd]]\ncharacter = 'arm.glb'\ncount = 1\nhealth = 1\n[[event]]\nat = 0.1\ndamage = 2";
     std::fs::write(folder.path().join("arm.toml"), scene).unwrap();
-    let mut world = Scene::open(folder.path().join("arm.toml")).unwrap().build(gpu()).unwrap();
+    let mut world = Scene::open(folder.path().join("arm.toml")).unwrap().build(&PORTABLE_GPU).unwrap();
     assert_eq!(world.states().unwrap()[0].bodies.len(), 4);
     world.run(0.3).unwrap();
     assert_eq!(world.states().unwrap()[0].bodies.len(), 2);

@@ -4,9 +4,9 @@ use throng::character::{Channel, Character, Clip, Interpolation, Property};
 use throng::glam::{Quat, Vec3};
 use throng::rig::{ProblemKind, Rig};
 
-use crate::checks::{assert_clip_fits, fit, half_range, joint};
-use crate::corpus::load;
-use crate::figure::Figure;
+use crate::fit::checks::{assert_clip_fits, fit, half_range, joint};
+use crate::fit::corpus::load;
+use crate::fit::figure::Figure;
 
 fn fitted(character: &Character, clips: &[usize], margin: f32) -> Rig {
     let mut rig = fit(character, |_| {}).unwrap();
@@ -24,7 +24,7 @@ fn assert_holds_every_clip(character: &Character) -> Rig {
 }
 
 #[test]
-fn r5_no_pose_is_outside_and_a_knees_cone_is_narrow() {
+fn no_pose_is_outside_and_a_knees_cone_is_narrow() {
     let rig = assert_holds_every_clip(&Character::mannequin());
     let knees =
         rig.joints.iter().filter(|joint| rig.bodies[joint.child].bone.to_lowercase().contains("shin"));
@@ -37,7 +37,7 @@ fn r5_no_pose_is_outside_and_a_knees_cone_is_narrow() {
 
 #[test]
 #[ignore = "needs the corpus"]
-fn r5_real_clips_are_held() {
+fn real_clips_are_held() {
     for name in ["KayKit_Knight.glb", "Fox.glb"] {
         assert_holds_every_clip(&load(name));
     }

@@ -4,8 +4,8 @@ use throng::geometry::{Hull, Shape};
 use throng::glam::Vec3;
 use throng::rig::{ColliderKind, FitOptions, Rig, Severity};
 
-use crate::checks::{body, bones, fit};
-use crate::figure::{Figure, PLAN};
+use crate::fit::checks::{body, bones, fit};
+use crate::fit::figure::{Figure, PLAN};
 
 #[test]
 fn every_kind_covers_the_skin_and_is_clear_of_its_neighbours() {

@@ -1,15 +1,14 @@
 //! Real characters.
 
-use std::path::PathBuf;
-
 use throng::character::Character;
 
 use throng::glam::Quat;
 use throng::rig::FitOptions;
 
-use crate::checks::{assert_clip_fits, assert_sound, bones, fit, half_range, is_hinge, parent};
-use crate::figure::fit_by_shape;
-use crate::invariance::{assert_same, restored};
+use crate::fit::checks::{assert_clip_fits, assert_sound, bones, fit, half_range, is_hinge, parent};
+use crate::fit::figure::fit_by_shape;
+use crate::fit::invariance::{assert_same, restored};
+use crate::kit::corpus;
 
 const LIBRARY: &str = "UniversalAnimationLibrary/AnimationLibrary_Godot_Standard.gltf";
 pub const HUMANOIDS: &[&str] = &[
@@ -34,10 +33,8 @@ pub const CREATURES: &[&str] = &[
 ];
 
 pub fn load(name: &str) -> Character {
-    let corpus = std::env::var_os("THRONG_CORPUS")
-        .unwrap_or(concat!(env!("CARGO_MANIFEST_DIR"), "/../shared/corpus").into());
     println!("{name}");
-    Character::load(PathBuf::from(corpus).join("gltf").join(name)).unwrap()
+    Character::load(corpus("gltf").join(name)).unwrap()
 }
 
 #[test]
@@ -86,7 +83,7 @@ fn creatures_are_sound_and_their_loose_feet_join_their_legs() {
 
 #[test]
 #[ignore = "needs the corpus"]
-fn r1_r2_real_characters_stored_another_way_get_the_same_rig() {
+fn real_characters_stored_another_way_get_the_same_rig() {
     let heading = Quat::from_rotation_y(2.0);
     for character in HUMANOIDS.iter().chain(CREATURES).map(|name| load(name)) {
         let rig = fit(&character, |_| {}).unwrap();

@@ -1,23 +1,13 @@
 //! Fitted rigs in the solver.
 
-use std::sync::LazyLock;
-
 use throng::character::Character;
 use throng::glam::{DVec3, Quat, Vec3};
 use throng::rig::{Joint, Rig};
-use throng::{Gpu, GpuOptions, RagdollState, Spawn, WorldBuilder, WorldSettings};
+use throng::{RagdollState, Spawn, WorldBuilder, WorldSettings};
 
-use crate::checks::{fit, half_range, is_hinge};
-use crate::corpus::{HUMANOIDS, load};
-
-pub fn gpu() -> &'static Gpu {
-    static GPU: LazyLock<Gpu> = LazyLock::new(|| {
-        let mut options = GpuOptions::default();
-        options.portable = true;
-        Gpu::new(&options).unwrap()
-    });
-    &GPU
-}
+use crate::fit::checks::{fit, half_range, is_hinge};
+use crate::fit::corpus::{HUMANOIDS, load};
+use crate::kit::PORTABLE_GPU;
 
 /// Each is thrown and spun its own way, far from the others, and watched until all are asleep.
 fn fall(rig: &Rig, count: usize) -> Vec<RagdollState> {
@@ -39,7 +29,7 @@ fn fall(rig: &Rig, count: usize) -> Vec<RagdollState> {
             (Quat::from_scaled_axis(2.5 * draw()), 3.0 * draw(), 3.0 * draw());
         builder.spawn(spawn).unwrap();
     }
-    let mut world = builder.build(gpu()).unwrap();
+    let mut world = builder.build(&PORTABLE_GPU).unwrap();
     for _ in 0..20 {
         (0..60).for_each(|_| world.step().unwrap());
         let states = world.states().unwrap();
@@ -76,12 +66,12 @@ fn assert_falls_naturally(character: &Character) {
 }
 
 #[test]
-fn r4_the_mannequin_never_rests_with_a_knee_or_its_head_backwards() {
+fn the_mannequin_never_rests_with_a_knee_or_its_head_backwards() {
     assert_falls_naturally(&Character::mannequin());
 }
 
 #[test]
 #[ignore = "needs the corpus"]
-fn r4_no_humanoid_rests_with_a_knee_or_its_head_backwards() {
+fn no_humanoid_rests_with_a_knee_or_its_head_backwards() {
     HUMANOIDS.iter().for_each(|name| assert_falls_naturally(&load(name)));
 }

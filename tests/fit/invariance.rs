@@ -4,8 +4,8 @@ use throng::character::{Bone, Character, Transform};
 use throng::glam::{Affine3A, Quat, Vec3, vec3};
 use throng::rig::Rig;
 
-use crate::checks::{assert_sound, body, bones, capsule, fit, half_range, joint, parent};
-use crate::figure::{Figure, fit_by_shape};
+use crate::fit::checks::{assert_sound, body, bones, capsule, fit, half_range, joint, parent};
+use crate::fit::figure::{Figure, fit_by_shape};
 
 fn subjects() -> Vec<Character> {
     vec![Character::mannequin(), Figure::person().character(), Figure::dog().character()]
@@ -83,7 +83,7 @@ pub fn assert_same(rig: &Rig, other: &Rig, heading: Quat, tolerance: f32) {
 }
 
 #[test]
-fn r1_centimetres_under_a_scaled_node_give_the_rig_of_metres() {
+fn centimetres_under_a_scaled_node_give_the_rig_of_metres() {
     for character in subjects() {
         let scaled = restored(&character, Quat::IDENTITY, 0.01, false, false);
         assert_same(&fit(&character, |_| {}).unwrap(), &fit(&scaled, |_| {}).unwrap(), Quat::IDENTITY, 1e-3);
@@ -91,7 +91,7 @@ fn r1_centimetres_under_a_scaled_node_give_the_rig_of_metres() {
 }
 
 #[test]
-fn r2_order_names_axes_and_heading_do_not_matter() {
+fn order_names_axes_and_heading_do_not_matter() {
     for character in subjects() {
         let rig = fit(&character, |_| {}).unwrap();
         assert_same(&rig, &fit_by_shape(&character), Quat::IDENTITY, 1e-3);
@@ -118,5 +118,5 @@ fn a_mirrored_character_still_bends_its_knees_backward() {
     character.skeleton.bones[0].rest.scale.x = -1.0;
     let rig = fit(&character, |_| {}).unwrap();
     assert_sound(&rig, &character);
-    assert!(["shin_l", "shin_r"].iter().all(|knee| crate::checks::allows(&rig, knee, Vec3::X, 90.0)));
+    assert!(["shin_l", "shin_r"].iter().all(|knee| crate::fit::checks::allows(&rig, knee, Vec3::X, 90.0)));
 }

@@ -3,8 +3,8 @@
 use throng::character::Influence;
 use throng::rig::FitOptions;
 
-use crate::checks::{assert_sound, body, bones, capsule, fit, joint, parent};
-use crate::figure::{Figure, PLAN, hang};
+use crate::fit::checks::{assert_sound, body, bones, capsule, fit, joint, parent};
+use crate::fit::figure::{Figure, PLAN, hang};
 
 #[test]
 fn the_volume_threshold_runs_from_every_bone_to_the_major_ones() {

@@ -6,8 +6,8 @@ use throng::glam::{Quat, Vec3, Vec4};
 use throng::rig::{AngularDrive, Drive, Joint, Motion, Preset, Problem, ProblemKind, Rig, Severity};
 use throng::run::check;
 
-use crate::falls::gpu;
-use crate::figure::Figure;
+use crate::fit::figure::Figure;
+use crate::kit::PORTABLE_GPU;
 
 fn person() -> (Rig, Character) {
     (Figure::person().rig(), Figure::person().character())
@@ -41,7 +41,7 @@ fn add_clip(character: &mut Character, bone: &str, property: Property, from: Vec
 #[test]
 fn a_fitted_rig_has_none() {
     for figure in [Figure::person(), Figure::dog()] {
-        let report = check(gpu(), &figure.rig(), &figure.character()).unwrap();
+        let report = check(&PORTABLE_GPU, &figure.rig(), &figure.character()).unwrap();
         assert_eq!(report.problems, []);
         assert!(report.simulated && report.passed());
     }
@@ -51,7 +51,7 @@ fn a_fitted_rig_has_none() {
 fn a_rest_pose_outside_a_limit_is_an_error_and_moves_that_joint() {
     let (mut rig, character) = person();
     joint(&mut rig, "shin_l").settings.set_twist(20f32.to_radians(), 2.0);
-    let problems = check(gpu(), &rig, &character).unwrap().problems;
+    let problems = check(&PORTABLE_GPU, &rig, &character).unwrap().problems;
     assert_found(
         &problems,
         ProblemKind::RestOutsideLimit,
@@ -73,7 +73,7 @@ fn a_drive_that_pulls_at_rest_is_named_and_one_that_never_stops_does_not_settle(
     (settings.twist, settings.target_spin) = (Motion::Free, Vec3::X * 5.0);
     settings.angular_drive = AngularDrive::Slerp(Drive::new(0.0, 5.0));
     assert_eq!(rig.problems(Some(&character)), []);
-    let report = check(gpu(), &rig, &character).unwrap();
+    let report = check(&PORTABLE_GPU, &rig, &character).unwrap();
     assert_found(&report.problems, ProblemKind::MovesByItself, Severity::Error, "head", "its drive pulls it");
     assert_found(&report.problems, ProblemKind::DoesNotSettle, Severity::Error, "head", "32 of 32 drops");
     assert!(!report.passed());

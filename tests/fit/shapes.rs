@@ -5,8 +5,8 @@ use throng::geometry::Shape;
 use throng::glam::{Vec3, vec3};
 use throng::rig::{FitOptions, Rig};
 
-use crate::checks::{assert_sound, body, bones, capsule, fit, joint};
-use crate::figure::{Figure, PLAN, fit_by_shape, hang, nameless};
+use crate::fit::checks::{assert_sound, body, bones, capsule, fit, joint};
+use crate::fit::figure::{Figure, PLAN, fit_by_shape, hang, nameless};
 
 fn excludes(rig: &Rig, a: &str, b: &str) -> bool {
     rig.exclusions.contains(&[a, b].map(|bone| rig.body_index(bone).unwrap()))

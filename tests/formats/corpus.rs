@@ -6,13 +6,8 @@ use std::process::Command;
 use throng::character::Character;
 use throng::rig::{FitOptions, Rig};
 
-use crate::{assert_says, import, sample};
-
-fn corpus(name: &str) -> PathBuf {
-    let folder = std::env::var_os("THRONG_CORPUS")
-        .unwrap_or(concat!(env!("CARGO_MANIFEST_DIR"), "/../shared/corpus").into());
-    PathBuf::from(folder).join(name)
-}
+use crate::formats::{import, sample};
+use crate::kit::{assert_says, corpus};
 
 fn fit(character: &Character) -> Rig {
     Rig::fit(character, &FitOptions::default()).unwrap()

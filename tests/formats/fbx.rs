@@ -6,7 +6,8 @@ use throng::character::Character;
 use throng::glam::{Vec2, Vec3, Vec4};
 use throng::rig::{FitOptions, Rig};
 
-use crate::{assert_near, assert_says, import_files, sample};
+use crate::formats::{import_files, sample};
+use crate::kit::{assert_near, assert_says};
 
 fn edited(old: &str, new: &str) -> throng::Result<Character> {
     let text = std::fs::read_to_string(sample("leg.fbx")).unwrap();
@@ -29,10 +30,10 @@ fn a_leg_in_centimetres_with_z_up_stands_in_metres_and_bends() {
         (&*leg.skeleton.bones[1].name, &*leg.clips[0].name, leg.warnings.len()),
         ("mixamorig:knee", "leg", 0)
     );
-    assert_near(leg.summary().size, [0.2, 1.0, 0.2]);
-    assert_near(ankle(&leg, None), Vec3::ZERO);
-    assert_near(ankle(&leg, Some(1.0)), [0.0, 0.5 - 0.5 * FRAC_1_SQRT_2, -0.5 * FRAC_1_SQRT_2]);
-    assert_near(ankle(&leg, Some(2.0)), [0.0, 0.5, -0.5]);
+    assert_near(leg.summary().size, [0.2, 1.0, 0.2], 1e-4);
+    assert_near(ankle(&leg, None), Vec3::ZERO, 1e-4);
+    assert_near(ankle(&leg, Some(1.0)), [0.0, 0.5 - 0.5 * FRAC_1_SQRT_2, -0.5 * FRAC_1_SQRT_2], 1e-4);
+    assert_near(ankle(&leg, Some(2.0)), [0.0, 0.5, -0.5], 1e-4);
     assert_eq!(Rig::fit(&leg, &FitOptions::default()).unwrap().bodies.len(), 2);
 
     let mesh = &leg.meshes[0];
@@ -45,7 +46,7 @@ fn a_leg_in_centimetres_with_z_up_stands_in_metres_and_bends() {
 #[test]
 fn a_saved_pose_that_is_in_no_take_is_the_rest_pose() {
     let leg = edited("\"A+\",30,0,0", "\"A+\",-90,0,0").unwrap();
-    assert_near(ankle(&leg, None), [0.0, 0.5, 0.5]);
+    assert_near(ankle(&leg, None), [0.0, 0.5, 0.5], 1e-4);
 }
 
 #[test]
@@ -55,7 +56,7 @@ fn a_file_of_clips_alone_moves_a_character() {
     let mut leg = Character::load(sample("leg.fbx")).unwrap();
     leg.clips.clear();
     leg.add_clips(&clips, "kick").unwrap();
-    assert_near(ankle(&leg, Some(2.0)), [0.0, 0.5, -0.5]);
+    assert_near(ankle(&leg, Some(2.0)), [0.0, 0.5, -0.5], 1e-4);
 }
 
 #[test]

@@ -2,7 +2,8 @@
 
 use throng::scene::Scene;
 
-use crate::{assert_says, import_files};
+use crate::formats::import_files;
+use crate::kit::assert_says;
 
 #[test]
 fn gltf_with_too_many_objects_values_or_nodes_is_refused() {

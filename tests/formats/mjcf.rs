@@ -5,7 +5,8 @@ use throng::geometry::{Pose, Shape};
 use throng::glam::{Quat, Vec3};
 use throng::rig::{FitOptions, Joint, Motion, Rig, RigFile};
 
-use crate::{assert_alike, assert_near, assert_says, body, import, import_files, joint, sample};
+use crate::formats::{assert_alike, body, import, import_files, joint, sample};
+use crate::kit::{assert_near, assert_says};
 
 fn y_up([x, y, z]: [f32; 3]) -> Vec3 {
     Vec3::new(x, z, -y)
@@ -41,8 +42,8 @@ fn a_model_has_the_masses_and_places_that_mujoco_gives_it() {
     for (name, mass, origin, centre) in expected {
         let body = body(&rig, name);
         assert!((body.mass - mass).abs() < 1e-4, "{name} weighs {}", body.mass);
-        assert_near(body.rest.position, y_up(origin));
-        assert_near((body.rest * body.mass_frame()).position, y_up(centre));
+        assert_near(body.rest.position, y_up(origin), 1e-4);
+        assert_near((body.rest * body.mass_frame()).position, y_up(centre), 1e-4);
     }
     assert_eq!(body(&rig, "shin").colliders[0].shape, Shape::Capsule { half_length: 0.2, radius: 0.03 });
     assert_eq!(body(&rig, "shin").colliders[0].material.friction, Some(0.7));
@@ -98,7 +99,7 @@ fn radians_includes_and_a_total_mass_are_obeyed() {
         (rig.joints[0].settings.twist, rig.joints[0].settings.twist_centre),
         (Motion::Limited(1.5), 0.0)
     );
-    assert_near(rig.bodies[1].rest.rotation * Vec3::X, y_up([0.0, 1.0, 0.0]));
+    assert_near(rig.bodies[1].rest.rotation * Vec3::X, y_up([0.0, 1.0, 0.0]), 1e-4);
 }
 
 #[test]

@@ -1,6 +1,7 @@
 //! Models that are wrong, or that reach for what they must not.
 
-use crate::{assert_says, import_files};
+use crate::formats::import_files;
+use crate::kit::assert_says;
 
 fn model(inside: &str) -> String {
     format!(

@@ -15,23 +15,12 @@ mod scene_schema;
 use std::path::{Path, PathBuf};
 
 use throng::character::{Character, LoadOptions};
-use throng::glam::Vec3;
 use throng::rig::{Body, Joint, Rig, Severity};
 
+use crate::kit::{assert_near, repository};
+
 fn sample(name: &str) -> PathBuf {
-    Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/formats/samples").join(name)
-}
-
-#[track_caller]
-fn assert_says(message: impl ToString, parts: &[&str]) {
-    let message = message.to_string();
-    assert!(parts.iter().all(|part| message.contains(part)), "expected {parts:?} in: {message}");
-}
-
-#[track_caller]
-fn assert_near(found: Vec3, expected: impl Into<Vec3>) {
-    let expected = expected.into();
-    assert!(found.distance(expected) < 1e-4, "{found} is not {expected}");
+    repository("tests/formats/samples").join(name)
 }
 
 /// The rig that a file has, which must show no error at rest.
@@ -70,11 +59,11 @@ fn assert_alike(found: &Rig, expected: &Rig) {
         let new = body(found, &old.bone);
         assert!((new.mass / old.mass - 1.0).abs() < 1e-4 && new.colliders.len() == old.colliders.len());
         assert!(new.inertia().max_element() > 0.99 * old.inertia().max_element(), "{}", old.bone);
-        assert_near(new.rest.position, old.rest.position);
+        assert_near(new.rest.position, old.rest.position, 1e-4);
         for (a, b) in new.colliders.iter().zip(&old.colliders) {
             let corners =
                 a.shape.bounds(new.rest * a.pose).into_iter().zip(b.shape.bounds(old.rest * b.pose));
-            corners.for_each(|(found, expected)| assert_near(found, expected));
+            corners.for_each(|(found, expected)| assert_near(found, expected, 1e-4));
             assert_eq!(a.material.friction, b.material.friction);
         }
     }

@@ -8,7 +8,8 @@ use throng::rig::{
     AngularDrive, ColliderKind, ControlTarget, Drive, FitOptions, Motion, Rig, Spring, SpringKind,
 };
 
-use crate::{assert_alike, assert_near, assert_says, import, import_files, joint, sample};
+use crate::formats::{assert_alike, import, import_files, joint, sample};
+use crate::kit::{assert_near, assert_says};
 
 /// A door on a hinge about Y, in a frame that is a body too, beside a floor.
 fn door() -> Value {
@@ -47,10 +48,10 @@ fn bodies_shapes_and_a_hinge_about_any_axis_are_read() {
     let rig = rig.unwrap();
     assert_eq!((rig.bodies[0].pinned, rig.bodies[1].pinned, rig.bodies[1].mass), (true, false, 12.0));
     assert_eq!(rig.bodies[0].colliders[0].shape, Shape::Capsule { half_length: 0.9, radius: 0.1 });
-    assert_near(rig.bounds()[0], [-0.1, 0.0, -0.1]);
-    assert_near(rig.bounds()[1], [1.1, 2.0, 0.1]);
+    assert_near(rig.bounds()[0], [-0.1, 0.0, -0.1], 1e-4);
+    assert_near(rig.bounds()[1], [1.1, 2.0, 0.1], 1e-4);
     let hinge = &rig.joints[0];
-    assert_near(hinge.child_frame.rotation * Vec3::X, Vec3::Y);
+    assert_near(hinge.child_frame.rotation * Vec3::X, Vec3::Y, 1e-4);
     assert_eq!((hinge.settings.twist, hinge.settings.twist_centre), (Motion::Limited(1.0), 0.5));
     assert_eq!((hinge.settings.swing, hinge.settings.linear), ([Motion::Locked; 2], [Motion::Locked; 3]));
     assert_eq!(hinge.settings.twist_limit.soft, Some(Spring::new(40.0, 2.0)));
@@ -69,7 +70,7 @@ fn the_first_draft_and_a_joint_to_scenery_are_read() {
         (control.target, control.settings.twist, rig.joints.len()),
         (ControlTarget::World, Motion::Free, 0)
     );
-    assert_near(control.frame.position, [-0.6, 0.0, 0.0]);
+    assert_near(control.frame.position, [-0.6, 0.0, 0.0], 1e-4);
 }
 
 #[test]
@@ -116,8 +117,16 @@ fn an_exported_character_comes_back_with_its_rig_skin_and_clips() {
             assert_eq!((a.swing, a.linear, a.angular_drive), (b.swing, b.linear, b.angular_drive));
             assert!((a.twist_centre - b.twist_centre).abs() < 1e-5);
             for point in [Vec3::ZERO, Vec3::X, Vec3::Y] {
-                assert_near(new.parent_frame.transform_point(point), old.parent_frame.transform_point(point));
-                assert_near(new.child_frame.transform_point(point), old.child_frame.transform_point(point));
+                assert_near(
+                    new.parent_frame.transform_point(point),
+                    old.parent_frame.transform_point(point),
+                    1e-4,
+                );
+                assert_near(
+                    new.child_frame.transform_point(point),
+                    old.child_frame.transform_point(point),
+                    1e-4,
+                );
             }
         }
         let [new, old] = [&character, &mannequin].map(|own| {
@@ -126,8 +135,8 @@ fn an_exported_character_comes_back_with_its_rig_skin_and_clips() {
         });
         // Each material's part of a mesh is read with all of the mesh's vertices.
         assert!(new.len() >= old.len() && character.clips.len() == mannequin.clips.len());
-        assert_near(new[0], old[0]);
-        assert_near(new[new.len() - 1], old[old.len() - 1]);
+        assert_near(new[0], old[0], 1e-4);
+        assert_near(new[new.len() - 1], old[old.len() - 1], 1e-4);
     }
 }
 

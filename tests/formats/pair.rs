@@ -8,8 +8,9 @@ use throng::geometry::{CollisionFilter, Shape};
 use throng::glam::Vec3;
 use throng::rig::{ControlTarget, FitOptions, Motion, Rig, RigFile, RigTexts};
 
-use crate::random_rig::random_rig;
-use crate::{assert_says, sample};
+use crate::formats::random_rig::random_rig;
+use crate::formats::sample;
+use crate::kit::assert_says;
 
 pub fn sample_texts() -> RigTexts {
     let [rdl, rlx] =

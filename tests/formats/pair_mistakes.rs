@@ -2,8 +2,8 @@
 
 use throng::rig::{RigFile, RigTexts};
 
-use crate::assert_says;
-use crate::pair::sample_texts;
+use crate::formats::pair::sample_texts;
+use crate::kit::assert_says;
 
 fn edited(old: &str, new: &str) -> throng::Result<RigFile> {
     let RigTexts { rdl, rlx } = sample_texts();

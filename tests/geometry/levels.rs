@@ -8,7 +8,8 @@ use serde_json::json;
 use throng::glam::{DVec3, Quat, Vec3, dvec3, vec3};
 use throng::level::{Heightfield, Hills, Level, LevelPiece};
 
-use super::{assert_refused, scatter};
+use super::scatter;
+use crate::kit::assert_input_error;
 
 fn level(piece: throng::Result<LevelPiece>, change: impl FnOnce(&mut LevelPiece)) -> throng::Result<Level> {
     let mut piece = piece?;
@@ -91,24 +92,24 @@ fn degenerate_and_duplicate_triangles_are_left_out() {
     let mesh = |triangles: &[[u32; 3]]| level(LevelPiece::mesh(vertices.clone(), triangles.to_vec()), |_| {});
     let level = mesh(&[[0, 1, 2], [2, 1, 4], [1, 2, 0], [0, 1, 3], [1, 1, 2]]).unwrap();
     assert_eq!(level.triangle_count(), 1);
-    assert_refused(mesh(&[[0, 1, 3]]), "level piece 0: none of its triangles has an area");
-    assert_refused(mesh(&[[0, 1, 2], [0, 1, 5]]), "triangle 1: refers to vertex 5");
-    assert_refused(mesh(&[]), "has no triangles");
+    assert_input_error(mesh(&[[0, 1, 3]]), "level piece 0: none of its triangles has an area");
+    assert_input_error(mesh(&[[0, 1, 2], [0, 1, 5]]), "triangle 1: refers to vertex 5");
+    assert_input_error(mesh(&[]), "has no triangles");
 }
 
 #[test]
 fn bad_settings_are_refused_by_name() {
     let cube = || LevelPiece::cuboid(Vec3::ONE);
-    assert_refused(level(cube(), |piece| piece.scale.y = 0.0), "scale");
-    assert_refused(level(cube(), |piece| piece.scale.x = 5000.0), "5000 m across");
-    assert_refused(level(cube(), |piece| piece.position = DVec3::NAN), "position");
-    assert_refused(level(cube(), |piece| piece.material.restitution = 2.0), "restitution");
-    assert_refused(LevelPiece::stairs(Vec3::ONE, 0), "steps");
-    assert_refused(LevelPiece::wall(vec3(1.0, -1.0, 1.0)), "height");
-    assert_refused(LevelPiece::mesh(vec![Vec3::NAN; 3], vec![[0, 1, 2]]), "vertex 0 is not finite");
-    assert_refused(Heightfield::new(3, vec![0.0; 7]), "do not fill rows");
-    assert_refused(Heightfield::new(0, Vec::new()), "at least 2 by 2");
-    assert_refused(Level::new(Vec::new()), "pieces");
+    assert_input_error(level(cube(), |piece| piece.scale.y = 0.0), "scale");
+    assert_input_error(level(cube(), |piece| piece.scale.x = 5000.0), "5000 m across");
+    assert_input_error(level(cube(), |piece| piece.position = DVec3::NAN), "position");
+    assert_input_error(level(cube(), |piece| piece.material.restitution = 2.0), "restitution");
+    assert_input_error(LevelPiece::stairs(Vec3::ONE, 0), "steps");
+    assert_input_error(LevelPiece::wall(vec3(1.0, -1.0, 1.0)), "height");
+    assert_input_error(LevelPiece::mesh(vec![Vec3::NAN; 3], vec![[0, 1, 2]]), "vertex 0 is not finite");
+    assert_input_error(Heightfield::new(3, vec![0.0; 7]), "do not fill rows");
+    assert_input_error(Heightfield::new(0, Vec::new()), "at least 2 by 2");
+    assert_input_error(Level::new(Vec::new()), "pieces");
 }
 
 #[test]
@@ -137,7 +138,7 @@ fn gltf_nodes_place_their_meshes() {
     assert_height(&yard, [0.3, 0.3], 1.0);
     assert_height(&yard, [-1.5, 0.3], 3.0);
     file["meshes"][0]["primitives"][0]["mode"] = 1.into();
-    assert_refused(load(&file), "yard.gltf: has no triangles");
+    assert_input_error(load(&file), "yard.gltf: has no triangles");
 }
 
 fn write_png(path: &Path, colour: png::ColorType, depth: png::BitDepth, pixels: &[u8]) {
@@ -164,7 +165,7 @@ fn a_picture_gives_heights() {
         assert_height(land.as_ref().unwrap(), [-1.0, 2.0], 1.0);
     }
     std::fs::write(&path, "not a picture").unwrap();
-    assert_refused(Heightfield::load(&path), "land.png: is not a readable PNG");
+    assert_input_error(Heightfield::load(&path), "land.png: is not a readable PNG");
 }
 
 #[test]

@@ -13,9 +13,3 @@ fn scatter(seed: usize) -> Vec3 {
         (state >> 40) as f32 / (1 << 23) as f32 - 1.0
     }))
 }
-
-#[track_caller]
-fn assert_refused<T: std::fmt::Debug>(result: throng::Result<T>, words: &str) {
-    let message = result.unwrap_err().to_string();
-    assert!(message.contains(words), "{message}");
-}

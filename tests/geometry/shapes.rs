@@ -2,7 +2,8 @@ use parry3d::mass_properties::MassProperties as Reference;
 use throng::geometry::{CollisionFilter, Hull, MassProperties, Pose, Shape};
 use throng::glam::{Mat3, Quat, Vec3, vec3};
 
-use super::{assert_refused, scatter};
+use super::scatter;
+use crate::kit::assert_input_error;
 
 fn lump(seed: usize, points: usize) -> Shape {
     let point = |index: usize| scatter(1000 * seed + index) * vec3(0.5, 0.2, 0.3) + vec3(1.0, -2.0, 0.5);
@@ -110,14 +111,14 @@ fn flat_tiny_and_broken_hulls_are_refused_by_name() {
     let cloud = |size: Vec3| {
         (0..50).map(|index| Quat::from_rotation_x(0.3) * (scatter(index) * size)).collect::<Vec<_>>()
     };
-    assert_refused(Hull::new(&cloud(vec3(1.0, 0.0, 1.0))), "flat");
-    assert_refused(Hull::new(&cloud(Vec3::X)), "flat");
-    assert_refused(Hull::new(&cloud(Vec3::ZERO)), "length");
-    assert_refused(Hull::new(&cloud(Vec3::splat(1e-6))), "length");
-    assert_refused(Hull::new(&cloud(Vec3::splat(1e30))), "length");
-    assert_refused(Hull::new(&cloud(vec3(0.01, 1e-5, 0.01))), "thickness");
-    assert_refused(Hull::new(&cloud(Vec3::NAN)), "point 0 of the hull is not finite");
-    assert_refused(Hull::new(&Vec3::AXES), "at least 4 points");
+    assert_input_error(Hull::new(&cloud(vec3(1.0, 0.0, 1.0))), "flat");
+    assert_input_error(Hull::new(&cloud(Vec3::X)), "flat");
+    assert_input_error(Hull::new(&cloud(Vec3::ZERO)), "length");
+    assert_input_error(Hull::new(&cloud(Vec3::splat(1e-6))), "length");
+    assert_input_error(Hull::new(&cloud(Vec3::splat(1e30))), "length");
+    assert_input_error(Hull::new(&cloud(vec3(0.01, 1e-5, 0.01))), "thickness");
+    assert_input_error(Hull::new(&cloud(Vec3::NAN)), "point 0 of the hull is not finite");
+    assert_input_error(Hull::new(&Vec3::AXES), "at least 4 points");
     for size in [Vec3::splat(1e-3), vec3(1.0, 1e-3, 1.0)] {
         let inertia = Shape::hull(&cloud(size)).unwrap().unit_inertia();
         assert!(inertia.is_finite() && inertia.min_element() > 0.0);
@@ -130,5 +131,5 @@ fn presets_meet_what_they_should() {
         |a: &str, b: &str| CollisionFilter::preset(a).unwrap().meets(CollisionFilter::preset(b).unwrap());
     assert!(meet("ragdoll", "projectile") && meet("debris", "level") && meet("controller", "prop"));
     assert!(!meet("ragdoll", "controller") && !meet("debris", "ragdoll") && !meet("none", "level"));
-    assert_refused(CollisionFilter::preset("debri"), "did you mean `debris`");
+    assert_input_error(CollisionFilter::preset("debri"), "did you mean `debris`");
 }

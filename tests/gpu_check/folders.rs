@@ -2,11 +2,11 @@
 
 use std::fs;
 use std::os::unix::fs::PermissionsExt;
-use std::path::Path;
 use std::process::Command;
 
-use crate::harness::*;
-use crate::runner::pack;
+use crate::gpu_check::harness::*;
+use crate::gpu_check::runner::pack;
+use crate::kit::repository;
 
 #[test]
 fn a_check_replaces_its_own_files_and_refuses_to_replace_others() {
@@ -64,11 +64,11 @@ fn a_pack_over_55_mib_is_refused() {
 #[cfg(target_os = "linux")]
 fn run_finds_its_folder_and_uses_a_carried_library_only_if_the_system_has_none() {
     let pack = Pack::new("");
-    pack.link("a pack/bin/check", &Path::new(ROOT).join("tests/gpu_check/stubs/echo"));
+    pack.link("a pack/bin/check", &repository("tests/gpu_check/stubs/echo"));
     ["libabsent.so.1", "libm.so.6"]
         .iter()
         .for_each(|name| pack.write(&format!("a pack/lib/{name}/{name}"), ""));
-    fs::copy(Path::new(ROOT).join("benches/gpu_check/run"), pack.path("a pack/run")).unwrap();
+    fs::copy(repository("benches/gpu_check/run"), pack.path("a pack/run")).unwrap();
     pack.link("scenes/link", "../a pack/run".as_ref());
     let mut command = Command::new("sh");
     command.args(["link", "my out"]).current_dir(pack.path("scenes")).env_remove("LD_LIBRARY_PATH");

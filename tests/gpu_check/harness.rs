@@ -8,9 +8,8 @@ use clap::Parser;
 use serde_json::Value;
 use tempfile::TempDir;
 
-use crate::runner::{self, Arguments};
-
-pub const ROOT: &str = env!("CARGO_MANIFEST_DIR");
+use crate::gpu_check::runner::{self, Arguments};
+use crate::kit::repository;
 
 pub struct Pack(TempDir);
 
@@ -21,7 +20,7 @@ impl Pack {
         pack.write("cases", &format!("case $call in\n{cases}\nesac\n"));
         ["scenes/one.toml", "scenes/two.toml"].iter().for_each(|name| pack.write(name, ""));
         for name in ["throng", "bin/physics", "bin/check"] {
-            pack.link(name, &Path::new(ROOT).join("tests/gpu_check/stubs/program"));
+            pack.link(name, &repository("tests/gpu_check/stubs/program"));
         }
         pack
     }

@@ -1,5 +1,4 @@
 //! The runner of `./dev gpu`, on stand-ins for its programs that pass, fail, crash and hang; and on the real command.
-#![cfg(unix)]
 
 mod folders;
 mod harness;

@@ -4,8 +4,9 @@ use std::process::Command;
 
 use serde_json::Value;
 
-use crate::harness::*;
-use crate::runner::timings::count_that_fits;
+use crate::THRONG;
+use crate::gpu_check::harness::*;
+use crate::gpu_check::runner::timings::count_that_fits;
 
 const ALL_PARTS: &str = "adapter main_job physics scenes repeats workloads frames rapier";
 
@@ -121,7 +122,7 @@ fn a_run_is_shortened_to_fit_the_time_and_thinned_to_fit_the_memory() {
 #[test]
 fn the_count_that_fits_is_read_from_the_real_errors() {
     for (count, fault) in [(1_000_000_000, None), (4000, Some(("THRONG_GPU_FAULT", "memory")))] {
-        let mut command = Command::new(env!("CARGO_BIN_EXE_throng"));
+        let mut command = Command::new(THRONG);
         command.args(["bench", "crowd", "--json", "--count", &count.to_string()]).envs(fault);
         let printed: Value = serde_json::from_slice(&command.output().unwrap().stdout).unwrap();
         let fits = count_that_fits(printed["error"].as_str().unwrap());
@@ -167,7 +168,7 @@ fn names_stay_text() {
 #[test]
 fn the_real_command_fills_the_tables() {
     let pack = Pack::new("");
-    pack.link("throng", env!("CARGO_BIN_EXE_throng").as_ref());
+    pack.link("throng", THRONG.as_ref());
     pack.write(
         "scenes/one.toml",
         "seconds = 0.1\ncrowd = [{ character = 'builtin:reference', count = 1 }]\nexpect.asleep = 1",

@@ -3,7 +3,7 @@
 use std::fs;
 use std::process::Command;
 
-use crate::{blocks, must_pass, stand_ins, throng};
+use crate::manual::{blocks, must_pass, stand_ins, throng};
 
 /// Flags that make a run large, and what they are set to. One is added only for the commands beside it.
 const SMALLER: [(&str, &str, &[&str]); 5] = [

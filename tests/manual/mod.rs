@@ -10,25 +10,24 @@ use std::sync::LazyLock;
 
 use throng::rig::RigFile;
 use throng::scene::Scene;
-use throng::{Gpu, GpuOptions};
 
-const ROOT: &str = env!("CARGO_MANIFEST_DIR");
+use crate::THRONG;
+use crate::kit::{GPU, repository};
+
 const SCENE: &str = "seconds = 0.2
 level = [{ file = 'yard.glb', position = [9, 0, 0] }]
 crowd = [{ character = 'knight.glb', count = 2 }]
 expect.finite = true";
-
-static GPU: LazyLock<Gpu> = LazyLock::new(|| Gpu::new(&GpuOptions::default()).unwrap());
 
 /// The process's own folder, so that the examples' paths work as they are written.
 static FOLDER: LazyLock<PathBuf> = LazyLock::new(|| stand_ins("library"));
 
 /// Each fenced block in this language, with its page.
 fn blocks(language: &str) -> Vec<(String, String)> {
-    let docs = Path::new(ROOT).join("docs").read_dir().unwrap().map(|entry| entry.unwrap().path());
+    let docs = repository("docs").read_dir().unwrap().map(|entry| entry.unwrap().path());
     let mut pages: Vec<PathBuf> = docs.filter(|path| path.is_file()).collect();
     pages.sort();
-    pages.insert(0, Path::new(ROOT).join("README.md"));
+    pages.insert(0, repository("README.md"));
     let mut found = Vec::new();
     for page in pages {
         let (name, text) = (page.file_name().unwrap().to_str().unwrap(), fs::read_to_string(&page).unwrap());
@@ -41,7 +40,7 @@ fn blocks(language: &str) -> Vec<(String, String)> {
 }
 
 fn throng(folder: &Path) -> Command {
-    let mut command = Command::new(env!("CARGO_BIN_EXE_throng"));
+    let mut command = Command::new(THRONG);
     command.current_dir(folder).env_remove("DISPLAY").env_remove("WAYLAND_DISPLAY");
     command
 }

@@ -7,7 +7,8 @@ use throng::level::{Level, LevelPiece};
 use throng::rig::{Body, Collider, FitOptions, Rig, RigFile};
 use throng::{Hit, PoseBuffer, Query, Result, Shot, Spawn, WorldBuilder, WorldSettings};
 
-use crate::{FOLDER, GPU, blocks};
+use crate::kit::GPU;
+use crate::manual::{FOLDER, blocks};
 
 fn enter_folder() {
     std::env::set_current_dir(&*FOLDER).unwrap();

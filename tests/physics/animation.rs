@@ -7,6 +7,7 @@ use throng::rig::Rig;
 use throng::{Action, Event, Mode, Play, Spawn, Trigger};
 
 use crate::harness::*;
+use crate::kit::assert_close;
 
 pub fn controlled(spawn: &mut Spawn, clip: &str) {
     (spawn.mode, spawn.play) = (Mode::Controlled, Play::clip(clip));
@@ -97,7 +98,7 @@ fn wriggler() -> (Character, Rig) {
 }
 
 #[test]
-fn a1_the_gpu_samples_each_interpolation_as_the_cpu_does() {
+fn the_gpu_samples_each_interpolation_as_the_cpu_does() {
     let (character, rig) = wriggler();
     let clips = ["step", "linear", "cubic"];
     let owner = |index: usize| Pose::new(Vec3::X * 8.0 * index as f32, Quat::from_rotation_y(index as f32));
@@ -134,7 +135,7 @@ fn each_ragdoll_has_its_own_clip_time_speed_and_looping() {
     };
     for (doll, (.., time)) in Lab::animated(sky(), rig.clone(), 4, place, vec![]).after(1.5).iter().zip(cases)
     {
-        assert_near(doll.state.clip_time, time, 1e-4);
+        assert_close(doll.state.clip_time, time, 1e-4);
         assert_in_pose(doll, &posed(&MANNEQUIN, &rig, &sampled(&MANNEQUIN, "walk", time)), Pose::IDENTITY);
     }
 }
@@ -161,7 +162,7 @@ fn clips_cross_fade_and_can_keep_their_phase() {
     assert_in_pose(&doll, &posed(&MANNEQUIN, &rig, &blend), Pose::at(doll.state.owner.as_vec3()));
     // The travel fades in too, so it loses half of the fade's time.
     let doll = lab.after(0.3).remove(0);
-    assert_near(doll.state.owner.z, 3.0 * (0.5 - 0.2), 0.05);
+    assert_close(doll.state.owner.z, 3.0 * (0.5 - 0.2), 0.05);
     assert_in_pose(
         &doll,
         &posed(&MANNEQUIN, &rig, &sampled(&MANNEQUIN, "run", (run_time + 0.3) % duration("run"))),
@@ -206,7 +207,7 @@ fn a_host_can_give_its_own_poses() {
         lab.world.set_targets(lab.ids[0], &pose).unwrap();
         let doll = lab.after(1.0 / 60.0).remove(0);
         assert_in_pose(&doll, &pose, Pose::IDENTITY);
-        assert_near(doll.bone("head").spin.x, 1.2, 0.01);
+        assert_close(doll.bone("head").spin.x, 1.2, 0.01);
     }
     assert!(lab.world.set_targets(lab.ids[0], &[]).unwrap_err().to_string().contains("16 finite poses"));
 }

@@ -5,6 +5,7 @@ use throng::rig::Rig;
 use throng::{Action, Bodies, ErrorKind, Event, Happening, Shot, Trigger};
 
 use crate::harness::*;
+use crate::kit::assert_close;
 use crate::props::{prop, sphere};
 
 const MANY: usize = 10_000;
@@ -24,8 +25,8 @@ fn every_shot_of_one_step_does_its_damage_and_gives_its_impulse() {
         builder.add_event(with(on_death, |event| event.trigger = Trigger::Death)).unwrap();
     });
     let doll = lab.after(2.0 / 60.0).remove(0);
-    assert_near(doll.momentum().z, 50.0, 0.01);
-    assert_near(doll.velocity().x, 1.0, 0.01);
+    assert_close(doll.momentum().z, 50.0, 0.01);
+    assert_close(doll.velocity().x, 1.0, 0.01);
     assert_eq!(doll.state.health, Some(-0.5));
     let log = lab.world.log().unwrap();
     assert_eq!(log.iter().filter(|entry| matches!(entry.happening, Happening::Shot { .. })).count(), MANY);
@@ -48,7 +49,7 @@ fn work_that_a_driver_cuts_short_is_an_error() {
     let event = Event::at(0.0, vec![Action::Push(Vec3::Z * 1e-4, Bodies::All); MANY]);
     let mut lab = Lab::scripted(space(), &[undamped(Rig::reference())], 1, apart, vec![event]);
     match lab.world.run(0.1) {
-        Ok(_) => assert_near(lab.now()[0].velocity().z, 1.0, 0.01),
+        Ok(_) => assert_close(lab.now()[0].velocity().z, 1.0, 0.01),
         Err(error) => {
             assert!(error.kind() == ErrorKind::Gpu && error.to_string().contains("cut a loop short"))
         }

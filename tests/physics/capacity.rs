@@ -6,6 +6,7 @@ use throng::scene::Workload;
 use throng::{Figures, Gpu, Solver, Spawn, World, WorldBuilder, WorldSettings};
 
 use crate::harness::*;
+use crate::kit::{GPU, PORTABLE_GPU, assert_close, portable_gpu_with};
 
 /// A workload at each of some places.
 fn workload_at(
@@ -26,9 +27,9 @@ fn workload_at(
 }
 
 #[test]
-fn c12_a_crowd_behaves_the_same_however_far_out() {
+fn a_crowd_behaves_the_same_however_far_out() {
     let figures = |places: &[DVec3]| {
-        let figures = workload_at(&GPU, earth(), Workload::Crowd, 36, places).run(5.0).unwrap();
+        let figures = workload_at(&PORTABLE_GPU, earth(), Workload::Crowd, 36, places).run(5.0).unwrap();
         let Figures { gap_mm, limit_deg, overlap_mm, end_height_m, .. } = figures;
         [
             gap_mm.worst_p99,
@@ -42,13 +43,13 @@ fn c12_a_crowd_behaves_the_same_however_far_out() {
     let home = figures(&[DVec3::ZERO]);
     for places in [&[DVec3::ZERO, DVec3::X * 1500.0][..], &[DVec3::new(50e3, 0.0, -50e3)]] {
         for (far, near) in figures(places).into_iter().zip(home) {
-            assert_near(far, near, 0.3);
+            assert_close(far, near, 0.3);
         }
     }
 }
 
 #[test]
-fn c14_the_last_of_over_65535_bodies_is_as_good_as_the_first() {
+fn the_last_of_over_65535_bodies_is_as_good_as_the_first() {
     let mut lab = Lab::new(earth(), &[Rig::reference()], 4100, |index, spawn| {
         spawn.position = DVec3::new((index % 64) as f64, 0.0, (index / 64) as f64) * 4.0;
         spawn.velocity = Vec3::new(1.0, -3.0, 0.5);
@@ -65,8 +66,9 @@ fn c14_the_last_of_over_65535_bodies_is_as_good_as_the_first() {
 
 #[test]
 fn pages_and_folded_dispatches_change_nothing() {
-    let cramped =
-        gpu_with(|options| (options.max_binding_bytes, options.max_workgroups) = (Some(200 << 10), Some(4)));
+    let cramped = portable_gpu_with(|options| {
+        (options.max_binding_bytes, options.max_workgroups) = (Some(200 << 10), Some(4))
+    });
     let dropped = |seed: usize| {
         let mut builder = WorldBuilder::new(earth());
         let rig = builder.add_rig(Rig::reference()).unwrap();
@@ -85,7 +87,7 @@ fn pages_and_folded_dispatches_change_nothing() {
 }
 
 #[test]
-fn c15_tiny_buffers_grow_and_change_nothing() {
+fn tiny_buffers_grow_and_change_nothing() {
     let run = |room: f32| {
         // An odd number of substeps makes the two copies of the state change places each step.
         let solver = with(Solver::default(), |solver| solver.substeps = 7);
@@ -100,7 +102,7 @@ fn c15_tiny_buffers_grow_and_change_nothing() {
                 }))
                 .unwrap();
         }
-        let mut world = builder.build(&GPU).unwrap();
+        let mut world = builder.build(&PORTABLE_GPU).unwrap();
         world.run(2.0).unwrap()
     };
     let (tiny, large) = (run(0.0), run(64.0));
@@ -110,7 +112,7 @@ fn c15_tiny_buffers_grow_and_change_nothing() {
 
 #[test]
 fn contacts_are_dropped_and_counted_only_when_memory_runs_out() {
-    let cramped = gpu_with(|options| options.max_binding_bytes = Some(64 << 10));
+    let cramped = portable_gpu_with(|options| options.max_binding_bytes = Some(64 << 10));
     let dropped = |gpu: &Gpu| {
         let mut builder = WorldBuilder::new(earth());
         let rig = builder.add_rig(Rig::reference()).unwrap();
@@ -122,12 +124,12 @@ fn contacts_are_dropped_and_counted_only_when_memory_runs_out() {
         figures.dropped_contacts
     };
     assert!(dropped(&cramped) > 0);
-    assert_eq!(dropped(&GPU), 0);
+    assert_eq!(dropped(&PORTABLE_GPU), 0);
 }
 
 #[test]
 fn a_count_that_does_not_fit_is_refused_with_the_count_that_does() {
-    let cramped = gpu_with(|options| options.max_binding_bytes = Some(1 << 20));
+    let cramped = portable_gpu_with(|options| options.max_binding_bytes = Some(1 << 20));
     let error =
         Workload::Field.builder(2000, Solver::default()).unwrap().build(&cramped).unwrap_err().to_string();
     assert!(error.contains("2000 ragdolls do not fit") && error.contains("at most 1024"), "{error}");
@@ -140,17 +142,17 @@ fn memory_grows_linearly_with_the_count() {
         Workload::Crowd
             .builder(count, Solver::default())
             .unwrap()
-            .build(&GPU)
+            .build(&PORTABLE_GPU)
             .unwrap()
             .figures()
             .unwrap()
             .gpu_mib
     };
-    assert_near(mib(4096), 4.0 * mib(1024), 0.02);
+    assert_close(mib(4096), 4.0 * mib(1024), 0.02);
 }
 
 #[test]
 fn an_empty_world_runs() {
-    let figures = WorldBuilder::new(earth()).build(&GPU).unwrap().run(0.2).unwrap();
+    let figures = WorldBuilder::new(earth()).build(&PORTABLE_GPU).unwrap().run(0.2).unwrap();
     assert_eq!((figures.ragdolls, figures.steps, figures.finite), (0, 12, true));
 }

@@ -4,9 +4,10 @@ use throng::glam::{DVec3, Quat, Vec3};
 use throng::rig::Rig;
 
 use crate::harness::*;
+use crate::kit::assert_close;
 
 #[test]
-fn c1_the_rest_pose_stays_still_without_gravity() {
+fn the_rest_pose_stays_still_without_gravity() {
     let mut lab = Lab::one(space(), Rig::reference(), |_| {});
     let start = lab.now().remove(0);
     assert!(lab.peak(5.0, Doll::top_speed) < 1e-3);
@@ -15,14 +16,14 @@ fn c1_the_rest_pose_stays_still_without_gravity() {
 }
 
 #[test]
-fn c2_free_fall_follows_gravity_at_each_quality() {
+fn free_fall_follows_gravity_at_each_quality() {
     for quality in QUALITIES {
         let mut lab =
             Lab::one(with(sky(), |sky| sky.solver = quality.into()), undamped(Rig::reference()), |_| {});
         let start = lab.now()[0].centre();
         let doll = lab.after(2.0).remove(0);
-        assert_near(doll.velocity().y, -2.0 * G, 0.005);
-        assert_near(start.y - doll.centre().y, 2.0 * G, 0.005);
+        assert_close(doll.velocity().y, -2.0 * G, 0.005);
+        assert_close(start.y - doll.centre().y, 2.0 * G, 0.005);
     }
 }
 
@@ -35,8 +36,8 @@ fn damping_decays_velocity_and_spin_at_its_rate() {
         (spawn.velocity, spawn.spin) = (Vec3::X, Vec3::Y)
     });
     let state = lab.after(1.0)[0].bone("ball");
-    assert_near(state.velocity.x, (-0.5f32).exp(), 0.01);
-    assert_near(state.spin.y, (-2.0f32).exp(), 0.01);
+    assert_close(state.velocity.x, (-0.5f32).exp(), 0.01);
+    assert_close(state.spin.y, (-2.0f32).exp(), 0.01);
 }
 
 /// Momentum within 0.1%, angular momentum within 10%, and never more energy than at the start.
@@ -58,7 +59,7 @@ fn assert_conserves(mut lab: Lab) -> Vec<Doll> {
 }
 
 #[test]
-fn c3_flailing_limbs_conserve_momentum() {
+fn flailing_limbs_conserve_momentum() {
     let rig = undamped(Rig::reference());
     let mut lab = Lab::one(space(), rig.clone(), |spawn| {
         (spawn.velocity, spawn.spin) = (Vec3::X, Vec3::new(1.0, 0.5, 1.5))
@@ -70,7 +71,7 @@ fn c3_flailing_limbs_conserve_momentum() {
 }
 
 #[test]
-fn c3_colliding_ragdolls_conserve_momentum() {
+fn colliding_ragdolls_conserve_momentum() {
     let lab = Lab::new(space(), &[undamped(Rig::reference())], 2, |index, spawn| {
         if index == 1 {
             (spawn.position, spawn.velocity) = (DVec3::new(0.15, 0.4, -1.0), 4.0 * Vec3::Z);
@@ -89,7 +90,7 @@ fn a_tumbling_rod_keeps_its_angular_momentum() {
 }
 
 #[test]
-fn c17_a_ragdoll_at_300_metres_a_second_hits_and_keeps_momentum() {
+fn a_ragdoll_at_300_metres_a_second_hits_and_keeps_momentum() {
     let mut lab = Lab::new(space(), &[undamped(Rig::reference())], 2, |index, spawn| {
         if index == 1 {
             (spawn.position.z, spawn.velocity) = (-12.0, 300.0 * Vec3::Z);
@@ -102,7 +103,7 @@ fn c17_a_ragdoll_at_300_metres_a_second_hits_and_keeps_momentum() {
 
 /// A pair that only one body listed would push only that one.
 #[test]
-fn c17_a_pile_of_very_different_sizes_keeps_momentum() {
+fn a_pile_of_very_different_sizes_keeps_momentum() {
     let mut lab = Lab::new(space(), &[undamped(Rig::reference())], 24, |index, spawn| {
         spawn.scale = [0.25, 0.5, 1.0, 2.0, 0.1, 0.3, 0.7, 4.0][index % 8];
         let outward = noise3(index).normalize();

@@ -5,6 +5,7 @@ use throng::rig::Rig;
 use throng::{Method, Spawn};
 
 use crate::harness::*;
+use crate::kit::assert_close;
 
 /// Eight on their backs, well apart and each turned its own way.
 fn lying_apart(index: usize, spawn: &mut Spawn) {
@@ -23,7 +24,7 @@ fn median_travel(before: &[Doll], after: &[Doll]) -> f32 {
 }
 
 #[test]
-fn c4_lying_bodies_do_not_creep_on_the_flat_or_on_a_slope() {
+fn lying_bodies_do_not_creep_on_the_flat_or_on_a_slope() {
     for slope in [0.0f32, 15.0] {
         let gravity = Quat::from_rotation_x(slope.to_radians()) * Vec3::NEG_Y * G;
         let mut lab =
@@ -34,7 +35,7 @@ fn c4_lying_bodies_do_not_creep_on_the_flat_or_on_a_slope() {
 }
 
 #[test]
-fn c5_sliding_stops_where_friction_says_at_any_mass_and_quality() {
+fn sliding_stops_where_friction_says_at_any_mass_and_quality() {
     for (quality, weight, friction) in
         [(0, 1.0, 0.6), (1, 1.0, 0.6), (2, 1.0, 0.6), (1, 0.01, 0.6), (1, 100.0, 0.6), (1, 1.0, 0.3)]
     {
@@ -47,7 +48,7 @@ fn c5_sliding_stops_where_friction_says_at_any_mass_and_quality() {
             lying_apart(index, spawn);
             spawn.velocity = 5.0 * Vec3::Z;
         });
-        assert_near(median_travel(&lab.now(), &lab.after(2.5)), 25.0 / (2.0 * friction * G), 0.05);
+        assert_close(median_travel(&lab.now(), &lab.after(2.5)), 25.0 / (2.0 * friction * G), 0.05);
     }
 }
 
@@ -55,12 +56,12 @@ fn c5_sliding_stops_where_friction_says_at_any_mass_and_quality() {
 fn a_sliding_ball_ends_up_rolling_at_five_sevenths_of_its_speed() {
     let rig = undamped(Rig::new(vec![ball("ball", Vec3::Y * 0.2, 0.2, 3.0)], vec![]));
     let state = Lab::one(earth(), rig, |spawn| spawn.velocity = 7.0 * Vec3::X).after(1.0)[0].bone("ball");
-    assert_near(state.velocity.x, 5.0, 0.01);
-    assert_near(state.spin.z, -5.0 / 0.2, 0.01);
+    assert_close(state.velocity.x, 5.0, 0.01);
+    assert_close(state.spin.z, -5.0 / 0.2, 0.01);
 }
 
 #[test]
-fn c10_landings_neither_bounce_nor_sink() {
+fn landings_neither_bounce_nor_sink() {
     for (speed, most_rebound) in [(3.0, 1.2), (55.0, 15.0)] {
         let mut lab = Lab::one(earth(), Rig::reference(), |spawn| {
             (spawn.position.y, spawn.velocity.y) = (0.01, -speed)
@@ -82,7 +83,7 @@ fn a_body_that_gets_under_the_ground_is_reported_as_tunnelled() {
 }
 
 #[test]
-fn c7_fifty_at_one_point_part_gently() {
+fn fifty_at_one_point_part_gently() {
     let mut lab = Lab::new(earth(), &[Rig::reference()], 50, |_, _| {});
     for _ in 0..12 {
         assert!(lab.after(0.25).iter().all(|doll| doll.centre().length() < 5.0));
@@ -115,7 +116,7 @@ fn bodies_of_one_rig_collide_unless_excluded() {
         lab.edit(0, "left", |state| state.velocity = 4.0 * Vec3::X);
         let doll = lab.after(1.0).remove(0);
         // An inelastic hit leaves both at a quarter of the speed.
-        assert_near(doll.bone("left").velocity.x, if passes { 4.0 } else { 1.0 }, 0.02);
+        assert_close(doll.bone("left").velocity.x, if passes { 4.0 } else { 1.0 }, 0.02);
     }
 }
 

@@ -6,6 +6,7 @@ use throng::{Action, Event, Happening, Mode, Shot, Spawn, Trigger, WorldBuilder}
 
 use crate::animation::controlled;
 use crate::harness::*;
+use crate::kit::{PORTABLE_GPU, assert_close};
 
 /// From in front, at a point of a ragdoll that faces +Z.
 fn shot(at: f32, target: DVec3, impulse: f32) -> Shot {
@@ -15,7 +16,7 @@ fn shot(at: f32, target: DVec3, impulse: f32) -> Shot {
 }
 
 #[test]
-fn w9_head_and_leg_shots_each_kill_on_the_predicted_shot() {
+fn head_and_leg_shots_each_kill_on_the_predicted_shot() {
     let rig = with(Rig::reference(), |rig| {
         body_of(rig, "head").damage_multiplier = 4.0;
         body_of(rig, "thigh_l").damage_multiplier = 1.5;
@@ -50,7 +51,7 @@ fn w9_head_and_leg_shots_each_kill_on_the_predicted_shot() {
 }
 
 #[test]
-fn w9_the_swap_to_a_dead_rig_moves_no_bone_and_keeps_momentum() {
+fn the_swap_to_a_dead_rig_moves_no_bone_and_keeps_momentum() {
     let living = undamped(mannequin_rig());
     let without = ["hand_l", "hand_r", "foot_l", "foot_r", "spine"].map(String::from).into();
     let dead = undamped(
@@ -87,7 +88,7 @@ fn w9_the_swap_to_a_dead_rig_moves_no_bone_and_keeps_momentum() {
             Event::at(0.01, [Action::ImpulseOn(Vec3::Y * living.mass(), "head".into())]),
         ],
     );
-    let mut world = builder.build(&GPU).unwrap();
+    let mut world = builder.build(&PORTABLE_GPU).unwrap();
     let mut after = |steps, rig: &Rig| {
         (0..steps).for_each(|_| world.step().unwrap());
         Doll { state: world.state(id).unwrap(), rig: rig.clone(), scale: 1.2 }
@@ -103,7 +104,7 @@ fn w9_the_swap_to_a_dead_rig_moves_no_bone_and_keeps_momentum() {
     }
     assert!(swapped.velocity().distance(before.velocity()) < 0.02 * before.velocity().length());
     // It still weighs what it did, and events still reach it.
-    assert_near(after(200, &dead).velocity().y, 1.0 / 1.2f32.powi(3), 0.02);
+    assert_close(after(200, &dead).velocity().y, 1.0 / 1.2f32.powi(3), 0.02);
 }
 
 #[test]
@@ -124,7 +125,7 @@ fn a_living_character_sways_under_a_shot_and_a_dying_one_is_thrown_by_it() {
         film.iter().any(|dolls| lean(dolls) > 0.05)
             && film.iter().all(|dolls| dolls[0].state.modes[0] == Mode::Controlled)
     );
-    assert_near(film[35][1].momentum().z, -40.0, 0.05);
+    assert_close(film[35][1].momentum().z, -40.0, 0.05);
     let dolls = lab.after(0.7);
     assert!(lean(&dolls).abs() < 1e-3 && dolls[0].state.modes.iter().all(|&mode| mode == Mode::Controlled));
 }
@@ -142,12 +143,12 @@ fn blasts_and_impacts_do_damage_by_the_bodys_multiplier() {
     };
     let blast = Action::BlastDamage { position: DVec3::new(1.0, 0.1, 0.0), radius: 4.0, damage: 20.0 };
     let dolls = Lab::scripted(earth(), &[rig], 2, place, vec![Event::at(0.1, [blast])]).after(1.5);
-    assert_near(dolls[0].state.health.unwrap(), 100.0 - 3.0 * 20.0 * 0.75, 1e-4);
-    assert_near(100.0 - dolls[1].state.health.unwrap(), 3.0 * 2.0 * (2.0 * (4.0 * G).sqrt() - 5.0), 0.05);
+    assert_close(dolls[0].state.health.unwrap(), 100.0 - 3.0 * 20.0 * 0.75, 1e-4);
+    assert_close(100.0 - dolls[1].state.health.unwrap(), 3.0 * 2.0 * (2.0 * (4.0 * G).sqrt() - 5.0), 0.05);
 }
 
 #[test]
-fn w10_a_breakable_holds_until_it_shatters_and_then_each_piece_flies_outward() {
+fn a_breakable_holds_until_it_shatters_and_then_each_piece_flies_outward() {
     let pieces = (0..6).map(|index| {
         ball(&format!("piece{index}"), Vec3::Y + 0.6 * noise3(index).normalize(), 0.05, 1.0 + index as f32)
     });

@@ -6,6 +6,7 @@ use throng::rig::{AngularDrive, ControlJoint, ControlTarget, Drive, JointSetting
 use throng::{Action, Event};
 
 use crate::harness::*;
+use crate::kit::assert_close;
 
 fn driven(change: impl FnOnce(&mut JointSettings)) -> Rig {
     gimbal(|joint| with(joint, |joint| change(&mut joint.settings)))
@@ -30,7 +31,7 @@ fn lift(doll: &Doll) -> f32 {
 }
 
 #[test]
-fn j1_a_mass_on_a_linear_spring_stretches_by_its_weight_at_each_quality() {
+fn a_mass_on_a_linear_spring_stretches_by_its_weight_at_each_quality() {
     let spring = |stiffness| {
         driven(|joint| {
             (joint.linear[1], joint.linear_drives[1]) = (Motion::Free, Drive::new(stiffness, 20.0))
@@ -44,8 +45,8 @@ fn j1_a_mass_on_a_linear_spring_stretches_by_its_weight_at_each_quality() {
             apart,
         )
         .after(2.0);
-        assert_near(dolls[0].bone("ball").position.y, -G / 100.0, 0.05);
-        assert_near(dolls[1].bone("ball").position.y, -G / 5000.0, 0.05);
+        assert_close(dolls[0].bone("ball").position.y, -G / 100.0, 0.05);
+        assert_close(dolls[1].bone("ball").position.y, -G / 5000.0, 0.05);
     }
 }
 
@@ -59,13 +60,13 @@ fn linear_drives_have_a_target_a_target_velocity_and_a_maximum_force_on_each_axi
             (Pose::at(Vec3::new(0.5, 0.0, 10.0)), Vec3::new(0.0, -0.7, 0.0));
     });
     let ball = Lab::one(space(), rig, |_| {}).after(1.0)[0].bone("ball");
-    assert_near(ball.position.x, 0.5, 0.01);
-    assert_near(ball.velocity.y, -0.7, 0.01);
-    assert_near(ball.velocity.z, 2.0, 0.01);
+    assert_close(ball.position.x, 0.5, 0.01);
+    assert_close(ball.velocity.y, -0.7, 0.01);
+    assert_close(ball.velocity.z, 2.0, 0.01);
 }
 
 #[test]
-fn j3_an_arm_held_out_sags_by_torque_over_stiffness_or_falls() {
+fn an_arm_held_out_sags_by_torque_over_stiffness_or_falls() {
     let torque = 2.0 * G * (0.15 + 0.45);
     let held = |drive| arm(2.0, |joint| joint.angular_drive = AngularDrive::Slerp(drive));
     let stiff = Drive::new(2000.0, 50.0);
@@ -79,15 +80,15 @@ fn j3_an_arm_held_out_sags_by_torque_over_stiffness_or_falls() {
         let mut lab = Lab::new(with(sky(), |sky| sky.solver = quality.into()), &rigs, 4, apart);
         let lowest = lab.film(1.0).iter().map(|dolls| lift(&dolls[3])).fold(0.0, f32::min);
         let dolls = lab.after(1.0);
-        assert_near(lift(&dolls[0]), -torque / 100.0, 0.02);
-        assert_near(lift(&dolls[1]), -torque / 2000.0, 0.1);
-        assert_near(lift(&dolls[2]), -torque / 2000.0, 0.1);
+        assert_close(lift(&dolls[0]), -torque / 100.0, 0.02);
+        assert_close(lift(&dolls[1]), -torque / 2000.0, 0.1);
+        assert_close(lift(&dolls[2]), -torque / 2000.0, 0.1);
         assert!(lowest < -1.0);
     }
 }
 
 #[test]
-fn j4_stiff_drives_settle_without_flutter() {
+fn stiff_drives_settle_without_flutter() {
     let goal = 120f32.to_radians();
     for damping in [1000.0, 10.0] {
         let turning = arm(1.0, |joint| {
@@ -108,8 +109,8 @@ fn j4_stiff_drives_settle_without_flutter() {
         let mut lab = Lab::new(sky(), &[turning, whole], 2, apart);
         lab.after(2.5);
         for dolls in lab.film(0.5) {
-            assert_near(lift(&dolls[0]), goal, 0.01);
-            assert_near(dolls[1].angles("forearm_l").0, goal, 0.01);
+            assert_close(lift(&dolls[0]), goal, 0.01);
+            assert_close(dolls[1].angles("forearm_l").0, goal, 0.01);
             assert!(
                 dolls.iter().all(|doll| doll.top_speed() < 0.01),
                 "{} at damping {damping}",
@@ -120,7 +121,7 @@ fn j4_stiff_drives_settle_without_flutter() {
 }
 
 #[test]
-fn j4_damping_alone_never_adds_energy() {
+fn damping_alone_never_adds_energy() {
     for damping in [0.5, 1000.0] {
         let rig = with(undamped(Rig::reference()), |rig| {
             rig.joints.iter_mut().for_each(|joint| {
@@ -146,7 +147,7 @@ fn critical(mass: f32) -> Rig {
 }
 
 #[test]
-fn j5_an_acceleration_spring_moves_any_limb_alike_and_is_critical_at_1() {
+fn an_acceleration_spring_moves_any_limb_alike_and_is_critical_at_1() {
     let mut lab = Lab::new(
         space(),
         &[critical(0.2), critical(50.0), critical(1.0), critical(1.0)],
@@ -174,9 +175,9 @@ fn the_kind_of_spring_and_the_stiffness_factor_switch_while_running() {
     ];
     let mut lab = Lab::scripted(sky(), &[rig], 1, |_, spawn| spawn.stiffness_factor = 0.5, events);
     let torque = 2.0 * G * 0.6;
-    assert_near(lift(&lab.after(2.0)[0]), -torque / 200.0, 0.02);
-    assert_near(lift(&lab.after(6.0)[0]), -torque / (200.0 * inertia), 0.03);
-    assert_near(lift(&lab.after(2.0)[0]), -torque / 1600.0, 0.02);
+    assert_close(lift(&lab.after(2.0)[0]), -torque / 200.0, 0.02);
+    assert_close(lift(&lab.after(6.0)[0]), -torque / (200.0 * inertia), 0.03);
+    assert_close(lift(&lab.after(2.0)[0]), -torque / 1600.0, 0.02);
 }
 
 #[test]
@@ -206,8 +207,8 @@ fn swing_and_twist_are_driven_apart_and_toward_a_spin() {
         let angles = doll.angles("ball");
         assert!(angles.1.distance(swing * Vec3::Y) < 0.01 && (angles.0 - twist).abs() < 0.01, "{angles:?}");
     }
-    assert_near(dolls[3].bone("ball").spin.z, 5.0, 0.01);
-    assert_near(dolls[4].bone("ball").spin.z, 2.0, 0.01);
+    assert_close(dolls[3].bone("ball").spin.z, 5.0, 0.01);
+    assert_close(dolls[4].bone("ball").spin.z, 2.0, 0.01);
 }
 
 #[test]
@@ -232,7 +233,7 @@ fn a_control_joint_has_a_joints_limits_drives_and_frame() {
     ];
     let dolls = Lab::new(sky(), &rigs, 4, apart).after(5.0);
     for (doll, height) in dolls.iter().zip([-0.25, -G / 100.0, -0.5]) {
-        assert_near(doll.bone("ball").position.y, height, 0.01);
+        assert_close(doll.bone("ball").position.y, height, 0.01);
     }
     assert!(dolls[3].bone("ball").position.y < -10.0);
 }

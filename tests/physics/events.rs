@@ -5,6 +5,7 @@ use throng::rig::Rig;
 use throng::{Action, Bodies, Event, Happening, Mode, Play, Region, Selection, Spawn, Trigger, WorldBuilder};
 
 use crate::harness::*;
+use crate::kit::{GPU, assert_close, portable_gpu_with};
 
 fn marble() -> Rig {
     undamped(Rig::new(vec![ball("ball", Vec3::ZERO, 0.1, 2.0)], vec![]))
@@ -93,7 +94,7 @@ fn wind_drags_bodies_toward_its_velocity_for_as_long_as_it_blows() {
     let wind = with(Event::at(0.5, [Action::Wind { velocity: 10.0 * Vec3::Z, drag: 0.7 }]), |event| {
         (event.repeats, event.until) = (true, Some(1.5))
     });
-    assert_near(row(1, vec![wind]).after(2.0)[0].velocity().z, 10.0 * (1.0 - (-0.7f32).exp()), 1e-3);
+    assert_close(row(1, vec![wind]).after(2.0)[0].velocity().z, 10.0 * (1.0 - (-0.7f32).exp()), 1e-3);
 }
 
 #[test]
@@ -136,7 +137,7 @@ fn ragdolls_are_spawned_and_removed() {
         assert!(lab.after(1.0)[1].state.bodies.is_empty());
         let dolls = lab.after(1.0);
         assert!(dolls[0].state.bodies.is_empty() && dolls[0].state.loss.is_none());
-        assert_near(dolls[1].velocity().y, -G, 1e-3);
+        assert_close(dolls[1].velocity().y, -G, 1e-3);
         let figures = lab.world.figures().unwrap();
         assert_eq!((figures.ragdolls, figures.present, figures.lost), (2, 1, 0));
     }
@@ -213,8 +214,9 @@ fn a_host_can_command_a_running_world_that_allows_it() {
 
 #[test]
 fn stalls_pages_and_readbacks_change_nothing_in_a_scene_with_everything() {
-    let cramped =
-        gpu_with(|options| (options.max_binding_bytes, options.max_workgroups) = (Some(130 << 10), Some(3)));
+    let cramped = portable_gpu_with(|options| {
+        (options.max_binding_bytes, options.max_workgroups) = (Some(130 << 10), Some(3))
+    });
     let run = |gpu, room, reads_back: bool| {
         let mut builder = WorldBuilder::new(with(earth(), |earth| {
             (earth.sleep, earth.initial_contacts_per_body, earth.solver.substeps) = (true, room, 7)

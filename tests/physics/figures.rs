@@ -7,6 +7,7 @@ use throng::scene::Workload;
 use throng::{ErrorFigures, Event, Mode, Play, Quality, Spawn};
 
 use crate::harness::*;
+use crate::kit::{PORTABLE_GPU, assert_close};
 use crate::props::{cuboid, motley, on, prop, sheet};
 
 fn percentile(mut values: Vec<f64>, share: f64) -> f64 {
@@ -39,9 +40,9 @@ fn figures_agree_with_a_measurement_of_every_step_on_the_cpu() {
     let figures = lab.world.figures().unwrap();
     let check = |reported: ErrorFigures, measure: &dyn Fn(&[Doll]) -> Vec<f64>| {
         let worst = |share| frames.iter().map(|dolls| percentile(measure(dolls), share)).fold(0.0, f64::max);
-        assert_near(reported.worst_p99, worst(0.99), 0.02);
-        assert_near(reported.worst, worst(1.0), 0.02);
-        assert_near(reported.end_p99, percentile(measure(last), 0.99), 0.02);
+        assert_close(reported.worst_p99, worst(0.99), 0.02);
+        assert_close(reported.worst, worst(1.0), 0.02);
+        assert_close(reported.end_p99, percentile(measure(last), 0.99), 0.02);
     };
     check(figures.gap_mm, &|dolls| {
         dolls.iter().flat_map(Doll::gaps).map(|gap| 1e3 * f64::from(gap)).collect()
@@ -53,9 +54,9 @@ fn figures_agree_with_a_measurement_of_every_step_on_the_cpu() {
         (0..16).map(|body| 1e4 * before.centre_of(body).distance(after.centre_of(body))).collect::<Vec<_>>()
     };
     let speeds: Vec<f64> = marked.iter().zip(last).flat_map(moved).collect();
-    assert_near(figures.end_speed_mm_s.median, percentile(speeds.clone(), 0.5), 0.02);
-    assert_near(figures.end_speed_mm_s.p99, percentile(speeds, 0.99), 0.02);
-    assert_near(figures.end_height_m, last.iter().map(|doll| doll.centre().y).sum::<f64>() / 16.0, 1e-3);
+    assert_close(figures.end_speed_mm_s.median, percentile(speeds.clone(), 0.5), 0.02);
+    assert_close(figures.end_speed_mm_s.p99, percentile(speeds, 0.99), 0.02);
+    assert_close(figures.end_height_m, last.iter().map(|doll| doll.centre().y).sum::<f64>() / 16.0, 1e-3);
 }
 
 #[test]
@@ -63,7 +64,7 @@ fn the_widest_gap_of_a_hard_landing_is_found_at_whatever_step_it_comes() {
     for height in [9.6, 9.8, 10.0] {
         let mut lab = Lab::one(earth(), mannequin_rig(), |spawn| spawn.position.y = height);
         let widest = lab.peak(2.0, Doll::widest_gap);
-        assert_near(lab.world.figures().unwrap().gap_mm.worst, 1e3 * widest, 0.01);
+        assert_close(lab.world.figures().unwrap().gap_mm.worst, 1e3 * widest, 0.01);
     }
 }
 
@@ -91,7 +92,7 @@ fn a_step_finds_the_overlaps_of_shapes_and_levels_that_a_sample_does() {
         let [stepped, sampled] = [true, false].map(|is_measuring| worst(is_measuring, spacing));
         assert_eq!((stepped.hash, stepped.gap_mm), (sampled.hash, sampled.gap_mm));
         assert!(sampled.overlap_mm.worst > 5.0);
-        assert_near(stepped.overlap_mm.worst, sampled.overlap_mm.worst, room);
+        assert_close(stepped.overlap_mm.worst, sampled.overlap_mm.worst, room);
     }
 }
 
@@ -150,7 +151,7 @@ fn sleepers_stay_in_the_figures() {
         |dolls: &Vec<Doll>| dolls.iter().flat_map(Doll::gaps).map(|gap| 1e3 * f64::from(gap)).collect();
     let worst = frames.iter().map(|dolls| percentile(gaps(dolls), 0.99)).fold(0.0, f64::max);
     let figures = lab.world.figures().unwrap();
-    assert_near(figures.gap_mm.worst_p99, worst, 0.02);
+    assert_close(figures.gap_mm.worst_p99, worst, 0.02);
     assert!(figures.gap_mm.worst > 1.2 * worst);
 }
 
@@ -159,7 +160,8 @@ fn assert_meets_its_bounds(quality: Quality, bounds: [[f64; 2]; 4], end_speed: f
     for (workload, heights) in
         [(Workload::Field, 0.10..0.13), (Workload::Crowd, 0.155..0.2), (Workload::Heap, 0.27..0.39)]
     {
-        let figures = workload.builder(256, quality.into()).unwrap().build(&GPU).unwrap().run(10.0).unwrap();
+        let figures =
+            workload.builder(256, quality.into()).unwrap().build(&PORTABLE_GPU).unwrap().run(10.0).unwrap();
         println!("{quality:?} {workload:?}: {}", serde_json::json!(figures));
         let overlap = bounds[if workload == Workload::Heap { 3 } else { 2 }];
         for (error, [worst, end]) in

@@ -9,24 +9,13 @@ use throng::character::Character;
 use throng::geometry::{Pose, Shape};
 use throng::glam::{DVec3, Mat3, Quat, Vec3};
 use throng::rig::{Body, Collider, FitOptions, Joint, Rig};
-use throng::{
-    BodyState, Event, Gpu, GpuOptions, Quality, RagdollId, RagdollState, Spawn, World, WorldBuilder,
-    WorldSettings,
-};
+use throng::{BodyState, Event, Quality, RagdollId, RagdollState, Spawn, World, WorldBuilder, WorldSettings};
 
 pub use self::seeds::*;
+use crate::kit::PORTABLE_GPU;
 
 pub const G: f32 = 9.81;
 pub const QUALITIES: [Quality; 3] = [Quality::Fast, Quality::Default, Quality::High];
-
-pub fn gpu_with(change: impl FnOnce(&mut GpuOptions)) -> Gpu {
-    let mut options = GpuOptions::default();
-    options.portable = true;
-    change(&mut options);
-    Gpu::new(&options).unwrap()
-}
-
-pub static GPU: LazyLock<Gpu> = LazyLock::new(|| gpu_with(|_| {}));
 
 pub static MANNEQUIN: LazyLock<Character> = LazyLock::new(Character::mannequin);
 
@@ -130,15 +119,6 @@ pub fn median(mut values: Vec<f32>) -> f32 {
     0.5 * (values[values.len() / 2] + values[(values.len() - 1) / 2])
 }
 
-#[track_caller]
-pub fn assert_near(value: impl Into<f64>, expected: impl Into<f64>, share: f64) {
-    let (value, expected) = (value.into(), expected.into());
-    assert!(
-        (value - expected).abs() <= share * expected.abs(),
-        "{value} is not within {share} of {expected}"
-    );
-}
-
 /// A world, with the rig and scale of each ragdoll.
 pub struct Lab {
     pub world: World,
@@ -230,7 +210,7 @@ impl Lab {
             .collect();
         let ids = spawns.into_iter().map(|spawn| builder.spawn(spawn).unwrap()).collect();
         finish(&mut builder);
-        Self { world: builder.build(&GPU).unwrap(), ids, rigs }
+        Self { world: builder.build(&PORTABLE_GPU).unwrap(), ids, rigs }
     }
 
     pub fn now(&mut self) -> Vec<Doll> {

@@ -6,7 +6,8 @@ use throng::{
     Action, Bodies, ErrorKind, Event, Gpu, Mode, PoseBuffer, Query, Spawn, World, WorldBuilder, WorldSettings,
 };
 
-use crate::harness::{GPU, gpu_with, lie_down, mannequin_rig, with};
+use crate::harness::{lie_down, mannequin_rig, with};
+use crate::kit::{PORTABLE_GPU, portable_gpu_with};
 
 fn steps(world: &mut World, count: u32) {
     (0..count).for_each(|_| world.step().unwrap());
@@ -19,11 +20,11 @@ fn with_room(count: usize, change: impl FnOnce(&mut WorldBuilder, &Spawn)) -> (W
     (thrown.velocity, thrown.spin) = (Vec3::X, Vec3::Z);
     change(&mut builder, &thrown);
     builder.reserve(thrown.clone(), count).unwrap();
-    (builder.build(&GPU).unwrap(), thrown)
+    (builder.build(&PORTABLE_GPU).unwrap(), thrown)
 }
 
 #[test]
-fn t2_a_slot_that_is_used_again_is_as_new_and_the_old_handle_is_refused() {
+fn a_slot_that_is_used_again_is_as_new_and_the_old_handle_is_refused() {
     let (mut fresh, _) = with_room(0, |builder, thrown| drop(builder.spawn(thrown.clone())));
     steps(&mut fresh, 90);
 
@@ -112,9 +113,9 @@ fn churned(gpu: &Gpu, room: f32, step: impl Fn(&mut World)) -> String {
 
 #[test]
 fn neither_a_hosts_encoder_nor_full_pools_nor_short_submissions_change_a_result() {
-    let usual = churned(&GPU, 40.0, |world| steps(world, 2));
-    assert_eq!(churned(&GPU, 0.0, |world| steps(world, 2)), usual);
-    let hosts = Gpu::from_device(GPU.device().clone(), GPU.queue().clone()).unwrap();
+    let usual = churned(&PORTABLE_GPU, 40.0, |world| steps(world, 2));
+    assert_eq!(churned(&PORTABLE_GPU, 0.0, |world| steps(world, 2)), usual);
+    let hosts = Gpu::from_device(PORTABLE_GPU.device().clone(), PORTABLE_GPU.queue().clone()).unwrap();
     let hosted = |world: &mut World| {
         let mut encoder = hosts.device().create_command_encoder(&Default::default());
         world.record_steps(&mut encoder, 2).unwrap();
@@ -122,7 +123,9 @@ fn neither_a_hosts_encoder_nor_full_pools_nor_short_submissions_change_a_result(
     };
     assert_eq!(churned(&hosts, 0.0, hosted), usual);
     assert_eq!(
-        churned(&gpu_with(|options| options.max_workgroups = Some(2)), 40.0, |world| steps(world, 2)),
+        churned(&portable_gpu_with(|options| options.max_workgroups = Some(2)), 40.0, |world| steps(
+            world, 2
+        )),
         usual
     );
 }
@@ -157,7 +160,7 @@ fn the_pose_buffer_has_each_bone_and_zeros_elsewhere() {
 
 #[test]
 fn a_lost_device_is_an_error_of_the_gpu() {
-    let gpu = gpu_with(|_| {});
+    let gpu = portable_gpu_with(|_| {});
     let mut builder = WorldBuilder::new(WorldSettings::default());
     let rig = builder.add_rig(Rig::reference()).unwrap();
     builder.spawn(Spawn::new(rig, DVec3::ZERO)).unwrap();

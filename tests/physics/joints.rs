@@ -10,6 +10,7 @@ use throng::rig::{
 use throng::{Action, Event, Happening};
 
 use crate::harness::*;
+use crate::kit::assert_close;
 
 /// A ball of 2 kg on a hinge about Z that is 1 m above it.
 fn pendulum() -> Rig {
@@ -33,19 +34,19 @@ fn launch(rigs: &[Rig], velocity: Vec3, spin: Vec3) -> Lab {
 }
 
 #[test]
-fn j1_a_pendulum_has_its_period_at_each_quality() {
+fn a_pendulum_has_its_period_at_each_quality() {
     for quality in QUALITIES {
         let mut lab = Lab::one(with(sky(), |sky| sky.solver = quality.into()), pendulum(), |_| {});
         lab.edit(0, "bob", |state| (state.velocity.x, state.spin.z) = (0.3, 0.3));
         let places: Vec<f64> = lab.film(4.5).iter().map(|dolls| dolls[0].bone("bob").position.x).collect();
         let rising = (1..places.len()).rfind(|&step| places[step - 1] < 0.0 && places[step] >= 0.0).unwrap();
         let two_periods = (rising as f64 + places[rising - 1] / (places[rising - 1] - places[rising])) / 60.0;
-        assert_near(two_periods / 2.0, TAU * ((1.0 + 0.4 * 0.01) / G).sqrt(), 0.02);
+        assert_close(two_periods / 2.0, TAU * ((1.0 + 0.4 * 0.01) / G).sqrt(), 0.02);
     }
 }
 
 #[test]
-fn j2_hanging_by_one_hand_keeps_the_joints_closed() {
+fn hanging_by_one_hand_keeps_the_joints_closed() {
     let pinned = with(Rig::reference(), |rig| body_of(rig, "hand_l").pinned = true);
     let tied = with(Rig::reference(), |rig| {
         body_of(rig, "hand_l").control = Some(ControlJoint::new(ControlTarget::World))
@@ -81,7 +82,7 @@ fn a_hand_can_be_moved_let_go_and_take_hold_again() {
 }
 
 #[test]
-fn j6_a_joint_holds_just_under_its_break_force_and_breaks_just_over() {
+fn a_joint_holds_just_under_its_break_force_and_breaks_just_over() {
     // The bob lies against the pivot, where they would collide if the joint did not join them.
     let loaded = |share: f32| {
         with(pendulum(), |rig| {
@@ -102,7 +103,7 @@ fn j6_a_joint_holds_just_under_its_break_force_and_breaks_just_over() {
     assert!(figures.broken_joints == 1 && figures.gap_mm.worst < 1.0);
 
     lab.edit(1, "bob", |state| (state.position, state.velocity) = (DVec3::new(8.0, 0.5, 0.0), Vec3::ZERO));
-    assert_near(lab.after(0.5)[1].bone("bob").position.y, 0.15, 0.02);
+    assert_close(lab.after(0.5)[1].bone("bob").position.y, 0.15, 0.02);
 }
 
 #[test]
@@ -134,7 +135,7 @@ fn pieces_that_fly_apart_still_collide() {
 }
 
 #[test]
-fn j7_a_limit_stops_or_rebounds() {
+fn a_limit_stops_or_rebounds() {
     let swing = |restitution: f32, threshold: f32| {
         with(pendulum(), |rig| {
             rig.joints[0] = rig.joints[0].clone().with_twist(-0.5, 0.5);
@@ -148,7 +149,7 @@ fn j7_a_limit_stops_or_rebounds() {
     }
     let dolls = lab.after(0.4);
     assert!(dolls[0].bone("bob").spin.length() < 0.1 && dolls[2].bone("bob").spin.length() < 0.1);
-    assert_near(dolls[1].bone("bob").spin.z, -0.8 * 3.0, 0.15);
+    assert_close(dolls[1].bone("bob").spin.z, -0.8 * 3.0, 0.15);
 }
 
 /// Sets a limit of 0.4 on one kind of axis, and returns its response.
@@ -209,14 +210,14 @@ fn each_kind_of_limit_can_be_soft_bouncy_or_early() {
         let rate =
             |doll: &Doll| (doll.bone("ball").velocity.dot(velocity) + doll.bone("ball").spin.dot(spin)) / 2.0;
         let furthest = |index: usize| film.iter().map(|dolls| place(&dolls[index])).fold(0.0, f32::max);
-        assert_near(furthest(0), 0.4, 0.005);
+        assert_close(furthest(0), 0.4, 0.005);
         assert!(rate(&film[29][0]).abs() < 1e-3);
-        assert_near(rate(&film[29][1]), -1.0, 0.02);
+        assert_close(rate(&film[29][1]), -1.0, 0.02);
         // A spring of 10 rad/s goes v / ω past its start, or 1 / e of that if it is critically damped.
-        assert_near(furthest(2) - 0.4, 0.2, 0.05);
-        assert_near(furthest(3) - 0.4, 0.2 / std::f32::consts::E, 0.08);
-        assert_near(furthest(4), furthest(3), 0.005);
-        assert_near(furthest(5) - 0.2, 0.2, 0.05);
+        assert_close(furthest(2) - 0.4, 0.2, 0.05);
+        assert_close(furthest(3) - 0.4, 0.2 / std::f32::consts::E, 0.08);
+        assert_close(furthest(4), furthest(3), 0.005);
+        assert_close(furthest(5) - 0.2, 0.2, 0.05);
         assert!(
             rate(&film[10][0]) > 1.99 && rate(&film[10][6]) < 1.2 && (0.39..0.401).contains(&furthest(6))
         );
@@ -304,8 +305,8 @@ fn jointed_bodies_collide_only_if_the_joint_says_so() {
         })
     };
     let dolls = launch(&[slider(false), slider(true)], 2.0 * Vec3::Y, Vec3::ZERO).after(1.0);
-    assert_near(dolls[0].bone("ball").position.y, 2.0, 0.01);
-    assert_near(dolls[1].bone("ball").position.y, 0.8, 0.01);
+    assert_close(dolls[0].bone("ball").position.y, 2.0, 0.01);
+    assert_close(dolls[1].bone("ball").position.y, 0.8, 0.01);
 }
 
 #[test]
@@ -356,7 +357,7 @@ fn minimum_iterations_tighten_one_rig_and_leave_its_neighbours_alone() {
             .collect::<Vec<_>>()
     };
     let together = gaps(&[whip(1, 1), whip(32, 1), whip(1, 32), whip(32, 32)]);
-    assert_near(together[0], gaps(&[whip(1, 1)])[0], 0.02);
+    assert_close(together[0], gaps(&[whip(1, 1)])[0], 0.02);
     assert!(
         together[1] < 0.8 * together[0] && together[2] < 0.8 * together[0] && together[3] < 0.3 * together[0],
         "{together:?}"

@@ -1,7 +1,5 @@
 //! Ragdolls and props on static geometry.
 
-use std::path::PathBuf;
-
 use throng::geometry::{CollisionFilter, Material, Shape};
 use throng::glam::{DVec3, Quat, Vec3, dvec3, vec3};
 use throng::level::{Heightfield, Hills, Level, LevelPiece};
@@ -10,6 +8,7 @@ use throng::{Figures, Method, Mode, Spawn, WorldBuilder};
 
 use super::harness::*;
 use super::props::*;
+use crate::kit::{assert_close, corpus};
 
 fn hills(size: Vec3) -> LevelPiece {
     LevelPiece::heightfield(
@@ -80,12 +79,12 @@ fn a_box_slides_over_the_seams_between_blocks() {
         slide(on(sky(), (-5..5).map(block).collect()), &prop(cuboid(0.2, 0.05, 0.15)), |spawn| {
             spawn.position.y = 0.05
         });
-    assert_near(distance, 25.0 / (2.0 * 0.6 * G), 0.05);
+    assert_close(distance, 25.0 / (2.0 * 0.6 * G), 0.05);
     assert!(hop < 0.002, "{hop}");
 }
 
 #[test]
-fn w4_nothing_goes_through_a_slab_or_a_sheet_at_55_metres_a_second() {
+fn nothing_goes_through_a_slab_or_a_sheet_at_55_metres_a_second() {
     let slab = with(LevelPiece::cuboid(vec3(60.0, 0.05, 60.0)).unwrap(), |piece| piece.position.y = -0.025);
     for (floor, rig) in
         [slab, sheet(60.0, 100, true)].iter().flat_map(|floor| [(floor, Rig::reference()), (floor, motley())])
@@ -136,7 +135,7 @@ fn a_body_that_is_thrown_in_mid_step_is_put_back_or_else_counted() {
 }
 
 #[test]
-fn w5_a_foot_that_clips_an_edge_stays_on() {
+fn a_foot_that_clips_an_edge_stays_on() {
     let kerb = with(LevelPiece::wall(vec3(4.0, 0.15, 0.5)).unwrap(), |piece| piece.position.z = 1.5);
     let mut lab =
         Lab::within(on(space(), vec![kerb]), &[Rig::reference()], 1, |_, spawn| spawn.velocity.z = 20.0);
@@ -239,10 +238,8 @@ fn a_ragdoll_comes_to_rest_on_hills_a_kilometre_from_the_origin() {
 #[test]
 #[ignore = "needs the corpus"]
 fn crowds_come_to_rest_on_the_corpus_levels() {
-    let beside = || PathBuf::from(env!("CARGO_MANIFEST_DIR")).join("../shared/corpus");
-    let corpus = std::env::var_os("THRONG_CORPUS").map_or_else(beside, PathBuf::from);
     for (file, scale, spacing) in [("recast_nav_test.glb", 1.0, 1.7), ("Quaternius_Stairs.glb", 3.0, 0.8)] {
-        let mut piece = LevelPiece::load(corpus.join("levels").join(file)).unwrap();
+        let mut piece = LevelPiece::load(corpus("levels").join(file)).unwrap();
         (piece.scale, piece.position.y) = (Vec3::splat(scale), f64::from(scale));
         let level = Level::new(vec![piece]).unwrap();
         for rig in [Rig::reference(), motley()] {
@@ -294,8 +291,8 @@ fn a_piece_has_its_own_material_and_filter_and_may_be_mirrored() {
         spawn.rotation = Quat::from_rotation_arc(Vec3::X, Vec3::Z);
     });
     let dolls = lab.after(1.5);
-    assert_near(dolls[0].centre().z, 0.5 / (0.1 * G), 0.05);
-    assert_near(dolls[1].centre().z, 0.5 / (0.6 * G), 0.1);
+    assert_close(dolls[0].centre().z, 0.5 / (0.1 * G), 0.05);
+    assert_close(dolls[1].centre().z, 0.5 / (0.6 * G), 0.1);
     assert!(dolls[1].centre().y > 1.04 && dolls[2].centre().y < -5.0);
     assert_eq!(lab.world.figures().unwrap().tunnelled, 0);
 }
@@ -313,12 +310,12 @@ fn overlap_counts_the_level_and_every_shape() {
             Lab::within(on(space(), vec![sheet(4.0, 8, true)]), &[prop(shape.clone())], 1, |_, spawn| {
                 spawn.position.y = 0.08
             });
-        assert_near(on_level.world.figures().unwrap().overlap_mm.worst, 20.0, 0.03);
+        assert_close(on_level.world.figures().unwrap().overlap_mm.worst, 20.0, 0.03);
         let rigs = [prop(shape), prop(cuboid(1.0, 0.5, 1.0))];
         let mut on_box = Lab::within(on(space(), vec![sheet(4.0, 8, true)]), &rigs, 2, |index, spawn| {
             spawn.position.y = [5.57, 5.0][index]
         });
-        assert_near(on_box.world.figures().unwrap().overlap_mm.worst, 30.0, 0.03);
+        assert_close(on_box.world.figures().unwrap().overlap_mm.worst, 30.0, 0.03);
     }
 }
 

@@ -5,6 +5,7 @@ use throng::rig::Rig;
 use throng::{Action, Event, Happening, Shot, Spawn, WorldBuilder};
 
 use crate::harness::*;
+use crate::kit::PORTABLE_GPU;
 
 #[test]
 fn each_who_has_had_a_slot_keeps_its_own_entries_whether_or_not_the_log_is_taken() {
@@ -19,7 +20,7 @@ fn each_who_has_had_a_slot_keeps_its_own_entries_whether_or_not_the_log_is_taken
             let at = f32::from(4 * round + 1) / 60.0;
             builder.add_shot(Shot::new(at, DVec3::new(0.0, 1.3, -5.0), Vec3::Z)).unwrap();
         }
-        let mut world = builder.build(&GPU).unwrap();
+        let mut world = builder.build(&PORTABLE_GPU).unwrap();
         let (mut ids, mut log) = (Vec::new(), Vec::new());
         for round in 0..40 {
             ids.push(world.spawn(mortal.clone()).unwrap());

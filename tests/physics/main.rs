@@ -1,5 +1,5 @@
-//! The solver against known answers and invariants, through the public API. One binary, so one device and one
-//! set of compiled kernels serve them all. The device has wgpu's default limits and no optional feature.
+//! The solver against known answers and invariants, through the public API. It is a binary of its own because
+//! `./dev gpu --pack` ships it. Its device has wgpu's default limits and no optional feature.
 
 mod animation;
 mod bulk;
@@ -13,6 +13,8 @@ mod figures;
 mod harness;
 mod hosting;
 mod joints;
+#[path = "../kit/mod.rs"]
+mod kit;
 mod levels;
 mod log;
 mod modes;

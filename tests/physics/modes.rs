@@ -7,6 +7,7 @@ use throng::{Action, Bodies, Event, Happening, Mode, ModeChange, Play, Spawn, St
 
 use crate::animation::{angle_between, controlled, posed, sampled};
 use crate::harness::*;
+use crate::kit::assert_close;
 
 pub fn change(mode: Mode, edit: impl FnOnce(&mut ModeChange)) -> Action {
     Action::Mode(with(mode.into(), edit))
@@ -54,7 +55,7 @@ fn distance(a: &Doll, b: &Doll) -> f64 {
 }
 
 #[test]
-fn a2_a_powered_ragdoll_follows_a_walk_as_well_as_its_motors_allow() {
+fn a_powered_ragdoll_follows_a_walk_as_well_as_its_motors_allow() {
     let error_with = |rig: Rig| {
         let mut lab = Lab::animated(
             sky(),
@@ -81,7 +82,7 @@ fn a2_a_powered_ragdoll_follows_a_walk_as_well_as_its_motors_allow() {
 }
 
 #[test]
-fn a2_strength_0_moves_as_limp_does() {
+fn strength_0_moves_as_limp_does() {
     let end = |mode: Mode| {
         let place = |_, spawn: &mut Spawn| {
             (spawn.mode, spawn.play, spawn.strength) = (Mode::Controlled, Play::clip("walk"), 0.0)
@@ -122,7 +123,7 @@ fn runner(events: Vec<Event>) -> Lab {
 }
 
 #[test]
-fn a3_killed_while_running_it_keeps_its_pose_and_momentum() {
+fn killed_while_running_it_keeps_its_pose_and_momentum() {
     let (mut killed, mut alive) = (runner(vec![Event::at(0.5, [Mode::Limp.into()])]), runner(vec![]));
     let before = killed.after(0.5).remove(0);
     let (after, unharmed) = (killed.after(1.0 / 60.0).remove(0), alive.after(0.5 + 1.0 / 60.0).remove(0));
@@ -146,7 +147,7 @@ fn activation_can_start_from_another_pose_and_scale_the_velocities() {
         runner(vec![Event::at(0.5, [change(Mode::Limp, edit)])]).after(0.5 + 1.0 / 60.0).remove(0)
     };
     let (current, halved) = (after(|_| {}), after(|change| change.velocity_scale = 0.5));
-    assert_near(halved.velocity().z, 0.5 * current.velocity().z, 1e-3);
+    assert_close(halved.velocity().z, 0.5 * current.velocity().z, 1e-3);
 
     let next = after(|change| (change.from, change.velocity_scale) = (StartPose::Next, 0.0));
     assert!(next.centre().distance(runner(vec![]).after(0.5 + 1.0 / 60.0)[0].centre()) < 1e-3);
@@ -157,7 +158,7 @@ fn activation_can_start_from_another_pose_and_scale_the_velocities() {
 }
 
 #[test]
-fn a4_activated_from_a_crouch_or_beyond_its_limits_it_slumps() {
+fn activated_from_a_crouch_or_beyond_its_limits_it_slumps() {
     let rig = Rig::reference();
     // Bends both hips forward and both knees back.
     let bent = |hip: f32, knee: f32| {
@@ -192,7 +193,7 @@ fn a4_activated_from_a_crouch_or_beyond_its_limits_it_slumps() {
 }
 
 #[test]
-fn a5_a_limp_arm_hangs_from_a_body_that_walks_on() {
+fn a_limp_arm_hangs_from_a_body_that_walks_on() {
     let mut lab = Lab::animated(
         earth(),
         mannequin_rig(),
@@ -215,7 +216,7 @@ fn a5_a_limp_arm_hangs_from_a_body_that_walks_on() {
 }
 
 #[test]
-fn a5_strength_fades_out_and_back_with_no_jump_in_speed() {
+fn strength_fades_out_and_back_with_no_jump_in_speed() {
     let events = vec![
         Event::at(0.0, [chains(Mode::Powered, &["upper_arm_l"])]),
         Event::at(1.0, [Action::Strength { to: 0.0, over: 1.0, back: Some(1.0) }]),
@@ -320,7 +321,7 @@ fn a_controlled_character_gives_way_to_the_ground_and_pushes_others_aside() {
 }
 
 #[test]
-fn a7_killed_inside_a_wall_or_a_neighbour_it_comes_out_gently_on_its_own_side() {
+fn killed_inside_a_wall_or_a_neighbour_it_comes_out_gently_on_its_own_side() {
     let wall = with(chain(1, 6.0, 1.0), |rig| rig.bodies[0].pinned = true);
     for (other, position) in
         [(wall, DVec3::new(-3.0, 1.0, 0.95)), (mannequin_rig(), DVec3::new(0.0, 0.0, 0.1))]

@@ -8,6 +8,7 @@ use throng::{Event, Mode, Play, Spawn, Trigger, World, WorldBuilder};
 
 use crate::animation::{angle_between, controlled};
 use crate::harness::*;
+use crate::kit::{PORTABLE_GPU, assert_close};
 use crate::modes::chains;
 
 fn slab(half_extents: Vec3) -> Rig {
@@ -35,7 +36,7 @@ fn with_mover(
     let rig = builder.add_animated_rig(mannequin_rig(), &MANNEQUIN).unwrap();
     builder.spawn(with(Spawn::new(rig, DVec3::ZERO), place)).unwrap();
     add_events(&mut builder, events);
-    builder.build(&GPU).unwrap()
+    builder.build(&PORTABLE_GPU).unwrap()
 }
 
 fn drowsy() -> WorldBuilder {
@@ -78,7 +79,7 @@ fn a_vehicle_keeps_to_its_path_and_runs_a_standing_character_down() {
 }
 
 #[test]
-fn s2_a_trapdoor_wakes_and_drops_a_sleeper() {
+fn a_trapdoor_wakes_and_drops_a_sleeper() {
     let shut = Pose::at(3.0 * Vec3::Y);
     let open = Pose::new(Vec3::new(2.0, 1.0, 0.0), Quat::from_rotation_z(1.5));
     let place = |spawn: &mut Spawn| {
@@ -118,7 +119,7 @@ fn each_ragdoll_can_appear_at_its_own_time() {
     let rig = undamped(Rig::new(vec![ball("ball", Vec3::ZERO, 0.1, 1.0)], vec![]));
     let dolls =
         Lab::new(sky(), &[rig], 4, |index, spawn| spawn.appears_at = Some(0.4 * index as f32)).after(1.0);
-    (0..3).for_each(|index| assert_near(dolls[index].velocity().y, -G * (1.0 - 0.4 * index as f32), 1e-3));
+    (0..3).for_each(|index| assert_close(dolls[index].velocity().y, -G * (1.0 - 0.4 * index as f32), 1e-3));
     assert!(dolls[3].state.bodies.is_empty());
 }
 
@@ -145,7 +146,7 @@ fn a_controlled_character_steps_up_and_down_and_is_stopped_by_a_wall() {
 }
 
 #[test]
-fn a6_simulated_legs_land_on_a_step() {
+fn simulated_legs_land_on_a_step() {
     let legs = || vec![Event::at(0.0, [chains(Mode::Powered, &["thigh_l", "thigh_r"])])];
     let (stepping, flat) =
         (walk_toward_block(0.15, legs()).film(2.5), walk_toward_block(1e-3, legs()).film(2.5));

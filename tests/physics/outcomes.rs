@@ -6,6 +6,7 @@ use throng::scene::Workload;
 use throng::{Action, Bodies, Event, Measure, Mode, Play};
 
 use crate::harness::*;
+use crate::kit::assert_close;
 
 #[test]
 fn each_worst_gap_has_its_ragdoll_bone_and_time() {
@@ -25,7 +26,7 @@ fn each_worst_gap_has_its_ragdoll_bone_and_time() {
     let (figures, dolls) = (lab.world.figures().unwrap(), lab.now());
     for ((outcome, (gap, bone, step)), doll) in lab.world.outcomes().unwrap().iter().zip(&widest).zip(dolls) {
         let worst = outcome.worst.iter().find(|worst| worst.measure == Measure::Gap).unwrap();
-        assert_near(worst.value, 1e3 * gap, 0.02);
+        assert_close(worst.value, 1e3 * gap, 0.02);
         assert_eq!((&worst.bone, worst.step, worst.seconds), (bone, *step, f64::from(*step) / 60.0));
         assert!(outcome.place.unwrap().distance(doll.centre()) < 1e-4 && outcome.fell_at == Some(0.0));
     }
@@ -92,7 +93,7 @@ fn a_fall_has_its_clip_and_times_and_a_push_is_no_fling() {
         (outcome.died_at, outcome.knocked_down, figures.dead, figures.knocked_down),
         (None, true, 0, 1)
     );
-    assert_near(time, 0.55, 0.01);
+    assert_close(time, 0.55, 0.01);
     // Friction of 0.6 needs 2 s to stop it.
     let (stopped, slept) = (outcome.stopped_at.unwrap(), figures.seconds_to_sleep.unwrap());
     assert!(2.5 < stopped && stopped < slept && slept < 7.0, "{stopped}, {slept}");

@@ -8,6 +8,7 @@ use throng::rig::Rig;
 
 use super::harness::*;
 use super::props::*;
+use crate::kit::assert_close;
 
 const SPEED: f32 = 300.0;
 const MASS: f32 = 0.02;
@@ -40,7 +41,7 @@ fn ranges() -> impl Iterator<Item = f64> {
 }
 
 #[test]
-fn w6_a_bullet_hits_a_forearm_and_one_that_passes_moves_nothing() {
+fn a_bullet_hits_a_forearm_and_one_that_passes_moves_nothing() {
     for rig in
         [Rig::reference(), reshaped(|_, half_length, radius| cuboid(half_length, 0.7 * radius, 0.7 * radius))]
     {
@@ -92,7 +93,7 @@ fn only_the_first_thing_in_the_path_is_hit() {
         );
         let heavy = targets.map(|(rig, z)| (weighing(20.0, rig), z));
         let dolls = shoot(on(space(), vec![wall(5.0)]), bullet(), DVec3::ZERO, range, &heavy);
-        assert_near(dolls[1].momentum().z, MASS * SPEED, 0.1);
+        assert_close(dolls[1].momentum().z, MASS * SPEED, 0.1);
         assert_eq!(dolls[2].top_speed(), 0.0, "{range}");
     }
 }

@@ -8,9 +8,10 @@ use throng::rig::{Motion, Rig};
 use throng::{Loss, Quality};
 
 use crate::harness::*;
+use crate::kit::assert_close;
 
 #[test]
-fn c6_an_elbow_past_its_limit_eases_back() {
+fn an_elbow_past_its_limit_eases_back() {
     let rig = Rig::reference();
     let elbow = rig.bodies[rig.body_index("forearm_l").unwrap()].rest.position;
     let bend = Quat::from_axis_angle(rig.joints[4].child_frame.rotation * Vec3::X, -42f32.to_radians());
@@ -25,7 +26,7 @@ fn c6_an_elbow_past_its_limit_eases_back() {
     let mut lab =
         Lab::one(space(), rig.clone(), |spawn| spawn.pose = Some(rig.bodies.iter().map(pose).collect()));
     let start = lab.now().remove(0);
-    assert_near(start.angles("forearm_l").0.to_degrees(), -42.0, 0.01);
+    assert_close(start.angles("forearm_l").0.to_degrees(), -42.0, 0.01);
     assert!(lab.peak(1.0, Doll::top_speed) < 3.0);
     let end = lab.now().remove(0);
     assert!(end.angles("forearm_l").0.to_degrees() > -2.5);
@@ -53,7 +54,7 @@ fn a_kicked_hand_stays_on() {
 }
 
 #[test]
-fn c9_a_forearm_moved_two_metres_comes_back() {
+fn a_forearm_moved_two_metres_comes_back() {
     let mut lab = Lab::one(space(), Rig::reference(), |_| {});
     lab.edit(0, "forearm_l", |state| state.position.x += 2.0);
     assert!(lab.now()[0].widest_gap() > 1.9);
@@ -61,7 +62,7 @@ fn c9_a_forearm_moved_two_metres_comes_back() {
 }
 
 #[test]
-fn c11_limits_hold_at_any_angle_and_for_either_sign_of_the_quaternion() {
+fn limits_hold_at_any_angle_and_for_either_sign_of_the_quaternion() {
     let rig = gimbal(|joint| joint.with_swing(0.5, 0.5).with_twist(-0.3, 0.3));
     for (axis, limit) in [(Vec3::X, 0.3), (Vec3::Y, 0.5), (Vec3::new(0.0, 0.6, -0.8), 0.5)] {
         let angles: Vec<f32> = (-179..=179).step_by(2).map(|degrees| (degrees as f32).to_radians()).collect();
@@ -101,7 +102,7 @@ fn an_elliptical_cone_stops_the_swing_on_its_edge() {
             state.spin = Quat::from_rotation_x(turn as f32 * PI / 6.0) * Vec3::Y * 3.0
         });
         let furthest = lab.peak(1.0, |doll| (doll.angles("ball").1 / Vec3::new(1.0, 1.2, 0.3)).length());
-        assert_near(furthest, 1.0, 0.01);
+        assert_close(furthest, 1.0, 0.01);
     }
 }
 
@@ -125,7 +126,7 @@ fn joint_friction_brakes_with_its_torque() {
         Lab::one(space(), gimbal(|joint| with(joint, |joint| joint.settings.friction = 0.02)), |_| {});
     lab.edit(0, "ball", |state| state.spin = 10.0 * Vec3::X);
     // The ball's inertia is 0.004 kg m², so it loses 5 rad/s each second.
-    assert_near(lab.after(1.0)[0].bone("ball").spin.x, 5.0, 0.01);
+    assert_close(lab.after(1.0)[0].bone("ball").spin.x, 5.0, 0.01);
     assert!(lab.after(1.1)[0].bone("ball").spin.length() < 1e-4);
 }
 
@@ -145,7 +146,7 @@ fn more_substeps_and_more_iterations_each_close_the_joints_further() {
 }
 
 #[test]
-fn c18_a_pinned_pelvis_holds_the_rest() {
+fn a_pinned_pelvis_holds_the_rest() {
     let rig =
         with(Rig::reference(), |rig| [0, 1].into_iter().for_each(|body| rig.bodies[body].pinned = true));
     let mut lab =
@@ -157,7 +158,7 @@ fn c18_a_pinned_pelvis_holds_the_rest() {
 }
 
 #[test]
-fn c18_a_ragdoll_that_falls_for_ever_is_taken_out_at_the_edge() {
+fn a_ragdoll_that_falls_for_ever_is_taken_out_at_the_edge() {
     let mut lab = Lab::new(sky(), &[undamped(Rig::reference())], 2, |index, spawn| {
         (spawn.position.x, spawn.velocity.y) = (5.0 * index as f64, if index == 0 { -400.0 } else { 0.0 });
     });
@@ -170,7 +171,7 @@ fn c18_a_ragdoll_that_falls_for_ever_is_taken_out_at_the_edge() {
 }
 
 #[test]
-fn t3_a_ragdoll_given_a_nan_is_taken_out_and_its_neighbours_go_on() {
+fn a_ragdoll_given_a_nan_is_taken_out_and_its_neighbours_go_on() {
     let mut lab = Lab::new(earth(), &[Rig::reference()], 4, |index, spawn| {
         lie_down(spawn);
         spawn.position.y += 0.3 * index as f64;

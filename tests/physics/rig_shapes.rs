@@ -8,6 +8,7 @@ use throng::rig::{Body, Collider, Joint, Rig};
 use throng::{Spawn, WorldBuilder};
 
 use crate::harness::*;
+use crate::kit::{PORTABLE_GPU, assert_close};
 
 /// How a pile of all sizes went, in metres.
 #[derive(Debug)]
@@ -52,7 +53,7 @@ fn pile_of_all_sizes(seed: usize) -> Pile {
     let lowest_top = lab.now().iter().map(top).fold(f64::MAX, f64::min);
     let dolls = lab.after(4.0);
     for (index, scale) in [(0, 4.0), (4, 0.25)] {
-        assert_near(
+        assert_close(
             dolls[index].bone("thigh_l").position.distance(dolls[index].bone("shin_l").position),
             0.42 * scale,
             0.005,
@@ -107,7 +108,7 @@ fn closed_loops_hold_together_beside_trees() {
 fn inertia_settings_change_how_a_body_turns() {
     let body = chain(1, 1.0, 0.05).bodies.remove(0);
     let plain = body.inertia();
-    assert_near(plain.y, 0.8 * 0.8 / 12.0, 0.2);
+    assert_close(plain.y, 0.8 * 0.8 / 12.0, 0.2);
     assert_eq!(
         with(body.clone(), |body| body.inertia_floor = 0.5).inertia(),
         Vec3::new(0.5 * plain.y, plain.y, plain.y)
@@ -117,7 +118,7 @@ fn inertia_settings_change_how_a_body_turns() {
     let mut lab = Lab::one(earth(), undamped(Rig::new(vec![heavy_rim], vec![])), |spawn| {
         spawn.velocity = 4.0 * Vec3::X
     });
-    assert_near(lab.after(1.0)[0].velocity().x, 2.0, 0.01);
+    assert_close(lab.after(1.0)[0].velocity().x, 2.0, 0.01);
 }
 
 #[test]
@@ -153,5 +154,5 @@ fn a_bad_spawn_is_refused_by_name() {
     assert!(refusal(|spawn| spawn.pose = Some([Pose::IDENTITY].into())).contains("must be 16 finite poses"));
     builder.spawn(spawn.clone()).unwrap();
     builder.spawn(with(spawn, |spawn| spawn.position.x = 5000.0)).unwrap();
-    assert!(builder.build(&GPU).unwrap_err().to_string().contains("2500 m from the centre"));
+    assert!(builder.build(&PORTABLE_GPU).unwrap_err().to_string().contains("2500 m from the centre"));
 }

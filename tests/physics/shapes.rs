@@ -11,6 +11,7 @@ use throng::{Spawn, WorldBuilder, WorldSettings};
 
 use super::harness::*;
 use super::props::*;
+use crate::kit::assert_close;
 
 fn upright() -> Quat {
     Quat::from_rotation_z(FRAC_PI_2)
@@ -51,7 +52,7 @@ fn stacks_stand_for_ten_seconds() {
 }
 
 #[test]
-fn w2_a_box_slides_only_past_its_friction_angle() {
+fn a_box_slides_only_past_its_friction_angle() {
     for (degrees, friction) in [(-2.0_f32, 0.3_f32), (2.0, 0.3), (-2.0, 0.7), (2.0, 0.7)] {
         let angle = friction.atan() + degrees.to_radians();
         let tilt = Quat::from_rotation_x(angle);
@@ -64,13 +65,13 @@ fn w2_a_box_slides_only_past_its_friction_angle() {
         if degrees < 0.0 {
             assert!(distance < 0.002, "{distance}");
         } else {
-            assert_near(distance, 2.0 * G * (angle.sin() - friction * angle.cos()), 0.05);
+            assert_close(distance, 2.0 * G * (angle.sin() - friction * angle.cos()), 0.05);
         }
     }
 }
 
 #[test]
-fn w2_things_rebound_by_their_restitution() {
+fn things_rebound_by_their_restitution() {
     let bouncy = |shape: Shape| made_of(Material::new(0.6, 0.8), prop(shape));
     let rigs = [
         bouncy(sphere(0.1)),
@@ -91,7 +92,7 @@ fn w2_things_rebound_by_their_restitution() {
     let peak = |index: usize| {
         film.iter().map(|dolls| dolls[index].centre().y - floors[index].1 - 0.1).fold(0.0, f64::max)
     };
-    (0..4).for_each(|index| assert_near(peak(index), 0.64, 0.1));
+    (0..4).for_each(|index| assert_close(peak(index), 0.64, 0.1));
     assert!(peak(4) < 0.005, "{}", peak(4));
 }
 
@@ -103,7 +104,7 @@ fn a_cylinder_rolls_down_a_slope_as_theory_says() {
         spawn.position.y = 0.2
     });
     let end = lab.after(3.0)[0].centre();
-    assert_near(end.z, 0.5 * 9.0 * G * 0.2_f32.sin() / 1.5, 0.02);
+    assert_close(end.z, 0.5 * 9.0 * G * 0.2_f32.sin() / 1.5, 0.02);
     assert!((end.y - 0.2).abs() < 0.002 && end.x.abs() < 0.02, "{end}");
 }
 
@@ -115,7 +116,7 @@ fn a_box_that_spins_about_its_middle_axis_flips_and_keeps_its_momentum() {
     let end = &film[film.len() - 1][0];
     let momentum = start.angular_momentum(DVec3::ZERO);
     assert!(end.angular_momentum(DVec3::ZERO).distance(momentum) < 0.02 * momentum.length());
-    assert_near(end.energy(), start.energy(), 0.02);
+    assert_close(end.energy(), start.energy(), 0.02);
 }
 
 /// A top on four legs of four shapes, 0.5 m long.
@@ -143,7 +144,7 @@ fn a_table_stands_on_another_and_a_ball_rolls_under_both() {
     let dolls = lab.after(3.0);
     assert!(dolls[0].bone("prop").position.length() < 0.003, "{:?}", dolls[0].state);
     assert!(dolls[1].bone("prop").position.distance(dvec3(0.02, 0.54, 0.0)) < 0.006, "{:?}", dolls[1].state);
-    assert_near(dolls[2].velocity().x, 5.0 / 7.0, 0.02);
+    assert_close(dolls[2].velocity().x, 5.0 / 7.0, 0.02);
 }
 
 #[test]
@@ -152,11 +153,11 @@ fn the_denser_end_of_a_plank_goes_down() {
         with(Collider::new(cuboid(0.5, 0.02, 0.1), Pose::at(Vec3::X * x)), |half| half.density = density)
     };
     let plank = compound(vec![half(-0.5, 500.0), half(0.5, 1500.0)]);
-    assert_near(plank.mass(), 16.0, 1e-5);
-    assert_near(plank.bodies[0].mass_frame().position.x, 0.25, 1e-5);
+    assert_close(plank.mass(), 16.0, 1e-5);
+    assert_close(plank.bodies[0].mass_frame().position.x, 0.25, 1e-5);
     let trestle = LevelPiece::wall(vec3(0.2, 0.2, 1.0)).unwrap();
     let mut lab = Lab::within(on(earth(), vec![trestle]), &[plank], 1, |_, spawn| spawn.position.y = 0.22);
-    assert_near((lab.after(2.0)[0].bone("prop").rotation * Vec3::X).y, -0.2 / 0.9, 0.05);
+    assert_close((lab.after(2.0)[0].bone("prop").rotation * Vec3::X).y, -0.2 / 0.9, 0.05);
 }
 
 #[test]
@@ -192,7 +193,7 @@ fn filters_choose_what_each_collider_meets() {
     });
     let heights: Vec<f64> = lab.after(1.5).iter().map(|doll| doll.centre().y).collect();
     for (index, expected) in [(0, 1.2), (1, 0.1), (2, 0.1), (3, 1.2), (8, 0.1)] {
-        assert_near(heights[index], expected, 0.02);
+        assert_close(heights[index], expected, 0.02);
     }
     assert!(heights[4] < -5.0 && heights[5] < -5.0 && lab.now()[8].centre().x == 9.0);
     let figures = lab.world.figures().unwrap();
@@ -240,7 +241,7 @@ fn a_stack_sleeps_and_falls_when_its_support_goes() {
     });
     assert_eq!(lab.world.run(3.0).unwrap().asleep, 3);
     lab.edit(0, "prop", |state| state.position.x = 2.0);
-    assert_near(lab.after(2.0)[2].centre().y, 0.6, 0.02);
+    assert_close(lab.after(2.0)[2].centre().y, 0.6, 0.02);
 }
 
 /// The top speed of any ragdoll in each pile. No body may pass through the floor meanwhile.

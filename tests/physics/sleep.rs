@@ -135,7 +135,7 @@ fn a_body_lands_on_a_sleeper_as_on_one_awake() {
 }
 
 #[test]
-fn s4_nothing_sleeps_at_the_top_of_a_throw_or_in_a_slow_swing() {
+fn nothing_sleeps_at_the_top_of_a_throw_or_in_a_slow_swing() {
     let swing = with(undamped(chain(2, 4.0, 0.1)), |rig| {
         (rig.bodies[0].pinned, rig.joints[0].settings.swing) = (true, [throng::rig::Motion::Free; 2])
     });

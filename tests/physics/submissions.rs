@@ -7,6 +7,7 @@ use throng::scene::Workload;
 use throng::{Gpu, PoseBuffer, Solver, Spawn, World, WorldBuilder, rig::Rig};
 
 use crate::harness::*;
+use crate::kit::{PORTABLE_GPU, portable_gpu_with};
 
 fn heap(gpu: &Gpu, substeps: u32, contacts_per_body: f32) -> World {
     let settings = with(earth(), |settings| {
@@ -25,8 +26,8 @@ fn heap(gpu: &Gpu, substeps: u32, contacts_per_body: f32) -> World {
 
 #[test]
 fn steps_that_would_take_too_long_are_split_even_in_a_hosts_encoder() {
-    let usual = heap(&GPU, 8, 4.0).run(0.5).unwrap().hash;
-    let hasty = gpu_with(|options| options.submission_time = Duration::ZERO);
+    let usual = heap(&PORTABLE_GPU, 8, 4.0).run(0.5).unwrap().hash;
+    let hasty = portable_gpu_with(|options| options.submission_time = Duration::ZERO);
     assert_eq!(heap(&hasty, 8, 4.0).run(0.5).unwrap().hash, usual);
 
     let (mut world, device) = (heap(&hasty, 8, 4.0), hasty.device());
@@ -43,7 +44,7 @@ fn steps_that_would_take_too_long_are_split_even_in_a_hosts_encoder() {
 /// Pools that start empty overflow at once, and the steps after that do nothing until they have grown.
 #[test]
 fn poses_that_are_read_without_waiting_say_which_step_they_are_from() {
-    let mut truth = heap(&GPU, 7, 40.0);
+    let mut truth = heap(&PORTABLE_GPU, 7, 40.0);
     let heights: Vec<f64> = (0..=40)
         .map(|_| {
             let height = truth.states().unwrap()[7].bodies[0].position.y;
@@ -51,7 +52,7 @@ fn poses_that_are_read_without_waiting_say_which_step_they_are_from() {
             height
         })
         .collect();
-    let mut world = heap(&GPU, 7, 0.0);
+    let mut world = heap(&PORTABLE_GPU, 7, 0.0);
     let (buffer, mut late) = (PoseBuffer::new(&world).unwrap(), 0);
     let root = world.pose_range(world.ragdolls().last().unwrap()).unwrap().start;
     for asked in 1..=40 {

@@ -5,6 +5,7 @@ use throng::rig::{ControlJoint, ControlTarget, DEFAULT_PRESET, Motion, Preset, R
 use throng::{Action, Event, Spawn, WorldBuilder};
 
 use crate::harness::*;
+use crate::kit::assert_close;
 
 #[test]
 fn the_gravity_factor_scales_the_fall_and_can_change() {
@@ -19,8 +20,8 @@ fn the_gravity_factor_scales_the_fall_and_can_change() {
         vec![Event::at(1.0, [Action::GravityFactor(2.0)])],
     );
     let dolls = lab.after(2.0);
-    assert_near(dolls[0].velocity().y, -2.5 * G, 1e-3);
-    assert_near(dolls[1].velocity().y, -G, 1e-3);
+    assert_close(dolls[0].velocity().y, -2.5 * G, 1e-3);
+    assert_close(dolls[1].velocity().y, -G, 1e-3);
 }
 
 #[test]
@@ -36,7 +37,7 @@ fn scale_weight_and_total_mass_set_what_an_impulse_does() {
         .iter()
         .zip([75.0, 600.0, 300.0, 30.0])
     {
-        assert_near(doll.velocity().z, 150.0 / mass, 1e-3);
+        assert_close(doll.velocity().z, 150.0 / mass, 1e-3);
     }
 }
 
@@ -45,7 +46,7 @@ fn the_stiffness_factor_scales_joint_friction() {
     let rig = gimbal(|joint| with(joint, |joint| joint.settings.friction = 0.02));
     let mut lab = Lab::one(space(), rig, |spawn| spawn.stiffness_factor = 0.5);
     lab.edit(0, "ball", |state| state.spin = 10.0 * Vec3::X);
-    assert_near(lab.after(1.0)[0].bone("ball").spin.x, 7.5, 0.01);
+    assert_close(lab.after(1.0)[0].bone("ball").spin.x, 7.5, 0.01);
 }
 
 #[test]
@@ -62,8 +63,8 @@ fn self_collision_can_be_off_and_switched() {
     let mut lab = Lab::scripted(space(), &[rig], 2, place, events);
     (0..2).for_each(|index| lab.edit(index, "left", |state| state.velocity = 2.0 * Vec3::X));
     let dolls = lab.after(1.0);
-    assert_near(dolls[0].bone("left").velocity.x, 2.0, 1e-3);
-    assert_near(dolls[1].bone("left").velocity.x, 1.0, 0.02);
+    assert_close(dolls[0].bone("left").velocity.x, 2.0, 1e-3);
+    assert_close(dolls[1].bone("left").velocity.x, 1.0, 0.02);
 }
 
 #[test]
@@ -120,7 +121,7 @@ fn presets_switch_for_each_ragdoll_while_running() {
     let dolls = lab.after(1.0);
     assert!(dolls[0].angles("link1").1.length() > 0.7 && dolls[1].angles("link1").1.length() < 1e-3);
     let fallen = lab.after(0.5)[0].bone("link0").position;
-    assert_near(fallen.y, -0.125 * G, 0.05);
+    assert_close(fallen.y, -0.125 * G, 0.05);
     assert!(lab.after(1.0)[0].bone("link0").position.distance(fallen) < 0.005);
 }
 

@@ -7,6 +7,7 @@ use throng::rig::Rig;
 use throng::{Mode, Spawn, WorldBuilder};
 
 use crate::harness::*;
+use crate::kit::PORTABLE_GPU;
 use crate::props::*;
 
 fn tunnelled(lab: &mut Lab, seconds: f32) -> Vec<usize> {
@@ -33,7 +34,7 @@ fn a_kinematic_prop_that_goes_through_someone_counts_and_one_that_brushes_a_limb
         for place in [dvec3(-3.0, 1.0, 0.0), dvec3(-3.0, 0.4 - top, 10.0)] {
             builder.spawn(Spawn::new(mover, place)).unwrap();
         }
-        let mut world = builder.build(&GPU).unwrap();
+        let mut world = builder.build(&PORTABLE_GPU).unwrap();
         assert_eq!(world.run(1.5).unwrap().tunnelled, 1, "{shape:?}");
         let outcomes = world.outcomes().unwrap();
         assert!(

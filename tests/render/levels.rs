@@ -7,8 +7,9 @@ use throng::render::Camera;
 use throng::rig::{Body, Collider, Rig};
 use throng::{Spawn, World};
 
-use crate::shapes::{assert_drawn_where_hit, assert_shadows_where_hidden, builder, cast};
-use crate::{ASPECT, HEIGHT, WIDTH, brightness, gpu, lens, pixels, rays, renderer};
+use crate::kit::PORTABLE_GPU;
+use crate::render::shapes::{assert_drawn_where_hit, assert_shadows_where_hidden, builder, cast};
+use crate::render::{ASPECT, HEIGHT, WIDTH, brightness, lens, pixels, rays, renderer};
 
 fn placed(piece: throng::Result<LevelPiece>, position: [f64; 3]) -> LevelPiece {
     let mut piece = piece.unwrap();
@@ -23,7 +24,7 @@ fn world_on(pieces: Vec<LevelPiece>, ragdolls: &[DVec3], ground: bool) -> World 
     for &place in ragdolls {
         builder.spawn(Spawn::new(rig, place)).unwrap();
     }
-    builder.build(gpu()).unwrap()
+    builder.build(&PORTABLE_GPU).unwrap()
 }
 
 /// How far a point is from the middle of the picture, as a share of the way to its edge.
@@ -65,7 +66,7 @@ fn a_level_casts_shadows_and_takes_them_even_where_it_is_flush_with_the_ground()
 
     // The floor is a colder grey than the ground, in the sun and in the shade.
     let picture = renderer().picture(&mut world, &camera).unwrap();
-    let bare = renderer().picture(&mut builder(true).build(gpu()).unwrap(), &camera).unwrap();
+    let bare = renderer().picture(&mut builder(true).build(&PORTABLE_GPU).unwrap(), &camera).unwrap();
     let warmth = |pixel: [u8; 4]| i32::from(pixel[0]) - i32::from(pixel[2]);
     for (index, ray) in rays(&camera).enumerate() {
         if (camera.eye - ray * camera.eye.y / ray.y).x > 2.5
@@ -88,7 +89,7 @@ fn a_flat_face_does_not_shadow_itself_at_any_slant() {
         let rig =
             loose.add_rig(Rig::new(vec![Body::of_colliders("plate", Pose::IDENTITY, vec![plate])], vec![]));
         loose.spawn(Spawn::new(rig.unwrap(), DVec3::ZERO)).unwrap();
-        for mut world in [world_on(vec![wall], &[], false), loose.build(gpu()).unwrap()] {
+        for mut world in [world_on(vec![wall], &[], false), loose.build(&PORTABLE_GPU).unwrap()] {
             let camera = Camera::looking_at((turn * Vec3::Z * 5.0).as_dvec3(), DVec3::ZERO);
             let picture = renderer.picture(&mut world, &camera).unwrap();
             for pair in pixels(&picture).chunks(2) {

@@ -5,33 +5,22 @@ mod shapes;
 mod skins;
 mod styles;
 
-use std::sync::OnceLock;
-
 use throng::geometry::{Pose, Shape};
 use throng::glam::{DVec2, DVec3, Quat, Vec3};
 use throng::render::{Camera, Picture, Renderer};
 use throng::rig::{Body, Collider, Rig};
 use throng::scene::Workload;
-use throng::{ErrorKind, Gpu, GpuOptions, Solver, Spawn, World, WorldBuilder, WorldSettings};
+use throng::{Solver, Spawn, World, WorldBuilder, WorldSettings};
+
+use crate::kit::{PORTABLE_GPU, assert_input_error, portable_gpu_with};
 
 /// Rows of this width need padding when they are read back.
 const WIDTH: u32 = 150;
 const HEIGHT: u32 = 100;
 const ASPECT: f32 = WIDTH as f32 / HEIGHT as f32;
 
-fn portable() -> Gpu {
-    let mut options = GpuOptions::default();
-    options.portable = true;
-    Gpu::new(&options).unwrap()
-}
-
-fn gpu() -> &'static Gpu {
-    static GPU: OnceLock<Gpu> = OnceLock::new();
-    GPU.get_or_init(portable)
-}
-
 fn renderer() -> Renderer {
-    Renderer::new(gpu(), WIDTH, HEIGHT).unwrap()
+    Renderer::new(&PORTABLE_GPU, WIDTH, HEIGHT).unwrap()
 }
 
 /// Ragdolls of one rig, each with a place and a scale, and each turned its own way.
@@ -45,7 +34,7 @@ fn world_of(rig: &Rig, ragdolls: &[(DVec3, f32)], ground: bool) -> World {
         (spawn.scale, spawn.rotation) = (scale, Quat::from_rotation_y(index as f32));
         builder.spawn(spawn).unwrap();
     }
-    builder.build(gpu()).unwrap()
+    builder.build(&PORTABLE_GPU).unwrap()
 }
 
 fn grid([x, y, z]: [u32; 3], scale: f32, corner: DVec3) -> Vec<(DVec3, f32)> {
@@ -351,7 +340,7 @@ fn a_ragdoll_that_left_the_world_is_not_drawn() {
     let mut builder = WorldBuilder::new(WorldSettings::default());
     let rig = builder.add_rig(Rig::reference()).unwrap();
     let id = builder.spawn(Spawn::new(rig, DVec3::Y)).unwrap();
-    let mut world = builder.build(gpu()).unwrap();
+    let mut world = builder.build(&PORTABLE_GPU).unwrap();
     for (index, mut body) in world.state(id).unwrap().bodies.into_iter().enumerate() {
         (body.position.x, body.velocity.x) = (body.position.x + 1999.0, 30.0);
         world.set_body(id, index, body).unwrap();
@@ -388,7 +377,7 @@ fn an_empty_world_is_sky_and_ground() {
 
 #[test]
 fn a_saved_picture_reads_back_the_same() {
-    let mut world = Workload::Heap.builder(4, Solver::default()).unwrap().build(gpu()).unwrap();
+    let mut world = Workload::Heap.builder(4, Solver::default()).unwrap().build(&PORTABLE_GPU).unwrap();
     let camera = Camera::framing(&mut world, ASPECT).unwrap();
     let picture = renderer().picture(&mut world, &camera).unwrap();
     let folder = tempfile::tempdir().unwrap();
@@ -405,25 +394,24 @@ fn a_saved_picture_reads_back_the_same() {
 
 #[test]
 fn bad_input_is_named_and_leaves_the_renderer_usable() {
-    fn assert_refused<T: std::fmt::Debug>(outcome: throng::Result<T>, words: &str) {
-        let error = outcome.unwrap_err();
-        assert!(error.kind() == ErrorKind::Input && error.to_string().contains(words), "{error}");
-    }
     for [width, height] in [[0, 10], [10, 0], [8193, 10], [10, u32::MAX]] {
-        assert_refused(Renderer::new(gpu(), width, height), "from 1 to 8192 pixels");
+        assert_input_error(Renderer::new(&PORTABLE_GPU, width, height), "from 1 to 8192 pixels");
     }
     let mut world = world_of(&Rig::reference(), &[(DVec3::ZERO, 1.0)], true);
     for aspect in [0.0, -1.0, f32::NAN, f32::INFINITY] {
-        assert_refused(Camera::framing(&mut world, aspect), "aspect");
+        assert_input_error(Camera::framing(&mut world, aspect), "aspect");
     }
-    let mut renderer = Renderer::new(gpu(), 1, 1).unwrap();
+    let mut renderer = Renderer::new(&PORTABLE_GPU, 1, 1).unwrap();
     let good = Camera::looking_at(DVec3::ONE, DVec3::ZERO);
     let mut blind = good;
     blind.field_of_view = 0.0;
-    assert_refused(renderer.picture(&mut world, &blind), "field of view");
-    assert_refused(renderer.picture(&mut world, &Camera::looking_at(DVec3::ONE, DVec3::ONE)), "same point");
-    assert_refused(renderer.picture(&mut world, &Camera::looking_at(DVec3::NAN, DVec3::ONE)), "finite");
-    let mut foreign = WorldBuilder::new(WorldSettings::default()).build(&portable()).unwrap();
-    assert_refused(renderer.picture(&mut foreign, &good), "different");
+    assert_input_error(renderer.picture(&mut world, &blind), "field of view");
+    assert_input_error(
+        renderer.picture(&mut world, &Camera::looking_at(DVec3::ONE, DVec3::ONE)),
+        "same point",
+    );
+    assert_input_error(renderer.picture(&mut world, &Camera::looking_at(DVec3::NAN, DVec3::ONE)), "finite");
+    let mut foreign = WorldBuilder::new(WorldSettings::default()).build(&portable_gpu_with(|_| {})).unwrap();
+    assert_input_error(renderer.picture(&mut foreign, &good), "different");
     assert_eq!(renderer.picture(&mut world, &good).unwrap().rgba().len(), 4);
 }

@@ -6,7 +6,8 @@ use throng::render::Camera;
 use throng::rig::{Body, Collider, Preset, Rig};
 use throng::{Action, ColliderSet, Event, Hit, Query, Spawn, World, WorldBuilder, WorldSettings};
 
-use crate::{ASPECT, assert_shadow, brightness, empty_picture, gpu, lens, pixels, rays, renderer};
+use crate::kit::PORTABLE_GPU;
+use crate::render::{ASPECT, assert_shadow, brightness, empty_picture, lens, pixels, rays, renderer};
 
 pub fn builder(ground: bool) -> WorldBuilder {
     let mut settings = WorldSettings::default();
@@ -109,7 +110,7 @@ fn every_collider_of_a_body_is_where_the_solver_has_it() {
         (spawn.scale, spawn.spin) = (scale, Vec3::new(3.0, 1.0, 0.0));
         builder.spawn(spawn).unwrap();
     }
-    let mut world = builder.build(gpu()).unwrap();
+    let mut world = builder.build(&PORTABLE_GPU).unwrap();
     (0..7).for_each(|_| world.step().unwrap());
     let framed = Camera::framing(&mut world, ASPECT).unwrap();
     assert_drawn_where_hit(&mut world, &framed, 16.0);
@@ -136,7 +137,7 @@ fn a_preset_changes_what_is_drawn_and_hit_colliders_are_not() {
         builder.spawn(spawn).unwrap();
     }
     let camera = Camera::looking_at(DVec3::new(1.0, 2.0, 5.0), DVec3::ZERO);
-    assert_drawn_where_hit(&mut builder.build(gpu()).unwrap(), &camera, 8.0);
+    assert_drawn_where_hit(&mut builder.build(&PORTABLE_GPU).unwrap(), &camera, 8.0);
 }
 
 #[test]
@@ -150,7 +151,7 @@ fn a_dead_rig_is_drawn_and_hit_with_its_own_colliders() {
     spawn.health = Some(1.0);
     builder.spawn(spawn).unwrap();
     builder.add_event(Event::at(0.0, [Action::Damage(2.0)])).unwrap();
-    let mut world = builder.build(gpu()).unwrap();
+    let mut world = builder.build(&PORTABLE_GPU).unwrap();
     (0..2).for_each(|_| world.step().unwrap());
     assert_drawn_where_hit(&mut world, &Camera::looking_at(DVec3::Z * 7.0, DVec3::ZERO), 9.0);
 }
@@ -161,5 +162,5 @@ fn every_shape_casts_its_own_shadow() {
     let rig = builder.add_rig(totem()).unwrap();
     builder.spawn(Spawn::new(rig, DVec3::Y * 2.5)).unwrap();
     let camera = Camera::looking_at(DVec3::new(2.0, 8.0, -1.0), DVec3::new(2.0, 0.0, -1.4));
-    assert_shadows_where_hidden(&mut builder.build(gpu()).unwrap(), &camera);
+    assert_shadows_where_hidden(&mut builder.build(&PORTABLE_GPU).unwrap(), &camera);
 }

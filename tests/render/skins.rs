@@ -13,6 +13,7 @@ use throng::rig::FitOptions;
 use throng::{Action, Event, Mode, Play};
 
 use super::*;
+use crate::kit::{PORTABLE_GPU, portable_gpu_with};
 
 pub static MANNEQUIN: LazyLock<Character> = LazyLock::new(Character::mannequin);
 pub static RIG: LazyLock<Rig> = LazyLock::new(|| Rig::fit(&MANNEQUIN, &FitOptions::default()).unwrap());
@@ -88,7 +89,7 @@ fn bones_with_no_body_follow_the_clip_and_keep_its_pose_when_limp() {
     stop.velocity_scale = 0.0;
     builder.add_event(Event::at(0.1, [Action::Play(Play::clip("run"))])).unwrap();
     builder.add_event(Event::at(0.4, [Action::Mode(stop)])).unwrap();
-    let (mut world, mut renderer) = (builder.build(gpu()).unwrap(), renderer());
+    let (mut world, mut renderer) = (builder.build(&PORTABLE_GPU).unwrap(), renderer());
     let skeleton = &MANNEQUIN.skeleton;
     for (steps, clip, time) in [(0, "walk", 0.0), (15, "run", 0.15), (20, "run", 0.3)] {
         (0..steps).for_each(|_| world.step().unwrap());
@@ -116,7 +117,7 @@ fn a_skin_hides_a_stretched_joint() {
     let mut builder = in_space();
     let rig = builder.add_animated_rig(RIG.clone(), &MANNEQUIN).unwrap();
     let id = builder.spawn(Spawn::new(rig, DVec3::ZERO)).unwrap();
-    let (mut world, mut renderer) = (builder.build(gpu()).unwrap(), renderer());
+    let (mut world, mut renderer) = (builder.build(&PORTABLE_GPU).unwrap(), renderer());
     let camera = Camera::looking_at(DVec3::new(0.0, 1.0, 3.5), DVec3::Y);
     let mut pictures = |world: &mut World| {
         [Show::Skins, Show::Colliders].map(|show| {
@@ -168,7 +169,7 @@ fn world_with(mut builder: WorldBuilder, character: &Character, place: DVec3, ro
     let mut spawn = Spawn::new(builder.add_animated_rig(lone(Vec3::ZERO, 0.1), character).unwrap(), place);
     spawn.rotation = rotation;
     builder.spawn(spawn).unwrap();
-    builder.build(gpu()).unwrap()
+    builder.build(&PORTABLE_GPU).unwrap()
 }
 
 fn strongest_channel(pixel: [u8; 4]) -> Option<usize> {
@@ -246,7 +247,7 @@ fn a_dead_rig_wears_its_own_mesh() {
     }
     builder.add_event(Event::at(0.0, [Action::Damage(5.0)])).unwrap();
     let (mut world, camera) =
-        (builder.build(gpu()).unwrap(), Camera::looking_at(DVec3::Z * 6.0, DVec3::ZERO));
+        (builder.build(&PORTABLE_GPU).unwrap(), Camera::looking_at(DVec3::Z * 6.0, DVec3::ZERO));
     world.run(0.1).unwrap();
     let picture = renderer().picture(&mut world, &camera).unwrap();
     assert_eq!(places.map(|place| strongest_channel(pixel_at(&picture, &camera, place))), [Some(2), Some(0)]);
@@ -276,10 +277,11 @@ fn more_bones_than_one_buffer_holds_draw_the_same() {
     for (place, _) in grid([10, 4, 1], 0.7, DVec3::new(-3.5, -2.0, 0.0)) {
         builder.spawn(Spawn::new(rig, place)).unwrap();
     }
-    let mut options = GpuOptions::default();
-    (options.portable, options.max_binding_bytes, options.max_workgroups) = (true, Some(1 << 17), Some(8));
+    let small = portable_gpu_with(|options| {
+        (options.max_binding_bytes, options.max_workgroups) = (Some(1 << 17), Some(8))
+    });
     let camera = Camera::looking_at(DVec3::Z * 9.0, DVec3::ZERO);
-    let [whole, parted] = [gpu(), &Gpu::new(&options).unwrap()].map(|gpu| {
+    let [whole, parted] = [&*PORTABLE_GPU, &small].map(|gpu| {
         Renderer::new(gpu, WIDTH, HEIGHT).unwrap().frame(&mut builder.build(gpu).unwrap(), &camera).unwrap()
     });
     assert!(whole == parted && differences(&whole, &empty_picture(&mut renderer(), &camera, false)) > 1000);

@@ -1,12 +1,11 @@
 //! Colourings and overlays, and whole pictures against stored ones.
 
-use std::path::Path;
-
 use throng::render::{Colouring, Show, Style};
 use throng::{Mode, Play, RagdollId};
 
 use super::skins::*;
 use super::*;
+use crate::kit::{PORTABLE_GPU, repository};
 
 /// From the left: one that is controlled, one that is powered, and a limp one, all a moment into a walk.
 fn three_walkers() -> (World, Vec<RagdollId>, Camera) {
@@ -18,7 +17,11 @@ fn three_walkers() -> (World, Vec<RagdollId>, Camera) {
         builder.spawn(spawn).unwrap()
     };
     let ids = [(-1.0, Mode::Controlled), (0.0, Mode::Powered), (1.0, Mode::Limp)].map(spawn).into();
-    (builder.build(gpu()).unwrap(), ids, Camera::looking_at(DVec3::new(0.8, 1.6, 3.6), DVec3::Y * 0.85))
+    (
+        builder.build(&PORTABLE_GPU).unwrap(),
+        ids,
+        Camera::looking_at(DVec3::new(0.8, 1.6, 3.6), DVec3::Y * 0.85),
+    )
 }
 
 fn hue([red, green, blue, _]: [u8; 4]) -> &'static str {
@@ -102,7 +105,7 @@ fn a_contact_is_marked_where_a_ball_rests_and_not_where_one_falls() {
 #[test]
 fn pictures_are_like_the_stored_ones() {
     let (mut world, _, camera) = three_walkers();
-    let mut renderer = Renderer::new(gpu(), 300, 200).unwrap();
+    let mut renderer = Renderer::new(&PORTABLE_GPU, 300, 200).unwrap();
     let styles: [(&str, Style); 5] = [
         ("skins", Style::default()),
         ("colliders", style(|style| style.show = Show::Colliders)),
@@ -110,8 +113,7 @@ fn pictures_are_like_the_stored_ones() {
         ("skeletons", style(|style| style.skeletons = true)),
         ("limits", style(|style| style.limits = true)),
     ];
-    let path_of =
-        |name: &str| Path::new(env!("CARGO_MANIFEST_DIR")).join(format!("tests/render/pictures/{name}.png"));
+    let path_of = |name: &str| repository(&format!("tests/render/pictures/{name}.png"));
     let mut pictures: Vec<Picture> = Vec::new();
     for (name, style) in styles {
         renderer.set_style(style);
@@ -139,12 +141,16 @@ fn a_crowd_can_hide_meshes_by_name() {
     let mut scene = throng::scene::Scene::parse("[[crowd]]\ncount = 1").unwrap();
     let (mut renderer, camera) = (renderer(), Camera::looking_at(DVec3::new(0.0, 1.0, 4.0), DVec3::Y));
     renderer.set_style(style(|style| style.show = Show::Colliders));
-    let colliders = renderer.frame(&mut scene.build(gpu()).unwrap(), &camera).unwrap();
+    let colliders = renderer.frame(&mut scene.build(&PORTABLE_GPU).unwrap(), &camera).unwrap();
     renderer.set_style(Style::default());
     scene.set("crowd.hide", "mannequin").unwrap();
-    assert!(renderer.frame(&mut scene.build(gpu()).unwrap(), &camera).unwrap() == colliders);
+    assert!(renderer.frame(&mut scene.build(&PORTABLE_GPU).unwrap(), &camera).unwrap() == colliders);
     scene.set("crowd.hide", "manequin").unwrap();
     assert!(
-        scene.build(gpu()).unwrap_err().to_string().contains("`crowd[0].hide`: no mesh named `manequin`")
+        scene
+            .build(&PORTABLE_GPU)
+            .unwrap_err()
+            .to_string()
+            .contains("`crowd[0].hide`: no mesh named `manequin`")
     );
 }

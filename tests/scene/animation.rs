@@ -4,29 +4,29 @@ use serde_json::json;
 use throng::character::Character;
 use throng::glam::Vec3;
 use throng::scene::Scene;
-use throng::{Mode, RagdollState};
+use throng::{Mode, RagdollState, Spawn, WhenBlocked};
 
-use crate::harness::*;
-use crate::post::post;
+use crate::kit::assert_near;
+use crate::kit::post::post;
+use crate::scene::harness::*;
 
 #[test]
 fn every_setting_of_a_ragdoll_is_given() {
     let crowd = |keys: &str| mannequin(&format!("joint = [{{ preset = 'loose', friction = 0 }}]\n{keys}"));
-    let plain = described_builder(&crowd(""));
-    for (keys, part) in [
-        ("mode = 'powered'", "mode: Powered"),
-        ("strength = 0.25", "strength: 0.25"),
-        ("when_blocked = 'die'", "when_blocked: Die"),
-        ("preset = 'loose'", "preset: Some(\"loose\")"),
-        ("gravity_factor = -2", "gravity_factor: -2.0"),
-        ("total_mass = 50", "total_mass: Some(50.0)"),
-        ("weight_scale = 3", "weight_scale: 3.0"),
-        ("stiffness_factor = 4", "stiffness_factor: 4.0"),
-        ("self_collision = false", "self_collision: false"),
-        ("rigidity = 0.5", "rigidity: 0.5"),
-    ] {
-        assert!(!plain.contains(part) && described_builder(&crowd(keys)).contains(part), "{keys}");
-    }
+    let plain = builder_of(&crowd(""));
+    let assert_given = |keys: &str, has_it: fn(&Spawn) -> bool| {
+        assert!(!has_it(&plain.spawns()[0]) && has_it(&builder_of(&crowd(keys)).spawns()[0]), "{keys}");
+    };
+    assert_given("mode = 'powered'", |spawn| spawn.mode == Mode::Powered);
+    assert_given("strength = 0.25", |spawn| spawn.strength == 0.25);
+    assert_given("when_blocked = 'die'", |spawn| spawn.when_blocked == WhenBlocked::Die);
+    assert_given("preset = 'loose'", |spawn| spawn.preset.as_deref() == Some("loose"));
+    assert_given("gravity_factor = -2", |spawn| spawn.gravity_factor == -2.0);
+    assert_given("total_mass = 50", |spawn| spawn.total_mass == Some(50.0));
+    assert_given("weight_scale = 3", |spawn| spawn.weight_scale == 3.0);
+    assert_given("stiffness_factor = 4", |spawn| spawn.stiffness_factor == 4.0);
+    assert_given("self_collision = false", |spawn| !spawn.self_collision);
+    assert_given("rigidity = 0.5", |spawn| spawn.rigidity == 0.5);
 }
 
 fn controlled(seconds: f32, keys: &str) -> Vec<RagdollState> {
@@ -37,7 +37,7 @@ fn controlled(seconds: f32, keys: &str) -> Vec<RagdollState> {
 fn a_controlled_crowd_travels_on_its_own_ground_and_plays_at_its_speed() {
     let found = &controlled(0.5, "count = 1\nclip = 'walk'\nclip_speed = 1.5\nheading = 90\nspeed = 2")[0];
     assert!(found.modes.iter().all(|&mode| mode == Mode::Controlled));
-    assert_near(found.owner, [1.0, 0.0, 0.0]);
+    assert_near(found.owner, [1.0, 0.0, 0.0], 1e-3);
     assert!((found.clip_time - 0.75).abs() < 1e-3, "{}", found.clip_time);
 }
 
@@ -57,15 +57,20 @@ fn a_varied_clip_speed_takes_the_travel_with_it_so_that_feet_do_not_slide() {
     let (before, after) = (controlled(0.0, keys), controlled(0.5, keys));
     assert_fills(after.iter().map(|ragdoll| ragdoll.clip_time.into()), 0.25, 0.75);
     for (before, after) in before.iter().zip(&after) {
-        assert_near(after.owner - before.owner, Vec3::Z * 2.0 * after.clip_time);
+        assert_near(after.owner - before.owner, Vec3::Z * 2.0 * after.clip_time, 1e-3);
     }
 }
 
 #[test]
 fn each_member_draws_one_of_the_clips() {
-    let builder = |seed: u32| described_builder(&format!("seed = {seed}\n[[crowd]]\nclip = ['walk', 'run']"));
+    let builder = |seed: u32| builder_of(&format!("seed = {seed}\n[[crowd]]\nclip = ['walk', 'run']"));
     let drawn = |seed: u32| -> Vec<bool> {
-        builder(seed).split("Play { clip: Some(").skip(1).map(|rest| rest.starts_with("\"run")).collect()
+        builder(seed)
+            .spawns()
+            .iter()
+            .filter_map(|spawn| spawn.play.clip.as_deref())
+            .map(|clip| clip == "run")
+            .collect()
     };
     let first = drawn(1);
     assert!(first.len() == 100 && (35..=65).contains(&first.iter().filter(|&&runs| runs).count()));
@@ -92,7 +97,7 @@ fn clips_come_from_other_files_and_speed_is_the_way_that_a_character_faces() {
         clips = ['moves.gltf']\nclip = 'squat'\nmode = 'controlled'\n[[event]]\nspeed = 2";
     std::fs::write(folder.path().join("a.toml"), text).unwrap();
     let found = &end_of(&Scene::open(folder.path().join("a.toml")).unwrap())[0];
-    assert_near(found.bodies[0].rotation * Vec3::NEG_Z, Vec3::X);
-    assert_near(found.owner, [1.0, 3.0, 0.0]);
+    assert_near(found.bodies[0].rotation * Vec3::NEG_Z, Vec3::X, 1e-3);
+    assert_near(found.owner, [1.0, 3.0, 0.0], 1e-3);
     assert!((size(found) - 0.02_f64.sqrt()).abs() < 1e-3, "{}", size(found));
 }

@@ -1,6 +1,6 @@
 //! Mistakes in modes, rig tables and events, each refused with its line and key.
 
-use crate::harness::assert_refused;
+use crate::scene::harness::assert_refused;
 
 /// Each case is a key on the line after `header`, and the message after the table's own path.
 #[track_caller]

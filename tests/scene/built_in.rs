@@ -2,8 +2,9 @@
 
 use throng::scene::Scene;
 
-use crate::harness::*;
-use crate::post::write_post;
+use crate::kit::assert_near;
+use crate::kit::post::write_post;
+use crate::scene::harness::*;
 
 #[test]
 fn version_1_is_still_read_alike() {
@@ -17,8 +18,8 @@ fn version_1_is_still_read_alike() {
 
     // Recorded when the format was made, so that no change to the drawing of numbers moves a user's crowd.
     let drawn = start_of(&scene)[3].bodies[0];
-    assert_near(drawn.position, [2.7338, 0.9326, -1.2631]);
-    assert_near(drawn.velocity, [-0.4806, 0.0, 0.5375]);
+    assert_near(drawn.position, [2.7338, 0.9326, -1.2631], 1e-3);
+    assert_near(drawn.velocity, [-0.4806, 0.0, 0.5375], 1e-3);
 }
 
 #[test]

@@ -2,7 +2,8 @@
 
 use throng::scene::Scene;
 
-use crate::harness::*;
+use crate::kit::GPU;
+use crate::scene::harness::*;
 
 const BOX: &str = "[[level]]\nsize = [6, 4, 6]\nposition = [0, 1.9, 0]\n";
 const HILLS: &str = "[[level]]\nshape = 'hills'\nsize = [40, 6, 40]\n";

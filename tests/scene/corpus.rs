@@ -1,21 +1,15 @@
 //! Real characters in scenes.
 
-use std::path::PathBuf;
-
 use throng::scene::Scene;
 
-use crate::harness::*;
+use crate::kit::GPU;
+use crate::scene::harness::*;
 
 const KNIGHT: &str = "gltf/KayKit_Knight.glb";
 const LIBRARY: &str = "gltf/UniversalAnimationLibrary/AnimationLibrary_Godot_Standard.gltf";
 
 fn corpus(name: &str) -> String {
-    let beside = || PathBuf::from(env!("CARGO_MANIFEST_DIR")).join("../shared/corpus");
-    std::env::var_os("THRONG_CORPUS")
-        .map_or_else(beside, PathBuf::from)
-        .join(name)
-        .to_string_lossy()
-        .into_owned()
+    crate::kit::corpus(name).to_string_lossy().into_owned()
 }
 
 #[test]

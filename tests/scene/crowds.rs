@@ -3,8 +3,9 @@ use throng::glam::{DVec3, Vec3};
 use throng::rig::{FitOptions, Rig};
 use throng::scene::Scene;
 
-use crate::harness::*;
-use crate::post::write_post;
+use crate::kit::assert_near;
+use crate::kit::post::write_post;
+use crate::scene::harness::*;
 
 #[test]
 fn an_empty_scene_is_a_hundred_mannequins_at_rest() {
@@ -17,6 +18,7 @@ fn an_empty_scene_is_a_hundred_mannequins_at_rest() {
             assert_near(
                 body.position - ragdoll.bodies[0].position,
                 rest.rest.position - rig.bodies[0].rest.position,
+                1e-3,
             );
             assert_eq!((body.velocity, body.spin), (Vec3::ZERO, Vec3::ZERO));
         }
@@ -28,22 +30,22 @@ fn a_crowd_stands_on_its_position_at_any_scale() {
     let sole = f64::from(Rig::reference().bounds()[0].y);
     for scale in [1.0, 0.5, 3.0] {
         let pelvis = pelvises(&format!("count = 1\nposition = [1, 2, 3]\nscale = {scale}"))[0];
-        assert_near(pelvis.position, [1.0, 2.0 + scale * (PELVIS_HEIGHT - sole), 3.0]);
+        assert_near(pelvis.position, [1.0, 2.0 + scale * (PELVIS_HEIGHT - sole), 3.0], 1e-3);
     }
 }
 
 #[test]
 fn speed_is_along_the_heading_and_adds_to_velocity() {
     let pelvis = pelvises("count = 1\nheading = 90\nspeed = 2\nvelocity = [1, 4, 5]")[0];
-    assert_near(pelvis.rotation * Vec3::Z, DVec3::X);
-    assert_near(pelvis.velocity, [3.0, 4.0, 5.0]);
+    assert_near(pelvis.rotation * Vec3::Z, DVec3::X, 1e-3);
+    assert_near(pelvis.velocity, [3.0, 4.0, 5.0], 1e-3);
 }
 
 #[test]
 fn tilt_leans_back_and_spin_is_in_degrees() {
     let pelvis = pelvises("count = 1\ntilt = 30\nspin = [0, 180, 0]")[0];
-    assert_near(pelvis.rotation * Vec3::Y, [0.0, 0.75_f64.sqrt(), -0.5]);
-    assert_near(pelvis.spin, DVec3::Y * std::f64::consts::PI);
+    assert_near(pelvis.rotation * Vec3::Y, [0.0, 0.75_f64.sqrt(), -0.5], 1e-3);
+    assert_near(pelvis.spin, DVec3::Y * std::f64::consts::PI, 1e-3);
 }
 
 #[test]
@@ -57,7 +59,7 @@ fn a_crowd_starts_in_its_clip_at_its_time() {
             |body: usize| Vec3::from(bones[skeleton.bone_index(&rig.bodies[body].bone).unwrap()].translation);
         let found = &start(&format!("[[crowd]]\ncount = 1\nclip = 'run'\nclip_time = {clip_time}"))[0].bodies;
         for (index, body) in found.iter().enumerate() {
-            assert_near(body.position - found[0].position, place(index) - place(0));
+            assert_near(body.position - found[0].position, place(index) - place(0), 1e-3);
         }
     }
 }

@@ -2,7 +2,8 @@
 
 use throng::scene::Scene;
 
-use crate::harness::*;
+use crate::kit::{GPU, assert_near};
+use crate::scene::harness::*;
 
 /// One standing reference humanoid with a health of 100, for a tenth of a second.
 fn victim(keys: &str) -> String {
@@ -50,6 +51,7 @@ fn a_shot_gives_its_impulse() {
     assert_near(
         end(&format!("seconds = 0.1\n{prop}\n{}", shot("impulse = 8")))[0].bodies[0].velocity,
         [0.0, 0.0, 2.0],
+        1e-3,
     );
 }
 
@@ -87,7 +89,14 @@ fn death_sets_off_events_and_swaps_the_rig() {
     assert_eq!(bodies("dead.bones = ['hips', 'head', 'thigh_l', 'thigh_r']"), 4);
     assert!(bodies("[crowd.dead]") < bodies(""));
     let weighed = mannequin("health = 1\n[[crowd.dead.body]]\nbone = 'head'\nmass = 12.375");
-    assert!(described_builder(&weighed).contains("mass: 12.375"));
+    let builder = builder_of(&weighed);
+    assert!(
+        builder
+            .rigs()
+            .iter()
+            .flat_map(|rig| &rig.bodies)
+            .any(|body| body.bone == "head" && body.mass == 12.375)
+    );
     let found = report(&victim("[[event]]\ndamage = 200\n[[event]]\ndeath = true\nremove = true"));
     assert_eq!((found.log.died, found.figures.present), (1, 0));
 }

@@ -5,23 +5,24 @@ use throng::rig::SpringKind;
 use throng::scene::Scene;
 use throng::{Action, Bodies, Event, Mode, ModeChange, Play, Region, StartPose, Trigger};
 
-use crate::harness::*;
+use crate::scene::harness::*;
 
 const POINT: DVec3 = DVec3::new(1.0, 2.0, 3.0);
 const VECTOR: Vec3 = Vec3::new(4.0, 5.0, 6.0);
 
-/// The builder has this text only if the scene gave it that part.
+/// The one event that a scene with these keys gives its world.
 #[track_caller]
-fn assert_given(keys: &str, part: String) {
+fn event_of(keys: &str) -> Event {
     let crowd = mannequin("joint = [{ bone = 'head', to = 'world' }, { preset = 'loose', friction = 0 }]");
-    let builder = described_builder(&format!("{crowd}[[event]]\n{keys}"));
-    let events = &builder[builder.rfind("events:").unwrap()..];
-    assert!(events.contains(&part), "{keys}\nno {part}\nin {events}");
+    match builder_of(&format!("{crowd}[[event]]\n{keys}")).events() {
+        [event] => event.clone(),
+        events => panic!("{keys} gives {events:?}"),
+    }
 }
 
 #[track_caller]
 fn assert_does(keys: &str, actions: &[Action]) {
-    assert_given(keys, format!("actions: {actions:?}"));
+    assert_eq!(event_of(keys).actions, actions, "{keys}");
 }
 
 fn head() -> String {
@@ -85,9 +86,10 @@ fn a_clip_starts_before_the_mode_changes_and_the_blast_comes_last() {
 #[test]
 fn every_time_and_trigger_is_given() {
     let assert_timed = |keys: &str, edit: &dyn Fn(&mut Event)| {
-        let mut event = Event::default();
-        edit(&mut event);
-        assert_given(keys, format!("{event:?}").split("selection").next().unwrap().to_owned());
+        let (found, mut expected) = (event_of(keys), Event::default());
+        edit(&mut expected);
+        (expected.selection, expected.actions) = (found.selection.clone(), found.actions.clone());
+        assert_eq!(found, expected, "{keys}");
     };
     assert_timed(
         "wake = true\nat = 1\nuntil = 2\nstagger = 3\nwave = { position = [1, 2, 3], speed = 4 }",

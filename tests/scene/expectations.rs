@@ -1,6 +1,6 @@
 use throng::scene::Scene;
 
-use crate::harness::*;
+use crate::scene::harness::*;
 
 fn scene(bounds: &str) -> Scene {
     Scene::parse(&format!("seconds = 0\n{}[expect]\n{bounds}", reference("count = 4"))).unwrap()

@@ -1,13 +1,11 @@
-//! One GPU for all tests, and ways to read a scene's start.
+//! Ways to write a scene, and to read its start and its end.
 
-use std::sync::LazyLock;
-
-use throng::glam::{DVec3, Vec3};
+use throng::glam::Vec3;
 use throng::run::{Outputs, Report};
 use throng::scene::Scene;
-use throng::{BodyState, ErrorKind, Gpu, GpuOptions, RagdollState};
+use throng::{BodyState, ErrorKind, RagdollState, WorldBuilder};
 
-pub static GPU: LazyLock<Gpu> = LazyLock::new(|| Gpu::new(&GpuOptions::default()).unwrap());
+use crate::kit::GPU;
 
 /// The reference humanoid's pelvis, above its model's origin.
 pub const PELVIS_HEIGHT: f64 = 0.98;
@@ -22,9 +20,9 @@ pub fn mannequin(keys: &str) -> String {
     format!("[[crowd]]\ncount = 1\n{keys}\n")
 }
 
-/// All that a scene hands to its world, as text. It shows that a key arrives, with no shader to compile.
-pub fn described_builder(text: &str) -> String {
-    format!("{:?}", Scene::parse(text).unwrap().cast().unwrap().builder(&GPU).unwrap())
+/// All that a scene hands to its world. It shows that a key arrives, with no shader to compile.
+pub fn builder_of(text: &str) -> WorldBuilder {
+    Scene::parse(text).unwrap().cast().unwrap().builder(&GPU).unwrap()
 }
 
 pub fn end_of(scene: &Scene) -> Vec<RagdollState> {
@@ -81,12 +79,6 @@ pub fn assert_refused(cases: &[(&str, &str)]) {
         let (message, wanted) = (error.to_string(), format!("{}: {wanted}", path.display()));
         assert!(message.starts_with(&wanted), "{message}\ndoes not start with\n{wanted}");
     }
-}
-
-#[track_caller]
-pub fn assert_near(found: impl Into<DVec3>, wanted: impl Into<DVec3>) {
-    let (found, wanted) = (found.into(), wanted.into());
-    assert!(found.distance(wanted) < 1e-3, "{found} is not {wanted}");
 }
 
 /// The values stay from `low` to `high`, and reach the outer fifth at each end.

@@ -1,6 +1,7 @@
 use throng::glam::DVec3;
 
-use crate::harness::*;
+use crate::kit::assert_near;
+use crate::scene::harness::*;
 
 /// Each member's place, over that of one who stands at the origin.
 fn places(keys: &str) -> Vec<DVec3> {
@@ -12,7 +13,7 @@ fn places(keys: &str) -> Vec<DVec3> {
 fn assert_places(keys: &str, wanted: &[[f64; 3]]) {
     let found = places(keys);
     assert_eq!(found.len(), wanted.len());
-    found.into_iter().zip(wanted).for_each(|(found, &wanted)| assert_near(found, wanted));
+    found.into_iter().zip(wanted).for_each(|(found, &wanted)| assert_near(found, wanted, 1e-3));
 }
 
 #[test]
@@ -52,7 +53,7 @@ fn columns_are_filled_one_at_a_time() {
 #[test]
 fn a_column_is_sixteen_lying_on_their_backs_unless_told() {
     let found = pelvises("layout = 'column'\ncount = 17");
-    assert_near(found[0].rotation * throng::glam::Vec3::Z, DVec3::Y);
+    assert_near(found[0].rotation * throng::glam::Vec3::Z, DVec3::Y, 1e-3);
     assert!(found[..16].is_sorted_by(|below, above| below.position.y + 0.2 < above.position.y));
     assert!(found[0].position.y < 0.3 && (found[16].position.y - found[0].position.y).abs() < 1e-3);
 }
@@ -64,9 +65,9 @@ fn places_add_to_their_crowd() {
     let found = start(&reference(keys));
     let [first, second] = [found[0].bodies[0], found[1].bodies[0]];
     assert_eq!(found.len(), 2);
-    assert_near([first.position.x, first.position.z, heading(&first)], [1.0, 0.0, 10.0]);
-    assert_near([second.position.x, second.position.z, heading(&second)], [4.0, 4.0, 40.0]);
-    assert_near(second.velocity, [1.0, 2.0, 0.0]);
+    assert_near([first.position.x, first.position.z, heading(&first)], [1.0, 0.0, 10.0], 1e-3);
+    assert_near([second.position.x, second.position.z, heading(&second)], [4.0, 4.0, 40.0], 1e-3);
+    assert_near(second.velocity, [1.0, 2.0, 0.0], 1e-3);
     assert!((size(&found[1]) / size(&found[0]) - 4.0).abs() < 1e-3);
     assert_eq!(pelvises(&format!("{keys}\ncount = 1")).len(), 1);
 }

@@ -3,7 +3,8 @@
 use throng::glam::DVec3;
 use throng::scene::Scene;
 
-use crate::harness::*;
+use crate::kit::{GPU, assert_near};
+use crate::scene::harness::*;
 
 /// A pebble, whose lowest point `on_level` puts on the surface.
 fn probe(x: f64, z: f64, on_level: &str) -> String {
@@ -79,7 +80,7 @@ fn a_crowd_stands_on_the_level() {
         start(&format!("{}{level}", reference(&format!("count = 1\n{keys}"))))[0].bodies[0].position
     };
     let raised = pelvis("on_level = true\nposition = [0, 0.25, 0]", "[[level]]\nsize = [9, 4, 9]");
-    assert_near(raised, pelvis("", "") + DVec3::Y * 2.25);
+    assert_near(raised, pelvis("", "") + DVec3::Y * 2.25, 1e-3);
 }
 
 #[test]
@@ -98,7 +99,7 @@ fn trials_start_in_one_place_and_never_meet() {
     let text =
         |count: u32| format!("seconds = 0.3\n{}", reference(&format!("count = {count}\nisolated = true")));
     let alone = end(&text(1))[0].bodies[0].position;
-    end(&text(3)).iter().for_each(|trial| assert_near(trial.bodies[0].position, alone));
+    end(&text(3)).iter().for_each(|trial| assert_near(trial.bodies[0].position, alone, 1e-3));
 }
 
 #[test]

@@ -2,7 +2,7 @@
 
 use throng::scene::Scene;
 
-use crate::harness::*;
+use crate::scene::harness::*;
 
 #[test]
 fn wrong_names() {

@@ -14,8 +14,6 @@ mod layouts;
 mod levels;
 mod mistakes;
 mod overrides;
-#[path = "../common/post.rs"]
-mod post;
 mod props;
 mod rigs;
 mod runs;

@@ -3,7 +3,7 @@
 use throng::scene::Scene;
 use throng::{Quality, Solver};
 
-use crate::harness::*;
+use crate::scene::harness::*;
 
 /// Crowds that are told apart by their velocity along X: 0, 1, 2 and so on.
 fn crowds(keys: &[&str]) -> Scene {

@@ -5,7 +5,8 @@ use throng::glam::{Quat, Vec3};
 use throng::rig::Rig;
 use throng::scene::Scene;
 
-use crate::harness::*;
+use crate::kit::assert_near;
+use crate::scene::harness::*;
 
 const TWO_PIECES: &str = "[[prop]]\nbreakable = true\nposition = [0, 5, 0]\ngravity_factor = 0\nlinear_damping = 0\n\
     angular_damping = 0\ncollider = [{ size = 0.2, position = [-1, 0, 0], repeat = { count = 2, position = [2, 0, 0] } }]\n";
@@ -27,7 +28,7 @@ fn colliders_have_their_shapes_and_surfaces() {
     assert_eq!(cuboid.shape, Shape::Box { half_extents: Vec3::new(0.5, 1.0, 1.5) });
     assert_eq!(cylinder.shape, Shape::Cylinder { half_length: 0.25, radius: 0.25 });
     assert!((hull.shape.volume() - 1.0 / 6.0).abs() < 1e-4);
-    assert_near(cylinder.pose.transform_point(Vec3::X), [1.0, 3.0, 3.0]);
+    assert_near(cylinder.pose.transform_point(Vec3::X), [1.0, 3.0, 3.0], 1e-3);
     assert_eq!([sphere.material, cylinder.material], [Material::new(0.2, 0.0), Material::new(0.9, 0.5)]);
     assert_eq!(sphere.filter, CollisionFilter::preset("prop").unwrap());
     assert_eq!(
@@ -44,7 +45,7 @@ fn pieces_are_repeated_grouped_and_weighed() {
         "[[prop]]\nbreakable = true\ncollider = [{ring}, {{ piece = 'top' }}, {{ piece = 'top' }}]"
     ));
     assert_eq!(prop.bodies.iter().map(|body| body.colliders.len()).collect::<Vec<usize>>(), [1, 1, 1, 1, 2]);
-    assert_near(prop.bodies[1].rest.position, [0.0, 0.0, -1.0]);
+    assert_near(prop.bodies[1].rest.position, [0.0, 0.0, -1.0], 1e-3);
     assert!((prop.mass() - 258.0).abs() < 1e-2);
 }
 
@@ -73,10 +74,10 @@ fn props_start_as_their_keys_say() {
     );
     assert_eq!(props.len(), 2);
     let body = props[1].bodies[0];
-    assert_near(body.position, [1.0, 3.0, 0.0]);
-    assert_near(body.rotation * Vec3::Y, Vec3::Z);
-    assert_near(body.velocity, [1.0, 2.0, 3.0]);
-    assert_near(body.spin, Vec3::Y * std::f32::consts::PI);
+    assert_near(body.position, [1.0, 3.0, 0.0], 1e-3);
+    assert_near(body.rotation * Vec3::Y, Vec3::Z, 1e-3);
+    assert_near(body.velocity, [1.0, 2.0, 3.0], 1e-3);
+    assert_near(body.spin, Vec3::Y * std::f32::consts::PI, 1e-3);
 }
 
 #[test]
@@ -92,8 +93,12 @@ fn a_path_is_followed_through_whole_turns() {
         (0.25, "path_time = 0.1\npath_speed = 2", 0.6),
     ] {
         let body = after(seconds, keys);
-        assert_near(body.position, Vec3::new(4.0 * share, 2.0, 0.0));
-        assert_near(body.rotation * Vec3::Z, Quat::from_rotation_y(share * std::f32::consts::TAU) * Vec3::Z);
+        assert_near(body.position, Vec3::new(4.0 * share, 2.0, 0.0), 1e-3);
+        assert_near(
+            body.rotation * Vec3::Z,
+            Quat::from_rotation_y(share * std::f32::consts::TAU) * Vec3::Z,
+            1e-3,
+        );
     }
 }
 
@@ -103,8 +108,8 @@ fn a_breakable_holds_until_it_shatters() {
         end(&format!("seconds = {seconds}\n{TWO_PIECES}[[event]]\nat = 0.2\nshatter = {{ speed = 3 }}"))[0]
             .bodies[1]
     };
-    assert_near(piece(0.1).position, [1.0, 5.0, 0.0]);
-    assert_near(piece(0.3).velocity, [3.0, 0.0, 0.0]);
+    assert_near(piece(0.1).position, [1.0, 5.0, 0.0], 1e-3);
+    assert_near(piece(0.3).velocity, [3.0, 0.0, 0.0], 1e-3);
 }
 
 #[test]
@@ -115,9 +120,9 @@ fn props_feel_only_the_blast_of_an_event_that_names_nobody() {
         end(&format!("seconds = 0.1\n{}{prop}\n{event}\n{keys}", reference("count = 1")))[1].bodies[0]
             .velocity
     };
-    assert_near(speed(""), [3.0, 0.0, 0.0]);
-    assert_near(speed("prop = 0"), [3.0, 0.0, 9.0]);
-    assert_near(speed("crowd = 0"), Vec3::ZERO);
+    assert_near(speed(""), [3.0, 0.0, 0.0], 1e-3);
+    assert_near(speed("prop = 0"), [3.0, 0.0, 9.0], 1e-3);
+    assert_near(speed("crowd = 0"), Vec3::ZERO, 1e-3);
 }
 
 #[test]

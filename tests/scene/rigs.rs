@@ -7,7 +7,8 @@ use throng::glam::{Quat, Vec3};
 use throng::rig::*;
 use throng::scene::Scene;
 
-use crate::harness::*;
+use crate::kit::assert_near;
+use crate::scene::harness::*;
 
 /// Half the range of a limit that the tests set to 45 degrees.
 const HALF_RANGE: f32 = PI / 4.0;
@@ -134,7 +135,11 @@ fn a_parent_adds_a_joint_that_is_slack_at_rest_or_picks_the_one_there_is() {
     assert_eq!((fitted, added.settings.friction), (&rig("").joints[..], 7.0));
     let (parent, child) = (&found.bodies[added.parent], &found.bodies[added.child]);
     assert_eq!([&parent.bone, &child.bone], ["hand_r", "hand_l"]);
-    assert_near((parent.rest * added.parent_frame).position, child.rest.transform_point(Vec3::Y * -0.1));
+    assert_near(
+        (parent.rest * added.parent_frame).position,
+        child.rest.transform_point(Vec3::Y * -0.1),
+        1e-3,
+    );
 }
 
 #[test]

@@ -7,8 +7,9 @@ use throng::rig::{FitOptions, Rig, RigFile};
 use throng::run::{Bake, BenchOptions, Outputs, bench, interrupt};
 use throng::scene::Scene;
 
-use crate::harness::*;
-use crate::post::write_post;
+use crate::kit::GPU;
+use crate::kit::post::write_post;
+use crate::scene::harness::*;
 
 #[test]
 fn only_the_job_that_read_a_file_is_kept_from_writing_it() {

@@ -4,9 +4,9 @@ use throng::geometry::Pose;
 use throng::glam::{DVec3, Vec3};
 use throng::rig::{Joint, Rig};
 use throng::scene::Scene;
-use throng::{Gpu, GpuOptions, Mode, Snapshot, Spawn, World, WorldBuilder, WorldSettings};
+use throng::{Gpu, Mode, Snapshot, Spawn, World, WorldBuilder, WorldSettings};
 
-use crate::harness::GPU;
+use crate::kit::{GPU, gpu_with};
 
 const SAMPLES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/scene/samples");
 
@@ -126,9 +126,7 @@ fn hosted(gpu: &Gpu, change: impl FnOnce(&mut WorldSettings), takes_commands: bo
 }
 
 fn with_small_pages() -> Gpu {
-    let mut options = GpuOptions::default();
-    options.max_binding_bytes = Some(1 << 17);
-    Gpu::new(&options).unwrap()
+    gpu_with(|options| options.max_binding_bytes = Some(1 << 17))
 }
 
 /// It was taken in two pages, one step after the second to have slot 8 was given a pose that is a metre up.

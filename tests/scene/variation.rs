@@ -1,6 +1,6 @@
 use throng::BodyState;
 
-use crate::harness::*;
+use crate::scene::harness::*;
 
 fn varied(keys: &str) -> Vec<BodyState> {
     pelvises(&format!("count = 64\nspacing = 4\n[crowd.vary]\n{keys}"))

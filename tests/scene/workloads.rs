@@ -2,7 +2,8 @@ use throng::Solver;
 use throng::glam::{DVec3, Quat, Vec3};
 use throng::scene::Workload;
 
-use crate::harness::*;
+use crate::kit::{GPU, assert_near};
+use crate::scene::harness::*;
 
 /// Workload, count and index; then position, rotation and velocity, from an independent NumPy implementation.
 const STARTS: [(Workload, usize, usize, [f32; 10]); 5] = [
@@ -19,10 +20,14 @@ fn workloads_start_as_defined() {
         let mut world = workload.builder(count, Solver::default()).unwrap().build(&GPU).unwrap();
         let pelvis = world.states().unwrap()[index].bodies[0];
         let (origin, rotation) = (Vec3::from_slice(&numbers), Quat::from_slice(&numbers[3..]).normalize());
-        assert_near(pelvis.position, origin.as_dvec3() + DVec3::from(rotation * Vec3::Y) * PELVIS_HEIGHT);
+        assert_near(
+            pelvis.position,
+            origin.as_dvec3() + DVec3::from(rotation * Vec3::Y) * PELVIS_HEIGHT,
+            1e-3,
+        );
         for axis in [Vec3::X, Vec3::Y] {
-            assert_near(pelvis.rotation * axis, rotation * axis);
+            assert_near(pelvis.rotation * axis, rotation * axis, 1e-3);
         }
-        assert_near(pelvis.velocity, Vec3::from_slice(&numbers[7..]));
+        assert_near(pelvis.velocity, Vec3::from_slice(&numbers[7..]), 1e-3);
     }
 }

@@ -3,7 +3,8 @@
 use throng::scene::Scene;
 use throng::{BodyState, Method};
 
-use crate::harness::*;
+use crate::kit::GPU;
+use crate::scene::harness::*;
 
 fn pelvis_after(seconds: f32, world: &str, crowd: &str) -> BodyState {
     let text = format!("[world]\n{world}\n{}", reference(&format!("count = 1\n{crowd}")));

@@ -10,7 +10,8 @@ use throng::rig::{Collider, Rig};
 use throng::{Hit, Query, WorldBuilder};
 
 use super::{lone_ball, tumbling};
-use crate::harness::{Doll, GPU, Lab, noise, noise3, space, with};
+use crate::harness::{Doll, Lab, noise, noise3, space, with};
+use crate::kit::PORTABLE_GPU;
 
 /// Metres by which the two may disagree.
 const TOLERANCE: f32 = 1e-3;
@@ -143,7 +144,7 @@ fn rays_into(extent: Vec3, middle: Vec3, seeds: std::ops::Range<usize>) -> Vec<R
 }
 
 #[test]
-fn w8_rays_at_a_moving_crowd_match_a_brute_force_search() {
+fn rays_at_a_moving_crowd_match_a_brute_force_search() {
     let mut lab = tumbling(70);
     for round in 0..4 {
         let rays = rays_into(Vec3::new(6.0, 0.8, 6.0), Vec3::Y, 300 * round..300 * (round + 1));
@@ -246,7 +247,7 @@ fn rays_sweeps_and_overlaps_on_hills_agree() {
     let mesh = SharedShape::trimesh(piece.vertices().to_vec(), piece.triangles().to_vec()).unwrap();
     let level = Level::new(vec![piece]).unwrap();
     let world = with(WorldBuilder::new(space()), |builder| builder.add_level(level.clone()));
-    let mut world = world.build(&GPU).unwrap();
+    let mut world = world.build(&PORTABLE_GPU).unwrap();
     let above = |ray: &Ray| {
         level
             .height_at(ray.origin.x.into(), ray.origin.z.into())

@@ -11,7 +11,8 @@ use throng::level::{Level, LevelPiece};
 use throng::rig::{Collider, Preset, Rig};
 use throng::{Action, ColliderSet, Event, Hit, Mode, Query, Spawn, Target, World, WorldBuilder};
 
-use crate::harness::{GPU, Lab, ball, earth, gpu_with, lie_down, noise3, space, with};
+use crate::harness::{Lab, ball, earth, lie_down, noise3, space, with};
+use crate::kit::{PORTABLE_GPU, portable_gpu_with};
 
 fn first(world: &mut World, query: Query) -> Option<Hit> {
     world.query(&[query]).unwrap().remove(0).into_iter().next()
@@ -132,7 +133,7 @@ fn sleeping_controlled_and_unsimulated_bodies_are_hit_and_absent_ones_are_not() 
     let mut removal = Event::at(0.5, vec![Action::Remove]);
     removal.selection.ragdolls = Some(vec![removed]);
     builder.add_event(removal).unwrap();
-    let mut world = builder.build(&GPU).unwrap();
+    let mut world = builder.build(&PORTABLE_GPU).unwrap();
     let all = |world: &mut World| {
         let everything = Query::overlap(Shape::Sphere { radius: 20.0 }, DVec3::ZERO, Quat::IDENTITY);
         let hits = world.query(&[everything]).unwrap().remove(0);
@@ -158,7 +159,7 @@ fn the_level_hides_what_is_behind_it_and_names_its_piece() {
     builder.add_level(level);
     let rig = builder.add_rig(lone_ball(0.1)).unwrap();
     builder.spawn(Spawn::new(rig, DVec3::Y * 2.0)).unwrap();
-    let mut world = builder.build(&GPU).unwrap();
+    let mut world = builder.build(&PORTABLE_GPU).unwrap();
     let hit = first(&mut world, down_at(0.0, 0.0)).unwrap();
     assert_eq!((&hit.target, hit.normal), (&Target::Level(1), Vec3::Y));
     assert!((hit.point.y - top).abs() < 1e-5);
@@ -187,7 +188,8 @@ fn a_floor_that_is_flush_with_the_ground_is_what_is_hit() {
     let cast = |index: usize| {
         Query::sweep(DVec3::Y * 3.0, noise3(index).with_y(-1.0), 9.0, 0.1 * (index % 2) as f32)
     };
-    let found = builder.build(&GPU).unwrap().query(&(0..100).map(cast).collect::<Vec<Query>>()).unwrap();
+    let found =
+        builder.build(&PORTABLE_GPU).unwrap().query(&(0..100).map(cast).collect::<Vec<Query>>()).unwrap();
     assert!(found.iter().all(|hits| hits[0].target == Target::Level(0)));
 }
 
@@ -219,7 +221,7 @@ fn every_ray_finds_its_own_among_thousands_with_small_limits() {
     let rig = builder.add_rig(lone_ball(0.2)).unwrap();
     let ids: Vec<_> =
         (0..SIDE * SIDE).map(|index| builder.spawn(Spawn::new(rig, place(index))).unwrap()).collect();
-    let small = gpu_with(|options| {
+    let small = portable_gpu_with(|options| {
         (options.max_workgroups, options.max_binding_bytes) = (Some(64), Some(1280 << 10))
     });
     let mut world = builder.build(&small).unwrap();
@@ -258,7 +260,7 @@ fn cloth_shapes_are_scaled_and_placed_on_their_bones() {
 
 #[test]
 fn bad_queries_are_refused_by_number_and_an_empty_world_has_its_ground() {
-    let mut world = WorldBuilder::new(earth()).build(&GPU).unwrap();
+    let mut world = WorldBuilder::new(earth()).build(&PORTABLE_GPU).unwrap();
     assert_eq!(world.query(&[]).unwrap(), Vec::<Vec<Hit>>::new());
     assert_eq!(first(&mut world, down_at(0.0, 0.0)).unwrap().target, Target::Ground);
     let hull = Shape::hull(&[Vec3::ZERO, Vec3::X, Vec3::Y, Vec3::Z]).unwrap();

@@ -4,7 +4,8 @@ use throng::glam::{DVec3, Vec3};
 use throng::rig::Rig;
 use throng::{Query, Shot, Spawn, Target, WorldBuilder, WorldSettings};
 
-use crate::harness::{GPU, earth, noise, noise3, with};
+use crate::harness::{earth, noise, noise3, with};
+use crate::kit::PORTABLE_GPU;
 
 /// Falling into a heap, whose contacts outgrow small pools.
 fn heap(settings: WorldSettings) -> WorldBuilder {
@@ -28,7 +29,8 @@ fn shots_hit_what_a_query_finds_before_their_step_even_when_steps_stall() {
     for (number, shot) in shots.iter().enumerate() {
         assert_eq!(armed.add_shot(shot.clone()).unwrap(), number);
     }
-    let (mut armed, mut watched) = (armed.build(&GPU).unwrap(), heap(earth()).build(&GPU).unwrap());
+    let (mut armed, mut watched) =
+        (armed.build(&PORTABLE_GPU).unwrap(), heap(earth()).build(&PORTABLE_GPU).unwrap());
     assert_eq!(armed.shot_results().unwrap(), []);
     let mut expected = Vec::new();
     for step in 0..21 {
@@ -60,7 +62,7 @@ fn a_shot_passes_through_its_shooter_and_a_bad_one_is_refused() {
     }
     let message = builder.add_shot(Shot::new(-1.0, DVec3::ZERO, Vec3::X)).unwrap_err().to_string();
     assert!(message.contains("shot 3") && message.contains("at is -1"), "{message}");
-    let mut world = builder.build(&GPU).unwrap();
+    let mut world = builder.build(&PORTABLE_GPU).unwrap();
     world.step().unwrap();
     let hits: Vec<_> = world.shot_results().unwrap().into_iter().map(|result| result.hit).collect();
     let struck = hits[0].as_ref().unwrap().body().unwrap();
