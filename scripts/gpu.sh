@@ -9,7 +9,7 @@ build_check() {
     avx2=
     if grep -qw avx2 /proc/cpuinfo 2>/dev/null; then avx2='-C target-cpu=x86-64-v3'; fi
     artifacts=$(RUSTFLAGS=$avx2 cargo build --manifest-path "$root/Cargo.toml" --release --target-dir "$target" \
-        --no-default-features --features cli,draco,meshopt,fbx,rapier \
+        --no-default-features --features "$headless_features,rapier" \
         --bin throng --test physics --bench gpu_check --message-format json-render-diagnostics) || exit 2
     throng=$(built throng) physics=$(built 'physics-[0-9a-f]+') check=$(built 'gpu_check-[0-9a-f]+')
 
