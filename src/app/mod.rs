@@ -1,16 +1,16 @@
-//! The viewer and the editor: egui panels round a picture that the renderer draws.
+//! The viewer and the editor: egui panels around a picture that the renderer draws.
 
 mod canvas;
 mod editor;
 #[cfg(test)]
 mod harness;
-mod lens;
 mod live;
-mod look;
 mod navigator;
-mod screen;
 mod task;
+mod theme;
+mod ui_renderer;
 mod viewer;
+mod viewport;
 mod widgets;
 mod window;
 

@@ -6,14 +6,14 @@ use std::time::Duration;
 
 use clap::{ArgGroup, Args, ValueEnum};
 
-use super::console::own_command;
+use super::shell::own_command;
 use crate::error::{Error, Result};
-use crate::export::FilmFormat;
+use crate::export::VideoFormat;
 use crate::gpu::{Gpu, GpuOptions};
+use crate::io::extension_of;
 use crate::render::{Colouring, Show, Style};
 use crate::run::Outputs;
 use crate::scene::Scene;
-use crate::scene::cast::extension_of;
 use crate::sim::Quality;
 
 #[derive(Args, Clone, Default, PartialEq)]
@@ -61,7 +61,7 @@ pub(super) fn parse_setting(text: &str) -> std::result::Result<(String, String),
 }
 
 impl SceneFlags {
-    /// As they are typed.
+    /// The flags as command-line words.
     pub(super) fn words(&self) -> Vec<String> {
         let quality = self.quality.and_then(|quality| quality.to_possible_value());
         let flags = [
@@ -76,7 +76,7 @@ impl SceneFlags {
             .collect()
     }
 
-    /// Whether they fix a key of a sweep.
+    /// Whether a flag sets this key, which then cannot be swept.
     pub(super) fn sets(&self, key: &str) -> bool {
         let named = [("count", self.count.is_some()), ("quality", self.quality.is_some())];
         named.contains(&(key, true)) || self.set.iter().any(|setting| setting.0 == key)
@@ -111,7 +111,7 @@ fn parse_timeout(text: &str) -> std::result::Result<Duration, &'static str> {
 }
 
 impl GpuFlags {
-    /// As they are typed.
+    /// The flags as command-line words.
     pub(super) fn words(&self) -> Vec<String> {
         let adapter = self.adapter.iter().map(|adapter| format!("--adapter={adapter}"));
         adapter.chain(self.shader_checks.then(|| "--shader-checks".into())).collect()
@@ -221,7 +221,7 @@ impl OutputFlags {
         ] {
             path.as_ref().map(|path| check_extension(path, flag, extension)).transpose()?;
         }
-        self.video.as_deref().map(FilmFormat::of).transpose()?;
+        self.video.as_deref().map(VideoFormat::of).transpose()?;
         if self.style.style() != Style::default()
             && [&self.image, &self.video, &self.report].iter().all(|path| path.is_none())
         {

@@ -1,12 +1,15 @@
+//! `throng info`: lists what a character file holds.
+
 use std::path::{Path, PathBuf};
 
 use serde_json::{Value, json};
 
-use super::Status;
 use super::console::Console;
+use super::status::Status;
 use crate::character::{Bone, LoadOptions, Summary};
 use crate::error::{Error, Result};
-use crate::scene::cast::{Actor, extension_of, is_built_in};
+use crate::io::extension_of;
+use crate::scene::cast::{Actor, is_built_in};
 
 const EXAMPLES: &str = "Examples:
   throng info knight.glb
@@ -60,7 +63,7 @@ fn as_json(name: &str, summary: &Summary) -> Value {
     })
 }
 
-/// Without the digits that widening to 64 bits makes up.
+/// Widens to `f64` without adding spurious digits.
 fn rounded(number: f32) -> f64 {
     number.to_string().parse().unwrap_or(number.into())
 }

@@ -1,4 +1,4 @@
-//! Shares the budget out, runs jobs within it, and rewrites the report after each.
+//! Divides the time budget, runs jobs within it, and rewrites the report after each.
 
 use std::collections::VecDeque;
 use std::ffi::OsString;
@@ -30,7 +30,7 @@ pub mod share {
 const HUNG_AFTER: [f64; 2] = [120.0, 600.0];
 /// Seconds kept for the last report.
 const MARGIN: f64 = 2.0;
-/// Each has a context of its own on the GPU.
+/// The most jobs at once, since each has its own context on the GPU.
 const MOST_AT_ONCE: usize = 12;
 const POLL: Duration = Duration::from_millis(5);
 pub const NO_TIME: &str = "there was no time left for it";
@@ -101,7 +101,7 @@ impl Schedule {
         self.stage_end = self.now() + share * (self.end() - self.now());
     }
 
-    /// Of this stage.
+    /// The time left for this stage.
     pub fn seconds_left(&self) -> f64 {
         self.stage_end.min(self.end()) - self.now()
     }
@@ -112,12 +112,12 @@ impl Schedule {
 
     /// Runs a job alone, and records it.
     pub fn run(&mut self, job: Job) -> Result<Item> {
-        let item = self.try_out(job)?;
+        let item = self.run_unrecorded(job)?;
         self.record(item.clone()).map(|()| item)
     }
 
     /// Leaves the recording to the caller.
-    pub fn try_out(&mut self, job: Job) -> Result<Item> {
+    pub fn run_unrecorded(&mut self, job: Job) -> Result<Item> {
         let mut running = match self.start(job) {
             Ok(running) => running,
             Err(item) => return Ok(*item),
@@ -164,7 +164,7 @@ impl Schedule {
     }
 
     /// Gives what remains of the budget to jobs that their own stage had no time for.
-    pub fn take_up(&mut self, jobs: Vec<Job>) -> Result<()> {
+    pub fn run_leftovers(&mut self, jobs: Vec<Job>) -> Result<()> {
         self.begin(share::REST);
         self.run_together(jobs).map(drop)
     }

@@ -96,9 +96,8 @@ fn store_sleep_pose(lane: u32, column: u32, body: Body) {
 
 // The furthest that any point of a body has moved from a stored pose.
 fn distance_from_sleep_pose(lane: u32, column: u32, body: Body, reach: f32) -> f32 {
-    let moved =
-        ((body.position - vec3i(
-        );
+    let stored = vec3i(solver_state[slot(base_of(lane), column + 1u)].value);
+    let moved = ((body.position - stored) << vec3u(SLEEP_POSE_BITS)) >> vec3u(SLEEP_POSE_BITS);
     let turned = compose(body.rotation, conjugate(load_rotation(slot(base_of(lane), column))));
     return length(offset(vec3i(0), moved)) + 2.0 * length(turned.xyz) * reach;
 }

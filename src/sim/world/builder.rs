@@ -51,6 +51,21 @@ impl WorldBuilder {
         Self { definition, longest_bodies: Vec::new(), resumes: None, inputs: Inputs::default() }
     }
 
+    /// The rigs so far, in the order that they were added.
+    pub fn rigs(&self) -> &[Rig] {
+        &self.definition.rigs
+    }
+
+    /// The ragdolls so far, in spawn order.
+    pub fn spawns(&self) -> &[Spawn] {
+        &self.definition.spawns
+    }
+
+    /// The events so far, by their numbers.
+    pub fn events(&self) -> &[Event] {
+        &self.definition.events
+    }
+
     /// Adds a rig that any number of ragdolls can share.
     pub fn add_rig(&mut self, rig: Rig) -> Result<RigId> {
         rig.validate()?;

@@ -1,0 +1,23 @@
+//! Scenes, through `Scene` and the states of the worlds that they build.
+
+mod animation;
+mod animation_mistakes;
+mod built_in;
+mod buried;
+mod corpus;
+mod crowds;
+mod damage;
+mod events;
+mod expectations;
+mod harness;
+mod layouts;
+mod levels;
+mod mistakes;
+mod overrides;
+mod props;
+mod rigs;
+mod runs;
+mod snapshots;
+mod variation;
+mod workloads;
+mod world;
