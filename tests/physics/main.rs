@@ -3,12 +3,14 @@
 
 mod animation;
 mod bulk;
+mod capabilities;
 mod capacity;
 mod conservation;
 mod contacts;
 mod damage;
 mod drives;
 mod events;
+mod factors;
 mod figures;
 mod harness;
 mod hosting;
@@ -28,5 +30,4 @@ mod rig_shapes;
 mod shapes;
 mod sleep;
 mod submissions;
-mod traits;
 mod tunnelling;

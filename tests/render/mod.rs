@@ -1,5 +1,6 @@
 //! Pictures, checked against rays traced here from the bodies' states.
 
+mod hosting;
 mod levels;
 mod shapes;
 mod skins;
