@@ -3,8 +3,8 @@
 use std::path::PathBuf;
 
 use super::Editor;
-use super::browser::Purpose;
-use super::dialogs::{Dialog, Next};
+use super::dialogs::Dialog;
+use super::file_dialog::{Next, Purpose};
 use super::fitting::Scope;
 use crate::error::{Error, Result};
 use crate::rig::edit::{ColliderRef, Copied, Edit, History, Kind, Part, Set};

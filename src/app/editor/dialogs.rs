@@ -1,28 +1,25 @@
 //! Questions that must be answered before anything else is done.
 
 use std::path::PathBuf;
+use std::task::Poll;
+use std::time::Duration;
 
 use egui::{Id, Modal, Ui};
 
 use super::Editor;
-use super::browser::{Browser, Purpose};
+use super::file_dialog::{FileDialog, NOTHING_CHOSEN, Next, Purpose};
 use crate::error::Result;
 use crate::rig::edit::Edit;
 use crate::rig::{Rig, RigFile};
 
-/// What the user was about to do.
-#[derive(Clone, Debug, PartialEq)]
-pub(super) enum Next {
-    Stay,
-    Close,
-    Open(PathBuf),
-}
+/// How often an open file dialog is checked for a choice.
+const POLL_INTERVAL: Duration = Duration::from_millis(100);
 
 pub(super) enum Dialog {
     Unsaved(Next),
     DeleteRagdoll,
     Recover(Box<RigFile>),
-    Browse(Browser),
+    File(FileDialog),
     Overwrite(PathBuf, Next),
 }
 
@@ -45,16 +42,21 @@ impl Editor {
             Dialog::Overwrite(path, _) => {
                 (format!("{} exists already.", path.display()), &["Replace it", "Cancel"])
             }
-            Dialog::Browse(browser) => {
-                let modal = Modal::new(Id::unique("browser")).show(ui, |ui| browser.show(ui));
-                let outcome = match (modal.should_close(), modal.inner) {
-                    (_, Some(path)) => self.take_path(path, browser.purpose.clone()),
-                    (true, None) => Ok(()),
-                    (false, None) => return self.dialog = Some(dialog),
-                };
-                self.notice.check(outcome);
-                return;
-            }
+            Dialog::File(file_dialog) => match file_dialog.poll() {
+                Poll::Ready(Some(path)) => {
+                    let outcome = self.take_path(path, file_dialog.purpose.clone());
+                    self.notice.check(outcome);
+                    return ui.request_repaint();
+                }
+                Poll::Ready(None) => {
+                    self.notice.say(NOTHING_CHOSEN);
+                    return ui.request_repaint();
+                }
+                Poll::Pending => {
+                    ui.request_repaint_after(POLL_INTERVAL);
+                    ("Choose a file in the dialog.".into(), &["Cancel"])
+                }
+            },
         };
         let modal = Modal::new(Id::unique("question")).show(ui, |ui| {
             ui.set_max_width(420.0);

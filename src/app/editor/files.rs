@@ -2,8 +2,8 @@
 
 use std::path::Path;
 
-use super::browser::{Browser, Purpose};
-use super::dialogs::{Dialog, Next};
+use super::dialogs::Dialog;
+use super::file_dialog::{FileDialog, Next, Purpose};
 use super::{Document, Editor};
 use crate::error::Result;
 use crate::rig::edit::Edit;
@@ -50,7 +50,8 @@ impl Editor {
     }
 
     pub(super) fn browse(&mut self, purpose: Purpose) {
-        self.dialog = Some(Dialog::Browse(Browser::new(purpose, &self.document.suggested_path())));
+        let suggested = self.document.suggested_path();
+        self.dialog = Some(Dialog::File(FileDialog::open(&self.picker, purpose, &suggested)));
     }
 
     /// Saves, asking where if there is no file yet, and then goes on.

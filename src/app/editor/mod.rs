@@ -1,10 +1,10 @@
 //! `throng edit`. The panels read the rig and ask for [`Command`]s, which are run between them.
 
-mod browser;
 mod clips;
 mod commands;
 mod dialogs;
 mod document;
+mod file_dialog;
 mod files;
 mod fitting;
 mod inspector;
@@ -30,6 +30,7 @@ use self::clips::Player;
 use self::commands::Command;
 use self::dialogs::Dialog;
 pub(crate) use self::document::Document;
+use self::file_dialog::{Next, Picker, system_picker};
 use self::fitting::Fitting;
 use self::inspector::Tab;
 use self::problems::Findings;
@@ -85,6 +86,7 @@ pub(crate) struct Editor {
     workbench: Workbench,
     fitting: Fitting,
     dialog: Option<Dialog>,
+    picker: Picker,
     canvas: Canvas<Shot>,
     navigator: Navigator,
     notice: Notice,
@@ -111,6 +113,7 @@ impl Editor {
             workbench: Workbench::default(),
             fitting: Fitting::default(),
             dialog: None,
+            picker: Box::new(system_picker),
             canvas: Canvas::new(gpu),
             navigator: Navigator::default(),
             notice: Notice::default(),
@@ -283,7 +286,7 @@ impl App for Editor {
     }
 
     fn ask_to_close(&mut self) {
-        self.leave(dialogs::Next::Close);
+        self.leave(Next::Close);
     }
 
     fn is_closed(&self) -> bool {

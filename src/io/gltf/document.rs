@@ -59,7 +59,7 @@ struct Header {
     extensions_required: Vec<String>,
 }
 
-/// Every index that the `gltf` crate's types hold. They would cut one that is too large down to 32 bits, and
+/// Every index that the types of `gltf-json` hold. They would cut one that is too large down to 32 bits, and
 /// so follow it to the wrong thing; parsing this refuses it.
 #[derive(Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
@@ -89,7 +89,7 @@ struct SparseLinks {
     values: Links,
 }
 
-// The `gltf` crate's own scenes and animations insist on keys that the format lets a file leave out.
+// The scenes and animations of `gltf-json` insist on keys that the format lets a file leave out.
 
 #[derive(Default, Deserialize)]
 #[serde(default)]

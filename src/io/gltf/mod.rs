@@ -1,7 +1,7 @@
 //! The glTF container: its JSON, buffers, accessors, node tree and triangles. Nothing here knows of characters.
 //!
-//! The `gltf` crate's validator refuses compressed files and its readers panic on bad ones, so only its
-//! JSON types are used, and every index and length is checked where it is followed.
+//! The `gltf` crate's validator refuses compressed files and its readers panic on bad ones, so only the
+//! types of `gltf-json` are used, and every index and length is checked where it is followed.
 
 mod accessor;
 mod container;
@@ -21,7 +21,7 @@ use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
 pub(crate) use document::{Animation, AnimationSampler, Document};
-pub(crate) use gltf::json;
+pub(crate) use gltf_json as json;
 pub(crate) use looks::Looks;
 pub(crate) use nodes::NodeTree;
 pub(crate) use primitive::Primitive;

@@ -49,8 +49,9 @@ fn a_rig_whose_character_is_missing_or_has_changed_loses_nothing() {
         let mut driver = open(&path, folder.path());
         assert!(driver.shows(warning) && driver.app().draw().unwrap().is_some());
         let exists = copy.exists();
+        driver.will_pick(folder.path().join("copy"));
         driver.click("Save as");
-        driver.enter("File name", "copy");
+        driver.frames(2);
         if exists {
             driver.click("Replace it");
         }
@@ -63,6 +64,30 @@ fn a_rig_whose_character_is_missing_or_has_changed_loses_nothing() {
     driver.choose(&["Body claw", "Move it to a bone", "hand_l"]);
     driver.click("Save");
     assert_eq!(RigFile::open(&path).unwrap().rig.body_on("hand_l"), Some(hand));
+}
+
+#[test]
+fn a_cancelled_save_dialog_keeps_the_editor_open_and_a_slow_one_is_waited_for() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut driver = open(MANNEQUIN, folder.path());
+    let save_and_close = |driver: &mut Driver<Editor>| {
+        driver.app().ask_to_close();
+        driver.frames(2);
+        driver.click("Save them");
+        driver.frames(2);
+    };
+    driver.enter("Total mass", "123");
+    save_and_close(&mut driver);
+    assert!(driver.shows("No file was chosen") && !driver.app().is_closed());
+
+    let (sender, dialogs) = std::sync::mpsc::channel();
+    driver.app().picker = Box::new(move |_, _, choice| sender.send(choice).unwrap());
+    save_and_close(&mut driver);
+    assert!(driver.shows("Choose a file") && !driver.app().is_closed());
+    dialogs.recv().unwrap().send(folder.path().join("a.rlx")).unwrap();
+    driver.frames(2);
+    assert!(driver.app().is_closed());
+    assert!((RigFile::open(folder.path().join("a.rdl")).unwrap().rig.mass() - 123.0).abs() < 1e-3);
 }
 
 #[test]

@@ -22,7 +22,10 @@ const CTRL: Modifiers = Modifiers::COMMAND;
 
 /// Its unsaved work goes under `folder`.
 fn open(input: impl AsRef<Path>, folder: &Path) -> Driver<Editor> {
-    Driver::new(Editor::new(&GPU, Document::open(input.as_ref(), None).unwrap(), folder.join("state")))
+    let mut editor = Editor::new(&GPU, Document::open(input.as_ref(), None).unwrap(), folder.join("state"));
+    // No test may open the system's file dialog. This one is cancelled at once.
+    editor.picker = Box::new(|_, _, _| {});
+    Driver::new(editor)
 }
 
 fn joint_of<'a>(rig: &'a Rig, bone: &str) -> &'a Joint {
@@ -37,6 +40,11 @@ impl Driver<Editor> {
 
     fn joint(&mut self, bone: &str) -> Joint {
         joint_of(&self.app().shown, bone).clone()
+    }
+
+    /// Makes file dialogs return this path.
+    fn will_pick(&mut self, path: PathBuf) {
+        self.app().picker = Box::new(move |_, _, choice| choice.send(path.clone()).unwrap());
     }
 
     fn selected(&mut self) -> Vec<String> {
@@ -106,8 +114,8 @@ fn a_rig_is_rebuilt_tuned_tried_and_saved_and_a_run_has_the_edits() {
     assert!(driver.app().draw().unwrap().is_some());
 
     let path = folder.path().join("tuned.rdl");
+    driver.will_pick(path.with_extension(""));
     driver.key(CTRL, Key::S);
-    driver.enter("File name", path.with_extension("").to_str().unwrap());
     assert_eq!(driver.app().title(), "tuned.rdl - throng edit");
 
     let mut scene = Scene::open(&path).unwrap();

@@ -1,86 +1,12 @@
-//! Reading whole files within a size limit, and writing files that appear whole or not at all.
+//! Writing files that appear whole or not at all.
 
 use std::fs;
-use std::io::{self, BufWriter, Read, Write};
+use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 
 use tempfile::NamedTempFile;
 
-use super::Inputs;
 use crate::error::{Error, Result};
-
-/// Far above any real character, and small enough to hold in memory.
-const MAX_FILE_BYTES: u64 = 2 << 30;
-const MAX_TEXT_BYTES: u64 = 64 << 20;
-
-pub(crate) fn read_bytes(path: &Path) -> Result<Vec<u8>> {
-    read_at_most(path, MAX_FILE_BYTES)
-}
-
-/// Reads UTF-8 or, with a byte-order mark, UTF-16 text. The mark is removed.
-pub(crate) fn read_text(path: &Path) -> Result<String> {
-    let bytes = read_at_most(path, MAX_TEXT_BYTES)?;
-    decode_text(&bytes).map_err(|error| error.in_file(path))
-}
-
-/// Opens a regular file, and gives its length. Devices and pipes are refused, because reading them may never end.
-/// All input goes through here, so that it is among the job's [`Inputs`].
-pub(crate) fn open_file(path: &Path) -> Result<(fs::File, u64)> {
-    let metadata = fs::metadata(path).map_err(|error| read_failure(path, &error))?;
-    if !metadata.is_file() {
-        let cause = if metadata.is_dir() { "is a folder, not a file" } else { "is not a regular file" };
-        return Err(Error::input(cause).in_file(path));
-    }
-    Inputs::note(path);
-    Ok((fs::File::open(path).map_err(|error| read_failure(path, &error))?, metadata.len()))
-}
-
-fn read_at_most(path: &Path, limit: u64) -> Result<Vec<u8>> {
-    let (mut file, length) = open_file(path)?;
-    if length > limit {
-        let cause = format!("is {} MiB, and the limit is {} MiB", length >> 20, limit >> 20);
-        return Err(Error::input(cause).in_file(path));
-    }
-    let mut bytes = Vec::new();
-    file.read_to_end(&mut bytes).map_err(|error| read_failure(path, &error))?;
-    Ok(bytes)
-}
-
-/// The first bytes of a file that an output may replace, to tell whose it is. It is no input, and is empty if unreadable.
-pub(crate) fn start_of(path: &Path, bytes: u64) -> String {
-    let mut start = Vec::new();
-    if path.is_file() {
-        _ = fs::File::open(path).and_then(|file| file.take(bytes).read_to_end(&mut start));
-    }
-    String::from_utf8_lossy(&start).into_owned()
-}
-
-fn read_failure(path: &Path, error: &io::Error) -> Error {
-    let cause = match error.kind() {
-        io::ErrorKind::NotFound => "no such file".into(),
-        _ => format!("cannot be read: {error}"),
-    };
-    Error::input(cause).in_file(path)
-}
-
-fn decode_text(bytes: &[u8]) -> Result<String> {
-    let utf16 = |rest: &[u8], unit: fn([u8; 2]) -> u16| {
-        let (pairs, odd) = rest.as_chunks::<2>();
-        let text = String::from_utf16(&pairs.iter().copied().map(unit).collect::<Vec<u16>>());
-        text.ok().filter(|_| odd.is_empty()).ok_or_else(|| Error::input("is not valid UTF-16 text"))
-    };
-    match bytes {
-        [0xFF, 0xFE, rest @ ..] => utf16(rest, u16::from_le_bytes),
-        [0xFE, 0xFF, rest @ ..] => utf16(rest, u16::from_be_bytes),
-        // XML may be UTF-16 with no mark.
-        [b'<', 0, ..] => utf16(bytes, u16::from_le_bytes),
-        [0, b'<', ..] => utf16(bytes, u16::from_be_bytes),
-        [0xEF, 0xBB, 0xBF, rest @ ..] | rest => str::from_utf8(rest).map(str::to_owned).map_err(|error| {
-            let line = 1 + rest[..error.valid_up_to()].iter().filter(|&&byte| byte == b'\n').count();
-            Error::input("is not UTF-8 text; save the file as UTF-8").at(format!("line {line}"))
-        }),
-    }
-}
 
 /// A file that replaces its target only on [`AtomicFile::commit`]; dropped, it leaves the target as it was.
 pub(crate) struct AtomicFile {
