@@ -9,7 +9,7 @@ use crate::scene::Scene;
 /// Reads a pose file and its names as the viewer does.
 pub fn read_poses(path: &Path) -> Result<()> {
     let names =
-        PoseNames::read(path).and_then(|names| names.scene.as_ref().map(Scene::from_recipe).transpose());
+        PoseNames::read(path).and_then(|names| names.scene.as_ref().map(Scene::from_source).transpose());
     PoseReader::open(path)?.first_place().and(names).map(drop)
 }
 

@@ -11,7 +11,7 @@ use crate::error::{Error, Result, find_by_name};
 use crate::gpu::Gpu;
 use crate::rig::Rig;
 use crate::run::{BenchOptions, BenchReport, Entry, Outputs, bench, comparison_text};
-use crate::scene::{Scene, Sweep, Variant, Workload, cast, spare_scenes};
+use crate::scene::{Scene, Sweep, Variant, Workload, spare_scenes};
 use crate::sim::{Solver, WorldBuilder, check_fit};
 
 const USUAL_COUNT: u64 = 1024;
@@ -189,7 +189,7 @@ fn subject_of(arguments: &Arguments, variant: &Variant) -> Result<Subject> {
         flags.apply(&mut scene)?;
         variant.apply(&mut scene).map(|()| scene)
     };
-    if cast::is_built_in(&name) || arguments.workload.extension().is_some() {
+    if crate::io::is_built_in(&name) || arguments.workload.extension().is_some() {
         return Ok(Subject::Scene(Box::new(apply(Scene::open(&arguments.workload)?)?)));
     }
     let workload = workload_named(&name)?;

@@ -6,10 +6,10 @@ use super::Status;
 use super::console::Console;
 use super::flags::GpuFlags;
 use crate::error::{Error, Result};
+use crate::io::extension_of;
 use crate::rig::{FitOptions, Severity};
 use crate::run::{RigReport, check};
 use crate::scene::Scene;
-use crate::scene::cast::extension_of;
 
 /// The bounds of a good fit.
 const LEAST_COVERAGE: f32 = 0.9;

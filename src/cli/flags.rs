@@ -10,10 +10,10 @@ use super::console::own_command;
 use crate::error::{Error, Result};
 use crate::export::FilmFormat;
 use crate::gpu::{Gpu, GpuOptions};
+use crate::io::extension_of;
 use crate::render::{Colouring, Show, Style};
 use crate::run::Outputs;
 use crate::scene::Scene;
-use crate::scene::cast::extension_of;
 use crate::sim::Quality;
 
 #[derive(Args, Clone, Default, PartialEq)]

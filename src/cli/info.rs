@@ -6,7 +6,8 @@ use super::Status;
 use super::console::Console;
 use crate::character::{Bone, LoadOptions, Summary};
 use crate::error::{Error, Result};
-use crate::scene::cast::{Actor, extension_of, is_built_in};
+use crate::io::{extension_of, is_built_in};
+use crate::rig::RiggedCharacter;
 
 const EXAMPLES: &str = "Examples:
   throng info knight.glb
@@ -27,7 +28,7 @@ pub(super) fn execute(arguments: &Arguments, console: Console) -> Result<Status>
     let summary = if is_built_in(&name)
         || matches!(extension_of(&arguments.file).as_str(), "rdl" | "rlx" | "xml" | "mjcf")
     {
-        let actor = Actor::load(&name, Path::new(""), arguments.unit_scale)?;
+        let actor = RiggedCharacter::load(&name, Path::new(""), arguments.unit_scale)?;
         let [low, high] = actor.rig.bounds();
         let summary = actor.character.summary();
         Summary { size: if summary.meshes.is_empty() { high - low } else { summary.size }, ..summary }

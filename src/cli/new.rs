@@ -7,8 +7,8 @@ use super::console::{Console, shell_word};
 use super::flags::check_extension;
 use super::recast::recast;
 use crate::error::{Error, Result};
-use crate::io::AtomicFile;
-use crate::scene::cast::{Actor, is_built_in};
+use crate::io::{AtomicFile, is_built_in};
+use crate::rig::RiggedCharacter;
 use crate::scene::{DEMO, Scene};
 
 const EXAMPLES: &str = "Examples:
@@ -40,7 +40,7 @@ pub(super) fn execute(arguments: &Arguments, console: Console) -> Result<Status>
         check_extension(&path, "new", "toml")?;
     }
     if let Some(character) = character {
-        let actor = Actor::load(character, Path::new(""), None)?;
+        let actor = RiggedCharacter::load(character, Path::new(""), None)?;
         let warnings: Vec<String>;
         (text, warnings) = recast(&text, &as_seen_from(&path, character)?, &actor);
         console.warn(&warnings);

@@ -1,7 +1,7 @@
 //! Rewrites a built-in scene for another character, keeping its comments.
 
 use crate::character::Character;
-use crate::scene::cast::{Actor, MANNEQUIN};
+use crate::rig::{MANNEQUIN, RiggedCharacter};
 
 /// Other words for the mannequin's clips, in order of preference.
 const CLIP_WORDS: [(&str, &[&str]); 4] = [
@@ -15,7 +15,7 @@ const CLIP_WORDS: [(&str, &[&str]); 4] = [
 const CLIP_KEYS: [&str; 5] = ["clip_time", "phase", "vary.phase", "clip_speed", "loop"];
 
 /// Returns the text with `actor` in the mannequin's place, and what could not be carried over.
-pub(super) fn recast(template: &str, path: &str, actor: &Actor) -> (String, Vec<String>) {
+pub(super) fn recast(template: &str, path: &str, actor: &RiggedCharacter) -> (String, Vec<String>) {
     let mut casting = Casting::new(path, actor);
     let mut tables: Vec<Vec<&str>> = vec![Vec::new()];
     for line in template.lines() {
@@ -30,7 +30,7 @@ pub(super) fn recast(template: &str, path: &str, actor: &Actor) -> (String, Vec<
 
 struct Casting<'a> {
     path: &'a str,
-    actor: &'a Actor,
+    actor: &'a RiggedCharacter,
     /// Each of the mannequin's bones, and the actor's body that stands for it.
     bones: Vec<(String, Option<&'a str>)>,
     has_lost_clip: bool,
@@ -38,7 +38,7 @@ struct Casting<'a> {
 }
 
 impl<'a> Casting<'a> {
-    fn new(path: &'a str, actor: &'a Actor) -> Self {
+    fn new(path: &'a str, actor: &'a RiggedCharacter) -> Self {
         let mannequin = Character::mannequin();
         let matches = actor.character.counterparts(&mannequin.skeleton);
         let bones = mannequin.skeleton.bones.into_iter().zip(matches);

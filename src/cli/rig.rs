@@ -5,10 +5,9 @@ use super::check::describe;
 use super::console::Console;
 use crate::character::Character;
 use crate::error::{Error, Result};
-use crate::io::{Inputs, Targets};
-use crate::rig::{ColliderKind, FitOptions, Rig, RigFile};
+use crate::io::{Inputs, Targets, extension_of};
+use crate::rig::{ColliderKind, FitOptions, Rig, RigFile, RiggedCharacter, is_rig_file};
 use crate::run::RigReport;
-use crate::scene::cast::{Actor, extension_of, is_rig_file};
 
 const EXAMPLES: &str = "Examples:
   throng rig hero.glb -o hero.rdl                             fit a ragdoll
@@ -117,7 +116,7 @@ pub(super) fn execute(arguments: &Arguments, console: Console) -> Result<Status>
     let (name, options) = (input.to_string_lossy(), arguments.fit.options());
     let (mut actor, inputs) = Inputs::record(|| load(arguments, &name))?;
     arguments.output.as_ref().map(|output| targets(input, output)?.spare(&inputs)).transpose()?;
-    let Actor { character, rig, .. } = &mut actor;
+    let RiggedCharacter { character, rig, .. } = &mut actor;
     tune(arguments, &options, character, rig).map_err(|error| error.in_file(input))?;
     console.warn(&actor.character.warnings);
     let report = RigReport::new(&actor.rig, &actor.character, &options)?;
@@ -133,11 +132,11 @@ pub(super) fn execute(arguments: &Arguments, console: Console) -> Result<Status>
     Ok(Status::Done)
 }
 
-fn load(arguments: &Arguments, name: &str) -> Result<Actor> {
+fn load(arguments: &Arguments, name: &str) -> Result<RiggedCharacter> {
     let (here, unit_scale) = (Path::new(""), arguments.unit_scale);
     let mut actor = match &arguments.on {
-        Some(other) => Actor::load_with_rig(&other.to_string_lossy(), name, here, unit_scale)?,
-        None => Actor::load(name, here, unit_scale)?,
+        Some(other) => RiggedCharacter::load_with_rig(&other.to_string_lossy(), name, here, unit_scale)?,
+        None => RiggedCharacter::load(name, here, unit_scale)?,
     };
     actor.character.add_clip_files(&arguments.clips)?;
     arguments.fit.proxies.as_ref().map(|path| actor.character.add_proxy_file(path)).transpose()?;

@@ -118,7 +118,7 @@ fn parse_amount(text: &str) -> std::result::Result<f64, &'static str> {
 pub(super) fn execute(arguments: &Arguments, console: Console) -> Result<Status> {
     let Reporting { junit, results, baseline, tolerance, time_tolerance, .. } = &arguments.reporting;
     results.as_ref().map(|path| check_extension(path, "--results", "json")).transpose()?;
-    let is_input = |path: &&PathBuf| crate::scene::cast::extension_of(path) == "toml";
+    let is_input = |path: &&PathBuf| crate::io::extension_of(path) == "toml";
     junit.iter().filter(is_input).try_for_each(|path| check_extension(path, "--junit", "xml"))?;
     let written: Vec<PathBuf> = [junit, results].into_iter().flatten().cloned().collect();
     let [junit, stored] = [junit, results].map(|path| path.as_deref().map(AtomicFile::create).transpose());

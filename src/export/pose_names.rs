@@ -6,9 +6,8 @@ use serde::{Deserialize, Serialize};
 
 use crate::error::{Error, Result};
 use crate::geometry::Pose;
-use crate::io::{AtomicFile, start_of};
+use crate::io::{AtomicFile, SceneSource, start_of};
 use crate::rig::Rig;
-use crate::scene::Recipe;
 use crate::sim::World;
 
 const FORMAT: &str = "throng poses";
@@ -26,7 +25,7 @@ pub(crate) struct PoseNames {
     /// The index in `rigs` of each ragdoll's.
     pub(crate) ragdolls: Vec<usize>,
     /// There is none for a benchmark's workload.
-    pub(crate) scene: Option<Recipe>,
+    pub(crate) scene: Option<SceneSource>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -74,7 +73,7 @@ impl PoseNames {
         poses: &Path,
         world: &World,
         every: u32,
-        scene: Option<Recipe>,
+        scene: Option<SceneSource>,
     ) -> Result<AtomicFile> {
         let rest_of = |rig: &Rig| -> Vec<Pose> { rig.bodies.iter().map(|body| body.rest).collect() };
         let reference = rest_of(&Rig::reference());

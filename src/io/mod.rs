@@ -1,15 +1,21 @@
 //! Bounded reads, atomic writes, XML and the glTF container.
 
 mod atomic;
+#[cfg(test)]
+mod generated;
 pub(crate) mod gltf;
 mod inputs;
 mod paths;
 mod read;
+mod scene_source;
 mod targets;
 pub(crate) mod xml;
 
 pub(crate) use atomic::AtomicFile;
+#[cfg(test)]
+pub(crate) use generated::assert_generated;
 pub(crate) use inputs::Inputs;
-pub(crate) use paths::{extension_of, is_same_file, named_file};
+pub(crate) use paths::{extension_of, is_built_in, is_same_file, named_file, resolve_path};
 pub(crate) use read::{open_file, read_bytes, read_text, start_of};
+pub(crate) use scene_source::SceneSource;
 pub(crate) use targets::Targets;

@@ -1,4 +1,4 @@
-//! Files that a model names. Unlike a scene, a model may come from anyone.
+//! Paths, and the files that scenes, rigs and models refer to.
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -17,7 +17,18 @@ pub(crate) fn is_same_file(a: &Path, b: &Path) -> bool {
     get_file_id(a).is_ok_and(|a| get_file_id(b).is_ok_and(|b| a == b))
 }
 
-/// The regular file at a relative path from `folder`, which may be percent-encoded or have backslashes.
+pub(crate) fn is_built_in(name: &str) -> bool {
+    name.starts_with("builtin:")
+}
+
+/// Resolves a path in a scene or a rig file, which is trusted, and may have been written on Windows.
+pub(crate) fn resolve_path(name: &str, folder: &Path) -> PathBuf {
+    let as_written = folder.join(name);
+    if as_written.exists() { as_written } else { folder.join(name.replace('\\', "/")) }
+}
+
+/// Resolves a path in a model, which may come from anyone, so it must be relative and lead to a regular file.
+/// It may be percent-encoded or have backslashes.
 pub(crate) fn named_file(name: &str, folder: &Path) -> Result<PathBuf> {
     let beside = |path: &str| {
         let path = path.replace('\\', "/");

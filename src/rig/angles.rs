@@ -24,17 +24,6 @@ impl JointAngles {
     }
 }
 
-impl Motion {
-    /// How far it may go either way.
-    pub(crate) fn reach(self) -> f32 {
-        match self {
-            Self::Locked => 0.0,
-            Self::Limited(half) => half,
-            Self::Free => f32::INFINITY,
-        }
-    }
-}
-
 impl JointSettings {
     /// By how many radians the twist and the swing are outside their limits.
     pub(crate) fn excesses(&self, angles: JointAngles) -> [f32; 2] {

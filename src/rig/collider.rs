@@ -1,6 +1,5 @@
 use glam::{Quat, Vec3};
 
-use crate::error::{Error, Result, check_range};
 use crate::geometry::{CollisionFilter, Material, Pose, Shape};
 
 /// In kg/m³: water's, and near enough a person's.
@@ -41,14 +40,5 @@ impl Collider {
             Shape::Capsule { half_length: 0.5 * a.distance(b), radius },
             Pose::new(a.midpoint(b), rotation),
         )
-    }
-
-    pub(crate) fn validate(&self) -> Result<()> {
-        if !self.pose.is_valid() {
-            return Err(Error::input("its pose is not finite, or its rotation is not a unit quaternion"));
-        }
-        self.shape.validate()?;
-        self.material.validate()?;
-        check_range("density", self.density, 1e-3..=1e6)
     }
 }

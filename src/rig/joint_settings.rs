@@ -16,6 +16,22 @@ pub enum Motion {
     Free,
 }
 
+impl Motion {
+    /// A range as a motion either way, and the centre that it is measured from.
+    pub(crate) fn between(min: f32, max: f32) -> (Self, f32) {
+        (Self::Limited(0.5 * (max - min)), 0.5 * (min + max))
+    }
+
+    /// How far it may go either way.
+    pub(crate) fn reach(self) -> f32 {
+        match self {
+            Self::Locked => 0.0,
+            Self::Limited(half) => half,
+            Self::Free => f32::INFINITY,
+        }
+    }
+}
+
 /// What the numbers of a joint's springs mean.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -192,7 +208,7 @@ impl Default for JointSettings {
 impl JointSettings {
     /// Limits the twist, which is a hinge's angle, to a range in radians.
     pub fn set_twist(&mut self, min: f32, max: f32) {
-        (self.twist, self.twist_centre) = (Motion::Limited(0.5 * (max - min)), 0.5 * (min + max));
+        (self.twist, self.twist_centre) = Motion::between(min, max);
     }
 
     pub(crate) fn responses(&self) -> [LimitResponse; 3] {

@@ -16,6 +16,7 @@ mod pairs;
 mod posing;
 mod preset;
 mod problems;
+pub(crate) mod properties;
 mod reference;
 mod solid;
 mod validate;
@@ -24,6 +25,7 @@ pub(crate) use angles::JointAngles;
 pub use body::Body;
 pub use collider::Collider;
 pub use fit::{ColliderKind, FitOptions, FitScore};
+pub(crate) use formats::{ALREADY_IN_METRES, MANNEQUIN, RiggedCharacter, is_rig_file};
 pub use formats::{RigFile, RigTexts};
 pub use joint::{ControlJoint, ControlTarget, Joint, OnActivation};
 pub use joint_settings::{

@@ -1,21 +1,17 @@
 //! Refuses rigs that the solver cannot run, naming the part and the setting.
+//!
+//! Ranges come from the property table. Only the rules that involve several properties are written here.
 
 use std::collections::HashSet;
-use std::f32::consts::PI;
 use std::ops::RangeInclusive;
 
+use super::properties::{Accessor, NOT_NEGATIVE, OptionalNumber, Property, twist_centre};
 use super::{
-    Body, ControlJoint, DEFAULT_PRESET, Drive, Joint, JointSettings, LimitResponse, MAX_PARTS, Motion,
-    Preset, Rig, Spring,
+    Body, Collider, ControlJoint, DEFAULT_PRESET, Joint, JointSettings, MAX_PARTS, Motion, Preset, Rig,
 };
 use crate::error::{Error, Result, check_range};
-use crate::geometry::Pose;
 
-const MASS_KG: RangeInclusive<f32> = 1e-6..=1e9;
-const FORCE: RangeInclusive<f32> = 0.0..=1e12;
-const LONGEST_SLIDE_M: f32 = 1e3;
-const MAX_ITERATIONS: u32 = 64;
-pub(super) const NOT_NEGATIVE: RangeInclusive<f32> = 0.0..=f32::MAX;
+const INVALID_POSE: &str = "its pose is not finite, or its rotation is not a unit quaternion";
 
 impl Rig {
     /// Checks that every index and number is one that the solver can use.
@@ -89,103 +85,86 @@ fn validate_body(body: &Body) -> Result<()> {
         }
     }
     if !body.rest.is_valid() {
-        return Err(Error::input("its pose is not finite, or its rotation is not a unit quaternion"));
+        return Err(Error::input(INVALID_POSE));
     }
-    check_range("mass", body.mass, MASS_KG)?;
-    check_range("inertia_scale", body.inertia_scale, 1e-3..=1e6)?;
-    check_range("inertia_floor", body.inertia_floor, 0.0..=1.0)?;
-    check_range("linear_damping", body.linear_damping, NOT_NEGATIVE)?;
-    check_range("angular_damping", body.angular_damping, NOT_NEGATIVE)?;
-    check_range("damage_multiplier", body.damage_multiplier, NOT_NEGATIVE)?;
-    check_range("sleep_threshold", body.sleep_threshold, NOT_NEGATIVE)?;
-    check_range("min_position_iterations", body.min_position_iterations, 0..=MAX_ITERATIONS)?;
-    check_range("min_velocity_iterations", body.min_velocity_iterations, 0..=MAX_ITERATIONS)?;
-    let control = |control: &ControlJoint| {
-        validate_frames(&[control.frame]).and_then(|()| validate_settings(&control.settings))
+    let mut body = body.clone();
+    validate_properties(body.properties())?;
+    let control = |control: &mut ControlJoint| {
+        validate_settings(&control.settings).and_then(|()| validate_properties(control.properties()))
     };
-    body.control.iter().try_for_each(control).map_err(|error| error.at("control joint"))
+    body.control.iter_mut().try_for_each(control).map_err(|error| error.at("control joint"))
 }
 
-fn validate_frames(frames: &[Pose]) -> Result<()> {
-    if !frames.iter().all(|frame| frame.is_valid()) {
-        return Err(Error::input(
-            "a frame or target is not finite, or its rotation is not a unit quaternion",
-        ));
+impl Collider {
+    pub(crate) fn validate(&self) -> Result<()> {
+        if !self.pose.is_valid() {
+            return Err(Error::input(INVALID_POSE));
+        }
+        self.shape.validate()?;
+        validate_properties(self.clone().properties())
     }
-    Ok(())
 }
 
 fn validate_joint(joint: &Joint) -> Result<()> {
-    validate_frames(&[joint.parent_frame, joint.child_frame])?;
-    joint.mass_scale.iter().try_for_each(|&scale| check_range("mass_scale", scale, 0.0..=1e3))?;
-    joint.inertia_scale.iter().try_for_each(|&scale| check_range("inertia_scale", scale, 0.0..=1e3))?;
-    validate_drive(joint.motor).map_err(|error| error.at("motor"))?;
-    validate_settings(&joint.settings)
+    validate_settings(&joint.settings)?;
+    validate_properties(joint.clone().properties())
 }
 
 fn validate_settings(settings: &JointSettings) -> Result<()> {
-    let angular = [
-        ("swing about Y", settings.swing[0]),
-        ("swing about Z", settings.swing[1]),
-        ("twist", settings.twist),
-    ];
-    let linear = settings.linear.map(|motion| ("linear extent", motion, LONGEST_SLIDE_M));
-    for (name, motion, most) in angular.map(|(name, motion)| (name, motion, PI)).into_iter().chain(linear) {
-        match motion {
-            Motion::Limited(half) if half < 0.0 => {
-                return Err(Error::input(format!("the minimum of the {name} is above its maximum")));
-            }
-            Motion::Limited(half) => check_range(&format!("half the range of the {name}"), half, 0.0..=most)?,
-            Motion::Locked | Motion::Free => {}
+    for (name, limit) in ["linear_limit", "swing_limit", "twist_limit"].into_iter().zip(settings.responses())
+    {
+        if limit.soft.is_some() && limit.restitution > 0.0 {
+            return Err(
+                Error::input("a soft limit rebounds by its spring, and takes no restitution").at(name)
+            );
         }
     }
-    check_range("twist_centre", settings.twist_centre, -2.0 * PI..=2.0 * PI)?;
-    check_range("friction", settings.friction, FORCE)?;
-    check_range("break_force", settings.break_force.unwrap_or(1.0), 1e-9..=*FORCE.end())?;
-    check_range("break_torque", settings.break_torque.unwrap_or(1.0), 1e-9..=*FORCE.end())?;
-    let tolerance = settings.projection.unwrap_or_default();
-    check_range("the linear tolerance of projection", tolerance.linear, NOT_NEGATIVE)?;
-    check_range("the angular tolerance of projection", tolerance.angular, NOT_NEGATIVE)?;
-    for (name, response) in
-        ["linear_limit", "swing_limit", "twist_limit"].into_iter().zip(settings.responses())
-    {
-        validate_response(response).map_err(|error| error.at(name))?;
+    let speed = settings.target_velocity.length() + settings.target_spin.length();
+    check_range("the target's speed", speed, NOT_NEGATIVE)
+}
+
+fn validate_properties(properties: Vec<Property<'_>>) -> Result<()> {
+    properties.into_iter().try_for_each(validate_property)
+}
+
+fn validate_property(Property { accessor, range, unit, subject, .. }: Property<'_>) -> Result<()> {
+    let check = |numbers: &[f32]| numbers.iter().try_for_each(|&it| check_range(subject, it, range.clone()));
+    let check_group = |members| validate_properties(members).map_err(|error| error.at(subject));
+    match accessor {
+        Accessor::Flag(_) | Accessor::Choice(_) | Accessor::Filter(_) => Ok(()),
+        Accessor::Count(count) => check_range(subject, *count, *range.start() as u32..=*range.end() as u32),
+        Accessor::Number(number) => check(&[*number]),
+        Accessor::Optional(OptionalNumber { value, .. })
+        | Accessor::Inherited(OptionalNumber { value, .. }) => check(value.as_slice()),
+        Accessor::Pair(pair) => check(pair),
+        Accessor::Vector(vector) => check(&vector.to_array()),
+        Accessor::Pose(pose) if pose.is_valid() => Ok(()),
+        Accessor::Pose(_) => {
+            Err(Error::input("a frame or target is not finite, or its rotation is not a unit quaternion"))
+        }
+        Accessor::Motions(motions, labels) => motions.iter().zip(labels).try_for_each(|(&motion, label)| {
+            let axis = &label[label.len() - 1..];
+            match unit.is_angle {
+                true => validate_motion(format_args!("{subject} about {axis}"), motion, &range),
+                false => validate_motion(subject, motion, &range),
+            }
+        }),
+        Accessor::Twist { motion, centre } => {
+            validate_motion(subject, *motion, &range).and_then(|()| validate_property(twist_centre(centre)))
+        }
+        Accessor::Group(members) => check_group(members),
+        Accessor::OptionalGroup(mut group) => validate_properties(group.members()),
+        Accessor::LinearDrives(drives) => drives.into_iter().try_for_each(check_group),
+        Accessor::AngularDrive(drive, kind) => validate_properties(drive.properties(kind)),
     }
-    settings
-        .linear_drives
-        .into_iter()
-        .try_for_each(validate_drive)
-        .map_err(|error| error.at("linear drive"))?;
-    settings
-        .angular_drive
-        .per_axis()
-        .into_iter()
-        .try_for_each(validate_drive)
-        .map_err(|error| error.at("angular drive"))?;
-    check_range(
-        "the target's speed",
-        settings.target_velocity.length() + settings.target_spin.length(),
-        NOT_NEGATIVE,
-    )?;
-    validate_frames(&[settings.target])
 }
 
-fn validate_response(response: LimitResponse) -> Result<()> {
-    validate_spring(response.soft.unwrap_or_default())?;
-    check_range("restitution", response.restitution, 0.0..=1.0)?;
-    if response.soft.is_some() && response.restitution > 0.0 {
-        return Err(Error::input("a soft limit rebounds by its spring, and takes no restitution"));
+fn validate_motion(name: impl std::fmt::Display, motion: Motion, range: &RangeInclusive<f32>) -> Result<()> {
+    match motion {
+        Motion::Limited(half) if half < 0.0 => {
+            Err(Error::input(format!("the minimum of the {name} is above its maximum")))
+        }
+        Motion::Limited(half) => check_range(&format!("half the range of the {name}"), half, range.clone()),
+        Motion::Locked | Motion::Free => Ok(()),
     }
-    check_range("bounce_threshold", response.bounce_threshold, NOT_NEGATIVE)?;
-    check_range("active_ratio", response.active_ratio, 0.0..=1.0)
-}
-
-fn validate_drive(drive: Drive) -> Result<()> {
-    validate_spring(drive.spring)?;
-    check_range("max_force", drive.max_force.unwrap_or(0.0), FORCE)
-}
-
-fn validate_spring(spring: Spring) -> Result<()> {
-    check_range("stiffness", spring.stiffness, FORCE)?;
-    check_range("damping", spring.damping, FORCE)
 }

@@ -126,7 +126,7 @@ impl Outputs {
         if let Some(path) = &self.poses {
             let (first, every) = (world.steps(), self.pose_every);
             let file = PoseFile::create(path, world)?;
-            let names = PoseNames::stage(path, world, every, cast.map(|cast| cast.scene.recipe()))?;
+            let names = PoseNames::stage(path, world, every, cast.map(|cast| cast.scene.source()))?;
             opened.push(Box::new(Poses { file, names, first, every }));
         }
         if let Some(bake) = &self.bake {

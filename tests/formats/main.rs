@@ -10,7 +10,6 @@ mod omi;
 mod pair;
 mod pair_mistakes;
 mod random_rig;
-mod scene_schema;
 
 use std::path::{Path, PathBuf};
 

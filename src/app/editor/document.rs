@@ -8,11 +8,10 @@ use glam::Affine3A;
 use crate::app::widgets::short_name;
 use crate::character::{Bone, Character, Transform};
 use crate::error::{Error, Result};
-use crate::io::Inputs;
+use crate::io::{Inputs, extension_of};
 use crate::rig::edit::History;
-use crate::rig::{Rig, RigFile};
+use crate::rig::{Rig, RigFile, RiggedCharacter};
 use crate::scene::Scene;
-use crate::scene::cast::{Actor, extension_of};
 
 pub(crate) struct Document {
     pub(super) history: History,
@@ -49,8 +48,8 @@ impl Document {
                 Ok(document)
             }
             _ => {
-                let Actor { character, rig, mut file, .. } =
-                    Actor::load(name_of(input)?, Path::new(""), unit_scale)?;
+                let RiggedCharacter { character, rig, mut file, .. } =
+                    RiggedCharacter::load(name_of(input)?, Path::new(""), unit_scale)?;
                 file.rig = rig;
                 let mut document = Self::new(file, input, character);
                 let beside = document.suggested_path();
@@ -88,8 +87,9 @@ impl Document {
 
     /// Puts the rig on a character, as `run` would. Bodies whose bones it lacks stay as they are.
     pub(super) fn use_character(&mut self, path: &Path) -> Result<()> {
-        let character =
-            Arc::new(Actor::unrigged(name_of(path)?, Path::new(""), self.saved.unit_scale)?.character);
+        let character = Arc::new(
+            RiggedCharacter::unrigged(name_of(path)?, Path::new(""), self.saved.unit_scale)?.character,
+        );
         let (old, new) = (self.history.rig(), self.history.rig().on_matching_bones(&character));
         self.warnings.clone_from(&self.saved.warnings);
         self.warnings.extend(character.warnings.clone());

@@ -83,7 +83,7 @@ impl Recording {
 /// The world that was recorded, if its files are still what they were.
 fn recorded_world(gpu: &Gpu, names: &PoseNames) -> Result<World> {
     let recipe = names.scene.as_ref().ok_or_else(|| Error::input("none was recorded"))?;
-    let world = Scene::from_recipe(recipe)?.build(gpu)?;
+    let world = Scene::from_source(recipe)?.build(gpu)?;
     let is_same = |(ragdoll, &rig): (usize, &usize)| {
         world.rig(world.rigs_of(ragdoll).0).bodies.iter().map(|body| &body.bone).eq(&names.rigs[rig].bones)
     };

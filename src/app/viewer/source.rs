@@ -9,10 +9,10 @@ use crate::app::live::Live;
 use crate::app::widgets::short_name;
 use crate::error::{Error, Result};
 use crate::gpu::Gpu;
+use crate::io::extension_of;
 use crate::render::Camera;
 use crate::run::director::Director;
 use crate::scene::Scene;
-use crate::scene::cast::extension_of;
 use crate::sim::{Quality, World};
 
 /// Seconds between looks at the files.

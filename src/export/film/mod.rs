@@ -9,9 +9,8 @@ use std::path::{Path, PathBuf};
 use self::gif::Gif;
 use self::mp4::Mp4;
 use crate::error::{Error, Result, check_range};
-use crate::io::AtomicFile;
+use crate::io::{AtomicFile, extension_of};
 use crate::render::Picture;
-use crate::scene::cast::extension_of;
 
 /// The kind of a film, which its file's extension gives.
 #[derive(Clone, Copy, PartialEq, Eq)]

@@ -2,6 +2,7 @@
 //! a rig that the solver cannot run.
 
 mod bones;
+mod clipboard;
 mod colliders;
 mod grow;
 mod history;
@@ -18,12 +19,13 @@ mod tests;
 use glam::Vec3;
 
 pub(crate) use self::bones::with_children;
+pub(crate) use self::clipboard::Copied;
 pub(crate) use self::colliders::{KIND_NAMES, KINDS};
 pub(crate) use self::history::History;
 pub(crate) use self::part::{ColliderRef, Frame, Kind, Part, Set};
-pub(crate) use self::properties::{Copied, keys};
+pub(crate) use self::properties::keys;
 pub(crate) use self::selection::Selection;
-pub(crate) use self::sheet::{Change, Entry, Field, Key, Unit, Value};
+pub(crate) use self::sheet::{Change, Entry, Field, Key, NumberFormat, Value};
 use super::{ColliderKind, ControlJoint, ControlTarget, FitOptions, Rig};
 use crate::character::Character;
 use crate::error::{Error, Result};
@@ -141,7 +143,7 @@ impl Edit {
             Self::Join { .. } => "join",
             Self::AddControl { .. } => "add a control joint",
             Self::Exclude { .. } => "set collisions",
-            Self::Set { change, .. } => return format!("set {}", change.key.name.to_lowercase()),
+            Self::Set { change, .. } => return format!("set {}", change.key.label().to_lowercase()),
             Self::Paste { .. } => "paste",
             Self::Mirror(_) => "mirror",
             Self::TotalMass(_) => "set the total mass",

@@ -1,19 +1,35 @@
 //! A part's properties as a list of named values. One description of a part serves to read them and to change one.
 
+use std::ops::RangeInclusive;
+
 use glam::{EulerRot, Quat, Vec3};
 
 use crate::geometry::Pose;
+use crate::rig::properties::Unit;
+
+const DEGREES_PER_RADIAN: f32 = 180.0 / std::f32::consts::PI;
 
 /// Names a property.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Key {
     pub(crate) group: &'static str,
+    /// Tells apart the members of like groups, such as the drives along X, Y and Z. It may be empty.
+    pub(crate) prefix: &'static str,
     pub(crate) name: &'static str,
+}
+
+impl Key {
+    pub(crate) fn label(&self) -> String {
+        match self.prefix {
+            "" => self.name.to_owned(),
+            prefix => format!("{prefix} {}", self.name.to_lowercase()),
+        }
+    }
 }
 
 /// How a number is shown. The range and the step are in the units shown.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Unit {
+pub(crate) struct NumberFormat {
     pub(crate) symbol: &'static str,
     /// Shown over stored.
     factor: f32,
@@ -23,14 +39,19 @@ pub(crate) struct Unit {
     pub(crate) is_whole: bool,
 }
 
-impl Unit {
+impl NumberFormat {
+    pub(super) const ANGLE: Self =
+        Self { factor: DEGREES_PER_RADIAN, ..Self::new("°", [-360.0, 360.0], 0.5) };
+
     pub(crate) const fn new(symbol: &'static str, range: [f32; 2], step: f32) -> Self {
         Self { symbol, factor: 1.0, range, step, is_whole: false }
     }
 
-    /// Degrees, for what is stored in radians.
-    pub(super) const fn angle(symbol: &'static str, range: [f32; 2]) -> Self {
-        Self { factor: 180.0 / std::f32::consts::PI, ..Self::new(symbol, range, 0.5) }
+    /// The format of a property with this unit and stored range.
+    pub(super) fn of(unit: Unit, range: &RangeInclusive<f32>) -> Self {
+        let bound = |stored: f32| unit.written_bound(stored).unwrap_or(unit.editor_limit.copysign(stored));
+        let factor = if unit.is_angle { DEGREES_PER_RADIAN } else { 1.0 };
+        Self { factor, ..Self::new(unit.symbol, [*range.start(), *range.end()].map(bound), unit.step) }
     }
 
     /// A whole length, for what is stored as half of it.
@@ -43,11 +64,11 @@ impl Unit {
     }
 }
 
-pub(super) const OFFSET: Unit = Unit::new("m", [-1e3, 1e3], 0.001);
+const OFFSET: NumberFormat = NumberFormat::new("m", [-1e3, 1e3], 0.001);
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Value {
-    Numbers(Vec<f32>, Unit),
+    Numbers(Vec<f32>, NumberFormat),
     Flag(bool),
     Choice(usize, &'static [&'static str]),
     /// A bit for each collision layer.
@@ -79,6 +100,7 @@ pub(crate) struct Change {
 /// Each method lists one property, and changes it if that is what the sheet is for.
 pub(super) struct Sheet {
     pub(super) group: &'static str,
+    prefix: &'static str,
     change: Option<Change>,
     pub(super) fields: Vec<Field>,
 }
@@ -88,46 +110,52 @@ pub(super) type Label = (&'static str, &'static str);
 
 impl Sheet {
     pub(super) fn new(change: Option<Change>) -> Self {
-        Self { group: "", change, fields: Vec::new() }
+        Self { group: "", prefix: "", change, fields: Vec::new() }
+    }
+
+    pub(super) fn with_prefix(&mut self, prefix: &'static str, add_fields: impl FnOnce(&mut Self)) {
+        let outer = std::mem::replace(&mut self.prefix, prefix);
+        add_fields(self);
+        self.prefix = outer;
     }
 
     fn list(&mut self, (name, tip): Label, value: Value) -> Option<Entry> {
-        let key = Key { group: self.group, name };
+        let key = Key { group: self.group, prefix: self.prefix, name };
         self.fields.push(Field { key, tip, value });
         self.change.filter(|change| change.key == key).map(|change| change.entry)
     }
 
     /// Whether one was changed.
-    pub(super) fn numbers(&mut self, label: Label, unit: Unit, numbers: &mut [f32]) -> bool {
-        let shown = numbers.iter().map(|number| number * unit.factor).collect();
-        match self.list(label, Value::Numbers(shown, unit)) {
+    pub(super) fn numbers(&mut self, label: Label, format: NumberFormat, numbers: &mut [f32]) -> bool {
+        let shown = numbers.iter().map(|number| number * format.factor).collect();
+        match self.list(label, Value::Numbers(shown, format)) {
             Some(Entry::Number { component, value }) if component < numbers.len() => {
-                numbers[component] = value.clamp(unit.range[0], unit.range[1]) / unit.factor;
+                numbers[component] = value.clamp(format.range[0], format.range[1]) / format.factor;
                 true
             }
             _ => false,
         }
     }
 
-    pub(super) fn number(&mut self, label: Label, unit: Unit, number: &mut f32) -> bool {
-        self.numbers(label, unit, std::slice::from_mut(number))
+    pub(super) fn number(&mut self, label: Label, format: NumberFormat, number: &mut f32) -> bool {
+        self.numbers(label, format, std::slice::from_mut(number))
     }
 
-    pub(super) fn count(&mut self, label: Label, most: f32, count: &mut u32) {
+    pub(super) fn count(&mut self, label: Label, range: [f32; 2], count: &mut u32) {
         let mut number = *count as f32;
-        self.number(label, Unit::new("", [0.0, most], 0.05).whole(), &mut number);
+        self.number(label, NumberFormat::new("", range, 0.05).whole(), &mut number);
         *count = number.round() as u32;
     }
 
-    pub(super) fn vector(&mut self, label: Label, unit: Unit, vector: &mut Vec3) -> bool {
-        self.numbers(label, unit, vector.as_mut())
+    pub(super) fn vector(&mut self, label: Label, format: NumberFormat, vector: &mut Vec3) -> bool {
+        self.numbers(label, format, vector.as_mut())
     }
 
     /// A position, and a rotation in degrees about X, then Y, then Z.
-    pub(super) fn pose(&mut self, [position, rotation]: [Label; 2], pose: &mut Pose) {
-        self.vector(position, OFFSET, &mut pose.position);
+    pub(super) fn pose(&mut self, tip: &'static str, pose: &mut Pose) {
+        self.vector(("Position", tip), OFFSET, &mut pose.position);
         let mut angles: [f32; 3] = pose.rotation.to_euler(EulerRot::XYZEx).into();
-        if self.numbers(rotation, Unit::angle("°", [-360.0, 360.0]), &mut angles) {
+        if self.numbers(("Rotation", tip), NumberFormat::ANGLE, &mut angles) {
             pose.rotation = Quat::from_euler(EulerRot::XYZEx, angles[0], angles[1], angles[2]);
         }
     }

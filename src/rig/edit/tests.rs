@@ -258,9 +258,27 @@ fn every_listed_property_can_be_set_and_reads_back() {
             let after = edited(&rig, None, [Edit::Set { parts: vec![part], change: Change { key, entry } }]);
             assert_ne!(after, rig, "{key:?}");
             let read = after.fields(part).into_iter().find(|field| field.key == key).unwrap().value;
-            if let (Entry::Number { value, .. }, Value::Numbers(read, unit)) = (entry, read) {
-                assert!((read[0] - value.max(unit.range[0])).abs() < 1e-2, "{key:?}: {read:?}");
+            if let (Entry::Number { value, .. }, Value::Numbers(read, format)) = (entry, read) {
+                assert!((read[0] - value.max(format.range[0])).abs() < 1e-2, "{key:?}: {read:?}");
             }
         }
+    }
+}
+
+#[test]
+fn fields_have_distinct_keys_and_tooltips_and_include_those_that_handles_set() {
+    let rig = edited(&MANNEQUIN.1, None, [Edit::AddControl { bodies: vec![0], target: ControlTarget::Bone }]);
+    let (head, hip) = (Part::Collider(first_collider("head")), Part::Joint(joint("thigh_l")));
+    let mut all: Vec<Key> = Vec::new();
+    for part in [Part::Body(0), head, hip, Part::Control(0)] {
+        let fields = rig.fields(part);
+        for (index, Field { key, tip, .. }) in fields.iter().enumerate() {
+            assert!(!key.name.is_empty() && !tip.is_empty(), "{key:?}");
+            assert!(fields[..index].iter().all(|earlier| earlier.key != *key), "{key:?}");
+            all.push(*key);
+        }
+    }
+    for key in [keys::RADIUS, keys::SWINGS[0], keys::SWINGS[1], keys::TWIST_RANGE, keys::TWIST_CENTRE] {
+        assert!(all.contains(&key), "{key:?}");
     }
 }

@@ -1,15 +1,15 @@
-//! Rigs in files: our own pair, MJCF, and glTF with OMI physics.
+//! Rigs in files: our own `.rdl` and `.rlx`, MJCF, and glTF with OMI physics.
 
 mod exchange;
-mod file;
 mod imported;
 mod likeness;
+mod load;
 mod losses;
 mod mjcf;
 mod notes;
 mod omi;
-mod pair;
+mod rdl;
 mod rebind;
 
-pub use file::RigFile;
-pub use pair::RigTexts;
+pub(crate) use load::{ALREADY_IN_METRES, MANNEQUIN, RiggedCharacter, is_rig_file};
+pub use rdl::{RigFile, RigTexts};

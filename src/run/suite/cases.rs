@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::error::{Error, Result, find_by_name};
 use crate::geometry::random::split_mix;
-use crate::scene::cast::extension_of;
+use crate::io::extension_of;
 use crate::scene::{Scene, Variant};
 
 pub(crate) struct Case {

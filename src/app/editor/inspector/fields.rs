@@ -5,7 +5,7 @@ use egui::{Checkbox, CollapsingHeader, ComboBox, DragValue, Grid, PopupCloseBeha
 use crate::app::editor::Editor;
 use crate::app::editor::commands::Command;
 use crate::geometry::CollisionFilter;
-use crate::rig::edit::{Change, Edit, Entry, Field, Part, Unit, Value};
+use crate::rig::edit::{Change, Edit, Entry, Field, NumberFormat, Part, Value};
 
 /// The groups that are open at first.
 const USUAL_GROUPS: [&str; 6] = ["Mass", "Motion", "Shape", "Limits", "Holding", "Anchor"];
@@ -26,7 +26,7 @@ impl Editor {
                     if values.len() < parts.len() {
                         continue;
                     }
-                    ui.label(field.key.name).on_hover_text(field.tip);
+                    ui.label(field.key.label()).on_hover_text(field.tip);
                     // Text that is being typed for one selection must not reach the next.
                     let entered = ui.push_id((parts, field.key), |ui| {
                         ui.horizontal(|ui| widget(ui, field, &values)).inner
@@ -51,11 +51,11 @@ impl Editor {
 
 /// What was entered, and whether by a drag that is still going on.
 fn widget(ui: &mut Ui, field: &Field, values: &[&Value]) -> Option<(Entry, bool)> {
-    let (name, is_mixed) = (field.key.name, values.iter().any(|&value| *value != field.value));
-    let explain = |response: Response| response.accessible_name(name).on_hover_text(field.tip);
+    let (name, is_mixed) = (field.key.label(), values.iter().any(|&value| *value != field.value));
+    let explain = |response: Response| response.accessible_name(&name).on_hover_text(field.tip);
     let mut entry: Option<Entry> = None;
     match field.value {
-        Value::Numbers(ref numbers, unit) => return numbers_widget(ui, field, numbers, unit, values),
+        Value::Numbers(ref numbers, format) => return numbers_widget(ui, field, numbers, format, values),
         Value::Flag(mut flag) => {
             let response = explain(ui.add(Checkbox::without_text(&mut flag).indeterminate(is_mixed)));
             entry = response.changed().then_some(Entry::Flag(flag));
@@ -106,7 +106,7 @@ fn numbers_widget(
     ui: &mut Ui,
     field: &Field,
     numbers: &[f32],
-    unit: Unit,
+    format: NumberFormat,
     values: &[&Value],
 ) -> Option<(Entry, bool)> {
     let mut entered = None;
@@ -114,27 +114,32 @@ fn numbers_widget(
     for (component, &before) in numbers.iter().enumerate() {
         let differs = |value: &&Value| matches!(value, Value::Numbers(own, _) if text_of(own[component]) != text_of(before));
         let name = match numbers.len() {
-            1 => field.key.name.to_owned(),
-            _ => format!("{} {}", field.key.name, component + 1),
+            1 => field.key.label(),
+            _ => format!("{} {}", field.key.label(), component + 1),
         };
-        let (value, response) = number(ui, before, unit, values.iter().any(differs));
+        let (value, response) = number(ui, before, format, values.iter().any(differs));
         let response = response.accessible_name(name).on_hover_text(field.tip);
         entered = value.map(|value| (Entry::Number { component, value }, response.dragged())).or(entered);
     }
-    ui.weak(unit.symbol);
+    ui.weak(format.symbol);
     entered
 }
 
 /// Gives the new value, if the user made one.
-pub(super) fn number(ui: &mut Ui, before: f32, unit: Unit, is_mixed: bool) -> (Option<f32>, Response) {
+pub(super) fn number(
+    ui: &mut Ui,
+    before: f32,
+    format: NumberFormat,
+    is_mixed: bool,
+) -> (Option<f32>, Response) {
     let mut value = before;
     let mut widget = DragValue::new(&mut value)
-        .range(unit.range[0]..=unit.range[1])
+        .range(format.range[0]..=format.range[1])
         .clamp_existing_to_range(false)
-        .speed(unit.step.max(if unit.symbol.starts_with('°') { 0.0 } else { 0.005 * before.abs() }))
+        .speed(format.step.max(if format.symbol.starts_with('°') { 0.0 } else { 0.005 * before.abs() }))
         .update_while_editing(false)
         .custom_formatter(|value, _| if is_mixed { MIXED.into() } else { text_of(value as f32) });
-    if unit.is_whole {
+    if format.is_whole {
         widget = widget.max_decimals(0);
     }
     let response = ui.add_sized([56.0, ui.spacing().interact_size.y], widget);

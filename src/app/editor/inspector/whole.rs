@@ -8,18 +8,18 @@ use crate::app::editor::commands::Command;
 use crate::app::editor::fitting::Scope;
 use crate::app::editor::stance::Stance;
 use crate::app::widgets::short_name;
-use crate::rig::edit::{Edit, Unit};
+use crate::rig::edit::{Edit, NumberFormat};
 
-const FACTOR: Unit = Unit::new("×", [0.0, 1e3], 0.01);
+const FACTOR: NumberFormat = NumberFormat::new("×", [0.0, 1e3], 0.01);
 
 fn grid(ui: &mut Ui, name: &str, rows: impl FnOnce(&mut Ui)) {
     Grid::new(name).num_columns(2).min_col_width(NAME_WIDTH).show(ui, rows);
 }
 
 /// Whether the value is being dragged, if it was changed.
-fn number_row(ui: &mut Ui, name: &str, tip: &str, unit: Unit, value: &mut f32) -> Option<bool> {
+fn number_row(ui: &mut Ui, name: &str, tip: &str, format: NumberFormat, value: &mut f32) -> Option<bool> {
     ui.label(name).on_hover_text(tip);
-    let field = |ui: &mut Ui| (number(ui, *value, unit, false), ui.weak(unit.symbol)).0;
+    let field = |ui: &mut Ui| (number(ui, *value, format, false), ui.weak(format.symbol)).0;
     let (new, response) = ui.horizontal(field).inner;
     let response = response.accessible_name(name).on_hover_text(tip);
     ui.end_row();
@@ -47,10 +47,10 @@ impl Editor {
                 ui.label(count.to_string());
                 ui.end_row();
             }
-            let (mut mass, unit) = (self.shown.mass(), Unit::new("kg", [1e-3, 1e9], 0.01));
+            let (mut mass, format) = (self.shown.mass(), NumberFormat::new("kg", [1e-3, 1e9], 0.01));
             let tip = "The sum of the bodies' masses. Changing it rescales them all.";
             if mass > 0.0
-                && let Some(is_dragged) = number_row(ui, "Total mass", tip, unit, &mut mass)
+                && let Some(is_dragged) = number_row(ui, "Total mass", tip, format, &mut mass)
             {
                 self.asked
                     .push(if is_dragged { Command::Drag } else { Command::Edit }(Edit::TotalMass(mass)));
@@ -74,14 +74,14 @@ impl Editor {
                 ui,
                 "Model height",
                 "Over the ground (5).",
-                Unit::new("m", [-100.0, 100.0], 0.01),
+                NumberFormat::new("m", [-100.0, 100.0], 0.01),
                 &mut stance.height,
             );
             number_row(
                 ui,
                 "Model scale",
                 "A crowd's `scale` (6).",
-                Unit::new("×", scales, 0.005),
+                NumberFormat::new("×", scales, 0.005),
                 &mut stance.scale,
             );
         });
@@ -111,8 +111,8 @@ impl Editor {
                 &mut settings.is_easy,
             );
             number_row(ui, "Strength", "Multiplies the motors.", FACTOR, &mut settings.strength);
-            let unit = Unit::new("×", [-100.0, 100.0], 0.01);
-            number_row(ui, "Gravity factor", "Multiplies gravity.", unit, &mut settings.gravity_factor);
+            let format = NumberFormat::new("×", [-100.0, 100.0], 0.01);
+            number_row(ui, "Gravity factor", "Multiplies gravity.", format, &mut settings.gravity_factor);
             flag_row(
                 ui,
                 "Self-collision",
@@ -123,11 +123,11 @@ impl Editor {
             let tip = "Multiplies the joints' friction and springs.";
             number_row(ui, "Stiffness factor", tip, FACTOR, &mut settings.stiffness_factor);
             let tip = "How strongly the bodies are made to move as one.";
-            number_row(ui, "Rigidity", tip, Unit::new("", [0.0, 1.0], 0.005), &mut settings.rigidity);
-            let unit = Unit::new("×", [1e-3, 1e3], 0.01);
-            number_row(ui, "Weight scale", "Multiplies the masses.", unit, &mut settings.weight_scale);
-            let (mut crowd, unit) = (settings.crowd as f32, Unit::new("", [1.0, 1e5], 1.0).whole());
-            number_row(ui, "Crowd", "How many \"Try as a crowd\" drops.", unit, &mut crowd);
+            number_row(ui, "Rigidity", tip, NumberFormat::new("", [0.0, 1.0], 0.005), &mut settings.rigidity);
+            let format = NumberFormat::new("×", [1e-3, 1e3], 0.01);
+            number_row(ui, "Weight scale", "Multiplies the masses.", format, &mut settings.weight_scale);
+            let (mut crowd, format) = (settings.crowd as f32, NumberFormat::new("", [1.0, 1e5], 1.0).whole());
+            number_row(ui, "Crowd", "How many \"Try as a crowd\" drops.", format, &mut crowd);
             settings.crowd = crowd as u32;
         });
         ui.weak("These are not saved with the rig; a scene's [[crowd]] sets them for a run.");

@@ -51,9 +51,9 @@ impl Drag {
         let (name, amount) = (&self.handle.name, self.amount());
         match (self.handle.effect, self.handle.track) {
             (Effect::Number { key, start, .. }, Track::Ring(_)) => {
-                format!("{} {:.1}°", key.name, start + amount)
+                format!("{} {:.1}°", key.label(), start + amount)
             }
-            (Effect::Number { key, start, .. }, _) => format!("{} {:.3} m", key.name, start + amount),
+            (Effect::Number { key, start, .. }, _) => format!("{} {:.3} m", key.label(), start + amount),
             (Effect::Scale { length, .. } | Effect::ModelScale { length, .. }, _) => {
                 format!("{name} {:.2}×", (1.0 + amount / length).max(LEAST_FACTOR))
             }

@@ -13,9 +13,8 @@ use glam::Vec3;
 use super::*;
 use crate::app::harness::{Driver, GPU};
 use crate::app::lens::Lens;
-use crate::rig::{Body, Joint, Motion};
+use crate::rig::{Body, Joint, MANNEQUIN, Motion};
 use crate::scene::Scene;
-use crate::scene::cast::MANNEQUIN;
 
 const NONE: Modifiers = Modifiers::NONE;
 const CTRL: Modifiers = Modifiers::COMMAND;

@@ -1,36 +1,40 @@
-//! Every property of a body, a collider, a joint and a control joint: reading, setting, and copying them all.
+//! Lists and sets the properties of a body, a collider, a joint or a control joint.
 
-mod body;
-mod joint;
-mod settings;
+mod fields;
+mod shape;
 
 use super::sheet::{Change, Field, Sheet};
-use super::{Kind, Part};
-use crate::error::{Error, Result};
-use crate::rig::{Body, ControlJoint, Joint, Rig};
+use super::{Part, Set};
+use crate::rig::properties::{Accessor, Property, Section};
+use crate::rig::{Collider, ControlJoint, Joint, JointSettings, Rig};
 
-/// The properties that handles in the scene set.
+/// The properties that handles in the viewport set.
 pub(crate) mod keys {
     use crate::rig::edit::Key;
+    use crate::rig::properties::Section;
 
-    pub(crate) const RADIUS: Key = Key { group: "Shape", name: "Radius" };
-    pub(crate) const SWINGS: [Key; 2] =
-        [Key { group: "Limits", name: "Swing Y limit" }, Key { group: "Limits", name: "Swing Z limit" }];
-    /// Its components are the least and the most.
-    pub(crate) const TWIST_RANGE: Key = Key { group: "Limits", name: "Twist range" };
-    pub(crate) const TWIST_CENTRE: Key = Key { group: "Limits", name: "Twist centre" };
+    const LIMITS: &str = Section::Limits.title();
+
+    pub(crate) const RADIUS: Key = Key { group: "Shape", prefix: "", name: "Radius" };
+    pub(crate) const SWINGS: [Key; 2] = [
+        Key { group: LIMITS, prefix: "Swing Y", name: "Limit" },
+        Key { group: LIMITS, prefix: "Swing Z", name: "Limit" },
+    ];
+    /// Its components are the minimum and the maximum.
+    pub(crate) const TWIST_RANGE: Key = Key { group: LIMITS, prefix: "", name: "Twist range" };
+    pub(crate) const TWIST_CENTRE: Key = Key { group: LIMITS, prefix: "", name: "Twist centre" };
 }
 
 impl Rig {
-    /// The properties that a part has as it is now. A bone has none.
+    /// A part's current properties. A bone has none.
     pub(crate) fn fields(&self, part: Part) -> Vec<Field> {
         let mut sheet = Sheet::new(None);
         match part {
             Part::Bone(_) => {}
-            Part::Body(index) => body::body(&mut sheet, &mut self.bodies[index].clone()),
-            Part::Collider(at) => body::collider(&mut sheet, at.set, &mut at.of(self).clone()),
-            Part::Joint(index) => joint::joint(&mut sheet, &mut self.joints[index].clone()),
-            Part::Control(index) => joint::control(&mut sheet, &mut self.bodies[index].control.clone()),
+            Part::Body(index) => fields::describe(&mut sheet, self.bodies[index].clone().properties()),
+            Part::Collider(at) => collider(&mut sheet, at.set, &mut at.of(self).clone()),
+            Part::Joint(index) => joint(&mut sheet, &mut self.joints[index].clone()),
+            Part::Control(index) => control(&mut sheet, &mut self.bodies[index].control.clone()),
         }
         sheet.fields
     }
@@ -39,80 +43,40 @@ impl Rig {
         let sheet = &mut Sheet::new(Some(*change));
         match part {
             Part::Bone(_) => {}
-            Part::Body(index) => self.edit_body(index, preset, |it| body::body(sheet, it)),
-            Part::Collider(at) => self.edit_collider(at, preset, |it| body::collider(sheet, at.set, it)),
-            Part::Joint(index) => joint::joint(sheet, self.joint_mut(index, preset)),
-            Part::Control(index) => {
-                self.edit_body(index, preset, |it| joint::control(sheet, &mut it.control))
-            }
+            Part::Body(index) => self.edit_body(index, preset, |it| fields::describe(sheet, it.properties())),
+            Part::Collider(at) => self.edit_collider(at, preset, |it| collider(sheet, at.set, it)),
+            Part::Joint(index) => joint(sheet, self.joint_mut(index, preset)),
+            Part::Control(index) => self.edit_body(index, preset, |it| control(sheet, &mut it.control)),
         }
     }
 }
 
-impl Body {
-    /// Takes all of another's but its bone, its colliders and its control joint.
-    pub(super) fn take_properties(&mut self, other: &Self) {
-        let Self { bone, rest, colliders, hit_colliders, cloth_colliders, control, .. } = self.clone();
-        *self = Self { bone, rest, colliders, hit_colliders, cloth_colliders, control, ..other.clone() };
-    }
+fn collider(sheet: &mut Sheet, set: Set, collider: &mut Collider) {
+    sheet.group = keys::RADIUS.group;
+    shape::describe(sheet, collider);
+    sheet.pose("In its bone's frame. The rotation is about X, then Y, then Z.", &mut collider.pose);
+    let mut properties = collider.properties();
+    properties.retain(|property| set == Set::Ragdoll || !property.is_physical);
+    fields::describe(sheet, properties);
 }
 
-/// A part's properties, to be pasted on others. Shapes and frames stay behind, since they belong to one bone.
-#[derive(Clone, Debug)]
-pub(crate) enum Copied {
-    Body(Box<Body>),
-    Joint(Box<Joint>),
-    Control(Box<ControlJoint>),
+fn joint(sheet: &mut Sheet, joint: &mut Joint) {
+    fields::describe(sheet, joint.properties());
+    clear_unused_restitution(&mut joint.settings);
 }
 
-impl Copied {
-    /// A collider gives its body's.
-    pub(crate) fn of(rig: &Rig, part: Part) -> Option<Self> {
-        match part {
-            Part::Joint(joint) => Some(Self::Joint(rig.joints[joint].clone().into())),
-            Part::Control(body) => Some(Self::Control(rig.bodies[body].control.clone()?.into())),
-            _ => Some(Self::Body(rig.bodies[part.body(rig)?].clone().into())),
-        }
-    }
+fn control(sheet: &mut Sheet, control: &mut Option<ControlJoint>) {
+    let Some(control) = control else { return };
+    let target = Property::new("to", Accessor::Choice(&mut control.target))
+        .shown(Section::Anchor, "Tied to")
+        .help("Its animated bone, while it is powered, or the place where it spawned.");
+    fields::describe(sheet, vec![target]);
+    fields::describe(sheet, control.properties());
+    clear_unused_restitution(&mut control.settings);
+}
 
-    pub(crate) fn kind(&self) -> Kind {
-        match self {
-            Self::Body(_) => Kind::Body,
-            Self::Joint(_) => Kind::Joint,
-            Self::Control(_) => Kind::Control,
-        }
-    }
-
-    pub(crate) fn suits(&self, part: Part) -> bool {
-        part.kind() == self.kind() || (part.kind(), self.kind()) == (Kind::Collider, Kind::Body)
-    }
-
-    pub(super) fn paste(&self, rig: &mut Rig, preset: Option<usize>, parts: &[Part]) -> Result<()> {
-        if !parts.iter().any(|&part| self.suits(part)) {
-            let kind = self.kind().name().to_lowercase();
-            return Err(Error::input(format!("a {kind}'s properties were copied, so select a {kind}")));
-        }
-        for &part in parts.iter().filter(|&&part| self.suits(part)) {
-            match (self, part, part.body(rig)) {
-                (Self::Joint(copied), Part::Joint(index), _) => {
-                    let joint = rig.joint_mut(index, preset);
-                    let Joint { parent, child, parent_frame, child_frame, .. } = *joint;
-                    *joint = Joint { parent, child, parent_frame, child_frame, ..(**copied).clone() };
-                }
-                (Self::Control(copied), _, Some(body)) => rig.edit_body(body, preset, |body| {
-                    let control =
-                        |own: &ControlJoint| ControlJoint { frame: own.frame, ..(**copied).clone() };
-                    body.control = body.control.as_ref().map(control);
-                }),
-                (Self::Body(copied), _, Some(body)) => rig.edit_body(body, preset, |body| {
-                    body.take_properties(copied);
-                    for (collider, first) in body.colliders.iter_mut().zip(copied.colliders.iter().cycle()) {
-                        (collider.material, collider.filter) = (first.material, first.filter);
-                    }
-                }),
-                _ => {}
-            }
-        }
-        Ok(())
-    }
+/// Validation refuses a soft limit that has restitution.
+fn clear_unused_restitution(settings: &mut JointSettings) {
+    let limits = [&mut settings.linear_limit, &mut settings.swing_limit, &mut settings.twist_limit];
+    limits.into_iter().filter(|limit| limit.soft.is_some()).for_each(|limit| limit.restitution = 0.0);
 }

@@ -5,6 +5,7 @@ use serde_json::Value;
 use crate::character::markers::{Marker, MarkerKind};
 use crate::error::{Error, Result, check_range};
 use crate::rig::ColliderKind;
+use crate::rig::properties::{FORCE, MASS};
 
 const SHAPE_WORDS: [(&str, ColliderKind); 4] = [
     ("sphere", ColliderKind::Sphere),
@@ -59,11 +60,11 @@ impl Extras {
             "min" | "minimum" | "limit_min" => (&mut self.min, -360.0..=360.0),
             "max" | "maximum" | "limit_max" => (&mut self.max, -360.0..=360.0),
             "limited" => (&mut self.limited, 0.0..=1.0),
-            "spring_tension" | "tension" => (&mut self.tension, 0.0..=1e12),
-            "damping" | "spring_damping" => (&mut self.damping, 0.0..=1e12),
+            "spring_tension" | "tension" => (&mut self.tension, FORCE),
+            "damping" | "spring_damping" => (&mut self.damping, FORCE),
             "mass" => {
                 let mass = number(value)?;
-                return check_range("it", mass, 1e-6..=1e9).map(|()| self.mass = Some(mass));
+                return check_range("it", mass, MASS).map(|()| self.mass = Some(mass));
             }
             _ => {
                 if !matches!(value, Value::Null) && number(value).ok() != Some(0.0) {

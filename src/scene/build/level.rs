@@ -1,0 +1,80 @@
+//! Turns `[[level]]` tables into a level.
+
+use std::path::Path;
+
+use glam::Vec3;
+
+use super::overrides::set;
+use crate::error::{Error, Result};
+use crate::io::{extension_of, resolve_path};
+use crate::level::{Heightfield, Hills, Level, LevelPiece};
+use crate::rig::properties::surface;
+use crate::scene::parse::{Entry, Scene};
+use crate::scene::schema::{LevelShape, LevelTable};
+
+/// Metres: the rise of a step in a house.
+const USUAL_RISE: f32 = 0.18;
+const USUAL_TERRAIN: Vec3 = Vec3::new(40.0, 3.0, 40.0);
+
+impl LevelTable {
+    fn size_or(&self, usual: Vec3) -> Vec3 {
+        self.size.map_or(usual, |size| size.0.map(f32::from).into())
+    }
+
+    fn piece(&self, scene: &Scene, entry: &Entry<'_>) -> Result<LevelPiece> {
+        entry.refuse(self.fault())?;
+        let mut piece = match &self.file {
+            Some(file) => self.read(&resolve_path(file, scene.document.folder()), entry)?,
+            None => self.generate(scene.file.seed).map_err(|error| entry.whole(error))?,
+        };
+        piece.position = self.position.0;
+        piece.rotation = self.rotation.turn();
+        set(&mut piece.scale, self.scale.map(|scale| scale.0.map(f32::from).into()));
+        self.properties.apply(surface(&mut piece.material, &mut piece.filter));
+        piece.validate().map_err(|error| entry.whole(error))?;
+        Ok(piece)
+    }
+
+    fn read(&self, path: &Path, entry: &Entry<'_>) -> Result<LevelPiece> {
+        let in_file = |error: Error| entry.key("file", error);
+        match extension_of(path).as_str() {
+            "glb" | "gltf" => LevelPiece::load(path).map_err(in_file),
+            "png" => LevelPiece::heightfield(
+                &Heightfield::load(path).map_err(in_file)?,
+                self.size_or(USUAL_TERRAIN),
+            )
+            .map_err(|error| entry.key("size", error)),
+            _ => {
+                Err(in_file(Error::input("is not a .glb or .gltf mesh, or a .png of heights").in_file(path)))
+            }
+        }
+    }
+
+    fn generate(&self, scene_seed: u64) -> Result<LevelPiece> {
+        let flight = self.size_or(Vec3::new(2.0, 1.8, 3.0));
+        match self.shape.unwrap_or_default() {
+            LevelShape::Box => LevelPiece::cuboid(self.size_or(Vec3::ONE)),
+            LevelShape::Wall => LevelPiece::wall(self.size_or(Vec3::new(4.0, 2.5, 0.2))),
+            LevelShape::Ramp => LevelPiece::ramp(flight),
+            LevelShape::Stairs => LevelPiece::stairs(
+                flight,
+                self.steps.unwrap_or((flight.y / USUAL_RISE).round().max(1.0) as u32),
+            ),
+            LevelShape::Hills => {
+                let mut hills = Hills { seed: self.seed.unwrap_or(scene_seed), ..Hills::default() };
+                set(&mut hills.count, self.hills.map(f32::from));
+                set(&mut hills.cells, self.cells.map(|cells| cells.0));
+                LevelPiece::heightfield(&Heightfield::hills(&hills)?, self.size_or(USUAL_TERRAIN))
+            }
+        }
+    }
+}
+
+/// All the scene's pieces as one level, if it has any.
+pub(super) fn level_of(scene: &Scene) -> Result<Option<Level>> {
+    let piece =
+        |(index, table): (usize, &LevelTable)| table.piece(scene, &scene.document.entry("level", index));
+    let pieces = scene.file.level.iter().enumerate().map(piece).collect::<Result<Vec<LevelPiece>>>()?;
+    let level = (!pieces.is_empty()).then(|| Level::new(pieces));
+    level.transpose().map_err(|error| scene.document.locate("level", error))
+}

@@ -1,0 +1,176 @@
+//! Turns one `[[crowd]]` or `[[prop]]` into spawns.
+
+use std::f32::consts::TAU;
+
+use glam::{Quat, Vec3};
+
+use super::floor::Floor;
+use super::layout::arrange;
+use super::random::{Dice, Purpose};
+use crate::error::Result;
+use crate::geometry::Pose;
+use crate::rig::{Rig, RiggedCharacter};
+use crate::scene::schema::{Crowd, Layout, Place, PropTable};
+use crate::sim::{Mode, Play, RigId, Spawn};
+
+/// The moments of a clip that are looked at to find the room it needs.
+const ROOM_SAMPLES: usize = 8;
+/// A character whose lowest point is within this share of its height of y = 0 was made to stand on that plane.
+const NEAR_GROUND: f32 = 0.1;
+
+/// A crowd with its names looked up.
+pub(super) struct Members<'a> {
+    pub(super) crowd: &'a Crowd,
+    pub(super) actor: &'a RiggedCharacter,
+    pub(super) prop: Option<&'a PropTable>,
+    /// The actor's, with the crowd's own settings.
+    pub(super) rig: &'a Rig,
+    pub(super) rig_id: RigId,
+    pub(super) floor: Option<Floor<'a>>,
+    /// Its place among the scene's crowds and props.
+    pub(super) number: u32,
+    pub(super) clips: &'a [usize],
+    pub(super) dice: Dice,
+}
+
+impl Members<'_> {
+    pub(super) fn spawns(&self) -> Result<Vec<Spawn>> {
+        let stance = self.stance();
+        let places = arrange(self.crowd, self.room(stance)?, self.dice)?;
+        let spawn = |(index, place): (usize, &Place)| self.stand(self.spawn(index, place, stance), place);
+        places.iter().enumerate().map(spawn).collect()
+    }
+
+    /// Raises a member from y = 0 to the level's surface, if the crowd asks for that.
+    fn stand(&self, mut spawn: Spawn, place: &Place) -> Result<Spawn> {
+        let walks = self.prop.map_or(self.crowd.mode == Mode::Controlled, PropTable::is_moving);
+        spawn.position.y += match self.floor {
+            Some(floor) if walks => floor.under_origin(&spawn)?,
+            Some(floor) => floor.lift(&spawn, self.rig, self.crowd.position.0.y + place.position.0.y)?,
+            None => 0.0,
+        };
+        Ok(spawn)
+    }
+
+    /// Turns the character to face +Z, tilts it backward about its middle, and stands it on y = 0.
+    fn stance(&self) -> Pose {
+        if let Some(prop) = self.prop {
+            return Pose::new(Vec3::ZERO, prop.rotation.turn());
+        }
+        let lying = if self.crowd.layout() == Layout::Column { 90.0 } else { 0.0 };
+        let tilt = self.crowd.tilt.map_or(lying, |tilt| tilt.0).to_radians();
+        let forward = self.actor.forward();
+        let facing = Quat::from_rotation_y(-forward.x.atan2(forward.z));
+        let rig = self.rig;
+        let [low, high] = rig.bounds();
+        // Its clips put its soles on its own ground, which its colliders only come near.
+        if self.crowd.mode == Mode::Controlled && tilt == 0.0 && low.y.abs() < NEAR_GROUND * (high.y - low.y)
+        {
+            return Pose::new(Vec3::ZERO, facing);
+        }
+        let middle = Vec3::Y * low.midpoint(high).y;
+        let rotation = Quat::from_rotation_x(-tilt) * facing;
+        let tilted = Pose::new(middle - rotation * middle, rotation);
+        let [lowest, _] = rig.bounds_in(rig.bodies.iter().map(|body| tilted * body.rest));
+        Pose::at(Vec3::NEG_Y * lowest.y) * tilted
+    }
+
+    /// The size of the box that holds a member however the crowd's variation turns, scales and poses it.
+    fn room(&self, stance: Pose) -> Result<Vec3> {
+        let (rig, vary) = (self.rig, &self.crowd.vary);
+        let facing = Pose::new(Vec3::ZERO, Quat::from_rotation_y(self.crowd.heading.0.to_radians())) * stance;
+        let mut poses: Vec<Vec<Pose>> = Vec::new();
+        for &clip in self.clips {
+            for sample in 0..ROOM_SAMPLES {
+                poses
+                    .push(self.actor.pose(clip, self.start_time(clip, sample as f32 / ROOM_SAMPLES as f32))?);
+            }
+        }
+        if poses.is_empty() {
+            poses.push(rig.bodies.iter().map(|body| body.rest).collect());
+        }
+        let (mut low, mut high) = (Vec3::INFINITY, Vec3::NEG_INFINITY);
+        for pose in poses {
+            let [sample_low, sample_high] = rig.bounds_in(pose.into_iter().map(|bone| facing * bone));
+            (low, high) = (low.min(sample_low), high.max(sample_high));
+        }
+        let size = high - low;
+        let reach = 2.0 * low.abs().max(high.abs());
+        let turned = Vec3::new(reach.x.max(reach.z), size.y, reach.x.max(reach.z));
+        let swept = size.lerp(turned, vary.heading.0.min(90.0).to_radians().sin());
+        let [across, deep] = vary.position.0.map(|jitter| 2.0 * jitter.0);
+        Ok(swept * self.crowd.scale.0 * (1.0 + vary.scale.0) + Vec3::new(across, 0.0, deep))
+    }
+
+    /// Seconds into a clip for a member that drew `luck`, from 0 to 1, for its phase.
+    fn start_time(&self, clip: usize, luck: f32) -> f32 {
+        let duration = self.actor.character.clips[clip].duration();
+        let time = self.crowd.clip_time.0 + luck * self.crowd.vary.phase.0 * duration;
+        let wraps = time > duration && duration > 0.0 && self.crowd.looping != Some(false);
+        if wraps { time % duration } else { time.min(duration) }
+    }
+
+    /// `pace` multiplies the clip's speed.
+    fn play(&self, index: usize, pace: f32) -> Play {
+        let drawn = (self.dice.share(Purpose::Clip, index) * self.clips.len() as f32) as usize;
+        let Some(&clip) = self.clips.get(drawn).or(self.clips.last()) else {
+            return self.prop.map(PropTable::play).unwrap_or_default();
+        };
+        Play {
+            time: self.start_time(clip, self.dice.share(Purpose::Phase, index)),
+            speed: self.crowd.clip_speed.map_or(1.0, f32::from) * pace,
+            looping: self.crowd.looping.unwrap_or(true),
+            ..Play::clip(&self.actor.character.clips[clip].name)
+        }
+    }
+
+    fn spawn(&self, index: usize, place: &Place, stance: Pose) -> Spawn {
+        let (crowd, vary, dice) = (self.crowd, &self.crowd.vary, self.dice);
+        let degrees =
+            crowd.heading.0 + place.heading.0 + vary.heading.0 * dice.either_way(Purpose::Heading, index);
+        let heading = Quat::from_rotation_y(degrees.to_radians());
+        let scale =
+            crowd.scale.0 * place.scale.0 * (1.0 + vary.scale.0 * dice.either_way(Purpose::Scale, index));
+        let [x, z] =
+            [0, 1].map(|axis| vary.position.0[axis].0 * dice.either_way(Purpose::Position, 2 * index + axis));
+        let scatter = [0, 1, 2]
+            .map(|axis| vary.velocity.0[axis].0 * dice.either_way(Purpose::Velocity, 3 * index + axis));
+        let [least, most] = vary.shove.0;
+        let shove_way = Quat::from_rotation_y(TAU * dice.share(Purpose::Shove, 2 * index)) * Vec3::Z;
+        let shove = shove_way * (least + (most - least) * dice.share(Purpose::Shove, 2 * index + 1));
+        let offset = heading * stance.position * scale + Vec3::new(x, 0.0, z);
+        let pace = 1.0 + vary.clip_speed.0 * dice.either_way(Purpose::ClipSpeed, index);
+        let usual = Spawn::new(self.rig_id, crowd.position.0 + place.position.0 + offset.as_dvec3());
+        Spawn {
+            crowd: self.number,
+            rotation: heading * stance.rotation,
+            scale,
+            velocity: crowd.velocity.single()
+                + place.velocity.single()
+                + heading * Vec3::Z * crowd.speed.0 * pace
+                + Vec3::from(scatter)
+                + shove,
+            spin: crowd.spin.single().map(f32::to_radians),
+            mode: crowd.mode,
+            play: self.play(index, pace),
+            strength: crowd.strength.map_or(usual.strength, f32::from),
+            when_blocked: crowd.when_blocked,
+            preset: crowd.preset.clone(),
+            gravity_factor: crowd.gravity_factor.map_or(usual.gravity_factor, f32::from),
+            weight_scale: crowd.weight_scale.map_or(usual.weight_scale, f32::from),
+            total_mass: crowd.total_mass.map(f32::from),
+            stiffness_factor: crowd.stiffness_factor.map_or(usual.stiffness_factor, f32::from),
+            self_collision: crowd.self_collision.unwrap_or(usual.self_collision),
+            rigidity: crowd.rigidity.0,
+            waiting: crowd.is_late(),
+            isolated: crowd.isolated,
+            appears_at: crowd
+                .emit
+                .map(|emit| crowd.spawn_at.unwrap_or_default().0 + index as f32 / emit.0.rate.0),
+            health: crowd.health.map(f32::from),
+            impact_damage: crowd.impact_damage.map_or(usual.impact_damage, f32::from),
+            impact_threshold: crowd.impact_threshold.map_or(usual.impact_threshold, f32::from),
+            ..usual
+        }
+    }
+}

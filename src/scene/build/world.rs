@@ -1,0 +1,109 @@
+//! Puts a loaded scene into a [`WorldBuilder`].
+
+use std::borrow::Cow;
+
+use super::buried::refuse_buried;
+use super::cast::{Cast, Planned, Rigged};
+use super::floor::Floor;
+use super::random::Dice;
+use super::spawns::Members;
+use crate::character::Character;
+use crate::error::{Error, Result};
+use crate::gpu::Gpu;
+use crate::rig::{Rig, RiggedCharacter};
+use crate::scene::parse::Scene;
+use crate::scene::schema::Crowd;
+use crate::sim::{RagdollId, RigId, Spawn, World, WorldBuilder, check_fit};
+
+impl Scene {
+    /// Loads its characters and puts its world on a GPU.
+    pub fn build(&self, gpu: &Gpu) -> Result<World> {
+        self.cast()?.builder(gpu)?.build(gpu)
+    }
+}
+
+impl Cast<'_> {
+    /// Places every ragdoll, and adds the level, events and shots. A scene that this GPU cannot hold is refused first.
+    /// So is one with a member that would start inside something solid.
+    pub fn builder(&self, gpu: &Gpu) -> Result<WorldBuilder> {
+        let (file, document) = (&self.scene.file, &self.scene.document);
+        let size = |(index, crowd): (usize, &Crowd)| (self.rig_of(index), crowd.count());
+        let sizes: Vec<(&Rig, u64)> = file.groups.iter().enumerate().map(size).collect();
+        check_fit(gpu, &sizes).map_err(|error| document.in_file(error))?;
+
+        let mut builder = WorldBuilder::new(file.settings());
+        builder.resumes = self.scene.resumed.as_ref().map(|resumed| resumed.snapshot.clone());
+        builder.inputs = self.inputs.clone();
+        self.level.iter().for_each(|level| builder.add_level(level.clone()));
+        let mut rigs: Vec<RigId> = Vec::new();
+        let (mut ids, mut starts): (Vec<RagdollId>, Vec<Spawn>) = Default::default();
+        for (index, (crowd, role)) in file.groups.iter().zip(&self.roles).enumerate() {
+            let locate = |error: Error| self.entry_of(index).whole(error);
+            if role.rig == rigs.len() {
+                rigs.push(self.add_rig(&self.rigs[role.rig], &mut builder).map_err(locate)?);
+            }
+            let has_ground = file.settings().ground;
+            let members = Members {
+                crowd,
+                actor: self.actor_of(index),
+                prop: file.prop_of(index),
+                rig: self.rig_of(index),
+                rig_id: rigs[role.rig],
+                floor: self.level.as_ref().zip(crowd.on_level()).map(|(level, keys)| Floor {
+                    level,
+                    has_ground,
+                    keys,
+                }),
+                number: index as u32,
+                clips: &role.clips,
+                dice: Dice::of_table(file.seed, file.source_of(index)),
+            };
+            for spawn in members.spawns().map_err(locate)? {
+                ids.push(builder.spawn(spawn.clone()).map_err(locate)?);
+                starts.push(spawn);
+            }
+        }
+        for Planned { source: (list, number), event, members } in &self.events {
+            let mut event = event.clone();
+            event.selection.ragdolls = (members.as_ref()).map(|members| {
+                members.iter().cloned().flatten().map(|number| ids[number as usize]).collect()
+            });
+            builder.add_event(event).map_err(|error| document.entry(list, *number).whole(error))?;
+        }
+        for (index, table) in file.shot.iter().enumerate() {
+            let entry = document.entry("shot", index);
+            for shot in table.shots(&ids, Dice::of_table(file.seed, ("shot", index)), &entry)? {
+                builder.add_shot(shot).map_err(|error| entry.whole(error))?;
+            }
+        }
+        builder.validate().map_err(|error| document.in_file(error))?;
+        if !self.scene.is_recorded {
+            refuse_buried(self, &starts)?;
+        }
+        Ok(builder)
+    }
+
+    fn add_rig(
+        &self,
+        Rigged { actor, rig, dead, hidden, path }: &Rigged,
+        builder: &mut WorldBuilder,
+    ) -> Result<RigId> {
+        if !path.is_empty() {
+            return builder.add_moving_rig(rig.clone(), path);
+        }
+        let RiggedCharacter { character, lod1, .. } = &self.actors[*actor];
+        let mut add = |rig: &Rig, character: &Character| {
+            let mut shown = Cow::Borrowed(character);
+            if !hidden.is_empty() {
+                shown.to_mut().meshes.retain(|mesh| !hidden.contains(&mesh.name));
+            }
+            builder.add_animated_rig(rig.clone(), &shown)
+        };
+        let living = add(rig, character)?;
+        if let Some(dead) = dead {
+            let dead = add(dead, lod1.as_ref().unwrap_or(character))?;
+            builder.set_dead_rig(living, dead)?;
+        }
+        Ok(living)
+    }
+}

@@ -1,0 +1,52 @@
+//! Finds the files that several scenes depend on, without fitting or running any.
+
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+
+use super::document::Document;
+use super::scene::Scene;
+use crate::error::Result;
+use crate::io::gltf::Gltf;
+use crate::io::{Inputs, Targets, extension_of, read_text};
+use crate::rig::{RigFile, RiggedCharacter};
+
+/// Fails if a target is a file that one of the scenes needs. A scene that cannot be used is given by its path.
+pub(crate) fn spare_scenes<'a>(
+    targets: &Targets,
+    scenes: impl IntoIterator<Item = std::result::Result<&'a Scene, &'a Path>>,
+) -> Result<()> {
+    if !targets.any_exists() {
+        return Ok(());
+    }
+    let mut named: BTreeSet<PathBuf> = BTreeSet::new();
+    for scene in scenes {
+        match scene {
+            Ok(scene) => {
+                targets.spare(&scene.inputs)?;
+                named.extend(scene.document.paths());
+            }
+            Err(path) => {
+                let document = read_text(path).and_then(|text| Document::parse(&text, Some(path)));
+                named.extend(document.iter().flat_map(Document::paths).chain([path.to_owned()]));
+            }
+        }
+    }
+    let ((), inputs) = Inputs::record(|| {
+        named.iter().filter(|path| path.is_file()).for_each(|path| follow(path));
+        Ok(())
+    })?;
+    targets.spare(&inputs)
+}
+
+/// Opens a file, and so those that it names. Its faults are reported when its scene is run.
+fn follow(path: &Path) {
+    Inputs::note(path);
+    let character = match extension_of(path).as_str() {
+        "rdl" | "rlx" => RigFile::open(path).ok().and_then(|file| file.character),
+        "png" => None,
+        "glb" | "gltf" | "vrm" | "vrma" | "fbx" | "xml" | "mjcf" => Some(path.to_owned()),
+        // A file of clips may have any name.
+        _ => return drop(Gltf::open(path)),
+    };
+    drop(character.map(|path| RiggedCharacter::unrigged(&path.to_string_lossy(), Path::new(""), None)));
+}
