@@ -7,7 +7,7 @@ use super::names::listed;
 use super::{Character, Skeleton};
 use crate::error::nearest_name;
 
-/// The share of a rigid mesh's box that skin must fill, for the mesh to stand in for that skin.
+/// The fraction of a rigid mesh's box that skin must fill, for the mesh to stand in for that skin.
 const DOUBLES_SKIN: f32 = 0.25;
 
 /// Any node of a file.
@@ -21,7 +21,7 @@ pub(crate) struct Node {
     pub(crate) is_bone: bool,
 }
 
-/// What a node is to its bone.
+/// A node's relation to its bone.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum MarkerKind {
     Bone,
@@ -32,7 +32,7 @@ pub(crate) enum MarkerKind {
     /// `<bone> Proxy`.
     Proxy,
     /// A mesh with just the bone's name, which may be a proxy or a part of the model.
-    Namesake,
+    SameName,
 }
 
 /// A node that belongs to a bone.
@@ -48,7 +48,7 @@ pub(crate) struct Marker {
     pub(crate) points: Vec<Vec3>,
 }
 
-/// The bone's name in a marker's, and what the rest of it says. Words are parted by a space or an underscore.
+/// Splits a marker's name into the bone's name and the kind. Words are separated by a space or an underscore.
 pub(super) fn parse_name(name: &str) -> (&str, MarkerKind) {
     let endings: [(&[&str], MarkerKind); 4] = [
         (&["phys", "parentframe"], MarkerKind::ParentFrame),
@@ -64,7 +64,7 @@ pub(super) fn parse_name(name: &str) -> (&str, MarkerKind) {
         })
     };
     let found = endings.into_iter().find_map(|(words, kind)| Some((before(words)?, kind)));
-    found.unwrap_or((name, MarkerKind::Namesake))
+    found.unwrap_or((name, MarkerKind::SameName))
 }
 
 /// Blender calls a second `head` `head.001`.
@@ -82,12 +82,12 @@ pub(super) fn bone_of(skeleton: &Skeleton, name: &str) -> Option<usize> {
 
 impl Character {
     /// Keeps the nodes that say something about a bone, and takes proxies out of the meshes that are drawn.
-    pub(crate) fn adopt_markers(&mut self, nodes: Vec<Node>) {
+    pub(crate) fn set_markers(&mut self, nodes: Vec<Node>) {
         let mut markers = self.markers_of(nodes);
-        let keeps_namesakes = self.namesakes_are_proxies(&markers);
+        let keeps_same_named = self.same_named_are_proxies(&markers);
         let is_drawn =
             |marker: &Marker| self.meshes.iter().any(|mesh| mesh.rigid && mesh.name == marker.name);
-        markers.retain(|marker| marker.kind != MarkerKind::Namesake || keeps_namesakes || !is_drawn(marker));
+        markers.retain(|marker| marker.kind != MarkerKind::SameName || keeps_same_named || !is_drawn(marker));
         let is_proxy =
             |name: &str| markers.iter().any(|marker| marker.name == name && !marker.points.is_empty());
         self.meshes.retain(|mesh| !(mesh.rigid && is_proxy(&mesh.name)));
@@ -96,23 +96,24 @@ impl Character {
 
     pub(super) fn markers_of(&mut self, nodes: Vec<Node>) -> Vec<Marker> {
         let rest = self.skeleton.to_model_space(&self.skeleton.rest_pose());
-        let (mut markers, mut strays) = (Vec::new(), Vec::new());
+        let (mut markers, mut unmatched) = (Vec::new(), Vec::new());
         for Node { name, transform, extras, mut points, is_bone } in nodes {
             let (stem, kind) = parse_name(&name);
             let Some(bone) = bone_of(&self.skeleton, &name) else {
                 if matches!(kind, MarkerKind::Phys | MarkerKind::ParentFrame) {
                     let near = nearest_name(stem, self.skeleton.bones.iter().map(|bone| bone.name.as_str()));
-                    strays.push(near.map_or(format!("`{name}`"), |near| format!("`{name}` (for `{near}`?)")));
+                    unmatched
+                        .push(near.map_or(format!("`{name}`"), |near| format!("`{name}` (for `{near}`?)")));
                 }
                 continue;
             };
-            let kind = if kind == MarkerKind::Namesake && is_bone { MarkerKind::Bone } else { kind };
+            let kind = if kind == MarkerKind::SameName && is_bone { MarkerKind::Bone } else { kind };
             if matches!(kind, MarkerKind::Bone | MarkerKind::ParentFrame) {
                 points.clear();
             }
             let says_nothing = match kind {
                 MarkerKind::Bone => extras.is_null(),
-                MarkerKind::Proxy | MarkerKind::Namesake => points.is_empty(),
+                MarkerKind::Proxy | MarkerKind::SameName => points.is_empty(),
                 MarkerKind::Phys | MarkerKind::ParentFrame => false,
             };
             let transform = rest[bone].inverse() * transform;
@@ -121,17 +122,18 @@ impl Character {
                 markers.push(Marker { name, bone, kind, transform, extras, points });
             }
         }
-        if !strays.is_empty() {
-            self.warnings.push(format!("physics nodes that name no bone are left out: {}", listed(&strays)));
+        if !unmatched.is_empty() {
+            self.warnings
+                .push(format!("physics nodes that name no bone are left out: {}", listed(&unmatched)));
         }
         markers
     }
 
-    /// A robot's limbs are meshes named after their bones too. Proxies differ in that most lie over skin.
-    fn namesakes_are_proxies(&self, markers: &[Marker]) -> bool {
-        let namesakes: Vec<&Marker> =
-            markers.iter().filter(|marker| marker.kind == MarkerKind::Namesake).collect();
-        if namesakes.is_empty() {
+    /// Meshes named after bones may be proxies or a robot's limbs. They are proxies if most overlap skin.
+    fn same_named_are_proxies(&self, markers: &[Marker]) -> bool {
+        let same_named: Vec<&Marker> =
+            markers.iter().filter(|marker| marker.kind == MarkerKind::SameName).collect();
+        if same_named.is_empty() {
             return false;
         }
         let rest = self.skeleton.to_model_space(&self.skeleton.rest_pose());
@@ -147,11 +149,11 @@ impl Character {
                 bounds(within.filter(|at| at.cmpge(low - slack).all() && at.cmple(high + slack).all()));
             (most - least).max(Vec3::ZERO).element_product() > DOUBLES_SKIN * (high - low).element_product()
         };
-        2 * namesakes.iter().filter(|marker| lies_over_skin(marker)).count() > namesakes.len()
+        2 * same_named.iter().filter(|marker| lies_over_skin(marker)).count() > same_named.len()
     }
 }
 
-/// The lowest and highest corner of the box round some points.
+/// The lowest and highest corner of the box around some points.
 pub(crate) fn bounds(points: impl Iterator<Item = Vec3>) -> [Vec3; 2] {
     points.fold([Vec3::INFINITY, Vec3::NEG_INFINITY], |[low, high], point| [low.min(point), high.max(point)])
 }

@@ -10,7 +10,7 @@ use image::{ImageFormat, ImageReader};
 use crate::error::{Error, Result};
 
 /// An image of more pixels is not decoded.
-const MOST_PIXELS: u64 = 8192 * 8192;
+const MAX_PIXELS: u64 = 8192 * 8192;
 /// Decoded pixels are halved until no side is longer. A member of a crowd seldom shows more.
 const LONGEST_KEPT_SIDE: u32 = 2048;
 
@@ -44,7 +44,7 @@ impl Material {
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum Alpha {
-    /// Nothing.
+    /// Alpha is ignored.
     Opaque,
     /// The surface is cut away where it is under this.
     Cutoff(f32),
@@ -59,7 +59,7 @@ pub enum Wrap {
     Repeat,
     /// It tiles, with every other tile mirrored.
     Mirror,
-    /// Its edge goes on.
+    /// The edge pixels are extended.
     Clamp,
 }
 
@@ -117,7 +117,7 @@ impl Image {
         let (width, height) =
             ImageReader::with_format(Cursor::new(encoded), format).into_dimensions().map_err(damaged)?;
         let pixels = u64::from(width) * u64::from(height);
-        if !(1..=MOST_PIXELS).contains(&pixels) {
+        if !(1..=MAX_PIXELS).contains(&pixels) {
             return Err(Error::input(format!("is {width}x{height} pixels, and the limit is 8192x8192")));
         }
         Ok((format, pixels))

@@ -45,7 +45,7 @@ pub struct Character {
     pub forward: Option<Vec3>,
     /// The nodes on which physics is authored.
     pub(crate) markers: Vec<markers::Marker>,
-    /// The files that it was read from, which nothing that is made from it may replace.
+    /// The files that it was read from, which outputs must not overwrite.
     pub(crate) inputs: Inputs,
 }
 

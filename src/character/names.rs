@@ -1,4 +1,4 @@
-//! Names for things that a file left unnamed or named twice, lists of names for messages, and the words in a name.
+//! Unique names, lists of names for messages, and splitting a name into words.
 
 use std::collections::{HashMap, HashSet};
 

@@ -11,7 +11,7 @@ use crate::error::{Error, Result, find_by_name};
 use crate::gpu::Gpu;
 use crate::rig::Rig;
 use crate::run::{BenchOptions, BenchReport, Entry, Outputs, bench, comparison_text};
-use crate::scene::{Scene, Sweep, Variant, Workload, spare_scenes};
+use crate::scene::{Scene, Sweep, Variant, Workload, protect_scene_inputs};
 use crate::sim::{Solver, WorldBuilder, check_fit};
 
 const USUAL_COUNT: u64 = 1024;
@@ -103,7 +103,7 @@ pub(super) fn execute(arguments: &Arguments, console: Console) -> Result<Status>
     let variants = sweep.variants()?;
     let subjects =
         variants.iter().map(|variant| subject_of(arguments, variant)).collect::<Result<Vec<_>>>()?;
-    spare_scenes(&targets, subjects.iter().filter_map(Subject::scene).map(Ok))?;
+    protect_scene_inputs(&targets, subjects.iter().filter_map(Subject::scene).map(Ok))?;
 
     let (name, mut gpu) = (arguments.workload.to_string_lossy(), None);
     let options = BenchOptions { steps: arguments.steps, repeat: arguments.repeat, outputs };

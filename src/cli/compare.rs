@@ -28,7 +28,7 @@ pub(super) fn execute(arguments: &Arguments, console: Console) -> Result<Status>
     let page = open_page(arguments.report.as_ref())?;
     let read = || arguments.results.iter().map(|path| Entry::all_in_file(path)).collect::<Result<Vec<_>>>();
     let (entries, inputs) = Inputs::record(read).map(|(files, inputs)| (files.concat(), inputs))?;
-    Targets::new(&arguments.report)?.spare(&inputs)?;
+    Targets::new(&arguments.report)?.protect(&inputs)?;
     write_page(page, &entries)?;
     console.result(&json!({ "entries": entries }), || comparison_text(&entries));
     Ok(Status::Done)

@@ -115,7 +115,7 @@ pub(super) fn execute(arguments: &Arguments, console: Console) -> Result<Status>
     }
     let (name, options) = (input.to_string_lossy(), arguments.fit.options());
     let (mut actor, inputs) = Inputs::record(|| load(arguments, &name))?;
-    arguments.output.as_ref().map(|output| targets(input, output)?.spare(&inputs)).transpose()?;
+    arguments.output.as_ref().map(|output| targets(input, output)?.protect(&inputs)).transpose()?;
     let RiggedCharacter { character, rig, .. } = &mut actor;
     tune(arguments, &options, character, rig).map_err(|error| error.in_file(input))?;
     console.warn(&actor.character.warnings);

@@ -13,7 +13,7 @@ use crate::run::suite::{
     Baseline, Case, CaseResult, CaseStatus, Choice, Overrides, Results, Runner, Shard, Tolerances,
     evidence_files, find_cases,
 };
-use crate::scene::{Scene, spare_scenes};
+use crate::scene::{Scene, protect_scene_inputs};
 
 const EXAMPLES: &str = "Examples:
   throng test scenes --max-count 64                  a suite, cut down for a machine with no GPU
@@ -129,7 +129,7 @@ pub(super) fn execute(arguments: &Arguments, console: Console) -> Result<Status>
 
     let results = if arguments.merge {
         let (merged, shards) = Inputs::record(|| Results::merge(&arguments.paths))?;
-        Targets::new(written)?.spare(&inputs.with(&shards))?;
+        Targets::new(written)?.protect(&inputs.with(&shards))?;
         arguments.check_baseline(baseline.as_ref(), merged.cases.iter().map(|case| &case.name))?;
         let judged = merged.revised(|case| baseline.iter().for_each(|baseline| drop(baseline.judge(case))));
         judged.cases.iter().for_each(|case| tell(case, console));
@@ -168,8 +168,11 @@ pub(super) fn execute(arguments: &Arguments, console: Console) -> Result<Status>
 /// The cases that the filters or the shard leave out have files to lose too.
 fn spare(written: Vec<PathBuf>, evidence: BTreeSet<PathBuf>, inputs: &Inputs, all: &[Case]) -> Result<()> {
     let targets = Targets::new(written.into_iter().chain(evidence))?;
-    targets.spare(inputs)?;
-    spare_scenes(&targets, all.iter().map(|case| case.scene.as_ref().map_err(|_| case.file.as_path())))
+    targets.protect(inputs)?;
+    protect_scene_inputs(
+        &targets,
+        all.iter().map(|case| case.scene.as_ref().map_err(|_| case.file.as_path())),
+    )
 }
 
 fn run(

@@ -11,21 +11,21 @@ thread_local! {
     static RECORDING: RefCell<Option<Inputs>> = const { RefCell::new(None) };
 }
 
-/// The files that something was made from. It carries them with it, so that no other job is held to them.
+/// The files that something was made from. They are kept with it, so that unrelated jobs may overwrite them.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Inputs(BTreeSet<PathBuf>);
 
-/// Where a thing came from is no part of its value.
+/// Provenance does not affect equality.
 impl PartialEq for Inputs {
     fn eq(&self, _: &Self) -> bool {
         true
     }
 }
 
-/// The recording round this one, which goes on when this is dropped.
-struct Outer(Option<Inputs>);
+/// The enclosing recording, which resumes when this is dropped.
+struct OuterRecording(Option<Inputs>);
 
-impl Drop for Outer {
+impl Drop for OuterRecording {
     fn drop(&mut self) {
         let inner = RECORDING.take().unwrap_or_default();
         RECORDING.set(self.0.take().map(|outer| outer.with(&inner)));
@@ -35,7 +35,7 @@ impl Drop for Outer {
 impl Inputs {
     /// Does some work, and gives the files that it read.
     pub(crate) fn record<T>(work: impl FnOnce() -> Result<T>) -> Result<(T, Self)> {
-        let _outer = Outer(RECORDING.replace(Some(Self::default())));
+        let _outer = OuterRecording(RECORDING.replace(Some(Self::default())));
         Ok((work()?, RECORDING.with_borrow(Clone::clone).unwrap_or_default()))
     }
 

@@ -46,7 +46,7 @@ fn read_at_most(path: &Path, limit: u64) -> Result<Vec<u8>> {
     Ok(bytes)
 }
 
-/// The first bytes of a file that an output may replace, to tell whose it is. It is no input, and is empty if unreadable.
+/// The first bytes of a file, to identify it before overwriting it. Empty if unreadable, and not recorded as an input.
 pub(crate) fn start_of(path: &Path, bytes: u64) -> String {
     let mut start = Vec::new();
     if path.is_file() {

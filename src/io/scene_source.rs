@@ -13,7 +13,7 @@ pub(crate) struct SceneSource {
 }
 
 impl SceneSource {
-    /// If its folder is gone, as when it has come from another machine, its paths start beside `file` instead.
+    /// If the folder no longer exists, as on another machine, resolves paths beside `file` instead.
     pub(crate) fn or_beside(mut self, file: &Path) -> Self {
         if let Some(folder) = file.parent().filter(|_| !PathBuf::from(&self.folder).is_dir()) {
             self.folder = folder.to_string_lossy().into_owned();

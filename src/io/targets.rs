@@ -17,13 +17,13 @@ pub(crate) struct Targets {
 }
 
 impl Targets {
-    /// Fails if two are one file.
+    /// Fails if two paths name the same file.
     pub(crate) fn new(paths: impl IntoIterator<Item = impl Into<PathBuf>>) -> Result<Self> {
         let (mut existing, mut new) = (HashMap::new(), HashSet::new());
         for path in paths.into_iter().map(Into::into) {
             let is_taken = match get_file_id(&path) {
                 Ok(id) => existing.insert(id, path.clone()).is_some(),
-                Err(_) => !new.insert(place_of(&path)),
+                Err(_) => !new.insert(canonical_path(&path)),
             };
             if is_taken {
                 let cause = "is the file of two outputs, and one would be lost; give another name";
@@ -39,16 +39,16 @@ impl Targets {
         !self.existing.is_empty()
     }
 
-    /// Lets a target replace the input that it is a newer state of.
+    /// Allows a target to overwrite this input, of which it is a newer version.
     pub(crate) fn allow_in_place(&mut self, path: &Path) {
         if let Ok(id) = get_file_id(path) {
             self.existing.remove(&id);
         }
     }
 
-    /// Fails if a target is one of the inputs, by any name or link; or is somebody's model, which is what
-    /// `--bake knight.glb` would replace when it was meant to be the input too.
-    pub(crate) fn spare(&self, inputs: &Inputs) -> Result<()> {
+    /// Fails if a target is one of the inputs, by any name or link, or is a model that another program wrote. The
+    /// second guards against `--bake knight.glb` where that was meant to be the input.
+    pub(crate) fn protect(&self, inputs: &Inputs) -> Result<()> {
         let target_of = |input: &Path| self.existing.get(&get_file_id(input).ok()?);
         if let Some((input, target)) = inputs.paths().find_map(|input| Some((input, target_of(input)?))) {
             let cause = format!("is the input {}, which would be lost; give another name", input.display());
@@ -71,7 +71,7 @@ fn is_foreign_model(path: &Path) -> bool {
 }
 
 /// Where a file that does not exist yet would be made.
-fn place_of(path: &Path) -> PathBuf {
+fn canonical_path(path: &Path) -> PathBuf {
     let folder = Path::new(".").join(path).with_file_name("").canonicalize();
     folder.map_or_else(|_| path.to_owned(), |folder| folder.join(path.file_name().unwrap_or_default()))
 }

@@ -1,4 +1,4 @@
-//! Where a joint stands against its limits, as `shaders/sim/joint_geometry.wgsl` has it.
+//! A joint's angles and limit errors, as `shaders/sim/joint_geometry.wgsl` computes them.
 
 use glam::{Quat, Vec2, Vec3, Vec3Swizzles};
 
@@ -26,13 +26,13 @@ impl JointAngles {
 
 impl JointSettings {
     /// By how many radians the twist and the swing are outside their limits.
-    pub(crate) fn excesses(&self, angles: JointAngles) -> [f32; 2] {
-        let twist = ((angles.twist - self.twist_centre).abs() - self.twist.reach()).max(0.0);
-        let reach = Vec2::from(self.swing.map(Motion::reach));
+    pub(crate) fn limit_errors(&self, angles: JointAngles) -> [f32; 2] {
+        let twist = ((angles.twist - self.twist_centre).abs() - self.twist.half_range()).max(0.0);
+        let reach = Vec2::from(self.swing.map(Motion::half_range));
         if !(reach.is_finite() && reach.min_element() > 0.0) {
             return [twist, (angles.swing.abs() - reach).max(Vec2::ZERO).length()];
         }
-        // Square to the ellipse's tangent where the swing's own direction meets it.
+        // The distance along the ellipse's normal, at the point where the swing's direction crosses it.
         let outside = angles.swing * (1.0 - (angles.swing / reach).length().max(1.0).recip());
         [twist, outside.dot((angles.swing / (reach * reach)).normalize_or_zero())]
     }
@@ -48,15 +48,15 @@ impl Joint {
         JointAngles::of(self.relative(parent, child).rotation, self.settings.twist_centre)
     }
 
-    /// The most radians by which it is outside a limit.
-    pub(crate) fn excess(&self, parent: Pose, child: Pose) -> f32 {
-        let [twist, swing] = self.settings.excesses(self.angles(parent, child));
+    /// The largest violation of an angular limit, in radians.
+    pub(crate) fn angular_error(&self, parent: Pose, child: Pose) -> f32 {
+        let [twist, swing] = self.settings.limit_errors(self.angles(parent, child));
         twist.max(swing)
     }
 
-    /// The metres by which its anchors are farther apart than it allows.
-    pub(crate) fn stretch(&self, parent: Pose, child: Pose) -> f32 {
-        let reach = Vec3::from(self.settings.linear.map(Motion::reach));
+    /// The violation of the linear limits, in metres.
+    pub(crate) fn linear_error(&self, parent: Pose, child: Pose) -> f32 {
+        let reach = Vec3::from(self.settings.linear.map(Motion::half_range));
         (self.relative(parent, child).position.abs() - reach).max(Vec3::ZERO).length()
     }
 }

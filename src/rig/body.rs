@@ -1,7 +1,7 @@
 use super::{Collider, ControlJoint};
 use crate::geometry::Pose;
 
-pub(super) const USUAL_SLEEP_THRESHOLD: f32 = 0.05;
+pub(super) const DEFAULT_SLEEP_THRESHOLD: f32 = 0.05;
 
 /// A rigid body that moves one bone.
 #[derive(Clone, Debug, PartialEq)]
@@ -23,11 +23,11 @@ pub struct Body {
     pub pinned: bool,
     /// Multiplies the inertia that the shape gives. More steadies a light body under a heavy load.
     pub inertia_scale: f32,
-    /// Raises every moment of inertia to at least this share (0 to 1) of the largest, which keeps thin limbs in their twist limits.
+    /// Raises every moment of inertia to at least this fraction (0 to 1) of the largest, which keeps thin limbs in their twist limits.
     pub inertia_floor: f32,
-    /// The share of its velocity that the body loses per second.
+    /// The fraction of its velocity that the body loses per second.
     pub linear_damping: f32,
-    /// The share of its spin that the body loses per second.
+    /// The fraction of its spin that the body loses per second.
     pub angular_damping: f32,
     /// The speed in m/s, of any point of the body, under which it lets its ragdoll fall asleep.
     pub sleep_threshold: f32,
@@ -58,7 +58,7 @@ impl Body {
             inertia_floor: 0.0,
             linear_damping: 0.05,
             angular_damping: 0.05,
-            sleep_threshold: USUAL_SLEEP_THRESHOLD,
+            sleep_threshold: DEFAULT_SLEEP_THRESHOLD,
             min_position_iterations: 1,
             min_velocity_iterations: 1,
             damage_multiplier: 1.0,

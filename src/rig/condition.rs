@@ -1,13 +1,13 @@
-//! Makes a rig one that the solver holds together and that comes to rest.
+//! Conditions a rig, so that the solver holds it together and it comes to rest.
 
-use super::body::USUAL_SLEEP_THRESHOLD;
+use super::body::DEFAULT_SLEEP_THRESHOLD;
 use super::{Joint, Rig};
 use crate::error::{Result, check_range};
 
 /// Per second. Flesh does not roll freely, and a head or a forearm that rocks on would keep a pile awake.
 const ANGULAR_DAMPING: f32 = 4.0;
 /// Metres. A rig of another size falls slower or faster, and its damping and sleep threshold keep pace.
-const USUAL_SIZES: [f32; 2] = [1.0, 3.0];
+const DEFAULT_SIZES: [f32; 2] = [1.0, 3.0];
 /// The most that a body outweighs one jointed to it. At 100, a joint opens by centimetres on impact.
 const MASS_RATIO: f32 = 6.0;
 /// The most that any body outweighs any other, since it may come to lie on it.
@@ -20,10 +20,10 @@ const INERTIA_RATIO: f32 = 12.0;
 const INERTIA_FLOOR: f32 = 0.5;
 /// With more for the damping to act on, a long root would roll off a pile as if in syrup, and keep it awake.
 const ROOT_INERTIA_FLOOR: f32 = 0.1;
-/// The most loaded joint's friction, as a share of the torque that holds its limb out level.
+/// The most loaded joint's friction, as a fraction of the torque that holds its limb out level.
 const FRICTION_SHARE: f32 = 0.011;
 const GRAVITY: f32 = 9.81;
-/// Bodies nearer than this at rest, as a share of the rig's size, count as touching.
+/// Bodies nearer than this at rest, as a fraction of the rig's size, count as touching.
 pub(super) const TOUCHING: f32 = 0.005;
 
 impl Rig {
@@ -31,8 +31,8 @@ impl Rig {
     /// joint friction are raised where they are too low; and pairs that touch at rest are excluded.
     pub fn condition(&mut self) -> Result<()> {
         self.validate()?;
-        self.even_masses();
-        self.steady();
+        self.balance_masses();
+        self.stabilize();
         self.exclude_overlaps();
         Ok(())
     }
@@ -52,7 +52,7 @@ impl Rig {
     }
 
     /// Raises light bodies toward their neighbours, keeping the total.
-    pub(super) fn even_masses(&mut self) {
+    pub(super) fn balance_masses(&mut self) {
         let total = self.mass();
         let lightest = self.bodies.iter().map(|body| body.mass).fold(0.0, f32::max) / WHOLE_RATIO;
         let mut masses: Vec<f32> = self.bodies.iter().map(|body| body.mass.max(lightest)).collect();
@@ -65,15 +65,15 @@ impl Rig {
     }
 
     /// Raises inertia, damping and joint friction to suit the masses, which stay as they are.
-    pub(crate) fn steady(&mut self) {
+    pub(crate) fn stabilize(&mut self) {
         let before: Vec<f32> = self.bodies.iter().map(|body| body.inertia().max_element()).collect();
         let mut moments = before.clone();
         self.raise_to(&mut moments, |around| around[0] / INERTIA_RATIO);
-        let ([least, most], size) = (USUAL_SIZES, self.size());
+        let ([least, most], size) = (DEFAULT_SIZES, self.size());
         let slowness = (size / size.clamp(least, most)).sqrt().clamp(0.1, 10.0);
         for (index, body) in self.bodies.iter_mut().enumerate() {
             body.angular_damping = body.angular_damping.max(ANGULAR_DAMPING / slowness);
-            if body.sleep_threshold == USUAL_SLEEP_THRESHOLD {
+            if body.sleep_threshold == DEFAULT_SLEEP_THRESHOLD {
                 body.sleep_threshold *= slowness;
             }
             let is_limb = self.joints.iter().any(|joint| joint.child == index);
@@ -84,7 +84,7 @@ impl Rig {
         let torques = self.holding_torques();
         let greatest = torques.iter().copied().fold(f32::MIN_POSITIVE, f32::max);
         for (joint, torque) in self.joints.iter_mut().zip(torques) {
-            // In plain proportion to its load, a wrist would let the hand rock for seconds.
+            // With friction proportional to load, a wrist would let the hand rock for seconds.
             let friction = FRICTION_SHARE * greatest * (torque / greatest).sqrt().sqrt().powi(3);
             joint.settings.friction = joint.settings.friction.max(friction);
         }
@@ -118,7 +118,7 @@ impl Rig {
         self.exclusions.extend(touching);
     }
 
-    /// Raises each body's value to the least that its neighbours' values, largest first, allow.
+    /// Raises each body's value to the minimum that `least` computes from its neighbours' values, largest first.
     fn raise_to(&self, values: &mut [f32], least: impl Fn(&[f32]) -> f32) {
         let neighbours = self.neighbours();
         // A rise travels at least one joint in a pass.

@@ -6,10 +6,10 @@ use crate::geometry::Pose;
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum OnActivation {
-    /// Nothing.
+    /// Nothing changes.
     #[default]
     Keep,
-    /// It sets in the pose that it has then.
+    /// It locks in its current pose.
     Stiff,
     /// It breaks off.
     Broken,

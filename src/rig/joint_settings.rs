@@ -22,8 +22,8 @@ impl Motion {
         (Self::Limited(0.5 * (max - min)), 0.5 * (min + max))
     }
 
-    /// How far it may go either way.
-    pub(crate) fn reach(self) -> f32 {
+    /// The distance or angle that it allows either way.
+    pub(crate) fn half_range(self) -> f32 {
         match self {
             Self::Locked => 0.0,
             Self::Limited(half) => half,
@@ -112,11 +112,11 @@ impl AngularDrive {
 pub struct LimitResponse {
     /// Makes the limit a spring that can be pressed past.
     pub soft: Option<Spring>,
-    /// The share of its speed that the joint rebounds with from a hard limit, from 0 to 1.
+    /// The fraction of its speed that the joint rebounds with from a hard limit, from 0 to 1.
     pub restitution: f32,
     /// The least speed that rebounds, in rad/s or m/s.
     pub bounce_threshold: f32,
-    /// The share of the range at which the limit engages. A soft limit's spring starts there, and a hard
+    /// The fraction of the range at which the limit engages. A soft limit's spring starts there, and a hard
     /// limit starts to slow the joint so that it eases in.
     pub active_ratio: f32,
 }

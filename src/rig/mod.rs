@@ -12,13 +12,13 @@ mod fit;
 mod formats;
 mod joint;
 mod joint_settings;
+mod mass;
 mod pairs;
-mod posing;
 mod preset;
 mod problems;
 pub(crate) mod properties;
 mod reference;
-mod solid;
+mod sampler;
 mod validate;
 
 pub(crate) use angles::JointAngles;
@@ -31,10 +31,10 @@ pub use joint::{ControlJoint, ControlTarget, Joint, OnActivation};
 pub use joint_settings::{
     AngularDrive, Drive, JointSettings, LimitResponse, Motion, Spring, SpringKind, Tolerance,
 };
-pub(crate) use posing::Poser;
 pub use preset::{DEFAULT_PRESET, Preset};
 pub(crate) use problems::length;
 pub use problems::{Problem, ProblemKind, Severity};
+pub(crate) use sampler::PoseSampler;
 
 /// The most bodies in one rig, and the most joints: a ragdoll is solved inside one workgroup.
 pub const MAX_PARTS: usize = 256;
@@ -93,7 +93,7 @@ impl Rig {
         self.bodies.iter().map(|body| body.rest).collect()
     }
 
-    /// The lowest and highest corner of the box round the colliders in the rest pose.
+    /// The lowest and highest corner of the box around the colliders in the rest pose.
     pub fn bounds(&self) -> [glam::Vec3; 2] {
         self.bounds_in(self.bodies.iter().map(|body| body.rest))
     }

@@ -1,4 +1,4 @@
-//! How a rig's bodies stand to each other: jointed, colliding, near.
+//! Relations between a rig's bodies: joints, collision and distance.
 
 use super::{Body, Joint, Rig};
 use crate::geometry::Pose;
@@ -39,7 +39,7 @@ impl Rig {
             && !self.joints.iter().any(parts)
     }
 
-    /// The longest side of the box round the colliders at rest.
+    /// The longest side of the box around the colliders at rest.
     pub(crate) fn size(&self) -> f32 {
         let [low, high] = self.bounds();
         (high - low).max_element()

@@ -1,6 +1,6 @@
 use super::{Body, Joint, Rig};
 
-/// The name of a rig's own settings, which every preset is laid over.
+/// The name of a rig's own settings, which every preset is applied over.
 pub const DEFAULT_PRESET: &str = "Default";
 
 /// A named set of bodies and joints that stand in for some of a rig's. A ragdoll can switch preset while running.

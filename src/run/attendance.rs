@@ -1,26 +1,26 @@
 //! Finds whether a run's figures are of anybody.
 
 use crate::error::Result;
-use crate::scene::{Attendance, Scene};
+use crate::scene::{Presence, Scene};
 use crate::sim::{Figures, World};
 
 /// Of the members of the scene's crowds or, if it has none, of its props.
-pub(super) fn attendance(scene: &Scene, figures: &Figures, world: &mut World) -> Result<Attendance> {
+pub(super) fn attendance(scene: &Scene, figures: &Figures, world: &mut World) -> Result<Presence> {
     let members = if scene.count() > 0 { scene.count() } else { figures.ragdolls };
     if figures.present > figures.ragdolls - members {
-        return Ok(Attendance::Present);
+        return Ok(Presence::Present);
     }
-    let (mut most, mut number) = (Attendance::Nobody, 0);
+    let (mut most, mut number) = (Presence::Nobody, 0);
     world.visit_states(|ragdoll| {
         if number < members && !ragdoll.bodies.is_empty() {
-            most = Attendance::Present;
+            most = Presence::Present;
         }
         number += 1;
         Ok(())
     })?;
     world.visit_outcomes(|outcome| {
         if (outcome.ragdoll.index() as u64) < members && (outcome.lost || outcome.place.is_some()) {
-            most = most.max(if outcome.lost { Attendance::Lost } else { Attendance::Removed });
+            most = most.max(if outcome.lost { Presence::Lost } else { Presence::Removed });
         }
         Ok(())
     })?;

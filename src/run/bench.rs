@@ -126,7 +126,7 @@ pub fn bench(
     if options.outputs.report.is_some() {
         return Err(Error::input("a benchmark writes no report of its own"));
     }
-    options.outputs.targets()?.spare(&builder.inputs)?;
+    options.outputs.targets()?.protect(&builder.inputs)?;
     let interruption = Interruption::from_now();
     let total = u64::from(options.steps) * u64::from(options.repeat + 1);
 

@@ -10,7 +10,7 @@ use crate::error::Result;
 use crate::geometry::Pose;
 use crate::geometry::random::uniform;
 use crate::gpu::Gpu;
-use crate::rig::{FitOptions, Joint, Poser, Problem, ProblemKind, Rig, Severity, length};
+use crate::rig::{FitOptions, Joint, PoseSampler, Problem, ProblemKind, Rig, Severity, length};
 use crate::sim::{BodyState, RagdollState, RigId, Spawn, World, WorldBuilder, WorldSettings};
 
 const DROPS: usize = 32;
@@ -96,7 +96,7 @@ fn step_a_second(world: &mut World) -> Result<()> {
 
 /// From as many different clips as there is room for.
 fn start_poses(rig: &Rig, character: &Character) -> Vec<Vec<Pose>> {
-    let poser = Poser::new(rig, character).ok().filter(|_| !character.clips.is_empty());
+    let poser = PoseSampler::new(rig, character).ok().filter(|_| !character.clips.is_empty());
     let pose = |drop: usize| {
         poser.as_ref().map_or_else(
             || rig.rest_pose(),
@@ -174,9 +174,9 @@ fn cause(rig: &Rig, joint: &Joint) -> Option<&'static str> {
     let is_on_target = turn_between(at_rest.rotation, settings.target.rotation) < TURNED
         && at_rest.position.distance(settings.target.position) < MOVED * rig.size()
         && [settings.target_spin, settings.target_velocity] == [Vec3::ZERO; 2];
-    if joint.excess(parent, child) > TURNED {
+    if joint.angular_error(parent, child) > TURNED {
         Some("the rest pose is outside its limits; widen them")
-    } else if joint.stretch(parent, child) > MOVED * rig.size() {
+    } else if joint.linear_error(parent, child) > MOVED * rig.size() {
         Some("its two frames are apart; move them together")
     } else {
         (is_driven && !is_on_target).then_some("its drive pulls it; set the drive's target to the rest pose")

@@ -111,7 +111,7 @@ impl Outputs {
         if let Some((new, _)) = snapshots.filter(|(new, old)| is_same_file(new, old)) {
             targets.allow_in_place(new);
         }
-        targets.spare(&cast.inputs)
+        targets.protect(&cast.inputs)
     }
 
     /// For a run that is to end after step `last`.

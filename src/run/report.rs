@@ -8,7 +8,7 @@ use super::log::Log;
 use super::regions::Outside;
 use crate::error::Result;
 use crate::gpu::Gpu;
-use crate::scene::{Attendance, Scene, Verdict};
+use crate::scene::{Presence, Scene, Verdict};
 use crate::sim::{Figures, Loss, Solver, World, WorldSettings};
 
 /// Lost ragdolls that a warning names, before it only counts them.
@@ -55,7 +55,7 @@ pub struct Report {
     /// What a person should know before trusting the figures.
     pub warnings: Vec<String>,
     #[serde(skip)]
-    pub(super) attendance: Attendance,
+    pub(super) attendance: Presence,
 }
 
 impl Report {
@@ -78,7 +78,7 @@ impl Report {
             outside: BTreeMap::new(),
             expectations: Vec::new(),
             warnings: Vec::new(),
-            attendance: Attendance::Present,
+            attendance: Presence::Present,
         }
     }
 

@@ -12,8 +12,8 @@ mod workload;
 pub use build::Cast;
 pub(crate) use build::{CameraPlan, Motion};
 pub use expect::Verdict;
-pub(crate) use expect::{Attendance, list_figures};
+pub(crate) use expect::{Presence, list_figures};
 pub use parse::Scene;
 #[cfg(feature = "cli")]
-pub(crate) use parse::{DEMO, Sweep, Variant, spare_scenes};
+pub(crate) use parse::{DEMO, Sweep, Variant, protect_scene_inputs};
 pub use workload::Workload;

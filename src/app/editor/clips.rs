@@ -13,14 +13,14 @@ use crate::sim::Play;
 const FRAMES_PER_SECOND: f32 = 30.0;
 
 pub(super) struct Player {
-    /// With none, the rest pose is shown.
+    /// `None` shows the rest pose.
     pub(super) clip: Option<usize>,
     pub(super) time: f32,
     /// 1 forward, -1 in reverse, and 0 paused.
     direction: f32,
     speed: f32,
     loops: bool,
-    /// Goes up whenever the user changes any of those.
+    /// Incremented whenever the user changes the playback.
     pub(super) changes: u64,
     ticked: BTreeSet<usize>,
     pub(super) margin_degrees: f32,

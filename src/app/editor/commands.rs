@@ -7,7 +7,7 @@ use super::dialogs::Dialog;
 use super::file_dialog::{Next, Purpose};
 use super::fitting::Scope;
 use crate::error::{Error, Result};
-use crate::rig::edit::{ColliderRef, Copied, Edit, History, Kind, Part, Set};
+use crate::rig::edit::{Clipboard, ColliderRef, Edit, History, Kind, Part, Set};
 use crate::rig::{ColliderKind, ControlTarget};
 
 #[derive(Clone, Debug)]
@@ -31,7 +31,7 @@ pub(super) enum Command {
     ClearChildren,
     Delete,
     AddCollider(Set, ColliderKind),
-    /// Of the selected bodies, or else of all.
+    /// Applies to the selected bodies, or to all if none is selected.
     CopyColliders(Set, Set),
     Join,
     AddControl(ControlTarget),
@@ -44,22 +44,23 @@ pub(super) enum Command {
     FitLimits,
     ShowPreset(Option<usize>),
     Edit(Edit),
-    /// An edit that stands in for the last of the same drag.
+    /// An edit that replaces the previous one of the same drag.
     Drag(Edit),
 }
 
 impl Editor {
-    pub(super) fn run_asked(&mut self) {
-        for command in std::mem::take(&mut self.asked) {
+    pub(super) fn run_pending(&mut self) {
+        for command in std::mem::take(&mut self.pending) {
             self.notice.say("");
-            let outcome =
-                self.obstacle(&command).map_or_else(|| self.run(command), |why| Err(Error::input(why)));
+            let outcome = self
+                .disabled_reason(&command)
+                .map_or_else(|| self.run(command), |why| Err(Error::input(why)));
             self.notice.check(outcome);
         }
     }
 
     /// Why a command cannot be run now, if it cannot.
-    pub(super) fn obstacle(&self, command: &Command) -> Option<&'static str> {
+    pub(super) fn disabled_reason(&self, command: &Command) -> Option<&'static str> {
         use Command::*;
         let ([undo, redo], bodies) = (self.document.history.names(), self.selected_bodies().len());
         let needs = |is_met: bool, what: &'static str| (!is_met).then_some(what);
@@ -86,7 +87,9 @@ impl Editor {
             Delete | AddCollider(..) | AddControl(_) => a_body,
             Copy | Mirror => a_part,
             Join => needs(bodies == 2, "Select two bodies: the parent, and then the child."),
-            Paste => needs(self.copied.is_some(), "Copy a body's or a joint's properties first.").or(a_part),
+            Paste => {
+                needs(self.clipboard.is_some(), "Copy a body's or a joint's properties first.").or(a_part)
+            }
             FitLimits => a_ragdoll.or(needs(!self.player.chosen().is_empty(), "Tick or show a clip first.")),
             _ => None,
         }
@@ -96,15 +99,15 @@ impl Editor {
         let (parts, bodies) = (self.selection.parts().to_vec(), self.selected_bodies());
         match command {
             Command::Open => self.browse(Purpose::Open),
-            Command::OpenFile(path) => self.leave(Next::Open(path)),
+            Command::OpenFile(path) => self.confirm_then(Next::Open(path)),
             Command::ChooseCharacter => self.browse(Purpose::Character),
             Command::Save => self.save(Next::Stay)?,
             Command::SaveAs => self.browse(Purpose::Save(Next::Stay)),
             Command::DeleteRagdoll => self.dialog = Some(Dialog::DeleteRagdoll),
-            Command::Undo => self.travel(History::undo),
-            Command::Redo => self.travel(History::redo),
-            Command::Simulate => self.toggle_trial(false),
-            Command::TryAsCrowd => self.toggle_trial(true),
+            Command::Undo => self.step_history(History::undo),
+            Command::Redo => self.step_history(History::redo),
+            Command::Simulate => self.toggle_simulation(false),
+            Command::TryAsCrowd => self.toggle_simulation(true),
             Command::Playback => self.player.toggle(&self.document.model),
             Command::ResetCamera => self.reset_camera(),
             Command::FrameSelection => self.frame_selection(),
@@ -119,10 +122,10 @@ impl Editor {
             Command::RemoveWithDescendants => self.delete_below(bodies)?,
             Command::ClearChildren => self.delete_below(Vec::new())?,
             Command::Delete => {
-                let doomed = |part: Part| {
+                let target = |part: Part| {
                     if part.kind() == Kind::Bone { self.body_of(part).map(Part::Body) } else { Some(part) }
                 };
-                self.apply(&Edit::Delete(parts.into_iter().filter_map(doomed).collect()))?;
+                self.apply(&Edit::Delete(parts.into_iter().filter_map(target).collect()))?;
                 self.select([]);
             }
             Command::AddCollider(set, kind) => {
@@ -130,12 +133,12 @@ impl Editor {
                 let added =
                     bodies.iter().filter_map(|&body| ColliderRef::all_in(&self.shown, body, set).last());
                 self.select(added.map(Part::Collider).collect::<Vec<Part>>());
-                self.workbench.shows.sets[set as usize] = true;
+                self.viewport.shows.sets[set as usize] = true;
             }
             Command::CopyColliders(from, to) => {
                 let bodies = if bodies.is_empty() { (0..self.shown.bodies.len()).collect() } else { bodies };
                 self.apply(&Edit::CopyColliders { bodies, from, to })?;
-                self.workbench.shows.sets[to as usize] = true;
+                self.viewport.shows.sets[to as usize] = true;
             }
             Command::Join => {
                 self.apply(&Edit::Join { parent: bodies[0], child: bodies[1] })?;
@@ -146,12 +149,13 @@ impl Editor {
                 self.select(bodies.into_iter().map(Part::Control));
             }
             Command::Copy => {
-                self.copied = parts.iter().rev().find_map(|&part| Copied::of(&self.shown, part));
+                self.clipboard = parts.iter().rev().find_map(|&part| Clipboard::of(&self.shown, part));
                 self.notice.say("Copied its properties.");
             }
-            Command::Paste => {
-                self.copied.clone().map_or(Ok(()), |copied| self.apply(&Edit::Paste { parts, copied }))?
-            }
+            Command::Paste => self
+                .clipboard
+                .clone()
+                .map_or(Ok(()), |clipboard| self.apply(&Edit::Paste { parts, clipboard }))?,
             Command::Mirror => self.mirror(parts)?,
             Command::MirrorSide(is_left) => {
                 let side = self.shown.side(is_left).into_iter();
@@ -169,9 +173,9 @@ impl Editor {
         Ok(())
     }
 
-    fn travel(&mut self, through_time: fn(&mut History) -> bool) {
-        self.workbench.let_go();
-        through_time(&mut self.document.history);
+    fn step_history(&mut self, step: fn(&mut History) -> bool) {
+        self.viewport.end_drag();
+        step(&mut self.document.history);
         self.refresh();
     }
 
@@ -186,7 +190,7 @@ impl Editor {
         let (tops, own) = (self.selected_bones(), self.selected_bodies());
         let beyond: Vec<usize> = own.iter().flat_map(|&body| self.shown.chain(body).split_off(1)).collect();
         let is_below =
-            |body: usize| self.document.model.skeleton.is_below(self.stance.bone_of_body[body], &tops);
+            |body: usize| self.document.model.skeleton.is_below(self.preview.bone_of_body[body], &tops);
         (0..self.shown.bodies.len()).filter(|body| beyond.contains(body) || is_below(*body)).collect()
     }
 
@@ -194,7 +198,7 @@ impl Editor {
         self.apply(&Edit::Delete(self.bodies_below().into_iter().chain(also).map(Part::Body).collect()))
     }
 
-    /// All of the selection's kind that are below it, or else every body.
+    /// Selects every part of the same kind below the selection, or every body if nothing is selected.
     fn select_all(&mut self) {
         let Some(last) = self.selection.last() else {
             return self.select((0..self.shown.bodies.len()).map(Part::Body));
@@ -216,7 +220,7 @@ impl Editor {
         Ok(())
     }
 
-    /// The selected joints, or those that the selected bodies hang from, or all.
+    /// Fits the limits of the selected joints, or else of the selected bodies' joints, or else of all.
     fn fit_limits(&mut self, bodies: &[usize]) -> Result<()> {
         let mut joints = self.selection.joints();
         if joints.is_empty() {

@@ -1,4 +1,4 @@
-//! Questions that must be answered before anything else is done.
+//! Modal dialogs.
 
 use std::path::PathBuf;
 use std::task::Poll;
@@ -70,7 +70,7 @@ impl Editor {
         let outcome = match (dialog, modal.inner) {
             (dialog, None) if !is_dismissed => return self.dialog = Some(dialog),
             (Dialog::Unsaved(next), Some(0)) => self.save(next),
-            (Dialog::Unsaved(next), Some(1)) => self.go_on(next),
+            (Dialog::Unsaved(next), Some(1)) => self.proceed(next),
             (Dialog::DeleteRagdoll, Some(0)) => self.apply(&Edit::Replace(Rig::default())),
             (Dialog::Recover(file), Some(0)) => self.recover(*file),
             (Dialog::Overwrite(path, next), Some(0)) => self.save_as(&path, next),
@@ -81,7 +81,7 @@ impl Editor {
 
     fn take_path(&mut self, path: PathBuf, purpose: Purpose) -> Result<()> {
         match purpose {
-            Purpose::Open => self.leave(Next::Open(path)),
+            Purpose::Open => self.confirm_then(Next::Open(path)),
             Purpose::Character => self.use_character(&path)?,
             Purpose::Save(next) if path.exists() || path.with_extension("rlx").exists() => {
                 self.dialog = Some(Dialog::Overwrite(path, next));

@@ -17,7 +17,7 @@ pub(crate) struct Document {
     pub(super) history: History,
     /// What was opened or last saved. Its comments are kept on saving.
     saved: RigFile,
-    /// What the next save names, which differs from `saved` when another has been chosen.
+    /// The character that the next save will name. It differs from `saved` once the user picks another.
     character_path: Option<PathBuf>,
     /// The `.rdl`, once there is one.
     pub(super) path: Option<PathBuf>,
@@ -26,7 +26,7 @@ pub(crate) struct Document {
     scene_file: Inputs,
     /// It has no bones if the rig names none, or if that cannot be read.
     pub(super) character: Arc<Character>,
-    /// The same, less any hidden meshes, and with more bones that stand in for any that the rig needs and it lacks.
+    /// `character` without its hidden meshes, and with placeholders for any bones that the rig needs and it lacks.
     pub(super) model: Arc<Character>,
     pub(crate) warnings: Vec<String>,
 }
@@ -107,8 +107,8 @@ impl Document {
         Ok(())
     }
 
-    /// Bones are only ever added, so their indices stay good.
-    pub(super) fn cover_missing_bones(&mut self) {
+    /// Adds a bone for each body that has none. Bones are only appended, so indices stay valid.
+    pub(super) fn add_placeholder_bones(&mut self) {
         let rig = self.history.rig();
         let roots = (0..rig.bodies.len()).filter(|&body| rig.joint_above(body).is_none());
         for index in roots.flat_map(|root| rig.chain(root)).chain(0..rig.bodies.len()) {
@@ -140,8 +140,8 @@ impl Document {
         self.model = Arc::new(Character { meshes: meshes.cloned().collect(), ..(*self.model).clone() });
     }
 
-    /// Whether a bone of the model is one that the character lacks. With no character at all, none is singled out.
-    pub(super) fn lacks(&self, bone: usize) -> bool {
+    /// Whether a bone of the model is a placeholder. Always false if there is no character at all.
+    pub(super) fn is_placeholder_bone(&self, bone: usize) -> bool {
         (1..=bone).contains(&self.character.skeleton.bones.len())
     }
 
@@ -178,7 +178,7 @@ impl Document {
     }
 
     pub(super) fn save(&mut self, path: &Path) -> Result<()> {
-        RigFile::targets(path)?.spare(&self.character.inputs.clone().with(&self.scene_file))?;
+        RigFile::targets(path)?.protect(&self.character.inputs.clone().with(&self.scene_file))?;
         let file = self.file();
         file.save(path)?;
         (self.saved, self.path) = (file, Some(path.with_extension("rdl")));

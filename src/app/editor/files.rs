@@ -10,9 +10,9 @@ use crate::rig::edit::Edit;
 use crate::rig::{Rig, RigFile};
 
 impl Editor {
-    /// Starts on the document that has just been put in.
+    /// Resets the editor for a newly opened document, and offers any autosave.
     pub(super) fn begin(&mut self) {
-        self.start_afresh();
+        self.reset();
         self.notice.say("");
         self.dialog = self
             .notice
@@ -21,20 +21,20 @@ impl Editor {
             .map(|file| Dialog::Recover(file.into()));
     }
 
-    fn start_afresh(&mut self) {
-        self.stop_trial();
+    fn reset(&mut self) {
+        self.stop_simulation();
         (self.selection, self.player, self.tree, self.fitting) = Default::default();
         (self.preset, self.shown) = (None, Rig::default());
-        self.trial.settings.joints_off.clear();
-        self.workbench.let_go();
-        self.findings.forget();
+        self.simulation.settings.joints_off.clear();
+        self.viewport.end_drag();
+        self.diagnostics.forget();
         self.refresh();
-        self.stance.stand(&self.shown);
+        self.preview.stand(&self.shown);
         self.reset_camera();
     }
 
     pub(super) fn recover(&mut self, file: RigFile) -> Result<()> {
-        // Its path is written from another folder, so it is the files themselves that are compared.
+        // The autosave's path is relative to another folder, so compare canonical paths.
         let real = |path: &Path| path.canonicalize().ok();
         let is_other = |path: &&Path| real(path) != self.document.character_path().and_then(real);
         let other = file.character.as_deref().filter(is_other).and_then(real);
@@ -44,8 +44,8 @@ impl Editor {
 
     pub(super) fn use_character(&mut self, path: &Path) -> Result<()> {
         self.document.use_character(path)?;
-        self.start_afresh();
-        self.recovery.fall_behind();
+        self.reset();
+        self.recovery.invalidate();
         Ok(())
     }
 
@@ -54,7 +54,7 @@ impl Editor {
         self.dialog = Some(Dialog::File(FileDialog::open(&self.picker, purpose, &suggested)));
     }
 
-    /// Saves, asking where if there is no file yet, and then goes on.
+    /// Saves, asking for a path if there is none yet, and then proceeds with `next`.
     pub(super) fn save(&mut self, next: Next) -> Result<()> {
         match self.document.path.clone() {
             Some(path) => return self.save_as(&path, next),
@@ -67,24 +67,24 @@ impl Editor {
         self.document.save(path)?;
         self.recovery.discard();
         self.notice.say(format!("Saved {} and its .rlx.", path.with_extension("rdl").display()));
-        self.go_on(next)
+        self.proceed(next)
     }
 
-    /// Goes on, after asking about any unsaved work.
-    pub(super) fn leave(&mut self, next: Next) {
+    /// Proceeds with `next`, after asking about any unsaved work.
+    pub(super) fn confirm_then(&mut self, next: Next) {
         if matches!(self.dialog, Some(Dialog::Recover(_))) {
-            // What was found stays on the disk, to be offered again.
+            // The autosave stays on disk, to be offered again.
             self.is_closed = true;
         } else if self.document.is_unsaved() {
             self.dialog = Some(Dialog::Unsaved(next));
         } else {
-            let outcome = self.go_on(next);
+            let outcome = self.proceed(next);
             self.notice.check(outcome);
         }
     }
 
     /// Unsaved work is dropped, unless the next file cannot be opened.
-    pub(super) fn go_on(&mut self, next: Next) -> Result<()> {
+    pub(super) fn proceed(&mut self, next: Next) -> Result<()> {
         match next {
             Next::Stay => {}
             Next::Close => {

@@ -21,8 +21,8 @@ pub(super) struct Fitting {
     /// The window is open while there is one.
     pub(super) scope: Option<Scope>,
     options: FitOptions,
-    /// Otherwise a rebuilt rig weighs what it did.
-    weighs_afresh: bool,
+    /// Take the mass from the volume. Otherwise a rebuilt rig keeps its mass.
+    mass_from_volume: bool,
     /// The mesh under the pointer, or else the last that is ticked.
     pub(super) highlight: Option<usize>,
 }
@@ -46,7 +46,7 @@ impl Editor {
                     .show(ui, |ui| options(ui, scope, &mut self.fitting.options));
                 if scope == Scope::Everything && !self.shown.bodies.is_empty() {
                     let label = format!("Mass by volume, in place of {:.1} kg", self.rig().mass());
-                    ui.checkbox(&mut self.fitting.weighs_afresh, label);
+                    ui.checkbox(&mut self.fitting.mass_from_volume, label);
                 }
                 self.meshes(ui);
                 ui.horizontal(|ui| {
@@ -91,7 +91,7 @@ impl Editor {
         let bones = match scope {
             Scope::Everything => {
                 let total_mass =
-                    Some(self.rig().mass()).filter(|&mass| mass > 0.0 && !self.fitting.weighs_afresh);
+                    Some(self.rig().mass()).filter(|&mass| mass > 0.0 && !self.fitting.mass_from_volume);
                 return self.apply(&Edit::Rebuild(FitOptions { total_mass, ..self.fitting.options.clone() }));
             }
             Scope::Bone => bones.iter().map(|&bone| character.skeleton.bones[bone].name.clone()).collect(),

@@ -46,55 +46,56 @@ fn key_of(ui: &Ui, command: &Command) -> Option<String> {
 impl Editor {
     pub(super) fn shortcuts(&mut self, ui: &Ui) {
         if !ui.any_popup_open() && pressed(ui, Modifiers::NONE, Key::Escape) {
-            self.back_out();
+            self.escape();
         }
         // An edit in the middle of a drag would leave the drag with stale parts.
-        if self.workbench.is_dragging() {
+        if self.viewport.is_dragging() {
             return;
         }
         for (modifiers, key, command) in keys() {
-            // While it is simulated, F fires.
-            if !(key == Key::F && self.trial.is_on()) && pressed(ui, modifiers, key) {
-                self.asked.push(command);
+            // During a simulation, F fires a sphere instead.
+            if !(key == Key::F && self.simulation.is_on()) && pressed(ui, modifiers, key) {
+                self.pending.push(command);
             }
         }
-        self.workbench.shortcuts(ui);
+        self.viewport.shortcuts(ui);
     }
 
-    fn back_out(&mut self) {
-        if self.workbench.is_dragging() {
-            self.workbench.let_go();
+    fn escape(&mut self) {
+        if self.viewport.is_dragging() {
+            self.viewport.end_drag();
             self.document.history.cancel_drag();
             self.refresh();
-        } else if self.trial.is_on() {
-            self.stop_trial();
+        } else if self.simulation.is_on() {
+            self.stop_simulation();
         } else if self.fitting.scope.take().is_none() {
             self.select([]);
         }
     }
 
     /// A button that is greyed out, and says why, while its command cannot be run.
-    fn offer(&mut self, ui: &mut Ui, button: Button<'_>, command: Command) -> Response {
-        let obstacle = self.obstacle(&command);
-        let response =
-            ui.add_enabled(obstacle.is_none(), button).on_disabled_hover_text(obstacle.unwrap_or_default());
-        self.asked.extend(response.clicked().then_some(command));
+    fn command_button(&mut self, ui: &mut Ui, button: Button<'_>, command: Command) -> Response {
+        let disabled_reason = self.disabled_reason(&command);
+        let response = ui
+            .add_enabled(disabled_reason.is_none(), button)
+            .on_disabled_hover_text(disabled_reason.unwrap_or_default());
+        self.pending.extend(response.clicked().then_some(command));
         response
     }
 
-    /// Its key is in its tooltip.
+    /// A toolbar button whose tooltip shows its shortcut.
     pub(super) fn button(&mut self, ui: &mut Ui, label: &str, tip: &str, command: Command) {
         self.switch(ui, label, tip, false, command);
     }
 
     fn switch(&mut self, ui: &mut Ui, label: &str, tip: &str, is_on: bool, command: Command) {
         let tip = key_of(ui, &command).map_or(tip.to_owned(), |key| format!("{tip} ({key})"));
-        self.offer(ui, Button::new(label).selected(is_on), command).on_hover_text(tip);
+        self.command_button(ui, Button::new(label).selected(is_on), command).on_hover_text(tip);
     }
 
     fn item(&mut self, ui: &mut Ui, label: &str, command: Command) {
         let button = Button::new(label).shortcut_text(key_of(ui, &command).unwrap_or_default());
-        self.offer(ui, button, command).accessible_name(label);
+        self.command_button(ui, button, command).accessible_name(label);
     }
 
     pub(super) fn toolbar(&mut self, ui: &mut Ui) {
@@ -111,7 +112,8 @@ impl Editor {
             self.menus(ui);
             ui.menu_button("Edit", |ui| self.edit_menu(ui));
             ui.separator();
-            let [alone, as_crowd] = [false, true].map(|is_crowd| self.trial.is_crowd() == Some(is_crowd));
+            let [alone, as_crowd] =
+                [false, true].map(|is_crowd| self.simulation.is_crowd() == Some(is_crowd));
             let tip = "Simulate everything, the chain of one selected part, or only a multiple selection";
             self.switch(ui, "Simulate", tip, alone, Command::Simulate);
             self.switch(ui, "Try as a crowd", "Drop a few hundred of it", as_crowd, Command::TryAsCrowd);

@@ -1,4 +1,4 @@
-//! `throng edit`. The panels read the rig and ask for [`Command`]s, which are run between them.
+//! `throng edit`. The panels read the rig and queue [`Command`]s, which run between panels.
 
 mod clips;
 mod commands;
@@ -12,14 +12,14 @@ mod menus;
 mod outline;
 mod palette;
 mod presets;
+mod preview;
 mod problems;
 mod recovery;
-mod scene;
-mod stance;
+mod simulation;
 #[cfg(test)]
 mod tests;
 mod tree;
-mod trial;
+mod viewport;
 
 use std::path::PathBuf;
 
@@ -33,13 +33,13 @@ pub(crate) use self::document::Document;
 use self::file_dialog::{Next, Picker, system_picker};
 use self::fitting::Fitting;
 use self::inspector::Tab;
-use self::problems::Findings;
+use self::preview::Preview;
+use self::problems::Diagnostics;
 use self::recovery::Recovery;
 pub(crate) use self::recovery::state_folder;
-use self::scene::Workbench;
-use self::stance::Stance;
+use self::simulation::Simulation;
 use self::tree::Tree;
-use self::trial::Trial;
+use self::viewport::ViewportState;
 use super::App;
 use super::canvas::Canvas;
 use super::navigator::Navigator;
@@ -48,23 +48,23 @@ use crate::error::Result;
 use crate::gpu::Gpu;
 use crate::render::{Camera, Model, Show, Style};
 use crate::rig::Rig;
-use crate::rig::edit::{Context, Copied, Edit, History, Part, Selection};
+use crate::rig::edit::{Clipboard, Context, Edit, History, Part, Selection};
 
 const HINT: &str = "Right drag turns, middle drag pans, the wheel zooms. Left drag selects a box. \
                     Right click for the menus. Shift makes a handle's steps fine.";
-const TRIAL_HINT: &str = "Drag a body to pull it. F fires a sphere at the pointer. Escape stops.";
+const SIMULATION_HINT: &str = "Drag a body to pull it. F fires a sphere at the pointer. Escape stops.";
 
-/// All that the picture under the overlays depends on.
+/// Everything that the rendered picture depends on. It is redrawn when this changes.
 #[derive(PartialEq)]
-struct Shot {
+struct FrameKey {
     camera: Camera,
     style: Style,
     /// The address of the character that is drawn.
     model: usize,
     bones: Vec<Affine3A>,
     highlight: Option<usize>,
-    /// The number of the trial, and its step.
-    trial: Option<(u64, u32)>,
+    /// The simulation's number, and its step.
+    simulation: Option<(u64, u32)>,
 }
 
 pub(crate) struct Editor {
@@ -72,22 +72,22 @@ pub(crate) struct Editor {
     document: Document,
     recovery: Recovery,
     preset: Option<usize>,
-    /// The rig as that preset makes it, which the selection's indices are of.
+    /// The rig with that preset applied. The selection indexes into it.
     shown: Rig,
     selection: Selection,
-    copied: Option<Copied>,
-    asked: Vec<Command>,
-    stance: Stance,
+    clipboard: Option<Clipboard>,
+    pending: Vec<Command>,
+    preview: Preview,
     player: Player,
-    trial: Trial,
-    findings: Findings,
+    simulation: Simulation,
+    diagnostics: Diagnostics,
     tree: Tree,
     tab: Tab,
-    workbench: Workbench,
+    viewport: ViewportState,
     fitting: Fitting,
     dialog: Option<Dialog>,
     picker: Picker,
-    canvas: Canvas<Shot>,
+    canvas: Canvas<FrameKey>,
     navigator: Navigator,
     notice: Notice,
     is_closed: bool,
@@ -102,15 +102,15 @@ impl Editor {
             preset: None,
             shown: Rig::default(),
             selection: Selection::default(),
-            copied: None,
-            asked: Vec::new(),
-            stance: Stance::default(),
+            clipboard: None,
+            pending: Vec::new(),
+            preview: Preview::default(),
             player: Player::default(),
-            trial: Trial::default(),
-            findings: Findings::default(),
+            simulation: Simulation::default(),
+            diagnostics: Diagnostics::default(),
             tree: Tree::default(),
             tab: Tab::Selection,
-            workbench: Workbench::default(),
+            viewport: ViewportState::default(),
             fitting: Fitting::default(),
             dialog: None,
             picker: Box::new(system_picker),
@@ -128,7 +128,7 @@ impl Editor {
         self.document.history.rig()
     }
 
-    /// Runs one of the history's ways of applying an edit.
+    /// Applies an edit by one of the methods of [`History`].
     fn edit(&mut self, edit: &Edit, how: fn(&mut History, &Edit, Context<'_>) -> Result<()>) -> Result<()> {
         let document = &mut self.document;
         // Clips must pose every body, even one whose bone is missing.
@@ -143,28 +143,28 @@ impl Editor {
         self.edit(edit, History::apply)
     }
 
-    /// Brings all that goes by the rig's indices up to date.
+    /// Updates everything that holds indices into the rig.
     fn refresh(&mut self) {
         self.preset = self.preset.filter(|&preset| preset < self.rig().presets.len());
         let shown = self.rig().in_preset(self.preset);
-        self.selection = self.selection.carried(&self.shown, &shown);
+        self.selection = self.selection.remapped(&self.shown, &shown);
         self.shown = shown;
-        self.document.cover_missing_bones();
-        self.keep_trial_true();
-        self.stance.pose(&self.shown, &self.document.model, &self.player);
+        self.document.add_placeholder_bones();
+        self.drop_stale_world();
+        self.preview.pose(&self.shown, &self.document.model, &self.player);
     }
 
     /// The bone that a part is on.
     fn bone_of(&self, part: Part) -> usize {
         match (part, part.body(&self.shown)) {
             (Part::Bone(bone), _) => bone,
-            (_, body) => self.stance.bone_of_body[body.unwrap_or(0)],
+            (_, body) => self.preview.bone_of_body[body.unwrap_or(0)],
         }
     }
 
-    /// A bone stands for its body.
+    /// The body that a part belongs to, or that is on a bone.
     fn body_of(&self, part: Part) -> Option<usize> {
-        self.stance.bone_of_body.iter().position(|&bone| bone == self.bone_of(part))
+        self.preview.bone_of_body.iter().position(|&bone| bone == self.bone_of(part))
     }
 
     fn selected_bones(&self) -> Vec<usize> {
@@ -176,7 +176,7 @@ impl Editor {
     }
 
     /// Whether a part is edited in the Default while another preset is shown.
-    fn is_outsider(&self, part: Part) -> bool {
+    fn is_outside_preset(&self, part: Part) -> bool {
         self.preset
             .is_some_and(|preset| part.body(&self.shown).is_some() && !self.rig().presets[preset].has(part))
     }
@@ -185,17 +185,17 @@ impl Editor {
         self.selection = parts.into_iter().collect();
         self.tree.reveals = true;
         self.notice.say("");
-        self.tab = if self.trial.is_on() { self.tab } else { Tab::Selection };
+        self.tab = if self.simulation.is_on() { self.tab } else { Tab::Selection };
     }
 
-    /// Lays out a panel, and then runs what it asked for.
+    /// Lays out a panel, and then runs the commands that it queued.
     fn panel(&mut self, ui: &mut Ui, panel: Panel, contents: fn(&mut Self, &mut Ui)) {
         panel.show(ui, |ui| contents(self, ui));
-        self.run_asked();
+        self.run_pending();
     }
 
     fn status(&mut self, ui: &mut Ui) {
-        self.notice.show(ui, if self.trial.is_on() { TRIAL_HINT } else { HINT });
+        self.notice.show(ui, if self.simulation.is_on() { SIMULATION_HINT } else { HINT });
     }
 }
 
@@ -209,13 +209,13 @@ fn distinct(items: impl Iterator<Item = usize>) -> Vec<usize> {
 impl App for Editor {
     fn ui(&mut self, ui: &mut Ui) -> Result<()> {
         if self.dialog.is_none() {
-            self.asked.extend(dropped_file(ui).map(Command::OpenFile));
+            self.pending.extend(dropped_file(ui).map(Command::OpenFile));
             self.shortcuts(ui);
-            self.run_asked();
+            self.run_pending();
         }
         self.player.advance(ui, &self.document.model);
-        self.stance.pose(&self.shown, &self.document.model, &self.player);
-        let outcome = self.run_trial(ui);
+        self.preview.pose(&self.shown, &self.document.model, &self.player);
+        let outcome = self.step_simulation(ui);
         self.notice.survive(outcome)?;
 
         self.panel(ui, Panel::top("toolbar"), Self::toolbar);
@@ -227,7 +227,7 @@ impl App for Editor {
         self.panel(ui, Panel::right("inspector").default_size(340.0).min_size(280.0), Self::inspector);
         self.panel(ui, Panel::left("tree").default_size(310.0).min_size(200.0), |editor, ui| {
             editor.presets(ui);
-            editor.run_asked();
+            editor.run_pending();
             ui.separator();
             editor.tree(ui);
         });
@@ -238,19 +238,19 @@ impl App for Editor {
                 right.vertical(|ui| editor.problems(ui));
             });
         });
-        self.panel(ui, Panel::top("tools"), Self::scene_bar);
-        let outcome = CentralPanel::default().frame(Frame::NONE).show(ui, |ui| self.scene(ui)).inner;
+        self.panel(ui, Panel::top("tools"), Self::viewport_bar);
+        let outcome = CentralPanel::default().frame(Frame::NONE).show(ui, |ui| self.viewport(ui)).inner;
         self.notice.survive(outcome)?;
         self.fitting_window(ui);
         self.dialogs(ui);
-        self.run_asked();
+        self.run_pending();
 
         if !ui.input(|input| input.pointer.any_down()) {
             self.document.history.end_drag();
         }
-        let kept = self.recovery.keep(&self.document, self.dialog.is_some());
+        let kept = self.recovery.autosave(&self.document, self.dialog.is_some());
         self.notice.survive(kept)?;
-        // What a command changed is shown by the panels that came before it.
+        // Panels that were laid out before a command ran need another frame to show its result.
         if ui.input(|input| !input.events.is_empty()) {
             ui.request_repaint();
         }
@@ -259,16 +259,17 @@ impl App for Editor {
 
     fn draw(&mut self) -> Result<Option<&wgpu::TextureView>> {
         let (camera, character, bones) =
-            (self.navigator.camera, &self.document.model, self.stance.in_scene());
-        let show = if self.workbench.shows.model { Show::Skins } else { Show::Colliders };
+            (self.navigator.camera, &self.document.model, self.preview.in_scene());
+        let show = if self.viewport.shows.model { Show::Skins } else { Show::Colliders };
         let highlight = self.fitting.highlight.map(|mesh| &self.document.character.meshes[mesh].name);
         let highlight = character.meshes.iter().position(|mesh| Some(&mesh.name) == highlight);
         let style = Style { show, ..Style::default() };
-        let world = self.trial.world();
-        let trial = world.map(|(number, world)| (number, world.steps()));
+        let world = self.simulation.world();
+        let simulation = world.map(|(number, world)| (number, world.steps()));
         let address = std::sync::Arc::as_ptr(character) as usize;
-        let shot = Shot { camera, style, model: address, bones: bones.clone(), highlight, trial };
-        self.canvas.draw(shot, |painter, view| match world {
+        let frame_key =
+            FrameKey { camera, style, model: address, bones: bones.clone(), highlight, simulation };
+        self.canvas.draw(frame_key, |painter, view| match world {
             Some((_, world)) => painter.draw(world, &camera, &style, view),
             None => {
                 let model = Model { character, bones: &bones, highlight, ground: true };
@@ -286,7 +287,7 @@ impl App for Editor {
     }
 
     fn ask_to_close(&mut self) {
-        self.leave(Next::Close);
+        self.confirm_then(Next::Close);
     }
 
     fn is_closed(&self) -> bool {

@@ -9,7 +9,7 @@ pub(super) struct Row {
     pub(super) part: Part,
     pub(super) depth: usize,
     pub(super) text: String,
-    /// Whether what is under it is folded away, if anything is under it.
+    /// `None` if the row has nothing to fold.
     pub(super) is_folded: Option<bool>,
 }
 
@@ -36,7 +36,7 @@ impl Editor {
 
     fn text_of(&self, part: Part, filter: &Filter) -> String {
         let bone = self.bone_of(part);
-        let missing = if self.document.lacks(bone) { " (no such bone)" } else { "" };
+        let missing = if self.document.is_placeholder_bone(bone) { " (no such bone)" } else { "" };
         match part {
             Part::Body(_) if !filter.ragdoll_only => "body".to_owned(),
             Part::Bone(_) | Part::Body(_) => {
@@ -80,7 +80,7 @@ impl Editor {
                 let shape = if let Part::Collider(at) = part { at.of(&self.shown).shape.name() } else { "" };
                 format!("{} {shape}", self.name_of(part)).to_lowercase().contains(&search)
             };
-            // The bone's own row stays, to say whose the parts that were found are.
+            // Keep the bone's row, to show which bone the matching parts belong to.
             let is_wanted = |&(index, part): &(usize, Part)| match index {
                 0 => parts.iter().any(|&part| is_found(part)),
                 _ => !is_folded && is_found(part),

@@ -5,8 +5,8 @@ use egui::Color32;
 use crate::rig::edit::{Kind, Set};
 
 /// Of whatever is not a member of the preset that is shown.
-pub(super) const OUTSIDER: Color32 = Color32::from_gray(125);
-pub(super) const OUTSIDER_IN_SCENE: Color32 = Color32::from_gray(205);
+pub(super) const OUTSIDE_PRESET: Color32 = Color32::from_gray(125);
+pub(super) const OUTSIDE_PRESET_IN_VIEWPORT: Color32 = Color32::from_gray(205);
 pub(super) const FAULT: Color32 = Color32::from_rgb(255, 30, 30);
 /// X, Y and Z.
 pub(super) const AXES: [Color32; 3] =

@@ -19,7 +19,7 @@ impl Editor {
             let choices = |ui: &mut Ui| {
                 for preset in [None].into_iter().chain((0..names.len()).map(Some)) {
                     let row = ui.selectable_label(self.preset == preset, name_of(preset));
-                    self.asked.extend(row.clicked().then_some(Command::ShowPreset(preset)));
+                    self.pending.extend(row.clicked().then_some(Command::ShowPreset(preset)));
                 }
             };
             menu.show_ui(ui, choices).response.accessible_name("Shown preset");
@@ -30,14 +30,14 @@ impl Editor {
                 .clicked()
             {
                 let free = (1..).map(|number| format!("Preset {number}")).find(|name| !names.contains(name));
-                self.asked.push(Command::Edit(Edit::AddPreset(free.unwrap_or_default())));
-                self.asked.push(self.membership(names.len(), true));
-                self.asked.push(Command::ShowPreset(Some(names.len())));
+                self.pending.push(Command::Edit(Edit::AddPreset(free.unwrap_or_default())));
+                self.pending.push(self.membership(names.len(), true));
+                self.pending.push(Command::ShowPreset(Some(names.len())));
             }
             if let Some(preset) = self.preset
                 && ui.button("Remove").accessible_name("Remove preset").clicked()
             {
-                self.asked.extend([Command::ShowPreset(None), Command::Edit(Edit::RemovePreset(preset))]);
+                self.pending.extend([Command::ShowPreset(None), Command::Edit(Edit::RemovePreset(preset))]);
             }
         });
         if let Some(preset) = self.preset {
@@ -46,7 +46,7 @@ impl Editor {
         }
     }
 
-    /// A selected bone stands for all that is on it.
+    /// A selected bone stands for all the parts on it.
     fn membership(&self, preset: usize, is_member: bool) -> Command {
         let expand = |&part: &Part| match (part, self.body_of(part)) {
             (Part::Bone(_), Some(body)) => Part::all_of(&self.shown, body),
@@ -64,8 +64,8 @@ impl Editor {
             let field = TextEdit::singleline(&mut typed).id(id.with("field")).desired_width(f32::INFINITY);
             let field = ui.add(field).accessible_name("Preset name");
             if field.lost_focus() {
-                // It goes first, in case the click that ended the typing removes the preset.
-                self.asked.insert(0, Command::Edit(Edit::RenamePreset(preset, typed)));
+                // Rename first, in case the click that ended the typing removes the preset.
+                self.pending.insert(0, Command::Edit(Edit::RenamePreset(preset, typed)));
             } else if field.has_focus() {
                 ui.data_mut(|data| data.insert_temp(id, typed));
             }
@@ -80,7 +80,7 @@ impl Editor {
                     [("Add", "Add to preset", true), ("Take out", "Take out of preset", false)]
                 {
                     let is_clicked = ui.button(label).accessible_name(name).clicked();
-                    self.asked.extend(is_clicked.then(|| self.membership(preset, is_member)));
+                    self.pending.extend(is_clicked.then(|| self.membership(preset, is_member)));
                 }
             });
         });
@@ -91,7 +91,7 @@ impl Editor {
             {
                 if ui.button(label).clicked() {
                     let parts = (0..self.shown.bodies.len()).flat_map(|body| Part::all_of(&self.shown, body));
-                    let members = parts.filter(|&part| part.kind() == kind && !self.is_outsider(part));
+                    let members = parts.filter(|&part| part.kind() == kind && !self.is_outside_preset(part));
                     self.select(members.collect::<Vec<Part>>());
                 }
             }

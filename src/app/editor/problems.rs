@@ -1,4 +1,4 @@
-//! What `throng check` would say, kept up to date.
+//! The Problems panel: the findings of `throng check`, kept up to date.
 
 use std::sync::Arc;
 
@@ -16,17 +16,17 @@ use crate::rig::{Joint, Problem, ProblemKind, Rig, Severity};
 /// Radians past a limit that are put down to rounding.
 const SLACK: f32 = 0.005;
 
-/// Problems, with the rig whose indices they have.
+/// Problems, and the rig that their indices refer to.
 type Found = (Rig, Vec<Problem>);
 
 #[derive(Default)]
-pub(super) struct Findings {
-    /// Every clip is sampled, which can take a second.
-    looking: Task<Found>,
-    /// The checks that run the rig.
-    running: Task<Result<Found>>,
+pub(super) struct Diagnostics {
+    /// The checks that need no simulation. They sample every clip, which can take a second.
+    static_checks: Task<Found>,
+    /// The checks that simulate the rig.
+    drop_tests: Task<Result<Found>>,
     found: Option<Found>,
-    /// Whether `found` has those too.
+    /// Whether `found` includes the drop tests.
     is_complete: bool,
     /// The pose and the rig that `faults` are of.
     posed: Option<(Vec<Pose>, Rig)>,
@@ -34,18 +34,18 @@ pub(super) struct Findings {
     pub(super) faults: Vec<Part>,
 }
 
-impl Findings {
-    /// A run that is under way is left to end, since waiting for it would freeze the window.
+impl Diagnostics {
+    /// Clears the results. A running drop test is left to finish, since waiting for it would freeze the window.
     pub(super) fn forget(&mut self) {
-        *self = Self { running: std::mem::take(&mut self.running), ..Self::default() };
+        *self = Self { drop_tests: std::mem::take(&mut self.drop_tests), ..Self::default() };
     }
 
-    /// In a clip, bones that have no body pull joints' anchors apart a little, which is no fault of the rig's.
-    pub(super) fn look_at_pose(&mut self, rig: &Rig, pose: &[Pose], is_clip: bool) {
+    /// Updates `faults`. Joint separation is ignored in a clip, where bones with no body cause a little.
+    pub(super) fn check_pose(&mut self, rig: &Rig, pose: &[Pose], is_clip: bool) {
         if self.posed.as_ref().is_some_and(|posed| posed.0 == pose && posed.1 == *rig) {
             return;
         }
-        let is_within = |joint: &Joint| joint.excess(pose[joint.parent], pose[joint.child]) < SLACK;
+        let is_within = |joint: &Joint| joint.angular_error(pose[joint.parent], pose[joint.child]) < SLACK;
         let culprits = |problem: Problem| match (problem.kind, problem.joint) {
             (ProblemKind::ExcludedOverlap, _) => Vec::new(),
             (_, Some(joint)) if is_clip && is_within(&rig.joints[joint]) => Vec::new(),
@@ -62,19 +62,21 @@ impl Findings {
 }
 
 impl Editor {
-    fn look_for_problems(&mut self, ui: &Ui) {
-        let (findings, rig) = (&mut self.findings, self.document.history.rig());
-        if let Some(found) = findings.looking.poll(ui) {
-            (findings.found, findings.is_complete) = (Some(found), false);
+    fn poll_checks(&mut self, ui: &Ui) {
+        let (diagnostics, rig) = (&mut self.diagnostics, self.document.history.rig());
+        if let Some(found) = diagnostics.static_checks.poll(ui) {
+            (diagnostics.found, diagnostics.is_complete) = (Some(found), false);
         }
-        if let Some(found) = findings.running.poll(ui).and_then(|outcome| self.notice.check(outcome))
+        if let Some(found) = diagnostics.drop_tests.poll(ui).and_then(|outcome| self.notice.check(outcome))
             && found.0 == *rig
         {
-            (findings.found, findings.is_complete) = (Some(found), true);
+            (diagnostics.found, diagnostics.is_complete) = (Some(found), true);
         }
-        if !findings.looking.is_running() && findings.found.as_ref().is_none_or(|found| found.0 != *rig) {
+        if !diagnostics.static_checks.is_running()
+            && diagnostics.found.as_ref().is_none_or(|found| found.0 != *rig)
+        {
             let (rig, character) = (rig.clone(), Arc::clone(&self.document.character));
-            findings.looking.start(move || {
+            diagnostics.static_checks.start(move || {
                 let character = Some(&*character).filter(|character| !character.skeleton.bones.is_empty());
                 let problems = if rig.bodies.is_empty() { Vec::new() } else { rig.problems(character) };
                 (rig, problems)
@@ -83,16 +85,16 @@ impl Editor {
         }
     }
 
-    fn start_running_checks(&mut self) {
+    fn start_drop_tests(&mut self) {
         let (gpu, rig, model) = (self.gpu.clone(), self.rig().clone(), Arc::clone(&self.document.model));
-        self.findings
-            .running
+        self.diagnostics
+            .drop_tests
             .start(move || crate::run::check(&gpu, &rig, &model).map(|checked| (rig, checked.problems)));
     }
 
     pub(super) fn problems(&mut self, ui: &mut Ui) {
-        self.look_for_problems(ui);
-        let Some((rig, problems)) = self.findings.found.clone() else {
+        self.poll_checks(ui);
+        let Some((rig, problems)) = self.diagnostics.found.clone() else {
             ui.strong("Problems");
             return;
         };
@@ -104,12 +106,12 @@ impl Editor {
             ui.label(format!("Warnings: {}", problems.len() - errors));
             let tip =
                 "Also checks that it stays still with no gravity, and that it settles when it is dropped.";
-            if self.findings.running.is_running() {
+            if self.diagnostics.drop_tests.is_running() {
                 ui.weak("Running it…");
-            } else if self.findings.is_complete {
+            } else if self.diagnostics.is_complete {
                 ui.weak("Drops included").on_hover_text(tip);
             } else if !rig.bodies.is_empty() && ui.button("Check by dropping").on_hover_text(tip).clicked() {
-                self.start_running_checks();
+                self.start_drop_tests();
             }
         });
         ScrollArea::vertical().id_salt("problems").auto_shrink(false).min_scrolled_height(20.0).show(
@@ -131,7 +133,7 @@ impl Editor {
                         self.select(
                             culprits
                                 .iter()
-                                .filter_map(|part| part.carried(&rig, &self.shown))
+                                .filter_map(|part| part.remapped(&rig, &self.shown))
                                 .collect::<Vec<Part>>(),
                         );
                     }

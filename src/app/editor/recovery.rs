@@ -21,7 +21,7 @@ pub(crate) fn state_folder() -> PathBuf {
 }
 
 #[derive(Serialize, Deserialize)]
-struct Kept {
+struct Autosave {
     version: u32,
     /// What was being edited.
     source: String,
@@ -31,7 +31,7 @@ struct Kept {
 
 pub(super) struct Recovery {
     folder: PathBuf,
-    /// The file that is this editor's to remove, and the last revision that was dealt with.
+    /// The autosave that this editor may remove, and the last revision that was handled.
     written: Option<PathBuf>,
     revision: Option<u64>,
 }
@@ -45,7 +45,7 @@ impl Recovery {
         self.folder.join(format!("{:08x}.json", crc32fast::hash(source_of(document).as_bytes())))
     }
 
-    /// What was left of this document when an editor last ended without saving or discarding it.
+    /// The autosave of this document, if an editor last exited without saving or discarding it.
     pub(super) fn find(&mut self, document: &Document) -> Result<Option<RigFile>> {
         let path = self.path_for(document);
         (self.written, self.revision) = (None, None);
@@ -54,22 +54,24 @@ impl Recovery {
         }
         let unreadable =
             |cause: String| Error::input(format!("unsaved work cannot be read: {cause}")).in_file(&path);
-        let kept: Kept =
+        let autosave: Autosave =
             serde_json::from_str(&read_text(&path)?).map_err(|error| unreadable(error.to_string()))?;
-        if kept.version != VERSION {
-            return Err(unreadable(format!("it is of version {}, and not {VERSION}", kept.version)));
+        if autosave.version != VERSION {
+            return Err(unreadable(format!("it is of version {}, and not {VERSION}", autosave.version)));
         }
-        if kept.source != source_of(document) {
+        if autosave.source != source_of(document) {
             return Ok(None);
         }
-        let file =
-            RigFile::from_texts(&RigTexts { rdl: kept.rdl, rlx: kept.rlx }, path.with_extension("rdl"))?;
+        let file = RigFile::from_texts(
+            &RigTexts { rdl: autosave.rdl, rlx: autosave.rlx },
+            path.with_extension("rdl"),
+        )?;
         self.written = Some(path);
         Ok(Some(file).filter(|file| file.rig != *document.history.rig()))
     }
 
-    /// Call it every frame. It waits for a drag to end, and for the user to answer any question.
-    pub(super) fn keep(&mut self, document: &Document, is_asking: bool) -> Result<()> {
+    /// Call every frame. Nothing is written during a drag, or while a dialog is open.
+    pub(super) fn autosave(&mut self, document: &Document, is_asking: bool) -> Result<()> {
         let revision = Some(document.history.revision());
         if is_asking || document.history.is_dragging() || self.revision == revision {
             return Ok(());
@@ -81,13 +83,13 @@ impl Recovery {
         }
         let path = self.path_for(document);
         let RigTexts { rdl, rlx } = document.file().to_texts(path.with_extension("rdl"));
-        let kept = Kept { version: VERSION, source: source_of(document), rdl, rlx };
-        write(&self.written.insert(path).clone(), &kept)
+        let autosave = Autosave { version: VERSION, source: source_of(document), rdl, rlx };
+        write(&self.written.insert(path).clone(), &autosave)
             .map_err(|error| error.at("unsaved work is not being kept"))
     }
 
-    /// The document has changed otherwise than by an edit.
-    pub(super) fn fall_behind(&mut self) {
+    /// Forces the next autosave, after a change that was not an edit.
+    pub(super) fn invalidate(&mut self) {
         self.revision = None;
     }
 
@@ -96,10 +98,10 @@ impl Recovery {
     }
 }
 
-fn write(path: &Path, kept: &Kept) -> Result<()> {
+fn write(path: &Path, autosave: &Autosave) -> Result<()> {
     path.parent().map(fs::create_dir_all);
     let mut file = AtomicFile::create(path)?;
-    file.write(&serde_json::to_vec(kept).map_err(|error| Error::input(error.to_string()))?)?;
+    file.write(&serde_json::to_vec(autosave).map_err(|error| Error::input(error.to_string()))?)?;
     file.commit()
 }
 

@@ -18,11 +18,11 @@ const NAME_WIDTH: f32 = 170.0;
 #[derive(Default)]
 pub(super) struct Tree {
     filter: Filter,
-    /// The selection was made elsewhere, and is to be scrolled to.
+    /// Scroll to the selection, because it was made elsewhere.
     pub(super) reveals: bool,
     /// Where a Shift click's range starts.
     anchor: Option<Part>,
-    /// The row that a box began at, and the selection that it adds to.
+    /// The row where a box selection began, and the selection that it adds to.
     boxing: Option<(usize, Selection)>,
 }
 
@@ -84,8 +84,11 @@ impl Editor {
             let corners = corners.map(|corner| arrow + if is_folded { corner.rot90() } else { corner });
             painter.add(Shape::convex_polygon(corners.into(), Color32::GRAY, Stroke::NONE));
         }
-        let colour =
-            if self.is_outsider(row.part) { palette::OUTSIDER } else { palette::of_kind(row.part.kind()) };
+        let colour = if self.is_outside_preset(row.part) {
+            palette::OUTSIDE_PRESET
+        } else {
+            palette::of_kind(row.part.kind())
+        };
         let text = painter.text(
             arrow + vec2(8.0, 0.0),
             Align2::LEFT_CENTER,
@@ -139,7 +142,7 @@ impl Editor {
         self.selection = before.parts().iter().copied().chain(span(rows, *first, last)).collect();
         self.tab = Tab::Selection;
         let start = pos2(origin.x, all.top() + ROW_HEIGHT * (*first as f32 + 0.5));
-        super::scene::paint_box(ui.painter(), Rect::from_two_pos(start, pointer));
+        super::viewport::paint_box(ui.painter(), Rect::from_two_pos(start, pointer));
         ui.scroll_to_rect(Rect::from_center_size(pointer, vec2(1.0, ROW_HEIGHT)), None);
     }
 }

@@ -7,14 +7,14 @@ use glam::{Affine3A, Quat, Vec3, vec3};
 
 use super::bones::*;
 use super::cage::{Cage, Vertex};
-use super::outfit::{dress, smooth_normals};
-use super::sculpt::sculpt;
+use super::clothing::{assign_materials, smooth_normals};
+use super::displacement::displace;
 use crate::character::{Influence, Mesh, Skeleton};
 
 const INFLUENCES: usize = 4;
 
 /// A cross-section: its middle; its half-width and its reach to the front and to the back; its tilt in
-/// degrees; and two bones, with the second one's share of the weight in percent.
+/// degrees; and two bones, with the second one's fraction of the weight in percent.
 struct Section([i16; 3], [i16; 3], i16, (usize, usize, u8));
 
 /// From the neck down, in model space.
@@ -147,8 +147,8 @@ impl Loft {
         let reach = metres(reach) * 4.0 / (3.0 + step.cos());
         let tilt = Quat::from_axis_angle(self.tilt_axis, radians(tilt));
         let mut vertex = Vertex::default();
-        vertex.hand_over(self.side.bone(first), 1.0);
-        vertex.hand_over(self.side.bone(second), f32::from(share) / 100.0);
+        vertex.blend_weight(self.side.bone(first), 1.0);
+        vertex.blend_weight(self.side.bone(second), f32::from(share) / 100.0);
         let corner = |corner: usize| {
             let angle = step * corner as f32;
             let (across, ahead) = (angle - self.gather * angle.sin()).sin_cos();
@@ -180,7 +180,7 @@ pub(super) fn mesh(skeleton: &Skeleton) -> Mesh {
     cage.join(&trunk, Side::Left);
     cage.cap_start(&trunk[0], Side::Left);
     let mut crotch = Vertex { position: CROTCH, ..Vertex::default() };
-    crotch.hand_over(HIPS, 1.0);
+    crotch.blend_weight(HIPS, 1.0);
     let crotch = cage.push(crotch);
     for side in Side::BOTH {
         let trunk_at = |row: usize, corner: usize| {
@@ -196,8 +196,8 @@ pub(super) fn mesh(skeleton: &Skeleton) -> Mesh {
     head.extend(&mut cage, crown, &SKULL[1..]);
 
     let mut surface = cage.subdivided();
-    sculpt(&mut surface.vertices);
-    let surfaces = dress(&mut surface, &rest);
+    displace(&mut surface.vertices);
+    let surfaces = assign_materials(&mut surface, &rest);
     Mesh {
         name: "mannequin".into(),
         positions: surface.vertices.iter().map(|vertex| vertex.position).collect(),
@@ -214,7 +214,7 @@ fn add_arm(cage: &mut Cage, trunk_at: impl Fn(usize, usize) -> usize, frame: Aff
     let (row, corner) = SOCKET;
     let hole = trunk_at(row, corner);
     cage.quads.retain(|quad| !quad.contains(&hole));
-    // Round the hole from its front, over the top: each step's row and corner, and the arm's share there.
+    // Round the hole from its front, over the top: each step's row and corner, and the arm's fraction there.
     let rim = [
         (0, -1, 0.25),
         (-1, -1, 0.1),
@@ -227,8 +227,8 @@ fn add_arm(cage: &mut Cage, trunk_at: impl Fn(usize, usize) -> usize, frame: Aff
     ];
     let rim = rim.map(|(down, back, share)| {
         let vertex = trunk_at(row.wrapping_add_signed(down), corner.wrapping_add_signed(back));
-        cage.vertices[vertex].hand_over(side.bone(SHOULDER), if down > 0 { 0.2 } else { 0.8 });
-        cage.vertices[vertex].hand_over(side.bone(UPPER_ARM), share);
+        cage.vertices[vertex].blend_weight(side.bone(SHOULDER), if down > 0 { 0.2 } else { 0.8 });
+        cage.vertices[vertex].blend_weight(side.bone(UPPER_ARM), share);
         vertex
     });
     Loft { frame, tilt_axis: Vec3::Z, side, ..Loft::LIMB }.extend(cage, rim.to_vec(), &ARM);
@@ -237,7 +237,7 @@ fn add_arm(cage: &mut Cage, trunk_at: impl Fn(usize, usize) -> usize, frame: Aff
 fn add_leg(cage: &mut Cage, trunk_at: impl Fn(usize, usize) -> usize, crotch: usize, side: Side) {
     let bottom = |corner: usize| trunk_at(TRUNK.len() - 1, corner);
     for (corner, share) in [(1, 0.35), (2, 0.5), (3, 0.5), (4, 0.35), (5, 0.2)] {
-        cage.vertices[bottom(corner)].hand_over(side.bone(THIGH), share);
+        cage.vertices[bottom(corner)].blend_weight(side.bone(THIGH), share);
     }
     let rim = vec![bottom(1), bottom(2), bottom(3), bottom(4), bottom(5), bottom(6), crotch, bottom(0)];
     let frame = Affine3A::from_translation(Vec3::X * offset(THIGH).x);
@@ -245,7 +245,7 @@ fn add_leg(cage: &mut Cage, trunk_at: impl Fn(usize, usize) -> usize, crotch: us
 }
 
 fn add_fingers(cage: &mut Cage, hand: Affine3A, side: Side) {
-    // Each ring's share of the finger's radius, and of its length to the next ring.
+    // Each ring's fraction of the finger's radius, and of its length to the next ring.
     const JOINTS: [(f32, f32); 5] = [(1.15, 0.25), (1.05, 0.3), (1.0, 0.25), (0.9, 0.2), (0.8, 0.0)];
     for (root, length, radius, splay, curl) in FINGERS {
         let mut frame =

@@ -19,7 +19,7 @@ impl Vertex {
     }
 
     /// Gives `share` of the vertex to a bone, at the cost of all the others.
-    pub(super) fn hand_over(&mut self, bone: usize, share: f32) {
+    pub(super) fn blend_weight(&mut self, bone: usize, share: f32) {
         self.weights.iter_mut().for_each(|weight| *weight *= 1.0 - share);
         self.weights[bone] += share;
     }

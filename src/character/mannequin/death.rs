@@ -2,7 +2,7 @@
 //! It starts as `idle` does. Keys are in seconds, metres and degrees.
 
 use super::curve::{curve, path};
-use super::gaits::{STANDING_PRINT, STANDING_TURN, standing};
+use super::gaits::{STANDING_FOOTPRINT, STANDING_TURN, standing};
 use super::posture::{Arm, Foot, Posture, bake};
 use crate::character::Clip;
 
@@ -71,24 +71,24 @@ fn right_arm(start: &Arm, time: f32) -> Arm {
 
 #[rustfmt::skip]
 fn left_foot(time: f32) -> Foot {
-    let print = path(time, [
-        (0.0, STANDING_PRINT.into()), (0.48, STANDING_PRINT.into()), (0.66, [0.14, 0.07, -0.28]),
+    let footprint = path(time, [
+        (0.0, STANDING_FOOTPRINT.into()), (0.48, STANDING_FOOTPRINT.into()), (0.66, [0.14, 0.07, -0.28]),
         (0.85, [0.17, 0.0, -0.55]), (1.3, [0.17, 0.0, -0.55]), (1.65, [0.2, 0.07, -0.36]),
         (1.88, [0.2, 0.0, -0.27]), (2.3, [0.2, -0.018, -0.2]),
     ]);
     let pitch = curve(time, &[(0.25, 0.0), (0.48, -12.0), (0.76, 18.0), (0.92, 0.0), (1.3, 0.0), (1.7, -30.0), (2.3, -42.0)]);
     let splay = curve(time, &[(1.2, 0.0), (1.85, 12.0), (2.35, 58.0)]);
-    Foot { splay, ..Foot::planted(print, pitch, STANDING_TURN) }
+    Foot { splay, ..Foot::planted(footprint, pitch, STANDING_TURN) }
 }
 
 #[rustfmt::skip]
 fn right_foot(time: f32) -> Foot {
-    let print = path(time, [
-        (0.0, STANDING_PRINT.into()), (0.12, STANDING_PRINT.into()), (0.29, [0.13, 0.06, -0.2]),
+    let footprint = path(time, [
+        (0.0, STANDING_FOOTPRINT.into()), (0.12, STANDING_FOOTPRINT.into()), (0.29, [0.13, 0.06, -0.2]),
         (0.46, [0.15, 0.0, -0.42]), (1.28, [0.15, 0.0, -0.42]), (1.62, [0.15, 0.13, -0.17]),
         (1.85, [0.16, 0.0, -0.09]), (2.1, [0.16, 0.0, -0.055]),
     ]);
     let pitch = curve(time, &[(0.12, 0.0), (0.38, 18.0), (0.54, 0.0), (1.22, 0.0), (1.6, -55.0), (2.1, -62.0)]);
     let splay = curve(time, &[(1.7, 0.0), (2.25, 28.0)]);
-    Foot { splay, ..Foot::planted(print, pitch, STANDING_TURN) }
+    Foot { splay, ..Foot::planted(footprint, pitch, STANDING_TURN) }
 }

@@ -28,7 +28,7 @@ pub(super) struct Gait {
     speed: f32,
     /// Of two steps, in seconds.
     period: f32,
-    /// The share of the cycle that a foot is on the ground.
+    /// The fraction of the cycle that a foot is on the ground.
     stance: f32,
     /// Where the left foot lands, in metres.
     landing: Vec3,
@@ -36,7 +36,7 @@ pub(super) struct Gait {
     pitch: &'static [(f32, f32)],
     /// Through a swing, how far the ankle is above the straight way, in metres.
     lift: &'static [(f32, f32)],
-    /// The share of its speed that an ankle keeps as it leaves the ground and has as it lands.
+    /// The fraction of its speed that an ankle keeps as it leaves the ground and has as it lands.
     carry: f32,
     /// The height of the hips through one step, in metres.
     height: Wave,
@@ -186,10 +186,10 @@ pub(super) fn standing(phase: f32) -> Posture {
         back: vec3(1.5 - 1.2 * breath, -shift, -2.2 * shift),
         head: vec3(0.8 * breath, 7.0 * shift, 0.7 * shift),
         arms: [arm(shift), arm(-shift)],
-        feet: [Foot::planted(STANDING_PRINT, 0.0, STANDING_TURN); 2],
+        feet: [Foot::planted(STANDING_FOOTPRINT, 0.0, STANDING_TURN); 2],
     }
 }
 
 /// Where the left foot stands when idle, in metres, and how far it is turned out.
-pub(super) const STANDING_PRINT: Vec3 = vec3(0.12, 0.0, 0.0);
+pub(super) const STANDING_FOOTPRINT: Vec3 = vec3(0.12, 0.0, 0.0);
 pub(super) const STANDING_TURN: f32 = 9.0;

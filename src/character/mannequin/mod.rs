@@ -3,12 +3,12 @@
 mod body;
 mod bones;
 mod cage;
+mod clothing;
 mod curve;
 mod death;
+mod displacement;
 mod gaits;
-mod outfit;
 mod posture;
-mod sculpt;
 
 use glam::Vec3;
 

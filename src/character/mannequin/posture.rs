@@ -48,13 +48,13 @@ pub(super) struct Foot {
 }
 
 impl Foot {
-    /// A foot that stood flat with its ankle above `print`, and has rolled back on its heel or up on its toes.
-    pub(super) fn planted(print: Vec3, pitch: f32, turn: f32) -> Self {
+    /// A foot that stood flat with its ankle above `footprint`, and has rolled back on its heel or up on its toes.
+    pub(super) fn planted(footprint: Vec3, pitch: f32, turn: f32) -> Self {
         let angle = pitch.to_radians();
         let (pivot, rolled) =
             if pitch > 0.0 { (offset(TOE), 0.0) } else { (HEEL, angle * (ANKLE_HEIGHT + HEEL.y)) };
         let shift = pivot + Vec3::Z * rolled - Quat::from_rotation_x(angle) * pivot;
-        let ankle = print + Vec3::Y * ANKLE_HEIGHT + Quat::from_rotation_y(turn.to_radians()) * shift;
+        let ankle = footprint + Vec3::Y * ANKLE_HEIGHT + Quat::from_rotation_y(turn.to_radians()) * shift;
         Self { ankle, pitch, turn, splay: 0.0, toes: pitch.max(0.0) }
     }
 }
@@ -89,7 +89,7 @@ impl Posture {
 impl Arm {
     /// Of the shoulder, upper arm, forearm and hand.
     fn rotations(&self) -> [Quat; 4] {
-        /// The collarbone follows the arm by this share of its angles.
+        /// The collarbone follows the arm by this fraction of its angles.
         const FOLLOW: f32 = 0.12;
         let Vec3 { x: forward, y: out, z: twist } = self.shoulder;
         let collar =

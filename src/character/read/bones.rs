@@ -2,14 +2,14 @@
 
 use glam::Affine3A;
 
-use super::clips::property_named;
+use super::target_path::property_named;
 use super::vrm::Humanoid;
 use crate::character::names::unique_names;
 use crate::character::{Bone, Skeleton, Transform};
 use crate::error::{Result, check_range};
 use crate::io::gltf::{Document, NodeTree, item, json, place};
 
-/// How far a matrix may be from a scale and a rotation, as a share of its size, before that is reported.
+/// How far a matrix may be from a scale and a rotation, as a fraction of its size, before that is reported.
 const SHEAR_TOLERANCE: f32 = 1e-3;
 const MAX_BONES: usize = 16_384;
 
@@ -38,7 +38,7 @@ impl Bones {
         }
         let carried = tree.with_descendants(joints.clone());
 
-        // A node that a clip moves and that holds a rigid mesh does a joint's work.
+        // An animated node that holds a rigid mesh is treated as a joint.
         let is_rigid = |node: &json::Node| node.mesh.is_some() && node.skin.is_none();
         let holds_mesh = tree.with_ancestors(document.nodes.iter().map(is_rigid).collect());
         for channel in document.animations.iter().flat_map(|animation| &animation.channels) {
@@ -109,8 +109,8 @@ fn skin_joints(document: &Document, tree: &NodeTree) -> Result<Vec<bool>> {
 
 fn rest_transform(node: &json::Node, local: Affine3A) -> Transform {
     if node.matrix.is_none() {
-        // As stated: a matrix forgets which axes were mirrored, and clips may set the rotation alone.
-        let (scale, rotation, translation) = NodeTree::stated_parts(node);
+        // Use the stated parts: a matrix loses which axes were mirrored, and clips may set the rotation alone.
+        let (scale, rotation, translation) = NodeTree::trs(node);
         return Transform { translation, rotation, scale };
     }
     Transform::from_affine(local)

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use glam::{Vec3, Vec4};
 
 use super::bones::Bones;
+use super::target_path::property_named;
 use crate::character::names::unique_names;
 use crate::character::{Channel, Clip, Interpolation, Property};
 use crate::error::{Error, Result};
@@ -24,15 +25,6 @@ pub(super) fn read(gltf: &Gltf, bones: &Bones, file_stem: &str) -> Result<Vec<Cl
         ))
     };
     animations.iter().zip(names).enumerate().map(read).collect()
-}
-
-pub(super) fn property_named(path: &str) -> Option<Property> {
-    match path {
-        "translation" => Some(Property::Translation),
-        "rotation" => Some(Property::Rotation),
-        "scale" => Some(Property::Scale),
-        _ => None,
-    }
 }
 
 fn read_channels(gltf: &Gltf, animation: &Animation, bones: &Bones) -> Result<Vec<Channel>> {
@@ -81,7 +73,7 @@ fn read_channel(gltf: &Gltf, sampler: &AnimationSampler, bone: usize, property: 
     }
     if property == Property::Rotation {
         for (key, values) in values.chunks_exact_mut(values_per_key).enumerate() {
-            // The middle one: a cubic key's tangents are not rotations.
+            // Only the middle value: a cubic key's tangents are not rotations.
             let rotation = &mut values[values_per_key / 2];
             *rotation = (rotation.try_normalize()).ok_or_else(|| {
                 Error::input("its rotation is not a unit quaternion").at(format!("key {key}"))

@@ -10,10 +10,10 @@ use serde_json::Value;
 
 use crate::character::{Alpha, Image, Material, Mesh, Surface, Texture, Wrap};
 use crate::error::{Error, Result};
-use crate::io::gltf::{Gltf, Looks, Primitive, item, place};
+use crate::io::gltf::{Gltf, Primitive, Shading, item, place};
 
 /// What all the images of a file may decode to.
-pub(super) const MOST_PIXELS: u64 = 1 << 28;
+pub(super) const MAX_PIXELS: u64 = 1 << 28;
 /// What stands in for a texture that cannot be read.
 pub(super) const PLAIN_GREY: Vec4 = Vec4::new(0.5, 0.5, 0.5, 1.0);
 
@@ -42,14 +42,14 @@ pub(super) struct Materials<'a> {
 impl<'a> Materials<'a> {
     pub(super) fn new(gltf: &'a Gltf) -> Self {
         let (materials, images, warnings) = Default::default();
-        Self { gltf, materials, images, pixels_left: MOST_PIXELS, warnings }
+        Self { gltf, materials, images, pixels_left: MAX_PIXELS, warnings }
     }
 
     /// Call before the primitive's positions and triangles are added to the mesh.
-    pub(super) fn dress(&mut self, mesh: &mut Mesh, primitive: &Primitive) {
-        let Looks { material, normals, uv_sets, colours, faults } = &primitive.looks;
+    pub(super) fn add_shading(&mut self, mesh: &mut Mesh, primitive: &Primitive) {
+        let Shading { material, normals, uv_sets, colours, errors } = &primitive.shading;
         self.warnings
-            .extend(faults.iter().map(|fault| format!("mesh `{}`: {fault}; it is left out", mesh.name)));
+            .extend(errors.iter().map(|error| format!("mesh `{}`: {error}; it is left out", mesh.name)));
         let mapped = material.and_then(|index| self.material(index));
         let (uv_set, transform) =
             mapped.as_ref().map_or((0, Affine2::IDENTITY), |mapped| (mapped.uv_set, mapped.uv_transform));
@@ -145,14 +145,14 @@ impl<'a> Materials<'a> {
 
     fn read_image(&mut self, index: usize) -> Result<Image> {
         let json = entry(&self.gltf.document.images, "image", index)?;
-        let bytes = self.gltf.attachment(json["uri"].as_str(), field(json, "bufferView")?)?;
+        let bytes = self.gltf.image_bytes(json["uri"].as_str(), field(json, "bufferView")?)?;
         decode_within(bytes, &mut self.pixels_left)
     }
 }
 
 pub(super) fn decode_within(bytes: Vec<u8>, pixels_left: &mut u64) -> Result<Image> {
     *pixels_left = pixels_left.checked_sub(Image::measure(&bytes)?.1).ok_or_else(|| {
-        Error::input(format!("would take the file's images past {} million pixels", MOST_PIXELS / 1_000_000))
+        Error::input(format!("would take the file's images past {} million pixels", MAX_PIXELS / 1_000_000))
     })?;
     Image::decode(bytes)
 }
@@ -166,11 +166,11 @@ fn field<T: DeserializeOwned>(object: &Value, key: &str) -> Result<Option<T>> {
 }
 
 /// Keeps a list either empty or as long as the vertices. `counts` are those so far and those being added.
-fn append<T: Copy>(list: &mut Vec<T>, more: impl Iterator<Item = T>, counts: [usize; 2], usual: T) {
+fn append<T: Copy>(list: &mut Vec<T>, more: impl Iterator<Item = T>, counts: [usize; 2], default: T) {
     let mut more = more.peekable();
     if more.peek().is_some() || !list.is_empty() {
-        list.resize(counts[0], usual);
+        list.resize(counts[0], default);
         list.extend(more);
-        list.resize(counts[0] + counts[1], usual);
+        list.resize(counts[0] + counts[1], default);
     }
 }

@@ -43,7 +43,7 @@ pub(super) fn read(
             loose.push(name);
             continue;
         }
-        let primitives = gltf.primitives_with_looks(mesh).map_err(at_node)?;
+        let primitives = gltf.primitives_with_shading(mesh).map_err(at_node)?;
         let has_weights = primitives.iter().any(|primitive| !primitive.weight_sets.is_empty());
         let mut mesh = Mesh { name, ..Mesh::default() };
         match (node.skin.filter(|_| has_weights), mount) {
@@ -62,16 +62,16 @@ pub(super) fn read(
             }
         }
         for primitive in primitives {
-            materials.dress(&mut mesh, &primitive);
+            materials.add_shading(&mut mesh, &primitive);
             let first = mesh.positions.len() as u32;
             mesh.triangles
                 .extend(primitive.triangles.iter().map(|corners| corners.map(|corner| first + corner)));
             mesh.positions.extend(primitive.positions);
         }
-        turn_mirrored_triangles(&mut mesh, &rest);
+        fix_mirrored_winding(&mut mesh, &rest);
         meshes.extend((!mesh.triangles.is_empty()).then_some(mesh));
     }
-    // One that is named after a bone is its proxy.
+    // A mesh that is named after a bone is its proxy, so it needs no warning.
     loose.retain(|name| bone_of(&bones.skeleton, name).is_none());
     warnings.append(&mut materials.warnings);
     if !loose.is_empty() {
@@ -160,8 +160,8 @@ fn checked_influence(joint: u32, weight: f32, bindings: &[Binding]) -> Result<In
     item(bindings, "joint", joint as usize).map(|_| Influence { binding: joint, weight })
 }
 
-/// A mirroring transform turns a surface inside out, and this turns it back.
-pub(in crate::character) fn turn_mirrored_triangles(mesh: &mut Mesh, rest: &[Affine3A]) {
+/// A mirroring transform reverses the winding of triangles, and this restores it.
+pub(in crate::character) fn fix_mirrored_winding(mesh: &mut Mesh, rest: &[Affine3A]) {
     let handedness: Vec<f32> = mesh
         .bindings
         .iter()

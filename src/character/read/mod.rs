@@ -7,6 +7,7 @@ mod fbx;
 mod markers;
 mod materials;
 mod meshes;
+mod target_path;
 mod units;
 mod vrm;
 
@@ -18,7 +19,7 @@ use crate::io::gltf::{Document, Gltf, NodeTree};
 use crate::io::{Inputs, extension_of};
 use bones::Bones;
 pub(super) use materials::{CLAMP_TO_EDGE, MIRRORED_REPEAT, NEAREST};
-pub(super) use meshes::turn_mirrored_triangles;
+pub(super) use meshes::fix_mirrored_winding;
 
 /// How [`Character::load_with`] reads a file.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -138,7 +139,7 @@ fn read_gltf(gltf: &Gltf, path: &Path) -> Result<Contents> {
     let mut character =
         Character { skeleton: bones.skeleton, meshes, clips, warnings, forward, ..Character::default() };
     if !is_scenery {
-        character.adopt_markers(nodes);
+        character.set_markers(nodes);
     }
     Ok(if is_scenery { Contents::Scenery(character) } else { Contents::Character(character) })
 }

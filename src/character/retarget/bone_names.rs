@@ -1,4 +1,4 @@
-//! Bone names without what one exporter or rigging convention adds to them.
+//! Bone names without the prefixes and conventions of particular exporters.
 
 use crate::character::words;
 
@@ -42,13 +42,13 @@ const FINGERS: [(&str, &str); 6] = [
 
 /// Equal for `mixamorig:LeftForeArm`, `DEF-forearm.L` and `forearm_l`.
 #[derive(Clone, Default, PartialEq, Eq, Hash)]
-pub(super) struct PlainName {
+pub(super) struct NormalizedName {
     side: Option<&'static str>,
     letters: String,
     numbers: Vec<u64>,
 }
 
-impl PlainName {
+impl NormalizedName {
     pub(super) fn new(name: &str) -> Self {
         let words = words(name);
         let mut words = &words[..];
@@ -75,7 +75,7 @@ impl PlainName {
         plain
     }
 
-    /// The VRM 1 bone that the name stands for. The back is not named: its bones are told by their order.
+    /// The VRM 1 bone that the name stands for. Spine bones have none; they are matched by order.
     pub(super) fn role(&self) -> Option<String> {
         let letters = self.letters.as_str();
         let Some(side) = self.side else {

@@ -1,10 +1,10 @@
-//! Which bone of the source, whose clips are taken, stands for which bone of the target, which gets them.
+//! Matches the bones of the source skeleton, which has the clips, to those of the target.
 
 use std::collections::{BTreeMap, HashMap};
 use std::hash::Hash;
 use std::iter::successors;
 
-use super::bone_names::PlainName;
+use super::bone_names::NormalizedName;
 use crate::character::Skeleton;
 
 /// A bone of the source and a bone of the target.
@@ -37,10 +37,12 @@ impl Matching {
 
         // From the surest evidence to the weakest. A bone keeps its first match.
         matching.link_equal(skeletons, |skeleton, bone| skeleton.bones[bone].humanoid.clone());
-        matching.link_back(skeletons);
+        matching.link_spine(skeletons);
         matching.link_equal(skeletons, |skeleton, bone| Some(full_name(skeleton, bone)));
         matching.link_equal(skeletons, |skeleton, bone| {
-            Some(&skeleton.bones[bone].name).filter(|name| !is_made_up(name)).map(|name| PlainName::new(name))
+            Some(&skeleton.bones[bone].name)
+                .filter(|name| !is_generated(name))
+                .map(|name| NormalizedName::new(name))
         });
         matching.roles.clone().into_values().for_each(|pair| matching.link(pair));
         // Names may have paired a role's target with another bone, as `hand` with `hand` beside a `wrist`.
@@ -101,13 +103,13 @@ impl Matching {
         }
     }
 
-    /// Conventions count the bones of the back differently, and under like names, so they go by their order.
-    fn link_back(&mut self, skeletons: [&Skeleton; 2]) {
+    /// Matches spine bones by order, since conventions give the same names to different ones.
+    fn link_spine(&mut self, skeletons: [&Skeleton; 2]) {
         let Some((hips, top)) = self.role("hips").zip(self.role("neck").or(self.role("head"))) else {
             return;
         };
         let [Some(source), Some(target)] = [0, 1].map(|side| {
-            let above: Vec<usize> = lineage(skeletons[side], top[side]).skip(1).collect();
+            let above: Vec<usize> = path_to_root(skeletons[side], top[side]).skip(1).collect();
             above.iter().position(|&bone| bone == hips[side]).map(|end| above[..end].to_vec())
         }) else {
             return;
@@ -123,19 +125,19 @@ impl Matching {
 }
 
 /// A bone, its parent, and so on up to its root.
-pub(super) fn lineage(skeleton: &Skeleton, bone: usize) -> impl Iterator<Item = usize> {
+pub(super) fn path_to_root(skeleton: &Skeleton, bone: usize) -> impl Iterator<Item = usize> {
     successors(Some(bone), |&bone| skeleton.bones[bone].parent)
 }
 
 /// Whether the reader named the bone after its node's number.
-fn is_made_up(name: &str) -> bool {
+fn is_generated(name: &str) -> bool {
     name.strip_prefix("node_").is_some_and(|number| number.parse::<usize>().is_ok())
 }
 
 /// A node's number means something only in the same hierarchy, so the parent's name is part of such a name.
 fn full_name(skeleton: &Skeleton, bone: usize) -> (String, Option<String>) {
     let bone = &skeleton.bones[bone];
-    let parent = bone.parent.filter(|_| is_made_up(&bone.name));
+    let parent = bone.parent.filter(|_| is_generated(&bone.name));
     (bone.name.clone(), parent.map(|parent| skeleton.bones[parent].name.clone()))
 }
 
@@ -145,7 +147,7 @@ fn roles(skeleton: &Skeleton) -> BTreeMap<String, usize> {
     let bones = || skeleton.bones.iter().enumerate();
     let given = bones().filter_map(|(index, bone)| Some((bone.humanoid.clone()?, index)));
     let suggested = (bones().filter(|(_, bone)| bone.humanoid.is_none()))
-        .filter_map(|(index, bone)| Some((PlainName::new(&bone.name).role()?, index)));
+        .filter_map(|(index, bone)| Some((NormalizedName::new(&bone.name).role()?, index)));
     for (role, bone) in given.chain(suggested) {
         roles.entry(role).or_insert(bone);
     }
@@ -154,7 +156,7 @@ fn roles(skeleton: &Skeleton) -> BTreeMap<String, usize> {
     if let [Some(left), Some(right), Some(head)] = ends
         && let Some(fork) =
             common_ancestor(skeleton, left, right).and_then(|legs| common_ancestor(skeleton, legs, head))
-        && !roles.get("hips").is_some_and(|&hips| lineage(skeleton, fork).any(|bone| bone == hips))
+        && !roles.get("hips").is_some_and(|&hips| path_to_root(skeleton, fork).any(|bone| bone == hips))
     {
         roles.insert("hips".into(), fork);
     }

@@ -1,10 +1,10 @@
 //! Clips from one skeleton, made into ordinary clips of another.
 
 mod bone_names;
+mod comparison;
 mod copy;
 mod key_times;
 mod matching;
-mod reference;
 mod transfer;
 
 use std::path::Path;
@@ -13,8 +13,8 @@ use super::names::{listed, unique_names};
 use super::{Channel, Character, Clip, Property, Skeleton};
 use crate::error::{Error, Result};
 use crate::io::Inputs;
+use comparison::RestComparison;
 use matching::Matching;
-use reference::Reference;
 use transfer::Transfer;
 
 /// A channel that stays this near to a value is taken to hold it: rounding, not motion.
@@ -31,7 +31,7 @@ impl Character {
         let (files, inputs) =
             Inputs::record(|| paths.into_iter().map(|path| convert(path.as_ref())).collect())?;
         self.inputs = inputs.with(&self.inputs);
-        self.adopt(files);
+        self.append_clips(files);
         Ok(())
     }
 
@@ -41,7 +41,7 @@ impl Character {
     /// move but have no match are named in [`Self::warnings`]. It is an error if no animated bone has a match.
     pub fn add_clips(&mut self, from: &Self, file_stem: &str) -> Result<()> {
         let converted = Converted::new(from, self, file_stem)?;
-        self.adopt(vec![converted]);
+        self.append_clips(vec![converted]);
         Ok(())
     }
 
@@ -51,7 +51,7 @@ impl Character {
         Matching::new(other, &self.skeleton).target_of
     }
 
-    fn adopt(&mut self, files: Vec<Converted>) {
+    fn append_clips(&mut self, files: Vec<Converted>) {
         let mut offered: Vec<&str> = self
             .clips
             .iter()
@@ -107,11 +107,11 @@ impl Converted {
             format!("the clips of `{stem}` move bones that match none of the character's: {unmatched}")
         });
 
-        let reference = Reference::new(from, to, &matching);
-        let clips = if copy::is_same_rig(source, target, &matching, &reference) {
+        let comparison = RestComparison::new(from, to, &matching);
+        let clips = if copy::is_same_rig(source, target, &matching, &comparison) {
             from.clips.iter().map(|clip| copy::copied(clip, source, target, &matching)).collect()
         } else {
-            Transfer::new(source, target, &matching, &reference).clips(&from.clips)?
+            Transfer::new(source, target, &matching, &comparison).clips(&from.clips)?
         };
         Ok(Self { stem: stem.to_owned(), clips, warning })
     }

@@ -3,9 +3,9 @@
 
 use glam::{Affine3A, Mat3A, Quat, Vec3, Vec4};
 
+use super::comparison::RestComparison;
 use super::key_times::key_times;
-use super::matching::{Matching, Pair, lineage};
-use super::reference::Reference;
+use super::matching::{Matching, Pair, path_to_root};
 use super::{STILL, stays_at_rest};
 use crate::character::{Channel, Clip, Interpolation, Property, Skeleton, Transform};
 use crate::error::{Error, Result};
@@ -17,13 +17,13 @@ pub(super) struct Transfer<'a> {
     source: &'a Skeleton,
     target: &'a Skeleton,
     matching: &'a Matching,
-    reference: &'a Reference,
+    comparison: &'a RestComparison,
     /// Each bone's orientation in model space at rest, in the source and in the target.
     frames: [Vec<Quat>; 2],
-    /// Bones that slide on their parents, and what takes the source's slide into the target's parent's frame.
-    sliders: Vec<(Pair, Mat3A)>,
-    /// Bones that travel in model space, top first, and the point at rest that each is steered by.
-    travellers: Vec<(Pair, [Vec3; 2])>,
+    /// Bones whose translation is transferred, each with the matrix from the source parent's frame to the target's.
+    translated: Vec<(Pair, Mat3A)>,
+    /// Bones with root motion, top first, each with the rest point whose motion is transferred.
+    root_motion: Vec<(Pair, [Vec3; 2])>,
     /// Target feet that do not hang from their shins, as in rigs made for inverse kinematics, and the shins.
     loose_feet: Vec<(usize, usize)>,
 }
@@ -33,29 +33,30 @@ impl<'a> Transfer<'a> {
         source: &'a Skeleton,
         target: &'a Skeleton,
         matching: &'a Matching,
-        reference: &'a Reference,
+        comparison: &'a RestComparison,
     ) -> Self {
         let frames = [source, target].map(|skeleton| orientations(skeleton, &skeleton.rest_pose()));
-        let (mut sliders, mut travellers) = (Vec::new(), Vec::new());
-        let mut is_led = vec![false; target.bones.len()];
+        let (mut translated, mut root_motion) = (Vec::new(), Vec::new());
+        let mut has_matched_ancestor = vec![false; target.bones.len()];
         for (index, bone) in target.bones.iter().enumerate() {
-            is_led[index] =
-                bone.parent.is_some_and(|parent| is_led[parent] || matching.source_of[parent].is_some());
+            has_matched_ancestor[index] = bone
+                .parent
+                .is_some_and(|parent| has_matched_ancestor[parent] || matching.source_of[parent].is_some());
         }
         for pair in matching.pairs() {
             if Some(pair) == matching.role("hips") {
-                travellers.push((pair, reference.hip_centres(matching).unwrap_or(reference.points(pair))));
-            } else if !is_led[pair[1]] {
-                travellers.push((pair, reference.points(pair)));
+                root_motion.push((pair, comparison.hip_centres(matching).unwrap_or(comparison.points(pair))));
+            } else if !has_matched_ancestor[pair[1]] {
+                root_motion.push((pair, comparison.points(pair)));
             } else if let Some([from, to]) = matching.parents(source, target, pair)
-                // Another build's slides would pull a person's joints apart.
-                && (reference.same_build || !matching.is_human[pair[1]])
+                // Translations from a skeleton of other proportions would pull a humanoid's joints apart.
+                && (comparison.same_proportions || !matching.is_human[pair[1]])
             {
-                let across =
-                    Mat3A::from_quat(reference.corrections[to].inverse() * reference.turn) * reference.scale;
-                sliders.push((
+                let across = Mat3A::from_quat(comparison.corrections[to].inverse() * comparison.turn)
+                    * comparison.scale;
+                translated.push((
                     pair,
-                    reference.rest[1][to].matrix3.inverse() * across * reference.rest[0][from].matrix3,
+                    comparison.rest[1][to].matrix3.inverse() * across * comparison.rest[0][from].matrix3,
                 ));
             }
         }
@@ -64,11 +65,13 @@ impl<'a> Transfer<'a> {
             .into_iter()
             .flatten()
             .zip(matching.both("LowerLeg").into_iter().flatten()))
-        .filter(|&(foot, _)| !reference.same_build || !sliders.iter().any(|slider| slider.0 == foot))
+        .filter(|&(foot, _)| {
+            !comparison.same_proportions || !translated.iter().any(|slider| slider.0 == foot)
+        })
         .map(|([_, foot], [_, shin])| (foot, shin))
-        .filter(|&(foot, shin)| !lineage(target, foot).any(|bone| bone == shin))
+        .filter(|&(foot, shin)| !path_to_root(target, foot).any(|bone| bone == shin))
         .collect();
-        Self { source, target, matching, reference, frames, sliders, travellers, loose_feet }
+        Self { source, target, matching, comparison, frames, translated, root_motion, loose_feet }
     }
 
     pub(super) fn clips(&self, clips: &[Clip]) -> Result<Vec<Clip>> {
@@ -120,14 +123,14 @@ impl<'a> Transfer<'a> {
 
     /// The target's pose for one of the source's, each bone in its parent's frame.
     fn pose(&self, from: &[Transform]) -> Vec<Transform> {
-        let Reference { rest, turn, scale, rise, .. } = self.reference;
+        let RestComparison { rest, turn, scale, rise, .. } = self.comparison;
         let mut pose = self.turned_pose(from);
-        for &([source, target], to_target) in &self.sliders {
+        for &([source, target], to_target) in &self.translated {
             pose[target].translation +=
                 to_target * (from[source].translation - self.source.bones[source].rest.translation);
         }
         let source_model = self.source.to_model_space(from);
-        for &([source, target], [source_point, target_point]) in &self.travellers {
+        for &([source, target], [source_point, target_point]) in &self.root_motion {
             let travel = carried(source_point, rest[0][source], source_model[source]) - source_point;
             let is_hips = self.matching.role("hips") == Some([source, target]);
             let wanted = target_point + *turn * travel * *scale + Vec3::Y * if is_hips { *rise } else { 0.0 };
@@ -145,7 +148,7 @@ impl<'a> Transfer<'a> {
     }
 
     fn turned_pose(&self, from: &[Transform]) -> Vec<Transform> {
-        let Reference { turn, corrections, .. } = self.reference;
+        let RestComparison { turn, corrections, .. } = self.comparison;
         let source_frames = orientations(self.source, from);
         let mut pose = self.target.rest_pose();
         // How each target bone has turned from rest, in model space.

@@ -7,7 +7,7 @@ use crate::character::{Channel, Interpolation, Property};
 use crate::error::Result;
 use crate::io::gltf::{GltfWriter, Use};
 
-/// Its lists are kept as text, because a crowd's are long.
+/// The lists are kept as text, because they are long for a crowd.
 #[derive(Default)]
 pub(crate) struct Animation {
     samplers: Vec<String>,
@@ -50,7 +50,7 @@ impl Animation {
         Ok(())
     }
 
-    /// One with no channels is left out, as glTF demands.
+    /// An animation with no channels is left out, as glTF requires.
     pub(crate) fn finish(self, writer: &mut GltfWriter, name: &str) {
         if !self.channels.is_empty() {
             let (name, samplers, channels) = (json!(name), self.samplers.join(","), self.channels.join(","));

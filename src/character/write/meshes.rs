@@ -4,12 +4,12 @@ use glam::{Affine3A, Vec3, Vec4};
 use serde_json::{Value, json};
 
 use super::materials::Materials;
-use crate::character::read::turn_mirrored_triangles;
+use crate::character::read::fix_mirrored_winding;
 use crate::character::{Influence, Mesh};
 use crate::error::{Result, check_range};
 use crate::io::gltf::{GltfWriter, Use};
 
-/// A mesh of bare triangles, of which there is at least one. Gives its index.
+/// A mesh of bare triangles, of which there is at least one. Returns its index.
 pub(crate) fn add_triangles(
     writer: &mut GltfWriter,
     name: &str,
@@ -36,8 +36,8 @@ pub(super) fn write(
         mesh.positions.iter_mut().for_each(|point| *point = into_bone.transform_point3(*point));
         mesh.normals.iter_mut().for_each(|normal| *normal = for_normals * *normal);
     }
-    // Whoever reads the file turns them again.
-    turn_mirrored_triangles(&mut mesh, rest);
+    // Readers reverse mirrored triangles again.
+    fix_mirrored_winding(&mut mesh, rest);
     let mut attributes = json!({"POSITION": writer.add_accessor(&mesh.positions, Use::Positions)?});
     let normals: Option<Vec<Vec3>> = mesh.normals.iter().map(|normal| normal.try_normalize()).collect();
     if let Some(normals) = normals.filter(|normals| !normals.is_empty()) {

@@ -1,4 +1,4 @@
-//! Characters into glTF. Meshes are written once, and any number of skeletons can wear them.
+//! Writes characters as glTF. Meshes are written once, and any number of skeletons can instance them.
 
 mod clips;
 mod materials;
@@ -13,11 +13,11 @@ use super::{Character, Skeleton, Transform};
 use crate::error::Result;
 use crate::io::gltf::{GltfWriter, Use};
 
-/// The meshes of a character, as they are in a file.
-pub(crate) struct Wardrobe {
-    /// Each one's name and index, and what moves it.
+/// The meshes and skins of a character that have been written to a file.
+pub(crate) struct WrittenMeshes {
+    /// Each mesh's name and index, and what moves it.
     meshes: Vec<(String, usize, Mount)>,
-    /// Each one's bones, and the accessor of their inverse bind matrices.
+    /// Each skin's bones, and the accessor of their inverse bind matrices.
     skins: Vec<(Vec<usize>, usize)>,
 }
 
@@ -28,15 +28,15 @@ enum Mount {
 
 /// Nodes that have their indices, and can still be changed. No other node may be added before [`Self::finish`].
 pub(crate) struct Nodes {
-    /// The index of the first, which holds the rest.
+    /// The index of the root node.
     pub(crate) top: usize,
     nodes: Vec<Value>,
 }
 
-impl Wardrobe {
+impl WrittenMeshes {
     pub(crate) fn write(writer: &mut GltfWriter, character: &Character) -> Result<Self> {
         let rest = character.skeleton.to_model_space(&character.skeleton.rest_pose());
-        let (mut wardrobe, mut materials) =
+        let (mut written, mut materials) =
             (Self { meshes: Vec::new(), skins: Vec::new() }, Materials::default());
         let mut bindings = Vec::new();
         for mesh in character.meshes.iter().filter(|mesh| !mesh.triangles.is_empty()) {
@@ -47,28 +47,28 @@ impl Wardrobe {
             } else {
                 let (bones, matrices): (Vec<usize>, Vec<glam::Mat4>) =
                     mesh.bindings.iter().map(|&(bone, matrix)| (bone, glam::Mat4::from(matrix))).unzip();
-                wardrobe.skins.push((bones, writer.add_accessor(&matrices, Use::Data)?));
+                written.skins.push((bones, writer.add_accessor(&matrices, Use::Data)?));
                 bindings.push(&mesh.bindings);
                 Mount::Skin(bindings.len() - 1)
             };
-            wardrobe.meshes.push((
+            written.meshes.push((
                 mesh.name.clone(),
                 meshes::write(writer, mesh, &rest, &mut materials)?,
                 mount,
             ));
         }
         // Without a skin, importers would not take the nodes for a skeleton.
-        if wardrobe.skins.is_empty() && !rest.is_empty() {
+        if written.skins.is_empty() && !rest.is_empty() {
             let inverse =
                 |bone: &glam::Affine3A| Some(bone.inverse()).filter(|m| m.is_finite()).unwrap_or_default();
             let matrices: Vec<glam::Mat4> = rest.iter().map(|bone| inverse(bone).into()).collect();
-            wardrobe.skins.push(((0..rest.len()).collect(), writer.add_accessor(&matrices, Use::Data)?));
+            written.skins.push(((0..rest.len()).collect(), writer.add_accessor(&matrices, Use::Data)?));
         }
-        Ok(wardrobe)
+        Ok(written)
     }
 
-    /// A skeleton in a pose, wearing the meshes, under a node of this name and transform.
-    pub(crate) fn dress(
+    /// Adds a posed skeleton that instances the meshes, under a node with this name and transform.
+    pub(crate) fn instantiate(
         &self,
         writer: &mut GltfWriter,
         (name, place): (&str, Transform),
@@ -118,7 +118,7 @@ impl Nodes {
         index
     }
 
-    /// Gives the index of the top one.
+    /// Returns the index of the root node.
     pub(crate) fn finish(self, writer: &mut GltfWriter) -> usize {
         self.nodes.into_iter().for_each(|node| _ = writer.push("nodes", node));
         self.top
@@ -126,14 +126,14 @@ impl Nodes {
 }
 
 pub(crate) fn node(name: &str, Transform { translation, rotation, scale }: Transform) -> Value {
-    let (mut node, usual) = (json!({"name": name}), Transform::IDENTITY);
-    if translation != usual.translation {
+    let (mut node, default) = (json!({"name": name}), Transform::IDENTITY);
+    if translation != default.translation {
         node["translation"] = json!(translation.to_array());
     }
-    if rotation != usual.rotation {
+    if rotation != default.rotation {
         node["rotation"] = json!(rotation.normalize().to_array().map(|part| part.clamp(-1.0, 1.0)));
     }
-    if scale != usual.scale {
+    if scale != default.scale {
         node["scale"] = json!(scale.to_array());
     }
     node

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use glam::{DVec3, Quat, Vec3};
 
 use super::thin::Budget;
-use crate::character::write::Wardrobe;
+use crate::character::write::WrittenMeshes;
 use crate::character::{Skeleton, Transform};
 use crate::error::Result;
 use crate::io::gltf::GltfWriter;
@@ -16,7 +16,7 @@ pub(super) struct Costume {
     /// Those that move it.
     pub(super) rigs: Vec<RigId>,
     pub(super) skeleton: Skeleton,
-    pub(super) wardrobe: Wardrobe,
+    pub(super) wardrobe: WrittenMeshes,
     /// The rest pose in the units of the character's file, and the metres in one of those.
     pub(super) rest: Vec<Transform>,
     pub(super) unit_scale: f32,
@@ -95,7 +95,7 @@ fn looks_alike(world: &World, first: RigId, second: RigId) -> bool {
 
 impl Costume {
     fn new(world: &World, rig: RigId, writer: &mut GltfWriter) -> Result<Self> {
-        let character = world.rig(rig).visible(world.character(rig))?;
+        let character = world.rig(rig).with_proxy_mesh(world.character(rig))?;
         let (skeleton, unit_scale) = (character.skeleton.clone(), character.unit_scale);
         let mut rest = skeleton.rest_pose();
         for (root, _) in rest.iter_mut().zip(&skeleton.bones).filter(|(_, bone)| bone.parent.is_none()) {
@@ -106,7 +106,7 @@ impl Costume {
             let weighted = mesh.influences.iter().filter(|part| part.weight > 0.0);
             weighted.for_each(|part| is_still[mesh.bindings[part.binding as usize].0] = false);
         }
-        let (wardrobe, budgets) = (Wardrobe::write(writer, &character)?, Budget::of(&character));
+        let (wardrobe, budgets) = (WrittenMeshes::write(writer, &character)?, Budget::of(&character));
         let meshes = character.meshes.len();
         Ok(Self { rigs: Vec::new(), skeleton, wardrobe, rest, unit_scale, is_still, budgets, meshes })
     }

@@ -91,7 +91,7 @@ impl Baker {
                 _ => self.costumes[costume].rest.clone(),
             };
             let (name, costume) = (format!("ragdoll {ragdoll}"), &self.costumes[costume]);
-            let nodes = costume.wardrobe.dress(
+            let nodes = costume.wardrobe.instantiate(
                 &mut self.writer,
                 (&name, stand.transform()),
                 &costume.skeleton,
@@ -130,7 +130,8 @@ impl Baker {
             let first_bone = *first_bones[costume].get_or_insert_with(|| {
                 let (top, costume) =
                     ((&*format!("character {}", roots.len()), Transform::IDENTITY), &self.costumes[costume]);
-                let nodes = costume.wardrobe.dress(&mut self.writer, top, &costume.skeleton, &costume.rest);
+                let nodes =
+                    costume.wardrobe.instantiate(&mut self.writer, top, &costume.skeleton, &costume.rest);
                 let first_bone = nodes.of_bone(0);
                 roots.push(nodes.finish(&mut self.writer));
                 first_bone

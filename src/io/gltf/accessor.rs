@@ -6,7 +6,7 @@ use json::validation::Checked;
 use super::{Gltf, byte_range, item, json};
 use crate::error::{Error, Result};
 
-/// Where the elements of an accessor, or of one half of a sparse one, lie.
+/// The location of an accessor's elements, or of the indices or values of a sparse one.
 struct Layout {
     view: usize,
     offset: u64,

@@ -1,4 +1,4 @@
-//! The parts of the JSON that are read. Materials and textures stay plain JSON, so faults there stop nothing.
+//! The parts of the JSON that are read. Materials and textures stay untyped, so that errors in them are not fatal.
 
 use std::collections::BTreeMap;
 
@@ -59,8 +59,8 @@ struct Header {
     extensions_required: Vec<String>,
 }
 
-/// Every index that the types of `gltf-json` hold. They would cut one that is too large down to 32 bits, and
-/// so follow it to the wrong thing; parsing this refuses it.
+/// Every index that the types of `gltf-json` hold. Those types truncate an index to 32 bits without an error, so this
+/// is parsed first to refuse one that is too large.
 #[derive(Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
 struct Links {

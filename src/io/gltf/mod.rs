@@ -8,11 +8,12 @@ mod container;
 mod document;
 #[cfg(feature = "draco")]
 mod draco;
-mod looks;
 #[cfg(feature = "meshopt")]
 mod meshopt;
 mod nodes;
 mod primitive;
+mod shading;
+mod source;
 mod uri;
 mod write;
 
@@ -22,9 +23,9 @@ use std::rc::Rc;
 
 pub(crate) use document::{Animation, AnimationSampler, Document};
 pub(crate) use gltf_json as json;
-pub(crate) use looks::Looks;
 pub(crate) use nodes::NodeTree;
 pub(crate) use primitive::Primitive;
+pub(crate) use shading::Shading;
 pub(crate) use write::{GltfWriter, MAX_GLB_BYTES, Use};
 
 use super::{Inputs, named_file, read_bytes};
@@ -79,7 +80,7 @@ impl Gltf {
     }
 
     /// The bytes of an image, which lie at a URI or in a buffer view.
-    pub(crate) fn attachment(&self, uri: Option<&str>, view: Option<usize>) -> Result<Vec<u8>> {
+    pub(crate) fn image_bytes(&self, uri: Option<&str>, view: Option<usize>) -> Result<Vec<u8>> {
         match (uri, view) {
             (_, Some(view)) => {
                 let bytes = self.view(view)?;
@@ -92,7 +93,7 @@ impl Gltf {
         }
     }
 
-    /// The bytes of a buffer view, decompressed if need be.
+    /// The bytes of a buffer view, decompressed if necessary.
     fn view(&self, index: usize) -> Result<&[u8]> {
         let view = item(&self.document.buffer_views, "buffer view", index)?;
         let place = |error: Error| error.at(format!("buffer view {index}"));

@@ -43,7 +43,7 @@ impl NodeTree {
             waiting.extend(children(node).rev());
         }
         if let Some(stray) = reached.iter().position(|&reached| !reached) {
-            // Climbing for long enough ends on the cycle itself.
+            // After this many steps up, the node is on the cycle.
             let looped = (0..nodes.len()).fold(stray, |node, _| parents[node].unwrap_or(node));
             return Err(at_node(looped)(Error::input("is its own ancestor: the nodes form a cycle")));
         }
@@ -74,7 +74,7 @@ impl NodeTree {
     }
 
     /// A node's scale, rotation and translation as it states them, whether or not it has a matrix instead.
-    pub(crate) fn stated_parts(node: &json::Node) -> (Vec3, Quat, Vec3) {
+    pub(crate) fn trs(node: &json::Node) -> (Vec3, Quat, Vec3) {
         let rotation =
             node.rotation.map_or(Vec4::W, |rotation| Vec4::from(rotation.0).normalize_or(Vec4::NAN));
         (
@@ -100,7 +100,7 @@ fn scene_roots(document: &Document) -> Result<Vec<bool>> {
 }
 
 fn local_transform(node: &json::Node) -> Result<Affine3A> {
-    let (scale, rotation, translation) = NodeTree::stated_parts(node);
+    let (scale, rotation, translation) = NodeTree::trs(node);
     if !rotation.is_finite() {
         return Err(Error::input("its rotation is not a unit quaternion"));
     }

@@ -1,8 +1,8 @@
 //! XML as a small tree that remembers its lines and comments.
 
+mod escape;
 mod numbers;
 mod read;
-mod spelling;
 mod write;
 
 pub(crate) use numbers::{number_text, numbers_text, parse_array, parse_numbers};
@@ -24,7 +24,7 @@ pub(crate) struct Element {
     pub(crate) line: usize,
     /// The file that it came from, if another one included that.
     pub(crate) file: Option<Arc<Path>>,
-    /// The line of the first text that it holds beside its children. No format here has a use for that.
+    /// The line of its first text content, which no format here uses.
     pub(crate) text_line: Option<usize>,
     /// The comments just before it.
     pub(crate) comments: Vec<String>,

@@ -6,7 +6,7 @@ use quick_xml::events::{BytesStart, Event};
 use quick_xml::{Reader, XmlVersion};
 
 use super::Element;
-use super::spelling::unspelt;
+use super::escape::unescape_controls;
 use crate::error::{Error, Result};
 
 /// A chain of as many bodies as a rig can have is a little over 256 deep in MJCF.
@@ -41,7 +41,7 @@ impl Element {
             }
             let attribute = attribute.map_err(malformed)?;
             let value = attribute.normalized_value(XmlVersion::Implicit1_0).map_err(malformed)?;
-            element.attributes.push((attribute.key.0.to_owned(), unspelt(&value)));
+            element.attributes.push((attribute.key.0.to_owned(), unescape_controls(&value)));
         }
         Ok(element)
     }
@@ -51,7 +51,7 @@ fn malformed(error: impl std::fmt::Display) -> Error {
     Error::input(format!("is not well-formed XML: {error}"))
 }
 
-/// Turns positions, which only rise, into lines.
+/// Converts increasing byte positions to line numbers.
 struct Lines<'a> {
     text: &'a [u8],
     position: usize,
@@ -70,7 +70,7 @@ impl Lines<'_> {
 struct Tree {
     /// The document, and then each element that has not been closed yet.
     open: Vec<Element>,
-    /// Those since the last tag.
+    /// The comments since the last tag.
     comments: Vec<String>,
     nodes: usize,
 }
@@ -88,7 +88,7 @@ impl Tree {
                 self.end();
             }
             Event::End(_) => self.end(),
-            Event::Comment(comment) => self.comments.push(unspelt(&comment.xml10_content())),
+            Event::Comment(comment) => self.comments.push(unescape_controls(&comment.xml10_content())),
             Event::DocType(text) if text.xml10_content().contains("<!ENTITY") => {
                 return Err(Error::input("declares entities, which are not read; write their values out"));
             }

@@ -1,7 +1,7 @@
 //! Writing: one element to a line, so that a change shows as a small diff.
 
 use super::Element;
-use super::spelling::spelt;
+use super::escape::escape_controls;
 
 impl Element {
     /// A document with this root.
@@ -13,7 +13,9 @@ impl Element {
 
     fn write(&self, text: &mut String, depth: usize) {
         let indent = "  ".repeat(depth);
-        text.extend(self.comments.iter().map(|comment| format!("{indent}<!--{}-->\n", spelt(comment))));
+        text.extend(
+            self.comments.iter().map(|comment| format!("{indent}<!--{}-->\n", escape_controls(comment))),
+        );
         text.push_str(&format!("{indent}<{}", self.name));
         text.extend(self.attributes.iter().map(|(name, value)| format!(" {name}=\"{}\"", escaped(value))));
         if self.children.is_empty() && self.last_comments.is_empty() {
@@ -23,7 +25,9 @@ impl Element {
         text.push_str(">\n");
         self.children.iter().for_each(|child| child.write(text, depth + 1));
         text.extend(
-            self.last_comments.iter().map(|comment| format!("{indent}  <!--{}-->\n", spelt(comment))),
+            self.last_comments
+                .iter()
+                .map(|comment| format!("{indent}  <!--{}-->\n", escape_controls(comment))),
         );
         text.push_str(&format!("{indent}</{}>\n", self.name));
     }
@@ -32,7 +36,7 @@ impl Element {
 /// A reader turns a bare tab or line break in an attribute into a space, so those are written as numbers.
 fn escaped(value: &str) -> String {
     let mut text = String::with_capacity(value.len());
-    for letter in quick_xml::escape::escape(spelt(value)).chars() {
+    for letter in quick_xml::escape::escape(escape_controls(value)).chars() {
         if letter.is_control() {
             text.push_str(&format!("&#{};", u32::from(letter)));
         } else {

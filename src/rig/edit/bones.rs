@@ -1,11 +1,11 @@
-//! The bones that a command takes in besides the selected ones.
+//! The bones that a command affects besides the selected ones.
 
 use crate::character::{Character, Skeleton};
 use crate::error::Result;
 use crate::rig::{FitOptions, Rig};
 
 /// The least weight by which a bone counts as moving skin.
-const LEAST_WEIGHT: f32 = 0.2;
+const MIN_WEIGHT: f32 = 0.2;
 
 impl Skeleton {
     /// A bone's parent, its parent, and so on.
@@ -19,7 +19,7 @@ impl Skeleton {
 }
 
 impl Rig {
-    /// Those of some bones and their ancestors that have no body. The bare nodes over the whole body are left out.
+    /// The given bones and their ancestors that have no body, except unskinned nodes above the whole character.
     pub(crate) fn missing_ancestry(&self, character: &Character, bones: &[usize]) -> Vec<String> {
         let (skeleton, skinned) = (&character.skeleton, skinned_bones(character));
         let has_body = |bone: usize| self.body_on(&skeleton.bones[bone].name).is_some();
@@ -32,7 +32,7 @@ impl Rig {
     }
 }
 
-/// Some bones, and those below them that a fit would give bodies. A bare node over others gets none itself.
+/// The given bones, and the descendants that a fit would give bodies. An unskinned parent node is left out.
 pub(crate) fn with_children(
     character: &Character,
     bones: &[usize],
@@ -51,7 +51,7 @@ pub(crate) fn with_children(
 fn skinned_bones(character: &Character) -> Vec<bool> {
     let mut skinned = vec![false; character.skeleton.bones.len()];
     for mesh in &character.meshes {
-        for influence in mesh.influences.iter().filter(|influence| influence.weight >= LEAST_WEIGHT) {
+        for influence in mesh.influences.iter().filter(|influence| influence.weight >= MIN_WEIGHT) {
             skinned[mesh.bindings[influence.binding as usize].0] = true;
         }
     }

@@ -5,7 +5,7 @@ use crate::error::{Error, Result};
 use crate::rig::{Body, ControlJoint, Joint, Rig};
 
 impl Body {
-    /// Takes all of another's but its bone, its colliders and its control joint.
+    /// Copies everything from another body except its bone, colliders and control joint.
     pub(super) fn take_properties(&mut self, other: &Self) {
         let Self { bone, rest, colliders, hit_colliders, cloth_colliders, control, .. } = self.clone();
         *self = Self { bone, rest, colliders, hit_colliders, cloth_colliders, control, ..other.clone() };
@@ -14,14 +14,14 @@ impl Body {
 
 /// A part's properties, to be pasted on others. Shapes and frames stay behind, since they belong to one bone.
 #[derive(Clone, Debug)]
-pub(crate) enum Copied {
+pub(crate) enum Clipboard {
     Body(Box<Body>),
     Joint(Box<Joint>),
     Control(Box<ControlJoint>),
 }
 
-impl Copied {
-    /// A collider gives its body's.
+impl Clipboard {
+    /// For a collider, copies its body's properties.
     pub(crate) fn of(rig: &Rig, part: Part) -> Option<Self> {
         match part {
             Part::Joint(joint) => Some(Self::Joint(rig.joints[joint].clone().into())),
@@ -49,19 +49,20 @@ impl Copied {
         }
         for &part in parts.iter().filter(|&&part| self.suits(part)) {
             match (self, part, part.body(rig)) {
-                (Self::Joint(copied), Part::Joint(index), _) => {
+                (Self::Joint(clipboard), Part::Joint(index), _) => {
                     let joint = rig.joint_mut(index, preset);
                     let Joint { parent, child, parent_frame, child_frame, .. } = *joint;
-                    *joint = Joint { parent, child, parent_frame, child_frame, ..(**copied).clone() };
+                    *joint = Joint { parent, child, parent_frame, child_frame, ..(**clipboard).clone() };
                 }
-                (Self::Control(copied), _, Some(body)) => rig.edit_body(body, preset, |body| {
+                (Self::Control(clipboard), _, Some(body)) => rig.edit_body(body, preset, |body| {
                     let control =
-                        |own: &ControlJoint| ControlJoint { frame: own.frame, ..(**copied).clone() };
+                        |own: &ControlJoint| ControlJoint { frame: own.frame, ..(**clipboard).clone() };
                     body.control = body.control.as_ref().map(control);
                 }),
-                (Self::Body(copied), _, Some(body)) => rig.edit_body(body, preset, |body| {
-                    body.take_properties(copied);
-                    for (collider, first) in body.colliders.iter_mut().zip(copied.colliders.iter().cycle()) {
+                (Self::Body(clipboard), _, Some(body)) => rig.edit_body(body, preset, |body| {
+                    body.take_properties(clipboard);
+                    for (collider, first) in body.colliders.iter_mut().zip(clipboard.colliders.iter().cycle())
+                    {
                         (collider.material, collider.filter) = (first.material, first.filter);
                     }
                 }),

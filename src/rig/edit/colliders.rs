@@ -8,7 +8,7 @@ use crate::geometry::{Hull, Pose, Shape};
 use crate::rig::{Body, Collider, ColliderKind};
 
 /// Metres. A drag stops here, before a collider turns inside out.
-const LEAST_HALF_SIZE: f32 = 1e-3;
+const MIN_HALF_SIZE: f32 = 1e-3;
 /// The radius of a collider that has none to take its size from.
 const FIRST_RADIUS: f32 = 0.05;
 /// How far a hull made of a round shape may be from it, over its thickness.
@@ -23,7 +23,7 @@ pub(crate) const KINDS: [ColliderKind; 5] = [
 ];
 pub(crate) const KIND_NAMES: [&str; 5] = ["capsule", "sphere", "box", "cylinder", "hull"];
 
-/// The first of a set covers the body as its first ragdoll collider does. A later one is smaller, and beside that.
+/// The first collider of a set copies the body's first ragdoll collider. Later ones are smaller, and offset.
 pub(super) fn add(body: &mut Body, set: Set, kind: ColliderKind) -> Result<()> {
     let ball = || Collider::new(Shape::Sphere { radius: FIRST_RADIUS }, Pose::IDENTITY);
     let mut collider = set.of(body).last().or(body.colliders.first()).cloned().unwrap_or_else(ball);
@@ -70,11 +70,11 @@ pub(super) fn convert(collider: &mut Collider, kind: ColliderKind) -> Result<()>
 pub(super) fn resize(collider: &mut Collider, factors: Vec3) -> Result<()> {
     let strongest = |a: f32, b: f32| if (a - 1.0).abs() > (b - 1.0).abs() { a } else { b };
     let across = strongest(factors.y, factors.z);
-    let scale = |size: &mut f32, factor: f32| *size = (*size * factor).max(LEAST_HALF_SIZE.min(*size));
+    let scale = |size: &mut f32, factor: f32| *size = (*size * factor).max(MIN_HALF_SIZE.min(*size));
     match &mut collider.shape {
         Shape::Sphere { radius } => scale(radius, strongest(factors.x, across)),
         Shape::Capsule { half_length, radius } => {
-            // The caps count in its length, so that one with no middle can be drawn out.
+            // The caps count toward the length, so that a capsule of zero length can be stretched.
             let caps = *radius * (factors.x - across) * f32::from(factors.x != 1.0);
             *half_length = (*half_length * factors.x + caps).max(0.0);
             scale(radius, across);
@@ -95,7 +95,7 @@ pub(super) fn resize(collider: &mut Collider, factors: Vec3) -> Result<()> {
 pub(super) fn stretch(collider: &mut Collider, end: f32, metres: f32) {
     let (half_length, least) = match &mut collider.shape {
         Shape::Capsule { half_length, .. } => (half_length, 0.0),
-        Shape::Cylinder { half_length, .. } => (half_length, LEAST_HALF_SIZE),
+        Shape::Cylinder { half_length, .. } => (half_length, MIN_HALF_SIZE),
         _ => return,
     };
     let growth = (0.5 * metres).max(least - *half_length);

@@ -8,7 +8,7 @@ use crate::rig::Rig;
 #[derive(Debug)]
 pub(crate) struct History {
     rig: Rig,
-    /// Each edit's name, and the rig on the other side of it.
+    /// Each edit's name, and the rig that undoing or redoing it restores.
     done: Vec<(String, Rig)>,
     undone: Vec<(String, Rig)>,
     /// The last step is a drag that is still going on.

@@ -8,7 +8,7 @@ use crate::geometry::{Hull, Pose, Shape};
 use crate::rig::{Collider, Joint, JointSettings, Rig};
 
 const SIDE_WORDS: [[&str; 2]; 3] = [["left", "right"], ["Left", "Right"], ["LEFT", "RIGHT"]];
-/// Unnamed twins are within this share of the rig's size of each other's reflections.
+/// Unnamed twins are within this fraction of the rig's size of each other's reflections.
 const TWIN_DISTANCE: f32 = 0.04;
 /// The ways to flip a reflected frame's axes that make it right-handed again.
 const FLIPS: [Vec3; 4] =
@@ -82,16 +82,19 @@ impl Rig {
         Ok(())
     }
 
-    /// The twin's axes are those nearest to what it has, so that its numbers go on meaning the same.
+    /// Chooses the axes nearest to the twin's current ones, so that its limits keep their meaning.
     fn mirror_joint(&mut self, mirror: &Mirror<'_>, joint: &Joint, preset: Option<usize>) {
         let [parent, child] = [joint.parent, joint.child].map(|body| mirror.twins[body]);
         let known = self.joints.iter().position(|it| (it.parent, it.child) == (parent, child));
-        let likeness = |flip: &Vec3| {
+        let similarity = |flip: &Vec3| {
             let turn = mirror.frame(joint.child, joint.child_frame, *flip).rotation;
             known.map_or(0.0, |known| turn.dot(mirror.rig.joints[known].child_frame.rotation).abs())
         };
-        let flip =
-            FLIPS.into_iter().rev().max_by(|a, b| likeness(a).total_cmp(&likeness(b))).unwrap_or(FLIPS[0]);
+        let flip = FLIPS
+            .into_iter()
+            .rev()
+            .max_by(|a, b| similarity(a).total_cmp(&similarity(b)))
+            .unwrap_or(FLIPS[0]);
         let mut twin = Joint { parent, child, ..joint.clone() };
         twin.child_frame = mirror.frame(joint.child, joint.child_frame, flip);
         twin.parent_frame = mirror.frame(joint.parent, joint.parent_frame, flip);
@@ -108,7 +111,7 @@ impl Rig {
     }
 }
 
-/// A reflection turns a spin the other way, on top of the flip of its axis.
+/// Angular quantities are pseudovectors, so a reflection negates them besides flipping their axes.
 fn flip_settings(settings: &mut JointSettings, flip: Vec3) {
     // Adding 0 leaves no negative zeros to show in a file.
     let flipped = |vector: Vec3, by: Vec3| vector * by + 0.0;
@@ -122,7 +125,7 @@ fn flip_settings(settings: &mut JointSettings, flip: Vec3) {
 
 struct Mirror<'a> {
     rig: &'a Rig,
-    /// For each body; one in the middle is its own.
+    /// Each body's twin on the other side. A body on the midline is its own.
     twins: Vec<usize>,
     normal: Vec3,
 }
@@ -141,7 +144,7 @@ impl<'a> Mirror<'a> {
             sum + span * sum.dot(span).signum()
         });
         if let Some(normal) = across.try_normalize() {
-            // Limbs in mid stride tilt the mean, and nearly every character is built square to an axis.
+            // A pose in mid stride tilts the mean, and nearly every character is aligned with an axis.
             let axis = Vec3::AXES[normal.abs().max_position()];
             return Self { rig, twins, normal: if normal.dot(axis).abs() > 0.9 { axis } else { normal } };
         }
@@ -167,7 +170,7 @@ impl<'a> Mirror<'a> {
     /// Takes a frame on a body's bone to its twin's, with these of its axes flipped.
     fn frame(&self, body: usize, frame: Pose, flip: Vec3) -> Pose {
         let [own, twin] = [body, self.twins[body]].map(|body| self.rig.bodies[body].rest.rotation);
-        let to_twin = twin.conjugate() * self.stance(body);
+        let to_twin = twin.conjugate() * self.rest_alignment(body);
         let carry = |vector: Vec3| to_twin * (own * vector).reflect(self.normal);
         let [x, y, z] = [0, 1, 2].map(|axis| carry(frame.rotation * Vec3::AXES[axis]) * flip[axis]);
         let mut position = carry(frame.position);
@@ -184,8 +187,8 @@ impl<'a> Mirror<'a> {
         place(body) - sided.iter().map(|&it| place(it)).sum::<f32>() / sided.len().max(1) as f32
     }
 
-    /// Turns a limb's reflection to lie along its twin, which may stand otherwise at rest. A tip goes by its parent.
-    fn stance(&self, body: usize) -> Quat {
+    /// Aligns a limb's reflection with its twin, whose rest pose may differ. A tip uses its parent joint.
+    fn rest_alignment(&self, body: usize) -> Quat {
         let place = |body: usize| self.rig.bodies[body].rest.position;
         let sided = |joint: &&Joint| [joint.parent, joint.child].iter().all(|&it| self.twins[it] != it);
         let joints = || self.rig.joints.iter().filter(sided);
@@ -216,7 +219,7 @@ fn other_sides(name: &str) -> Vec<String> {
     names
 }
 
-/// The only body whose name is this but for its last number, as in `LeftLeg_015` and `RightLeg_019`.
+/// The only body with this name apart from a trailing number, as with `LeftLeg_015` and `RightLeg_019`.
 fn renumbered(rig: &Rig, name: &str) -> Option<usize> {
     let stem = |name: &str| name.trim_end_matches(|letter: char| letter.is_ascii_digit()).to_owned();
     let mut alike = (0..rig.bodies.len()).filter(|&body| stem(&rig.bodies[body].bone) == stem(name));

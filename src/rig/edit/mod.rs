@@ -4,7 +4,7 @@
 mod bones;
 mod clipboard;
 mod colliders;
-mod grow;
+mod create;
 mod history;
 mod mirror;
 mod part;
@@ -19,7 +19,7 @@ mod tests;
 use glam::Vec3;
 
 pub(crate) use self::bones::with_children;
-pub(crate) use self::clipboard::Copied;
+pub(crate) use self::clipboard::Clipboard;
 pub(crate) use self::colliders::{KIND_NAMES, KINDS};
 pub(crate) use self::history::History;
 pub(crate) use self::part::{ColliderRef, Frame, Kind, Part, Set};
@@ -39,10 +39,10 @@ pub(crate) struct Context<'a> {
     pub(crate) preset: Option<usize>,
 }
 
-/// One change to a rig. Bodies, joints, presets and clips go by their indices.
+/// One change to a rig. Bodies, joints, presets and clips are given by index.
 #[derive(Clone, Debug)]
 pub(crate) enum Edit {
-    /// Fits the whole rig afresh. Presets keep their names and the members that are still there.
+    /// Fits the whole rig from scratch. Presets keep their names and the members that are still there.
     Rebuild(FitOptions),
     /// Puts another rig in its place, such as an empty or a recovered one.
     Replace(Rig),
@@ -51,7 +51,7 @@ pub(crate) enum Edit {
         bones: Vec<String>,
         options: FitOptions,
     },
-    /// A body that loses its last collider goes too. What hung from a body then hangs from its parent.
+    /// A body that loses its last collider is deleted too. A deleted body's children are joined to its parent.
     Delete(Vec<Part>),
     /// Puts a body on another bone.
     MoveToBone {
@@ -102,7 +102,7 @@ pub(crate) enum Edit {
     },
     Paste {
         parts: Vec<Part>,
-        copied: Copied,
+        clipboard: Clipboard,
     },
     /// Copies each part to its twin on the other side.
     Mirror(Vec<Part>),
@@ -213,7 +213,7 @@ impl Edit {
             }
             Self::Exclude { bodies, excluded } => rig.exclude_among(bodies, *excluded),
             Self::Set { parts, change } => parts.iter().for_each(|&part| rig.set(part, preset, change)),
-            Self::Paste { parts, copied } => copied.paste(rig, preset, parts)?,
+            Self::Paste { parts, clipboard } => clipboard.paste(rig, preset, parts)?,
             Self::Mirror(parts) => rig.mirror(parts, preset)?,
             Self::TotalMass(total) => rig.set_mass(rig.mass() * total / rig.in_preset(preset).mass())?,
             Self::Condition => rig.condition()?,

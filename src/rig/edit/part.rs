@@ -74,7 +74,7 @@ impl Kind {
     }
 
     /// Bodies and their colliders are not selected together with joints.
-    pub(super) fn goes_with(self, other: Self) -> bool {
+    pub(super) fn is_selectable_with(self, other: Self) -> bool {
         let is_joint = |kind: Self| matches!(kind, Self::Joint | Self::Control);
         self == Self::Bone || other == Self::Bone || is_joint(self) == is_joint(other)
     }
@@ -110,7 +110,7 @@ impl Part {
     }
 
     /// The same part of another version of the rig, found by the names of its bones.
-    pub(crate) fn carried(self, from: &Rig, to: &Rig) -> Option<Self> {
+    pub(crate) fn remapped(self, from: &Rig, to: &Rig) -> Option<Self> {
         let find = |body: usize| to.body_on(&from.bodies[body].bone);
         match self {
             Self::Bone(_) => Some(self),
@@ -170,7 +170,7 @@ impl Rig {
         self.bodies.iter().position(|body| body.bone == bone)
     }
 
-    /// The first joint that a body hangs from.
+    /// The first joint that has this body as its child.
     pub(crate) fn joint_above(&self, body: usize) -> Option<usize> {
         self.joints.iter().position(|joint| joint.child == body)
     }

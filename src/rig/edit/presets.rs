@@ -18,7 +18,7 @@ impl Preset {
 }
 
 impl Rig {
-    /// The rig as a preset makes it, or as it is, with no presets of its own.
+    /// The rig with a preset applied, if one is given. The result has no presets of its own.
     pub(crate) fn in_preset(&self, preset: Option<usize>) -> Self {
         self.variants().swap_remove(preset.map_or(0, |preset| preset + 1))
     }
@@ -41,7 +41,7 @@ impl Rig {
         let before = body.clone();
         let result = edit(body);
         let after = body.clone();
-        for set in Set::ALL.into_iter().filter(|set| !same_solids(set.of(&before), set.of(&after))) {
+        for set in Set::ALL.into_iter().filter(|set| !same_geometry(set.of(&before), set.of(&after))) {
             for version in self.versions_of_body(index).filter(|version| **version != after) {
                 let mut colliders = set.of(&after).to_vec();
                 if colliders.len() == set.of(version).len() {
@@ -120,7 +120,7 @@ fn member<T>(members: Option<&mut Vec<(usize, T)>>, index: usize) -> Option<&mut
     members?.iter_mut().find(|member| member.0 == index).map(|member| &mut member.1)
 }
 
-fn same_solids(a: &[Collider], b: &[Collider]) -> bool {
+fn same_geometry(a: &[Collider], b: &[Collider]) -> bool {
     a.len() == b.len()
         && a.iter().zip(b).all(|(a, b)| (&a.shape, a.pose, a.density) == (&b.shape, b.pose, b.density))
 }

@@ -22,7 +22,7 @@ impl Selection {
 
     /// Drops what cannot be selected with it.
     pub(crate) fn add(&mut self, part: Part) {
-        self.0.retain(|other| *other != part && other.kind().goes_with(part.kind()));
+        self.0.retain(|other| *other != part && other.kind().is_selectable_with(part.kind()));
         self.0.push(part);
     }
 
@@ -55,8 +55,8 @@ impl Selection {
     }
 
     /// The same selection in another version of the rig, less what that lacks.
-    pub(crate) fn carried(&self, from: &Rig, to: &Rig) -> Self {
-        self.0.iter().filter_map(|part| part.carried(from, to)).collect()
+    pub(crate) fn remapped(&self, from: &Rig, to: &Rig) -> Self {
+        self.0.iter().filter_map(|part| part.remapped(from, to)).collect()
     }
 }
 

@@ -1,4 +1,4 @@
-//! A part's properties as a list of named values. One description of a part serves to read them and to change one.
+//! A part's properties as a list of named values. One pass over a part both lists them and applies a change.
 
 use std::ops::RangeInclusive;
 
@@ -31,7 +31,7 @@ impl Key {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct NumberFormat {
     pub(crate) symbol: &'static str,
-    /// Shown over stored.
+    /// The value shown, divided by the value stored.
     factor: f32,
     pub(crate) range: [f32; 2],
     /// The least change for each point of a drag.
@@ -82,7 +82,7 @@ pub(crate) struct Field {
     pub(crate) value: Value,
 }
 
-/// A new value, or one component of it, so that the others can differ among a selection.
+/// A new value, or one component of it, so that the other components can differ within a selection.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Entry {
     Number { component: usize, value: f32 },
@@ -97,7 +97,7 @@ pub(crate) struct Change {
     pub(crate) entry: Entry,
 }
 
-/// Each method lists one property, and changes it if that is what the sheet is for.
+/// Each method lists one property, and applies `change` if it is for that property.
 pub(super) struct Sheet {
     pub(super) group: &'static str,
     prefix: &'static str,

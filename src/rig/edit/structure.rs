@@ -1,4 +1,4 @@
-//! Taking parts out and joining bodies, with every index kept right.
+//! Deleting parts and joining bodies, keeping all indices valid.
 
 use std::f32::consts::FRAC_PI_6;
 
@@ -10,8 +10,8 @@ use crate::geometry::Pose;
 use crate::rig::{Joint, Rig};
 
 /// The half angles of a joint that nothing better is known for.
-const USUAL_SWING: f32 = 1.5 * FRAC_PI_6;
-const USUAL_TWIST: f32 = FRAC_PI_6;
+const DEFAULT_SWING: f32 = 1.5 * FRAC_PI_6;
+const DEFAULT_TWIST: f32 = FRAC_PI_6;
 
 impl Rig {
     pub(super) fn delete(&mut self, parts: &[Part], preset: Option<usize>) {
@@ -41,7 +41,7 @@ impl Rig {
         }
     }
 
-    /// Hangs a body's children from its parent.
+    /// Joins a body's children to its parent.
     fn bypass(&mut self, body: usize) {
         let Some(parent) = self.joint_above(body).map(|joint| self.joints[joint].parent) else { return };
         for index in 0..self.joints.len() {
@@ -68,7 +68,7 @@ impl Rig {
         }
     }
 
-    /// Keeps these bodies, in this order, and whatever is between them.
+    /// Keeps only these bodies, in this order, and the joints and exclusions among them.
     pub(super) fn keep_bodies(&mut self, order: &[usize]) {
         let new = |old: usize| order.iter().position(|&kept| kept == old);
         for index in (0..self.joints.len()).rev() {
@@ -90,7 +90,7 @@ impl Rig {
         self.joints.iter().any(|joint| [[a, b], [b, a]].contains(&[joint.parent, joint.child]))
     }
 
-    /// A cone at the child's bone, round the way to its centre of mass.
+    /// Adds a cone joint at the child's bone, with its axis toward the child's centre of mass.
     pub(super) fn join(&mut self, parent: usize, child: usize) -> Result<()> {
         let [above, below] = [parent, child].map(|body| &self.bodies[body]);
         if self.are_joined(parent, child) {
@@ -99,7 +99,8 @@ impl Rig {
         let along = below.mass_frame().position.normalize_or(Vec3::Y);
         let frame = Pose::from_axes(Vec3::ZERO, along, along.any_orthonormal_vector());
         let joint = Joint::ball(parent, child, above.rest.inverse() * below.rest * frame, frame);
-        let mut joint = joint.with_swing(USUAL_SWING, USUAL_SWING).with_twist(-USUAL_TWIST, USUAL_TWIST);
+        let mut joint =
+            joint.with_swing(DEFAULT_SWING, DEFAULT_SWING).with_twist(-DEFAULT_TWIST, DEFAULT_TWIST);
         let beside = self.joint_above(child).or(self.joint_above(parent));
         joint.settings.friction = beside.map_or(0.0, |beside| {
             let heavier = self.bodies[self.joints[beside].child].mass.max(below.mass);

@@ -78,7 +78,7 @@ fn edit_from(rig: &Rig, preset: Option<usize>, (kind, seed, amount): (u8, u64, f
         (8, _) => Edit::Join { parent: below(rig.bodies.len()), child: bodies[0] },
         (9, _) => Edit::AddControl { bodies, target: ControlTarget::World },
         (10, _) => Edit::Exclude { bodies, excluded: amount > 0.0 },
-        (11, _) => Edit::Paste { copied: Copied::of(&shown, all[below(all.len())]).unwrap(), parts },
+        (11, _) => Edit::Paste { clipboard: Clipboard::of(&shown, all[below(all.len())]).unwrap(), parts },
         (12, _) => Edit::Mirror(parts),
         (13, _) => Edit::TotalMass(40.0 * amount),
         (14, _) => Edit::Condition,
@@ -159,7 +159,7 @@ fn a_deleted_bodys_children_hang_from_its_parent_and_a_new_body_goes_back_betwee
         edited(&MANNEQUIN.1, None, [Edit::Delete(vec![Part::Collider(first_collider("forearm_l"))])]);
     let parent_of_hand = |rig: &Rig| {
         let joint = &rig.joints[rig.joint_above(rig.body_on("hand_l").unwrap()).unwrap()];
-        assert!(joint.stretch(rig.bodies[joint.parent].rest, rig.bodies[joint.child].rest) < 1e-5);
+        assert!(joint.linear_error(rig.bodies[joint.parent].rest, rig.bodies[joint.child].rest) < 1e-5);
         rig.bodies[joint.parent].bone.clone()
     };
     assert_eq!((without.body_on("forearm_l"), parent_of_hand(&without)), (None, "upper_arm_l".into()));
@@ -199,7 +199,7 @@ fn mirroring_reflects_shapes_and_the_poses_that_a_joint_allows() {
         let excess = |bone: &str, turn: Vec3| {
             let (joint, rest) = (&rig.joints[joint(bone)], rig.bodies[body(bone)].rest);
             let turned = Pose::new(rest.position, Quat::from_scaled_axis(turn) * rest.rotation);
-            joint.excess(rig.bodies[joint.parent].rest, turned)
+            joint.angular_error(rig.bodies[joint.parent].rest, turned)
         };
         assert!((excess("upper_arm_l", turn) - excess("upper_arm_r", -turn * flip)).abs() < 1e-3);
     }

@@ -7,7 +7,7 @@ use glam::{Mat2, Mat3, Quat, Vec2, Vec3};
 use crate::character::Character;
 use crate::error::{Error, Result, check_range};
 use crate::geometry::Pose;
-use crate::rig::{Joint, JointAngles, Motion, Poser, Rig};
+use crate::rig::{Joint, JointAngles, Motion, PoseSampler, Rig};
 
 /// Radians. A cone is never narrower, so that it stays an ellipse.
 const NARROWEST: f32 = 2e-3;
@@ -36,8 +36,8 @@ impl Rig {
         if let Some(joint) = joints.iter().find(|&&joint| joint >= self.joints.len()) {
             return Err(Error::input(format!("the rig has no joint {joint}")));
         }
-        let poser = Poser::new(self, character)?;
-        let sampled = clips.iter().flat_map(|&clip| poser.samples(&character.clips[clip]));
+        let sampler = PoseSampler::new(self, character)?;
+        let sampled = clips.iter().flat_map(|&clip| sampler.samples(&character.clips[clip]));
         let poses: Vec<Vec<Pose>> = sampled.map(|(_, pose)| pose).chain([self.rest_pose()]).collect();
         for &index in joints {
             let joint = &mut self.joints[index];
@@ -53,9 +53,12 @@ impl Rig {
 fn fit_joint(joint: &mut Joint, turns: &[Quat], margin: f32) {
     // A slider's axes are its parent frame's, which must then stay as they are.
     let slides = joint.settings.linear != [Motion::Locked; 3];
-    let is_hinge =
-        joint.settings.swing.iter().all(|motion| motion.reach() < joint.settings.twist.reach() / 2.0);
-    let on_child = if is_hinge && !slides { toward_stillest_axis(turns) } else { Quat::IDENTITY };
+    let is_hinge = joint
+        .settings
+        .swing
+        .iter()
+        .all(|motion| motion.half_range() < joint.settings.twist.half_range() / 2.0);
+    let on_child = if is_hinge && !slides { toward_hinge_axis(turns) } else { Quat::IDENTITY };
     let seen_from = |on_parent: Quat| -> Vec<JointAngles> {
         turns.iter().map(|&turn| JointAngles::of(on_parent.conjugate() * turn * on_child, 0.0)).collect()
     };
@@ -67,13 +70,13 @@ fn fit_joint(joint: &mut Joint, turns: &[Quat], margin: f32) {
         let mean: Vec3 = turns.iter().map(|&turn| turn * on_child * Vec3::X).sum();
         on_parent = Quat::from_rotation_arc(Vec3::X, mean.normalize_or(Vec3::X));
         for _ in 0..CENTRINGS {
-            let Ellipse { centre, tilt, .. } = Ellipse::round(&swings(on_parent));
+            let Ellipse { centre, tilt, .. } = Ellipse::enclosing(&swings(on_parent));
             let shift = Quat::from_scaled_axis(Vec3::new(0.0, centre.x, centre.y));
             on_parent = (on_parent * shift * Quat::from_rotation_x(tilt)).normalize();
         }
     }
     let swings = swings(on_parent);
-    let radii = Ellipse::round(&swings).radii;
+    let radii = Ellipse::enclosing(&swings).radii;
     let needed = swings.iter().map(|&swing| (swing / radii).length()).fold(0.0, f32::max);
     let radii = (radii * needed + margin).clamp(Vec2::splat(NARROWEST), Vec2::splat(PI));
     let [least, most] = shortest_arc(seen_from(on_parent).iter().map(|angles| angles.twist).collect());
@@ -92,7 +95,7 @@ fn fit_joint(joint: &mut Joint, turns: &[Quat], margin: f32) {
 }
 
 /// Turns X to the child's axis that the poses move least: their mean rotation matrix's first singular vector.
-fn toward_stillest_axis(turns: &[Quat]) -> Quat {
+fn toward_hinge_axis(turns: &[Quat]) -> Quat {
     let sum: Mat3 = turns.iter().map(|&turn| Mat3::from_quat(turn)).sum();
     let squared = sum.transpose() * sum;
     let axis = (0..AXIS_ITERATIONS).fold(Vec3::X, |axis, _| (squared * axis).normalize_or(axis));
@@ -116,25 +119,25 @@ struct Ellipse {
 
 impl Ellipse {
     /// Near enough the one of least area, by Khachiyan's method: weight moves to the farthest point each time.
-    fn round(points: &[Vec2]) -> Self {
+    fn enclosing(points: &[Vec2]) -> Self {
         let outer = |v: Vec2| Mat2::from_cols(v * v.x, v * v.y);
         let share = (points.len() as f32).recip();
         let mut centre = points.iter().sum::<Vec2>() * share;
-        let mut spread = points.iter().map(|&point| outer(point - centre)).sum::<Mat2>() * share;
-        let padded = |spread: Mat2| spread + Mat2::IDENTITY * (0.5 * NARROWEST * NARROWEST);
+        let mut covariance = points.iter().map(|&point| outer(point - centre)).sum::<Mat2>() * share;
+        let padded = |covariance: Mat2| covariance + Mat2::IDENTITY * (0.5 * NARROWEST * NARROWEST);
         for _ in 0..ELLIPSE_ITERATIONS {
-            let inverse = padded(spread).inverse();
+            let inverse = padded(covariance).inverse();
             let distances = points.iter().map(|&point| point - centre).map(|at| (at.dot(inverse * at), at));
             let farthest = distances.max_by(|a, b| a.0.total_cmp(&b.0));
             let Some((distance, offset)) = farthest.filter(|found| found.0 > 2.0) else { break };
             let step = (distance - 2.0) / (3.0 * distance);
             centre += step * offset;
-            spread = (spread + outer(offset) * step) * (1.0 - step);
+            covariance = (covariance + outer(offset) * step) * (1.0 - step);
         }
-        let spread = padded(spread);
-        let tilt = 0.5 * (2.0 * spread.x_axis.y / (spread.x_axis.x - spread.y_axis.y)).atan();
+        let covariance = padded(covariance);
+        let tilt = 0.5 * (2.0 * covariance.x_axis.y / (covariance.x_axis.x - covariance.y_axis.y)).atan();
         let axis = Vec2::from_angle(if tilt.is_finite() { tilt } else { 0.0 });
-        let radius = |along: Vec2| (2.0 * along.dot(spread * along)).sqrt().max(NARROWEST);
+        let radius = |along: Vec2| (2.0 * along.dot(covariance * along)).sqrt().max(NARROWEST);
         Self { centre, tilt: axis.to_angle(), radii: Vec2::new(radius(axis), radius(axis.perp())) }
     }
 }

@@ -3,22 +3,22 @@
 use glam::{Vec2, Vec3};
 
 use super::capsule::Capsule;
+use super::moments::quantiles;
 use super::options::ColliderKind;
-use super::plan::Part;
-use super::spread::quantiles;
+use super::part::Part;
 use crate::geometry::{Hull, Pose, Shape};
 use crate::rig::Collider;
 
-/// The share of the skin that lies beyond each face of a box, so that its corners do not stand far out.
+/// The fraction of the skin that lies beyond each face of a box, so that its corners do not stand far out.
 const BOX_TRIM: f32 = 0.04;
-/// Skin farther outside a limb's capsule than this share of its radius is the trunk's, or a stray weight.
+/// Skin farther outside a limb's capsule than this fraction of its radius is the trunk's, or a stray weight.
 const STRAY: f32 = 0.6;
 /// The same for a head, a hand or a piece of trunk, whose capsule fits less well.
-const STRAY_FROM_LUMP: f32 = 1.5;
-/// The least half thickness of a box or a hull, as a share of the capsule's radius.
+const STRAY_FROM_BLOB: f32 = 1.5;
+/// The least half thickness of a box or a hull, as a fraction of the capsule's radius.
 const THINNEST: f32 = 0.25;
 /// The points that stand in for the skin of a part with none.
-const STAND_INS: usize = 256;
+const SUBSTITUTE_POINTS: usize = 256;
 
 /// A collider in model space. `axes` suit the part, and `hull_error` is in metres.
 pub(super) fn of_kind(
@@ -60,12 +60,12 @@ pub(super) fn of_kind(
 
 /// Points with their areas.
 fn own_skin(part: &Part, capsule: &Capsule, round: &Collider) -> Vec<(Vec3, f32)> {
-    let reach = capsule.radius * if part.in_limb && !part.is_tip { STRAY } else { STRAY_FROM_LUMP };
+    let reach = capsule.radius * if part.in_limb && !part.is_tip { STRAY } else { STRAY_FROM_BLOB };
     let near: Vec<_> = part.skin.iter().copied().filter(|piece| capsule.distance(piece.0) < reach).collect();
     if !near.is_empty() {
         return near;
     }
-    let points = round.shape.surface_points(STAND_INS).into_iter();
+    let points = round.shape.surface_points(SUBSTITUTE_POINTS).into_iter();
     points.map(|(point, area)| (round.pose.transform_point(point), area)).collect()
 }
 

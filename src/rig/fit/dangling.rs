@@ -1,16 +1,16 @@
 //! Keeps long hair, capes and the like from swelling the body that they hang from.
 
 use super::humanoid::Role;
+use super::moments::Moments;
 use super::names::Kind;
-use super::plan::Part;
+use super::part::Part;
 use super::skin::Sample;
-use super::spread::Spread;
 use super::tree::Tree;
 
 /// Dangling skin fades out between these distances from the centre of its body's firm skin, in that skin's radii.
 const FADE: [f32; 2] = [1.5, 2.2];
-/// A body whose firm skin is under this share of its area is only a peg for the rest, which is then its shape.
-const LEAST_FIRM: f32 = 0.05;
+/// A body whose firm skin is under this fraction of its area is only a peg for the rest, which is then its shape.
+const MIN_FIRM: f32 = 0.05;
 
 /// The skin, less what dangles far from its body. `owners` gives each bone's index into `parts`.
 pub(super) fn trimmed(
@@ -21,17 +21,17 @@ pub(super) fn trimmed(
     skin: &[Sample],
 ) -> Vec<Sample> {
     let dangles = dangling_bones(tree, chosen, parts, owners);
-    let (mut firm, mut whole) = (vec![Spread::EMPTY; parts.len()], vec![0.0; parts.len()]);
+    let (mut firm, mut whole) = (vec![Moments::EMPTY; parts.len()], vec![0.0; parts.len()]);
     for sample in skin {
         for (bone, area) in sample.owners() {
             whole[owners[bone]] += area;
             if !dangles[bone] {
-                firm[owners[bone]] = firm[owners[bone]] + Spread::point(sample.position, area);
+                firm[owners[bone]] = firm[owners[bone]] + Moments::point(sample.position, area);
             }
         }
     }
     let balls: Vec<_> = std::iter::zip(firm, whole)
-        .map(|(firm, whole)| (firm.area() > LEAST_FIRM * whole).then(|| (firm.centre(), firm.radius())))
+        .map(|(firm, whole)| (firm.area() > MIN_FIRM * whole).then(|| (firm.centre(), firm.radius())))
         .collect();
     let trim = |sample: &Sample| {
         let lost = |&(bone, weight): &(u32, f32)| {
@@ -48,9 +48,9 @@ pub(super) fn trimmed(
 /// Bones with no body on or below them that are named as dangling, or trail from a humanoid's head or trunk.
 fn dangling_bones(tree: &Tree, chosen: &[bool], parts: &[Part], owners: &[usize]) -> Vec<bool> {
     let mut leads_to_body = vec![false; chosen.len()];
-    parts.iter().flat_map(|part| tree.lineage(part.bone)).for_each(|bone| leads_to_body[bone] = true);
+    parts.iter().flat_map(|part| tree.path_to_root(part.bone)).for_each(|bone| leads_to_body[bone] = true);
     let mut dangles = vec![false; chosen.len()];
-    for bone in tree.branch(tree.root).into_iter().filter(|&bone| !leads_to_body[bone]) {
+    for bone in tree.subtree(tree.root).into_iter().filter(|&bone| !leads_to_body[bone]) {
         let Some(parent) = tree.nodes[bone].parent else { continue };
         // The first link may be a jaw, a belly or the skull itself.
         let trails =

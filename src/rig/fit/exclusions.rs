@@ -3,21 +3,21 @@
 use glam::{Quat, Vec3};
 
 use super::capsule::Capsule;
-use super::plan::Part;
+use super::part::Part;
 use crate::geometry::Pose;
 use crate::rig::{Joint, Motion, Rig};
 
-/// The share of a joint's range, from its middle, that must be free.
+/// The fraction of a joint's range, from its middle, that must be free.
 const ORDINARY: f32 = 0.5;
-/// An overlap there blocks the joint if it is deeper than this share of the smaller radius.
+/// An overlap there blocks the joint if it is deeper than this fraction of the smaller radius.
 const BLOCKING: f32 = 0.25;
 
-pub(super) fn in_the_way(rig: &Rig, parts: &[Part], capsules: &[Capsule]) -> Vec<[usize; 2]> {
+pub(super) fn blocking_pairs(rig: &Rig, parts: &[Part], capsules: &[Capsule]) -> Vec<[usize; 2]> {
     let mut swept: Vec<Vec<Pose>> = vec![Vec::new(); parts.len()];
     for joint in &rig.joints {
         swept[joint.child] = ordinary_poses(rig, joint);
     }
-    // Only a body next to the joint's parent can be in the way by build. Left and right limbs should meet.
+    // Only a body next to the joint's parent can block it by construction. Left and right limbs should collide.
     let blocks = |fixed: usize, moving: usize| {
         let Some(parent) = parts[moving].parent else { return false };
         let both_limbs = parts[fixed].in_limb && parts[moving].in_limb;

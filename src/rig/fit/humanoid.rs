@@ -3,16 +3,16 @@
 use glam::Vec3;
 
 use super::limb::{ARM, LEG, Limb, angle};
+use super::moments::min_by_cost;
 use super::names::Kind;
-use super::spread::cheapest;
 use super::tree::Tree;
 use crate::rig::MAX_PARTS;
 
 /// A trunk that leans more than this many degrees, from the vertical and from its legs, is an animal's.
-const MOST_LEAN: f32 = 45.0;
-/// A branch shorter than this share of the character's size is no limb.
+const MAX_LEAN: f32 = 45.0;
+/// A branch shorter than this fraction of the character's size is no limb.
 const SHORTEST_LIMB: f32 = 0.12;
-/// Where the waist and the chest bend, as shares of the way from the hips to the shoulders.
+/// Where the waist and the chest bend, as fractions of the way from the hips to the shoulders.
 const SPINE_JOINTS: [f32; 2] = [0.27, 0.66];
 
 /// A part of a humanoid.
@@ -51,7 +51,7 @@ impl Humanoid {
             limbs_by_name(tree).filter(stands).or_else(|| limbs_by_shape(tree).filter(stands))?;
         let (hips, shoulders) = (middle(tree, &legs, 0), middle(tree, &arms, 0));
         let trunk = shoulders - hips;
-        let up = if angle(trunk, Vec3::Y) < MOST_LEAN.to_radians() { Vec3::Y } else { trunk.normalize() };
+        let up = if angle(trunk, Vec3::Y) < MAX_LEAN.to_radians() { Vec3::Y } else { trunk.normalize() };
         let forward = facing(tree, up, &arms, &legs)?;
         let forward = forward * stated_forward.map_or(1.0, |stated| stated.dot(forward).signum());
         let left = up.cross(forward);
@@ -62,36 +62,40 @@ impl Humanoid {
         }
 
         let fork = |tree: &Tree, pair: &[Limb; 2]| {
-            tree.lineage(pair[0].upper).find(|&bone| tree.carries(bone, pair[1].upper))
+            tree.path_to_root(pair[0].upper).find(|&bone| tree.is_ancestor(bone, pair[1].upper))
         };
         let (crotch, top) = (fork(tree, &legs)?, fork(tree, &arms)?);
         // Some tools hang the legs from the first spine bone, and the pelvis is then above that in the tree.
         let is_at_hips = |&bone: &usize| tree.nodes[bone].origin.distance(hips) < 0.4 * trunk.length();
-        let higher = tree.lineage(crotch).skip(1).take_while(is_at_hips).last();
-        let pelvis = higher.filter(|_| tree.carries(crotch, top)).unwrap_or(crotch);
+        let higher = tree.path_to_root(crotch).skip(1).take_while(is_at_hips).last();
+        let pelvis = higher.filter(|_| tree.is_ancestor(crotch, top)).unwrap_or(crotch);
         tree.reroot(pelvis);
         for leg in &legs {
-            let first = tree.lineage(leg.upper).take_while(|&bone| bone != crotch).last()?;
+            let first = tree.path_to_root(leg.upper).take_while(|&bone| bone != crotch).last()?;
             tree.nodes[first].parent = Some(pelvis);
         }
         tree.link();
 
         let mut parts = vec![(pelvis, Role::Pelvis, 0)];
         let level = |bone: usize| (tree.nodes[bone].origin - hips).dot(trunk) / trunk.length_squared();
-        let spine: Vec<usize> =
-            tree.lineage(top).filter(|&bone| bone != pelvis && (0.0..0.92).contains(&level(bone))).collect();
-        let nearest =
-            |bones: &[usize], share: f32| cheapest(bones.iter().copied(), |bone| (level(bone) - share).abs());
+        let spine: Vec<usize> = tree
+            .path_to_root(top)
+            .filter(|&bone| bone != pelvis && (0.0..0.92).contains(&level(bone)))
+            .collect();
+        let nearest = |bones: &[usize], share: f32| {
+            min_by_cost(bones.iter().copied(), |bone| (level(bone) - share).abs())
+        };
         if let Some(chest) = nearest(&spine, SPINE_JOINTS[1]) {
-            let is_below = |&bone: &usize| tree.carries(bone, chest) && level(bone) < level(chest) - 0.15;
+            let is_below = |&bone: &usize| tree.is_ancestor(bone, chest) && level(bone) < level(chest) - 0.15;
             let below: Vec<usize> = spine.iter().copied().filter(is_below).collect();
             parts.extend(nearest(&below, SPINE_JOINTS[0]).map(|bone| (bone, Role::Abdomen, 0)));
             parts.push((chest, Role::Chest, 0));
         }
         let head = find_head(tree, parts[parts.len() - 1].0, &arms, trunk);
         parts.extend(head.map(|bone| (bone, Role::Head, 0)));
-        let is_neck = |&bone: &usize| !tree.carries(bone, top);
-        let neck = head.iter().flat_map(|&head| tree.lineage(head).skip(1).take_while(is_neck)).collect();
+        let is_neck = |&bone: &usize| !tree.is_ancestor(bone, top);
+        let neck =
+            head.iter().flat_map(|&head| tree.path_to_root(head).skip(1).take_while(is_neck)).collect();
         for (pair, roles) in [
             (arms, [Role::UpperArm, Role::Forearm, Role::Hand]),
             (legs, [Role::Thigh, Role::Shin, Role::Foot]),
@@ -115,14 +119,15 @@ fn limbs_by_name(tree: &Tree) -> Option<[[Limb; 2]; 2]> {
     Some([pair(&ARM)?, pair(&LEG)?])
 }
 
-/// Legs are the pair of like branches that stands on the ground, and arms the bulkiest pair above them.
+/// Legs are the symmetric pair of branches that reaches the ground, and arms the largest pair above them.
 fn limbs_by_shape(tree: &Tree) -> Option<[[Limb; 2]; 2]> {
     let mut pairs: Vec<[usize; 2]> = Vec::new();
     let (mut is_paired, mut bulks) = (vec![false; tree.nodes.len()], vec![0.0; tree.nodes.len()]);
-    let order = tree.branch(tree.root);
+    let order = tree.subtree(tree.root);
     for &bone in order.iter().rev() {
         let node = &tree.nodes[bone];
-        bulks[bone] = node.flesh.volume() + node.children.iter().map(|&child| bulks[child]).sum::<f32>();
+        bulks[bone] =
+            node.skin_moments.volume() + node.children.iter().map(|&child| bulks[child]).sum::<f32>();
     }
     for bone in order {
         // Fingers are twins too.
@@ -157,14 +162,14 @@ fn limbs_by_shape(tree: &Tree) -> Option<[[Limb; 2]; 2]> {
     let lowest = pairs.iter().copied().filter(stands).map(level).reduce(f32::min)?;
     let (low, high): (Vec<_>, Vec<_>) =
         pairs.into_iter().partition(|&pair| level(pair) < lowest + 0.12 * tree.height);
-    let legs = cheapest(low.iter().copied().filter(stands), |pair| -bulk(pair))?;
+    let legs = min_by_cost(low.iter().copied().filter(stands), |pair| -bulk(pair))?;
     let is_more_legs = |pair: &[usize; 2]| {
         stands(pair) && !pair.iter().any(|bone| legs.contains(bone)) && bulk(*pair) > 0.3 * bulk(legs)
     };
     if low.iter().any(is_more_legs) {
         return None;
     }
-    let arms = cheapest(high, |pair| -bulk(pair))?;
+    let arms = min_by_cost(high, |pair| -bulk(pair))?;
     let limbs = |pattern, [a, b]: [usize; 2]| {
         Some([Limb::by_shape(tree, pattern, a, b)?, Limb::by_shape(tree, pattern, b, a)?])
     };
@@ -173,11 +178,11 @@ fn limbs_by_shape(tree: &Tree) -> Option<[[Limb; 2]; 2]> {
 
 fn is_upright(tree: &Tree, [arms, legs]: &[[Limb; 2]; 2]) -> bool {
     let starts = [arms[0].upper, arms[1].upper, legs[0].upper, legs[1].upper];
-    let nested = (0..4).any(|a| (0..4).any(|b| a != b && tree.carries(starts[a], starts[b])));
+    let nested = (0..4).any(|a| (0..4).any(|b| a != b && tree.is_ancestor(starts[a], starts[b])));
     let hips = middle(tree, legs, 0);
     let trunk = middle(tree, arms, 0) - hips;
     let lean = angle(trunk, Vec3::Y).min(angle(trunk, hips - middle(tree, legs, 2)));
-    !nested && trunk.length() > 0.03 * tree.size && lean < MOST_LEAN.to_radians()
+    !nested && trunk.length() > 0.03 * tree.size && lean < MAX_LEAN.to_radians()
 }
 
 /// Halfway between the same joint of two limbs.
@@ -198,7 +203,8 @@ fn facing(tree: &Tree, up: Vec3, arms: &[Limb; 2], legs: &[Limb; 2]) -> Option<V
         (joint - first).reject_from_normalized((last - first).normalize_or_zero())
     };
     let toes = |limb: &Limb| {
-        limb.end.map_or(Vec3::ZERO, |foot| tree.nodes[foot].branch.centre() - tree.nodes[foot].origin)
+        limb.end
+            .map_or(Vec3::ZERO, |foot| tree.nodes[foot].subtree_moments.centre() - tree.nodes[foot].origin)
     };
     let by_shape: Vec3 =
         legs.iter().map(|leg| toes(leg) + 0.3 * jut(leg)).chain(arms.iter().map(|arm| -0.3 * jut(arm))).sum();
@@ -211,14 +217,16 @@ fn facing(tree: &Tree, up: Vec3, arms: &[Limb; 2], legs: &[Limb; 2]) -> Option<V
 fn find_head(tree: &Tree, chest: usize, arms: &[Limb; 2], trunk: Vec3) -> Option<usize> {
     let shoulders = middle(tree, arms, 0);
     let is_free = |&bone: &usize| {
-        arms.iter().all(|arm| !tree.carries(bone, arm.upper) && !tree.carries(arm.upper, bone))
+        arms.iter().all(|arm| !tree.is_ancestor(bone, arm.upper) && !tree.is_ancestor(arm.upper, bone))
     };
-    let free: Vec<usize> = tree.branch(chest).into_iter().skip(1).filter(is_free).collect();
+    let free: Vec<usize> = tree.subtree(chest).into_iter().skip(1).filter(is_free).collect();
     let is_on_top = |&bone: &usize| {
         let node = &tree.nodes[bone];
-        node.hint.kind != Kind::Dangling && angle(node.flesh.centre() - shoulders, trunk) < 75f32.to_radians()
+        node.hint.kind != Kind::Dangling
+            && angle(node.skin_moments.centre() - shoulders, trunk) < 75f32.to_radians()
     };
     let named = free.iter().copied().find(|&bone| tree.nodes[bone].hint.kind == Kind::Head);
-    named
-        .or_else(|| cheapest(free.iter().copied().filter(is_on_top), |bone| -tree.nodes[bone].flesh.volume()))
+    named.or_else(|| {
+        min_by_cost(free.iter().copied().filter(is_on_top), |bone| -tree.nodes[bone].skin_moments.volume())
+    })
 }

@@ -1,4 +1,4 @@
-//! Refuses a character that was put together wrongly in code. One that was loaded is sound already.
+//! Validates a character that was built in code. A loaded one is valid already.
 
 use glam::Affine3A;
 

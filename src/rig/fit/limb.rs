@@ -2,8 +2,8 @@
 
 use glam::Vec3;
 
+use super::moments::min_by_cost;
 use super::names::Kind;
-use super::spread::cheapest;
 use super::tree::Tree;
 
 /// The most bones of a chain that are tried as joints.
@@ -14,9 +14,9 @@ pub(super) struct Pattern {
     upper: &'static [Kind],
     lower: &'static [Kind],
     end: Kind,
-    /// Where the middle and the end joint lie, as shares of the length from the first joint to the tip.
+    /// Where the middle and the end joint lie, as fractions of the length from the first joint to the tip.
     joints: [f32; 2],
-    /// The share of that length that a collarbone or hip bone may add before the first joint.
+    /// The fraction of that length that a collarbone or hip bone may add before the first joint.
     girdle: f32,
 }
 
@@ -47,7 +47,7 @@ pub(super) struct Limb {
 impl Limb {
     pub fn by_name(tree: &Tree, pattern: &Pattern, side: i8) -> Option<Self> {
         let find = |from: usize, kinds: &[Kind]| {
-            let mut hints = tree.branch(from).into_iter().skip(1).map(|bone| (bone, tree.nodes[bone].hint));
+            let mut hints = tree.subtree(from).into_iter().skip(1).map(|bone| (bone, tree.nodes[bone].hint));
             hints.find(|(_, hint)| hint.side == side && kinds.contains(&hint.kind)).map(|found| found.0)
         };
         let upper = find(tree.root, pattern.upper)?;
@@ -69,8 +69,8 @@ impl Limb {
         let path = |from: usize, to: usize| {
             points[from..=to].windows(2).map(|pair| pair[0].distance(pair[1])).sum::<f32>()
         };
-        let across =
-            (tree.nodes[start].branch.centre() - tree.nodes[twin].branch.centre()).normalize_or_zero();
+        let across = (tree.nodes[start].subtree_moments.centre() - tree.nodes[twin].subtree_moments.centre())
+            .normalize_or_zero();
         let middle = points[0].midpoint(tree.nodes[twin].origin);
         // A joint inside a segment is a twist bone, and those lie straight.
         let passed = |from: usize, to: usize| -> f32 {
@@ -98,14 +98,15 @@ impl Limb {
             .flat_map(|(upper, lower)| {
                 (lower + 1..count).map(Some).chain([None]).map(move |end| (upper, lower, end))
             });
-        let (upper, lower, end) = cheapest(choices, cost)?;
+        let (upper, lower, end) = min_by_cost(choices, cost)?;
         Some(Self { upper: chain[upper], lower: chain[lower], end: end.map(|end| chain[end]) })
     }
 
     /// The shoulder, elbow and wrist, or the hip, knee and ankle.
     pub fn points(&self, tree: &Tree) -> [Vec3; 3] {
         let lower = &tree.nodes[self.lower];
-        let end = self.end.map_or(2.0 * lower.flesh.centre() - lower.origin, |end| tree.nodes[end].origin);
+        let end =
+            self.end.map_or(2.0 * lower.skin_moments.centre() - lower.origin, |end| tree.nodes[end].origin);
         [tree.nodes[self.upper].origin, lower.origin, end]
     }
 }

@@ -5,7 +5,7 @@ use glam::{Quat, Vec3};
 use super::capsule::Capsule;
 use super::humanoid::{Humanoid, Role};
 use super::limb::{Limb, angle};
-use super::plan::Part;
+use super::part::Part;
 use super::tree::Tree;
 use crate::geometry::Pose;
 use crate::rig::{Body, Joint};
@@ -37,7 +37,7 @@ const HIP: Range = Range { centre: [42.0, 14.0], swing: [82.0, 44.0], twist: [-3
 const ANKLE: Range = Range { centre: [-8.0, 0.0], swing: [50.0, 28.0], twist: [-26.0, 26.0] };
 
 /// A joint in model space, with its angles in radians.
-struct Link {
+struct JointLimits {
     parent_axes: Quat,
     child_axes: Quat,
     /// None for a hinge.
@@ -55,18 +55,18 @@ pub(super) fn joints(
 ) -> Vec<Joint> {
     let link = |child: usize| {
         let anatomical = humanoid.and_then(|humanoid| anatomical(tree, humanoid, parts, &parts[child]));
-        anatomical.unwrap_or_else(|| geometric(parts, capsules, child)).holding_rest()
+        anatomical.unwrap_or_else(|| geometric(parts, capsules, child)).widened_to_rest_pose()
     };
-    let mut links: Vec<Link> = (1..parts.len()).map(link).collect();
+    let mut links: Vec<JointLimits> = (1..parts.len()).map(link).collect();
     for left in (1..parts.len()).filter(|&left| parts[left].side == 1) {
         let twin =
             (1..parts.len()).find(|&right| parts[right].side == -1 && parts[right].role == parts[left].role);
         if let Some(Ok([left, right])) = twin.map(|right| links.get_disjoint_mut([left - 1, right - 1])) {
-            left.cover_twin(right);
-            right.cover_twin(left);
+            left.widen_to_match(right);
+            right.widen_to_match(left);
         }
     }
-    let joint = |(link, child): (Link, usize)| {
+    let joint = |(link, child): (JointLimits, usize)| {
         let parent = parts[child].parent.unwrap_or(0);
         let frame =
             |body: usize, axes: Quat| bodies[body].rest.inverse() * Pose::new(parts[child].origin, axes);
@@ -82,18 +82,18 @@ pub(super) fn joints(
     links.into_iter().zip(1..).map(joint).collect()
 }
 
-fn anatomical(tree: &Tree, humanoid: &Humanoid, parts: &[Part], part: &Part) -> Option<Link> {
+fn anatomical(tree: &Tree, humanoid: &Humanoid, parts: &[Part], part: &Part) -> Option<JointLimits> {
     let Humanoid { up, forward, left, .. } = *humanoid;
     let outward = if part.side < 0 { -left } else { left };
     let pair = usize::from(part.side < 0);
-    let arm = Fold::new(tree, &humanoid.arms[pair], outward, forward, true);
-    let leg = Fold::new(tree, &humanoid.legs[pair], -up, -forward, false);
+    let arm = Flexion::new(tree, &humanoid.arms[pair], outward, forward, true);
+    let leg = Flexion::new(tree, &humanoid.legs[pair], -up, -forward, false);
     let cone = |range: &Range, neutral: Quat, rest: Quat, outside: Vec3| {
         // A mirror reverses Z and the sense of a twist.
         let handed = (neutral * Vec3::Z).dot(outside).signum();
         let [front, side] = range.centre.map(f32::to_radians);
         let [least, most] = range.twist.map(|twist| twist.to_radians() * handed);
-        Link {
+        JointLimits {
             parent_axes: neutral * Quat::from_scaled_axis(Vec3::new(0.0, -side * handed, front)),
             child_axes: rest,
             swing: Some([range.swing[1], range.swing[0]].map(f32::to_radians)),
@@ -122,7 +122,7 @@ fn anatomical(tree: &Tree, humanoid: &Humanoid, parts: &[Part], part: &Part) -> 
 }
 
 /// How an arm or a leg folds.
-struct Fold {
+struct Flexion {
     upper: Vec3,
     lower: Vec3,
     /// Where the lower segment goes as a straight limb starts to fold; at right angles to `upper`.
@@ -131,31 +131,36 @@ struct Fold {
     reversed: bool,
 }
 
-impl Fold {
-    /// A person's limb that points along `neutral` folds toward `usual`. An arm can also turn far about its length.
-    fn new(tree: &Tree, limb: &Limb, neutral: Vec3, usual: Vec3, turns: bool) -> Self {
+impl Flexion {
+    /// A person's limb that points along `neutral` folds toward `default`. An arm can also turn far about its length.
+    fn new(tree: &Tree, limb: &Limb, neutral: Vec3, default: Vec3, turns: bool) -> Self {
         let [first, middle, last] = limb.points(tree);
         let upper = (middle - first).normalize_or(neutral);
         let lower = (last - middle).normalize_or(upper);
-        let usual = Quat::from_rotation_arc(neutral, upper) * usual;
-        let shown = lower.reject_from_normalized(upper).normalize_or(usual);
-        let (bend, agreement) = (angle(upper, lower).to_degrees(), shown.dot(usual));
+        let default = Quat::from_rotation_arc(neutral, upper) * default;
+        let shown = lower.reject_from_normalized(upper).normalize_or(default);
+        let (bend, agreement) = (angle(upper, lower).to_degrees(), shown.dot(default));
         let reversed = agreement < -0.5 && bend > 1.5 * CLEAR_BEND;
         let is_clear = bend > CLEAR_BEND && agreement > if turns { -0.5 } else { 0.7 };
-        Self { upper, lower, toward: if is_clear || reversed { shown } else { usual }, reversed }
+        Self { upper, lower, toward: if is_clear || reversed { shown } else { default }, reversed }
     }
 
     fn axis(&self) -> Vec3 {
         self.upper.cross(self.toward)
     }
 
-    fn hinge(&self) -> Link {
-        Link::hinge(self.axis(), self.upper, self.lower, [-REST_MARGIN, FULL_BEND].map(f32::to_radians))
+    fn hinge(&self) -> JointLimits {
+        JointLimits::hinge(
+            self.axis(),
+            self.upper,
+            self.lower,
+            [-REST_MARGIN, FULL_BEND].map(f32::to_radians),
+        )
     }
 }
 
 /// A limb that is clearly bent gets a hinge in that plane. Anything else gets a cone about its rest pose, wider for slender parts.
-fn geometric(parts: &[Part], capsules: &[Capsule], child: usize) -> Link {
+fn geometric(parts: &[Part], capsules: &[Capsule], child: usize) -> JointLimits {
     let (part, parent) = (&parts[child], parts[child].parent.unwrap_or(0));
     let lower = part.span.normalize_or(Vec3::Y);
     let upper = (part.origin - parts[parent].origin).normalize_or(lower);
@@ -165,7 +170,7 @@ fn geometric(parts: &[Part], capsules: &[Capsule], child: usize) -> Link {
     let mid_limb = part.in_limb && parts[parent].in_limb;
     if mid_limb && (CLEAR_BEND..FULL_BEND).contains(&bend) && own > 1.8 {
         let range = [(bend - 60.0).max(0.0), (bend + 70.0).min(FULL_BEND)];
-        return Link::hinge(upper.cross(lower), upper, lower, range.map(f32::to_radians));
+        return JointLimits::hinge(upper.cross(lower), upper, lower, range.map(f32::to_radians));
     }
     let (swing, twist) = match (part.in_limb, mid_limb) {
         (true, false) => (55.0, 20.0),
@@ -173,7 +178,7 @@ fn geometric(parts: &[Part], capsules: &[Capsule], child: usize) -> Link {
         (false, _) => ((11.0 * (own + above)).clamp(20.0, 45.0), 15.0),
     };
     let rest = axes(lower, if lower.y.abs() < 0.8 { Vec3::Y } else { upper });
-    Link {
+    JointLimits {
         parent_axes: rest,
         child_axes: rest,
         swing: Some([f32::to_radians(swing); 2]),
@@ -185,14 +190,14 @@ fn axes(x: Vec3, y: Vec3) -> Quat {
     Pose::from_axes(Vec3::ZERO, x, y).rotation
 }
 
-impl Link {
+impl JointLimits {
     /// The hinge's angle is 0 when `lower` continues `upper`.
     fn hinge(axis: Vec3, upper: Vec3, lower: Vec3, twist: [f32; 2]) -> Self {
         Self { parent_axes: axes(axis, upper), child_axes: axes(axis, lower), swing: None, twist }
     }
 
-    /// Widens the limits, if need be, to hold the rest pose.
-    fn holding_rest(mut self) -> Self {
+    /// Widens the limits, if necessary, to hold the rest pose.
+    fn widened_to_rest_pose(mut self) -> Self {
         let margin = REST_MARGIN.to_radians();
         let relative = self.parent_axes.conjugate() * self.child_axes;
         let relative = if relative.w < 0.0 { -relative } else { relative };
@@ -208,7 +213,7 @@ impl Link {
     }
 
     /// Widens the limits to those of the same joint on the other side.
-    fn cover_twin(&mut self, twin: &Self) {
+    fn widen_to_match(&mut self, twin: &Self) {
         let [least, most] = if twin.swing.is_some() { [-twin.twist[1], -twin.twist[0]] } else { twin.twist };
         self.twist = [self.twist[0].min(least), self.twist[1].max(most)];
         self.swing =

@@ -6,7 +6,7 @@ use glam::Vec3;
 
 use super::capsule::Capsule;
 use super::humanoid::Role;
-use super::plan::Part;
+use super::part::Part;
 use super::tree::Tree;
 use crate::geometry::Pose;
 use crate::rig::Rig;
@@ -15,23 +15,23 @@ use crate::rig::Rig;
 const DENSITY: f32 = 900.0;
 /// The most that a foot's inertia is raised toward its shin's, so that it does not give way on landing.
 const FOOT_INERTIA: f32 = 10.0;
-/// The points along a capsule, and round each of them, at which its overlap with others is measured.
+/// The points along a capsule, and around each of them, at which its overlap with others is measured.
 const VOLUME_POINTS: [usize; 2] = [16, 48];
 
 /// The mass of one part.
-pub(super) fn of_flesh(capsules: &[Capsule], part: usize) -> f32 {
+pub(super) fn from_volume(capsules: &[Capsule], part: usize) -> f32 {
     (DENSITY * own_volume(capsules, part)).max(1e-6)
 }
 
-/// Raises light bodies, but for those whose mass is given.
-pub(super) fn even_out(rig: &mut Rig, is_given: impl Iterator<Item = bool>) {
+/// Balances the masses, except those that were authored.
+pub(super) fn balance(rig: &mut Rig, is_given: impl Iterator<Item = bool>) {
     let before: Vec<f32> = rig.bodies.iter().map(|body| body.mass).collect();
-    rig.even_masses();
+    rig.balance_masses();
     let given = rig.bodies.iter_mut().zip(before).zip(is_given).filter(|entry| entry.1);
     given.for_each(|((body, mass), _)| body.mass = mass);
 }
 
-pub(super) fn steady_feet(rig: &mut Rig, tree: &Tree, parts: &[Part]) {
+pub(super) fn stabilize_feet(rig: &mut Rig, tree: &Tree, parts: &[Part]) {
     let natural: Vec<f32> = rig.bodies.iter().map(|body| body.inertia().max_element()).collect();
     for (index, part) in parts.iter().enumerate() {
         let stands = part.role.is_none()
@@ -44,7 +44,7 @@ pub(super) fn steady_feet(rig: &mut Rig, tree: &Tree, parts: &[Part]) {
     }
 }
 
-/// A capsule's volume, with what it has in common with others shared out equally.
+/// A capsule's volume, with overlaps shared equally among the capsules involved.
 fn own_volume(capsules: &[Capsule], index: usize) -> f32 {
     let own = &capsules[index];
     let touching: Vec<&Capsule> = (0..capsules.len())

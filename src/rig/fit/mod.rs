@@ -4,28 +4,29 @@
 //! mass and a joint. Everything is worked out in model space, so the bones' own axes never matter.
 
 pub(super) mod authored;
-mod bare;
+mod build_tree;
 mod capsule;
 mod clip_limits;
 mod colliders;
 mod dangling;
 mod exclusions;
-mod graft;
 mod groups;
 mod humanoid;
 mod input;
 mod limb;
 mod limits;
 mod mass;
+mod moments;
 mod names;
 mod options;
+mod part;
 mod plan;
 mod props;
 mod score;
 mod select;
 mod shapes;
 mod skin;
-mod spread;
+mod skinless;
 mod tree;
 
 use glam::Vec3;
@@ -34,15 +35,15 @@ pub use score::FitScore;
 
 use self::authored::Authored;
 use self::humanoid::Humanoid;
-use self::names::Hint;
+use self::names::NameHint;
 use self::tree::Tree;
 use super::{Body, Collider, MAX_PARTS, Rig};
 use crate::character::Character;
 use crate::error::{Error, Result, check_range};
 use crate::geometry::Pose;
 
-/// As a share of the character's size.
-const USUAL_HULL_ERROR: f32 = 0.005;
+/// As a fraction of the character's size.
+const DEFAULT_HULL_ERROR: f32 = 0.005;
 
 impl Rig {
     /// Builds a ragdoll for a character: a collider on each major bone, masses by volume, and joints with limits.
@@ -52,19 +53,19 @@ impl Rig {
     /// It fails if there is nothing to rig, or if `options` name a bone or mesh that the character lacks.
     pub fn fit(character: &Character, options: &FitOptions) -> Result<Self> {
         options.validate()?;
-        let wishes = options.wishes(character)?;
+        let overrides = options.overrides(character)?;
         let (skeleton, rest) = (&character.skeleton, input::checked_rest(character)?);
         let origins: Vec<Vec3> = rest.iter().map(|bone| bone.translation.into()).collect();
-        let hints: Vec<Hint> = skeleton
+        let hints: Vec<NameHint> = skeleton
             .bones
             .iter()
-            .map(|bone| Hint::of(bone.humanoid.as_ref().unwrap_or(&bone.name)))
+            .map(|bone| NameHint::of(bone.humanoid.as_ref().unwrap_or(&bone.name)))
             .collect();
         let mut skin = skin::sample(&props::choose_surfaces(character, &rest, options)?);
         props::drop_prop_bones(skeleton, &mut skin);
         let has_skin = !skin.is_empty();
         if !has_skin {
-            skin = bare::sample(skeleton, &origins, &hints);
+            skin = skinless::sample(skeleton, &origins, &hints);
         }
 
         let mut tree =
@@ -74,14 +75,14 @@ impl Rig {
         let authored =
             if options.authored { Authored::of(character)? } else { vec![Authored::default(); rest.len()] };
         let choose =
-            |wishes: &[Option<bool>]| select::choose(tree, humanoid, options.volume_threshold, wishes);
-        let chosen = choose(&authored::wishes(&authored, &wishes, choose));
+            |overrides: &[Option<bool>]| select::choose(tree, humanoid, options.volume_threshold, overrides);
+        let chosen = choose(&authored::overrides(&authored, &overrides, choose));
         let count = chosen.iter().filter(|&&chosen| chosen).count();
         check_range("the number of bones left with a body", count, 1..=MAX_PARTS)?;
-        let mut parts = plan::lay_out(tree, humanoid, &chosen, &skin, options.weight_threshold);
+        let mut parts = plan::plan_parts(tree, humanoid, &chosen, &skin, options.weight_threshold);
         let capsules = shapes::fit(tree, humanoid, &mut parts, has_skin);
 
-        let hull_error = options.hull_error.unwrap_or(USUAL_HULL_ERROR * tree.size);
+        let hull_error = options.hull_error.unwrap_or(DEFAULT_HULL_ERROR * tree.size);
         let mut bodies: Vec<Body> = Vec::new();
         for (index, part) in parts.iter().enumerate() {
             let (pose, own) = (Pose::from_affine(rest[part.bone]), &authored[part.bone]);
@@ -94,7 +95,7 @@ impl Rig {
             let in_bone = |collider: Collider| Collider { pose: pose.inverse() * collider.pose, ..collider };
             let colliders = colliders.into_iter().map(in_bone).collect();
             let body = Body::of_colliders(&skeleton.bones[part.bone].name, pose, colliders);
-            let by_volume = if own.has_proxies() { body.mass } else { mass::of_flesh(&capsules, index) };
+            let by_volume = if own.has_proxies() { body.mass } else { mass::from_volume(&capsules, index) };
             bodies.push(Body { mass: own.mass().unwrap_or(by_volume).max(1e-6), ..body });
         }
         let mut joints = limits::joints(tree, humanoid, &parts, &capsules, &bodies);
@@ -103,12 +104,12 @@ impl Rig {
         }
         let mut rig = Self::new(bodies, joints);
         rig.validate()?;
-        mass::even_out(&mut rig, parts.iter().map(|part| authored[part.bone].gives_mass()));
+        mass::balance(&mut rig, parts.iter().map(|part| authored[part.bone].gives_mass()));
         options.total_mass.map(|total| rig.set_mass(total)).transpose()?;
-        mass::steady_feet(&mut rig, tree, &parts);
-        rig.steady();
+        mass::stabilize_feet(&mut rig, tree, &parts);
+        rig.stabilize();
         if options.joints {
-            rig.exclusions = exclusions::in_the_way(&rig, &parts, &capsules);
+            rig.exclusions = exclusions::blocking_pairs(&rig, &parts, &capsules);
         } else {
             rig.joints.clear();
         }

@@ -25,9 +25,9 @@ pub(super) enum Kind {
     Foot,
 }
 
-/// A bone's name, understood.
+/// What a bone's name suggests.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Hint {
+pub(super) struct NameHint {
     pub kind: Kind,
     /// 1 on the character's left, -1 on its right, and otherwise 0.
     pub side: i8,
@@ -55,7 +55,7 @@ const KINDS: [(Kind, &str); 13] = [
 
 const CARRIED: &str = "weapon sword shield axe bow crossbow arrow dagger knife spear staff wand mace hammer gun pistol rifle torch";
 
-impl Hint {
+impl NameHint {
     pub fn of(name: &str) -> Self {
         let words = local_words(name);
         let kind = KINDS.iter().find(|(_, list)| mentions(&words, list)).map_or(Kind::Unknown, |row| row.0);

@@ -84,17 +84,17 @@ impl FitOptions {
         self.total_mass.map_or(Ok(()), |mass| check_range("total_mass", mass, 1e-3..=1e9))
     }
 
-    /// For each bone, whether the user asked for a body on it or for none.
-    pub(super) fn wishes(&self, character: &Character) -> Result<Vec<Option<bool>>> {
-        let mut wishes = vec![None; character.skeleton.bones.len()];
-        for (key, names, wish) in [("include", &self.include, true), ("exclude", &self.exclude, false)] {
+    /// For each bone, whether the user forces a body on or off.
+    pub(super) fn overrides(&self, character: &Character) -> Result<Vec<Option<bool>>> {
+        let mut overrides = vec![None; character.skeleton.bones.len()];
+        for (key, names, forced) in [("include", &self.include, true), ("exclude", &self.exclude, false)] {
             for name in names {
                 let bone = character.skeleton.bone_index(name).map_err(|error| error.at(key))?;
-                if wishes[bone].replace(wish) == Some(!wish) {
+                if overrides[bone].replace(forced) == Some(!forced) {
                     return Err(Error::input(format!("bone `{name}` is both included and excluded")));
                 }
             }
         }
-        Ok(wishes)
+        Ok(overrides)
     }
 }

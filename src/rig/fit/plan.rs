@@ -1,34 +1,16 @@
-//! The bodies to be, in order, each with its place in the anatomy and its share of the skin.
+//! Plans the bodies: their order, their place in the anatomy, and their part of the skin.
 
 use glam::Vec3;
 
 use super::dangling;
 use super::humanoid::{Humanoid, Role};
+use super::moments::{Moments, min_by_cost};
+use super::part::Part;
 use super::skin::Sample;
-use super::spread::{Spread, cheapest};
 use super::tree::Tree;
 
-/// A body before it has a shape.
-pub(super) struct Part {
-    pub bone: usize,
-    /// An index into the parts, lower than this one's.
-    pub parent: Option<usize>,
-    pub role: Option<Role>,
-    /// 1 on a humanoid's left, -1 on its right, and otherwise 0.
-    pub side: i8,
-    pub origin: Vec3,
-    /// From the origin to the next joint, or through the skin of a part that ends a chain.
-    pub span: Vec3,
-    /// Whether it ends its limb, or the trunk.
-    pub is_tip: bool,
-    /// Whether it belongs to a leg, arm or wing, rather than to the trunk, neck or tail.
-    pub in_limb: bool,
-    /// Points, each with its area.
-    pub skin: Vec<(Vec3, f32)>,
-}
-
 /// The parts for the chosen bones, depth first.
-pub(super) fn lay_out(
+pub(super) fn plan_parts(
     tree: &Tree,
     humanoid: Option<&Humanoid>,
     chosen: &[bool],
@@ -39,14 +21,16 @@ pub(super) fn lay_out(
     let carriers = tree.inherit(|bone, above: Option<usize>| if chosen[bone] { Some(bone) } else { above });
     let carrier = |bone: usize| carriers[bone];
     let above = |bone: usize| tree.nodes[bone].parent.and_then(carrier);
-    let is_in_limb = |bone: usize| match tree.lineage(bone).find_map(role_of) {
+    let is_in_limb = |bone: usize| match tree.path_to_root(bone).find_map(role_of) {
         Some((role, _)) if role_of(bone).is_some() || role > Role::Head => role > Role::Head,
-        _ => tree.lineage(bone).any(|above| tree.starts_limb(above)),
+        _ => tree.path_to_root(bone).any(|above| tree.starts_limb(above)),
     };
     let bones: Vec<usize> = (0..chosen.len()).filter(|&bone| chosen[bone]).collect();
     // There are several tops only if the user left out the root.
     let tops = bones.iter().copied().filter(|&bone| above(bone).is_none());
-    let Some(root) = cheapest(tops, |bone| -tree.nodes[bone].branch.area()) else { return Vec::new() };
+    let Some(root) = min_by_cost(tops, |bone| -tree.nodes[bone].subtree_moments.area()) else {
+        return Vec::new();
+    };
 
     let mut parts: Vec<Part> = Vec::new();
     let mut stack = vec![(root, None)];
@@ -63,7 +47,7 @@ pub(super) fn lay_out(
         let origin = tree.nodes[bone].origin;
         let in_limb = is_in_limb(bone);
         let onward = children.into_iter().filter(|&child| is_in_limb(child) == in_limb);
-        let next = cheapest(onward, |child| -tree.nodes[child].branch.area());
+        let next = min_by_cost(onward, |child| -tree.nodes[child].subtree_moments.area());
         parts.push(Part {
             bone,
             parent,
@@ -89,7 +73,7 @@ pub(super) fn lay_out(
     share_skin(&mut parts, &owners, &skin, weight_threshold);
     for part in parts.iter_mut().filter(|part| part.span.length() < 1e-3 * tree.size && !part.skin.is_empty())
     {
-        part.span = 2.0 * (Spread::of(part.skin.iter().copied()).centre() - part.origin);
+        part.span = 2.0 * (Moments::of(part.skin.iter().copied()).centre() - part.origin);
     }
     parts
 }
@@ -101,7 +85,7 @@ fn share_skin(parts: &mut [Part], owners: &[usize], skin: &[Sample], threshold: 
     skin.iter().flat_map(shares).for_each(|(part, weight)| heaviest[part] = heaviest[part].max(weight));
     for sample in skin {
         for (part, weight) in shares(sample) {
-            // Fading in keeps a weight that equals the threshold from hanging on rounding.
+            // Fade in, so that a weight equal to the threshold does not depend on rounding.
             let presence = ((weight - threshold.min(0.9 * heaviest[part])) * 20.0 + 0.5).min(1.0);
             if presence > 0.0 {
                 parts[part].skin.push((sample.position, sample.area * presence));
@@ -110,9 +94,8 @@ fn share_skin(parts: &mut [Part], owners: &[usize], skin: &[Sample], threshold: 
     }
 }
 
-/// Each part that moves a sample, once, with the weight of all its bones.
-///
-/// The two heaviest add up to 1, or skin that is blended over many parts would be no one's.
+/// Each part that moves a sample, with the summed weight of its bones. The two largest are normalized to add up to 1,
+/// or else skin that is blended over many parts would belong to none.
 fn shares(sample: &Sample, owners: &[usize]) -> [(usize, f32); 4] {
     let mut shares = sample.weights.map(|(bone, weight)| (owners[bone as usize], weight));
     for rank in 1..shares.len() {

@@ -12,9 +12,9 @@ use crate::error::Result;
 use crate::geometry::{Pose, Shape};
 use crate::rig::Rig;
 
-/// How far apart skin and collider may be, as a share of the character's longest extent.
+/// How far apart skin and collider may be, as a fraction of the character's longest extent.
 const TOLERANCE: f32 = 0.05;
-/// The skin is pooled in cubes whose side is this share of the tolerance.
+/// The skin is pooled in cubes whose side is this fraction of the tolerance.
 const CELL: f32 = 0.25;
 /// The points tried on each collider.
 const SURFACE_POINTS: usize = 1024;
@@ -23,16 +23,16 @@ const SURFACE_POINTS: usize = 1024;
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct FitScore {
-    /// The share of the skin's vertices that are inside a collider or near one.
+    /// The fraction of the skin's vertices that are inside a collider or near one.
     pub coverage: f32,
-    /// The share of the colliders' outer surface that is outside the skin and not near it.
+    /// The fraction of the colliders' outer surface that is outside the skin and not near it.
     pub excess: f32,
     /// Of the skin, in metres.
     pub height: f32,
 }
 
 impl Rig {
-    /// Compares the colliders with the meshes that `options` choose. Gives `None` if those have no surface.
+    /// Compares the colliders with the meshes that `options` choose. Returns `None` if those have no surface.
     pub fn fit_score(&self, character: &Character, options: &FitOptions) -> Result<Option<FitScore>> {
         let surfaces = props::choose_surfaces(character, &input::checked_rest(character)?, options)?;
         let samples = skin::sample(&surfaces);

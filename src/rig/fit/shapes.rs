@@ -2,27 +2,27 @@
 
 use glam::Vec3;
 
-use super::bare;
 use super::capsule::Capsule;
 use super::humanoid::{Humanoid, Role};
-use super::plan::Part;
-use super::spread::{Spread, quantiles};
+use super::moments::{Moments, quantiles};
+use super::part::Part;
+use super::skinless;
 use super::tree::Tree;
 use crate::geometry::Pose;
 
-/// The share of the skin at each end of a direction that is ignored, as horns, ears and stray weights.
+/// The fraction of the skin at each end of a direction that is ignored, as horns, ears and stray weights.
 const TRIM: f32 = 0.015;
-/// The share of the skin round the axis that lies within the radius. It gives a square its own area.
+/// The fraction of the skin around the axis that lies within the radius. It gives a square its own area.
 const WITHIN_RADIUS: f32 = 0.58;
 /// Skin this many times longer than wide gives a better axis than its bone does.
 const ELONGATED: f32 = 1.4;
-/// How far a cap reaches past a blunt end, as a share of the radius, to make up for the corners that it cuts.
+/// How far a cap reaches past a blunt end, as a fraction of the radius, to make up for the corners that it cuts.
 const BLUNT_REACH: f32 = 0.3;
 /// The cross-sections measured along a limb's segment.
 const SECTIONS: usize = 5;
-/// How far up a limb its hand's or foot's skin may reach, as a share of the limb's radius.
+/// How far up a limb its hand's or foot's skin may reach, as a fraction of the limb's radius.
 const CUFF_FROM: f32 = 0.3;
-/// The least radius, as a share of the character's size. Thinner capsules slip through each other.
+/// The least radius, as a fraction of the character's size. Thinner capsules slip through each other.
 const THINNEST: f32 = 0.008;
 
 /// One capsule for each part. `has_skin` is false when the parts' skin only stands in for a missing mesh.
@@ -32,13 +32,13 @@ pub(super) fn fit(
     parts: &mut [Part],
     has_skin: bool,
 ) -> Vec<Capsule> {
-    let average = |part: &Part| bare::average_capsule(tree, humanoid.filter(|_| !has_skin)?, part);
+    let average = |part: &Part| skinless::average_capsule(tree, humanoid.filter(|_| !has_skin)?, part);
     let early: Vec<Option<Capsule>> =
-        parts.iter().map(|part| average(part).or_else(|| round_segment(part))).collect();
+        parts.iter().map(|part| average(part).or_else(|| fit_limb_segment(part))).collect();
     for (index, capsule) in early.iter().enumerate() {
         let Some(capsule) = capsule else { continue };
-        return_trunk_skin(parts, index, capsule);
-        take_back_cuffs(parts, index, capsule);
+        reassign_trunk_skin(parts, index, capsule);
+        reassign_cuff_skin(parts, index, capsule);
     }
     if let Some(humanoid) = humanoid {
         slice_trunk(parts, humanoid.up);
@@ -49,7 +49,7 @@ pub(super) fn fit(
             None if part.skin.is_empty() => {
                 Capsule::along_bone(part.origin, part.span, 0.15 * part.span.length())
             }
-            None => round_lump(part, axes(tree, humanoid, part)),
+            None => fit_blob(part, axes(tree, humanoid, part)),
         };
         capsule.radius = capsule.radius.max(THINNEST * tree.size);
         // A character stood on the ground must not start inside it.
@@ -62,7 +62,7 @@ pub(super) fn fit(
 }
 
 /// Fits a limb from one joint to the next by its median cross-section, so that trunk skin weighted to it does not swell it.
-fn round_segment(part: &Part) -> Option<Capsule> {
+fn fit_limb_segment(part: &Part) -> Option<Capsule> {
     if !part.in_limb || part.is_tip {
         return None;
     }
@@ -73,10 +73,10 @@ fn round_segment(part: &Part) -> Option<Capsule> {
             let nearness = 1.0 - (along(point) - middle).abs() * 1.5 * SECTIONS as f32;
             (nearness > 0.0).then(|| (point - part.origin - part.span * along(point), area * nearness))
         });
-        let spread = Spread::of(skin.clone());
-        let centre = spread.centre();
+        let moments = Moments::of(skin.clone());
+        let centre = moments.centre();
         let [radius] = quantiles(skin.map(|(point, area)| (point.distance(centre), area)), [WITHIN_RADIUS]);
-        (spread.area() > 0.0).then_some((centre, radius))
+        (moments.area() > 0.0).then_some((centre, radius))
     };
     let mut sections: Vec<(Vec3, f32)> = (0..SECTIONS).filter_map(section).collect();
     if sections.len() <= SECTIONS / 2 {
@@ -90,12 +90,12 @@ fn round_segment(part: &Part) -> Option<Capsule> {
     sections.sort_by(|a, b| a.1.total_cmp(&b.1));
     let radius = sections[sections.len() / 2].1;
     let typical = |other: f32| (other.min(radius) / other.max(radius).max(f32::MIN_POSITIVE)).powi(4);
-    let offset = Spread::of(sections.iter().map(|&(centre, radius)| (centre, typical(radius)))).centre();
+    let offset = Moments::of(sections.iter().map(|&(centre, radius)| (centre, typical(radius)))).centre();
     Some(Capsule::along_bone(part.origin + offset, part.span, radius))
 }
 
 /// Gives the trunk the skin that is weighted to the top of a limb but lies well outside it.
-fn return_trunk_skin(parts: &mut [Part], limb: usize, capsule: &Capsule) {
+fn reassign_trunk_skin(parts: &mut [Part], limb: usize, capsule: &Capsule) {
     let Some(trunk) = parts[limb].parent.filter(|&parent| parts[limb].in_limb && !parts[parent].in_limb)
     else {
         return;
@@ -110,8 +110,8 @@ fn return_trunk_skin(parts: &mut [Part], limb: usize, capsule: &Capsule) {
     parts[trunk].skin.extend(returned);
 }
 
-/// Gives a forearm or shin the skin round it that is weighted to its hand or foot, whose capsule could not bend to hold both.
-fn take_back_cuffs(parts: &mut [Part], limb: usize, capsule: &Capsule) {
+/// Moves skin near the wrist or ankle from the hand or foot to the limb, since one capsule cannot fit the bend.
+fn reassign_cuff_skin(parts: &mut [Part], limb: usize, capsule: &Capsule) {
     let (joint, up) = (parts[limb].origin + parts[limb].span, -parts[limb].span.normalize_or_zero());
     let cuff = |point: Vec3| {
         let height = (point - joint).dot(up) / capsule.radius;
@@ -137,7 +137,7 @@ fn slice_trunk(parts: &mut [Part], up: Vec3) {
     let trunk: Vec<usize> =
         (0..parts.len()).filter(|&at| parts[at].role.is_some_and(|role| role <= Role::Chest)).collect();
     let skin: Vec<(Vec3, f32)> = trunk.iter().flat_map(|&at| parts[at].skin.iter().copied()).collect();
-    let whole = Spread::of(skin.iter().copied());
+    let whole = Moments::of(skin.iter().copied());
     for (rank, &at) in trunk.iter().enumerate() {
         let low = if rank == 0 { f32::MIN } else { parts[at].origin.dot(up) };
         let high = trunk.get(rank + 1).map_or(f32::MAX, |&next| parts[next].origin.dot(up));
@@ -154,10 +154,10 @@ fn slice_trunk(parts: &mut [Part], up: Vec3) {
 
 /// The directions that the capsule may lie along. The first runs along the part.
 pub(super) fn axes(tree: &Tree, humanoid: Option<&Humanoid>, part: &Part) -> [Vec3; 3] {
-    let spread = Spread::of(part.skin.iter().copied());
-    let [length, width, _] = spread.deviations();
+    let moments = Moments::of(part.skin.iter().copied());
+    let [length, width, _] = moments.deviations();
     let bone = part.span.normalize_or(Vec3::Y);
-    let long = (length > ELONGATED * width).then(|| spread.long_axis());
+    let long = (length > ELONGATED * width).then(|| moments.long_axis());
     let along = long.filter(|_| part.is_tip).unwrap_or(bone);
     let (x, y) = match (humanoid, part.role) {
         (Some(body), Some(Role::Head)) if long.is_none() => (body.up, body.left),
@@ -167,14 +167,14 @@ pub(super) fn axes(tree: &Tree, humanoid: Option<&Humanoid>, part: &Part) -> [Ve
         }
         _ if along.y.abs() < 0.8 => (along, Vec3::Y),
         (Some(body), _) => (along, body.forward),
-        (None, _) => (along, tree.nodes[tree.root].branch.long_axis()),
+        (None, _) => (along, tree.nodes[tree.root].subtree_moments.long_axis()),
     };
     let rotation = Pose::from_axes(Vec3::ZERO, x, y).rotation;
     Vec3::AXES.map(|axis| rotation * axis)
 }
 
 /// Fits a head, a hand, a foot or a piece of trunk, along whichever of the axes it is longest.
-fn round_lump(part: &Part, axes: [Vec3; 3]) -> Capsule {
+fn fit_blob(part: &Part, axes: [Vec3; 3]) -> Capsule {
     let skin = part.skin.iter().map(|&(point, area)| (point - part.origin, area));
     let bounds = axes
         .map(|axis| quantiles(skin.clone().map(|(point, area)| (point.dot(axis), area)), [TRIM, 1.0 - TRIM]));

@@ -2,16 +2,16 @@
 
 use glam::{Affine3A, Vec3};
 
-use super::spread::Spread;
+use super::moments::Moments;
 use crate::character::Mesh;
 
 /// Triangles are cut until their edges are shorter than the side of a square of the skin's area, divided by this.
 const CUTS_PER_SIDE: f32 = 70.0;
 /// The most cuts along one edge, which bounds the work on a sliver.
-const MOST_CUTS: f32 = 24.0;
+const MAX_CUTS: f32 = 24.0;
 /// Slivers are cut less once a skin would have more samples than this, besides one for each triangle.
 const SAMPLE_BUDGET: f32 = 200_000.0;
-/// A bone that holds less than this share of a point's weight only smooths another bone's skin.
+/// A bone that holds less than this fraction of a point's weight only smooths another bone's skin.
 const OWNING_WEIGHT: f32 = 0.25;
 
 /// A small piece of the skin.
@@ -55,8 +55,8 @@ impl<'a> Surface<'a> {
         })
     }
 
-    /// Adds each triangle to the spread of the bones that own its corners.
-    pub fn spread_over(&self, bones: &mut [Spread]) {
+    /// Adds each triangle to the moments of the bones that own its corners.
+    pub fn add_moments(&self, bones: &mut [Moments]) {
         for (triangle, corners, area) in self.triangles() {
             for (vertex, corner) in triangle.into_iter().zip(corners) {
                 for part in self
@@ -66,14 +66,16 @@ impl<'a> Surface<'a> {
                     .filter(|part| part.weight >= OWNING_WEIGHT)
                 {
                     let bone = self.mesh.bindings[part.binding as usize].0;
-                    bones[bone] = bones[bone] + Spread::point(corner, part.weight * area / 3.0);
+                    bones[bone] = bones[bone] + Moments::point(corner, part.weight * area / 3.0);
                 }
             }
         }
     }
 
-    pub fn spread(&self) -> Spread {
-        Spread::of(self.triangles().flat_map(|(_, corners, area)| corners.map(|corner| (corner, area / 3.0))))
+    pub fn moments(&self) -> Moments {
+        Moments::of(
+            self.triangles().flat_map(|(_, corners, area)| corners.map(|corner| (corner, area / 3.0))),
+        )
     }
 
     /// The bone that moves the whole mesh, if one does.
@@ -113,7 +115,7 @@ pub(super) fn sample(surfaces: &[Surface]) -> Vec<Sample> {
     let (mut samples, mut sums) = (Vec::new(), Vec::new());
     for surface in surfaces {
         for (triangle, [a, b, c], area) in surface.triangles() {
-            let cuts = (longest_edge([a, b, c]) / spacing).ceil().clamp(1.0, MOST_CUTS);
+            let cuts = (longest_edge([a, b, c]) / spacing).ceil().clamp(1.0, MAX_CUTS);
             let (normal, area) = ((b - a).cross(c - a) / (2.0 * area), area / (cuts * cuts));
             for shares in piece_centres(cuts as u32) {
                 if let Some(weights) = surface.blend(triangle, shares, &mut sums) {

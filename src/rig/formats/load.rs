@@ -9,7 +9,7 @@ use crate::character::{Character, LoadOptions};
 use crate::error::{Error, Result, find_by_name};
 use crate::geometry::Pose;
 use crate::io::{extension_of, is_built_in, is_same_file, resolve_path};
-use crate::rig::{FitOptions, Poser, Rig};
+use crate::rig::{FitOptions, PoseSampler, Rig};
 
 pub(crate) const MANNEQUIN: &str = "builtin:mannequin";
 pub(crate) const ALREADY_IN_METRES: &str =
@@ -23,7 +23,7 @@ pub(crate) struct RiggedCharacter {
     pub(crate) rig: Rig,
     /// The character of `NAME_LOD1`, which a dead rig is fitted to.
     pub(crate) lod1: Option<Character>,
-    /// The rig's file, or what one would say of the character.
+    /// The rig's file or, for a fitted rig, a new one that names the character.
     pub(crate) file: RigFile,
 }
 
@@ -38,7 +38,7 @@ fn lod1_path(path: &Path) -> Option<PathBuf> {
     twins.into_iter().find(|twin| twin.is_file())
 }
 
-/// A file that has a rig of its own gives that too.
+/// Also returns the rig, if the file has one.
 fn load_character(name: &str, folder: &Path, unit_scale: Option<f32>) -> Result<(Character, Option<Rig>)> {
     let path = resolve_path(name, folder);
     if path.is_file() && !CHARACTER_EXTENSIONS.contains(&extension_of(&path).as_str()) {
@@ -91,7 +91,7 @@ impl RiggedCharacter {
         rigged.with_rig_file(file).map_err(|error| error.in_file(path))
     }
 
-    /// It has no bodies, unless its input is a rig already.
+    /// Loads a character without fitting it. The rig is empty unless the file has one.
     pub(crate) fn unrigged(name: &str, folder: &Path, unit_scale: Option<f32>) -> Result<Self> {
         if is_built_in(name) {
             if unit_scale.is_some() {
@@ -145,7 +145,7 @@ impl RiggedCharacter {
     }
 
     pub(crate) fn of_rig(rig: Rig) -> Self {
-        Self::new(rig.bare_character(), rig)
+        Self::new(rig.proxy_character(), rig)
     }
 
     /// Writes the rig in the format that the extension names, and returns what that cannot hold.
@@ -164,7 +164,7 @@ impl RiggedCharacter {
         self.character.add_clip_files(names.iter().map(|name| resolve_path(name, folder)))
     }
 
-    /// The name of the body on a bone, or else of the nearest above it. The root stands only for itself.
+    /// The body on a bone or its nearest ancestor. The root body is returned only for its own bone.
     #[cfg(feature = "cli")]
     pub(crate) fn body_that_moves(&self, bone: usize) -> Option<&str> {
         let bones = &self.character.skeleton.bones;
@@ -182,6 +182,6 @@ impl RiggedCharacter {
 
     /// The pose in model space of each body's bone at a time in a clip.
     pub(crate) fn pose(&self, clip: usize, time: f32) -> Result<Vec<Pose>> {
-        Ok(Poser::new(&self.rig, &self.character)?.pose(&self.character.clips[clip], time))
+        Ok(PoseSampler::new(&self.rig, &self.character)?.pose(&self.character.clips[clip], time))
     }
 }

@@ -3,11 +3,11 @@
 use super::{Problem, ProblemKind, length};
 use crate::character::Character;
 use crate::geometry::Pose;
-use crate::rig::{Joint, Motion, Poser, Rig};
+use crate::rig::{Joint, Motion, PoseSampler, Rig};
 
 /// Degrees outside a limit that are rounding.
 const REST_SLACK: f32 = 0.1;
-/// The same for anchors, as a share of the rig's size.
+/// The same for anchors, as a fraction of the rig's size.
 const STRETCH_SLACK: f32 = 5e-4;
 /// Degrees outside a limit that nobody sees corrected when a body goes limp.
 const CLIP_SLACK: f32 = 2.0;
@@ -16,18 +16,18 @@ pub(super) fn in_pose<'a>(rig: &'a Rig, pose: &'a [Pose]) -> impl Iterator<Item 
     let slack = STRETCH_SLACK * rig.size();
     rig.joints.iter().enumerate().filter_map(move |(index, joint)| {
         let (parent, child) = (pose[joint.parent], pose[joint.child]);
-        let (degrees, limit) = worst_excess(joint, pose);
+        let (degrees, limit) = worst_limit_error(joint, pose);
         let above = &rig.bodies[joint.parent].bone;
         let message = if degrees > REST_SLACK {
             format!(
                 "the rest pose is {degrees:.1}° outside the {limit} of its joint to `{above}`, so it moves as \
                  soon as it is simulated; widen the limit, or turn the joint's parent frame"
             )
-        } else if joint.stretch(parent, child) > slack {
+        } else if joint.linear_error(parent, child) > slack {
             format!(
                 "the two frames of its joint to `{above}` are {} farther apart at rest than the joint allows, \
                  so it jumps as soon as it is simulated; move them together",
-                length(joint.stretch(parent, child))
+                length(joint.linear_error(parent, child))
             )
         } else {
             return None;
@@ -36,9 +36,9 @@ pub(super) fn in_pose<'a>(rig: &'a Rig, pose: &'a [Pose]) -> impl Iterator<Item 
     })
 }
 
-/// Degrees, and the name of the limit.
-fn worst_excess(joint: &Joint, pose: &[Pose]) -> (f32, &'static str) {
-    let [twist, swing] = joint.settings.excesses(joint.angles(pose[joint.parent], pose[joint.child]));
+/// The largest limit error in degrees, and the name of that limit.
+fn worst_limit_error(joint: &Joint, pose: &[Pose]) -> (f32, &'static str) {
+    let [twist, swing] = joint.settings.limit_errors(joint.angles(pose[joint.parent], pose[joint.child]));
     let name = match (twist > swing, joint.settings.swing == [Motion::Locked; 2]) {
         (true, true) => "hinge range",
         (false, true) => "hinge plane",
@@ -59,13 +59,13 @@ struct Worst<'a> {
 
 /// One problem for each joint, however many clips break it.
 pub(super) fn in_clips(rig: &Rig, character: &Character) -> Vec<Problem> {
-    let Ok(poser) = Poser::new(rig, character) else { return Vec::new() };
+    let Ok(sampler) = PoseSampler::new(rig, character) else { return Vec::new() };
     let mut broken: Vec<Vec<Worst<'_>>> = vec![Vec::new(); rig.joints.len()];
     for clip in &character.clips {
         let mut worst = vec![Worst::default(); rig.joints.len()];
-        for (time, pose) in poser.samples(clip) {
+        for (time, pose) in sampler.samples(clip) {
             for (joint, worst) in rig.joints.iter().zip(&mut worst) {
-                let (degrees, limit) = worst_excess(joint, &pose);
+                let (degrees, limit) = worst_limit_error(joint, &pose);
                 if degrees > worst.degrees {
                     *worst = Worst { degrees, limit, clip: &clip.name, time };
                 }
@@ -96,7 +96,7 @@ pub(super) fn locked(rig: &Rig) -> impl Iterator<Item = Problem> + '_ {
         let settings = &joint.settings;
         let mut motions = settings.linear.into_iter().chain(settings.swing).chain([settings.twist]);
         let can_break = settings.break_force.or(settings.break_torque).is_some();
-        (!can_break && motions.all(|motion| motion.reach() == 0.0)).then(|| {
+        (!can_break && motions.all(|motion| motion.half_range() == 0.0)).then(|| {
             let message = format!(
                 "its joint is locked on all axes, which costs a body and is never quite rigid; give it a range, \
                  or move its colliders to `{}` and delete it",

@@ -1,4 +1,4 @@
-//! What is wrong with a rig, as far as can be told without running it.
+//! Finds the problems of a rig that show without simulating it.
 
 mod limits;
 mod masses;
@@ -66,7 +66,7 @@ pub struct Problem {
     pub severity: Severity,
     /// The bone to look at. A joint goes by its child's.
     pub bone: String,
-    /// The cause and the cure.
+    /// The cause and the fix.
     pub message: String,
     /// What kind it is.
     pub kind: ProblemKind,

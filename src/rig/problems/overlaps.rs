@@ -4,7 +4,7 @@ use super::{Problem, ProblemKind, length};
 use crate::geometry::Pose;
 use crate::rig::{Joint, Rig};
 
-/// An overlap of this share of the rig's size is rounding.
+/// An overlap of this fraction of the rig's size is rounding.
 const SLACK: f32 = 1e-4;
 /// One between bodies that pass through each other shows from this share.
 const SHOWS: f32 = 0.01;
@@ -17,7 +17,7 @@ pub(super) fn in_pose<'a>(rig: &'a Rig, pose: &'a [Pose]) -> impl Iterator<Item 
     let (size, neighbours) = (rig.size(), rig.neighbours());
     rig.pairs().filter_map(move |[a, b]| {
         let collides = rig.collides([a, b]);
-        // Bodies that meet at one joint, as two thighs do, overlap by build.
+        // Bodies that meet at one joint, as two thighs do, are expected to overlap.
         let are_near = neighbours[a].iter().any(|&next| next == b || neighbours[b].contains(&next));
         if !collides && (are_near || !rig.excludes([a, b]) || rig.joints.is_empty()) {
             return None;

@@ -1,4 +1,4 @@
-//! What a character's bones do to its rig.
+//! Problems that a character's bones cause for its rig.
 
 use glam::{Affine3A, Vec3};
 

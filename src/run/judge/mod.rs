@@ -238,7 +238,7 @@ fn joint_errors(joint: &Joint, ragdoll: &[Bone]) -> (f64, f64) {
     let origin = ragdoll[joint.parent].position;
     let [parent, child] = [ragdoll[joint.parent], ragdoll[joint.child]]
         .map(|bone| Pose::new((bone.position - origin).as_vec3(), bone.rotation));
-    (joint.stretch(parent, child).into(), joint.excess(parent, child).into())
+    (joint.linear_error(parent, child).into(), joint.angular_error(parent, child).into())
 }
 
 fn has_blown_up(pose: &[f64; 7]) -> bool {

@@ -14,7 +14,7 @@ use crate::run::interrupt::Interruption;
 use crate::run::output::{Output, Watchers};
 use crate::run::play::{begin, judged};
 use crate::run::{Progress, Report};
-use crate::scene::{Attendance, Scene};
+use crate::scene::{Presence, Scene};
 use crate::sim::World;
 
 /// Seconds that a case may take, unless it or the command says otherwise.
@@ -89,7 +89,7 @@ fn judge<'a>(report: &'a Report, result: &mut CaseResult) -> Vec<&'a str> {
         failures.push(("lost", format!("lost is {lost}; to allow that, bound `lost` in [expect]")));
     }
     if report.expectations.is_empty() {
-        let is_void = report.attendance == Attendance::Nobody;
+        let is_void = report.attendance == Presence::Nobody;
         failures
             .extend(is_void.then(|| ("present", "nobody was ever in the world, so it tests nothing".into())));
         result.warnings.push("the scene has no [expect], so only losses can fail it".into());

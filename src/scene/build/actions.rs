@@ -7,11 +7,11 @@ use crate::character::Character;
 use crate::error::Result;
 use crate::rig::{Rig, SpringKind};
 use crate::scene::parse::Entry;
-use crate::scene::schema::{EventTable, Hold, Keyed, Springs, Strength, Vector};
+use crate::scene::schema::{EventTable, Hold, Springs, Strength, TableOnly, Vector};
 use crate::sim::{Action, Bodies, Mode, ModeChange, Play};
 
 impl EventTable {
-    /// All but the wind, for ragdolls of this rig and character. Each name is looked up in them.
+    /// Every action except wind, for ragdolls of this rig and character, in which names are checked.
     pub(super) fn actions(&self, rig: &Rig, character: &Character, entry: &Entry<'_>) -> Result<Vec<Action>> {
         self.check_names(rig, character, entry)?;
         let bodies = match (&self.bone.0[..], &self.chain.0[..]) {
@@ -33,7 +33,7 @@ impl EventTable {
             self.rigidity.map(|share| Action::Rigidity(share.0)),
             self.self_collision.map(Action::SelfCollision),
             self.play().map(Action::Play),
-            self.velocity.map(|velocity| Action::Travel(velocity.single())),
+            self.velocity.map(|velocity| Action::Travel(velocity.as_vec3())),
             self.speed.map(|speed| Action::TravelFacing(character.forward.unwrap_or(Vec3::Z) * speed.0)),
             self.mode.map(|mode| Action::Mode(self.mode_change(mode, &bodies))),
             self.strength.map(|Strength(fade)| Action::Strength {
@@ -47,23 +47,23 @@ impl EventTable {
             .chain(self.let_go.0.iter().cloned().map(Action::LetGo))
             .chain(self.breaks.0.iter().cloned().map(Action::Break));
         let pushes = [
-            self.set_velocity.map(|velocity| Action::SetVelocity(velocity.single(), bodies.clone())),
-            self.push.map(|velocity| Action::Push(velocity.single(), bodies.clone())),
-            self.impulse.map(Vector::single).and_then(|impulse| match self.point {
+            self.set_velocity.map(|velocity| Action::SetVelocity(velocity.as_vec3(), bodies.clone())),
+            self.push.map(|velocity| Action::Push(velocity.as_vec3(), bodies.clone())),
+            self.impulse.map(Vector::as_vec3).and_then(|impulse| match self.point {
                 Some(point) => Some(Action::Impulse(impulse, point.0)),
                 None => self.bone.0.first().map(|bone| Action::ImpulseOn(impulse, bone.clone())),
             }),
-            self.blast.map(|Keyed(blast)| Action::Blast {
+            self.blast.map(|TableOnly(blast)| Action::Blast {
                 position: blast.position.0,
                 radius: blast.radius.0,
                 speed: blast.speed.0,
             }),
             self.shatter().map(|shatter| Action::Shatter {
-                centre: shatter.centre.map_or_else(|| centre_of_mass(rig), Vector::single),
+                centre: shatter.centre.map_or_else(|| centre_of_mass(rig), Vector::as_vec3),
                 speed: shatter.speed.0,
-                spin: shatter.spin.single().map(f32::to_radians),
+                spin: shatter.spin.as_vec3().map(f32::to_radians),
             }),
-            self.blast.filter(|blast| blast.0.damage.0 > 0.0).map(|Keyed(blast)| Action::BlastDamage {
+            self.blast.filter(|blast| blast.0.damage.0 > 0.0).map(|TableOnly(blast)| Action::BlastDamage {
                 position: blast.position.0,
                 radius: blast.radius.0,
                 damage: blast.damage.0,
@@ -74,7 +74,7 @@ impl EventTable {
         Ok(settings.into_iter().flatten().chain(joints).chain(pushes.into_iter().flatten()).collect())
     }
 
-    /// The engine would refuse these too, but not by key.
+    /// The engine would refuse these too, but its error would not name the key.
     fn check_names(&self, rig: &Rig, character: &Character, entry: &Entry<'_>) -> Result<()> {
         pick(rig, &self.bone, &self.chain, entry)?;
         let held = self.hold.0.iter().map(|hold| ("hold", &hold.0.bone));
@@ -92,25 +92,25 @@ impl EventTable {
     }
 
     fn play(&self) -> Option<Play> {
-        let usual = Play::default();
+        let default = Play::default();
         Some(Play {
             clip: self.clip.clone()?.0,
-            time: self.clip_time.map_or(usual.time, f32::from),
-            keep_phase: self.keep_phase.unwrap_or(usual.keep_phase),
-            speed: self.clip_speed.map_or(usual.speed, f32::from),
-            looping: self.looping.unwrap_or(usual.looping),
-            fade: self.fade.map_or(usual.fade, f32::from),
+            time: self.clip_time.map_or(default.time, f32::from),
+            keep_phase: self.keep_phase.unwrap_or(default.keep_phase),
+            speed: self.clip_speed.map_or(default.speed, f32::from),
+            looping: self.looping.unwrap_or(default.looping),
+            fade: self.fade.map_or(default.fade, f32::from),
         })
     }
 
     fn mode_change(&self, mode: Mode, bodies: &Bodies) -> ModeChange {
-        let usual = ModeChange::from(mode);
+        let default = ModeChange::from(mode);
         ModeChange {
             mode,
             bodies: bodies.clone(),
-            easy: self.easy.unwrap_or(usual.easy),
-            from: self.from.unwrap_or(usual.from),
-            velocity_scale: self.velocity_scale.map_or(usual.velocity_scale, f32::from),
+            easy: self.easy.unwrap_or(default.easy),
+            from: self.from.unwrap_or(default.from),
+            velocity_scale: self.velocity_scale.map_or(default.velocity_scale, f32::from),
         }
     }
 }

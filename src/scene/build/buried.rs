@@ -1,18 +1,18 @@
-//! Refuses a member that would start inside something solid, where it would lie unseen and pass every bound.
+//! Refuses a ragdoll that would start inside something solid, where it would be hidden and pass every expectation.
 
 use glam::{DVec3, Vec3};
 
 use super::cast::Cast;
-use super::kinematic::Movers;
+use super::kinematic::KinematicProps;
 use crate::error::{Error, Result};
 use crate::geometry::{CollisionFilter, Pose};
 use crate::level::Interior;
-use crate::rig::{Body, Poser};
+use crate::rig::{Body, PoseSampler};
 use crate::sim::Spawn;
 
-/// A body is inside if all within this share of its thickness from its centre is. A crate that is centred on the
+/// A body is inside if all within this fraction of its thickness from its centre is. A crate that is centred on the
 /// ground is not.
-const CORE: f32 = 0.5;
+const PROBE_RADIUS: f32 = 0.5;
 
 #[derive(Clone, Copy)]
 enum Solid {
@@ -22,8 +22,8 @@ enum Solid {
     Prop(usize),
 }
 
-/// The middle of a body's thickest collider, in its bone's frame.
-struct Core {
+/// A sphere at the centre of a body's thickest collider, in its bone's frame.
+struct Probe {
     body: usize,
     centre: Vec3,
     radius: f32,
@@ -31,33 +31,37 @@ struct Core {
     mass: f32,
 }
 
-impl Core {
-    /// There is none if nothing solid stops the body.
+impl Probe {
+    /// Returns `None` if the body cannot collide.
     fn of((index, body): (usize, &Body)) -> Option<Self> {
         let thickest =
             body.colliders.iter().max_by(|a, b| a.shape.inner_radius().total_cmp(&b.shape.inner_radius()));
         thickest.filter(|_| body.simulate && !body.pinned).map(|collider| Self {
             body: index,
             centre: (collider.pose * collider.shape.mass_frame()).position,
-            radius: CORE * collider.shape.inner_radius(),
+            radius: PROBE_RADIUS * collider.shape.inner_radius(),
             filter: collider.filter,
             mass: body.mass,
         })
     }
 }
 
-struct Surroundings<'a> {
+struct Solids<'a> {
     cast: &'a Cast<'a>,
     has_ground: bool,
     interior: Option<Interior<'a>>,
-    movers: Movers<'a>,
+    props: KinematicProps<'a>,
 }
 
 /// `spawns` are all the scene's, in order.
 pub(super) fn refuse_buried(cast: &Cast<'_>, spawns: &[Spawn]) -> Result<()> {
     let (file, interior) = (&cast.scene.file, cast.level.as_ref().map(Interior::of));
-    let around =
-        Surroundings { cast, has_ground: file.settings().ground, interior, movers: Movers::of(cast, spawns) };
+    let around = Solids {
+        cast,
+        has_ground: file.settings().ground,
+        interior,
+        props: KinematicProps::of(cast, spawns),
+    };
     let mut first = 0;
     for members in spawns.chunk_by(|a, b| a.crowd == b.crowd) {
         if cast.path_of(members[0].crowd as usize).is_empty() {
@@ -68,17 +72,18 @@ pub(super) fn refuse_buried(cast: &Cast<'_>, spawns: &[Spawn]) -> Result<()> {
     Ok(())
 }
 
-impl Surroundings<'_> {
-    /// The members of one crowd or prop, the first of which has this number in spawn order.
+impl Solids<'_> {
+    /// Checks the members of one crowd or prop. `first` is the first one's number in spawn order.
     fn check(&self, members: &[Spawn], first: usize) -> Result<()> {
         let group = members[0].crowd as usize;
-        let (rig, character) = (self.cast.rig_of(group), &self.cast.actor_of(group).character);
+        let (rig, character) = (self.cast.rig_of(group), &self.cast.character_of(group).character);
         let is_prop = self.cast.scene.file.prop_of(group).is_some();
-        let mut cores: Vec<Core> = rig.bodies.iter().enumerate().filter_map(Core::of).collect();
-        cores.sort_by(|a, b| (a.body > 0).cmp(&(b.body > 0)).then(b.mass.total_cmp(&a.mass)));
-        let poser = Poser::new(rig, character)?;
+        let mut probes: Vec<Probe> = rig.bodies.iter().enumerate().filter_map(Probe::of).collect();
+        probes.sort_by(|a, b| (a.body > 0).cmp(&(b.body > 0)).then(b.mass.total_cmp(&a.mass)));
+        let sampler = PoseSampler::new(rig, character)?;
         let travel = |clip| {
-            let [start, end] = [0.0, 1.0].map(|share| poser.pose(clip, share * clip.duration())[0].position);
+            let [start, end] =
+                [0.0, 1.0].map(|share| sampler.pose(clip, share * clip.duration())[0].position);
             (end - start).with_y(0.0) / clip.duration().max(f32::MIN_POSITIVE)
         };
         let travels: Vec<Vec3> = character.clips.iter().map(travel).collect();
@@ -88,7 +93,7 @@ impl Surroundings<'_> {
                 || rig.rest_pose(),
                 |clip| {
                     let back = Pose::at(-travels[clip] * spawn.play.time);
-                    poser
+                    sampler
                         .pose(&character.clips[clip], spawn.play.time)
                         .into_iter()
                         .map(|bone| back * bone)
@@ -96,12 +101,12 @@ impl Surroundings<'_> {
                 },
             )
         };
-        let has_only_ground = self.interior.is_none() && self.movers.is_empty();
+        let has_only_ground = self.interior.is_none() && self.props.is_empty();
         let mut buried = members.iter().enumerate().filter_map(|(member, spawn)| {
             if has_only_ground && !is_prop && spawn.position.y >= 0.0 {
                 return None;
             }
-            Some((member, self.solid_round(spawn, first + member, &pose_of(spawn), &cores, is_prop)?))
+            Some((member, self.solid_containing(spawn, first + member, &pose_of(spawn), &probes, is_prop)?))
         });
         let Some((member, solid)) = buried.next() else { return Ok(()) };
         let others = match buried.count() {
@@ -112,34 +117,34 @@ impl Surroundings<'_> {
             .name
             .as_ref()
             .map_or(String::new(), |name| format!(" of `{name}`"));
-        let (DVec3 { x, y, z }, (place, cure)) = (members[member].position, self.words(solid, group));
+        let (DVec3 { x, y, z }, (place, advice)) = (members[member].position, self.describe(solid, group));
         let cause =
-            format!("member {member}{name}, at [{x:.2}, {y:.2}, {z:.2}], starts {place}{others}; {cure}");
+            format!("member {member}{name}, at [{x:.2}, {y:.2}, {z:.2}], starts {place}{others}; {advice}");
         Err(self.cast.entry_of(group).whole(Error::input(cause)))
     }
 
-    /// What holds a character's root, or most of any member's mass. `cores` has the root's first.
-    fn solid_round(
+    /// The solid that contains a character's root, or most of a member's mass. The root's probe comes first.
+    fn solid_containing(
         &self,
         spawn: &Spawn,
         number: usize,
         pose: &[Pose],
-        cores: &[Core],
+        probes: &[Probe],
         is_prop: bool,
     ) -> Option<Solid> {
-        let half = 0.5 * cores.iter().map(|core| core.mass).sum::<f32>();
+        let half = 0.5 * probes.iter().map(|probe| probe.mass).sum::<f32>();
         let (mut held, mut clear) = (0.0, 0.0);
-        for core in cores {
-            let offset = spawn.rotation * pose[core.body].transform_point(core.centre) * spawn.scale;
+        for probe in probes {
+            let offset = spawn.rotation * pose[probe.body].transform_point(probe.centre) * spawn.scale;
             let solid_at = |step: Vec3| {
-                let point = spawn.position + (offset + step * core.radius * spawn.scale).as_dvec3();
-                self.solid_at(point, core.filter, spawn, number)
+                let point = spawn.position + (offset + step * probe.radius * spawn.scale).as_dvec3();
+                self.solid_at(point, probe.filter, spawn, number)
             };
             let is_deep =
                 || Vec3::AXES.iter().all(|&axis| solid_at(axis).and_then(|_| solid_at(-axis)).is_some());
             let solid = solid_at(Vec3::ZERO).filter(|_| is_deep());
-            *(if solid.is_some() { &mut held } else { &mut clear }) += core.mass;
-            if solid.is_some() && (held > half || core.body == 0 && !is_prop) || clear >= half {
+            *(if solid.is_some() { &mut held } else { &mut clear }) += probe.mass;
+            if solid.is_some() && (held > half || probe.body == 0 && !is_prop) || clear >= half {
                 return solid;
             }
         }
@@ -151,11 +156,11 @@ impl Surroundings<'_> {
             return Some(Solid::Ground);
         }
         let piece = self.interior.as_ref().and_then(|interior| interior.piece_at(point, filter));
-        piece.map(Solid::Piece).or_else(|| self.movers.prop_at(point, filter, spawn, number).map(Solid::Prop))
+        piece.map(Solid::Piece).or_else(|| self.props.prop_at(point, filter, spawn, number).map(Solid::Prop))
     }
 
-    /// Where a member is, and the cure.
-    fn words(&self, solid: Solid, group: usize) -> (String, &'static str) {
+    /// The location and the advice for the message.
+    fn describe(&self, solid: Solid, group: usize) -> (String, &'static str) {
         let file = &self.cast.scene.file;
         let on_level = match file.groups[group].on_level() {
             None => "set `on_level = true` to stand it on top, or change its `position`",

@@ -12,7 +12,7 @@ const DEGREES_PER_SECOND: f32 = 12.0;
 /// How a camera moves. What is not given is found by framing the crowd.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Motion {
-    /// It turns about the vertical through its target, in rad/s; a fixed one at 0.
+    /// Orbits the vertical through its target at `spin` rad/s, which is 0 for a fixed camera.
     Stand { position: Option<DVec3>, target: Option<DVec3>, spin: f32 },
     /// One ragdoll or the whole crowd, with the eye at an offset from it.
     Follow { ragdoll: Option<usize>, offset: Option<DVec3> },
@@ -55,7 +55,7 @@ impl CameraTable {
 }
 
 impl Scene {
-    /// In order of time, for a world of this many ragdolls.
+    /// The cameras in order of time, for a world of this many ragdolls.
     pub(crate) fn cameras(&self, ragdolls: usize) -> Result<Vec<CameraPlan>> {
         let plan = |(index, camera): (usize, &CameraTable)| match camera.ragdoll {
             Some(number) if number >= ragdolls as u64 => {

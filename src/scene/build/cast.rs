@@ -12,20 +12,20 @@ use crate::sim::Event;
 /// A scene whose characters have been loaded and rigged.
 pub struct Cast<'a> {
     pub(crate) scene: &'a Scene,
-    pub(super) actors: Vec<RiggedCharacter>,
-    /// Crowds that set theirs alike share one.
-    pub(super) rigs: Vec<Rigged>,
+    pub(super) characters: Vec<RiggedCharacter>,
+    /// Crowds with identical rigs share one.
+    pub(super) templates: Vec<Template>,
     /// For each crowd, and then each prop.
-    pub(super) roles: Vec<Role>,
-    pub(super) events: Vec<Planned>,
+    pub(super) groups: Vec<Group>,
+    pub(super) events: Vec<PlannedEvent>,
     pub(super) level: Option<Level>,
     /// The scene's file, and all that were read for it.
     pub(crate) inputs: Inputs,
 }
 
 #[derive(PartialEq)]
-pub(super) struct Rigged {
-    pub(super) actor: usize,
+pub(super) struct Template {
+    pub(super) rigged: usize,
     pub(super) rig: Rig,
     pub(super) dead: Option<Rig>,
     /// The names of meshes that are left out once it is fitted.
@@ -34,17 +34,17 @@ pub(super) struct Rigged {
     pub(super) path: Vec<(f32, Pose)>,
 }
 
-pub(super) struct Role {
-    pub(super) rig: usize,
+pub(super) struct Group {
+    pub(super) template: usize,
     pub(super) clips: Vec<usize>,
 }
 
 /// One of the world's events, before its ragdolls exist.
-pub(super) struct Planned {
+pub(super) struct PlannedEvent {
     /// The list that it comes from, `event`, `crowd` or `prop`, and its number there.
     pub(super) source: (&'static str, usize),
     pub(super) event: Event,
-    /// The numbers of the ragdolls that it is for, unless its selection says it all.
+    /// The ragdolls that it targets, if `event.selection` alone cannot express them.
     pub(super) members: Option<Vec<Range<u64>>>,
 }
 
@@ -57,22 +57,23 @@ impl<'a> Cast<'a> {
 
     /// The rig of each character, in the order of loading and before any crowd has changed it.
     pub(super) fn characters_rigs(&self) -> impl Iterator<Item = &Rig> {
-        let of_crowds =
-            self.roles[..self.scene.file.crowd.len()].iter().map(|role| self.rigs[role.rig].actor + 1);
-        self.actors[..of_crowds.max().unwrap_or(0)].iter().map(|actor| &actor.rig)
+        let of_crowds = self.groups[..self.scene.file.crowd.len()]
+            .iter()
+            .map(|group| self.templates[group.template].rigged + 1);
+        self.characters[..of_crowds.max().unwrap_or(0)].iter().map(|rigged| &rigged.rig)
     }
 
-    pub(super) fn actor_of(&self, crowd: usize) -> &RiggedCharacter {
-        &self.actors[self.rigs[self.roles[crowd].rig].actor]
+    pub(super) fn character_of(&self, crowd: usize) -> &RiggedCharacter {
+        &self.characters[self.templates[self.groups[crowd].template].rigged]
     }
 
     pub(super) fn rig_of(&self, crowd: usize) -> &Rig {
-        &self.rigs[self.roles[crowd].rig].rig
+        &self.templates[self.groups[crowd].template].rig
     }
 
     /// The keys of a prop on a path; none for anything else.
     pub(super) fn path_of(&self, crowd: usize) -> &[(f32, Pose)] {
-        &self.rigs[self.roles[crowd].rig].path
+        &self.templates[self.groups[crowd].template].path
     }
 
     /// The number of the `[[event]]` that one of that world's events comes from.
@@ -82,17 +83,17 @@ impl<'a> Cast<'a> {
 
     /// The rig of the crowd of this number, with the crowd's settings and presets. Props are numbered after the crowds.
     pub fn rig(&self, crowd: usize) -> Option<&Rig> {
-        (crowd < self.roles.len()).then(|| self.rig_of(crowd))
+        (crowd < self.groups.len()).then(|| self.rig_of(crowd))
     }
 
-    /// Each different rig of its crowds, living or dead, with where it first comes and its character.
+    /// Each distinct rig of its crowds, living or dead, with the key of its first use and its character.
     #[cfg(feature = "cli")]
     pub(crate) fn crowd_rigs(&self) -> Vec<(String, &Rig, &crate::character::Character)> {
         let mut rigs = Vec::new();
-        for (index, role) in self.roles[..self.scene.file.crowd.len()].iter().enumerate() {
-            if self.roles[..index].iter().all(|earlier| earlier.rig != role.rig) {
-                let Rigged { actor, rig, dead, .. } = &self.rigs[role.rig];
-                let RiggedCharacter { character, lod1, .. } = &self.actors[*actor];
+        for (index, group) in self.groups[..self.scene.file.crowd.len()].iter().enumerate() {
+            if self.groups[..index].iter().all(|earlier| earlier.template != group.template) {
+                let Template { rigged, rig, dead, .. } = &self.templates[group.template];
+                let RiggedCharacter { character, lod1, .. } = &self.characters[*rigged];
                 rigs.push((format!("crowd.{index}"), rig, character));
                 let lod1 = lod1.as_ref().unwrap_or(character);
                 rigs.extend(dead.iter().map(|dead| (format!("crowd.{index}.dead"), dead, lod1)));
@@ -104,10 +105,10 @@ impl<'a> Cast<'a> {
     /// What was odd in the scene and its characters' files.
     pub fn warnings(&self) -> Vec<String> {
         let has_nobody = self.scene.file.groups.iter().all(|crowd| crowd.count() == 0);
-        let of_actors = self.actors.iter().flat_map(|actor| actor.character.warnings.clone());
+        let of_characters = self.characters.iter().flat_map(|rigged| rigged.character.warnings.clone());
         let empty_file = self.scene.empty_file();
         let of_file =
             empty_file.map(|file| format!("{}: is empty, so every key has its default", file.display()));
-        of_actors.chain(of_file).chain(has_nobody.then(|| "the scene has no ragdolls".into())).collect()
+        of_characters.chain(of_file).chain(has_nobody.then(|| "the scene has no ragdolls".into())).collect()
     }
 }

@@ -7,13 +7,13 @@ use crate::rig::{FitOptions, Rig};
 use crate::scene::parse::Entry;
 use crate::scene::schema::DeadTable;
 
-/// The rig of a `NAME_LOD1` file, for a crowd with no such table. That file's skeleton is simple already.
-pub(super) fn of_corpse(lod1: &Character, living: &Rig, crowd: &Entry<'_>) -> Result<Rig> {
+/// Fits the rig of a `NAME_LOD1` file, for a crowd with no `dead` table. That skeleton is already simplified.
+pub(super) fn of_lod1(lod1: &Character, living: &Rig, crowd: &Entry<'_>) -> Result<Rig> {
     let fitted = Rig::fit(lod1, &options(lod1, living, &[], FitOptions::default().volume_threshold));
     fitted.map_err(|error| crowd.key("character", error.at("its LOD1 file")))
 }
 
-/// It weighs the same as the living rig, and has no bone that that lacks. With no `bones`, any of those may stay.
+/// The dead rig has the living rig's mass, and only bones that the living rig has. Empty `bones` allows all of those.
 fn options(character: &Character, living: &Rig, bones: &[String], volume_threshold: f32) -> FitOptions {
     let may_stay = |name: &String| {
         living.bodies.iter().any(|body| body.bone == *name) && (bones.is_empty() || bones.contains(name))

@@ -9,7 +9,7 @@ impl Cast<'_> {
         table.retain(|key, _| !["expect", "test", "regions", "camera"].contains(&key));
         let files = self.inputs.besides(&self.scene.inputs).flat_map(crate::io::read_bytes);
         let mut sums: Vec<u32> = files.map(|bytes| crc32fast::hash(&bytes)).collect();
-        // Their order must not depend on where the folder is.
+        // Sorted, so that the digest does not depend on the files' paths.
         sums.sort_unstable();
         format!("{:08x}", crc32fast::hash(format!("{table}{sums:?}").as_bytes()))
     }

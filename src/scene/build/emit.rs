@@ -2,18 +2,18 @@
 
 use glam::{DVec3, Vec3};
 
-use super::random::{Dice, Purpose};
-use crate::scene::schema::Zone;
+use super::random::{Rng, Stream};
+use crate::scene::schema::RegionTable;
 use crate::sim::Region;
 
 /// A member is kept clear of this many before it. Older ones have had time to leave.
 const RECENT_MEMBERS: usize = 16;
 const TRIES_PER_MEMBER: usize = 16;
 
-/// Random points in a region. Where there is space, the `room` round each is clear of those just before it.
-pub(super) fn places_in(Zone(region): Zone, count: usize, room: Vec3, dice: Dice) -> Vec<DVec3> {
+/// Random points in a region. Where there is space, a box of size `room` around each is clear of the most recent ones.
+pub(super) fn places_in(RegionTable(region): RegionTable, count: usize, room: Vec3, rng: Rng) -> Vec<DVec3> {
     let draw = |number: usize| {
-        let shares = [0, 1, 2].map(|axis| f64::from(dice.share(Purpose::Layout, 3 * number + axis)));
+        let shares = [0, 1, 2].map(|axis| f64::from(rng.uniform(Stream::Layout, 3 * number + axis)));
         match region {
             Region::Box(low, high) => low + (high - low) * DVec3::from(shares),
             Region::Ball(centre, radius) => {

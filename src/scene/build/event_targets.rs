@@ -1,12 +1,12 @@
-//! Which crowds and props an `[[event]]` is for.
+//! Which crowds and props an `[[event]]` targets.
 
 use std::ops::Range;
 
 use crate::error::{Error, Result, find_by_name};
 use crate::scene::parse::Entry;
-use crate::scene::schema::{CrowdName, EventTable, SceneFile, first_fault};
+use crate::scene::schema::{EventTable, GroupRef, SceneFile, first_conflict};
 
-/// The groups that an event names. One that names none is for every crowd or, if it shatters, every breakable.
+/// The groups that an event names. The default is every crowd or, for `shatter`, every breakable prop.
 pub(super) fn groups_named(table: &EventTable, file: &SceneFile, entry: &Entry<'_>) -> Result<Vec<usize>> {
     let (crowds, props) = (0..file.crowd.len(), file.crowd.len()..file.groups.len());
     let mut named: Vec<usize> = Vec::new();
@@ -24,15 +24,15 @@ pub(super) fn groups_named(table: &EventTable, file: &SceneFile, entry: &Entry<'
     })
 }
 
-fn find(kind: &str, name: &CrowdName, groups: Range<usize>, file: &SceneFile) -> Result<usize> {
+fn find(kind: &str, name: &GroupRef, groups: Range<usize>, file: &SceneFile) -> Result<usize> {
     match name {
-        CrowdName::Name(name) => {
+        GroupRef::Name(name) => {
             let named: Vec<(usize, &str)> =
                 groups.filter_map(|group| Some((group, file.groups[group].name.as_deref()?))).collect();
             Ok(named[find_by_name(kind, name, named.iter().map(|&(_, name)| name))?].0)
         }
-        CrowdName::Number(number) if *number < groups.len() => Ok(groups.start + number),
-        CrowdName::Number(number) => Err(Error::input(format!(
+        GroupRef::Number(number) if *number < groups.len() => Ok(groups.start + number),
+        GroupRef::Number(number) => Err(Error::input(format!(
             "there is no {kind} {number}: the scene has {}, numbered from 0",
             groups.len()
         ))),
@@ -44,28 +44,28 @@ fn is_breakable(file: &SceneFile, group: usize) -> bool {
 }
 
 /// The groups besides `chosen` that a blast or a wind can move.
-pub(super) fn bystanders(file: &SceneFile, chosen: &[usize]) -> Vec<usize> {
+pub(super) fn other_movable_groups(file: &SceneFile, chosen: &[usize]) -> Vec<usize> {
     let is_free = |&group: &usize| file.prop_of(group).is_none_or(|prop| !prop.is_moving());
     (0..file.groups.len()).filter(is_free).filter(|group| !chosen.contains(group)).collect()
 }
 
-/// Refuses what none of these groups could feel.
-pub(super) fn check_audience(
+/// Refuses keys that would have no effect on any of these groups.
+pub(super) fn check_targets(
     table: &EventTable,
     file: &SceneFile,
     groups: &[usize],
     entry: &Entry<'_>,
 ) -> Result<()> {
     const NO_HEALTH: &str = "would be ignored: nothing that the event is for has `health`";
-    let is_immortal = groups.iter().all(|&group| file.groups[group].health.is_none());
+    let has_no_health = groups.iter().all(|&group| file.groups[group].health.is_none());
     let can_shatter = table.crowd.0.is_empty()
         && groups.iter().any(|&group| is_breakable(file, group))
         && (table.prop.0.is_empty() || groups.iter().all(|&group| is_breakable(file, group)));
-    entry.refuse(first_fault([
+    entry.refuse(first_conflict([
         ("shatter", table.shatter().is_some() && !can_shatter, "is only for props with `breakable = true`"),
-        ("death", table.death && is_immortal, NO_HEALTH),
-        ("damage", table.damage.is_some() && is_immortal, NO_HEALTH),
-        ("blast.damage", table.blast.is_some_and(|blast| blast.0.damage.0 > 0.0) && is_immortal, NO_HEALTH),
+        ("death", table.death && has_no_health, NO_HEALTH),
+        ("damage", table.damage.is_some() && has_no_health, NO_HEALTH),
+        ("blast.damage", table.blast.is_some_and(|blast| blast.0.damage.0 > 0.0) && has_no_health, NO_HEALTH),
     ]))?;
     if groups.is_empty() {
         return Err(entry.whole(Error::input("is for nobody: the scene has no crowd, so name a `prop`")));

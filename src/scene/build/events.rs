@@ -2,27 +2,27 @@
 
 use std::ops::Range;
 
-use super::cast::{Cast, Planned};
-use super::event_targets::{bystanders, check_audience, groups_named};
-use super::random::{Dice, Purpose};
+use super::cast::{Cast, PlannedEvent};
+use super::event_targets::{check_targets, groups_named, other_movable_groups};
+use super::random::{Rng, Stream};
 use super::rig::pick;
 use crate::character::Character;
 use crate::error::{Error, Result, check_range};
 use crate::scene::parse::Entry;
-use crate::scene::schema::{Crowd, EventTable, Indices, Keyed};
+use crate::scene::schema::{CrowdTable, EventTable, Indices, TableOnly};
 use crate::sim::{Action, Event, Region, Selection, Trigger};
 
-/// The crowds' own come first, so that an event at a crowd's `spawn_at` finds it there.
-pub(super) fn plan(cast: &Cast<'_>) -> Result<Vec<Planned>> {
+/// The crowds' own events come first, so that an event at a crowd's `spawn_at` finds it spawned.
+pub(super) fn plan(cast: &Cast<'_>) -> Result<Vec<PlannedEvent>> {
     let (file, document) = (&cast.scene.file, &cast.scene.document);
-    let mut planned: Vec<Planned> = Vec::new();
+    let mut planned: Vec<PlannedEvent> = Vec::new();
     for (index, crowd) in file.groups.iter().enumerate() {
-        planned.extend(arrival(cast, index, crowd)?);
+        planned.extend(spawn_event(cast, index, crowd)?);
     }
     let mut is_spawned = vec![false; file.groups.len()];
     for (number, table) in file.event.iter().enumerate() {
         let entry = document.entry("event", number);
-        entry.refuse(table.fault())?;
+        entry.refuse(table.conflict())?;
         let mut crowds = groups_named(table, file, &entry)?;
         let members = members_of(table, &crowds, &file.groups).map_err(|error| entry.key("index", error))?;
         crowds.retain(|&crowd| {
@@ -35,10 +35,10 @@ pub(super) fn plan(cast: &Cast<'_>) -> Result<Vec<Planned>> {
             )?;
             crowds.iter().for_each(|&crowd| is_spawned[crowd] = true);
         }
-        let felt = table.for_bystanders();
-        let nearby = felt.as_ref().map_or(Vec::new(), |_| bystanders(file, &crowds));
-        check_audience(table, file, &[&crowds[..], &nearby].concat(), &entry)?;
-        let of_nearby = felt.iter().flat_map(|felt| nearby.iter().map(move |&prop| (prop, felt)));
+        let effects = table.area_effects();
+        let nearby = effects.as_ref().map_or(Vec::new(), |_| other_movable_groups(file, &crowds));
+        check_targets(table, file, &[&crowds[..], &nearby].concat(), &entry)?;
+        let of_nearby = effects.iter().flat_map(|effects| nearby.iter().map(move |&prop| (prop, effects)));
         let mut groups: Vec<(Vec<usize>, Vec<Event>)> = Vec::new();
         for (crowd, table) in crowds.iter().map(|&crowd| (crowd, table)).chain(of_nearby) {
             // Characters differ in the way that they face and in the lengths of their clips.
@@ -54,7 +54,7 @@ pub(super) fn plan(cast: &Cast<'_>) -> Result<Vec<Planned>> {
             let everyone = std::slice::from_ref(&(0..u64::MAX));
             let in_crowd =
                 |&crowd: &usize| within(members.as_deref().unwrap_or(everyone), &file.groups, crowd);
-            planned.extend(events.into_iter().map(|event| Planned {
+            planned.extend(events.into_iter().map(|event| PlannedEvent {
                 source: ("event", number),
                 event: Event { selection: Selection { crowd: only_crowd, ..event.selection }, ..event },
                 members: (!is_plain).then(|| group.iter().flat_map(in_crowd).collect()),
@@ -63,25 +63,25 @@ pub(super) fn plan(cast: &Cast<'_>) -> Result<Vec<Planned>> {
     }
     for (index, crowd) in file.groups.iter().enumerate() {
         let is_forgotten = crowd.waiting && crowd.count() > 0 && !is_spawned[index];
-        let fault = ("waiting", "no event with `spawn = true` selects this crowd, so it would never come");
-        cast.entry_of(index).refuse(is_forgotten.then_some(fault))?;
+        let conflict = ("waiting", "no event with `spawn = true` selects this crowd, so it would never come");
+        cast.entry_of(index).refuse(is_forgotten.then_some(conflict))?;
     }
     Ok(planned)
 }
 
-/// Brings a late crowd in, and fixes its control joints at their points.
-fn arrival(cast: &Cast<'_>, index: usize, crowd: &Crowd) -> Result<Option<Planned>> {
+/// The event that spawns a late crowd, and anchors its control joints at their points.
+fn spawn_event(cast: &Cast<'_>, index: usize, crowd: &CrowdTable) -> Result<Option<PlannedEvent>> {
     let rig = cast.rig_of(index);
     let mut actions: Vec<Action> =
         crowd.spawn_at.filter(|_| crowd.is_late()).map(|_| Action::Spawn).into_iter().collect();
     for (number, table) in crowd.joint.iter().enumerate() {
         let Some(point) = table.point else { continue };
         let entry = cast.scene.document.entry("crowd", index).entry("joint", number);
-        let fault = (
+        let conflict = (
             "point",
             "would be ignored while the crowd waits; give it to the event that spawns it, as `hold`",
         );
-        entry.refuse(crowd.waiting.then_some(fault))?;
+        entry.refuse(crowd.waiting.then_some(conflict))?;
         entry.refuse(
             crowd.emit.map(|_| ("point", "cannot be used with `emit`: all would hang from one point")),
         )?;
@@ -91,24 +91,28 @@ fn arrival(cast: &Cast<'_>, index: usize, crowd: &Crowd) -> Result<Option<Planne
     let selection = Selection { crowd: Some(index as u32), ..Selection::default() };
     let event = Event { selection, ..Event::at(crowd.spawn_at.unwrap_or_default().0, actions) };
     let source = cast.scene.file.source_of(index);
-    Ok((!event.actions.is_empty()).then_some(Planned { source, event, members: None }))
+    Ok((!event.actions.is_empty()).then_some(PlannedEvent { source, event, members: None }))
 }
 
 /// The numbers of a crowd's ragdolls.
-fn numbers_of(crowds: &[Crowd], crowd: usize) -> Range<u64> {
-    let first = crowds[..crowd].iter().map(Crowd::count).fold(0, u64::saturating_add);
+fn numbers_of(crowds: &[CrowdTable], crowd: usize) -> Range<u64> {
+    let first = crowds[..crowd].iter().map(CrowdTable::count).fold(0, u64::saturating_add);
     first..first.saturating_add(crowds[crowd].count())
 }
 
 /// Those of `members` that are in a crowd.
-fn within(members: &[Range<u64>], crowds: &[Crowd], crowd: usize) -> Vec<Range<u64>> {
+fn within(members: &[Range<u64>], crowds: &[CrowdTable], crowd: usize) -> Vec<Range<u64>> {
     let own = numbers_of(crowds, crowd);
     let shared = members.iter().map(|range| range.start.max(own.start)..range.end.min(own.end));
     shared.filter(|range| !range.is_empty()).collect()
 }
 
 /// The numbers of the ragdolls that `index` picks. It counts through the chosen crowds, one after another.
-fn members_of(table: &EventTable, chosen: &[usize], crowds: &[Crowd]) -> Result<Option<Vec<Range<u64>>>> {
+fn members_of(
+    table: &EventTable,
+    chosen: &[usize],
+    crowds: &[CrowdTable],
+) -> Result<Option<Vec<Range<u64>>>> {
     let total = chosen.iter().map(|&crowd| crowds[crowd].count()).fold(0, u64::saturating_add);
     let mut members: Vec<Range<u64>> = Vec::new();
     for &Indices { min, max } in &table.index.0 {
@@ -128,17 +132,18 @@ fn members_of(table: &EventTable, chosen: &[usize], crowds: &[Crowd]) -> Result<
     Ok((!members.is_empty()).then_some(members))
 }
 
-/// What a table is for one crowd: an event for its wind, which repeats, and one for all else.
+/// A table's events for one crowd: one for wind, which repeats, and one for everything else.
 fn events_for(
     cast: &Cast<'_>,
     crowd: usize,
     (number, table): (usize, &EventTable),
     entry: &Entry<'_>,
 ) -> Result<Vec<Event>> {
-    let character = &cast.actor_of(crowd).character;
+    let character = &cast.character_of(crowd).character;
     let actions = table.actions(cast.rig_of(crowd), character, entry)?;
-    let wind =
-        table.wind.map(|Keyed(wind)| Action::Wind { velocity: wind.velocity.single(), drag: wind.drag.0 });
+    let wind = table
+        .wind
+        .map(|TableOnly(wind)| Action::Wind { velocity: wind.velocity.as_vec3(), drag: wind.drag.0 });
     if actions.is_empty() && wind.is_none() {
         return Err(entry
             .whole(Error::input("has nothing to do; give it an action such as `mode`, `clip` or `blast`")));
@@ -165,13 +170,15 @@ fn events_for(
         at: table.at.0,
         until: table.until.map(f32::from),
         stagger: table.stagger.0,
-        wave: table.wave.map(|Keyed(wave)| (wave.position.or(centre).unwrap_or_default().0, wave.speed.0)),
+        wave: table
+            .wave
+            .map(|TableOnly(wave)| (wave.position.or(centre).unwrap_or_default().0, wave.speed.0)),
         trigger: trigger(table, character, entry)?,
         repeats: table.repeat.unwrap_or(table.mark.is_some()),
         selection: Selection {
-            region: table.region.map(|zone| zone.0).or(reach),
+            region: table.region.map(|region| region.0).or(reach),
             fraction: table.fraction.map_or(1.0, f32::from),
-            seed: Dice::new(cast.scene.file.seed, number).word(Purpose::Selection),
+            seed: Rng::new(cast.scene.file.seed, number).gpu_seed(Stream::Selection),
             ..Selection::default()
         },
         actions,
@@ -181,9 +188,9 @@ fn events_for(
 }
 
 fn trigger(table: &EventTable, character: &Character, entry: &Entry<'_>) -> Result<Trigger> {
-    let Some(Keyed(mark)) = &table.mark else {
+    let Some(TableOnly(mark)) = &table.mark else {
         let hit = table.hit.map(|impulse| Trigger::Hit(impulse.0)).or(table.death.then_some(Trigger::Death));
-        return Ok(hit.or(table.enter.map(|zone| Trigger::Enter(zone.0))).unwrap_or_default());
+        return Ok(hit.or(table.enter.map(|region| Trigger::Enter(region.0))).unwrap_or_default());
     };
     let clip = character.clip_index(&mark.clip).map_err(|error| entry.key("mark.clip", error))?;
     let duration = character.clips[clip].duration();

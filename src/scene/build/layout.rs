@@ -5,15 +5,15 @@ use std::collections::HashMap;
 use glam::{DVec2, DVec3, I64Vec2, Vec3};
 
 use super::emit::places_in;
-use super::random::{Dice, Purpose};
+use super::random::{Rng, Stream};
 use crate::error::{Error, Result};
-use crate::scene::schema::{Crowd, Layout, Place, Vector};
+use crate::scene::schema::{CrowdTable, Layout, Place, Vector};
 
 /// The room that a character is given, over its size.
-const ELBOW_ROOM: f32 = 1.1;
+const SPACING_MARGIN: f32 = 1.1;
 /// The least spacing over a character's height: near enough to fall on each other, far enough to fall.
-const LEAST_SPACING: f32 = 0.45;
-const USUAL_LAYERS: u32 = 16;
+const MIN_SPACING: f32 = 0.45;
+const DEFAULT_LAYERS: u32 = 16;
 /// Members in each square of the spacing, when the scene gives no area. Random placing jams at about 0.7.
 const RANDOM_DENSITY: f64 = 0.4;
 const TRIES_PER_MEMBER: usize = 200;
@@ -31,12 +31,12 @@ fn centred_grid_place(index: usize, count: usize) -> DVec3 {
 }
 
 /// The members' places around the crowd's position. `room` is the size of the box that one needs.
-pub(super) fn arrange(crowd: &Crowd, room: Vec3, dice: Dice) -> Result<Vec<Place>> {
+pub(super) fn arrange(crowd: &CrowdTable, room: Vec3, rng: Rng) -> Result<Vec<Place>> {
     let count = crowd.count() as usize;
-    let roomy = (room * ELBOW_ROOM).max(Vec3::splat(LEAST_SPACING * room.y));
+    let roomy = (room * SPACING_MARGIN).max(Vec3::splat(MIN_SPACING * room.y));
     let [across, deep] = crowd.spacing.map_or([roomy.x, roomy.z], |spacing| spacing.0.map(|each| each.0));
     let spacing = DVec3::new(across.into(), 0.0, deep.into());
-    // Trials never meet, so they need no room.
+    // Isolated ragdolls never collide, so they need no spacing.
     let spacing = if crowd.isolated && crowd.spacing.is_none() && crowd.layout.is_none() {
         DVec3::ZERO
     } else {
@@ -44,11 +44,11 @@ pub(super) fn arrange(crowd: &Crowd, room: Vec3, dice: Dice) -> Result<Vec<Place
     };
     let positions: Vec<DVec3> = match crowd.layout() {
         Layout::Grid => match crowd.emit.and_then(|emit| emit.0.region) {
-            Some(region) => places_in(region, count, room, dice),
+            Some(region) => places_in(region, count, room, rng),
             None => (0..count).map(|index| centred_grid_place(index, count) * spacing).collect(),
         },
         Layout::Column => {
-            let layers = crowd.layers.unwrap_or(USUAL_LAYERS) as usize;
+            let layers = crowd.layers.unwrap_or(DEFAULT_LAYERS) as usize;
             let rise = DVec3::Y * f64::from(crowd.layer_height.map_or(1.5 * room.y, |height| height.0));
             let place = |index: usize| {
                 centred_grid_place(index / layers, count.div_ceil(layers)) * spacing
@@ -59,7 +59,7 @@ pub(super) fn arrange(crowd: &Crowd, room: Vec3, dice: Dice) -> Result<Vec<Place
         Layout::Random => {
             let spacing = DVec2::new(spacing.x, spacing.z);
             let area = crowd.area.map(|area| DVec2::from(area.0.map(|side| side.0.into())));
-            scatter(count, spacing, area.unwrap_or(spacing * (count as f64 / RANDOM_DENSITY).sqrt()), dice)?
+            scatter(count, spacing, area.unwrap_or(spacing * (count as f64 / RANDOM_DENSITY).sqrt()), rng)?
         }
         Layout::Explicit => {
             let too_few = || {
@@ -75,7 +75,7 @@ pub(super) fn arrange(crowd: &Crowd, room: Vec3, dice: Dice) -> Result<Vec<Place
 }
 
 /// Random points in a rectangle, no two nearer than the spacing.
-fn scatter(count: usize, spacing: DVec2, area: DVec2, dice: Dice) -> Result<Vec<DVec3>> {
+fn scatter(count: usize, spacing: DVec2, area: DVec2, rng: Rng) -> Result<Vec<DVec3>> {
     let keeps_apart = spacing.min_element() > 0.0;
     // In units of the spacing, by the unit square that each lies in.
     let mut squares: HashMap<I64Vec2, Vec<DVec2>> = HashMap::new();
@@ -84,7 +84,7 @@ fn scatter(count: usize, spacing: DVec2, area: DVec2, dice: Dice) -> Result<Vec<
         for _ in 0..TRIES_PER_MEMBER {
             draws += 2;
             let point =
-                DVec2::from([draws - 2, draws - 1].map(|draw| dice.either_way(Purpose::Layout, draw).into()))
+                DVec2::from([draws - 2, draws - 1].map(|draw| rng.signed(Stream::Layout, draw).into()))
                     * 0.5
                     * area;
             if keeps_apart {

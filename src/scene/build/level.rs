@@ -13,22 +13,22 @@ use crate::scene::parse::{Entry, Scene};
 use crate::scene::schema::{LevelShape, LevelTable};
 
 /// Metres: the rise of a step in a house.
-const USUAL_RISE: f32 = 0.18;
-const USUAL_TERRAIN: Vec3 = Vec3::new(40.0, 3.0, 40.0);
+const DEFAULT_RISE: f32 = 0.18;
+const DEFAULT_TERRAIN: Vec3 = Vec3::new(40.0, 3.0, 40.0);
 
 impl LevelTable {
-    fn size_or(&self, usual: Vec3) -> Vec3 {
-        self.size.map_or(usual, |size| size.0.map(f32::from).into())
+    fn size_or(&self, default: Vec3) -> Vec3 {
+        self.size.map_or(default, |size| size.0.map(f32::from).into())
     }
 
     fn piece(&self, scene: &Scene, entry: &Entry<'_>) -> Result<LevelPiece> {
-        entry.refuse(self.fault())?;
+        entry.refuse(self.conflict())?;
         let mut piece = match &self.file {
             Some(file) => self.read(&resolve_path(file, scene.document.folder()), entry)?,
             None => self.generate(scene.file.seed).map_err(|error| entry.whole(error))?,
         };
         piece.position = self.position.0;
-        piece.rotation = self.rotation.turn();
+        piece.rotation = self.rotation.as_rotation();
         set(&mut piece.scale, self.scale.map(|scale| scale.0.map(f32::from).into()));
         self.properties.apply(surface(&mut piece.material, &mut piece.filter));
         piece.validate().map_err(|error| entry.whole(error))?;
@@ -41,7 +41,7 @@ impl LevelTable {
             "glb" | "gltf" => LevelPiece::load(path).map_err(in_file),
             "png" => LevelPiece::heightfield(
                 &Heightfield::load(path).map_err(in_file)?,
-                self.size_or(USUAL_TERRAIN),
+                self.size_or(DEFAULT_TERRAIN),
             )
             .map_err(|error| entry.key("size", error)),
             _ => {
@@ -58,13 +58,13 @@ impl LevelTable {
             LevelShape::Ramp => LevelPiece::ramp(flight),
             LevelShape::Stairs => LevelPiece::stairs(
                 flight,
-                self.steps.unwrap_or((flight.y / USUAL_RISE).round().max(1.0) as u32),
+                self.steps.unwrap_or((flight.y / DEFAULT_RISE).round().max(1.0) as u32),
             ),
             LevelShape::Hills => {
                 let mut hills = Hills { seed: self.seed.unwrap_or(scene_seed), ..Hills::default() };
                 set(&mut hills.count, self.hills.map(f32::from));
                 set(&mut hills.cells, self.cells.map(|cells| cells.0));
-                LevelPiece::heightfield(&Heightfield::hills(&hills)?, self.size_or(USUAL_TERRAIN))
+                LevelPiece::heightfield(&Heightfield::hills(&hills)?, self.size_or(DEFAULT_TERRAIN))
             }
         }
     }

@@ -1,6 +1,6 @@
 //! Loads a scene's level and characters, makes its rigs and plans its events. It needs no GPU.
 
-use super::cast::{Cast, Rigged, Role};
+use super::cast::{Cast, Group, Template};
 use super::level::level_of;
 use super::rig::rig_of;
 use super::{dead_rig, events};
@@ -8,7 +8,7 @@ use crate::error::{Result, find_by_name};
 use crate::io::{Inputs, resolve_path};
 use crate::rig::RiggedCharacter;
 use crate::scene::parse::Scene;
-use crate::scene::schema::Crowd;
+use crate::scene::schema::CrowdTable;
 
 impl Scene {
     /// Loads its characters and fits their rigs, which needs no GPU.
@@ -27,16 +27,16 @@ impl<'a> Cast<'a> {
         let level = level_of(scene)?;
         let mut cast = Self {
             scene,
-            actors: Vec::new(),
-            rigs: Vec::new(),
-            roles: Vec::new(),
+            characters: Vec::new(),
+            templates: Vec::new(),
+            groups: Vec::new(),
             events: Vec::new(),
             level,
             inputs: Inputs::default(),
         };
         for (index, crowd) in scene.file.groups.iter().enumerate() {
-            let role = cast.role(index, crowd)?;
-            cast.roles.push(role);
+            let group = cast.load_group(index, crowd)?;
+            cast.groups.push(group);
         }
         let can_hurt = scene.file.groups.iter().any(|group| group.health.is_some());
         for (index, shot) in scene.file.shot.iter().enumerate() {
@@ -46,10 +46,10 @@ impl<'a> Cast<'a> {
         Ok(cast)
     }
 
-    fn role(&mut self, index: usize, crowd: &Crowd) -> Result<Role> {
+    fn load_group(&mut self, index: usize, crowd: &CrowdTable) -> Result<Group> {
         let (file, entry) = (&self.scene.file, self.entry_of(index));
         let prop = file.prop_of(index);
-        entry.refuse(prop.and_then(|prop| prop.fault()).or(crowd.fault()))?;
+        entry.refuse(prop.and_then(|prop| prop.conflict()).or(crowd.conflict()))?;
         let earlier = &file.groups[index - file.source_of(index).1..index];
         let is_taken = crowd.name.is_some() && earlier.iter().any(|other| other.name == crowd.name);
         let taken =
@@ -59,18 +59,18 @@ impl<'a> Cast<'a> {
         entry.refuse(has_no_floor.then_some(("on_level", "would be ignored: the scene has no [[level]]")))?;
         if let Some(prop) = prop {
             let (rig, path) = (prop.rig(&entry)?, prop.keys(&entry)?);
-            self.actors.push(RiggedCharacter::of_rig(rig.clone()));
-            self.rigs.push(Rigged {
-                actor: self.actors.len() - 1,
+            self.characters.push(RiggedCharacter::of_rig(rig.clone()));
+            self.templates.push(Template {
+                rigged: self.characters.len() - 1,
                 rig,
                 dead: None,
                 hidden: Vec::new(),
                 path,
             });
-            return Ok(Role { rig: self.rigs.len() - 1, clips: Vec::new() });
+            return Ok(Group { template: self.templates.len() - 1, clips: Vec::new() });
         }
-        let actor = self.actor(index, crowd)?;
-        let RiggedCharacter { character, rig: fitted, lod1, .. } = &self.actors[actor];
+        let rigged = self.load_character(index, crowd)?;
+        let RiggedCharacter { character, rig: fitted, lod1, .. } = &self.characters[rigged];
         let clips = crowd.clip.0.iter().map(|name| character.clip_index(name)).collect::<Result<_>>();
         let clips = clips.map_err(|error| entry.key("clip", error))?;
         let rig = rig_of(crowd, fitted, &entry)?;
@@ -78,53 +78,54 @@ impl<'a> Cast<'a> {
             (Some(dead), _) => {
                 Some(dead.0.rig(lod1.as_ref().unwrap_or(character), &rig, &entry.table("dead"))?)
             }
-            (None, Some(lod1)) if crowd.health.is_some() => Some(dead_rig::of_corpse(lod1, &rig, &entry)?),
+            (None, Some(lod1)) if crowd.health.is_some() => Some(dead_rig::of_lod1(lod1, &rig, &entry)?),
             (None, _) => None,
         };
         for name in &crowd.hide.0 {
-            let meshes = self.actors[actor].character.meshes.iter().map(|mesh| mesh.name.as_str());
+            let meshes = self.characters[rigged].character.meshes.iter().map(|mesh| mesh.name.as_str());
             find_by_name("mesh", name, meshes).map_err(|error| entry.key("hide", error))?;
         }
-        let rigged = Rigged { actor, rig, dead, hidden: crowd.hide.0.clone(), path: Vec::new() };
+        let template = Template { rigged, rig, dead, hidden: crowd.hide.0.clone(), path: Vec::new() };
         if let Some(preset) = &crowd.preset {
-            rigged.rig.variant_index(preset).map_err(|error| entry.key("preset", error))?;
+            template.rig.variant_index(preset).map_err(|error| entry.key("preset", error))?;
         }
-        let rig = self.rigs.iter().position(|other| *other == rigged).unwrap_or_else(|| {
-            self.rigs.push(rigged);
-            self.rigs.len() - 1
+        let rig = self.templates.iter().position(|other| *other == template).unwrap_or_else(|| {
+            self.templates.push(template);
+            self.templates.len() - 1
         });
-        Ok(Role { rig, clips })
+        Ok(Group { template: rig, clips })
     }
 
     /// Loads a crowd's character, unless an earlier crowd has it.
-    fn actor(&mut self, index: usize, crowd: &Crowd) -> Result<usize> {
+    fn load_character(&mut self, index: usize, crowd: &CrowdTable) -> Result<usize> {
         let scene = self.scene;
-        let is_same = |other: &Crowd| {
+        let is_same = |other: &CrowdTable| {
             other.character() == crowd.character()
                 && other.rig == crowd.rig
                 && other.unit_scale == crowd.unit_scale
                 && other.clips == crowd.clips
         };
         if let Some(earlier) = scene.file.crowd[..index].iter().position(is_same) {
-            return Ok(self.rigs[self.roles[earlier].rig].actor);
+            return Ok(self.templates[self.groups[earlier].template].rigged);
         }
         let (entry, folder) = (scene.document.entry("crowd", index), scene.document.folder());
         let unit_scale = crowd.unit_scale.map(f32::from);
-        let actor = match crowd.character.as_ref().zip(crowd.rig.as_ref()) {
+        let rigged = match crowd.character.as_ref().zip(crowd.rig.as_ref()) {
             Some((character, rig)) => RiggedCharacter::load_with_rig(character, rig, folder, unit_scale),
             None => RiggedCharacter::load(crowd.character(), folder, unit_scale),
         };
-        let mut actor = actor.map_err(|error| {
+        let mut rigged = rigged.map_err(|error| {
             let is_of_character = |name: &String| error.file() == Some(&resolve_path(name, folder));
             let is_of_rig = crowd.rig.is_some() && !crowd.character.as_ref().is_some_and(is_of_character);
             let key = if is_of_rig { "rig" } else { "character" };
-            if scene.is_bare_character { error } else { entry.key(key, error) }
+            if scene.is_character_only { error } else { entry.key(key, error) }
         })?;
-        actor.add_clip_files(&crowd.clips.0, folder).map_err(|error| entry.key("clips", error))?;
-        if let Some(rig) = scene.resumed.as_ref().and_then(|resumed| resumed.rigs.get(self.actors.len())) {
-            actor.rig = rig.on(&actor.character).map_err(|error| entry.key("character", error))?;
+        rigged.add_clip_files(&crowd.clips.0, folder).map_err(|error| entry.key("clips", error))?;
+        if let Some(rig) = scene.resumed.as_ref().and_then(|resumed| resumed.rigs.get(self.characters.len()))
+        {
+            rigged.rig = rig.on(&rigged.character).map_err(|error| entry.key("character", error))?;
         }
-        self.actors.push(actor);
-        Ok(self.actors.len() - 1)
+        self.characters.push(rigged);
+        Ok(self.characters.len() - 1)
     }
 }

@@ -67,8 +67,8 @@ impl Overrides {
             }
             (Accessor::Choice(choice), Some(&Setting::Choice(index))) => choice.select(index),
             (Accessor::Pose(pose), Some(Setting::Frame(frame))) => {
-                set(&mut pose.position, frame.position.map(Vector::single));
-                set(&mut pose.rotation, frame.rotation.map(Vector::turn));
+                set(&mut pose.position, frame.position.map(Vector::as_vec3));
+                set(&mut pose.rotation, frame.rotation.map(Vector::as_rotation));
             }
             (Accessor::Motions(motions, _), Some(Setting::Motions(new))) => {
                 motions.iter_mut().zip(new).for_each(|(motion, &new)| *motion = stored_motion(new));

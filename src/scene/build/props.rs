@@ -4,23 +4,23 @@ use crate::error::{Error, Result};
 use crate::geometry::{CollisionFilter, Pose};
 use crate::rig::{Body, Collider, Rig};
 use crate::scene::parse::Entry;
-use crate::scene::schema::{ColliderTable, PropTable, Vector, first_fault};
+use crate::scene::schema::{ColliderTable, PropTable, Vector, first_conflict};
 use crate::sim::Play;
 
 /// Degrees between the keys that the engine is given. It takes the shortest arc, which would lose whole turns.
 const WIDEST_TURN: f64 = 45.0;
-const MOST_KEYS: f64 = 100_000.0;
+const MAX_KEYS: f64 = 100_000.0;
 
 impl PropTable {
     /// One body, or one for each piece of a breakable.
     pub(super) fn rig(&self, entry: &Entry<'_>) -> Result<Rig> {
         let filter = CollisionFilter::new(CollisionFilter::PROP_LAYER, u32::MAX);
-        let usual = [ColliderTable::default()];
-        let tables = if self.collider.is_empty() { &usual[..] } else { &self.collider };
+        let default = [ColliderTable::default()];
+        let tables = if self.collider.is_empty() { &default[..] } else { &self.collider };
         let mut pieces: Vec<(String, Vec<Collider>)> = Vec::new();
         for (index, table) in tables.iter().enumerate() {
             let entry = entry.entry("collider", index);
-            entry.refuse(first_fault([
+            entry.refuse(first_conflict([
                 (
                     "piece",
                     table.piece.is_some() && !self.breakable,
@@ -62,7 +62,7 @@ impl PropTable {
         body
     }
 
-    /// Its path as the engine takes it. What a key leaves out stays as it was.
+    /// The keyframes of its path. A keyframe inherits what it leaves out from the one before.
     pub(super) fn keys(&self, entry: &Entry<'_>) -> Result<Vec<(f32, Pose)>> {
         let mut keys: Vec<(f32, Pose)> = Vec::new();
         let (mut position, mut degrees) = (Vector::default(), Vector::default());
@@ -75,7 +75,7 @@ impl PropTable {
                 (key.position.unwrap_or(position), key.rotation.unwrap_or(degrees));
             let turn = last_time.map_or(0.0, |_| (to_degrees.0 - degrees.0).abs().element_sum());
             let parts = (turn / WIDEST_TURN).ceil().max(1.0);
-            if keys.len() as f64 + parts > MOST_KEYS {
+            if keys.len() as f64 + parts > MAX_KEYS {
                 return Err(
                     entry.whole(Error::input("makes the path too long; give one turn and `loop = true`"))
                 );
@@ -83,7 +83,7 @@ impl PropTable {
             keys.extend((1..=parts as u32).map(|part| {
                 let share = f64::from(part) / parts;
                 let time = key.at.0 - (1.0 - share) as f32 * (key.at.0 - last_time.unwrap_or(0.0));
-                let turned = Vector(degrees.0.lerp(to_degrees.0, share)).turn();
+                let turned = Vector(degrees.0.lerp(to_degrees.0, share)).as_rotation();
                 (time, Pose::new(position.0.lerp(to_position.0, share).as_vec3(), turned))
             }));
             (position, degrees) = (to_position, to_degrees);

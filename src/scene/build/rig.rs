@@ -6,12 +6,14 @@ use crate::geometry::{CollisionFilter, Pose};
 use crate::rig::properties::{Property, surface};
 use crate::rig::{Collider, ControlJoint, ControlTarget, DEFAULT_PRESET, Joint, Motion, Preset, Rig};
 use crate::scene::parse::Entry;
-use crate::scene::schema::{BodyTable, ColliderTable, Crowd, JointTable, OneOrMore, shared_joint_properties};
+use crate::scene::schema::{
+    BodyTable, ColliderTable, CrowdTable, JointTable, OneOrMore, shared_joint_properties,
+};
 
 const SETS_NOTHING: &str = "sets nothing; it only picks bones";
 
 /// The crowd's rig, with its own presets and one for each name that its tables give.
-pub(super) fn rig_of(crowd: &Crowd, fitted: &Rig, entry: &Entry<'_>) -> Result<Rig> {
+pub(super) fn rig_of(crowd: &CrowdTable, fitted: &Rig, entry: &Entry<'_>) -> Result<Rig> {
     let layer = |preset: &str, mut rig: Rig| -> Result<Rig> {
         let is_in = |name: &Option<String>| name.as_deref().unwrap_or(DEFAULT_PRESET) == preset;
         for (index, table) in crowd.body.iter().enumerate().filter(|(_, table)| is_in(&table.preset)) {
@@ -32,7 +34,7 @@ pub(super) fn rig_of(crowd: &Crowd, fitted: &Rig, entry: &Entry<'_>) -> Result<R
         crowd.body.iter().map(|table| &table.preset).chain(crowd.joint.iter().map(|table| &table.preset));
     for name in fitted.presets.iter().map(|preset| &preset.name).chain(named.flatten()) {
         if name != DEFAULT_PRESET && presets.iter().all(|preset| preset.name != *name) {
-            // What the crowd sets for all presets holds in those of the rig's file too.
+            // The crowd's default tables also apply to the presets from the rig's file.
             let own = fitted.variant_index(name).map(|index| layer(DEFAULT_PRESET, variants[index].clone()));
             let start = own.unwrap_or_else(|_| Ok(default.clone()))?;
             presets.push(Preset::between(name, &default, &layer(name, start)?));
@@ -122,9 +124,9 @@ fn exclude(table: &BodyTable, bodies: &[usize], rig: &mut Rig, entry: &Entry<'_>
     Ok(())
 }
 
-/// Chains are those of `fitted`, so that an added joint does not lead one into another limb.
+/// Chains are looked up in `fitted`, so that an added joint does not extend one into another limb.
 fn edit_joints(table: &JointTable, fitted: &Rig, rig: &mut Rig, entry: &Entry<'_>) -> Result<()> {
-    entry.refuse(table.fault())?;
+    entry.refuse(table.conflict())?;
     let children = pick(fitted, &table.bone, &table.chain, entry)?;
     if table.sets_nothing() {
         return Err(entry.whole(Error::input(SETS_NOTHING)));
@@ -160,7 +162,7 @@ fn edit_joints(table: &JointTable, fitted: &Rig, rig: &mut Rig, entry: &Entry<'_
     Ok(())
 }
 
-/// One to the world is a ball joint. One to the bone is free, since it is there for its drives.
+/// A joint to the world starts as a ball joint. One to the bone starts free, since it exists for its drives.
 fn new_control(target: ControlTarget) -> ControlJoint {
     let mut control = ControlJoint::new(target);
     if target == ControlTarget::Bone {

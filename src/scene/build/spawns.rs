@@ -6,38 +6,38 @@ use glam::{Quat, Vec3};
 
 use super::floor::Floor;
 use super::layout::arrange;
-use super::random::{Dice, Purpose};
+use super::random::{Rng, Stream};
 use crate::error::Result;
 use crate::geometry::Pose;
 use crate::rig::{Rig, RiggedCharacter};
-use crate::scene::schema::{Crowd, Layout, Place, PropTable};
+use crate::scene::schema::{CrowdTable, Layout, Place, PropTable};
 use crate::sim::{Mode, Play, RigId, Spawn};
 
 /// The moments of a clip that are looked at to find the room it needs.
 const ROOM_SAMPLES: usize = 8;
-/// A character whose lowest point is within this share of its height of y = 0 was made to stand on that plane.
+/// A character whose lowest point is within this fraction of its height of y = 0 was made to stand on that plane.
 const NEAR_GROUND: f32 = 0.1;
 
 /// A crowd with its names looked up.
-pub(super) struct Members<'a> {
-    pub(super) crowd: &'a Crowd,
-    pub(super) actor: &'a RiggedCharacter,
+pub(super) struct Spawner<'a> {
+    pub(super) crowd: &'a CrowdTable,
+    pub(super) rigged: &'a RiggedCharacter,
     pub(super) prop: Option<&'a PropTable>,
-    /// The actor's, with the crowd's own settings.
+    /// The character's rig, with the crowd's tables applied.
     pub(super) rig: &'a Rig,
     pub(super) rig_id: RigId,
     pub(super) floor: Option<Floor<'a>>,
     /// Its place among the scene's crowds and props.
     pub(super) number: u32,
     pub(super) clips: &'a [usize],
-    pub(super) dice: Dice,
+    pub(super) rng: Rng,
 }
 
-impl Members<'_> {
+impl Spawner<'_> {
     pub(super) fn spawns(&self) -> Result<Vec<Spawn>> {
-        let stance = self.stance();
-        let places = arrange(self.crowd, self.room(stance)?, self.dice)?;
-        let spawn = |(index, place): (usize, &Place)| self.stand(self.spawn(index, place, stance), place);
+        let base_pose = self.base_pose();
+        let places = arrange(self.crowd, self.room(base_pose)?, self.rng)?;
+        let spawn = |(index, place): (usize, &Place)| self.stand(self.spawn(index, place, base_pose), place);
         places.iter().enumerate().map(spawn).collect()
     }
 
@@ -53,17 +53,17 @@ impl Members<'_> {
     }
 
     /// Turns the character to face +Z, tilts it backward about its middle, and stands it on y = 0.
-    fn stance(&self) -> Pose {
+    fn base_pose(&self) -> Pose {
         if let Some(prop) = self.prop {
-            return Pose::new(Vec3::ZERO, prop.rotation.turn());
+            return Pose::new(Vec3::ZERO, prop.rotation.as_rotation());
         }
         let lying = if self.crowd.layout() == Layout::Column { 90.0 } else { 0.0 };
         let tilt = self.crowd.tilt.map_or(lying, |tilt| tilt.0).to_radians();
-        let forward = self.actor.forward();
+        let forward = self.rigged.forward();
         let facing = Quat::from_rotation_y(-forward.x.atan2(forward.z));
         let rig = self.rig;
         let [low, high] = rig.bounds();
-        // Its clips put its soles on its own ground, which its colliders only come near.
+        // Its clips put its feet on y = 0, which its colliders only approximate.
         if self.crowd.mode == Mode::Controlled && tilt == 0.0 && low.y.abs() < NEAR_GROUND * (high.y - low.y)
         {
             return Pose::new(Vec3::ZERO, facing);
@@ -76,14 +76,16 @@ impl Members<'_> {
     }
 
     /// The size of the box that holds a member however the crowd's variation turns, scales and poses it.
-    fn room(&self, stance: Pose) -> Result<Vec3> {
+    fn room(&self, base_pose: Pose) -> Result<Vec3> {
         let (rig, vary) = (self.rig, &self.crowd.vary);
-        let facing = Pose::new(Vec3::ZERO, Quat::from_rotation_y(self.crowd.heading.0.to_radians())) * stance;
+        let facing =
+            Pose::new(Vec3::ZERO, Quat::from_rotation_y(self.crowd.heading.0.to_radians())) * base_pose;
         let mut poses: Vec<Vec<Pose>> = Vec::new();
         for &clip in self.clips {
             for sample in 0..ROOM_SAMPLES {
-                poses
-                    .push(self.actor.pose(clip, self.start_time(clip, sample as f32 / ROOM_SAMPLES as f32))?);
+                poses.push(
+                    self.rigged.pose(clip, self.start_time(clip, sample as f32 / ROOM_SAMPLES as f32))?,
+                );
             }
         }
         if poses.is_empty() {
@@ -102,65 +104,63 @@ impl Members<'_> {
         Ok(swept * self.crowd.scale.0 * (1.0 + vary.scale.0) + Vec3::new(across, 0.0, deep))
     }
 
-    /// Seconds into a clip for a member that drew `luck`, from 0 to 1, for its phase.
-    fn start_time(&self, clip: usize, luck: f32) -> f32 {
-        let duration = self.actor.character.clips[clip].duration();
-        let time = self.crowd.clip_time.0 + luck * self.crowd.vary.phase.0 * duration;
+    /// The start time in a clip, for a random phase `phase` from 0 to 1.
+    fn start_time(&self, clip: usize, phase: f32) -> f32 {
+        let duration = self.rigged.character.clips[clip].duration();
+        let time = self.crowd.clip_time.0 + phase * self.crowd.vary.phase.0 * duration;
         let wraps = time > duration && duration > 0.0 && self.crowd.looping != Some(false);
         if wraps { time % duration } else { time.min(duration) }
     }
 
     /// `pace` multiplies the clip's speed.
     fn play(&self, index: usize, pace: f32) -> Play {
-        let drawn = (self.dice.share(Purpose::Clip, index) * self.clips.len() as f32) as usize;
+        let drawn = (self.rng.uniform(Stream::Clip, index) * self.clips.len() as f32) as usize;
         let Some(&clip) = self.clips.get(drawn).or(self.clips.last()) else {
             return self.prop.map(PropTable::play).unwrap_or_default();
         };
         Play {
-            time: self.start_time(clip, self.dice.share(Purpose::Phase, index)),
+            time: self.start_time(clip, self.rng.uniform(Stream::Phase, index)),
             speed: self.crowd.clip_speed.map_or(1.0, f32::from) * pace,
             looping: self.crowd.looping.unwrap_or(true),
-            ..Play::clip(&self.actor.character.clips[clip].name)
+            ..Play::clip(&self.rigged.character.clips[clip].name)
         }
     }
 
-    fn spawn(&self, index: usize, place: &Place, stance: Pose) -> Spawn {
-        let (crowd, vary, dice) = (self.crowd, &self.crowd.vary, self.dice);
-        let degrees =
-            crowd.heading.0 + place.heading.0 + vary.heading.0 * dice.either_way(Purpose::Heading, index);
+    fn spawn(&self, index: usize, place: &Place, base_pose: Pose) -> Spawn {
+        let (crowd, vary, rng) = (self.crowd, &self.crowd.vary, self.rng);
+        let degrees = crowd.heading.0 + place.heading.0 + vary.heading.0 * rng.signed(Stream::Heading, index);
         let heading = Quat::from_rotation_y(degrees.to_radians());
-        let scale =
-            crowd.scale.0 * place.scale.0 * (1.0 + vary.scale.0 * dice.either_way(Purpose::Scale, index));
+        let scale = crowd.scale.0 * place.scale.0 * (1.0 + vary.scale.0 * rng.signed(Stream::Scale, index));
         let [x, z] =
-            [0, 1].map(|axis| vary.position.0[axis].0 * dice.either_way(Purpose::Position, 2 * index + axis));
-        let scatter = [0, 1, 2]
-            .map(|axis| vary.velocity.0[axis].0 * dice.either_way(Purpose::Velocity, 3 * index + axis));
+            [0, 1].map(|axis| vary.position.0[axis].0 * rng.signed(Stream::Position, 2 * index + axis));
+        let scatter =
+            [0, 1, 2].map(|axis| vary.velocity.0[axis].0 * rng.signed(Stream::Velocity, 3 * index + axis));
         let [least, most] = vary.shove.0;
-        let shove_way = Quat::from_rotation_y(TAU * dice.share(Purpose::Shove, 2 * index)) * Vec3::Z;
-        let shove = shove_way * (least + (most - least) * dice.share(Purpose::Shove, 2 * index + 1));
-        let offset = heading * stance.position * scale + Vec3::new(x, 0.0, z);
-        let pace = 1.0 + vary.clip_speed.0 * dice.either_way(Purpose::ClipSpeed, index);
-        let usual = Spawn::new(self.rig_id, crowd.position.0 + place.position.0 + offset.as_dvec3());
+        let shove_way = Quat::from_rotation_y(TAU * rng.uniform(Stream::Shove, 2 * index)) * Vec3::Z;
+        let shove = shove_way * (least + (most - least) * rng.uniform(Stream::Shove, 2 * index + 1));
+        let offset = heading * base_pose.position * scale + Vec3::new(x, 0.0, z);
+        let pace = 1.0 + vary.clip_speed.0 * rng.signed(Stream::ClipSpeed, index);
+        let default = Spawn::new(self.rig_id, crowd.position.0 + place.position.0 + offset.as_dvec3());
         Spawn {
             crowd: self.number,
-            rotation: heading * stance.rotation,
+            rotation: heading * base_pose.rotation,
             scale,
-            velocity: crowd.velocity.single()
-                + place.velocity.single()
+            velocity: crowd.velocity.as_vec3()
+                + place.velocity.as_vec3()
                 + heading * Vec3::Z * crowd.speed.0 * pace
                 + Vec3::from(scatter)
                 + shove,
-            spin: crowd.spin.single().map(f32::to_radians),
+            spin: crowd.spin.as_vec3().map(f32::to_radians),
             mode: crowd.mode,
             play: self.play(index, pace),
-            strength: crowd.strength.map_or(usual.strength, f32::from),
+            strength: crowd.strength.map_or(default.strength, f32::from),
             when_blocked: crowd.when_blocked,
             preset: crowd.preset.clone(),
-            gravity_factor: crowd.gravity_factor.map_or(usual.gravity_factor, f32::from),
-            weight_scale: crowd.weight_scale.map_or(usual.weight_scale, f32::from),
+            gravity_factor: crowd.gravity_factor.map_or(default.gravity_factor, f32::from),
+            weight_scale: crowd.weight_scale.map_or(default.weight_scale, f32::from),
             total_mass: crowd.total_mass.map(f32::from),
-            stiffness_factor: crowd.stiffness_factor.map_or(usual.stiffness_factor, f32::from),
-            self_collision: crowd.self_collision.unwrap_or(usual.self_collision),
+            stiffness_factor: crowd.stiffness_factor.map_or(default.stiffness_factor, f32::from),
+            self_collision: crowd.self_collision.unwrap_or(default.self_collision),
             rigidity: crowd.rigidity.0,
             waiting: crowd.is_late(),
             isolated: crowd.isolated,
@@ -168,9 +168,9 @@ impl Members<'_> {
                 .emit
                 .map(|emit| crowd.spawn_at.unwrap_or_default().0 + index as f32 / emit.0.rate.0),
             health: crowd.health.map(f32::from),
-            impact_damage: crowd.impact_damage.map_or(usual.impact_damage, f32::from),
-            impact_threshold: crowd.impact_threshold.map_or(usual.impact_threshold, f32::from),
-            ..usual
+            impact_damage: crowd.impact_damage.map_or(default.impact_damage, f32::from),
+            impact_threshold: crowd.impact_threshold.map_or(default.impact_threshold, f32::from),
+            ..default
         }
     }
 }

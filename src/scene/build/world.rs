@@ -3,16 +3,16 @@
 use std::borrow::Cow;
 
 use super::buried::refuse_buried;
-use super::cast::{Cast, Planned, Rigged};
+use super::cast::{Cast, PlannedEvent, Template};
 use super::floor::Floor;
-use super::random::Dice;
-use super::spawns::Members;
+use super::random::Rng;
+use super::spawns::Spawner;
 use crate::character::Character;
 use crate::error::{Error, Result};
 use crate::gpu::Gpu;
 use crate::rig::{Rig, RiggedCharacter};
 use crate::scene::parse::Scene;
-use crate::scene::schema::Crowd;
+use crate::scene::schema::CrowdTable;
 use crate::sim::{RagdollId, RigId, Spawn, World, WorldBuilder, check_fit};
 
 impl Scene {
@@ -27,7 +27,7 @@ impl Cast<'_> {
     /// So is one with a member that would start inside something solid.
     pub fn builder(&self, gpu: &Gpu) -> Result<WorldBuilder> {
         let (file, document) = (&self.scene.file, &self.scene.document);
-        let size = |(index, crowd): (usize, &Crowd)| (self.rig_of(index), crowd.count());
+        let size = |(index, crowd): (usize, &CrowdTable)| (self.rig_of(index), crowd.count());
         let sizes: Vec<(&Rig, u64)> = file.groups.iter().enumerate().map(size).collect();
         check_fit(gpu, &sizes).map_err(|error| document.in_file(error))?;
 
@@ -37,33 +37,33 @@ impl Cast<'_> {
         self.level.iter().for_each(|level| builder.add_level(level.clone()));
         let mut rigs: Vec<RigId> = Vec::new();
         let (mut ids, mut starts): (Vec<RagdollId>, Vec<Spawn>) = Default::default();
-        for (index, (crowd, role)) in file.groups.iter().zip(&self.roles).enumerate() {
+        for (index, (crowd, group)) in file.groups.iter().zip(&self.groups).enumerate() {
             let locate = |error: Error| self.entry_of(index).whole(error);
-            if role.rig == rigs.len() {
-                rigs.push(self.add_rig(&self.rigs[role.rig], &mut builder).map_err(locate)?);
+            if group.template == rigs.len() {
+                rigs.push(self.add_rig(&self.templates[group.template], &mut builder).map_err(locate)?);
             }
             let has_ground = file.settings().ground;
-            let members = Members {
+            let members = Spawner {
                 crowd,
-                actor: self.actor_of(index),
+                rigged: self.character_of(index),
                 prop: file.prop_of(index),
                 rig: self.rig_of(index),
-                rig_id: rigs[role.rig],
+                rig_id: rigs[group.template],
                 floor: self.level.as_ref().zip(crowd.on_level()).map(|(level, keys)| Floor {
                     level,
                     has_ground,
                     keys,
                 }),
                 number: index as u32,
-                clips: &role.clips,
-                dice: Dice::of_table(file.seed, file.source_of(index)),
+                clips: &group.clips,
+                rng: Rng::of_table(file.seed, file.source_of(index)),
             };
             for spawn in members.spawns().map_err(locate)? {
                 ids.push(builder.spawn(spawn.clone()).map_err(locate)?);
                 starts.push(spawn);
             }
         }
-        for Planned { source: (list, number), event, members } in &self.events {
+        for PlannedEvent { source: (list, number), event, members } in &self.events {
             let mut event = event.clone();
             event.selection.ragdolls = (members.as_ref()).map(|members| {
                 members.iter().cloned().flatten().map(|number| ids[number as usize]).collect()
@@ -72,7 +72,7 @@ impl Cast<'_> {
         }
         for (index, table) in file.shot.iter().enumerate() {
             let entry = document.entry("shot", index);
-            for shot in table.shots(&ids, Dice::of_table(file.seed, ("shot", index)), &entry)? {
+            for shot in table.shots(&ids, Rng::of_table(file.seed, ("shot", index)), &entry)? {
                 builder.add_shot(shot).map_err(|error| entry.whole(error))?;
             }
         }
@@ -85,13 +85,13 @@ impl Cast<'_> {
 
     fn add_rig(
         &self,
-        Rigged { actor, rig, dead, hidden, path }: &Rigged,
+        Template { rigged, rig, dead, hidden, path }: &Template,
         builder: &mut WorldBuilder,
     ) -> Result<RigId> {
         if !path.is_empty() {
             return builder.add_moving_rig(rig.clone(), path);
         }
-        let RiggedCharacter { character, lod1, .. } = &self.actors[*actor];
+        let RiggedCharacter { character, lod1, .. } = &self.characters[*rigged];
         let mut add = |rig: &Rig, character: &Character| {
             let mut shown = Cow::Borrowed(character);
             if !hidden.is_empty() {

@@ -3,9 +3,9 @@
 use serde::{Deserialize, Serialize};
 use serde_json::Value as Json;
 
-use super::presence::Attendance;
+use super::presence::Presence;
 use crate::error::{Error, Result, find_by_name};
-use crate::scene::parse::{Document, reword};
+use crate::scene::parse::{Document, plain_message};
 
 const BOUND_KEYS: [&str; 4] = ["min", "max", "min_fraction", "max_fraction"];
 
@@ -126,8 +126,8 @@ fn read_bound(value: &toml::Value, figure: &Json) -> Result<Bound> {
         }
         // A figure that may have no value is a number when it has one.
         (toml::Value::Table(_), Json::Number(_) | Json::Null) => {
-            let range =
-                Range::deserialize(value.clone()).map_err(|error| Error::input(reword(error.message())))?;
+            let range = Range::deserialize(value.clone())
+                .map_err(|error| Error::input(plain_message(error.message())))?;
             let given: Vec<f64> = [range.min, range.max, range.min_fraction, range.max_fraction]
                 .into_iter()
                 .flatten()
@@ -151,11 +151,11 @@ fn read_bound(value: &toml::Value, figure: &Json) -> Result<Bound> {
 }
 
 impl Expectation {
-    pub(super) fn judge(&self, figures: &Json, attendance: Attendance) -> Verdict {
+    pub(super) fn judge(&self, figures: &Json, presence: Presence) -> Verdict {
         let is_share =
             matches!(self.bound, Bound::Within(range) if range.min_fraction.or(range.max_fraction).is_some());
         let of_none = (is_share && figures["ragdolls"] == 0).then_some("the scene has no ragdolls");
-        let void = attendance.void(&self.figure, figures).or(of_none);
+        let void = presence.void(&self.figure, figures).or(of_none);
         let measured = || self.figure.split('.').fold(figures, |outer, key| &outer[key]).clone();
         let value = void.map_or_else(measured, |_| Json::Null);
         let (expected, passed) = match &self.bound {

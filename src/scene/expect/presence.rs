@@ -1,4 +1,4 @@
-//! A figure that is taken over nobody has no value, and meets no bound.
+//! A figure that is measured over no ragdolls has no value, and fails every bound.
 
 use serde_json::Value as Json;
 
@@ -30,16 +30,16 @@ const OF_THE_RUN: [&str; 11] = [
 ];
 const OF_JOINTS: [&str; 4] = ["gap_mm", "limit_deg", "bent_backwards", "broken_joints"];
 
-/// The most that can be said of any member of a scene at the end of its run.
+/// The best state of any member of a scene at the end of its run.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum Attendance {
+pub(crate) enum Presence {
     Nobody,
     Removed,
     Lost,
     Present,
 }
 
-impl Attendance {
+impl Presence {
     /// Why a figure has no value, if it has none.
     pub(super) fn void(self, figure: &str, figures: &Json) -> Option<&'static str> {
         let group = figure.split('.').next().unwrap_or_default();

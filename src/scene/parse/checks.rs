@@ -23,7 +23,7 @@ impl Scene {
 
     fn check_cameras(&self) -> Result<()> {
         let cameras = &self.file.camera;
-        (0..cameras.len()).try_for_each(|index| match cameras[index].fault(cameras[..index].last()) {
+        (0..cameras.len()).try_for_each(|index| match cameras[index].conflict(cameras[..index].last()) {
             Some((key, cause)) => Err(self.at_camera(index, key, Error::input(cause))),
             None => Ok(()),
         })

@@ -1,20 +1,20 @@
-//! A scene's TOML: its text, the keys that were set over it, and the line that any key is on.
+//! A scene's TOML: its text, its overridden keys, and the line of any key.
 
 use std::path::{Path, PathBuf};
 
 use toml::de::{DeTable, DeValue};
 use toml::{Table, Value};
 
-use super::messages::{reword, reword_syntax, rightful_place};
+use super::messages::{misplaced_key_hint, plain_message, syntax_message};
 use crate::error::{Error, Result};
 use crate::scene::schema::{Conflict, SceneFile};
 
 /// The deepest real key, in a table of a list of a table and so on, has about ten.
-const MOST_KEY_PARTS: usize = 32;
+const MAX_KEY_PARTS: usize = 32;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Document {
-    /// None for a scene that was made here, whose lines nobody can see.
+    /// `None` for a scene with no file, whose line numbers would be of no use.
     file: Option<PathBuf>,
     text: String,
     pub(crate) table: Table,
@@ -32,7 +32,7 @@ impl Document {
         };
         document.table = text.parse().map_err(|error: toml::de::Error| {
             document.in_file(match error.span() {
-                Some(span) => Error::input(reword_syntax(error.message(), text, span.start))
+                Some(span) => Error::input(syntax_message(error.message(), text, span.start))
                     .at(document.line_at(span.start)),
                 None => Error::input(error.message()),
             })
@@ -54,7 +54,7 @@ impl Document {
         self.file.as_deref()
     }
 
-    /// The file, if nothing is in it, which is more often an accident than a wish for the defaults.
+    /// The file, if it is empty, which is usually a mistake.
     pub(crate) fn empty_file(&self) -> Option<&Path> {
         self.file.as_deref().filter(|_| self.text.trim().is_empty())
     }
@@ -64,7 +64,7 @@ impl Document {
         self.file.as_deref().and_then(Path::parent).unwrap_or(Path::new(""))
     }
 
-    /// Each of its texts as a path, since any may name a file.
+    /// Every string in the scene as a path, since any may name a file.
     #[cfg(feature = "cli")]
     pub(crate) fn paths(&self) -> Vec<PathBuf> {
         let (mut paths, mut values): (Vec<PathBuf>, Vec<&Value>) =
@@ -102,7 +102,7 @@ impl Document {
         serde_path_to_error::deserialize(Value::Table(self.table.clone())).map_err(|error| {
             let message = error.inner().message();
             let path = error.path().to_string();
-            let cause = rightful_place(&path, message).unwrap_or_else(|| reword(message));
+            let cause = misplaced_key_hint(&path, message).unwrap_or_else(|| plain_message(message));
             self.locate(&path, Error::input(cause))
         })
     }
@@ -141,7 +141,7 @@ impl Document {
         format!("line {}", 1 + self.text.bytes().take(offset).filter(|&byte| byte == b'\n').count())
     }
 
-    /// Where the text has a key or, for one in a list's table that is left to its default, that table.
+    /// The offset of a key in the text or, for an absent key of a table in a list, the offset of that table.
     fn find(&self, path: &str) -> Option<usize> {
         let root = DeValue::Table(DeTable::parse(&self.text).ok()?.into_inner());
         let (mut value, mut rest, mut entry) = (&root, path, None);
@@ -192,9 +192,9 @@ impl Entry<'_> {
         self.document.locate(&format!("{}.{key}", self.path), error)
     }
 
-    /// Fails if there is a fault, which is a key and a cause.
-    pub(crate) fn refuse(&self, fault: Option<Conflict>) -> Result<()> {
-        fault.map_or(Ok(()), |(key, cause)| Err(self.key(key, Error::input(cause))))
+    /// Fails if there is a conflict.
+    pub(crate) fn refuse(&self, conflict: Option<Conflict>) -> Result<()> {
+        conflict.map_or(Ok(()), |(key, cause)| Err(self.key(key, Error::input(cause))))
     }
 }
 
@@ -209,8 +209,8 @@ fn strip_key<'a>(path: &'a str, key: &str) -> Option<&'a str> {
 
 /// Sets `path` under `target`, which is itself at `here`, and lists what it set.
 fn assign(target: &mut Value, path: &[&str], value: &Value, here: &str, set: &mut Vec<String>) -> Result<()> {
-    if path.len() > MOST_KEY_PARTS {
-        return Err(Error::input(format!("has more than {MOST_KEY_PARTS} parts")));
+    if path.len() > MAX_KEY_PARTS {
+        return Err(Error::input(format!("has more than {MAX_KEY_PARTS} parts")));
     }
     let Some((&key, rest)) = path.split_first() else {
         match (target, value) {

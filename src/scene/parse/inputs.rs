@@ -11,7 +11,7 @@ use crate::io::{Inputs, Targets, extension_of, read_text};
 use crate::rig::{RigFile, RiggedCharacter};
 
 /// Fails if a target is a file that one of the scenes needs. A scene that cannot be used is given by its path.
-pub(crate) fn spare_scenes<'a>(
+pub(crate) fn protect_scene_inputs<'a>(
     targets: &Targets,
     scenes: impl IntoIterator<Item = std::result::Result<&'a Scene, &'a Path>>,
 ) -> Result<()> {
@@ -22,7 +22,7 @@ pub(crate) fn spare_scenes<'a>(
     for scene in scenes {
         match scene {
             Ok(scene) => {
-                targets.spare(&scene.inputs)?;
+                targets.protect(&scene.inputs)?;
                 named.extend(scene.document.paths());
             }
             Err(path) => {
@@ -35,10 +35,10 @@ pub(crate) fn spare_scenes<'a>(
         named.iter().filter(|path| path.is_file()).for_each(|path| follow(path));
         Ok(())
     })?;
-    targets.spare(&inputs)
+    targets.protect(&inputs)
 }
 
-/// Opens a file, and so those that it names. Its faults are reported when its scene is run.
+/// Opens a file, which records those that it refers to. Errors are reported later, when its scene is run.
 fn follow(path: &Path) {
     Inputs::note(path);
     let character = match extension_of(path).as_str() {

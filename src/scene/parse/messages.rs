@@ -1,4 +1,4 @@
-//! Puts the complaints of the TOML parser and of serde in a scene writer's words.
+//! Rewrites the errors of the TOML parser and serde for someone who is writing a scene.
 
 use crate::error::nearest_name;
 use crate::scene::schema::{HEADERS, SceneFile};
@@ -8,7 +8,7 @@ const UNKNOWN_KEY: &str = "unknown field";
 const LONGEST_QUOTE: usize = 80;
 
 /// Quotes the line of `text` at `offset`, since a fault of syntax has no key to name.
-pub(super) fn reword_syntax(message: &str, text: &str, offset: usize) -> String {
+pub(super) fn syntax_message(message: &str, text: &str, offset: usize) -> String {
     let start = text.bytes().take(offset).rposition(|byte| byte == b'\n').map_or(0, |newline| newline + 1);
     let line = text[start..].lines().next().unwrap_or_default().trim_ascii();
     let quote: String = line.chars().take(LONGEST_QUOTE).collect();
@@ -33,7 +33,7 @@ fn has_decimal_comma(line: &str) -> bool {
 }
 
 /// Where the unknown key at `path` belongs, if it is under one header and another has it.
-pub(super) fn rightful_place(path: &str, message: &str) -> Option<String> {
+pub(super) fn misplaced_key_hint(path: &str, message: &str) -> Option<String> {
     let (table, last) = path.rsplit_once('.').unwrap_or(("", path));
     let table: String = table.chars().filter(|c| !c.is_ascii_digit() && !"[]".contains(*c)).collect();
     let name_of = |header: &'static str| header.lines().last().unwrap_or_default().trim_matches(['[', ']']);
@@ -52,7 +52,7 @@ pub(super) fn rightful_place(path: &str, message: &str) -> Option<String> {
 }
 
 /// Rewords one of serde's messages, with the nearest right name for a wrong one.
-pub(crate) fn reword(message: &str) -> String {
+pub(crate) fn plain_message(message: &str) -> String {
     for (serde_words, kind) in [(UNKNOWN_KEY, "key"), ("unknown variant", "choice")] {
         if let Some(rest) = message.strip_prefix(serde_words) {
             let names: Vec<&str> = rest.split('`').skip(1).step_by(2).collect();

@@ -14,8 +14,8 @@ mod testing;
 
 pub(super) use document::{Document, Entry};
 #[cfg(feature = "cli")]
-pub(crate) use inputs::spare_scenes;
-pub(super) use messages::reword;
+pub(crate) use inputs::protect_scene_inputs;
+pub(super) use messages::plain_message;
 #[cfg(feature = "cli")]
 pub(crate) use scene::DEMO;
 pub use scene::Scene;

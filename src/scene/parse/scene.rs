@@ -16,10 +16,10 @@ const BUILT_IN: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/scenes.rs"
 /// The built-in scene that plays when none is named.
 pub(crate) const DEMO: &str = "blast";
 /// What is done with a character that comes without a scene.
-const BARE_CHARACTER: &str = "[[crowd]]\nposition = [0, 0.01, 0]\nvary.shove = [0.5, 2]";
+const CHARACTER_ONLY: &str = "[[crowd]]\nposition = [0, 0.01, 0]\nvary.shove = [0.5, 2]";
 /// Eleven days, which keeps the number of steps within 32 bits at any usual rate.
 const LONGEST_SECONDS: f32 = 1e6;
-const MOST_TABLES: [(&str, usize); 4] =
+const MAX_TABLES: [(&str, usize); 4] =
     [("crowd", 10_000), ("prop", 10_000), ("event", 100_000), ("shot", 100_000)];
 
 /// A scene, read and checked.
@@ -37,7 +37,7 @@ const MOST_TABLES: [(&str, usize); 4] =
 pub struct Scene {
     pub(in crate::scene) document: Document,
     pub(in crate::scene) file: SceneFile,
-    pub(in crate::scene) is_bare_character: bool,
+    pub(in crate::scene) is_character_only: bool,
     pub(in crate::scene) resumed: Option<Arc<Resumed>>,
     /// Whether it comes from a snapshot or a pose file, and so has been run already.
     pub(in crate::scene) is_recorded: bool,
@@ -69,7 +69,7 @@ impl Scene {
                 format!("no such file; `throng new {template}` writes the built-in scene of that name");
             return Err(Error::input(cause).in_file(path));
         }
-        let mut scene = Self { is_bare_character: true, ..Self::parse(BARE_CHARACTER)? };
+        let mut scene = Self { is_character_only: true, ..Self::parse(CHARACTER_ONLY)? };
         scene.set_value("crowd.character", name)?;
         Ok(scene)
     }
@@ -109,7 +109,7 @@ impl Scene {
             let cause = format!("is {version}, and this throng reads scenes of version {VERSION}{advice}");
             return Err(document.locate("version", Error::input(cause)));
         }
-        for (list, most) in MOST_TABLES {
+        for (list, most) in MAX_TABLES {
             let count = document.table.get(list).and_then(Value::as_array).map_or(0, Vec::len);
             check_range(&format!("the number of [[{list}]] tables"), count, 0..=most)
                 .map_err(|error| document.in_file(error))?;
@@ -121,8 +121,8 @@ impl Scene {
         file.settings().validate().map_err(|(key, error)| document.locate(key, error))?;
         check_range("it", file.seconds.0, 0.0..=LONGEST_SECONDS)
             .map_err(|error| document.locate("seconds", error))?;
-        let (is_bare_character, resumed, is_recorded, inputs) = Default::default();
-        let scene = Self { document, file, is_bare_character, resumed, is_recorded, inputs };
+        let (is_character_only, resumed, is_recorded, inputs) = Default::default();
+        let scene = Self { document, file, is_character_only, resumed, is_recorded, inputs };
         scene.check().map(|()| scene)
     }
 
@@ -194,7 +194,7 @@ impl Scene {
         Ok(Self { is_recorded: true, ..Self::from_document(document)? })
     }
 
-    /// The snapshot that it goes on from.
+    /// The snapshot that it resumes from.
     pub(crate) fn resumed_file(&self) -> Option<&Path> {
         self.resumed.as_ref().map(|resumed| resumed.file.as_path())
     }
@@ -217,7 +217,7 @@ impl Scene {
     /// Its file, or else its first character.
     pub(crate) fn title(&self) -> String {
         let character =
-            self.file.crowd.first().filter(|_| self.is_bare_character).map(|crowd| crowd.character());
+            self.file.crowd.first().filter(|_| self.is_character_only).map(|crowd| crowd.character());
         let file = self.document.file().map(|file| file.display().to_string());
         file.unwrap_or_else(|| character.unwrap_or("a built-in scene").into())
     }

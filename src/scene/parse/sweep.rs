@@ -7,7 +7,7 @@ use super::scene::Scene;
 use crate::error::{Error, Result};
 
 /// More is a slip, and would take long even to list.
-const MOST_VARIANTS: usize = 10_000;
+const MAX_VARIANTS: usize = 10_000;
 
 /// Keys, each with the values that it is to take. `count` and `quality` stand for the flags of those names.
 #[derive(Clone, Debug, Default)]
@@ -37,8 +37,8 @@ impl Sweep {
             if values.is_empty() {
                 return refuse("has no values");
             }
-            if variants.len().saturating_mul(values.len()) > MOST_VARIANTS {
-                return refuse(&format!("makes over {MOST_VARIANTS} runs"));
+            if variants.len().saturating_mul(values.len()) > MAX_VARIANTS {
+                return refuse(&format!("makes over {MAX_VARIANTS} runs"));
             }
             let has_twice = (0..values.len()).any(|index| values[..index].contains(&values[index]));
             if has_twice || self.0[..index].iter().any(|earlier| earlier.0 == *key) {
@@ -75,7 +75,7 @@ impl Variant {
         self.value_of("count").map(count).transpose()
     }
 
-    /// Its keys of a scene file.
+    /// Its settings that are scene keys.
     pub(crate) fn keys(&self) -> impl Iterator<Item = &(String, Value)> {
         self.0.iter().filter(|(key, _)| key != "count" && key != "quality")
     }

@@ -40,7 +40,7 @@ impl Scene {
     }
 
     pub(crate) fn regions(&self) -> impl Iterator<Item = (&str, Region)> {
-        self.file.regions.iter().map(|(name, zone)| (name.as_str(), zone.0))
+        self.file.regions.iter().map(|(name, region)| (name.as_str(), region.0))
     }
 
     /// The numbers of the `[[event]]`s that a trigger sets off.

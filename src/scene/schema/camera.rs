@@ -4,7 +4,7 @@ use serde::de::value::{MapAccessDeserializer, SeqAccessDeserializer};
 use serde::de::{MapAccess, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer};
 
-use super::conflicts::{Conflict, first_fault};
+use super::conflicts::{Conflict, first_conflict};
 use super::tables::tables;
 use super::values::{Finite, NotNegative, Positive, Vector};
 
@@ -37,12 +37,12 @@ impl CameraTable {
         self.kind.unwrap_or(if stands { CameraKind::Fixed } else { CameraKind::Follow })
     }
 
-    pub(crate) fn fault(&self, earlier: Option<&Self>) -> Option<Conflict> {
+    pub(crate) fn conflict(&self, earlier: Option<&Self>) -> Option<Conflict> {
         const FOLLOWS: &str = "would be ignored: a camera that follows is placed by its `offset`";
         const STANDS: &str = "would be ignored: the camera's `kind` is not \"follow\"";
         let follows = self.kind() == CameraKind::Follow;
         let lens = self.field_of_view.map(f32::from);
-        first_fault([
+        first_conflict([
             (
                 "at",
                 earlier.is_some_and(|earlier| earlier.at.0 >= self.at.0),

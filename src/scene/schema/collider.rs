@@ -2,11 +2,11 @@
 
 use serde::Deserialize;
 
-use super::conflicts::{Conflict, first_fault};
+use super::conflicts::{Conflict, first_conflict};
 use super::keys::{Key, keys_of};
 use super::overrides::{HasProperties, WithProperties};
-use super::tables::Keyed;
-use super::values::{Each, NotNegative, Positive, Vector};
+use super::tables::TableOnly;
+use super::values::{NotNegative, OneOrEach, Positive, Vector};
 use crate::geometry::{Pose, Shape};
 use crate::rig::Collider;
 
@@ -43,11 +43,11 @@ pub(crate) struct ColliderKeys {
     pub shape: Option<ShapeName>,
     pub radius: Option<Positive>,
     pub length: Option<NotNegative>,
-    pub size: Option<Each<Positive, 3>>,
+    pub size: Option<OneOrEach<Positive, 3>>,
     pub points: Vec<Vector>,
     pub position: Vector,
     pub rotation: Vector,
-    pub repeat: Option<Keyed<Repeat>>,
+    pub repeat: Option<TableOnly<Repeat>>,
     pub piece: Option<String>,
 }
 
@@ -68,12 +68,13 @@ impl ColliderTable {
         })
     }
 
-    pub(crate) fn fault(&self) -> Option<Conflict> {
+    pub(crate) fn conflict(&self) -> Option<Conflict> {
         use ShapeName::{Box, Capsule, Cylinder, Hull, Sphere};
         let is = |shapes: &[ShapeName]| shapes.contains(&self.shape_name());
-        let stays =
-            |Keyed(repeat): Keyed<Repeat>| [repeat.position, repeat.rotation] == [Vector::default(); 2];
-        first_fault([
+        let stays = |TableOnly(repeat): TableOnly<Repeat>| {
+            [repeat.position, repeat.rotation] == [Vector::default(); 2]
+        };
+        first_conflict([
             (
                 "radius",
                 self.radius.is_some() && !is(&[Sphere, Capsule, Cylinder]),

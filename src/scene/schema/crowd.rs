@@ -2,12 +2,13 @@
 
 use serde::Deserialize;
 
-use super::conflicts::{Conflict, first_fault};
-use super::region::Zone;
+use super::conflicts::{Conflict, first_conflict};
+use super::region::RegionTable;
 use super::rig::{BodyTable, JointTable};
-use super::tables::{Keyed, table, tables};
+use super::tables::{TableOnly, table, tables};
 use super::values::{
-    Each, Exactly, Finite, NotNegative, OneOrMore, Positive, Share, Span, Switch, UniformScale, Vector,
+    Exactly, Finite, Fraction, Interval, NotNegative, OneOrEach, OneOrMore, OrFalse, Positive, UniformScale,
+    Vector,
 };
 use crate::io::is_built_in;
 use crate::rig::{ALREADY_IN_METRES, MANNEQUIN};
@@ -27,7 +28,7 @@ pub(crate) enum Layout {
 #[derive(Clone, Debug, Default, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(default, deny_unknown_fields)]
-pub(crate) struct Crowd {
+pub(crate) struct CrowdTable {
     pub name: Option<String>,
     pub character: Option<String>,
     pub rig: Option<String>,
@@ -36,7 +37,7 @@ pub(crate) struct Crowd {
     pub unit_scale: Option<Positive>,
     pub count: Option<u64>,
     pub layout: Option<Layout>,
-    pub spacing: Option<Each<NotNegative, 2>>,
+    pub spacing: Option<OneOrEach<NotNegative, 2>>,
     pub area: Option<Exactly<NotNegative, 2>>,
     pub layers: Option<u32>,
     pub layer_height: Option<NotNegative>,
@@ -63,16 +64,16 @@ pub(crate) struct Crowd {
     pub weight_scale: Option<Positive>,
     pub stiffness_factor: Option<NotNegative>,
     pub self_collision: Option<bool>,
-    pub rigidity: Share,
+    pub rigidity: Fraction,
     pub spawn_at: Option<NotNegative>,
     pub waiting: bool,
-    pub emit: Option<Keyed<Emit>>,
-    pub on_level: Option<Switch<Keyed<OnLevel>>>,
+    pub emit: Option<TableOnly<Emit>>,
+    pub on_level: Option<OrFalse<TableOnly<OnLevel>>>,
     pub isolated: bool,
     pub health: Option<Positive>,
     pub impact_damage: Option<NotNegative>,
     pub impact_threshold: Option<NotNegative>,
-    pub dead: Option<Keyed<DeadTable>>,
+    pub dead: Option<TableOnly<DeadTable>>,
     #[serde(deserialize_with = "tables")]
     pub body: Vec<BodyTable>,
     #[serde(deserialize_with = "tables")]
@@ -81,8 +82,8 @@ pub(crate) struct Crowd {
     pub vary: Variation,
 }
 
-impl Crowd {
-    const USUAL_COUNT: u64 = 100;
+impl CrowdTable {
+    const DEFAULT_COUNT: u64 = 100;
 
     pub(crate) fn character(&self) -> &str {
         self.character.as_deref().or(self.rig.as_deref()).unwrap_or(MANNEQUIN)
@@ -93,9 +94,9 @@ impl Crowd {
     }
 
     pub(crate) fn count(&self) -> u64 {
-        let usual =
-            if self.layout() == Layout::Explicit { self.places.len() as u64 } else { Self::USUAL_COUNT };
-        self.count.unwrap_or(usual)
+        let default =
+            if self.layout() == Layout::Explicit { self.places.len() as u64 } else { Self::DEFAULT_COUNT };
+        self.count.unwrap_or(default)
     }
 
     /// Whether it is out of the world until an event brings it in.
@@ -108,16 +109,16 @@ impl Crowd {
     }
 
     /// A key that the crowd's other keys make useless, and why.
-    pub(crate) fn fault(&self) -> Option<Conflict> {
+    pub(crate) fn conflict(&self) -> Option<Conflict> {
         const ONLY_COLUMN: &str = "would be ignored: only the column layout uses it";
         const NO_CLIP: &str = "would be ignored: the crowd has no `clip`";
         const NO_HEALTH: &str = "would be ignored: it has no `health`";
         const HAS_REGION: &str = "would be ignored: `emit.region` places the members";
         let has_region = self.emit.is_some_and(|emit| emit.0.region.is_some());
-        let is_immortal = self.health.is_none();
+        let has_no_health = self.health.is_none();
         let is = |layout: Layout| self.layout() == layout;
         let has_no_clip = self.clip.0.is_empty();
-        first_fault([
+        first_conflict([
             (
                 "area",
                 self.area.is_some() && !is(Layout::Random),
@@ -166,11 +167,11 @@ impl Crowd {
                 self.emit.is_some_and(|emit| emit.0.is_unbounded()),
                 "needs both `min` and `max`",
             ),
-            ("impact_damage", self.impact_damage.is_some() && is_immortal, NO_HEALTH),
-            ("dead", self.dead.is_some() && is_immortal, NO_HEALTH),
+            ("impact_damage", self.impact_damage.is_some() && has_no_health, NO_HEALTH),
+            ("dead", self.dead.is_some() && has_no_health, NO_HEALTH),
             (
                 "body",
-                self.body.iter().any(|body| body.properties.has("damage_multiplier")) && is_immortal,
+                self.body.iter().any(|body| body.properties.has("damage_multiplier")) && has_no_health,
                 "its `damage_multiplier` would be ignored: the crowd has no `health`",
             ),
             (
@@ -199,13 +200,13 @@ pub(crate) struct Place {
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(default, deny_unknown_fields)]
 pub(crate) struct Variation {
-    pub position: Each<NotNegative, 2>,
+    pub position: OneOrEach<NotNegative, 2>,
     pub heading: NotNegative,
-    pub scale: Share,
-    pub velocity: Each<NotNegative, 3>,
-    pub shove: Span,
-    pub phase: Share,
-    pub clip_speed: Share,
+    pub scale: Fraction,
+    pub velocity: OneOrEach<NotNegative, 3>,
+    pub shove: Interval,
+    pub phase: Fraction,
+    pub clip_speed: Fraction,
 }
 
 /// Brings the members in one at a time.
@@ -216,7 +217,7 @@ pub(crate) struct Emit {
     /// Members a second.
     pub rate: Positive,
     /// About the crowd's position. Without it, members come at the places of their layout.
-    pub region: Option<Zone>,
+    pub region: Option<RegionTable>,
 }
 
 impl Default for Emit {
@@ -227,7 +228,7 @@ impl Default for Emit {
 
 impl Emit {
     pub(crate) fn is_unbounded(&self) -> bool {
-        matches!(self.region, Some(Zone(Region::Box(low, high))) if low == -Vector::FARTHEST || high == Vector::FARTHEST)
+        matches!(self.region, Some(RegionTable(Region::Box(low, high))) if low == -Vector::FARTHEST || high == Vector::FARTHEST)
     }
 }
 
@@ -245,7 +246,7 @@ pub(crate) struct OnLevel {
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(default, deny_unknown_fields)]
 pub(crate) struct DeadTable {
-    pub volume_threshold: Option<Share>,
+    pub volume_threshold: Option<Fraction>,
     pub bones: OneOrMore<String>,
     #[serde(deserialize_with = "tables")]
     pub body: Vec<BodyTable>,

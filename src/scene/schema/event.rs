@@ -3,10 +3,10 @@
 use serde::{Deserialize, Deserializer, de::Error as _};
 use toml::Value;
 
-use super::conflicts::{Conflict, first_fault};
-use super::region::Zone;
-use super::tables::Keyed;
-use super::values::{Finite, NotNegative, OneOrMore, Positive, Share, Switch, Vector, reread};
+use super::conflicts::{Conflict, first_conflict};
+use super::region::RegionTable;
+use super::tables::TableOnly;
+use super::values::{Finite, Fraction, NotNegative, OneOrMore, OrFalse, Positive, Vector, reread};
 use crate::sim::{Mode, StartPose};
 
 #[derive(Clone, Debug, Default, Deserialize)]
@@ -16,18 +16,18 @@ pub(crate) struct EventTable {
     pub at: NotNegative,
     pub until: Option<NotNegative>,
     pub stagger: NotNegative,
-    pub wave: Option<Keyed<Wave>>,
+    pub wave: Option<TableOnly<Wave>>,
     pub hit: Option<NotNegative>,
-    pub enter: Option<Zone>,
-    pub mark: Option<Keyed<Mark>>,
+    pub enter: Option<RegionTable>,
+    pub mark: Option<TableOnly<Mark>>,
     pub death: bool,
     pub repeat: Option<bool>,
 
-    pub crowd: OneOrMore<CrowdName>,
-    pub prop: OneOrMore<CrowdName>,
+    pub crowd: OneOrMore<GroupRef>,
+    pub prop: OneOrMore<GroupRef>,
     pub index: OneOrMore<Indices>,
-    pub region: Option<Zone>,
-    pub fraction: Option<Share>,
+    pub region: Option<RegionTable>,
+    pub fraction: Option<Fraction>,
 
     pub spawn: bool,
     pub wake: bool,
@@ -35,9 +35,9 @@ pub(crate) struct EventTable {
     pub springs: Option<Springs>,
     pub gravity_factor: Option<Finite>,
     pub stiffness_factor: Option<NotNegative>,
-    pub rigidity: Option<Share>,
+    pub rigidity: Option<Fraction>,
     pub self_collision: Option<bool>,
-    pub clip: Option<Switch<String>>,
+    pub clip: Option<OrFalse<String>>,
     pub clip_time: Option<NotNegative>,
     pub clip_speed: Option<Finite>,
     #[serde(rename = "loop")]
@@ -61,10 +61,10 @@ pub(crate) struct EventTable {
     pub push: Option<Vector>,
     pub impulse: Option<Vector>,
     pub point: Option<Vector>,
-    pub blast: Option<Keyed<Blast>>,
-    pub wind: Option<Keyed<Wind>>,
+    pub blast: Option<TableOnly<Blast>>,
+    pub wind: Option<TableOnly<Wind>>,
     pub damage: Option<NotNegative>,
-    pub shatter: Option<Switch<Keyed<Shatter>>>,
+    pub shatter: Option<OrFalse<TableOnly<Shatter>>>,
     pub remove: bool,
 }
 
@@ -77,12 +77,12 @@ impl EventTable {
         self.shatter?.0.map(|keys| keys.0)
     }
 
-    /// What props feel of an event that names nobody: its blast and its wind.
-    pub(crate) fn for_bystanders(&self) -> Option<Self> {
+    /// The part of an untargeted event that also affects props: its blast and its wind.
+    pub(crate) fn area_effects(&self) -> Option<Self> {
         let names_nobody = self.crowd.0.is_empty() && self.prop.0.is_empty() && self.index.0.is_empty();
         let Self { at, until, stagger, wave, repeat, region, fraction, blast, wind, .. } = *self;
-        let is_felt = names_nobody && !self.has_trigger() && (blast.is_some() || wind.is_some());
-        is_felt.then(|| Self {
+        let has_effects = names_nobody && !self.has_trigger() && (blast.is_some() || wind.is_some());
+        has_effects.then(|| Self {
             at,
             until,
             stagger,
@@ -97,7 +97,7 @@ impl EventTable {
     }
 
     /// A key that the event's other keys make useless, and why.
-    pub(crate) fn fault(&self) -> Option<Conflict> {
+    pub(crate) fn conflict(&self) -> Option<Conflict> {
         const ONE_TRIGGER: &str = "an event has only one of `hit`, `enter`, `mark` and `death`";
         const NO_CLIP: &str = "would be ignored: the event has no `clip`";
         const NO_MODE: &str = "would be ignored: the event does not switch `mode` to limp or powered";
@@ -110,7 +110,7 @@ impl EventTable {
         let moves_bodies = self.mode.is_some() || self.push.or(self.set_velocity).is_some();
         let strikes_bone = self.impulse.is_some() && self.point.is_none();
         let mark = self.mark.as_ref().map(|mark| &mark.0);
-        first_fault([
+        first_conflict([
             ("until", self.until.is_some_and(|until| until.0 <= self.at.0), "must be later than `at`"),
             (
                 "until",
@@ -197,7 +197,7 @@ impl Default for Wave {
 pub(crate) struct Mark {
     pub clip: String,
     pub time: Option<NotNegative>,
-    pub phase: Option<Share>,
+    pub phase: Option<Fraction>,
 }
 
 #[derive(Clone, Copy, Debug, Deserialize)]
@@ -263,12 +263,12 @@ pub(crate) enum Springs {
 
 /// A crowd or a prop, by its `name` or its number.
 #[derive(Clone, Debug)]
-pub(crate) enum CrowdName {
+pub(crate) enum GroupRef {
     Name(String),
     Number(usize),
 }
 
-impl<'de> Deserialize<'de> for CrowdName {
+impl<'de> Deserialize<'de> for GroupRef {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         match Value::deserialize(deserializer)? {
             Value::String(name) => Ok(Self::Name(name)),
@@ -331,12 +331,12 @@ impl<'de> Deserialize<'de> for Strength {
 
 /// A bone's name, or `{ bone, point }`.
 #[derive(Clone, Debug)]
-pub(crate) struct Hold(pub Grip);
+pub(crate) struct Hold(pub HoldPoint);
 
 #[derive(Clone, Debug, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
-pub(crate) struct Grip {
+pub(crate) struct HoldPoint {
     pub bone: String,
     pub point: Option<Vector>,
 }
@@ -345,7 +345,7 @@ impl<'de> Deserialize<'de> for Hold {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         match Value::deserialize(deserializer)? {
             table @ Value::Table(_) => reread(table).map(Self),
-            other => reread(other).map(|bone| Self(Grip { bone, point: None })),
+            other => reread(other).map(|bone| Self(HoldPoint { bone, point: None })),
         }
     }
 }

@@ -6,11 +6,11 @@ use serde::Deserialize;
 use toml::Table;
 
 use super::camera::{CameraTable, cameras};
-use super::crowd::Crowd;
+use super::crowd::CrowdTable;
 use super::event::EventTable;
 use super::level::LevelTable;
 use super::prop::PropTable;
-use super::region::Zone;
+use super::region::RegionTable;
 use super::shot::ShotTable;
 use super::tables::{table, tables};
 use super::values::{NotNegative, OneOrMore, Positive, Vector};
@@ -50,7 +50,7 @@ pub(crate) struct SceneFile {
     #[serde(deserialize_with = "table")]
     pub solver: SolverTable,
     #[serde(deserialize_with = "tables")]
-    pub crowd: Vec<Crowd>,
+    pub crowd: Vec<CrowdTable>,
     #[serde(deserialize_with = "tables")]
     pub event: Vec<EventTable>,
     #[serde(deserialize_with = "tables")]
@@ -62,14 +62,14 @@ pub(crate) struct SceneFile {
     #[serde(deserialize_with = "cameras")]
     #[cfg_attr(test, schemars(schema_with = "super::json_schema::cameras"))]
     pub camera: Vec<CameraTable>,
-    pub regions: BTreeMap<String, Zone>,
+    pub regions: BTreeMap<String, RegionTable>,
     #[serde(deserialize_with = "table")]
     pub test: TestTable,
     #[cfg_attr(test, schemars(schema_with = "super::json_schema::expectations"))]
     pub expect: Table,
     /// The crowds, and then each prop as a crowd, which is the order of spawning.
     #[serde(skip)]
-    pub groups: Vec<Crowd>,
+    pub groups: Vec<CrowdTable>,
 }
 
 impl Default for SceneFile {
@@ -80,7 +80,7 @@ impl Default for SceneFile {
             seed: 1,
             world: WorldTable::default(),
             solver: SolverTable::default(),
-            crowd: vec![Crowd::default()],
+            crowd: vec![CrowdTable::default()],
             event: Vec::new(),
             level: Vec::new(),
             prop: Vec::new(),
@@ -108,7 +108,7 @@ impl SceneFile {
         let (world, defaults) = (&self.world, WorldSettings::default());
         let preset = Solver::from(self.solver.quality);
         WorldSettings {
-            gravity: world.gravity.map_or(defaults.gravity, Vector::single),
+            gravity: world.gravity.map_or(defaults.gravity, Vector::as_vec3),
             ground: world.ground.unwrap_or(defaults.ground),
             friction: world.friction.unwrap_or(defaults.friction),
             sleep: world.sleep.unwrap_or(defaults.sleep),

@@ -17,9 +17,9 @@ pub(crate) struct Frame {
 
 /// `"locked"`, `"free"`, or how far an axis may go either way, in the file's units.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Freedom(pub Motion);
+pub(crate) struct AxisLimit(pub Motion);
 
-impl<'de> Deserialize<'de> for Freedom {
+impl<'de> Deserialize<'de> for AxisLimit {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         match Value::deserialize(deserializer)? {
             Value::String(word) if word == "locked" => Ok(Self(Motion::Locked)),

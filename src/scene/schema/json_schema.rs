@@ -9,16 +9,17 @@ use serde::de::DeserializeOwned;
 use serde_json::{Map, Value, json};
 
 use super::camera::CameraTable;
-use super::event::{CrowdName, Fade, Grip, Hold, IndexRange, Indices, Strength};
+use super::event::{Fade, GroupRef, Hold, HoldPoint, IndexRange, Indices, Strength};
 use super::file::{SceneFile, VERSION};
 use super::joint_values::Frame;
 use super::keys::{Key, KeyKind};
 use super::layers::Layers;
 use super::overrides::{HasProperties, WithProperties};
-use super::region::{RegionKeys, Zone};
-use super::tables::Keyed;
+use super::region::{RegionKeys, RegionTable};
+use super::tables::TableOnly;
 use super::values::{
-    Each, Exactly, Finite, NotNegative, OneOrMore, Positive, Share, Span, Switch, UniformScale, Vector,
+    Exactly, Finite, Fraction, Interval, NotNegative, OneOrEach, OneOrMore, OrFalse, Positive, UniformScale,
+    Vector,
 };
 use crate::geometry::CollisionFilter;
 use crate::io::assert_generated;
@@ -132,18 +133,18 @@ schemas! {
     [] Finite => json_schema!({"type": "number"});
     [] NotNegative => json_schema!({"type": "number", "minimum": 0});
     [] Positive => json_schema!({"type": "number", "exclusiveMinimum": 0});
-    [] Share => json_schema!({"type": "number", "minimum": 0, "maximum": 1});
+    [] Fraction => json_schema!({"type": "number", "minimum": 0, "maximum": 1});
     [] ControlTarget => variants::<Self>();
     [] Method => variants::<Self>();
     [] Mode => variants::<Self>();
     [] Quality => variants::<Self>();
     [] StartPose => variants::<Self>();
     [] WhenBlocked => variants::<Self>();
-    [] Zone => generator.subschema_for::<RegionKeys>();
-    [] Span => Each::<Finite, 2>::json_schema(generator);
-    [T: JsonSchema] Keyed<T> => generator.subschema_for::<T>();
-    [T: JsonSchema] Switch<T> => or_false(generator.subschema_for::<T>());
-    [T: JsonSchema, const N: usize] Each<T, N> => one_or_each(generator.subschema_for::<T>(), N);
+    [] RegionTable => generator.subschema_for::<RegionKeys>();
+    [] Interval => OneOrEach::<Finite, 2>::json_schema(generator);
+    [T: JsonSchema] TableOnly<T> => generator.subschema_for::<T>();
+    [T: JsonSchema] OrFalse<T> => or_false(generator.subschema_for::<T>());
+    [T: JsonSchema, const N: usize] OneOrEach<T, N> => one_or_each(generator.subschema_for::<T>(), N);
     [T: JsonSchema, const N: usize] Exactly<T, N> => {
         json_schema!({"type": "array", "items": generator.subschema_for::<T>(), "minItems": N, "maxItems": N})
     };
@@ -156,11 +157,11 @@ schemas! {
 schemas! {
     true, generator;
     [] Vector => Exactly::<Finite, 3>::json_schema(generator);
-    [] UniformScale => Each::<Positive, 3>::json_schema(generator);
-    [] CrowdName => either::<String, u32>(generator);
+    [] UniformScale => OneOrEach::<Positive, 3>::json_schema(generator);
+    [] GroupRef => either::<String, u32>(generator);
     [] Indices => either::<u64, IndexRange>(generator);
     [] Strength => either::<NotNegative, Fade>(generator);
-    [] Hold => either::<String, Grip>(generator);
+    [] Hold => either::<String, HoldPoint>(generator);
     [] Layers => {
         let layer = json!({"anyOf": [{"type": "string"}, {"type": "integer", "minimum": 0, "maximum": u32::BITS - 1}]});
         let except = json!({

@@ -4,10 +4,10 @@ use std::path::Path;
 
 use serde::Deserialize;
 
-use super::conflicts::{Conflict, first_fault};
+use super::conflicts::{Conflict, first_conflict};
 use super::keys::{Key, surface_keys};
 use super::overrides::{HasProperties, WithProperties};
-use super::values::{Each, Exactly, Finite, NotNegative, Positive, Vector};
+use super::values::{Exactly, Finite, NotNegative, OneOrEach, Positive, Vector};
 use crate::io::extension_of;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize)]
@@ -34,11 +34,11 @@ pub(crate) struct LevelKeys {
     pub size: Option<Exactly<NotNegative, 3>>,
     pub steps: Option<u32>,
     pub hills: Option<Positive>,
-    pub cells: Option<Each<u32, 2>>,
+    pub cells: Option<OneOrEach<u32, 2>>,
     pub seed: Option<u64>,
     pub position: Vector,
     pub rotation: Vector,
-    pub scale: Option<Each<Finite, 3>>,
+    pub scale: Option<OneOrEach<Finite, 3>>,
 }
 
 impl HasProperties for LevelKeys {
@@ -52,10 +52,10 @@ impl LevelTable {
         self.file.as_ref().is_some_and(|file| extension_of(Path::new(file)) == "png")
     }
 
-    pub(crate) fn fault(&self) -> Option<Conflict> {
+    pub(crate) fn conflict(&self) -> Option<Conflict> {
         const ONLY_HILLS: &str = "would be ignored: only `shape = \"hills\"` uses it";
         let is = |shape: LevelShape| self.shape == Some(shape);
-        first_fault([
+        first_conflict([
             ("shape", self.shape.is_some() && self.file.is_some(), "cannot be used with `file`; give one"),
             (
                 "size",

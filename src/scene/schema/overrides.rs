@@ -12,12 +12,12 @@ use serde::de::{DeserializeSeed, Error, MapAccess, Visitor};
 use serde::{Deserialize, Deserializer, forward_to_deserialize_any};
 use toml::Value;
 
-use super::joint_values::{Frame, Freedom};
+use super::joint_values::{AxisLimit, Frame};
 use super::keys::{Key, KeyKind};
 use super::layers::Layers;
-use super::tables::Keyed;
+use super::tables::TableOnly;
 use super::values::{
-    Finite, NotNegative, Positive, Share, Span, Vector, one_or_each, or_false, reread, reread_with,
+    Finite, Fraction, Interval, NotNegative, Positive, Vector, one_or_each, or_false, reread, reread_with,
 };
 use crate::error::check_range;
 use crate::geometry::CollisionFilter;
@@ -183,16 +183,16 @@ impl<'de> DeserializeSeed<'de> for &Key {
                 Setting::Number(number)
             }
             KeyKind::Pair => Setting::Numbers(one_or_each(value, 2, |number| self.number(number))?),
-            KeyKind::Vector => Setting::Numbers(Vector::deserialize(value)?.single().to_array().into()),
+            KeyKind::Vector => Setting::Numbers(Vector::deserialize(value)?.as_vec3().to_array().into()),
             KeyKind::Choice(names) => {
                 let typed = String::deserialize(value)?;
                 let index = names.iter().position(|&name| name == typed);
                 Setting::Choice(index.ok_or_else(|| D::Error::unknown_variant(&typed, names))?)
             }
-            KeyKind::Frame => Setting::Frame(Keyed::deserialize(value)?.0),
+            KeyKind::Frame => Setting::Frame(TableOnly::deserialize(value)?.0),
             KeyKind::Motions(axes) => Setting::Motions(one_or_each(value, *axes, motion)?),
             KeyKind::Twist => match Value::deserialize(value)? {
-                range @ Value::Array(_) => reread(range).map(|Span(range)| Setting::Interval(range))?,
+                range @ Value::Array(_) => reread(range).map(|Interval(range)| Setting::Interval(range))?,
                 other => Setting::Motions(vec![reread_with(other, motion)?]),
             },
             KeyKind::FilterPreset => Setting::Filter(
@@ -212,7 +212,7 @@ impl Key {
     /// Checks the sign here, where the error has the key's line. Validating the rig checks the exact range.
     fn number<'de, D: Deserializer<'de>>(&self, value: D) -> Result<f32, D::Error> {
         match (*self.range.start(), *self.range.end()) {
-            (0.0, 1.0) => Share::deserialize(value).map(f32::from),
+            (0.0, 1.0) => Fraction::deserialize(value).map(f32::from),
             (0.0, _) => NotNegative::deserialize(value).map(f32::from),
             (0.0.., _) => Positive::deserialize(value).map(f32::from),
             _ => Finite::deserialize(value).map(f32::from),
@@ -221,7 +221,7 @@ impl Key {
 }
 
 fn motion(value: Value) -> Result<Motion, toml::de::Error> {
-    Freedom::deserialize(value).map(|limit| limit.0)
+    AxisLimit::deserialize(value).map(|limit| limit.0)
 }
 
 /// A table that has only properties.

@@ -3,12 +3,12 @@
 use serde::Deserialize;
 
 use super::collider::ColliderTable;
-use super::conflicts::{Conflict, first_fault};
-use super::crowd::{Crowd, Emit, Layout, OnLevel, Place, Variation};
+use super::conflicts::{Conflict, first_conflict};
+use super::crowd::{CrowdTable, Emit, Layout, OnLevel, Place, Variation};
 use super::keys::{Key, keys_of, surface_keys};
 use super::overrides::{HasProperties, WithProperties};
-use super::tables::{Keyed, table, tables};
-use super::values::{Each, Exactly, Finite, NotNegative, Positive, Switch, UniformScale, Vector};
+use super::tables::{TableOnly, table, tables};
+use super::values::{Exactly, Finite, NotNegative, OneOrEach, OrFalse, Positive, UniformScale, Vector};
 use crate::geometry::Pose;
 use crate::rig::Body;
 use crate::sim::Mode;
@@ -46,21 +46,21 @@ pub(crate) struct PropKeys {
     pub looping: Option<bool>,
     pub count: Option<u64>,
     pub layout: Option<Layout>,
-    pub spacing: Option<Each<NotNegative, 2>>,
+    pub spacing: Option<OneOrEach<NotNegative, 2>>,
     pub area: Option<Exactly<NotNegative, 2>>,
     pub layers: Option<u32>,
     pub layer_height: Option<NotNegative>,
     #[serde(deserialize_with = "tables")]
     pub places: Vec<Place>,
     pub position: Vector,
-    pub on_level: Option<Switch<Keyed<OnLevel>>>,
+    pub on_level: Option<OrFalse<TableOnly<OnLevel>>>,
     pub rotation: Vector,
     pub scale: UniformScale,
     pub velocity: Vector,
     pub spin: Vector,
     pub spawn_at: Option<NotNegative>,
     pub waiting: bool,
-    pub emit: Option<Keyed<Emit>>,
+    pub emit: Option<TableOnly<Emit>>,
     pub isolated: bool,
     pub health: Option<Positive>,
     pub impact_damage: Option<NotNegative>,
@@ -84,8 +84,8 @@ impl PropTable {
     }
 
     /// The keys that it shares with a crowd.
-    pub(crate) fn as_crowd(&self) -> Crowd {
-        Crowd {
+    pub(crate) fn as_crowd(&self) -> CrowdTable {
+        CrowdTable {
             name: self.name.clone(),
             count: self.count.or(self.places.is_empty().then_some(1)),
             layout: self.layout,
@@ -110,11 +110,11 @@ impl PropTable {
             impact_damage: self.impact_damage,
             impact_threshold: self.impact_threshold,
             vary: self.vary.clone(),
-            ..Crowd::default()
+            ..CrowdTable::default()
         }
     }
 
-    pub(crate) fn fault(&self) -> Option<Conflict> {
+    pub(crate) fn conflict(&self) -> Option<Conflict> {
         const NO_CLIP: &str = "would be ignored: a prop has no clip";
         let (still, vary) = (Vector::default(), &self.vary);
         let of_free_props = [
@@ -125,7 +125,7 @@ impl PropTable {
             ("spin", self.spin != still),
             ("health", self.health.is_some()),
             ("places", self.places.iter().any(|place| place.velocity != still)),
-            ("vary.velocity", vary.velocity != Each::default()),
+            ("vary.velocity", vary.velocity != OneOrEach::default()),
             ("vary.shove", vary.shove.0 != [0.0; 2]),
         ]
         .into_iter()
@@ -150,6 +150,6 @@ impl PropTable {
                 "would be ignored: a breakable does not turn until it breaks",
             ),
         ];
-        first_fault(of_free_props.chain(of_paths).chain(others))
+        first_conflict(of_free_props.chain(of_paths).chain(others))
     }
 }

@@ -2,13 +2,13 @@
 
 use serde::{Deserialize, Deserializer, de::Error as _};
 
-use super::tables::Keyed;
+use super::tables::TableOnly;
 use super::values::{NotNegative, Vector};
 use crate::sim::Region;
 
 /// A ball or a box.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Zone(pub Region);
+pub(crate) struct RegionTable(pub Region);
 
 #[derive(Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
@@ -20,9 +20,9 @@ pub(crate) struct RegionKeys {
     pub max: Option<Vector>,
 }
 
-impl<'de> Deserialize<'de> for Zone {
+impl<'de> Deserialize<'de> for RegionTable {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        match Keyed::<RegionKeys>::deserialize(deserializer)?.0 {
+        match TableOnly::<RegionKeys>::deserialize(deserializer)?.0 {
             RegionKeys { position, radius: Some(radius), min: None, max: None } => {
                 Ok(Self(Region::Ball(position.unwrap_or_default().0, radius.0)))
             }

@@ -3,7 +3,7 @@
 use serde::Deserialize;
 
 use super::collider::ColliderTable;
-use super::conflicts::{Conflict, first_fault};
+use super::conflicts::{Conflict, first_conflict};
 use super::keys::{Key, keys_of, surface_keys};
 use super::overrides::{HasProperties, Setting, WithProperties};
 use super::values::{OneOrMore, Vector};
@@ -78,7 +78,7 @@ impl JointTable {
             && self.point.is_none()
     }
 
-    pub(crate) fn fault(&self) -> Option<Conflict> {
+    pub(crate) fn conflict(&self) -> Option<Conflict> {
         const TWO_BODIES: &str = "would be ignored: only a joint between two bodies has it";
         const TOO_WIDE: &str = "goes more than 180 degrees either way; \"free\" has no limit";
         let (set, (mut frame, mut settings)) = (&self.properties, (Pose::IDENTITY, JointSettings::default()));
@@ -117,6 +117,6 @@ impl JointTable {
                 "cannot be used with `swing_drive` or `twist_drive`",
             ),
         ];
-        first_fault(of_two_bodies.chain(others))
+        first_conflict(of_two_bodies.chain(others))
     }
 }

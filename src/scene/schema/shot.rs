@@ -2,8 +2,8 @@
 
 use serde::Deserialize;
 
-use super::conflicts::{Conflict, first_fault};
-use super::values::{Each, NotNegative, Positive, Vector};
+use super::conflicts::{Conflict, first_conflict};
+use super::values::{NotNegative, OneOrEach, Positive, Vector};
 
 #[derive(Clone, Debug, Default, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
@@ -21,7 +21,7 @@ pub(crate) struct ShotTable {
     pub count: Option<u32>,
     pub duration: NotNegative,
     pub spread: NotNegative,
-    pub scatter: Each<NotNegative, 3>,
+    pub scatter: OneOrEach<NotNegative, 3>,
 }
 
 impl ShotTable {
@@ -30,8 +30,8 @@ impl ShotTable {
     }
 
     /// `can_hurt` is whether anything in the scene has health.
-    pub(crate) fn fault(&self, can_hurt: bool) -> Option<Conflict> {
-        first_fault([
+    pub(crate) fn conflict(&self, can_hurt: bool) -> Option<Conflict> {
+        first_conflict([
             (
                 "target",
                 self.target.is_some() && self.direction.is_some(),

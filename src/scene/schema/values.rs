@@ -36,7 +36,7 @@ bounded_numbers! {
     Finite: -LARGEST..=LARGEST, "a finite number of a sensible size";
     NotNegative: 0.0..=LARGEST, "finite and not negative";
     Positive: 1e-15..=LARGEST, "finite and above 0";
-    Share: 0.0..=1.0, "from 0 to 1";
+    Fraction: 0.0..=1.0, "from 0 to 1";
 }
 
 /// Exactly `N` items. Serde's own arrays would ignore any more.
@@ -57,12 +57,12 @@ pub(crate) struct Vector(pub(crate) DVec3);
 impl Vector {
     pub(crate) const FARTHEST: DVec3 = DVec3::splat(LARGEST);
 
-    pub(crate) fn single(self) -> Vec3 {
+    pub(crate) fn as_vec3(self) -> Vec3 {
         self.0.as_vec3()
     }
 
     /// As degrees about X, then Y, then Z.
-    pub(crate) fn turn(self) -> Quat {
+    pub(crate) fn as_rotation(self) -> Quat {
         let turn = (self.0 % 360.0).as_vec3().map(f32::to_radians);
         Quat::from_euler(EulerRot::ZYX, turn.z, turn.y, turn.x)
     }
@@ -94,9 +94,9 @@ pub(super) fn reread_with<T, E: serde::de::Error>(
 
 /// A setting, or `false` for none.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Switch<T>(pub(crate) Option<T>);
+pub(crate) struct OrFalse<T>(pub(crate) Option<T>);
 
-impl<'de, T: Deserialize<'de>> Deserialize<'de> for Switch<T> {
+impl<'de, T: Deserialize<'de>> Deserialize<'de> for OrFalse<T> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         or_false(deserializer, T::deserialize).map(Self)
     }
@@ -138,17 +138,17 @@ impl<'de, T: Deserialize<'de>> Deserialize<'de> for OneOrMore<T> {
     }
 }
 
-/// `N` items, or one that stands for them all.
+/// `N` items, or one that is used for all.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Each<T, const N: usize>(pub(crate) [T; N]);
+pub(crate) struct OneOrEach<T, const N: usize>(pub(crate) [T; N]);
 
-impl<T: Default + Copy, const N: usize> Default for Each<T, N> {
+impl<T: Default + Copy, const N: usize> Default for OneOrEach<T, N> {
     fn default() -> Self {
         Self([T::default(); N])
     }
 }
 
-impl<'de, T: Deserialize<'de> + Copy, const N: usize> Deserialize<'de> for Each<T, N> {
+impl<'de, T: Deserialize<'de> + Copy, const N: usize> Deserialize<'de> for OneOrEach<T, N> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         one_or_each(deserializer, N, T::deserialize)
             .map(|items| Self(std::array::from_fn(|index| items[index])))
@@ -172,11 +172,11 @@ pub(super) fn one_or_each<'de, D: Deserializer<'de>, T: Clone>(
 
 /// `[least, most]`, or one number for both.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(crate) struct Span(pub(crate) [f32; 2]);
+pub(crate) struct Interval(pub(crate) [f32; 2]);
 
-impl<'de> Deserialize<'de> for Span {
+impl<'de> Deserialize<'de> for Interval {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let [Finite(least), Finite(most)] = Each::<Finite, 2>::deserialize(deserializer)?.0;
+        let [Finite(least), Finite(most)] = OneOrEach::<Finite, 2>::deserialize(deserializer)?.0;
         if least > most {
             return Err(D::Error::custom(format!("its minimum, {least}, is above its maximum, {most}")));
         }
@@ -196,7 +196,7 @@ impl Default for UniformScale {
 
 impl<'de> Deserialize<'de> for UniformScale {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let [x, y, z] = Each::<Positive, 3>::deserialize(deserializer)?.0.map(|factor| factor.0);
+        let [x, y, z] = OneOrEach::<Positive, 3>::deserialize(deserializer)?.0.map(|factor| factor.0);
         if x != y || y != z {
             return Err(D::Error::custom(format!(
                 "is non-uniform ([{x}, {y}, {z}]), and a ragdoll's scale must be one number"

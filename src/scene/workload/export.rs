@@ -15,9 +15,9 @@ use crate::sim::{Solver, Spawn, WorldBuilder};
 const FORMAT: &str = "throng workload";
 const VERSION: u32 = 1;
 /// About 2 GB of text.
-const MOST_RAGDOLLS: usize = 10_000_000;
+const MAX_RAGDOLLS: usize = 10_000_000;
 
-/// All but the starts, which are streamed.
+/// Everything but the bodies and starts, which are streamed.
 #[derive(Serialize)]
 struct Heading<'a> {
     format: &'a str,
@@ -91,7 +91,7 @@ fn rounded(number: f32, parts: f64) -> f32 {
 impl Workload {
     /// Writes the world's settings, the humanoid and the starts of `count` ragdolls as JSON. It needs no GPU.
     pub fn export(self, count: usize, steps: u32, path: &Path) -> Result<()> {
-        check_range("the count", count, 1..=MOST_RAGDOLLS)?;
+        check_range("the count", count, 1..=MAX_RAGDOLLS)?;
         let (rig, settings) = (Rig::reference(), Self::settings(Solver::default()));
         let world = World {
             step_hz: settings.step_hz,
@@ -153,13 +153,13 @@ fn limits(joint: &Joint) -> Limits {
         .map(|frame| [Vec3::X, Vec3::Y].map(|axis| Vector(frame.rotation * axis)))
         .into();
     let degrees = |radians: f32| rounded(radians.to_degrees(), 1e3);
-    let (middle, reach) = (joint.settings.twist_centre, joint.settings.twist.reach());
+    let (middle, reach) = (joint.settings.twist_centre, joint.settings.twist.half_range());
     Limits {
         parent_x,
         parent_y,
         child_x,
         child_y,
-        swing_deg: degrees(joint.settings.swing[0].reach()),
+        swing_deg: degrees(joint.settings.swing[0].half_range()),
         twist_deg: [middle - reach, middle + reach].map(degrees),
     }
 }

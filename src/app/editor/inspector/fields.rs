@@ -8,7 +8,7 @@ use crate::geometry::CollisionFilter;
 use crate::rig::edit::{Change, Edit, Entry, Field, NumberFormat, Part, Value};
 
 /// The groups that are open at first.
-const USUAL_GROUPS: [&str; 6] = ["Mass", "Motion", "Shape", "Limits", "Holding", "Anchor"];
+const DEFAULT_GROUPS: [&str; 6] = ["Mass", "Motion", "Shape", "Limits", "Holding", "Anchor"];
 /// What a property shows where the selected parts differ.
 const MIXED: &str = "mixed";
 pub(super) const NAME_WIDTH: f32 = 104.0;
@@ -35,13 +35,13 @@ impl Editor {
                     if let Some((entry, is_dragged)) = entered.inner {
                         let edit =
                             Edit::Set { parts: parts.to_vec(), change: Change { key: field.key, entry } };
-                        self.asked.push(if is_dragged { Command::Drag(edit) } else { Command::Edit(edit) });
+                        self.pending.push(if is_dragged { Command::Drag(edit) } else { Command::Edit(edit) });
                     }
                 }
             };
             let header = CollapsingHeader::new(title)
                 .id_salt((kind, title))
-                .default_open(USUAL_GROUPS.contains(&title));
+                .default_open(DEFAULT_GROUPS.contains(&title));
             header.show_unindented(ui, |ui| {
                 Grid::new((kind, title)).num_columns(2).min_col_width(NAME_WIDTH).show(ui, rows)
             });
@@ -49,7 +49,7 @@ impl Editor {
     }
 }
 
-/// What was entered, and whether by a drag that is still going on.
+/// Returns what was entered, and whether a drag is still in progress.
 fn widget(ui: &mut Ui, field: &Field, values: &[&Value]) -> Option<(Entry, bool)> {
     let (name, is_mixed) = (field.key.label(), values.iter().any(|&value| *value != field.value));
     let explain = |response: Response| response.accessible_name(&name).on_hover_text(field.tip);
@@ -125,7 +125,7 @@ fn numbers_widget(
     entered
 }
 
-/// Gives the new value, if the user made one.
+/// Returns the new value, if the user made one.
 pub(super) fn number(
     ui: &mut Ui,
     before: f32,
@@ -143,7 +143,7 @@ pub(super) fn number(
         widget = widget.max_decimals(0);
     }
     let response = ui.add_sized([56.0, ui.spacing().interact_size.y], widget);
-    // A field that is entered and left reads its own rounded text back, which is no edit.
+    // Focusing and leaving a field parses its rounded text, which must not count as an edit.
     let is_new = response.dragged() || is_mixed || text_of(value) != text_of(before);
     ((response.changed() && is_new).then_some(value), response)
 }

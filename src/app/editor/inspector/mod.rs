@@ -1,7 +1,7 @@
 //! The inspector: the properties of the selection, of the whole ragdoll, and of the simulation.
 
 mod fields;
-mod whole;
+mod tabs;
 
 use egui::{CollapsingHeader, ComboBox, RichText, ScrollArea, Ui};
 
@@ -70,10 +70,10 @@ impl Editor {
             count => format!("{count} {}s", kind.name().to_lowercase()),
         };
         ui.add_space(4.0);
-        // The same words name the part's row in the tree, and the two must be told apart.
+        // The part's row in the tree has the same text, so this label needs its own accessible name.
         ui.label(RichText::new(text).size(15.0).color(palette::of_kind(kind))).accessible_name("Inspected");
-        if parts.iter().any(|&part| self.is_outsider(part)) {
-            ui.colored_label(palette::OUTSIDER, "What is not in this preset is edited in the Default.");
+        if parts.iter().any(|&part| self.is_outside_preset(part)) {
+            ui.colored_label(palette::OUTSIDE_PRESET, "What is not in this preset is edited in the Default.");
         }
     }
 
@@ -86,7 +86,7 @@ impl Editor {
             self.joint_tools(ui);
         }
         if let [Part::Body(body)] = *parts
-            && self.document.lacks(self.bone_of(parts[0]))
+            && self.document.is_placeholder_bone(self.bone_of(parts[0]))
         {
             self.bone_menu(ui, body);
         }
@@ -119,8 +119,8 @@ impl Editor {
             if ui.checkbox(&mut is_off, "Off in simulation").on_hover_text(tip).changed() {
                 let bones: Vec<[String; 2]> =
                     joints.iter().map(|&joint| self.bones_of_joint(joint)).collect();
-                self.trial.settings.joints_off.retain(|off| !bones.contains(off));
-                self.trial.settings.joints_off.extend(bones.into_iter().filter(|_| is_off));
+                self.simulation.settings.joints_off.retain(|off| !bones.contains(off));
+                self.simulation.settings.joints_off.extend(bones.into_iter().filter(|_| is_off));
             }
         });
     }
@@ -131,7 +131,7 @@ impl Editor {
                 if self.shown.body_on(&bone.name).is_none()
                     && ui.selectable_label(false, &bone.name).clicked()
                 {
-                    self.asked.push(Command::Edit(Edit::MoveToBone { body, bone: bone.name.clone() }));
+                    self.pending.push(Command::Edit(Edit::MoveToBone { body, bone: bone.name.clone() }));
                 }
             }
         };
@@ -148,7 +148,7 @@ impl Editor {
                 .filter(|pair| pair.iter().all(|it| bodies.contains(it)))
                 .all(|it| rig.excludes(it));
             if ui.checkbox(&mut excluded, label).changed() {
-                self.asked.push(Command::Edit(Edit::Exclude { bodies, excluded }));
+                self.pending.push(Command::Edit(Edit::Exclude { bodies, excluded }));
             }
         };
         let &[only] = bodies else { return switch(ui, "Each other", bodies.to_vec()) };

@@ -55,9 +55,9 @@ fn a_rig_whose_character_is_missing_or_has_changed_loses_nothing() {
         if exists {
             driver.click("Replace it");
         }
-        let [copied, original] =
+        let [clipboard, original] =
             [&copy, &path].map(|path| pair(path).map(|it| String::from_utf8(it).unwrap()));
-        assert_eq!(copied, original);
+        assert_eq!(clipboard, original);
     }
 
     let mut driver = open(&path, folder.path());

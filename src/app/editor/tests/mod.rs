@@ -2,7 +2,7 @@
 
 mod files;
 mod panels;
-mod scene;
+mod viewport;
 
 use std::path::Path;
 
@@ -59,12 +59,12 @@ impl Driver<Editor> {
     /// The height of a body's bone in the pose on the screen.
     fn height_of(&mut self, bone: &str) -> f32 {
         let editor = self.app();
-        editor.stance.bodies[editor.shown.body_index(bone).unwrap()].position.y
+        editor.preview.bodies[editor.shown.body_index(bone).unwrap()].position.y
     }
 
     fn simulate(&mut self, button: &str, frames: usize) {
         self.click(button);
-        self.wait_for(|driver| driver.app().trial.world().is_some());
+        self.wait_for(|driver| driver.app().simulation.world().is_some());
         self.frames(frames);
     }
 }
@@ -127,7 +127,7 @@ fn a_rig_is_rebuilt_tuned_tried_and_saved_and_a_run_has_the_edits() {
     assert_eq!((report.figures.bodies, rig.body_on("hand_r")), (bodies as u64 - 1, None));
     assert!((radius(&rig.bodies[rig.body_index("head").unwrap()]) - grown).abs() < 1e-6);
     for bone in ["thigh_l", "thigh_r"] {
-        assert!((joint_of(rig, bone).settings.swing[0].reach().to_degrees() - 61.0).abs() < 1e-3);
+        assert!((joint_of(rig, bone).settings.swing[0].half_range().to_degrees() - 61.0).abs() < 1e-3);
     }
     assert_ne!(joint_of(rig, "head").settings.twist, Motion::Free);
     assert_eq!(joint_of(&rig.in_preset(Some(0)), "head").settings.twist, Motion::Free);
@@ -169,12 +169,12 @@ fn only_what_is_selected_is_simulated_and_the_settings_act() {
     driver.0.hover_at(place);
     driver.key(NONE, Key::F);
     driver.frames(25);
-    assert!(driver.app().stance.bodies[0].position.distance(hips) > 0.2);
+    assert!(driver.app().preview.bodies[0].position.distance(hips) > 0.2);
 
     let camera = driver.app().navigator.camera;
     driver.enter("Crowd", "9");
     driver.simulate("Try as a crowd", 1);
-    assert_eq!(driver.app().trial.live().unwrap().world.figures().unwrap().present, 9);
+    assert_eq!(driver.app().simulation.live().unwrap().world.figures().unwrap().present, 9);
     driver.key(NONE, Key::Escape);
     assert_eq!((driver.app().navigator.camera, heights(&mut driver)), (camera, rest));
     assert!(!driver.app().document.is_unsaved());

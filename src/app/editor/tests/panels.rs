@@ -22,7 +22,7 @@ fn the_tree_selects_by_click_range_box_and_key_and_never_bodies_with_joints() {
     driver.0.get_by_label("Joint head").click_secondary();
     driver.frames(2);
     driver.click("Copy properties");
-    assert!(driver.selected() == ["Joint head"] && driver.app().copied.is_some());
+    assert!(driver.selected() == ["Joint head"] && driver.app().clipboard.is_some());
 
     driver.click("Ragdoll only");
     assert!(!driver.shows("Bone hips") && driver.shows("Body hips"));
@@ -107,7 +107,7 @@ fn clips_play_and_limits_fit_them_and_a_problem_leads_to_its_culprit() {
     driver.choose(&[&clip.name, &clip.name]);
     driver.frames(10);
     assert!(driver.app().player.clip == Some(index) && driver.app().player.time > 0.1);
-    assert!(!driver.app().findings.faults.iter().any(|part| matches!(part, Part::Joint(_))));
+    assert!(!driver.app().diagnostics.faults.iter().any(|part| matches!(part, Part::Joint(_))));
     driver.choose(&["First frame", "Next frame"]);
     assert_eq!(driver.app().player.time, 1.0 / 30.0);
     driver.choose(&["Loop", "Reverse"]);
@@ -119,13 +119,13 @@ fn clips_play_and_limits_fit_them_and_a_problem_leads_to_its_culprit() {
     driver.click("Joint thigh_l");
     driver.enter("Twist centre", "150");
     let thigh = driver.app().selection.last().unwrap();
-    assert!(driver.app().findings.faults.contains(&thigh));
+    assert!(driver.app().diagnostics.faults.contains(&thigh));
     driver.key(NONE, Key::Escape);
     driver.wait_for(|driver| driver.shows("thigh_l: the rest pose is"));
     let row = driver.0.get_by_label_contains("thigh_l: the rest pose is").rect().center();
     driver.click_at(row, NONE);
     assert_eq!(driver.selected(), ["Joint thigh_l"]);
     driver.click("Fit to clips");
-    assert!(!driver.app().findings.faults.contains(&thigh));
+    assert!(!driver.app().diagnostics.faults.contains(&thigh));
     driver.wait_for(|driver| driver.shows("Errors: 0"));
 }

@@ -10,7 +10,7 @@ use crate::error::{Error, Result};
 const PLACEHOLDERS: [&str; 4] = ["mixamo.com", "Take 001", "Scene", "Unreal Take"];
 const BYTES_PER_KEY: usize = 20;
 /// Frames that are searched for the saved pose.
-const MOST_FRAMES: usize = 20_000;
+const MAX_FRAMES: usize = 20_000;
 /// The cosine of half of a quarter of a degree.
 const SAME_TURN: f32 = 0.999_997;
 
@@ -45,14 +45,14 @@ pub(super) fn read(scene: &ufbx::Scene, tree: &Tree, file_stem: &str, memory: us
     Ok(names.into_iter().zip(takes).map(|(name, take)| Clip::new(name, take.1)).collect())
 }
 
-/// Whether every bone of a skin was saved as it is turned in one frame of a take.
+/// Whether the saved pose of the skin's bones matches some frame of a take.
 pub(super) fn is_saved_in_a_take(scene: &ufbx::Scene) -> bool {
     let bones = || scene.skin_clusters.iter().filter_map(|cluster| cluster.bone_node.as_deref());
     let frames = scene.anim_stacks.iter().flat_map(|stack| {
         let time = |frame: u32| stack.time_begin + f64::from(frame) / scene.settings.frames_per_second;
         (0..).map(time).take_while(|&time| time <= stack.time_end + 1e-6).map(|time| (&*stack.anim, time))
     });
-    frames.take(MOST_FRAMES).any(|(take, time)| {
+    frames.take(MAX_FRAMES).any(|(take, time)| {
         bones().all(|bone| {
             let turn = rotation(ufbx::evaluate_transform(take, bone, time).rotation);
             turn.dot(rotation(bone.local_transform.rotation)).abs() > SAME_TURN
@@ -81,7 +81,7 @@ fn channels(baked: &ufbx::BakedAnim, tree: &Tree) -> Vec<Channel> {
         add(bone, Property::Scale, vectors(&node.scale_keys));
     }
     let moves_any = is_keyed.contains(&true);
-    // What a take leaves alone stays as it was saved, which may not be as it is at rest.
+    // Bones that a take does not animate keep their saved pose, which may differ from the rest pose.
     for node in tree.nodes.iter().filter(|node| moves_any && tree.is_rebound[id(node)] && !is_keyed[id(node)])
     {
         for (property, bone) in

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use glam::Vec4;
 
 use super::vector4;
-use crate::character::read::materials::{MOST_PIXELS, PLAIN_GREY, decode_within};
+use crate::character::read::materials::{MAX_PIXELS, PLAIN_GREY, decode_within};
 use crate::character::{Alpha, Image, Material, Texture, Wrap};
 use crate::error::{Error, Result};
 use crate::io::{named_file, read_bytes};
@@ -30,7 +30,7 @@ pub(super) fn texture_of(material: &ufbx::Material) -> Option<&ufbx::Texture> {
 impl<'a> Materials<'a> {
     pub(super) fn new(folder: &'a Path) -> Self {
         let (materials, images, warnings) = Default::default();
-        Self { folder, materials, images, pixels_left: MOST_PIXELS, warnings }
+        Self { folder, materials, images, pixels_left: MAX_PIXELS, warnings }
     }
 
     pub(super) fn get(&mut self, source: &ufbx::Material) -> Arc<Material> {
@@ -41,7 +41,7 @@ impl<'a> Materials<'a> {
         let colour = colour.filter(|colour| source.pbr.base_color.has_value && colour.is_finite());
         let mut material =
             Material::plain(&*source.element.name, colour.unwrap_or(Vec4::ONE).clamp(Vec4::ZERO, Vec4::ONE));
-        // FBX has no word for it, and the programs that write it show both sides.
+        // FBX has no such flag, and the programs that write it draw both sides.
         material.double_sided = true;
         if let Some(texture) = texture_of(source) {
             let wrap = [texture.wrap_u, texture.wrap_v];

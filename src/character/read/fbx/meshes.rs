@@ -7,12 +7,12 @@ use glam::{Affine3A, Vec2, Vec3, Vec4};
 
 use super::materials::{Materials, texture_of};
 use super::{Tree, affine, id, parent, vector, vector4};
-use crate::character::read::turn_mirrored_triangles;
+use crate::character::read::fix_mirrored_winding;
 use crate::character::{Character, Influence, Mesh, Surface, listed, unique_names};
 use crate::error::{Error, Result};
 
 /// A vertex keeps this many of its weights, the largest.
-const MOST_INFLUENCES: usize = 16;
+const MAX_INFLUENCES: usize = 16;
 /// A generous cost of one corner of a face, which may become a vertex of its own.
 const BYTES_PER_CORNER: usize = 64;
 
@@ -53,7 +53,7 @@ pub(super) fn read(tree: &Tree, folder: &Path, memory: usize, character: &mut Ch
             }
         }
         if !mesh.triangles.is_empty() {
-            turn_mirrored_triangles(&mut mesh, &rest);
+            fix_mirrored_winding(&mut mesh, &rest);
             character.meshes.push(mesh);
         }
     }
@@ -64,7 +64,7 @@ pub(super) fn read(tree: &Tree, folder: &Path, memory: usize, character: &mut Ch
     Ok(())
 }
 
-/// Corners that look alike share a vertex. Gives, for each vertex, the file's own.
+/// Corners with equal attributes share a vertex. Returns each new vertex's index in the file.
 fn add_faces(
     mesh: &mut Mesh,
     node: &ufbx::Node,
@@ -88,9 +88,9 @@ fn add_faces(
             let colour = source.vertex_color.exists.then(|| linear(vector4(source.vertex_color[corner])));
             let own = source.vertex_indices[corner] as usize;
             let bits = |numbers: Vec4| numbers.to_array().map(f32::to_bits);
-            let looks =
+            let shading =
                 [normal.unwrap_or_default().extend(0.0), uv.unwrap_or_default().extend(0.0).extend(0.0)];
-            *known.entry((own, looks.map(bits), colour.map(bits))).or_insert_with(|| {
+            *known.entry((own, shading.map(bits), colour.map(bits))).or_insert_with(|| {
                 mesh.positions.push(vector(source.vertices[own]));
                 mesh.normals.extend(normal);
                 mesh.uvs.extend(uv);
@@ -143,7 +143,7 @@ fn add_weights(
             mesh.bindings.len() - 1
         }) as u32);
     }
-    let (each, mut weightless) = (skin.max_weights_per_vertex.clamp(1, MOST_INFLUENCES), 0);
+    let (each, mut weightless) = (skin.max_weights_per_vertex.clamp(1, MAX_INFLUENCES), 0);
     for &vertex in vertices {
         let weights = skin.vertices.get(vertex).and_then(|own| {
             skin.weights.get(own.weight_begin as usize..)?.get(..each.min(own.num_weights as usize))

@@ -26,7 +26,7 @@ struct Tree<'a> {
     nodes: Vec<&'a ufbx::Node>,
     /// In model space, at rest.
     placed: Vec<Affine3A>,
-    /// Whether that is not the pose that the node was saved in.
+    /// Whether that differs from the pose that the node was saved in.
     is_rebound: Vec<bool>,
     bone_of: Vec<Option<usize>>,
     /// Whether the file has bones. Otherwise every node is taken for one.
@@ -50,7 +50,7 @@ pub(super) fn read(path: &Path) -> Result<Contents> {
         return Ok(Contents::Scenery(character));
     }
     let nodes = tree.nodes.iter().map(|node| tree.marker(node, &character.skeleton)).collect();
-    character.adopt_markers(nodes);
+    character.set_markers(nodes);
     Ok(Contents::Character(character))
 }
 

@@ -114,7 +114,7 @@ fn add_twist(sheet: &mut Sheet, label: Label, motion: &mut Motion, centre: &mut 
         if sheet.numbers(label, NumberFormat::ANGLE, &mut range) {
             let min = range[0].clamp(before[1] - TAU, before[1]);
             (*motion, *centre) = Motion::between(min, range[1].clamp(min, min + TAU));
-            *motion = Motion::Limited(motion.reach().min(PI));
+            *motion = Motion::Limited(motion.half_range().min(PI));
         }
     }
     if *motion != Motion::Free {

@@ -10,7 +10,7 @@ use crate::rig::edit::sheet::{NumberFormat, Sheet};
 
 const SIZE: NumberFormat = NumberFormat::new("m", [2e-4, 20.0], 0.001);
 
-/// A change that would leave a hull flat is passed over.
+/// A change that would leave a hull flat is ignored.
 pub(super) fn describe(sheet: &mut Sheet, collider: &mut Collider) {
     let kind = colliders::KIND_NAMES.iter().position(|&name| name == collider.shape.name()).unwrap_or(0);
     let label = ("Type", "Another type keeps about the same size. Capsules and spheres are the fastest.");

@@ -34,7 +34,7 @@ pub(super) struct Extras {
 }
 
 impl Extras {
-    /// Lays a node's extras over these. A bone's may be meant for other tools, so what makes no sense there is passed over.
+    /// Merges in a node's extras. A bone's may be meant for other tools, so errors in those are ignored.
     pub(super) fn add(&mut self, marker: &Marker) -> Result<()> {
         let Value::Object(entries) = &marker.extras else {
             self.add_words(&marker.extras);

@@ -1,4 +1,4 @@
-//! Physics that an artist put in the character's file, which has the last word over the fit.
+//! Physics that an artist authored in the character's file, which overrides the fit.
 
 mod extras;
 mod joint;
@@ -26,22 +26,21 @@ pub(crate) struct Authored<'a> {
     proxies: Vec<(&'a Marker, Option<ColliderKind>)>,
 }
 
-/// For each bone, whether the user or else the file asks for a body on it or for none. `choose` gives the bodies
-/// that follow from some wishes.
-pub(super) fn wishes(
+/// For each bone, whether the user, or else the file, forces a body on or off. `choose` selects bodies given overrides.
+pub(super) fn overrides(
     bones: &[Authored<'_>],
     users: &[Option<bool>],
     choose: impl Fn(&[Option<bool>]) -> Vec<bool>,
 ) -> Vec<Option<bool>> {
     let proxies = bones.iter().filter(|bone| bone.has_proxies()).count();
-    // A few proxies mend a fit, and many replace it.
+    // A few proxies adjust a fit, and many replace it.
     let are_many = || 2 * proxies >= choose(users).into_iter().filter(|&chosen| chosen).count();
     let is_complete = bones.iter().any(|bone| bone.has_phys_node) || (proxies > 0 && are_many());
-    bones.iter().zip(users).map(|(bone, user)| user.or(bone.wish(is_complete))).collect()
+    bones.iter().zip(users).map(|(bone, user)| user.or(bone.forced(is_complete))).collect()
 }
 
 impl<'a> Authored<'a> {
-    /// For each bone. A `Phys` node's extras are laid over those of the bone itself.
+    /// For each bone. A `Phys` node's extras are applied over those of the bone itself.
     pub(crate) fn of(character: &'a Character) -> Result<Vec<Self>> {
         let mut bones: Vec<Self> = vec![Self::default(); character.skeleton.bones.len()];
         let mut markers: Vec<&Marker> = character.markers.iter().collect();
@@ -55,7 +54,7 @@ impl<'a> Authored<'a> {
             match marker.kind {
                 MarkerKind::Bone | MarkerKind::Phys => authored.extras.add(marker)?,
                 MarkerKind::ParentFrame => authored.parent_frame = Some(marker.transform),
-                MarkerKind::Proxy | MarkerKind::Namesake => {
+                MarkerKind::Proxy | MarkerKind::SameName => {
                     authored.extras.nonphysical |= own.nonphysical;
                     authored.extras.mass = own.mass.or(authored.extras.mass);
                 }
@@ -66,8 +65,8 @@ impl<'a> Authored<'a> {
         Ok(bones)
     }
 
-    /// Whether it has a body, where the file says. `is_complete` is whether the file chooses all the bodies.
-    fn wish(&self, is_complete: bool) -> Option<bool> {
+    /// Whether the file forces a body on or off. `is_complete` is whether the file chooses all the bodies.
+    fn forced(&self, is_complete: bool) -> Option<bool> {
         let ranges = self.extras.ranges();
         if self.extras.nonphysical || ranges == Some([Some([0.0; 2]); 3]) {
             return Some(false);

@@ -127,7 +127,7 @@ impl<'a> Settings<'a> {
             .ok_or_else(|| Error::input("is no rotation"))
     }
 
-    /// Small letters turn with the frame, and capitals stay fixed.
+    /// Lower-case letters are intrinsic rotations, and capitals extrinsic.
     fn euler(&self, angles: [f32; 3]) -> Result<Quat> {
         let order = self.compiler.get("eulerseq").unwrap_or("xyz");
         let mut whole = Quat::IDENTITY;

@@ -5,12 +5,12 @@ use glam::Vec3;
 use super::Y_UP;
 use super::attributes::{Settings, check_names, choice, number, vector};
 use super::geoms::{self, Geom};
-use super::joints::Freedom;
+use super::joints::Dof;
 use super::meshes::Meshes;
 use crate::error::{Result, check_range, nearest_name};
 use crate::geometry::Pose;
 use crate::io::xml::{Element, parse_array};
-use crate::rig::formats::notes::Notes;
+use crate::rig::formats::warnings::Warnings;
 
 /// Bodies with no joint join their parents, so a model may have more than a rig.
 const MAX_BODIES: usize = 4096;
@@ -24,7 +24,7 @@ pub(super) struct Link<'a> {
     pub(super) element: &'a Element,
     pub(super) parent: Option<usize>,
     pub(super) pose: Pose,
-    pub(super) freedoms: Vec<Freedom>,
+    pub(super) dofs: Vec<Dof>,
     pub(super) geoms: Vec<Geom>,
     pub(super) inertial: Option<Inertial>,
 }
@@ -36,10 +36,10 @@ pub(super) struct Inertial {
     pub(super) largest_moment: f32,
 }
 
-pub(super) struct Walk<'a, 'b> {
+pub(super) struct BodyReader<'a, 'b> {
     pub(super) settings: &'b Settings<'a>,
     pub(super) meshes: Meshes<'a>,
-    pub(super) notes: &'b mut Notes,
+    pub(super) warnings: &'b mut Warnings,
     pub(super) links: Vec<Link<'a>>,
 }
 
@@ -51,7 +51,7 @@ struct Place<'a> {
     class: Option<&'a str>,
 }
 
-impl<'a> Walk<'a, '_> {
+impl<'a> BodyReader<'a, '_> {
     /// Parents come before their children.
     pub(super) fn read(mut self, root: &'a Element) -> Result<Vec<Link<'a>>> {
         let top = Place { link: None, frame: Y_UP, class: None };
@@ -66,20 +66,20 @@ impl<'a> Walk<'a, '_> {
         Ok(self.links)
     }
 
-    /// Gives the place of its children, if they are to be read.
+    /// Returns the place of its children, if they are to be read.
     fn visit(&mut self, element: &'a Element, mut place: Place<'a>) -> Result<Option<Place<'a>>> {
         let name = element.name.as_str();
         if UNREAD.contains(&name) {
-            self.notes.add("these parts of the model are left out", format!("<{name}>"));
+            self.warnings.add("these parts of the model are left out", format!("<{name}>"));
         } else if matches!(name, "body" | "frame") {
             self.check_names(element)?;
             place.frame = place.frame * self.settings.pose(element)?;
             place.class = element.get("childclass").or(place.class);
             if name == "body" {
                 check_range("the number of bodies", self.links.len() + 1, 1..=MAX_BODIES)?;
-                let (parent, (freedoms, geoms, inertial)) =
+                let (parent, (dofs, geoms, inertial)) =
                     (place.link.replace(self.links.len()), Default::default());
-                self.links.push(Link { element, parent, pose: place.frame, freedoms, geoms, inertial });
+                self.links.push(Link { element, parent, pose: place.frame, dofs, geoms, inertial });
             }
             return Ok(Some(place));
         } else if !READ.contains(&name) && !HARMLESS.contains(&name) {
@@ -88,7 +88,7 @@ impl<'a> Walk<'a, '_> {
         } else if let Some(link) = place.link.filter(|_| READ.contains(&name)) {
             self.add_part(&self.settings.resolve(element, place.class)?, link, place.frame)?;
         } else if name == "geom" && element.get("type") != Some("plane") {
-            self.notes.add("scenery is left out", element.get("name").unwrap_or("<geom>"));
+            self.warnings.add("scenery is left out", element.get("name").unwrap_or("<geom>"));
         }
         Ok(None)
     }
@@ -96,7 +96,7 @@ impl<'a> Walk<'a, '_> {
     fn check_names(&mut self, element: &Element) -> Result<()> {
         check_names(element)?
             .into_iter()
-            .for_each(|name| self.notes.add("unknown attributes are left out", name));
+            .for_each(|name| self.warnings.add("unknown attributes are left out", name));
         Ok(())
     }
 
@@ -105,14 +105,14 @@ impl<'a> Walk<'a, '_> {
         let from_geoms =
             choice(&self.settings.compiler, "inertiafromgeom", &["auto", "true", "false"])? == "true";
         let link = &mut self.links[link];
-        if link.freedoms.len() + link.geoms.len() >= MAX_PARTS_OF_BODY {
+        if link.dofs.len() + link.geoms.len() >= MAX_PARTS_OF_BODY {
             return Err(element.error(format!("a body can have {MAX_PARTS_OF_BODY} geoms and joints")));
         }
         match element.name.as_str() {
             "inertial" if from_geoms => {}
             "inertial" => link.inertial = Some(inertial(element, frame)?),
             "geom" => {
-                // A geom that is only for show need not have its mesh at hand.
+                // A visual-only geom's mesh is not loaded, so it need not exist.
                 let is_weighed = from_geoms || link.element.children_named("inertial").next().is_none();
                 if is_weighed || geoms::collision_bits(element)? != [0; 2] {
                     match geoms::read(element, self.settings, &mut self.meshes)? {
@@ -121,16 +121,16 @@ impl<'a> Walk<'a, '_> {
                             link.geoms.push(geom);
                         }
                         None => {
-                            self.notes.add("scenery is left out", element.get("name").unwrap_or("<geom>"))
+                            self.warnings.add("scenery is left out", element.get("name").unwrap_or("<geom>"))
                         }
                     }
                 }
             }
             _ => {
-                link.freedoms.push(Freedom::read(element, frame, self.settings)?);
+                link.dofs.push(Dof::read(element, frame, self.settings)?);
                 for name in ["stiffness", "damping", "armature"] {
                     if number(element, name)?.is_some_and(|value| value != 0.0) {
-                        self.notes.add("joints are limp, so these settings are left out", name);
+                        self.warnings.add("joints are limp, so these settings are left out", name);
                     }
                 }
             }

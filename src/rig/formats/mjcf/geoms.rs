@@ -33,7 +33,7 @@ pub(super) fn collision_bits(geom: &Element) -> Result<[u32; 2]> {
     Ok([bits("contype")?, bits("conaffinity")?])
 }
 
-/// There is none for a plane or a terrain.
+/// Returns `None` for a plane or a terrain.
 pub(super) fn read(geom: &Element, settings: &Settings, meshes: &mut Meshes) -> Result<Option<Geom>> {
     let kind = if geom.get("mesh").is_some() { "mesh" } else { choice(geom, "type", &TYPES)? };
     let mut pose = settings.pose(geom)?;

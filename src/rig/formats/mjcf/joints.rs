@@ -25,7 +25,7 @@ pub(super) enum Kind {
 
 /// One `<joint>`, in model space.
 #[derive(Clone, Copy)]
-pub(super) struct Freedom {
+pub(super) struct Dof {
     pub(super) kind: Kind,
     anchor: Vec3,
     axis: Vec3,
@@ -34,7 +34,7 @@ pub(super) struct Freedom {
     friction: f32,
 }
 
-impl Freedom {
+impl Dof {
     /// `frame` is the one that the element is in.
     pub(super) fn read(joint: &Element, frame: Pose, settings: &Settings) -> Result<Self> {
         let kind = match choice(joint, "type", &["hinge", "slide", "ball", "free"])? {
@@ -66,19 +66,19 @@ impl Freedom {
         })
     }
 
-    /// What it allows either way from its middle, and that middle, as seen along `axis`.
+    /// Its half range and the centre of its range, measured along `axis`.
     fn along(&self, axis: Vec3) -> (Motion, f32) {
         let Some([low, high]) = self.range else { return (Motion::Free, 0.0) };
         (Motion::Limited(0.5 * (high - low)), low.midpoint(high) * self.axis.dot(axis).signum())
     }
 }
 
-/// A joint whose frames are in model space, and whether it allows just what the freedoms do.
-/// `centre` is the child's centre of mass.
-pub(super) fn combine(freedoms: &[Freedom], centre: Vec3) -> (Joint, bool) {
-    let of = |kind: Kind| freedoms.iter().filter(|freedom| freedom.kind == kind).copied().collect::<Vec<_>>();
+/// A joint with frames in model space, and whether it matches the degrees of freedom exactly. `centre` is the child's
+/// centre of mass.
+pub(super) fn combine(dofs: &[Dof], centre: Vec3) -> (Joint, bool) {
+    let of = |kind: Kind| dofs.iter().filter(|dof| dof.kind == kind).copied().collect::<Vec<_>>();
     let (mut hinges, slides, balls) = (of(Kind::Hinge), of(Kind::Slide), of(Kind::Ball));
-    let pivots: Vec<Vec3> = hinges.iter().chain(&balls).map(|freedom| freedom.anchor).collect();
+    let pivots: Vec<Vec3> = hinges.iter().chain(&balls).map(|dof| dof.anchor).collect();
     let anchor = if pivots.is_empty() { centre } else { pivots.iter().sum::<Vec3>() / pivots.len() as f32 };
     let limb = (centre - anchor).normalize_or(Vec3::X);
     let stated = hinges.len();
@@ -86,7 +86,7 @@ pub(super) fn combine(freedoms: &[Freedom], centre: Vec3) -> (Joint, bool) {
     let mut is_exact =
         pivots.iter().all(|pivot| pivot.distance(anchor) < SAME_ANCHOR) && stated == hinges.len();
 
-    let (twist, swings): (Option<Freedom>, Vec<Freedom>) = match hinges.len() {
+    let (twist, swings): (Option<Dof>, Vec<Dof>) = match hinges.len() {
         _ if !balls.is_empty() => (None, Vec::new()),
         // A swing about one axis after a twist is just what two hinges do.
         0..=2 => (hinges.last().copied(), hinges.iter().rev().skip(1).copied().collect()),
@@ -96,12 +96,12 @@ pub(super) fn combine(freedoms: &[Freedom], centre: Vec3) -> (Joint, bool) {
             (Some(hinges[twist]), (0..3).filter(|&index| index != twist).map(|index| hinges[index]).collect())
         }
     };
-    let mut axes = twist.iter().chain(&swings).chain(&slides).map(|freedom| freedom.axis);
+    let mut axes = twist.iter().chain(&swings).chain(&slides).map(|dof| dof.axis);
     let x = axes.next().unwrap_or(limb);
     let frame = Pose::from_axes(anchor, x, axes.find(|y| y.dot(x).abs() < 1.0 - ROUNDING).unwrap_or(limb));
     let mut joint = Joint::hinge(0, 0, frame, frame);
     let settings = &mut joint.settings;
-    settings.friction = freedoms.iter().map(|freedom| freedom.friction).fold(0.0, f32::max);
+    settings.friction = dofs.iter().map(|dof| dof.friction).fold(0.0, f32::max);
     (settings.twist, settings.twist_centre) = twist.map_or((Motion::Locked, 0.0), |twist| twist.along(x));
     let mut middle = Vec2::ZERO;
     for (index, swing) in swings.iter().enumerate() {
@@ -135,8 +135,8 @@ pub(super) fn combine(freedoms: &[Freedom], centre: Vec3) -> (Joint, bool) {
     (joint, is_exact)
 }
 
-/// Makes `first` stand for both, if their axes are in line.
-fn add_in_line(first: &mut Freedom, second: &Freedom) -> bool {
+/// Merges `second` into `first`, if their axes are parallel.
+fn add_in_line(first: &mut Dof, second: &Dof) -> bool {
     let cosine = first.axis.dot(second.axis);
     let is_in_line = cosine.abs() > 1.0 - ROUNDING;
     if is_in_line {

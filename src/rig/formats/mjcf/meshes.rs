@@ -24,7 +24,7 @@ pub(super) struct Meshes<'a> {
     points: usize,
 }
 
-/// Textures, height fields and meshes that no body uses are not read, but are the model's all the same.
+/// Records every asset file as an input, including those that are not read.
 pub(super) fn note_assets(root: &Element, settings: &Settings, folder: &Path) {
     for asset in root.children_named("asset").flat_map(|assets| &assets.children) {
         let key = if asset.name == "texture" { "texturedir" } else { "meshdir" };
@@ -75,8 +75,8 @@ impl<'a> Meshes<'a> {
                 .map_err(|error| mesh.locate(error))?,
         };
         let mut reference = Element { attributes: Vec::new(), ..mesh.clone() };
-        for (own, usual) in [("refpos", "pos"), ("refquat", "quat")] {
-            mesh.get(own).into_iter().for_each(|value| reference.set(usual, value));
+        for (own, default) in [("refpos", "pos"), ("refquat", "quat")] {
+            mesh.get(own).into_iter().for_each(|value| reference.set(default, value));
         }
         let (into, scale) =
             (settings.pose(&reference)?.inverse(), vector(mesh, "scale")?.unwrap_or(Vec3::ONE));

@@ -5,17 +5,17 @@ use std::path::Path;
 use glam::Vec3;
 
 use super::attributes::{Settings, number, vector};
-use super::bodies::{Link, Walk};
+use super::bodies::{BodyReader, Link};
 use super::geoms::Geom;
 use super::include;
-use super::joints::{self, Freedom, Kind};
+use super::joints::{self, Dof, Kind};
 use super::meshes::Meshes;
 use crate::character::{Character, unique_names};
 use crate::error::{Error, Result, check_range, find_by_name};
 use crate::geometry::Pose;
 use crate::io::xml::Element;
-use crate::rig::formats::imported::{self, LEAST_MASS};
-use crate::rig::formats::notes::Notes;
+use crate::rig::formats::imported::{self, MIN_MASS};
+use crate::rig::formats::warnings::Warnings;
 use crate::rig::{Body, Collider, Joint, MAX_PARTS, Rig};
 
 const UNREAD: [&str; 5] = ["actuator", "tendon", "sensor", "keyframe", "deformable"];
@@ -25,33 +25,34 @@ const TOKEN_MASS: f32 = 0.01;
 struct Model<'a> {
     links: Vec<Link<'a>>,
     names: Vec<String>,
-    /// For each link, the body that carries it. Scenery has none.
-    carriers: Vec<Option<usize>>,
+    /// For each link, the rig body that it is part of. Scenery has none.
+    body_of_link: Vec<Option<usize>>,
     /// For each body, its link, the body that it hangs from, and the joints between them.
-    parts: Vec<(usize, Option<usize>, Vec<Freedom>)>,
-    notes: Notes,
+    parts: Vec<(usize, Option<usize>, Vec<Dof>)>,
+    warnings: Warnings,
 }
 
 /// The character has no mesh, and holds the warnings.
 pub(in crate::rig::formats) fn read(path: &Path) -> Result<(Character, Rig)> {
     let root = include::load(path)?;
-    let (settings, mut notes) = (Settings::read(&root)?, Notes::default());
+    let (settings, mut warnings) = (Settings::read(&root)?, Warnings::default());
     for section in root.children.iter().filter(|child| !child.children.is_empty()) {
         if UNREAD.contains(&section.name.as_str()) {
-            notes.add("these parts of the model are left out", format!("<{}>", section.name));
+            warnings.add("these parts of the model are left out", format!("<{}>", section.name));
         }
     }
     let folder = path.parent().unwrap_or(Path::new(""));
     super::meshes::note_assets(&root, &settings, folder);
     let meshes = Meshes::new(&root, folder);
-    let links = Walk { settings: &settings, meshes, notes: &mut notes, links: Vec::new() }.read(&root)?;
+    let links =
+        BodyReader { settings: &settings, meshes, warnings: &mut warnings, links: Vec::new() }.read(&root)?;
     if links.is_empty() {
         return Err(Error::input("has nothing to rig: there is no <body> in its <worldbody>"));
     }
     let names = unique_names(
         links.iter().enumerate().map(|(at, link)| (link.element.get("name"), format!("body_{at}"))),
     );
-    let mut model = Model { links, names, carriers: Vec::new(), parts: Vec::new(), notes };
+    let mut model = Model { links, names, body_of_link: Vec::new(), parts: Vec::new(), warnings };
     model.choose_bodies();
     check_range("the number of bodies that move", model.parts.len(), 1..=MAX_PARTS)?;
 
@@ -65,7 +66,7 @@ pub(in crate::rig::formats) fn read(path: &Path) -> Result<(Character, Rig)> {
     model.add_contacts(&root, &mut rig)?;
     model.add_loops(&root, &mut rig)?;
     let before = rig.rest_pose();
-    imported::finish(&mut rig, &mut model.notes)?;
+    imported::finish(&mut rig, &mut model.warnings)?;
     let character = model.character(&rig, &before);
     Ok((character, rig))
 }
@@ -73,7 +74,7 @@ pub(in crate::rig::formats) fn read(path: &Path) -> Result<(Character, Rig)> {
 impl Model<'_> {
     fn choose_bodies(&mut self) {
         let links = &self.links;
-        let mut moves: Vec<bool> = links.iter().map(|link| !link.freedoms.is_empty()).collect();
+        let mut moves: Vec<bool> = links.iter().map(|link| !link.dofs.is_empty()).collect();
         let mut children = vec![0; links.len()];
         for (index, parent) in
             links.iter().enumerate().rev().filter_map(|(at, link)| Some((at, link.parent?)))
@@ -83,34 +84,34 @@ impl Model<'_> {
         }
         let has_joints = moves.contains(&true);
         // A link with no mass and one child only serves to string joints together.
-        let mut passed: Vec<Vec<Freedom>> = vec![Vec::new(); links.len()];
+        let mut passed: Vec<Vec<Dof>> = vec![Vec::new(); links.len()];
         for (index, link) in links.iter().enumerate() {
-            let above = link.parent.and_then(|parent| self.carriers[parent]);
-            let mut freedoms = link.parent.map(|parent| passed[parent].clone()).unwrap_or_default();
-            freedoms.extend(&link.freedoms);
+            let above = link.parent.and_then(|parent| self.body_of_link[parent]);
+            let mut dofs = link.parent.map(|parent| passed[parent].clone()).unwrap_or_default();
+            dofs.extend(&link.dofs);
             let is_empty =
                 link.geoms.is_empty() && link.inertial.is_none_or(|inertial| inertial.mass <= TOKEN_MASS);
-            let carrier = if above.is_none() && has_joints && !moves[index] && freedoms.is_empty() {
-                self.notes.add("scenery is left out", &self.names[index]);
+            let carrier = if above.is_none() && has_joints && !moves[index] && dofs.is_empty() {
+                self.warnings.add("scenery is left out", &self.names[index]);
                 None
             } else if is_empty && children[index] == 1 {
-                passed[index] = freedoms;
+                passed[index] = dofs;
                 above
-            } else if above.is_some() && freedoms.is_empty() {
+            } else if above.is_some() && dofs.is_empty() {
                 above
             } else {
-                self.parts.push((index, above, freedoms));
+                self.parts.push((index, above, dofs));
                 Some(self.parts.len() - 1)
             };
-            self.carriers.push(carrier);
+            self.body_of_link.push(carrier);
         }
     }
 
     fn carried(&self, body: usize) -> impl Iterator<Item = &Link<'_>> {
-        self.links.iter().zip(&self.carriers).filter(move |pair| *pair.1 == Some(body)).map(|pair| pair.0)
+        self.links.iter().zip(&self.body_of_link).filter(move |pair| *pair.1 == Some(body)).map(|pair| pair.0)
     }
 
-    /// Those that collide or, if none does, those that are for show.
+    /// A body's colliding geoms or, if it has none, its visual ones.
     fn geoms(&self, body: usize) -> Vec<&Geom> {
         let all = || self.carried(body).flat_map(|link| &link.geoms);
         let any_collides = all().any(|geom| geom.bits != [0; 2]);
@@ -133,30 +134,30 @@ impl Model<'_> {
             ..geom.collider.clone()
         };
         let mut body = Body::of_colliders(&name, rest, self.geoms(index).iter().map(collider).collect());
-        body.mass = self.carried(index).map(mass_of).sum::<f32>().max(LEAST_MASS);
+        body.mass = self.carried(index).map(mass_of).sum::<f32>().max(MIN_MASS);
         let weights: Vec<(f32, Vec3)> = self.carried(index).flat_map(weights).collect();
         let total: f32 = weights.iter().map(|weight| weight.0).sum();
         let centre = weights.iter().map(|&(mass, centre)| centre * (mass / total)).sum::<Vec3>();
         let moment = self.links[link].inertial.filter(|_| weights.len() == 1).map(|own| own.largest_moment);
         if self.geoms(index).iter().any(|geom| geom.is_ellipsoid) {
-            self.notes.add("ellipsoids become hulls of the same volume", &name);
+            self.warnings.add("ellipsoids become hulls of the same volume", &name);
         }
-        imported::match_inertia(&mut body, Some(centre).filter(|_| total > 0.0), moment, &mut self.notes);
+        imported::match_inertia(&mut body, Some(centre).filter(|_| total > 0.0), moment, &mut self.warnings);
         body
     }
 
     fn joint(&mut self, child: usize, rig: &Rig) -> Option<Joint> {
-        let ((_, parent, freedoms), body) = (&self.parts[child], &rig.bodies[child]);
-        if freedoms.iter().any(|freedom| freedom.kind == Kind::Free) {
+        let ((_, parent, dofs), body) = (&self.parts[child], &rig.bodies[child]);
+        if dofs.iter().any(|dof| dof.kind == Kind::Free) {
             return None;
         }
         let Some(parent) = *parent else {
-            self.notes.add("bodies that are tied to the world are set free", &body.bone);
+            self.warnings.add("bodies that are tied to the world are set free", &body.bone);
             return None;
         };
-        let (joint, is_exact) = joints::combine(freedoms, (body.rest * body.mass_frame()).position);
+        let (joint, is_exact) = joints::combine(dofs, (body.rest * body.mass_frame()).position);
         if !is_exact {
-            self.notes
+            self.warnings
                 .add("these joints become one anchor with a cone and a twist, near their limits", &body.bone);
         }
         let parent_frame = rig.bodies[parent].rest.inverse() * joint.parent_frame;
@@ -176,10 +177,10 @@ impl Model<'_> {
         find_by_name("body", name, names).map(Some).map_err(|error| element.locate(error.at(attribute)))
     }
 
-    /// The first link, and the bodies of both, if they are two.
+    /// The first link, and the rig bodies of both links, if they differ.
     fn pair(&self, element: &Element) -> Result<Option<(usize, [usize; 2])>> {
         let links = self.link(element, "body1")?.zip(self.link(element, "body2")?);
-        let pair = links.and_then(|(a, b)| Some((a, [self.carriers[a]?, self.carriers[b]?])));
+        let pair = links.and_then(|(a, b)| Some((a, [self.body_of_link[a]?, self.body_of_link[b]?])));
         Ok(pair.filter(|(_, [a, b])| a != b))
     }
 
@@ -196,7 +197,7 @@ impl Model<'_> {
         for element in root.children_named("contact").flat_map(|contact| &contact.children) {
             match element.name.as_str() {
                 "exclude" => exclusions.extend(self.pair(element)?.map(|(_, [a, b])| [a.min(b), a.max(b)])),
-                name => self.notes.add("these parts of the model are left out", format!("<{name}>")),
+                name => self.warnings.add("these parts of the model are left out", format!("<{name}>")),
             }
         }
         exclusions.sort_unstable();
@@ -209,7 +210,7 @@ impl Model<'_> {
         for element in root.children_named("equality").flat_map(|equality| &equality.children) {
             let is_read = element.name == "connect" && element.get("active") != Some("false");
             let Some((link, [child, parent])) = self.pair(element)?.filter(|_| is_read) else {
-                self.notes
+                self.warnings
                     .add("these parts of the model are left out", format!("equality <{}>", element.name));
                 continue;
             };
@@ -225,11 +226,11 @@ impl Model<'_> {
         let mut bones: Vec<(String, Option<usize>, Pose)> = Vec::new();
         let mut bone_of: Vec<Option<usize>> = vec![None; self.links.len()];
         for (index, (link, name)) in self.links.iter().zip(self.names).enumerate() {
-            let Some(body) = self.carriers[index] else { continue };
+            let Some(body) = self.body_of_link[index] else { continue };
             bone_of[index] = Some(bones.len());
             let pose = rig.bodies[body].rest * before[body].inverse() * link.pose;
             bones.push((name, link.parent.and_then(|parent| bone_of[parent]), pose));
         }
-        Character { warnings: self.notes.into_warnings(), ..Character::of_poses(bones) }
+        Character { warnings: self.warnings.into_warnings(), ..Character::of_poses(bones) }
     }
 }

@@ -6,20 +6,20 @@ use super::{ALONG_Z, Y_UP};
 use crate::character::unique_names;
 use crate::geometry::{Pose, Shape};
 use crate::io::xml::{Element, number_text, numbers_text};
-use crate::rig::formats::losses::{Feature, losses};
-use crate::rig::formats::notes::Notes;
+use crate::rig::formats::unsupported::{Feature, unsupported_settings};
+use crate::rig::formats::warnings::Warnings;
 use crate::rig::{Collider, Joint, Motion, Rig};
 
-/// The inertia that each hinge adds, as a share of its body's least. It keeps three hinges solvable when two line up.
+/// The inertia that each hinge adds, as a fraction of its body's least. It keeps three hinges solvable when two line up.
 const ARMATURE: f32 = 0.1;
 
 struct Writer<'a> {
     rig: &'a Rig,
     names: Vec<String>,
-    /// For each body, the index of the joint that it hangs by.
-    holders: Vec<Option<usize>>,
+    /// For each body, the joint to its parent in a spanning tree.
+    tree_joints: Vec<Option<usize>>,
     meshes: Vec<Element>,
-    notes: Notes,
+    warnings: Warnings,
 }
 
 /// The text, and warnings of what it does not hold.
@@ -28,8 +28,8 @@ pub(in crate::rig::formats) fn write(rig: &Rig, name: &str) -> (String, Vec<Stri
         .bodies
         .iter()
         .map(|body| (Some(body.bone.as_str()).filter(|&name| name != "world"), "world_".into()));
-    let (names, holders) = (unique_names(given), rig.holders());
-    let mut writer = Writer { rig, names, holders, meshes: Vec::new(), notes: Notes::default() };
+    let (names, tree_joints) = (unique_names(given), rig.tree_joints());
+    let mut writer = Writer { rig, names, tree_joints, meshes: Vec::new(), warnings: Warnings::default() };
     let floor = Element::new("geom").with("type", "plane").with("size", "0 0 0.1");
     let floor = floor.with("pos", numbers_text([0.0, 0.0, rig.bounds()[0].y.min(0.0)]));
     let mut world =
@@ -45,8 +45,8 @@ pub(in crate::rig::formats) fn write(rig: &Rig, name: &str) -> (String, Vec<Stri
     let sections =
         sections.into_iter().filter(|section| section.children.len() + section.attributes.len() > 0);
     let text = Element::new("mujoco").with("model", name).with_children(sections).to_document();
-    let mut warnings = losses(rig, "MJCF", &[Feature::JointFriction]);
-    warnings.extend(writer.notes.into_warnings());
+    let mut warnings = unsupported_settings(rig, "MJCF", &[Feature::JointFriction]);
+    warnings.extend(writer.warnings.into_warnings());
     (text, warnings)
 }
 
@@ -57,10 +57,10 @@ fn placed(name: &str, Pose { position, rotation }: Pose) -> Element {
 
 impl Writer<'_> {
     fn parent(&self, body: usize) -> Option<usize> {
-        self.holders[body].map(|joint| self.rig.joints[joint].parent)
+        self.tree_joints[body].map(|joint| self.rig.joints[joint].parent)
     }
 
-    /// Those at the top, with the rest inside them.
+    /// The top-level `<body>` elements, with the rest nested in them.
     fn bodies(&mut self) -> Vec<Element> {
         let mut elements: Vec<Element> = (0..self.names.len()).map(|body| self.body(body)).collect();
         let mut deepest_first: Vec<usize> = (0..elements.len()).collect();
@@ -82,12 +82,12 @@ impl Writer<'_> {
         element.attributes.insert(0, ("name".into(), name.clone()));
         let inertial = placed("inertial", body.mass_frame()).with("mass", number_text(body.mass));
         element.children.push(inertial.with("diaginertia", numbers_text(body.inertia().to_array())));
-        match self.holders[index] {
-            Some(joint) => element.children.extend(self.freedoms(&rig.joints[joint])),
+        match self.tree_joints[index] {
+            Some(joint) => element.children.extend(self.dofs(&rig.joints[joint])),
             None => element.children.extend((!body.pinned).then(|| Element::new("freejoint"))),
         }
-        if body.pinned && self.holders[index].is_some() {
-            self.notes.add("MJCF cannot pin a body that hangs from another", name);
+        if body.pinned && self.tree_joints[index].is_some() {
+            self.warnings.add("MJCF cannot pin a body that hangs from another", name);
         }
         element.with_children(body.colliders.iter().map(|collider| self.geom(collider)))
     }
@@ -121,7 +121,7 @@ impl Writer<'_> {
     }
 
     /// Slides, then hinges about the joint's Y, Z and X.
-    fn freedoms(&mut self, joint: &Joint) -> Vec<Element> {
+    fn dofs(&mut self, joint: &Joint) -> Vec<Element> {
         let ([parent, child], settings) =
             ([joint.parent, joint.child].map(|at| &self.rig.bodies[at]), &joint.settings);
         let now = joint.relative(parent.rest, child.rest);
@@ -135,10 +135,11 @@ impl Writer<'_> {
             ("hinge", 0, now.rotation * Vec3::X, settings.twist, x),
         ];
         let name = &self.names[joint.child];
-        if settings.swing.iter().all(|swing| swing.reach() > 0.0) && settings.swing != [Motion::Free; 2] {
-            self.notes.add("MJCF has no cones, so these joints become hinges with a range each", name);
+        if settings.swing.iter().all(|swing| swing.half_range() > 0.0) && settings.swing != [Motion::Free; 2]
+        {
+            self.warnings.add("MJCF has no cones, so these joints become hinges with a range each", name);
         }
-        let freedom = |(kind, index, axis, motion, at): (&str, usize, Vec3, Motion, f32)| {
+        let dof = |(kind, index, axis, motion, at): (&str, usize, Vec3, Motion, f32)| {
             let mut element =
                 Element::new("joint").with("name", format!("{name} {kind} {}", ["x", "y", "z"][index]));
             element.set("type", kind);
@@ -155,7 +156,7 @@ impl Writer<'_> {
             }
             element
         };
-        slides.into_iter().chain(hinges).filter(|freedom| freedom.3.reach() > 0.0).map(freedom).collect()
+        slides.into_iter().chain(hinges).filter(|dof| dof.3.half_range() > 0.0).map(dof).collect()
     }
 
     fn between(&self, name: &str, [a, b]: [usize; 2]) -> Element {
@@ -173,10 +174,11 @@ impl Writer<'_> {
     fn loops(&mut self) -> Vec<Element> {
         let mut loops = Vec::new();
         for (index, joint) in self.rig.joints.iter().enumerate() {
-            if self.holders[joint.child] != Some(index) {
+            if self.tree_joints[joint.child] != Some(index) {
                 let anchor = numbers_text(joint.child_frame.position.to_array());
                 loops.push(self.between("connect", [joint.child, joint.parent]).with("anchor", anchor));
-                self.notes.add("in MJCF a joint that closes a loop has no limits", &self.names[joint.child]);
+                self.warnings
+                    .add("in MJCF a joint that closes a loop has no limits", &self.names[joint.child]);
             }
         }
         loops

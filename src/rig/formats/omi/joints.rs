@@ -1,4 +1,5 @@
-//! A joint's limits and drives, both ways. The twist is about the joint node's X, unless another axis turns alone.
+//! Reads and writes a joint's limits and drives. The twist is about the joint node's X, unless only one other axis
+//! turns.
 
 use std::f32::consts::PI;
 
@@ -8,7 +9,7 @@ use serde_json::{Value, json};
 use super::{field, list};
 use crate::error::{Error, Result, check_range};
 use crate::geometry::Pose;
-use crate::rig::formats::notes::Notes;
+use crate::rig::formats::warnings::Warnings;
 use crate::rig::{AngularDrive, Drive, Joint, JointSettings, Motion, Spring, SpringKind};
 
 const FREE: [f32; 2] = [f32::NEG_INFINITY, f32::INFINITY];
@@ -28,9 +29,9 @@ pub(super) fn read(
     drives: &Value,
     unit: f32,
     name: &str,
-    notes: &mut Notes,
+    warnings: &mut Warnings,
 ) -> Result<()> {
-    let Ranges { ends, springs } = ranges(limits, unit, name, notes)?;
+    let Ranges { ends, springs } = ranges(limits, unit, name, warnings)?;
     let turning: Vec<usize> = (0..3).filter(|&axis| ends[1][axis][0] != ends[1][axis][1]).collect();
     let order = [0, 1, 2].map(|axis| (axis + if let [only] = turning[..] { only } else { 0 }) % 3);
     let turn = Quat::from_mat3(&Mat3::from_cols_array_2d(&order.map(|axis| Vec3::AXES[axis].to_array())));
@@ -58,7 +59,7 @@ pub(super) fn read(
     Ok(())
 }
 
-fn ranges(limits: &[&Value], unit: f32, name: &str, notes: &mut Notes) -> Result<Ranges> {
+fn ranges(limits: &[&Value], unit: f32, name: &str, warnings: &mut Warnings) -> Result<Ranges> {
     let mut ranges = Ranges { ends: [[FREE; 3]; 2], springs: [[None; 3]; 2] };
     for limit in limits {
         let end =
@@ -87,7 +88,7 @@ fn ranges(limits: &[&Value], unit: f32, name: &str, notes: &mut Notes) -> Result
                 ranges.springs[kind][axis] =
                     spring.filter(|_| !is_locked).map(|own| Spring::new(own, damping));
                 if is_locked && spring.is_some() {
-                    notes.add("locked axes are rigid, whatever their stiffness", name);
+                    warnings.add("locked axes are rigid, whatever their stiffness", name);
                 }
             }
         }
@@ -130,7 +131,7 @@ fn critical_damping(stiffness: f32) -> f32 {
     if stiffness > 0.0 { 2.0 * stiffness.sqrt() } else { 1.0 }
 }
 
-pub(super) fn write(settings: &JointSettings, name: &str, notes: &mut Notes) -> Value {
+pub(super) fn write(settings: &JointSettings, name: &str, warnings: &mut Warnings) -> Value {
     let motions = [settings.linear, [settings.twist, settings.swing[0], settings.swing[1]]];
     let responses =
         [[settings.linear_limit; 3], [settings.twist_limit, settings.swing_limit, settings.swing_limit]];
@@ -140,15 +141,17 @@ pub(super) fn write(settings: &JointSettings, name: &str, notes: &mut Notes) -> 
     let is_force = settings.springs == SpringKind::Force;
     let (mut limits, mut drives) = (Vec::new(), Vec::new());
     for (kind, axis) in [0, 1].into_iter().flat_map(|kind| [0, 1, 2].map(|axis| (kind, axis))) {
-        let (half, middle) =
-            (motions[kind][axis].reach(), if (kind, axis) == (1, 0) { settings.twist_centre } else { 0.0 });
+        let (half, middle) = (
+            motions[kind][axis].half_range(),
+            if (kind, axis) == (1, 0) { settings.twist_centre } else { 0.0 },
+        );
         if half.is_finite() {
             let mut limit = json!({AXES[kind]: [axis], "min": middle - half, "max": middle + half});
             match responses[kind][axis].soft.filter(|_| half > 0.0) {
                 Some(soft) if is_force => {
                     (limit["stiffness"], limit["damping"]) = (soft.stiffness.into(), soft.damping.into())
                 }
-                Some(_) => notes.add("in glTF, soft limits with acceleration springs become hard", name),
+                Some(_) => warnings.add("in glTF, soft limits with acceleration springs become hard", name),
                 None => {}
             }
             limits.push(limit);

@@ -11,7 +11,7 @@ use crate::error::{Error, Result, check_range};
 use crate::geometry::Pose;
 use crate::io::gltf::{Gltf, NodeTree, item, place};
 use crate::rig::formats::imported;
-use crate::rig::formats::notes::Notes;
+use crate::rig::formats::warnings::Warnings;
 use crate::rig::{Body, Collider, ControlJoint, ControlTarget, Joint, MAX_PARTS, Rig};
 
 struct Reader<'a> {
@@ -26,10 +26,10 @@ struct Reader<'a> {
     /// For each body, its node, and the collision filter of its first collider that has one.
     nodes: Vec<usize>,
     filters: Vec<&'a Value>,
-    notes: Notes,
+    warnings: Warnings,
 }
 
-/// There is none if the file has no dynamic body. The character holds the warnings.
+/// Returns `None` if the file has no dynamic body. The character holds the warnings.
 pub(in crate::rig::formats) fn read(
     gltf: &Gltf,
     path: &Path,
@@ -46,29 +46,29 @@ pub(in crate::rig::formats) fn read(
     let skinned =
         (!gltf.document.skins.is_empty()).then(|| Character::of_gltf(gltf, path, options)).transpose()?;
     let unit = skinned.as_ref().map(|character| character.unit_scale).or(options.unit_scale).unwrap_or(1.0);
-    let (placed, owners, rig, filters, notes) = Default::default();
-    let mut reader = Reader { gltf, tree, unit, placed, owners, rig, nodes, filters, notes };
+    let (placed, owners, rig, filters, warnings) = Default::default();
+    let mut reader = Reader { gltf, tree, unit, placed, owners, rig, nodes, filters, warnings };
     reader.add_bodies(skinned.as_ref())?;
     reader.for_each_node(Reader::add_collider)?;
-    reader.for_each_node(Reader::weigh)?;
+    reader.for_each_node(Reader::read_mass)?;
     reader.for_each_node(Reader::add_joint)?;
     reader.add_exclusions();
-    let Reader { mut rig, mut notes, .. } = reader;
-    imported::finish(&mut rig, &mut notes)?;
+    let Reader { mut rig, mut warnings, .. } = reader;
+    imported::finish(&mut rig, &mut warnings)?;
     let mut character = match skinned {
         Some(character) if rig.missing_bones(&character).is_empty() => character.with_rest_of(&rig),
-        // Its physics is not a ragdoll's: a capsule round the whole character, perhaps.
+        // Its physics is not a ragdoll's: a capsule around the whole character, perhaps.
         Some(_) if rig.joints.is_empty() => return Ok(None),
         Some(character) => {
             let missing = rig.missing_bones(&character).into_iter();
             missing.for_each(|bone| {
-                notes.add("the skin is left out, because these bodies are on no bone", bone)
+                warnings.add("the skin is left out, because these bodies are on no bone", bone)
             });
-            rig.bare_character()
+            rig.proxy_character()
         }
-        None => rig.bare_character(),
+        None => rig.proxy_character(),
     };
-    character.warnings.extend(notes.into_warnings());
+    character.warnings.extend(warnings.into_warnings());
     Ok(Some((character, rig)))
 }
 
@@ -146,10 +146,10 @@ impl<'a> Reader<'a> {
         let Some(shape) = linked(json, "shape", &self.of_document(SHAPE)["shapes"])? else { return Ok(()) };
         let name = self.name(node);
         let Some(owner) = self.owners[node] else {
-            self.notes.add("scenery is left out", name);
+            self.warnings.add("scenery is left out", name);
             return Ok(());
         };
-        let (shape, pose) = shapes::read(self.gltf, shape, self.placed[node], &name, &mut self.notes)?;
+        let (shape, pose) = shapes::read(self.gltf, shape, self.placed[node], &name, &mut self.warnings)?;
         let mut collider = Collider::new(shape, self.rig.bodies[owner].rest.inverse() * pose);
         if let Some(material) = linked(json, "physicsMaterial", &self.of_document(BODY)["physicsMaterials"])?
         {
@@ -170,18 +170,18 @@ impl<'a> Reader<'a> {
         )
     }
 
-    fn weigh(&mut self, node: usize) -> Result<()> {
+    fn read_mass(&mut self, node: usize) -> Result<()> {
         let Some(owner) = self.owners[node].filter(|&owner| self.nodes[owner] == node) else { return Ok(()) };
         let (json, body) = (motion(self.gltf, node), &mut self.rig.bodies[owner]);
         let mass: f32 = field(json, "mass")?.unwrap_or(1.0);
         check_range("mass", mass, 0.0..=1e9)?;
-        // No mass stands for an infinite one.
+        // A mass of 0 means infinite.
         (body.mass, body.pinned) =
             (if mass > 0.0 { mass } else { 1.0 }, mass == 0.0 || json["type"] == "kinematic");
         let centre =
             field(json, "centerOfMass")?.map(|own| self.placed[node].transform_point3(Vec3::from_array(own)));
         let moment = field(json, "inertiaDiagonal")?.map(|own| Vec3::from_array(own).max_element());
-        imported::match_inertia(body, centre, moment, &mut self.notes);
+        imported::match_inertia(body, centre, moment, &mut self.warnings);
         Ok(())
     }
 
@@ -208,7 +208,7 @@ impl<'a> Reader<'a> {
         let [first, second] = frames.map(|node| Pose::from_affine(self.placed[node]));
         let (mut joint, name) = (Joint::ball(0, 0, first, second), self.name(node));
         self.gltf.reserve((limits.len() + list(&settings["drives"]).len()) as u64)?;
-        joints::read(&mut joint, &limits, &settings["drives"], self.unit, &name, &mut self.notes)?;
+        joints::read(&mut joint, &limits, &settings["drives"], self.unit, &name, &mut self.warnings)?;
         joint.collide = json["enableCollision"] == true;
         let bodies = &mut self.rig.bodies;
         match ends.map(|node| self.owners[node]) {
@@ -223,7 +223,7 @@ impl<'a> Reader<'a> {
                     Some(ControlJoint { target: ControlTarget::World, frame, settings: joint.settings });
             }
             _ => self
-                .notes
+                .warnings
                 .add("joints that hold no body, or tie one to scenery a second time, are left out", name),
         }
         check_range("the number of joints", self.rig.joints.len(), 0..=MAX_PARTS)
@@ -231,13 +231,13 @@ impl<'a> Reader<'a> {
 
     fn add_exclusions(&mut self) {
         let names = |body: usize, key: &str| list(&self.filters[body][key]).iter().take(MAX_PARTS);
-        let shuns = |body: usize, other: usize| {
+        let rejects = |body: usize, other: usize| {
             let lists = |key: &str| {
                 names(other, "collisionSystems").any(|own| names(body, key).any(|name| name == own))
             };
-            let is_choosy = names(body, "collideWithSystems").next().is_some();
-            lists("notCollideWithSystems") || is_choosy && !lists("collideWithSystems")
+            let has_allow_list = names(body, "collideWithSystems").next().is_some();
+            lists("notCollideWithSystems") || has_allow_list && !lists("collideWithSystems")
         };
-        self.rig.exclusions = self.rig.pairs().filter(|&[a, b]| shuns(a, b) || shuns(b, a)).collect();
+        self.rig.exclusions = self.rig.pairs().filter(|&[a, b]| rejects(a, b) || rejects(b, a)).collect();
     }
 }

@@ -1,4 +1,4 @@
-//! Shapes, both ways. A capsule's `height` is its whole length, as Godot has it.
+//! Reads and writes shapes. A capsule's `height` is its whole length, as in Godot.
 
 use glam::{Affine3A, Vec3};
 use serde_json::{Value, json};
@@ -9,7 +9,7 @@ use crate::character::write::add_triangles;
 use crate::error::{Error, Result, find_by_name};
 use crate::geometry::{Pose, Shape};
 use crate::io::gltf::{Gltf, GltfWriter};
-use crate::rig::formats::notes::Notes;
+use crate::rig::formats::warnings::Warnings;
 
 const TYPES: [&str; 6] = ["sphere", "capsule", "cylinder", "box", "convex", "trimesh"];
 
@@ -19,7 +19,7 @@ pub(super) fn read(
     json: &Value,
     place: Affine3A,
     name: &str,
-    notes: &mut Notes,
+    warnings: &mut Warnings,
 ) -> Result<(Shape, Pose)> {
     let kind = TYPES[find_by_name("shape type", json["type"].as_str().unwrap_or_default(), TYPES)?];
     // The first drafts had the sizes beside the type.
@@ -29,7 +29,7 @@ pub(super) fn read(
     let own: Option<f32> = field(sizes, "radius")?;
     let (radius, height) = (own.or(ends[0]).unwrap_or(0.5), field(sizes, "height")?);
     if ends[0] != ends[1] {
-        notes.add("tapered shapes get one radius", name);
+        warnings.add("tapered shapes get one radius", name);
     }
     let across = ends[1].map_or(radius, |top| top.midpoint(radius)) * scale.x.max(scale.z);
     let shape = match kind {
@@ -49,7 +49,7 @@ pub(super) fn read(
         },
         _ => {
             if kind == "trimesh" {
-                notes.add("triangle meshes become their hulls", name);
+                warnings.add("triangle meshes become their hulls", name);
             }
             let mesh = field(sizes, "mesh")?.ok_or_else(|| Error::input("its shape has no `mesh`"))?;
             let points = gltf.primitives(mesh)?.into_iter().flat_map(|primitive| primitive.positions);

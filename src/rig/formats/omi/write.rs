@@ -6,14 +6,14 @@ use glam::Affine3A;
 use serde_json::{Value, json};
 
 use super::{BODY, JOINT, SHAPE, joints, shapes};
-use crate::character::write::{Animation, Nodes, Wardrobe, node};
+use crate::character::write::{Animation, Nodes, WrittenMeshes, node};
 use crate::character::{Character, Transform};
 use crate::error::Result;
 use crate::geometry::{Material, Pose};
 use crate::io::gltf::GltfWriter;
-use crate::rig::formats::losses::{Feature, losses};
-use crate::rig::formats::notes::Notes;
-use crate::rig::{Poser, Rig};
+use crate::rig::formats::unsupported::{Feature, unsupported_settings};
+use crate::rig::formats::warnings::Warnings;
+use crate::rig::{PoseSampler, Rig};
 
 const HELD: [Feature; 4] =
     [Feature::Restitution, Feature::JointedCollision, Feature::SoftLimits, Feature::Drives];
@@ -27,17 +27,18 @@ struct Physics<'a> {
     materials: Vec<Value>,
     filters: Vec<Value>,
     joints: Vec<Value>,
-    notes: Notes,
+    warnings: Warnings,
 }
 
-/// Gives warnings of what the file does not hold.
+/// Returns warnings of what the file does not hold.
 pub(in crate::rig::formats) fn write(rig: &Rig, character: &Character, path: &Path) -> Result<Vec<String>> {
-    let (character, mut writer) = (rig.visible(character)?, GltfWriter::create(path)?);
+    let (character, mut writer) = (rig.with_proxy_mesh(character)?, GltfWriter::create(path)?);
     let (skeleton, name) = (&character.skeleton, path.file_stem().unwrap_or_default().to_string_lossy());
     // The top node must not take a bone's name.
     let name = if skeleton.bone_index(&name).is_ok() { format!("{name} ragdoll") } else { name.into_owned() };
-    let wardrobe = Wardrobe::write(&mut writer, &character)?;
-    let nodes = wardrobe.dress(&mut writer, (&name, Transform::IDENTITY), skeleton, &skeleton.rest_pose());
+    let written = WrittenMeshes::write(&mut writer, &character)?;
+    let nodes =
+        written.instantiate(&mut writer, (&name, Transform::IDENTITY), skeleton, &skeleton.rest_pose());
     for clip in &character.clips {
         let mut animation = Animation::default();
         for channel in &clip.channels {
@@ -46,10 +47,13 @@ pub(in crate::rig::formats) fn write(rig: &Rig, character: &Character, path: &Pa
         animation.finish(&mut writer, &clip.name);
     }
     let rest = skeleton.to_model_space(&skeleton.rest_pose());
-    let bones =
-        Poser::new(rig, &character)?.bones.iter().map(|&bone| (nodes.of_bone(bone), rest[bone])).collect();
-    let (shapes, materials, filters, joints, notes) = Default::default();
-    let mut physics = Physics { rig, nodes, bones, shapes, materials, filters, joints, notes };
+    let bones = PoseSampler::new(rig, &character)?
+        .bones
+        .iter()
+        .map(|&bone| (nodes.of_bone(bone), rest[bone]))
+        .collect();
+    let (shapes, materials, filters, joints, warnings) = Default::default();
+    let mut physics = Physics { rig, nodes, bones, shapes, materials, filters, joints, warnings };
     (0..rig.bodies.len()).try_for_each(|body| physics.add_body(&mut writer, body))?;
     (0..rig.joints.len()).for_each(|joint| physics.add_joint(joint));
 
@@ -65,7 +69,7 @@ pub(in crate::rig::formats) fn write(rig: &Rig, character: &Character, path: &Pa
     writer.other_extensions.insert((BODY, false));
     let top = physics.nodes.finish(&mut writer);
     writer.finish(&[top])?;
-    Ok([losses(rig, "glTF", &HELD), physics.notes.into_warnings()].concat())
+    Ok([unsupported_settings(rig, "glTF", &HELD), physics.warnings.into_warnings()].concat())
 }
 
 fn index_in(list: &mut Vec<Value>, item: Value) -> usize {
@@ -85,7 +89,8 @@ impl Physics<'_> {
             Some(local).filter(|local| local.is_finite()).map_or(Transform::IDENTITY, Transform::from_affine);
         let scale = Transform::from_affine(place).scale.abs();
         if scale.min_element() < 0.99 * scale.max_element() {
-            self.notes.add("in glTF, colliders and joints are distorted by the uneven scale of", &body.bone);
+            self.warnings
+                .add("in glTF, colliders and joints are distorted by the uneven scale of", &body.bone);
         }
         let mut node = node(&format!("{} {part}", body.bone), transform);
         extension.into_iter().for_each(|(name, value)| node["extensions"] = json!({name: value}));
@@ -132,7 +137,7 @@ impl Physics<'_> {
     fn add_joint(&mut self, index: usize) {
         let joint = &self.rig.joints[index];
         let child = &self.rig.bodies[joint.child].bone;
-        let settings = index_in(&mut self.joints, joints::write(&joint.settings, child, &mut self.notes));
+        let settings = index_in(&mut self.joints, joints::write(&joint.settings, child, &mut self.warnings));
         let connected = self.add_part(joint.child, "anchor", joint.child_frame, None);
         let json = json!({"joint": settings, "connectedNode": connected, "enableCollision": joint.collide});
         self.add_part(joint.parent, &format!("to {child}"), joint.parent_frame, Some((JOINT, json)));

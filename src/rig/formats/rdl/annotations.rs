@@ -5,7 +5,7 @@ use crate::io::xml::Element;
 /// The attributes that tell an element from its siblings.
 const IDENTITY: [&str; 6] = ["name", "bone", "parent", "child", "other", "number"];
 
-/// Each file as it was read, if it had any remarks.
+/// Each file as it was read, if it had any comments or schema links.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(super) struct Annotations([Option<Element>; 2]);
 

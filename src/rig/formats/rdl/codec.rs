@@ -1,4 +1,4 @@
-//! One description of an element serves to read it and to write it, so the two cannot drift apart.
+//! Reads and writes an element from one description, so that the two directions cannot drift apart.
 
 use super::annotations::is_schema_link;
 use super::values::{Degrees, Value, list_text, parse_list};
@@ -44,7 +44,7 @@ impl<'a> Codec<'a> {
         self.known_attributes.extend(attributes);
     }
 
-    /// An attribute. Gives what was parsed, or `None` if it is absent or is being written.
+    /// An attribute. Returns what was parsed, or `None` if it is absent or is being written.
     pub(super) fn attribute<T>(
         &mut self,
         name: &'static str,

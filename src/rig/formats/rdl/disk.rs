@@ -1,7 +1,5 @@
-//! Opening and saving the pair.
-//!
-//! Two files cannot be replaced in one step. So when both change, their new texts first go into a journal, which is
-//! removed once both are in place. A journal that is still there is what the pair was to be.
+//! Opens and saves the two files. They cannot be replaced atomically, so when both change, their new texts first go
+//! into a journal, which is removed once both are in place. A leftover journal holds the result of an interrupted save.
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -71,7 +69,7 @@ impl RigFile {
         Targets::new(Self::files(path))
     }
 
-    /// The same, if the rig was read from `source`: a rig may be saved onto itself, but not onto half of itself.
+    /// The same for a rig read from `source`, which may be overwritten as a whole but not by half.
     #[cfg(feature = "cli")]
     pub(crate) fn targets_from(source: &Path, path: &Path) -> Result<Targets> {
         let (mut targets, old, new) = (Self::targets(path)?, Self::files(source), Self::files(path));
@@ -115,7 +113,7 @@ fn journal_of(rdl: &Path) -> PathBuf {
     rdl.with_extension("rdl-saving")
 }
 
-/// The text is on the disk, and only a rename is left to do.
+/// Writes and syncs the text, so that only the rename is left.
 fn staged(path: &Path, text: &str) -> Result<AtomicFile> {
     let mut file = AtomicFile::create(path)?;
     file.write(text.as_bytes())?;

@@ -1,4 +1,4 @@
-//! The `.rdl` and `.rlx` pair.
+//! Our own rig format: a `.rdl` and a `.rlx` file.
 
 mod annotations;
 mod codec;

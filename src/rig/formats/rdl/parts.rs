@@ -8,13 +8,13 @@ use crate::geometry::{CollisionFilter, Pose};
 use crate::io::xml::Element;
 use crate::rig::{Body, ControlJoint, ControlTarget, Joint};
 
-/// What a `<body>` that says nothing stands for.
-pub(super) fn plain_body(bone: &str) -> Body {
+/// The defaults of a `<body>`.
+pub(super) fn default_body(bone: &str) -> Body {
     Body::of_colliders(bone, Pose::IDENTITY, Vec::new())
 }
 
-/// What a `<joint>` that says nothing stands for.
-pub(super) fn plain_joint(parent: usize, child: usize) -> Joint {
+/// The defaults of a `<joint>`.
+pub(super) fn default_joint(parent: usize, child: usize) -> Joint {
     Joint::ball(parent, child, Pose::IDENTITY, Pose::IDENTITY)
 }
 

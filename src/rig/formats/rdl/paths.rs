@@ -1,4 +1,4 @@
-//! The names of the two files, and the way from them to the character.
+//! The paths of the two files, and the relative path from them to the character.
 
 use std::path::{Component, Path, PathBuf, absolute};
 
@@ -32,7 +32,7 @@ pub(super) fn character_name(character: &Path, folder: &Path) -> String {
         Ok(inside) if inside.components().all(|part| matches!(part, Component::Normal(_))) => {
             inside.to_owned()
         }
-        _ => way_between(&resolved(folder), &resolved(folder_of(character)))
+        _ => relative_path(&resolved(folder), &resolved(folder_of(character)))
             .join(character.file_name().unwrap_or_default()),
     };
     path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/")
@@ -45,7 +45,7 @@ fn resolved(folder: &Path) -> PathBuf {
     folder.ancestors().find_map(through).unwrap_or_else(|| folder.clone())
 }
 
-fn way_between(from: &Path, to: &Path) -> PathBuf {
+fn relative_path(from: &Path, to: &Path) -> PathBuf {
     let shared = from.components().zip(to.components()).take_while(|(a, b)| a == b).count();
     if shared == 0 {
         // They are on different drives.

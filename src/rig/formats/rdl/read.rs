@@ -72,7 +72,7 @@ fn unit_scale(text: &str) -> Result<f32> {
 }
 
 fn named_body(element: &Element) -> Result<Body> {
-    element.required("bone").map(parts::plain_body)
+    element.required("bone").map(parts::default_body)
 }
 
 fn body_index(element: &Element, attribute: &str, rig: &Rig) -> Result<usize> {
@@ -101,7 +101,7 @@ fn read_parts(rlx: &Element, rig: &mut Rig, filters: &[CollisionFilter]) -> Resu
     }
     for element in rlx.children_named("joint") {
         let mut joint =
-            parts::plain_joint(body_index(element, "parent", rig)?, body_index(element, "child", rig)?);
+            parts::default_joint(body_index(element, "parent", rig)?, body_index(element, "child", rig)?);
         read_joint(element, &mut joint, &JOINT_NAMES[..2])?;
         rig.joints.push(joint);
     }

@@ -52,8 +52,8 @@ impl Value for Degrees<f32> {
     }
 }
 
-/// A number that an f32 can spell is converted as scenes and code convert it, so that `30` comes back as `30`.
-/// That does not reach every f32, and longer numbers name the rest.
+/// Degrees that fit an f32 are converted in f32, as scenes do, so that `30` comes back as `30`. That does not reach
+/// every f32 angle, so longer numbers are converted in f64.
 fn radians(degrees: f64) -> f32 {
     let single = degrees as f32;
     if single.to_string().parse() == Ok(degrees) { single.to_radians() } else { degrees.to_radians() as f32 }

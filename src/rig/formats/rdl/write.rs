@@ -20,10 +20,10 @@ pub(super) fn documents(file: &RigFile, folder: &Path) -> [Element; 2] {
     for body in &rig.bodies {
         let collision = bone_filter(body).to_text();
         rdl.children.push(Element::new("bone").with("name", &body.bone).with("collision", collision));
-        rlx.children.push(write_body(body, &parts::plain_body(&body.bone), bone_filter(body)));
+        rlx.children.push(write_body(body, &parts::default_body(&body.bone), bone_filter(body)));
     }
     for joint in &rig.joints {
-        let plain = parts::plain_joint(joint.parent, joint.child);
+        let plain = parts::default_joint(joint.parent, joint.child);
         rlx.children.push(write_joint(joint_head(rig, joint, 1), joint, &plain));
     }
     for &[bone, other] in &rig.exclusions {

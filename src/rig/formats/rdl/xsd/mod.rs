@@ -2,7 +2,7 @@
 //! property table supplies the rest.
 
 use super::VERSION;
-use super::parts::{plain_body, plain_joint};
+use super::parts::{default_body, default_joint};
 use super::properties::LINEAR_DRIVES;
 use crate::geometry::{CollisionFilter, Pose, Shape};
 use crate::io::assert_generated;
@@ -30,11 +30,15 @@ fn generated_types() -> String {
     let sets = ["colliders", "hit_colliders", "cloth_colliders"].map(|set| child(set, "colliders"));
     let children = [child("rest", "pose")].into_iter().chain(sets).chain([child("control", "control")]);
     let body = Content { children: children.collect(), attributes: vec![required("bone", "xs:string")] };
-    types.add_complex("body", body, plain_body("").properties());
+    types.add_complex("body", body, default_body("").properties());
 
     let ends = ["parent", "child"].map(|end| required(end, "xs:string"));
     let attributes = ends.into_iter().chain([attribute("number", "xs:positiveInteger")]).collect();
-    types.add_complex("joint", Content { children: Vec::new(), attributes }, plain_joint(0, 1).properties());
+    types.add_complex(
+        "joint",
+        Content { children: Vec::new(), attributes },
+        default_joint(0, 1).properties(),
+    );
 
     let control = Content { children: Vec::new(), attributes: vec![required("to", "controlTarget")] };
     types.add_complex("control", control, ControlJoint::new(ControlTarget::Bone).properties());

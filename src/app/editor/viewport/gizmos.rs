@@ -1,15 +1,15 @@
-//! The handles that the tool and the selection call for.
+//! The handles for the current tool and selection.
 
 use std::f32::consts::{FRAC_PI_2, PI, TAU};
 
 use egui::Color32;
 use glam::{Quat, Vec2, Vec3};
 
-use super::bar::{Side, Tool};
 use super::handle::{Effect, Handle, Knob, Track};
 use super::limits::{PosedJoint, TWIST_SHARE};
 use super::overlay::CONE_POINTS;
-use super::solids::arc;
+use super::silhouette::arc;
+use super::tool::{Side, Tool};
 use crate::app::editor::{Editor, palette};
 use crate::app::lens::Lens;
 use crate::geometry::{Pose, Shape};
@@ -24,9 +24,9 @@ const CLEARANCE: f32 = 22.0;
 const AXIS_NAMES: [&str; 3] = ["X", "Y", "Z"];
 
 impl Editor {
-    /// What the gizmo moves or rotates. It is drawn on the last.
+    /// The frames that the gizmo moves or rotates. It is drawn on the last.
     pub(super) fn frames(&self) -> Vec<Frame> {
-        let of_joint = |&part: &Part| match (part, self.workbench.side()) {
+        let of_joint = |&part: &Part| match (part, self.viewport.side()) {
             (Part::Joint(joint), Side::Parent) => vec![Frame::JointParent(joint)],
             (Part::Joint(joint), Side::Child) => vec![Frame::JointChild(joint)],
             (Part::Joint(joint), Side::Both) => vec![Frame::JointChild(joint), Frame::JointParent(joint)],
@@ -38,8 +38,8 @@ impl Editor {
     }
 
     pub(super) fn handles(&self, lens: &Lens) -> Vec<Handle> {
-        let tool = self.workbench.tool;
-        if self.trial.is_on() {
+        let tool = self.viewport.tool;
+        if self.simulation.is_on() {
             return Vec::new();
         }
         if matches!(tool, Tool::ModelHeight | Tool::ModelScale) {
@@ -47,9 +47,9 @@ impl Editor {
         }
         let Some(frame) = self.frames().pop() else { return Vec::new() };
         let (body, local) = frame.get(&self.shown);
-        let pose = self.stance.bodies[body] * local;
+        let pose = self.preview.bodies[body] * local;
         let axes =
-            if self.workbench.in_world_axes && tool != Tool::Scale { Quat::IDENTITY } else { pose.rotation };
+            if self.viewport.in_world_axes && tool != Tool::Scale { Quat::IDENTITY } else { pose.rotation };
         let (gizmo_pose, point) = (Pose::new(pose.position, axes), lens.metres_per_point(pose.position));
         let own = match frame {
             Frame::Collider(at) => {
@@ -69,13 +69,13 @@ impl Editor {
     }
 
     fn model_handle(&self, lens: &Lens) -> Handle {
-        let origin = self.stance.bodies.first().map_or(Vec3::ZERO, |root| root.position);
-        let (length, stance) = (2.0 * ARM * lens.metres_per_point(origin), &self.stance);
-        let (name, knob, effect) = match self.workbench.tool {
+        let origin = self.preview.bodies.first().map_or(Vec3::ZERO, |root| root.position);
+        let (length, preview) = (2.0 * ARM * lens.metres_per_point(origin), &self.preview);
+        let (name, knob, effect) = match self.viewport.tool {
             Tool::ModelHeight => {
-                ("Height of the model", Knob::Arrow, Effect::ModelHeight { start: stance.height })
+                ("Height of the model", Knob::Arrow, Effect::ModelHeight { start: preview.height })
             }
-            _ => ("Scale of the model", Knob::Square, Effect::ModelScale { start: stance.scale, length }),
+            _ => ("Scale of the model", Knob::Square, Effect::ModelScale { start: preview.scale, length }),
         };
         let tip = origin + Vec3::Y * length;
         let (colour, path, track) = (palette::AXES[1], vec![origin, tip], Track::Line(Vec3::Y));

@@ -1,22 +1,13 @@
-//! The bar over the scene: the tool, and what is shown.
+//! The toolbar above the viewport.
 
 use egui::containers::menu::{MenuButton, MenuConfig};
 use egui::{Key, Modifiers, PopupCloseBehavior, Pos2, RichText, ScrollArea, Ui};
 
 use super::drag::Drag;
+use super::tool::{Side, Tool};
 use crate::app::editor::{Editor, palette};
 use crate::app::widgets::pressed;
 use crate::rig::edit::Set;
-
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(super) enum Tool {
-    #[default]
-    Move,
-    Rotate,
-    Scale,
-    ModelHeight,
-    ModelScale,
-}
 
 const TOOLS: [(Tool, Key, &str, &str); 5] = [
     (Tool::Move, Key::Num1, "Move", "Move colliders and joints' frames (1)"),
@@ -26,51 +17,43 @@ const TOOLS: [(Tool, Key, &str, &str); 5] = [
     (Tool::ModelScale, Key::Num6, "Size model", "Drag the model's scale, to try it larger or smaller (6)"),
 ];
 
-/// Which of a joint's frames a gizmo acts on.
-#[derive(Clone, Copy, PartialEq)]
-pub(super) enum Side {
-    Parent,
-    Child,
-    Both,
-}
-
-pub(in crate::app::editor) struct Shows {
+pub(in crate::app::editor) struct Visibility {
     pub(in crate::app::editor) model: bool,
     pub(super) skeleton: bool,
     pub(super) limits: bool,
     pub(in crate::app::editor) sets: [bool; 3],
 }
 
-pub(in crate::app::editor) struct Workbench {
+pub(in crate::app::editor) struct ViewportState {
     pub(super) tool: Tool,
     pub(super) in_world_axes: bool,
     /// For moving, and for rotating.
     sides: [Side; 2],
-    pub(in crate::app::editor) shows: Shows,
+    pub(in crate::app::editor) shows: Visibility,
     pub(super) drag: Option<Drag>,
     pub(super) box_start: Option<Pos2>,
 }
 
-impl Default for Workbench {
+impl Default for ViewportState {
     fn default() -> Self {
         Self {
             tool: Tool::Move,
             in_world_axes: false,
             // An anchor that is moved on one side only pulls the joint apart, and a cone is aimed by its parent frame.
             sides: [Side::Both, Side::Parent],
-            shows: Shows { model: true, skeleton: true, limits: true, sets: [true; 3] },
+            shows: Visibility { model: true, skeleton: true, limits: true, sets: [true; 3] },
             drag: None,
             box_start: None,
         }
     }
 }
 
-impl Workbench {
+impl ViewportState {
     pub(in crate::app::editor) fn is_dragging(&self) -> bool {
         self.drag.is_some()
     }
 
-    pub(in crate::app::editor) fn let_go(&mut self) {
+    pub(in crate::app::editor) fn end_drag(&mut self) {
         self.drag = None;
     }
 
@@ -86,52 +69,52 @@ impl Workbench {
 }
 
 impl Editor {
-    /// A shield or a cape can hide what is being tuned.
+    /// Lets the user hide a mesh, such as a shield or a cape, that covers what is being tuned.
     fn mesh_menu(&mut self, ui: &mut Ui) {
         for mesh in &std::sync::Arc::clone(&self.document.character).meshes {
             if ui.checkbox(&mut self.document.shows_mesh(&mesh.name), &mesh.name).changed() {
                 self.document.toggle_mesh(&mesh.name);
-                self.trial.restart();
+                self.simulation.restart();
             }
         }
     }
 
-    pub(in crate::app::editor) fn scene_bar(&mut self, ui: &mut Ui) {
+    pub(in crate::app::editor) fn viewport_bar(&mut self, ui: &mut Ui) {
         ui.horizontal_wrapped(|ui| {
-            let bench = &mut self.workbench;
+            let state = &mut self.viewport;
             for (tool, _, name, tip) in TOOLS {
                 if tool == Tool::ModelHeight {
-                    let axes = ui.button(if bench.in_world_axes { "World axes" } else { "Local axes" });
-                    bench.in_world_axes ^=
+                    let axes = ui.button(if state.in_world_axes { "World axes" } else { "Local axes" });
+                    state.in_world_axes ^=
                         axes.on_hover_text("Switch between local and world axes (4)").clicked();
                     ui.separator();
                 }
-                ui.selectable_value(&mut bench.tool, tool, name).on_hover_text(tip);
+                ui.selectable_value(&mut state.tool, tool, name).on_hover_text(tip);
             }
             ui.separator();
             self.navigator.settings(ui);
         });
         ui.horizontal_wrapped(|ui| {
-            ui.checkbox(&mut self.workbench.shows.model, "Model");
+            ui.checkbox(&mut self.viewport.shows.model, "Model");
             if self.document.character.meshes.len() > 1 {
                 let config = MenuConfig::new().close_behavior(PopupCloseBehavior::CloseOnClickOutside);
                 MenuButton::new("Meshes")
                     .config(config)
                     .ui(ui, |ui| ScrollArea::vertical().show(ui, |ui| self.mesh_menu(ui)));
             }
-            let bench = &mut self.workbench;
-            ui.checkbox(&mut bench.shows.skeleton, "Skeleton");
-            ui.checkbox(&mut bench.shows.limits, "Limits").accessible_name("Show limits");
+            let state = &mut self.viewport;
+            ui.checkbox(&mut state.shows.skeleton, "Skeleton");
+            ui.checkbox(&mut state.shows.limits, "Limits").accessible_name("Show limits");
             for (set, name) in Set::ALL.into_iter().zip(["Ragdoll", "Hit", "Cloth"]) {
                 ui.checkbox(
-                    &mut bench.shows.sets[set as usize],
+                    &mut state.shows.sets[set as usize],
                     RichText::new(name).color(palette::of_set(set)),
                 )
                 .accessible_name(format!("Show {} colliders", set.name()));
             }
-            if !self.selection.joints().is_empty() && matches!(bench.tool, Tool::Move | Tool::Rotate) {
+            if !self.selection.joints().is_empty() && matches!(state.tool, Tool::Move | Tool::Rotate) {
                 ui.separator();
-                let side = &mut bench.sides[usize::from(bench.tool == Tool::Rotate)];
+                let side = &mut state.sides[usize::from(state.tool == Tool::Rotate)];
                 for (value, name) in
                     [(Side::Parent, "Parent frame"), (Side::Child, "Child frame"), (Side::Both, "Both")]
                 {

@@ -5,18 +5,18 @@ use egui::{
 };
 use glam::{Quat, Vec3};
 
-use super::bar::Tool;
 use super::handle::{Effect, Handle, Track};
+use super::tool::Tool;
 use crate::app::editor::Editor;
 use crate::app::editor::commands::Command;
-use crate::app::editor::stance::Stance;
+use crate::app::editor::preview::Preview;
 use crate::app::lens::Lens;
 use crate::geometry::Pose;
 use crate::rig::edit::{Change, Edit, Entry, Frame, Part};
 
 /// What Shift multiplies a drag by.
 const FINE: f32 = 0.1;
-const LEAST_FACTOR: f32 = 0.02;
+const MIN_FACTOR: f32 = 0.02;
 
 pub(super) struct Drag {
     /// The handle and the lens as they were at the start.
@@ -26,7 +26,7 @@ pub(super) struct Drag {
     pointer: Pos2,
     /// A translation or a rotation vector, in model space.
     total: Vec3,
-    /// Each with the pose of its bone, and its own pose on that.
+    /// Each frame, with the pose of its bone and its own pose in that bone.
     frames: Vec<(Frame, Pose, Pose)>,
 }
 
@@ -55,7 +55,7 @@ impl Drag {
             }
             (Effect::Number { key, start, .. }, _) => format!("{} {:.3} m", key.label(), start + amount),
             (Effect::Scale { length, .. } | Effect::ModelScale { length, .. }, _) => {
-                format!("{name} {:.2}×", (1.0 + amount / length).max(LEAST_FACTOR))
+                format!("{name} {:.2}×", (1.0 + amount / length).max(MIN_FACTOR))
             }
             (_, Track::Ring(_)) => format!("{name} {amount:+.1}°"),
             _ => format!("{name} {amount:+.3} m"),
@@ -66,13 +66,13 @@ impl Drag {
 impl Editor {
     /// The name of the handle that is held, or under the pointer.
     pub(super) fn hot_handle(&self, scene: &Response, lens: &Lens) -> Option<String> {
-        let held = self.workbench.drag.as_ref().map(|drag| drag.handle.name.clone());
+        let held = self.viewport.drag.as_ref().map(|drag| drag.handle.name.clone());
         held.or_else(|| Some(self.handle_at(lens, scene.hover_pos().filter(|_| !scene.dragged())?)?.name))
     }
 
     fn handle_at(&self, lens: &Lens, pointer: Pos2) -> Option<Handle> {
         // The model can be dragged from anywhere.
-        let anywhere = matches!(self.workbench.tool, Tool::ModelHeight | Tool::ModelScale).then_some(0.0);
+        let anywhere = matches!(self.viewport.tool, Tool::ModelHeight | Tool::ModelScale).then_some(0.0);
         let near = self
             .handles(lens)
             .into_iter()
@@ -86,27 +86,27 @@ impl Editor {
             && let Some(grip) = ui.input(|input| input.pointer.press_origin())
         {
             let posed = |frame: Frame| {
-                (frame, self.stance.bodies[frame.get(&self.shown).0], frame.get(&self.shown).1)
+                (frame, self.preview.bodies[frame.get(&self.shown).0], frame.get(&self.shown).1)
             };
             let frames = self.frames().into_iter().map(posed).collect();
             let drag = |handle: Handle| Drag { handle, lens, grip, pointer: grip, total: Vec3::ZERO, frames };
-            self.workbench.drag = self.handle_at(&lens, grip).map(drag);
+            self.viewport.drag = self.handle_at(&lens, grip).map(drag);
         }
-        let Some(mut drag) = self.workbench.drag.take() else { return };
+        let Some(mut drag) = self.viewport.drag.take() else { return };
         if let Some(pointer) = scene.interact_pointer_pos().filter(|&pointer| pointer != drag.pointer) {
             let rate = if ui.input(|input| input.modifiers.shift) { FINE } else { 1.0 };
             drag.total += rate * drag.handle.measure(&drag.lens, drag.grip, [drag.pointer, pointer]);
             drag.pointer = pointer;
             let edit = self.effect_of(&drag);
-            self.asked.extend(edit.map(Command::Drag));
+            self.pending.extend(edit.map(Command::Drag));
         }
-        self.workbench.drag = scene.dragged().then_some(drag);
+        self.viewport.drag = scene.dragged().then_some(drag);
     }
 
-    /// The model's height and scale are set at once, and are no edit.
+    /// The edit that a drag makes. The model's height and scale are set directly, and are not undoable.
     fn effect_of(&mut self, drag: &Drag) -> Option<Edit> {
         let (amount, colliders) = (drag.amount(), self.selection.colliders(&self.shown));
-        let factor = |length: f32| (1.0 + amount / length).max(LEAST_FACTOR);
+        let factor = |length: f32| (1.0 + amount / length).max(MIN_FACTOR);
         Some(match drag.handle.effect {
             Effect::Move => drag.place(|own, by| Pose::new(own.position + by, own.rotation)),
             Effect::Rotate => drag.place(|own, by| {
@@ -125,12 +125,12 @@ impl Editor {
                 }
             }
             Effect::ModelHeight { start } => {
-                self.stance.height = (start + amount * self.stance.scale).clamp(-100.0, 100.0);
+                self.preview.height = (start + amount * self.preview.scale).clamp(-100.0, 100.0);
                 return None;
             }
             Effect::ModelScale { start, length } => {
-                self.stance.scale =
-                    (start * factor(length)).clamp(*Stance::SCALES.start(), *Stance::SCALES.end());
+                self.preview.scale =
+                    (start * factor(length)).clamp(*Preview::SCALES.start(), *Preview::SCALES.end());
                 return None;
             }
         })
@@ -148,7 +148,7 @@ impl Editor {
                 area.widget_info(|| WidgetInfo::labeled(Role::GraphicsSymbol, true, &handle.name));
             }
         }
-        let caption = self.workbench.drag.as_ref().map(Drag::caption).or(hot.map(str::to_owned));
+        let caption = self.viewport.drag.as_ref().map(Drag::caption).or(hot.map(str::to_owned));
         if let Some((caption, pointer)) = caption.zip(ui.pointer_latest_pos()) {
             let (backing, at) = (painter.add(egui::Shape::Noop), pointer + vec2(16.0, 18.0));
             let text =

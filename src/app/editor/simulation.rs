@@ -57,7 +57,7 @@ impl Default for Settings {
 }
 
 impl Settings {
-    /// What puts them into effect in a running world.
+    /// The actions that apply these settings to a running world.
     fn actions(&self, bodies: Bodies) -> Vec<Action> {
         let mode = if self.is_animated { Mode::Powered } else { Mode::Limp };
         vec![
@@ -71,9 +71,9 @@ impl Settings {
     }
 }
 
-/// All that a trial's world is built from, but the pose. When any of it changes, the trial starts again.
+/// Everything that the world is built from, except the pose. When it changes, the simulation restarts.
 #[derive(Clone, PartialEq)]
-struct Recipe {
+struct WorldSpec {
     rig: Rig,
     bodies: Bodies,
     crowd: Option<u32>,
@@ -82,7 +82,7 @@ struct Recipe {
     weight_scale: f32,
 }
 
-impl Recipe {
+impl WorldSpec {
     /// The number along each side of a layer of a crowd, and the metres between them.
     fn grid(&self, count: u32, pose: &[Pose]) -> (u32, f32) {
         let [low, high] = self.rig.bounds_in(pose.iter().copied());
@@ -91,33 +91,33 @@ impl Recipe {
 }
 
 /// What the user asked for.
-struct Wish {
+struct Request {
     is_crowd: bool,
     /// The bones of the bodies to simulate; with none, all.
     bones: Vec<String>,
-    /// To go back to after a crowd.
+    /// Restored after a crowd simulation.
     camera: Camera,
 }
 
 #[derive(Default)]
-pub(super) struct Trial {
+pub(super) struct Simulation {
     pub(super) settings: Settings,
     pub(super) is_paused: bool,
-    wish: Option<Wish>,
-    building: Task<(Recipe, Result<Live>)>,
-    running: Option<(Recipe, Live)>,
-    /// The settings, and the count of changes to the player, that the world last heard of.
-    told: Option<(Settings, u64)>,
+    request: Option<Request>,
+    building: Task<(WorldSpec, Result<Live>)>,
+    running: Option<(WorldSpec, Live)>,
+    /// The settings, and the player's change count, as last applied to the world.
+    applied: Option<(Settings, u64)>,
     number: u64,
 }
 
-impl Trial {
+impl Simulation {
     pub(super) fn is_on(&self) -> bool {
-        self.wish.is_some()
+        self.request.is_some()
     }
 
     pub(super) fn is_crowd(&self) -> Option<bool> {
-        self.wish.as_ref().map(|wish| wish.is_crowd)
+        self.request.as_ref().map(|request| request.is_crowd)
     }
 
     pub(super) fn world(&self) -> Option<(u64, &World)> {
@@ -134,9 +134,9 @@ impl Trial {
 }
 
 impl Editor {
-    pub(super) fn toggle_trial(&mut self, is_crowd: bool) {
-        let stops = self.trial.is_crowd() == Some(is_crowd);
-        self.stop_trial();
+    pub(super) fn toggle_simulation(&mut self, is_crowd: bool) {
+        let stops = self.simulation.is_crowd() == Some(is_crowd);
+        self.stop_simulation();
         if stops {
             return;
         }
@@ -145,27 +145,27 @@ impl Editor {
             bodies = self.shown.chain(only);
         }
         let bones = bodies.into_iter().map(|body| self.shown.bodies[body].bone.clone()).collect();
-        self.trial.wish = Some(Wish { is_crowd, bones, camera: self.navigator.camera });
-        (self.trial.is_paused, self.tab) = (false, Tab::Simulation);
+        self.simulation.request = Some(Request { is_crowd, bones, camera: self.navigator.camera });
+        (self.simulation.is_paused, self.tab) = (false, Tab::Simulation);
         if is_crowd {
             self.reset_camera();
         }
     }
 
-    pub(super) fn stop_trial(&mut self) {
-        if let Some(wish) = self.trial.wish.take() {
+    pub(super) fn stop_simulation(&mut self) {
+        if let Some(request) = self.simulation.request.take() {
             self.tab = Tab::Selection;
-            if wish.is_crowd {
-                self.navigator.reset(wish.camera);
+            if request.is_crowd {
+                self.navigator.reset(request.camera);
             }
         }
-        self.trial.restart();
+        self.simulation.restart();
     }
 
     /// A view of the ground that the crowd comes down on, if one is being tried.
     pub(super) fn crowd_camera(&self) -> Option<Camera> {
-        let recipe = self.recipe()?;
-        let (side, spacing) = recipe.grid(recipe.crowd?, &self.stance.bodies);
+        let spec = self.spec()?;
+        let (side, spacing) = spec.grid(spec.crowd?, &self.preview.bodies);
         let target = DVec3::Y * f64::from(0.6 * spacing);
         Some(Camera::looking_at(target + CROWD_VIEW * f64::from((side + 1) as f32 * spacing), target))
     }
@@ -176,46 +176,50 @@ impl Editor {
     }
 
     pub(super) fn is_switched_off(&self, joint: usize) -> bool {
-        self.trial.settings.joints_off.contains(&self.bones_of_joint(joint))
+        self.simulation.settings.joints_off.contains(&self.bones_of_joint(joint))
     }
 
-    fn recipe(&self) -> Option<Recipe> {
-        let (wish, settings) =
-            (self.trial.wish.as_ref().filter(|_| !self.shown.bodies.is_empty())?, &self.trial.settings);
+    fn spec(&self) -> Option<WorldSpec> {
+        let (request, settings) = (
+            self.simulation.request.as_ref().filter(|_| !self.shown.bodies.is_empty())?,
+            &self.simulation.settings,
+        );
         let mut rig = self.shown.clone();
         for index in (0..rig.joints.len()).rev().filter(|&joint| self.is_switched_off(joint)) {
             let joint = rig.joints.remove(index);
             rig.exclusions.push([joint.parent, joint.child]);
         }
         let bones: Vec<String> =
-            wish.bones.iter().filter(|bone| rig.body_on(bone).is_some()).cloned().collect();
-        Some(Recipe {
+            request.bones.iter().filter(|bone| rig.body_on(bone).is_some()).cloned().collect();
+        Some(WorldSpec {
             bodies: if bones.is_empty() { Bodies::All } else { Bodies::Only(bones) },
             rig,
-            crowd: wish.is_crowd.then_some(settings.crowd),
-            height: self.stance.height,
-            scale: self.stance.scale,
+            crowd: request.is_crowd.then_some(settings.crowd),
+            height: self.preview.height,
+            scale: self.preview.scale,
             weight_scale: settings.weight_scale,
         })
     }
 
-    /// Drops a world that is no longer of the rig as it is.
-    pub(super) fn keep_trial_true(&mut self) {
-        match self.recipe() {
-            Some(recipe) => drop(self.trial.running.take_if(|(built, _)| *built != recipe)),
-            None => self.stop_trial(),
+    /// Drops the world if the rig has changed since it was built.
+    pub(super) fn drop_stale_world(&mut self) {
+        match self.spec() {
+            Some(spec) => drop(self.simulation.running.take_if(|(built, _)| *built != spec)),
+            None => self.stop_simulation(),
         }
     }
 
-    pub(super) fn run_trial(&mut self, ui: &Ui) -> Result<()> {
-        self.take_up_world(ui).inspect_err(|_| self.stop_trial())?;
-        let Trial { running: Some((recipe, live)), settings, told, is_paused, .. } = &mut self.trial else {
+    pub(super) fn step_simulation(&mut self, ui: &Ui) -> Result<()> {
+        self.poll_build(ui).inspect_err(|_| self.stop_simulation())?;
+        let Simulation { running: Some((spec, live)), settings, applied, is_paused, .. } =
+            &mut self.simulation
+        else {
             return Ok(());
         };
         let ragdolls = Selection { crowd: Some(0), ..Selection::default() };
-        let before = told.replace((settings.clone(), self.player.changes));
+        let before = applied.replace((settings.clone(), self.player.changes));
         if before.as_ref().is_none_or(|before| before.0 != *settings) {
-            live.world.apply(ragdolls.clone(), settings.actions(recipe.bodies.clone()))?;
+            live.world.apply(ragdolls.clone(), settings.actions(spec.bodies.clone()))?;
         }
         if before.is_some_and(|before| before.1 != self.player.changes) {
             live.world.apply(ragdolls, [Action::Play(self.player.play(&self.document.model))])?;
@@ -225,26 +229,26 @@ impl Editor {
             live.time_stages()?;
             ui.request_repaint();
         }
-        if let Some(id) = live.world.ragdoll_id(0).filter(|_| recipe.crowd.is_none()) {
+        if let Some(id) = live.world.ragdoll_id(0).filter(|_| spec.crowd.is_none()) {
             let state = live.world.state(id)?;
-            self.stance.follow(&live.world, &state);
+            self.preview.follow(&live.world, &state);
         }
         Ok(())
     }
 
-    fn take_up_world(&mut self, ui: &Ui) -> Result<()> {
-        self.keep_trial_true();
-        let (built, wanted) = (self.trial.building.poll(ui), self.recipe());
-        if let Some((recipe, live)) = built.filter(|(recipe, _)| Some(recipe) == wanted.as_ref()) {
+    fn poll_build(&mut self, ui: &Ui) -> Result<()> {
+        self.drop_stale_world();
+        let (built, wanted) = (self.simulation.building.poll(ui), self.spec());
+        if let Some((spec, live)) = built.filter(|(spec, _)| Some(spec) == wanted.as_ref()) {
             let live = live?;
-            (self.trial.running, self.trial.told, self.trial.number) =
-                (Some((recipe, live)), None, self.trial.number + 1);
+            (self.simulation.running, self.simulation.applied, self.simulation.number) =
+                (Some((spec, live)), None, self.simulation.number + 1);
         }
-        let is_idle = self.trial.running.is_none() && !self.trial.building.is_running();
-        if let Some(recipe) = wanted.filter(|_| is_idle && !ui.input(|input| input.pointer.primary_down())) {
+        let is_idle = self.simulation.running.is_none() && !self.simulation.building.is_running();
+        if let Some(spec) = wanted.filter(|_| is_idle && !ui.input(|input| input.pointer.primary_down())) {
             let (gpu, model) = (self.gpu.clone(), Arc::clone(&self.document.model));
-            let (play, pose) = (self.player.play(&model), self.stance.bodies.clone());
-            self.trial.building.start(move || (recipe.clone(), build(&gpu, &recipe, &model, play, pose)));
+            let (play, pose) = (self.player.play(&model), self.preview.bodies.clone());
+            self.simulation.building.start(move || (spec.clone(), build(&gpu, &spec, &model, play, pose)));
             ui.request_repaint();
         }
         Ok(())
@@ -253,28 +257,28 @@ impl Editor {
 
 fn build(
     gpu: &Gpu,
-    recipe: &Recipe,
+    spec: &WorldSpec,
     model: &Character,
     play: crate::sim::Play,
     pose: Vec<Pose>,
 ) -> Result<Live> {
     let mut builder = WorldBuilder::new(WorldSettings::default());
-    let rig = builder.add_animated_rig(recipe.rig.clone(), model)?;
-    let [low, high] = recipe.rig.bounds_in(pose.iter().copied()).map(|corner| corner * recipe.scale);
+    let rig = builder.add_animated_rig(spec.rig.clone(), model)?;
+    let [low, high] = spec.rig.bounds_in(pose.iter().copied()).map(|corner| corner * spec.scale);
     let alone = Spawn {
         // What is not simulated goes on following the clip.
-        mode: if recipe.bodies == Bodies::All { Mode::Limp } else { Mode::Controlled },
-        scale: recipe.scale,
-        weight_scale: recipe.weight_scale,
+        mode: if spec.bodies == Bodies::All { Mode::Limp } else { Mode::Controlled },
+        scale: spec.scale,
+        weight_scale: spec.weight_scale,
         pose: Some(pose.as_slice().into()),
         play,
-        ..Spawn::new(rig, DVec3::Y * f64::from(recipe.height))
+        ..Spawn::new(rig, DVec3::Y * f64::from(spec.height))
     };
-    let Some(count) = recipe.crowd else {
+    let Some(count) = spec.crowd else {
         builder.spawn(alone)?;
-        return Live::build(gpu, builder, Some(&recipe.rig), recipe.scale);
+        return Live::build(gpu, builder, Some(&spec.rig), spec.scale);
     };
-    let (side, spacing) = recipe.grid(count, &pose);
+    let (side, spacing) = spec.grid(count, &pose);
     let middle = 0.5 * (side - 1) as f32;
     for index in 0..count {
         let cell =
@@ -285,5 +289,5 @@ fn build(
         let position = (centre - rotation * low.midpoint(high)).as_dvec3();
         builder.spawn(Spawn { position, rotation, ..alone.clone() })?;
     }
-    Live::build(gpu, builder, Some(&recipe.rig), recipe.scale)
+    Live::build(gpu, builder, Some(&spec.rig), spec.scale)
 }

@@ -1,23 +1,23 @@
-//! How two skeletons differ at rest: in facing, size and pose. Arrays of two are source, then target.
+//! How two skeletons differ at rest: in facing, size and pose. Pairs are `[source, target]`.
 
 use std::f32::consts::FRAC_PI_2;
 
 use glam::{Affine3A, Quat, Vec2, Vec3, Vec3Swizzles};
 
-use super::matching::{Matching, Pair, lineage};
+use super::matching::{Matching, Pair, path_to_root};
 use crate::character::{Character, Skeleton};
 
 /// A measured turn this near to a right angle, in radians, is one; the rest is a stance that is not square.
 const SQUARE_TOLERANCE: f32 = 0.2;
 /// The heights of the lower ankle, in leg lengths, at which a skeleton is taken to stand on Y = 0.
 const STANDING: std::ops::Range<f32> = -0.1..0.8;
-/// Skeletons are of one build if their bones' lengths, at one scale, differ by less than this share in all.
-const BUILD_TOLERANCE: f32 = 0.01;
+/// Skeletons are of one build if their bones' lengths, at one scale, differ by less than this fraction in all.
+const PROPORTION_TOLERANCE: f32 = 0.01;
 /// Each bone of a limb, and the one that it points at.
 const LIMBS: [[&str; 2]; 4] =
     [["UpperArm", "LowerArm"], ["LowerArm", "Hand"], ["UpperLeg", "LowerLeg"], ["LowerLeg", "Foot"]];
 
-pub(super) struct Reference {
+pub(super) struct RestComparison {
     /// Each bone in model space at rest.
     pub(super) rest: [Vec<Affine3A>; 2],
     /// Turns the source to face as the target does.
@@ -26,41 +26,41 @@ pub(super) struct Reference {
     pub(super) scale: f32,
     /// How far above their place at rest the target's hips are when it takes the source's rest pose.
     pub(super) rise: f32,
-    /// Whether the two are alike but for size and pose.
-    pub(super) same_build: bool,
+    /// Whether the two have the same proportions.
+    pub(super) same_proportions: bool,
     /// For each target bone, the rotation in model space that takes it from its rest pose to the source's.
     pub(super) corrections: Vec<Quat>,
 }
 
-impl Reference {
+impl RestComparison {
     pub(super) fn new(from: &Character, to: &Character, matching: &Matching) -> Self {
         let (source, target) = (&from.skeleton, &to.skeleton);
         let rest = [source, target].map(|skeleton| skeleton.to_model_space(&skeleton.rest_pose()));
-        let mut reference = Self {
+        let mut comparison = Self {
             rest,
             turn: Quat::IDENTITY,
             scale: 1.0,
             rise: 0.0,
-            same_build: false,
+            same_proportions: false,
             corrections: Vec::new(),
         };
-        reference.turn = match from.forward.zip(to.forward) {
+        comparison.turn = match from.forward.zip(to.forward) {
             Some((from, to)) => Quat::from_rotation_y(from.zx().angle_to(to.zx())),
-            None => reference.measured_turn(matching),
+            None => comparison.measured_turn(matching),
         };
 
         // The hips' distance from a root is a pose, not a length.
         let hips = matching.role("hips");
         let lengths: Vec<Vec2> = (matching.pairs().filter(|&pair| Some(pair) != hips))
-            .filter_map(|pair| Some(reference.distances(pair, matching.parents(source, target, pair)?)))
+            .filter_map(|pair| Some(comparison.distances(pair, matching.parents(source, target, pair)?)))
             .collect();
         let total: Vec2 = lengths.iter().sum();
         let size = ratio(total).unwrap_or(1.0);
         let misfit: f32 = lengths.iter().map(|length| (length.x * size - length.y).abs()).sum();
-        reference.same_build = misfit < BUILD_TOLERANCE * total.y;
-        (reference.scale, reference.rise) = reference.scale_and_rise(matching).unwrap_or((size, 0.0));
-        reference.corrections = reference.pose_corrections(source, target, matching);
-        reference
+        comparison.same_proportions = misfit < PROPORTION_TOLERANCE * total.y;
+        (comparison.scale, comparison.rise) = comparison.scale_and_rise(matching).unwrap_or((size, 0.0));
+        comparison.corrections = comparison.pose_corrections(source, target, matching);
+        comparison
     }
 
     pub(super) fn points(&self, pair: Pair) -> [Vec3; 2] {
@@ -93,7 +93,7 @@ impl Reference {
 
     /// The turn about Y that best lays the source's joints over the target's, seen from above.
     fn measured_turn(&self, matching: &Matching) -> Quat {
-        // Where the limbs start depends least on the pose.
+        // The roots of the limbs depend least on the pose.
         let pairs: Vec<Pair> = match matching.both("UpperLeg").zip(matching.both("UpperArm")) {
             Some((legs, arms)) => [legs, arms].concat(),
             None => matching.pairs().collect(),
@@ -107,14 +107,14 @@ impl Reference {
             agreement += Vec2::new(from.zx().dot(to.zx()), from.zx().perp_dot(to.zx()));
             spread += from.length() * to.length();
         }
-        // An upright chain faces no way at all.
+        // A vertical chain has no facing.
         let angle = if agreement.length() > 1e-3 * spread { agreement.to_angle() } else { 0.0 };
         let square = (angle / FRAC_PI_2).round() * FRAC_PI_2;
         Quat::from_rotation_y(if (angle - square).abs() < SQUARE_TOLERANCE { square } else { angle })
     }
 
-    /// Limbs are swung to point as the source's do. Where trunks, collarbones or feet point differently, that
-    /// is the build and not the pose, so they are left alone.
+    /// Swings limbs to point as the source's do. Trunks, collarbones and feet are left alone, since differences there
+    /// come from anatomy and not from pose.
     fn pose_corrections(&self, source: &Skeleton, target: &Skeleton, matching: &Matching) -> Vec<Quat> {
         let mut children: Vec<Vec<Pair>> = vec![Vec::new(); target.bones.len()];
         for pair in matching.pairs() {
@@ -129,7 +129,7 @@ impl Reference {
             })
             .collect();
         if let Some([_, hips]) = matching.role("hips") {
-            lineage(target, hips).for_each(|bone| aims[bone] = None);
+            path_to_root(target, hips).for_each(|bone| aims[bone] = None);
         }
         let mut is_foot = vec![false; target.bones.len()];
         for side in ["left", "right"] {

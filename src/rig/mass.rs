@@ -1,4 +1,4 @@
-//! What a body's colliders add up to: its centre of mass, its inertia and its extent.
+//! A body's centre of mass, inertia and bounds, computed from its colliders.
 
 use std::f32::consts::PI;
 
@@ -56,7 +56,7 @@ impl Body {
         matches!(&self.colliders[..], [only] if only.shape.as_capsule().is_some())
     }
 
-    /// The lowest and highest corner of the box round the colliders when the bone has this pose.
+    /// The lowest and highest corner of the box around the colliders when the bone has this pose.
     pub(crate) fn bounds_at(&self, bone: Pose) -> [Vec3; 2] {
         if self.is_one_capsule() || self.colliders.is_empty() {
             let ([a, b], radius) = self.capsule_at(bone);

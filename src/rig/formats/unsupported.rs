@@ -1,4 +1,4 @@
-//! Names the settings of a rig that another format has no place for.
+//! Warns of the settings of a rig that an export format cannot hold.
 
 use crate::character::listed;
 use crate::geometry::{CollisionFilter, Pose};
@@ -17,7 +17,7 @@ pub(super) enum Feature {
 /// What it is called, which formats hold it, and whether a part has it.
 type Setting<'a, T> = (&'static str, Option<Feature>, &'a dyn Fn(&T) -> bool);
 
-pub(super) fn losses(rig: &Rig, format: &str, held: &[Feature]) -> Vec<String> {
+pub(super) fn unsupported_settings(rig: &Rig, format: &str, held: &[Feature]) -> Vec<String> {
     let plain = Body::of_colliders("", Pose::IDENTITY, Vec::new());
     let effort =
         |body: &Body| (body.sleep_threshold, body.min_position_iterations, body.min_velocity_iterations);

@@ -1,28 +1,28 @@
-//! Turns an animator's skeleton into a [`Tree`]: helper bones are folded away, and loose parts joined on.
+//! Builds a [`Tree`] from an animation skeleton: helper bones are merged, and detached parts are reattached.
 
 use glam::Vec3;
 
-use super::names::{Hint, Kind};
+use super::moments::{Moments, min_by_cost};
+use super::names::{Kind, NameHint};
 use super::skin::Sample;
-use super::spread::{Spread, cheapest};
 use super::tree::{Node, Tree};
 use crate::character::Skeleton;
 
 /// The points kept of each bone's skin, for finding what lies near what.
 const PROBES: usize = 48;
-/// A bone whose skin is this far from its parent's, as a share of the character's size, hangs there only for the animator.
+/// A bone whose skin is this far from its parent's, as a fraction of the character's size, hangs there only for the animator.
 const DETACHED: f32 = 0.15;
 
 impl Tree {
-    /// Gives nothing if there is no skin.
-    pub fn new(skeleton: &Skeleton, origins: &[Vec3], hints: &[Hint], skin: &[Sample]) -> Option<Self> {
-        let mut own = vec![Spread::EMPTY; origins.len()];
+    /// Returns nothing if there is no skin.
+    pub fn new(skeleton: &Skeleton, origins: &[Vec3], hints: &[NameHint], skin: &[Sample]) -> Option<Self> {
+        let mut own = vec![Moments::EMPTY; origins.len()];
         for sample in skin {
             sample
                 .owners()
-                .for_each(|(bone, area)| own[bone] = own[bone] + Spread::point(sample.position, area));
+                .for_each(|(bone, area)| own[bone] = own[bone] + Moments::point(sample.position, area));
         }
-        let centre = own.iter().fold(Spread::EMPTY, |sum, &spread| sum + spread).centre();
+        let centre = own.iter().fold(Moments::EMPTY, |sum, &moments| sum + moments).centre();
         let positions = skin.iter().map(|sample| sample.position);
         let floor = positions.clone().map(|point| point.y).reduce(f32::min)?;
         let height = positions.clone().map(|point| point.y).reduce(f32::max)? - floor;
@@ -32,28 +32,28 @@ impl Tree {
             hint: hints[bone],
             parent: skeleton.bones[bone].parent,
             children: Vec::new(),
-            flesh: own[bone],
-            branch: Spread::EMPTY,
+            skin_moments: own[bone],
+            subtree_moments: Moments::EMPTY,
             reach: 0.0,
             lowest: f32::MAX,
             weighted: own[bone].area() > 0.0,
-            adopted: false,
+            reparented: false,
             probes: Vec::new(),
-            places: 0..0,
+            dfs_range: 0..0,
         };
         let mut tree = Self { nodes: (0..origins.len()).map(node).collect(), root: 0, size, floor, height };
-        let hosts = tree.fold_helpers();
+        let hosts = tree.merge_helper_bones();
         tree.scatter_probes(skin, &hosts);
-        tree.skip_bare_bones();
-        tree.adopt_orphans()?;
+        tree.skip_skinless_bones();
+        tree.attach_orphans()?;
         Some(tree)
     }
 
     /// Gives the skin of twist bones to the limb that they lie in, which may have none of its own, and
     /// takes stray weights from root-motion bones. Returns the bone that now has each bone's skin.
-    fn fold_helpers(&mut self) -> Vec<usize> {
+    fn merge_helper_bones(&mut self) -> Vec<usize> {
         let count = self.nodes.len();
-        let mut branches: Vec<Spread> = self.nodes.iter().map(|node| node.flesh).collect();
+        let mut branches: Vec<Moments> = self.nodes.iter().map(|node| node.skin_moments).collect();
         let mut children: Vec<Vec<usize>> = vec![Vec::new(); count];
         let mut is_chain = vec![true; count];
         for bone in (0..count).rev() {
@@ -95,17 +95,17 @@ impl Tree {
                 || named
                 || may_be_twist && children[parent].iter().take_while(is_long).any(lies_before)
             {
-                let flesh = std::mem::replace(&mut self.nodes[bone].flesh, Spread::EMPTY);
+                let skin_moments = std::mem::replace(&mut self.nodes[bone].skin_moments, Moments::EMPTY);
                 hosts[bone] = hosts[parent];
-                self.nodes[hosts[bone]].flesh = self.nodes[hosts[bone]].flesh + flesh;
+                self.nodes[hosts[bone]].skin_moments = self.nodes[hosts[bone]].skin_moments + skin_moments;
             }
         }
-        let total: f32 = self.nodes.iter().map(|node| node.flesh.area()).sum();
+        let total: f32 = self.nodes.iter().map(|node| node.skin_moments.area()).sum();
         for (bone, branch) in branches.iter().enumerate() {
             let node = &self.nodes[bone];
-            let is_stray = branch.area() > 0.5 * total && node.flesh.area() < 0.01 * total;
+            let is_stray = branch.area() > 0.5 * total && node.skin_moments.area() < 0.01 * total;
             if is_stray && (node.hint.kind == Kind::Root || self.is_near_ground(node.origin.y)) {
-                self.nodes[bone].flesh = Spread::EMPTY;
+                self.nodes[bone].skin_moments = Moments::EMPTY;
             }
         }
         hosts
@@ -117,8 +117,8 @@ impl Tree {
             for (bone, area) in sample.owners() {
                 let (node, seen) = (&mut self.nodes[hosts[bone]], &mut seen[hosts[bone]]);
                 *seen += area;
-                if node.is_fleshed()
-                    && *seen / node.flesh.area() * PROBES as f32 > node.probes.len() as f32 + 0.5
+                if node.has_skin()
+                    && *seen / node.skin_moments.area() * PROBES as f32 > node.probes.len() as f32 + 0.5
                 {
                     node.probes.push(sample.position);
                 }
@@ -126,39 +126,39 @@ impl Tree {
         }
     }
 
-    /// Points each bone at the nearest fleshed bone above it, unless their skins are far apart.
-    fn skip_bare_bones(&mut self) {
+    /// Reparents each bone to its nearest skinned ancestor, unless their skins are far apart.
+    fn skip_skinless_bones(&mut self) {
         for bone in 0..self.nodes.len() {
-            let parent = self.lineage(bone).skip(1).find(|&above| self.nodes[above].is_fleshed());
+            let parent = self.path_to_root(bone).skip(1).find(|&above| self.nodes[above].has_skin());
             let node = &self.nodes[bone];
             let touches = |&parent: &usize| {
                 let is_near = |&near: &Vec3| {
                     self.nodes[parent].probes.iter().any(|probe| probe.distance(near) < DETACHED * self.size)
                 };
-                !node.is_fleshed() || is_near(&node.origin) || node.probes.iter().any(is_near)
+                !node.has_skin() || is_near(&node.origin) || node.probes.iter().any(is_near)
             };
             self.nodes[bone].parent = parent.filter(touches);
-            if let Some(parent) = self.nodes[bone].parent.filter(|_| self.nodes[bone].is_fleshed()) {
+            if let Some(parent) = self.nodes[bone].parent.filter(|_| self.nodes[bone].has_skin()) {
                 self.nodes[parent].children.push(bone);
             }
         }
     }
 
-    /// Joins the separate trees to the largest, each where the most skin lies round its first joint.
-    fn adopt_orphans(&mut self) -> Option<()> {
+    /// Joins the separate trees to the largest, each where the most skin lies around its first joint.
+    fn attach_orphans(&mut self) -> Option<()> {
         let mut members = vec![Vec::new(); self.nodes.len()];
         let mut top_of: Vec<usize> = (0..self.nodes.len()).collect();
-        for bone in (0..self.nodes.len()).filter(|&bone| self.nodes[bone].is_fleshed()) {
+        for bone in (0..self.nodes.len()).filter(|&bone| self.nodes[bone].has_skin()) {
             top_of[bone] = self.nodes[bone].parent.map_or(bone, |parent| top_of[parent]);
             members[top_of[bone]].push(bone);
         }
         let tops = (0..members.len()).filter(|&top| !members[top].is_empty());
         let areas: Vec<f32> = members
             .iter()
-            .map(|bones| bones.iter().map(|&bone| self.nodes[bone].flesh.area()).sum())
+            .map(|bones| bones.iter().map(|&bone| self.nodes[bone].skin_moments.area()).sum())
             .collect();
-        self.root = cheapest(tops.clone(), |top| -areas[top])?;
-        // Each orphan, with the strongest pull on it so far, the bone that gives it, and its origin.
+        self.root = min_by_cost(tops.clone(), |top| -areas[top])?;
+        // Each orphan, with the strongest attraction so far, the bone that gives it, and the orphan's origin.
         let mut orphans: Vec<_> = tops
             .filter(|&top| top != self.root)
             .map(|top| (top, 0.0, self.root, self.nodes[top].origin))
@@ -166,19 +166,19 @@ impl Tree {
         let mut joined = self.root;
         while !orphans.is_empty() {
             for &bone in &members[joined] {
-                let most_pull = self.bound_on_pull(bone);
+                let bound = self.attraction_bound(bone);
                 for (orphan, strongest, parent, origin) in &mut orphans {
-                    if most_pull(*origin) < *strongest {
+                    if bound(*origin) < *strongest {
                         continue;
                     }
-                    let pull = self.pull(bone, *origin, areas[*orphan]);
-                    if pull > *strongest {
-                        (*strongest, *parent) = (pull, bone);
+                    let attraction = self.attraction(bone, *origin, areas[*orphan]);
+                    if attraction > *strongest {
+                        (*strongest, *parent) = (attraction, bone);
                     }
                 }
             }
-            let (orphan, _, parent, _) = orphans.remove(cheapest(0..orphans.len(), |at| -orphans[at].1)?);
-            (self.nodes[orphan].parent, self.nodes[orphan].adopted, joined) = (Some(parent), true, orphan);
+            let (orphan, _, parent, _) = orphans.remove(min_by_cost(0..orphans.len(), |at| -orphans[at].1)?);
+            (self.nodes[orphan].parent, self.nodes[orphan].reparented, joined) = (Some(parent), true, orphan);
         }
         for bone in (0..self.nodes.len()).filter(|&bone| bone != self.root) {
             self.nodes[bone].parent.get_or_insert(self.root);
@@ -187,29 +187,29 @@ impl Tree {
         Some(())
     }
 
-    /// Grows with the skin that a bone has near a point, and with its area until that dwarfs the orphan's,
-    /// so that a leg prefers the trunk to the next leg.
-    fn pull(&self, bone: usize, point: Vec3, orphan_area: f32) -> f32 {
+    /// A score for making a bone the parent of an orphan at `point`. It grows with the bone's skin near the point, and
+    /// with its area up to three times the orphan's, so that a leg prefers the trunk to the next leg.
+    fn attraction(&self, bone: usize, point: Vec3, orphan_area: f32) -> f32 {
         let node = &self.nodes[bone];
         let nearness = |probe: &Vec3| (probe.distance(point) / self.size).hypot(0.02).powi(-4);
-        let area = node.flesh.area().min(3.0 * orphan_area) / (self.size * self.size);
-        self.favour(bone, point) * area.powf(1.5) * node.probes.iter().map(nearness).sum::<f32>()
+        let area = node.skin_moments.area().min(3.0 * orphan_area) / (self.size * self.size);
+        self.foot_bonus(bone, point) * area.powf(1.5) * node.probes.iter().map(nearness).sum::<f32>()
             / node.probes.len().max(1) as f32
     }
 
     /// A foot continues the end of a leg, however little skin that has.
-    fn favour(&self, bone: usize, point: Vec3) -> f32 {
+    fn foot_bonus(&self, bone: usize, point: Vec3) -> f32 {
         if self.nodes[bone].children.is_empty() && self.is_near_ground(point.y) { 100.0 } else { 1.0 }
     }
 
-    /// At least a bone's pull on any orphan at a point, and far quicker to work out.
-    fn bound_on_pull(&self, bone: usize) -> impl Fn(Vec3) -> f32 {
-        let (node, centre) = (&self.nodes[bone], self.nodes[bone].flesh.centre());
+    /// A cheap upper bound on [`Self::attraction`] for any orphan at a point.
+    fn attraction_bound(&self, bone: usize) -> impl Fn(Vec3) -> f32 {
+        let (node, centre) = (&self.nodes[bone], self.nodes[bone].skin_moments.centre());
         let radius = node.probes.iter().map(|probe| probe.distance(centre)).fold(0.0, f32::max);
-        let strength = 1.01 * (node.flesh.area() / (self.size * self.size)).powf(1.5);
+        let strength = 1.01 * (node.skin_moments.area() / (self.size * self.size)).powf(1.5);
         move |point| {
             let apart = (point.distance(centre) - radius).max(0.0) / self.size;
-            self.favour(bone, point) * strength / (apart * apart + 0.02 * 0.02).powi(2)
+            self.foot_bonus(bone, point) * strength / (apart * apart + 0.02 * 0.02).powi(2)
         }
     }
 }

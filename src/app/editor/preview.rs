@@ -9,11 +9,11 @@ use crate::render::Camera;
 use crate::rig::Rig;
 use crate::sim::{RagdollState, World};
 
-/// A model that reaches farther under the ground than this share of its size is stood on it.
+/// A model that reaches farther under the ground than this fraction of its size is stood on it.
 const SUNKEN: f32 = 0.05;
 
-/// Poses are in model space, which the height and the scale place in the scene.
-pub(super) struct Stance {
+/// Poses are in model space. `height` and `scale` place the model in the world.
+pub(super) struct Preview {
     /// Metres.
     pub(super) height: f32,
     pub(super) scale: f32,
@@ -22,13 +22,13 @@ pub(super) struct Stance {
     pub(super) bone_of_body: Vec<usize>,
 }
 
-impl Default for Stance {
+impl Default for Preview {
     fn default() -> Self {
         Self { height: 0.0, scale: 1.0, bones: Vec::new(), bodies: Vec::new(), bone_of_body: Vec::new() }
     }
 }
 
-impl Stance {
+impl Preview {
     pub(super) const SCALES: std::ops::RangeInclusive<f32> = 0.05..=20.0;
 
     pub(super) fn stand(&mut self, rig: &Rig) {
@@ -69,7 +69,7 @@ impl Stance {
         self.bones.iter().map(|&bone| self.placement() * bone).collect()
     }
 
-    /// The camera that sees model space as this one sees the scene.
+    /// The equivalent camera in model space.
     pub(super) fn in_model_space(&self, camera: Camera) -> Camera {
         let [eye, target] = [camera.eye, camera.target]
             .map(|point| (point - DVec3::Y * f64::from(self.height)) / f64::from(self.scale));

@@ -1,4 +1,4 @@
-//! The scene: overlays on the picture, picking in it, and the handles.
+//! The viewport: overlays, picking and handles.
 
 mod bar;
 mod drag;
@@ -6,13 +6,15 @@ mod gizmos;
 mod handle;
 mod limits;
 mod overlay;
-mod solids;
+mod polyline;
+mod silhouette;
+mod tool;
 
 use egui::{Align2, Color32, FontId, Painter, PointerButton, Pos2, Rect, Response, Stroke, StrokeKind, Ui};
 use glam::Vec3;
 
-pub(super) use self::bar::Workbench;
-use self::overlay::Figure;
+pub(super) use self::bar::ViewportState;
+use self::overlay::Overlay;
 use super::Editor;
 use crate::app::lens::Lens;
 use crate::error::Result;
@@ -20,7 +22,7 @@ use crate::render::Camera;
 use crate::rig::edit::{Kind, Part};
 
 /// From the model to the eye, for one that faces +Z.
-const USUAL_VIEW: Vec3 = Vec3::new(0.45, 0.25, 1.0);
+const DEFAULT_VIEW: Vec3 = Vec3::new(0.45, 0.25, 1.0);
 /// One that is longer than it is tall or wide is seen more from the side.
 const SIDE_VIEW: Vec3 = Vec3::new(1.0, 0.4, 0.55);
 /// The picture is darkened, so that what is drawn over it stands out.
@@ -39,19 +41,20 @@ pub(super) fn paint_box(painter: &Painter, rect: Rect) {
 }
 
 impl Editor {
-    pub(super) fn scene(&mut self, ui: &mut Ui) -> Result<()> {
-        let scene =
-            self.canvas.show(ui, if self.trial.is_crowd() == Some(true) { Color32::WHITE } else { DIMMED });
+    pub(super) fn viewport(&mut self, ui: &mut Ui) -> Result<()> {
+        let scene = self
+            .canvas
+            .show(ui, if self.simulation.is_crowd() == Some(true) { Color32::WHITE } else { DIMMED });
         let lens = Lens::new(&self.navigator.camera, scene.rect);
-        let (poked, is_gripping) = match self.trial.live() {
+        let (poked, is_gripping) = match self.simulation.live() {
             Some(live) => (live.handle(ui, &scene, &lens, false).map(drop), live.is_gripping()),
             None => (Ok(()), false),
         };
-        let left_turns = self.trial.is_on() && !is_gripping || ui.input(|input| input.modifiers.alt);
+        let left_turns = self.simulation.is_on() && !is_gripping || ui.input(|input| input.modifiers.alt);
         self.navigator.steer(ui, &scene, left_turns);
 
         let painter = ui.painter_at(scene.rect);
-        if self.trial.is_on() && self.trial.live().is_none() {
+        if self.simulation.is_on() && self.simulation.live().is_none() {
             let at = scene.rect.center_top() + egui::vec2(0.0, 20.0);
             painter.text(
                 at,
@@ -61,7 +64,7 @@ impl Editor {
                 Color32::BLACK,
             );
         }
-        if self.trial.is_crowd() != Some(true) {
+        if self.simulation.is_crowd() != Some(true) {
             self.work(ui, &scene, &painter, left_turns);
             scene.context_menu(|ui| self.context_menu(ui));
         }
@@ -71,41 +74,43 @@ impl Editor {
     fn work(&mut self, ui: &Ui, scene: &Response, painter: &Painter, left_turns: bool) {
         if !left_turns {
             self.drag_handle(ui, scene);
-            self.run_asked();
+            self.run_pending();
         }
         let lens = self.model_lens(scene);
-        match self.trial.is_on() {
-            true => self.findings.clear_faults(),
-            false => self.findings.look_at_pose(&self.shown, &self.stance.bodies, self.player.clip.is_some()),
+        match self.simulation.is_on() {
+            true => self.diagnostics.clear_faults(),
+            false => {
+                self.diagnostics.check_pose(&self.shown, &self.preview.bodies, self.player.clip.is_some())
+            }
         }
-        let figures = self.figures(&lens);
+        let overlays = self.overlays(&lens);
         let hot = self.hot_handle(scene, &lens);
         let pointer = scene.hover_pos().filter(|_| hot.is_none() && !scene.dragged());
-        let under = pointer.map_or(Vec::new(), |pointer| overlay::under(&figures, pointer));
-        self.paint_figures(painter, &lens, &figures, under.first().copied());
+        let under = pointer.map_or(Vec::new(), |pointer| overlay::under(&overlays, pointer));
+        self.paint_overlays(painter, &lens, &overlays, under.first().copied());
         self.paint_handles(ui, painter, &lens, hot.as_deref());
         let is_in_middle = |pointer: Pos2| {
-            figures.iter().any(|it| self.selection.contains(it.part) && it.centre.distance(pointer) < MIDDLE)
+            overlays.iter().any(|it| self.selection.contains(it.part) && it.centre.distance(pointer) < MIDDLE)
         };
         if let Some(pointer) = scene.interact_pointer_pos()
             && (scene.secondary_clicked() || scene.clicked() && (hot.is_none() || is_in_middle(pointer)))
         {
             self.pick(
-                &overlay::under(&figures, pointer),
+                &overlay::under(&overlays, pointer),
                 scene.secondary_clicked(),
                 ui.input(|input| !input.modifiers.is_none()),
             );
         }
-        if !left_turns && !self.trial.is_on() && !self.workbench.is_dragging() {
-            self.box_select(ui, scene, painter, &figures);
+        if !left_turns && !self.simulation.is_on() && !self.viewport.is_dragging() {
+            self.box_select(ui, scene, painter, &overlays);
         }
     }
 
     fn model_lens(&self, scene: &Response) -> Lens {
-        Lens::new(&self.stance.in_model_space(self.navigator.camera), scene.rect)
+        Lens::new(&self.preview.in_model_space(self.navigator.camera), scene.rect)
     }
 
-    /// Clicking again in one place goes on to what is behind.
+    /// Repeated clicks in one place cycle through the parts under the pointer.
     fn pick(&mut self, under: &[Part], is_for_menu: bool, adds: bool) {
         let selected = under.iter().position(|&part| self.selection.parts() == [part]);
         match (under.first(), selected) {
@@ -118,23 +123,24 @@ impl Editor {
         }
     }
 
-    /// It takes things of the kind that is selected, or else colliders.
-    fn box_select(&mut self, ui: &Ui, scene: &Response, painter: &Painter, figures: &[Figure]) {
+    /// Selects parts of the kind that is already selected, or else colliders.
+    fn box_select(&mut self, ui: &Ui, scene: &Response, painter: &Painter, overlays: &[Overlay]) {
         if scene.drag_started_by(PointerButton::Primary) {
-            self.workbench.box_start = ui.input(|input| input.pointer.press_origin());
+            self.viewport.box_start = ui.input(|input| input.pointer.press_origin());
         }
-        let corners: Option<(Pos2, Pos2)> = self.workbench.box_start.zip(scene.interact_pointer_pos());
-        self.workbench.box_start.take_if(|_| !scene.dragged());
+        let corners: Option<(Pos2, Pos2)> = self.viewport.box_start.zip(scene.interact_pointer_pos());
+        self.viewport.box_start.take_if(|_| !scene.dragged());
         let Some(rect) = corners.map(|(start, end)| Rect::from_two_pos(start, end)) else { return };
         paint_box(painter, rect);
         if scene.drag_stopped() {
             let kind = self.selection.last().map_or(Kind::Collider, Part::kind);
-            let inside = figures.iter().filter(|figure| rect.contains(figure.centre)).map(|figure| {
-                match figure.part {
+            let inside =
+                overlays.iter().filter(|overlay| rect.contains(overlay.centre)).map(|overlay| match overlay
+                    .part
+                {
                     Part::Collider(at) if kind == Kind::Body => Part::Body(at.body),
                     part => part,
-                }
-            });
+                });
             let kept = if ui.input(|input| input.modifiers.is_none()) { &[] } else { self.selection.parts() };
             self.select(
                 kept.iter().copied().chain(inside.filter(|part| part.kind() == kind)).collect::<Vec<Part>>(),
@@ -142,13 +148,13 @@ impl Editor {
         }
     }
 
-    /// The box in the scene round some bones and their bodies, as they are posed.
+    /// The box in the scene around some bones and their bodies, as they are posed.
     fn bounds_of(&self, bones: impl Iterator<Item = usize>) -> Option<[Vec3; 2]> {
         let corners = bones.flat_map(|bone| match self.body_of(Part::Bone(bone)) {
-            Some(body) => self.shown.bodies[body].bounds_at(self.stance.bodies[body]),
-            None => [self.stance.bones[bone].translation.into(); 2],
+            Some(body) => self.shown.bodies[body].bounds_at(self.preview.bodies[body]),
+            None => [self.preview.bones[bone].translation.into(); 2],
         });
-        let corners = corners.map(|corner| [self.stance.placement().transform_point3(corner); 2]);
+        let corners = corners.map(|corner| [self.preview.placement().transform_point3(corner); 2]);
         corners.reduce(|[low, high], [corner, _]| [low.min(corner), high.max(corner)])
     }
 
@@ -156,11 +162,11 @@ impl Editor {
         if let Some(camera) = self.crowd_camera() {
             return self.navigator.reset(camera);
         }
-        let bounds = self.bounds_of(self.stance.bone_of_body.iter().copied());
+        let bounds = self.bounds_of(self.preview.bone_of_body.iter().copied());
         let [low, high] =
-            bounds.or_else(|| self.bounds_of(0..self.stance.bones.len())).unwrap_or([Vec3::ZERO, Vec3::ONE]);
+            bounds.or_else(|| self.bounds_of(0..self.preview.bones.len())).unwrap_or([Vec3::ZERO, Vec3::ONE]);
         let (centre, size) = (low.midpoint(high).as_dvec3(), high - low);
-        let view = if size.max_position() == 2 { SIDE_VIEW } else { USUAL_VIEW };
+        let view = if size.max_position() == 2 { SIDE_VIEW } else { DEFAULT_VIEW };
         let facing = self.document.model.forward.map_or(1.0, |forward| forward.z.signum());
         self.navigator.camera =
             Camera::looking_at(centre + (view * Vec3::new(facing, 1.0, facing)).as_dvec3(), centre);
@@ -170,7 +176,7 @@ impl Editor {
 
     pub(super) fn frame_selection(&mut self) {
         if let Some([low, high]) = self.bounds_of(self.selected_bones().into_iter()) {
-            let least = 0.3 * self.shown.size().max(0.1) * self.stance.scale;
+            let least = 0.3 * self.shown.size().max(0.1) * self.preview.scale;
             self.navigator.frame(low.midpoint(high).as_dvec3(), (0.7 * low.distance(high)).max(least));
         }
     }

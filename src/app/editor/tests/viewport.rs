@@ -40,7 +40,7 @@ fn parts_are_picked_and_each_handle_goes_where_it_is_dragged() {
     let across = driver.on_screen(other) - from;
     driver.pull(driver.place_of("Move X"), across, NONE);
     let shin_r = Part::Body(driver.app().shown.body_index("shin_r").unwrap());
-    assert!(driver.app().findings.faults.contains(&shin_r));
+    assert!(driver.app().diagnostics.faults.contains(&shin_r));
     driver.key(NONE, Key::Escape);
     driver.release(from, NONE);
     assert_eq!(centre(&driver.body("shin_l")), before);
@@ -83,6 +83,6 @@ fn parts_are_picked_and_each_handle_goes_where_it_is_dragged() {
         driver.drag(corner, vec2(0.0, -70.0), NONE);
     }
     let editor = driver.app();
-    assert!(editor.stance.height > 0.05 && (editor.stance.scale - 1.5).abs() < 0.05);
+    assert!(editor.preview.height > 0.05 && (editor.preview.scale - 1.5).abs() < 0.05);
     assert_eq!(editor.document.history.revision(), revision);
 }

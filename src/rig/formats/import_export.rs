@@ -1,4 +1,4 @@
-//! Rigs from other programs' files, and into them.
+//! Imports and exports rigs in other programs' formats.
 
 use std::path::Path;
 
@@ -34,11 +34,11 @@ impl Rig {
     }
 
     /// Writes MJCF (`.xml`), or glTF with OMI physics (`.glb`, `.gltf`), which also has the character's skeleton,
-    /// meshes and clips. Gives a warning for each thing that the format cannot hold. A file that the character
+    /// meshes and clips. Returns a warning for each thing that the format cannot hold. A file that the character
     /// was read from is refused.
     pub fn export(&self, character: Option<&Character>, path: impl AsRef<Path>) -> Result<Vec<String>> {
         let path = path.as_ref();
-        character.map(|character| Targets::new([path])?.spare(&character.inputs)).transpose()?;
+        character.map(|character| Targets::new([path])?.protect(&character.inputs)).transpose()?;
         let write = || match (self.validate().map(|()| extension_of(path))?.as_str(), character) {
             ("xml" | "mjcf", _) => {
                 let (text, warnings) =
@@ -48,7 +48,7 @@ impl Rig {
                 file.commit().map(|()| warnings)
             }
             ("glb" | "gltf", Some(character)) => omi::write(&self.on(character)?, character, path),
-            ("glb" | "gltf", None) => omi::write(self, &self.bare_character(), path),
+            ("glb" | "gltf", None) => omi::write(self, &self.proxy_character(), path),
             _ => Err(Error::input("a rig is saved as .rdl, or exported as .xml (MJCF), .glb or .gltf")),
         };
         write().map_err(|error| error.in_file(path))

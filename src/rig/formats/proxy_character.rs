@@ -1,4 +1,4 @@
-//! Characters that are made from a rig.
+//! Proxy characters: a skeleton and a mesh made from a rig that has no character of its own.
 
 use std::borrow::Cow;
 
@@ -7,11 +7,11 @@ use glam::Affine3A;
 use crate::character::{Character, Influence, Mesh, Transform};
 use crate::error::Result;
 use crate::geometry::Pose;
-use crate::rig::{Body, Poser, Rig};
+use crate::rig::{Body, PoseSampler, Rig};
 
 impl Rig {
     /// A skeleton with a bone for each body, under the body that it is jointed to.
-    pub(crate) fn bare_character(&self) -> Character {
+    pub(crate) fn proxy_character(&self) -> Character {
         let bone = |(index, body): (usize, &Body)| {
             let holder = self.joints.iter().find(|joint| joint.child == index && joint.parent < index);
             (body.bone.clone(), holder.map(|joint| joint.parent), body.rest)
@@ -20,7 +20,7 @@ impl Rig {
     }
 
     /// The character or, if it has no mesh, one whose skin is the colliders.
-    pub(crate) fn visible<'a>(&self, character: &'a Character) -> Result<Cow<'a, Character>> {
+    pub(crate) fn with_proxy_mesh<'a>(&self, character: &'a Character) -> Result<Cow<'a, Character>> {
         if !character.meshes.is_empty() {
             return Ok(Cow::Borrowed(character));
         }
@@ -28,7 +28,7 @@ impl Rig {
         let unbind = |bone: &Affine3A| Some(bone.inverse()).filter(|own| own.is_finite()).unwrap_or_default();
         let bindings = rest.iter().map(unbind).enumerate().collect();
         let mut mesh = Mesh { name: "colliders".to_owned(), bindings, ..Mesh::default() };
-        for (body, bone) in self.bodies.iter().zip(Poser::new(self, character)?.bones) {
+        for (body, bone) in self.bodies.iter().zip(PoseSampler::new(self, character)?.bones) {
             for collider in &body.colliders {
                 let (part, first) = (collider.shape.mesh(), mesh.positions.len() as u32);
                 let pose = Pose::from_affine(rest[bone]) * collider.pose;
@@ -45,7 +45,7 @@ impl Rig {
 }
 
 impl Character {
-    /// With its bones at rest where a rig's bodies are.
+    /// Moves the rest pose of its bones to match a rig's bodies.
     pub(super) fn with_rest_of(mut self, rig: &Rig) -> Self {
         let mut placed: Vec<Affine3A> = Vec::with_capacity(self.skeleton.bones.len());
         for bone in &mut self.skeleton.bones {

@@ -1,4 +1,4 @@
-//! New bodies, from the fitter, set into a rig that has been tuned.
+//! Adds fitted bodies to a rig that has already been tuned.
 
 use glam::Vec3;
 
@@ -9,8 +9,8 @@ use crate::geometry::Pose;
 use crate::rig::{Body, Collider, FitOptions, Rig};
 
 /// The radius of a bone with no skin over its length, and the least length over the skeleton's size.
-const BARE_THICKNESS: f32 = 0.2;
-const SHORTEST_BARE: f32 = 0.04;
+const PLACEHOLDER_THICKNESS: f32 = 0.2;
+const SHORTEST_PLACEHOLDER: f32 = 0.04;
 
 impl Rig {
     pub(super) fn rebuild(&mut self, character: &Character, options: &FitOptions) -> Result<()> {
@@ -19,7 +19,7 @@ impl Rig {
             fitted.add_preset(&preset.name)?;
             let bodies = preset.bodies.iter().map(|member| Part::Body(member.0));
             for part in bodies.chain(preset.joints.iter().map(|member| Part::Joint(member.0))) {
-                if let Some(part) = part.carried(self, &fitted) {
+                if let Some(part) = part.remapped(self, &fitted) {
                     fitted.set_membership(index, part, true);
                 }
             }
@@ -41,7 +41,7 @@ impl Rig {
         let first_new = self.bodies.len();
         for name in bones {
             let made = fitted.body_on(name).map(|body| fitted.bodies[body].clone());
-            let made = made.map_or_else(|| bare_body(character, name, options), Ok)?;
+            let made = made.map_or_else(|| placeholder_body(character, name, options), Ok)?;
             match self.body_on(name) {
                 Some(body) => self.edit_body(body, None, |body| body.colliders = made.colliders),
                 None => self.bodies.push(made),
@@ -50,7 +50,7 @@ impl Rig {
         if options.joints {
             self.take_joints(&fitted, first_new);
             for body in first_new..self.bodies.len() {
-                self.hang_from_skeleton(character, body)?;
+                self.join_by_skeleton(character, body)?;
             }
         }
         let overlaps = |&[a, b]: &[usize; 2]| {
@@ -65,13 +65,13 @@ impl Rig {
         Ok(())
     }
 
-    /// A fit with bodies on the bones that have them now and on `bones`, weighing as this rig does.
+    /// Fits a rig with bodies on the current bones and on `bones`, scaled to match this rig's masses.
     fn fitted_with(&self, character: &Character, bones: &[String], options: &FitOptions) -> Result<Self> {
         let names = character.skeleton.bones.iter().map(|bone| &bone.name);
         let wanted: Vec<&String> =
             names.filter(|name| bones.contains(name) || self.body_on(name).is_some()).collect();
         let exact = options.clone().with_only(character, &wanted);
-        // That none of the bones has skin is no reason to refuse, but bad options are.
+        // If those bones have no skin, fall back to the default fit, which still fails on bad options.
         let mut fitted = Self::fit(character, &exact).or_else(|_| Self::fit(character, options))?;
         let common = fitted.bodies.iter().filter_map(|body| Some((self.body_on(&body.bone)?, body.mass)));
         let [own, theirs] =
@@ -82,7 +82,7 @@ impl Rig {
         Ok(fitted)
     }
 
-    /// Adds the fitted joints of the bodies from `first_new` on. A tuned joint that one comes into is kept.
+    /// Adds the fitted joints of the bodies from `first_new` on. An existing joint is reparented, not replaced.
     fn take_joints(&mut self, fitted: &Self, first_new: usize) {
         for joint in &fitted.joints {
             let [parent, child] =
@@ -98,8 +98,8 @@ impl Rig {
         }
     }
 
-    /// Joins a body that hangs from nothing to the nearest body above its bone, or else to those just below.
-    fn hang_from_skeleton(&mut self, character: &Character, body: usize) -> Result<()> {
+    /// Joins an unconnected body to the nearest body above its bone, and unconnected bodies below to it.
+    fn join_by_skeleton(&mut self, character: &Character, body: usize) -> Result<()> {
         let bones = &character.skeleton.bones;
         let above = |rig: &Self, body: usize| {
             let bone = bones.iter().position(|bone| bone.name == rig.bodies[body].bone)?;
@@ -128,15 +128,15 @@ impl Rig {
     }
 }
 
-/// For a bone that the fitter gives no body, such as a socket or an IK target: a thin one, to its first child.
-fn bare_body(character: &Character, name: &str, options: &FitOptions) -> Result<Body> {
+/// A thin body toward the first child, for a bone that the fitter skips, such as a socket or an IK target.
+fn placeholder_body(character: &Character, name: &str, options: &FitOptions) -> Result<Body> {
     let skeleton = &character.skeleton;
     let (bone, rest) = (skeleton.bone_index(name)?, skeleton.to_model_space(&skeleton.rest_pose()));
     let pose = Pose::from_affine(rest[bone]);
     let local = |bone: usize| pose.inverse().transform_point(rest[bone].translation.into());
     let size = (0..rest.len()).map(|bone| local(bone).length()).fold(0.1, f32::max);
     let end = skeleton.bones.iter().position(|child| child.parent == Some(bone)).map_or(Vec3::ZERO, local);
-    let radius = BARE_THICKNESS * end.length().max(SHORTEST_BARE * size);
+    let radius = PLACEHOLDER_THICKNESS * end.length().max(SHORTEST_PLACEHOLDER * size);
     let mut collider = Collider::capsule(0.2 * end, 0.8 * end, radius);
     colliders::convert(&mut collider, options.collider)?;
     Ok(Body::of_colliders(name, pose, vec![collider]))

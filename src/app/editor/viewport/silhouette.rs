@@ -1,4 +1,4 @@
-//! A collider as it looks on the screen.
+//! The outlines of colliders on the screen.
 
 use std::f32::consts::TAU;
 
@@ -10,7 +10,7 @@ use crate::geometry::{Pose, Shape};
 
 const SIDES: usize = 32;
 /// Points. Corners that are nearer together would give a stroke spikes.
-const LEAST_SIDE: f32 = 1.5;
+const MIN_SIDE: f32 = 1.5;
 
 /// Points from one angle to another about an axis, at the end of `arm` when the angle is 0.
 pub(super) fn arc(centre: Vec3, axis: Vec3, arm: Vec3, [from, to]: [f32; 2]) -> Vec<Vec3> {
@@ -38,7 +38,7 @@ pub(super) fn silhouette(lens: &Lens, shape: &Shape, pose: Pose) -> Vec<Pos2> {
     projected.collect::<Option<Vec<Pos2>>>().map_or(Vec::new(), convex_hull)
 }
 
-/// The lines that show how it is turned, in its own frame. With an `eye` there, a solid's far edges are left out.
+/// A shape's wireframe in its own frame. Given an `eye` in that frame, back-facing edges are left out.
 pub(super) fn edges(shape: &Shape, eye: Option<Vec3>) -> Vec<Vec<Vec3>> {
     let rim = |x: f32, radius: f32| arc(Vec3::X * x, Vec3::X, Vec3::Y * radius, [0.0, TAU]);
     let is_seen = |corner: Vec3, normal: Vec3| eye.is_none_or(|eye| (eye - corner).dot(normal) > 0.0);
@@ -92,8 +92,8 @@ fn convex_hull(mut points: Vec<Pos2>) -> Vec<Pos2> {
         hull.pop();
         points.reverse();
     }
-    hull.dedup_by(|later, earlier| later.distance(*earlier) < LEAST_SIDE);
-    if hull.len() > 2 && hull[0].distance(hull[hull.len() - 1]) < LEAST_SIDE {
+    hull.dedup_by(|later, earlier| later.distance(*earlier) < MIN_SIDE);
+    if hull.len() > 2 && hull[0].distance(hull[hull.len() - 1]) < MIN_SIDE {
         hull.pop();
     }
     hull

@@ -13,18 +13,18 @@ const WAIST: f32 = 1.05;
 const ANKLE: f32 = 0.128;
 /// Down the upper arm.
 const SLEEVE: f32 = 0.2;
-/// The share of the neck and the head in a vertex above which it is bare.
+/// The fraction of the neck and the head in a vertex above which it is bare.
 const COLLAR: f32 = 0.42;
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Garment {
+enum Clothing {
     Bare,
     Shirt,
     Trousers,
     Shoes,
 }
 
-impl Garment {
+impl Clothing {
     fn at(point: &Vertex, rest: &[Affine3A]) -> Self {
         let share = |bones: &[usize]| -> f32 {
             bones.iter().flat_map(|&bone| Side::BOTH.map(|side| point.weights[side.bone(bone)])).sum()
@@ -54,18 +54,18 @@ impl Garment {
 }
 
 /// Sorts the quads by what covers them. Each is to become two triangles.
-pub(super) fn dress(surface: &mut Cage, rest: &[Affine3A]) -> Vec<Surface> {
-    let garment = |quad: &[usize; 4]| {
+pub(super) fn assign_materials(surface: &mut Cage, rest: &[Affine3A]) -> Vec<Surface> {
+    let clothing = |quad: &[usize; 4]| {
         let mut middle = Vertex::default();
         quad.iter().for_each(|&corner| middle.add(&surface.vertices[corner], 0.25));
-        Garment::at(&middle, rest)
+        Clothing::at(&middle, rest)
     };
-    let mut quads: Vec<(Garment, [usize; 4])> =
-        surface.quads.iter().map(|quad| (garment(quad), *quad)).collect();
+    let mut quads: Vec<(Clothing, [usize; 4])> =
+        surface.quads.iter().map(|quad| (clothing(quad), *quad)).collect();
     quads.sort_by_key(|quad| quad.0);
     surface.quads = quads.iter().map(|quad| quad.1).collect();
     let mut end = 0;
-    let covered = |run: &[(Garment, [usize; 4])]| {
+    let covered = |run: &[(Clothing, [usize; 4])]| {
         end += 2 * run.len();
         Surface::new(end - 2 * run.len()..end, Arc::new(run[0].0.material()))
     };

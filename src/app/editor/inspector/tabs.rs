@@ -1,4 +1,4 @@
-//! The tabs that are about no one part.
+//! The Ragdoll and Simulation tabs.
 
 use egui::{Checkbox, Grid, Ui};
 
@@ -6,7 +6,7 @@ use super::fields::{NAME_WIDTH, number};
 use crate::app::editor::Editor;
 use crate::app::editor::commands::Command;
 use crate::app::editor::fitting::Scope;
-use crate::app::editor::stance::Stance;
+use crate::app::editor::preview::Preview;
 use crate::app::widgets::short_name;
 use crate::rig::edit::{Edit, NumberFormat};
 
@@ -16,7 +16,7 @@ fn grid(ui: &mut Ui, name: &str, rows: impl FnOnce(&mut Ui)) {
     Grid::new(name).num_columns(2).min_col_width(NAME_WIDTH).show(ui, rows);
 }
 
-/// Whether the value is being dragged, if it was changed.
+/// Returns `None` if the value is unchanged, and otherwise whether it is being dragged.
 fn number_row(ui: &mut Ui, name: &str, tip: &str, format: NumberFormat, value: &mut f32) -> Option<bool> {
     ui.label(name).on_hover_text(tip);
     let field = |ui: &mut Ui| (number(ui, *value, format, false), ui.weak(format.symbol)).0;
@@ -52,7 +52,7 @@ impl Editor {
             if mass > 0.0
                 && let Some(is_dragged) = number_row(ui, "Total mass", tip, format, &mut mass)
             {
-                self.asked
+                self.pending
                     .push(if is_dragged { Command::Drag } else { Command::Edit }(Edit::TotalMass(mass)));
             }
         });
@@ -69,37 +69,37 @@ impl Editor {
         ui.separator();
         ui.weak("How the model is shown and simulated here:");
         grid(ui, "stance", |ui| {
-            let (stance, scales) = (&mut self.stance, [*Stance::SCALES.start(), *Stance::SCALES.end()]);
+            let (preview, scales) = (&mut self.preview, [*Preview::SCALES.start(), *Preview::SCALES.end()]);
             number_row(
                 ui,
                 "Model height",
                 "Over the ground (5).",
                 NumberFormat::new("m", [-100.0, 100.0], 0.01),
-                &mut stance.height,
+                &mut preview.height,
             );
             number_row(
                 ui,
                 "Model scale",
                 "A crowd's `scale` (6).",
                 NumberFormat::new("×", scales, 0.005),
-                &mut stance.scale,
+                &mut preview.scale,
             );
         });
     }
 
     pub(super) fn inspect_simulation(&mut self, ui: &mut Ui) {
-        let seconds = self.trial.live().map(|live| live.seconds());
+        let seconds = self.simulation.live().map(|live| live.seconds());
         ui.horizontal(|ui| {
             ui.add_enabled_ui(seconds.is_some(), |ui| {
-                ui.toggle_value(&mut self.trial.is_paused, "Freeze");
+                ui.toggle_value(&mut self.simulation.is_paused, "Freeze");
                 if ui.button("Start again").clicked() {
-                    self.trial.restart();
+                    self.simulation.restart();
                 }
             });
-            let idle = if self.trial.is_on() { "Preparing…" } else { "Not running" };
+            let idle = if self.simulation.is_on() { "Preparing…" } else { "Not running" };
             ui.label(seconds.map_or(idle.to_owned(), |seconds| format!("{seconds:.2} s")));
         });
-        let settings = &mut self.trial.settings;
+        let settings = &mut self.simulation.settings;
         grid(ui, "simulation", |ui| {
             let tip = "The joints' motors pull toward the clip: the mode `powered`.";
             flag_row(ui, "Physics animation", tip, true, &mut settings.is_animated);

@@ -4,7 +4,7 @@ use std::f32::consts::{PI, TAU};
 
 use glam::{Quat, Vec2, Vec3};
 
-use super::solids::arc;
+use super::silhouette::arc;
 use crate::app::editor::Editor;
 use crate::geometry::Pose;
 use crate::rig::edit::Part;
@@ -25,7 +25,7 @@ pub(super) struct PosedJoint<'a> {
 
 impl Editor {
     pub(super) fn posed_joint(&self, part: Part) -> Option<PosedJoint<'_>> {
-        let (rig, poses, body) = (&self.shown, &self.stance.bodies, part.body(&self.shown)?);
+        let (rig, poses, body) = (&self.shown, &self.preview.bodies, part.body(&self.shown)?);
         let (settings, parent, frame) = match part {
             Part::Joint(joint) => {
                 let joint = &rig.joints[joint];

@@ -1,4 +1,4 @@
-//! Stands in for the skin of a skeleton that has none: a tube round each bone.
+//! A substitute skin for a skeleton that has no mesh: a tube around each bone.
 
 use std::f32::consts::TAU;
 
@@ -6,23 +6,23 @@ use glam::Vec3;
 
 use super::capsule::Capsule;
 use super::humanoid::{Humanoid, Role};
-use super::names::{Hint, Kind};
-use super::plan::Part;
+use super::moments::min_by_cost;
+use super::names::{Kind, NameHint};
+use super::part::Part;
 use super::skin::Sample;
-use super::spread::cheapest;
 use super::tree::Tree;
 use crate::character::Skeleton;
 
-/// A tube's radius, as a share of the longest path from its bone to a tip.
+/// A tube's radius, as a fraction of the longest path from its bone to a tip.
 const RADIUS_PER_REACH: f32 = 0.07;
-/// The last bone of a chain has no length of its own, and gets this share of its parent's.
+/// The last bone of a chain has no length of its own, and gets this fraction of its parent's.
 const TIP_LENGTH: f32 = 0.6;
-/// A bone in this lowest share of the height, with the skeleton high above it, only carries root motion.
+/// A bone in this lowest fraction of the height, with the skeleton high above it, only carries root motion.
 const GROUND_SHARE: f32 = 0.05;
 const RINGS: usize = 8;
 const RING_POINTS: usize = 6;
 
-pub(super) fn sample(skeleton: &Skeleton, origins: &[Vec3], hints: &[Hint]) -> Vec<Sample> {
+pub(super) fn sample(skeleton: &Skeleton, origins: &[Vec3], hints: &[NameHint]) -> Vec<Sample> {
     let count = origins.len();
     let mut children = vec![Vec::new(); count];
     let (mut reach, mut descendants) = (vec![0.0f32; count], vec![0usize; count]);
@@ -33,7 +33,7 @@ pub(super) fn sample(skeleton: &Skeleton, origins: &[Vec3], hints: &[Hint]) -> V
             descendants[parent] += descendants[bone] + 1;
         }
     }
-    let largest = |bones: &[usize]| cheapest(bones.iter().copied(), |bone| -(descendants[bone] as f32));
+    let largest = |bones: &[usize]| min_by_cost(bones.iter().copied(), |bone| -(descendants[bone] as f32));
     let roots: Vec<usize> = (0..count).filter(|&bone| skeleton.bones[bone].parent.is_none()).collect();
     let Some(mut root) = largest(&roots) else { return Vec::new() };
     let floor = origins.iter().map(|origin| origin.y).fold(f32::MAX, f32::min);

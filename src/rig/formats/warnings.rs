@@ -1,18 +1,18 @@
-//! Warnings that each list the things that they are about.
+//! Collects warnings, each with a list of the items that it applies to.
 
 use crate::character::listed;
 
 /// More than this many things under one warning are not counted.
-const MOST_ITEMS: usize = 1000;
+const MAX_ITEMS: usize = 1000;
 
 #[derive(Default)]
-pub(super) struct Notes(Vec<(&'static str, Vec<String>)>);
+pub(super) struct Warnings(Vec<(&'static str, Vec<String>)>);
 
-impl Notes {
+impl Warnings {
     pub(super) fn add(&mut self, warning: &'static str, item: impl Into<String>) {
         let item = item.into();
         match self.0.iter_mut().find(|note| note.0 == warning) {
-            Some((_, items)) if items.len() == MOST_ITEMS || items.contains(&item) => {}
+            Some((_, items)) if items.len() == MAX_ITEMS || items.contains(&item) => {}
             Some((_, items)) => items.push(item),
             None => self.0.push((warning, vec![item])),
         }

@@ -6,13 +6,13 @@ use glam::{DMat3, DVec3, Vec3};
 
 /// The area, centre and covariance of a patch of skin.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Spread {
+pub(super) struct Moments {
     area: f64,
     first: DVec3,
     second: DMat3,
 }
 
-impl Spread {
+impl Moments {
     pub const EMPTY: Self = Self { area: 0.0, first: DVec3::ZERO, second: DMat3::ZERO };
 
     pub fn of(points: impl IntoIterator<Item = (Vec3, f32)>) -> Self {
@@ -74,7 +74,7 @@ impl Spread {
     }
 }
 
-impl Add for Spread {
+impl Add for Moments {
     type Output = Self;
 
     fn add(self, other: Self) -> Self {
@@ -94,7 +94,7 @@ fn trace(matrix: DMat3) -> f64 {
     matrix.x_axis.x + matrix.y_axis.y + matrix.z_axis.z
 }
 
-/// The values below which the given shares of the total weight lie. `values` yields a value and its weight.
+/// The values below which the given fractions of the total weight lie. `values` yields a value and its weight.
 pub(super) fn quantiles<const N: usize>(
     values: impl Iterator<Item = (f32, f32)> + Clone,
     shares: [f32; N],
@@ -127,6 +127,6 @@ pub(super) fn quantiles<const N: usize>(
 }
 
 /// The item with the lowest cost; the first of equals.
-pub(super) fn cheapest<T: Copy>(items: impl IntoIterator<Item = T>, cost: impl Fn(T) -> f32) -> Option<T> {
+pub(super) fn min_by_cost<T: Copy>(items: impl IntoIterator<Item = T>, cost: impl Fn(T) -> f32) -> Option<T> {
     items.into_iter().map(|item| (cost(item), item)).min_by(|a, b| a.0.total_cmp(&b.0)).map(|best| best.1)
 }

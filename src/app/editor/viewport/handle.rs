@@ -1,9 +1,9 @@
-//! Something in the scene that can be dragged: how it looks, how it moves, and what that does.
+//! A draggable handle in the viewport: its look, its motion and its effect.
 
 use egui::{Color32, Painter, Pos2, Rect, Shape, Stroke, vec2};
 use glam::Vec3;
 
-use super::overlay::path;
+use super::polyline::{distance_to_path, path};
 use crate::app::editor::palette;
 use crate::app::lens::Lens;
 use crate::rig::edit::Key;
@@ -12,7 +12,7 @@ use crate::rig::edit::Key;
 const KNOB_REACH: f32 = 9.0;
 const PATH_REACH: f32 = 5.0;
 /// A line that points at the eye, or a ring seen edge on, is treated as if it leant by this much.
-const LEAST_LEAN: f32 = 0.25;
+const MIN_LEAN: f32 = 0.25;
 
 #[derive(Clone, Copy)]
 pub(super) enum Knob {
@@ -27,9 +27,9 @@ pub(super) enum Knob {
 pub(super) enum Track {
     /// In metres along a unit vector.
     Line(Vec3),
-    /// In radians about one.
+    /// In radians about a unit vector.
     Ring(Vec3),
-    /// In metres, square to the view.
+    /// In metres, in the plane of the view.
     Plane,
 }
 
@@ -72,17 +72,8 @@ pub(super) struct Handle {
     pub(super) effect: Effect,
 }
 
-pub(super) fn distance_to_path(points: &[Pos2], to: Pos2) -> f32 {
-    let distance = |pair: &[Pos2]| {
-        let along = pair[1] - pair[0];
-        let share = ((to - pair[0]).dot(along) / along.length_sq().max(1e-6)).clamp(0.0, 1.0);
-        to.distance(pair[0] + along * share)
-    };
-    points.windows(2).map(distance).fold(f32::INFINITY, f32::min)
-}
-
 impl Handle {
-    /// Lower is nearer, and any knob is nearer than any line.
+    /// A distance for picking. Knobs always rank before lines.
     pub(super) fn distance(&self, lens: &Lens, pointer: Pos2) -> Option<f32> {
         let to_knob = lens.project(self.knob.1).map(|knob| knob.distance(pointer));
         let points: Vec<Pos2> = self.path.iter().filter_map(|&point| lens.project(point)).collect();
@@ -91,18 +82,18 @@ impl Handle {
         to_knob.or(to_path.map(|distance| distance + KNOB_REACH))
     }
 
-    /// What a move of the pointer comes to: a translation, or a rotation vector. It was taken hold of at `grip`.
+    /// Converts a pointer move to a translation or a rotation vector. The drag started at `grip`.
     pub(super) fn measure(&self, lens: &Lens, grip: Pos2, [from, to]: [Pos2; 2]) -> Vec3 {
         let ([right, up, _], view) = (lens.axes, lens.offset(self.origin).normalize_or(Vec3::Z));
         let moved = (right * (to.x - from.x) - up * (to.y - from.y)) * lens.metres_per_point(self.origin);
         let along = |axis: Vec3| {
             let seen = axis - view * axis.dot(lens.axes[2]) / view.dot(lens.axes[2]);
-            moved.dot(seen) / seen.length_squared().max(LEAST_LEAN * LEAST_LEAN)
+            moved.dot(seen) / seen.length_squared().max(MIN_LEAN * MIN_LEAN)
         };
         match self.track {
             Track::Plane => moved,
             Track::Line(axis) => axis * along(axis),
-            Track::Ring(axis) if axis.dot(view).abs() > LEAST_LEAN => {
+            Track::Ring(axis) if axis.dot(view).abs() > MIN_LEAN => {
                 let arm = |pointer: Pos2| {
                     let (direction, centre) = (lens.ray(pointer).direction, lens.offset(self.origin));
                     direction * centre.dot(axis) / direction.dot(axis) - centre
