@@ -25,7 +25,9 @@ pub(crate) use angles::JointAngles;
 pub use body::Body;
 pub use collider::Collider;
 pub use fit::{ColliderKind, FitOptions, FitScore};
-pub(crate) use formats::{ALREADY_IN_METRES, MANNEQUIN, RiggedCharacter, is_rig_file};
+#[cfg(feature = "cli")]
+pub(crate) use formats::is_rig_file;
+pub(crate) use formats::{ALREADY_IN_METRES, MANNEQUIN, RiggedCharacter};
 pub use formats::{RigFile, RigTexts};
 pub use joint::{ControlJoint, ControlTarget, Joint, OnActivation};
 pub use joint_settings::{

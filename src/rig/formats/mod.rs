@@ -11,5 +11,7 @@ mod rebind;
 mod unsupported;
 mod warnings;
 
-pub(crate) use load::{ALREADY_IN_METRES, MANNEQUIN, RiggedCharacter, is_rig_file};
+#[cfg(feature = "cli")]
+pub(crate) use load::is_rig_file;
+pub(crate) use load::{ALREADY_IN_METRES, MANNEQUIN, RiggedCharacter};
 pub use rdl::{RigFile, RigTexts};

@@ -13,4 +13,5 @@ mod unit;
 pub(crate) use property::Section;
 pub(crate) use property::{Accessor, Choice, OptionalNumber, Property};
 pub(crate) use table::{FORCE, MASS, NOT_NEGATIVE, surface, twist_centre};
+#[cfg(any(feature = "window", test))]
 pub(crate) use unit::Unit;
