@@ -4,12 +4,12 @@ use std::path::Path;
 
 use crate::error::Result;
 use crate::export::{PoseMetadata, PoseReader};
-use crate::scene::{Recipe, Scene};
+use crate::scene::Scene;
 
 /// Reads a pose file and its names as the viewer does.
 pub fn read_poses(path: &Path) -> Result<()> {
-    let names = PoseMetadata::<Recipe>::read(path)
-        .and_then(|names| names.scene.as_ref().map(Scene::from_recipe).transpose());
+    let names =
+        PoseMetadata::read(path).and_then(|names| names.scene.as_ref().map(Scene::from_source).transpose());
     PoseReader::open(path)?.first_place().and(names).map(drop)
 }
 

@@ -5,7 +5,7 @@ use egui::{Color32, Rect, Response, Role, Sense, Ui, WidgetInfo, pos2};
 use super::ui_renderer::PICTURE;
 use crate::error::Result;
 use crate::gpu::Gpu;
-use crate::render::Painter;
+use crate::render::SceneRenderer;
 
 const FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba8Unorm;
 
@@ -14,13 +14,13 @@ pub(super) struct Canvas<K> {
     gpu: Gpu,
     /// In pixels, as it was last laid out.
     size: [u32; 2],
-    painter: Option<Painter>,
+    scene: Option<SceneRenderer>,
     drawn: Option<(K, [u32; 2], wgpu::TextureView)>,
 }
 
 impl<K: PartialEq> Canvas<K> {
     pub(super) fn new(gpu: &Gpu) -> Self {
-        Self { gpu: gpu.clone(), size: [1; 2], painter: None, drawn: None }
+        Self { gpu: gpu.clone(), size: [1; 2], scene: None, drawn: None }
     }
 
     /// Fills the remaining space. The picture is multiplied by `tint`.
@@ -36,20 +36,20 @@ impl<K: PartialEq> Canvas<K> {
     pub(super) fn draw(
         &mut self,
         key: K,
-        draw: impl FnOnce(&mut Painter, &wgpu::TextureView) -> Result<()>,
+        draw: impl FnOnce(&mut SceneRenderer, &wgpu::TextureView) -> Result<()>,
     ) -> Result<Option<&wgpu::TextureView>> {
         let last = self.drawn.take().filter(|(_, size, _)| *size == self.size);
         let is_fresh = last.as_ref().is_some_and(|(drawn, ..)| *drawn == key);
-        let painter = match &mut self.painter {
-            Some(painter) => painter,
-            None => self.painter.insert(Painter::new(&self.gpu, self.size)?),
+        let scene = match &mut self.scene {
+            Some(scene) => scene,
+            None => self.scene.insert(SceneRenderer::new(&self.gpu, self.size)?),
         };
         let view = match last {
             Some((.., view)) => view,
-            None => painter.resize(self.size).map(|()| texture(&self.gpu, self.size))?,
+            None => scene.resize(self.size).map(|()| texture(&self.gpu, self.size))?,
         };
         if !is_fresh {
-            draw(painter, &view)?;
+            draw(scene, &view)?;
         }
         Ok(Some(&self.drawn.insert((key, self.size, view)).2))
     }

@@ -14,7 +14,7 @@ use crate::error::{Error, Result, find_by_name};
 use crate::gpu::Gpu;
 use crate::rig::Rig;
 use crate::run::{BenchOptions, BenchReport, Entry, Outputs, bench, comparison_text};
-use crate::scene::{Scene, Sweep, Variant, Workload, cast, spare_scenes};
+use crate::scene::{Scene, Sweep, Variant, Workload, protect_scene_inputs};
 use crate::sim::{Solver, WorldBuilder, check_fit};
 
 const DEFAULT_COUNT: u64 = 1024;
@@ -106,7 +106,7 @@ pub(super) fn execute(arguments: &Arguments, console: Console) -> Result<Status>
     let variants = sweep.variants()?;
     let subjects =
         variants.iter().map(|variant| subject_of(arguments, variant)).collect::<Result<Vec<_>>>()?;
-    spare_scenes(&targets, subjects.iter().filter_map(Subject::scene).map(Ok))?;
+    protect_scene_inputs(&targets, subjects.iter().filter_map(Subject::scene).map(Ok))?;
 
     let (name, mut gpu) = (arguments.workload.to_string_lossy(), None);
     let options = BenchOptions { steps: arguments.steps, repeat: arguments.repeat, outputs };
@@ -192,7 +192,7 @@ fn subject_of(arguments: &Arguments, variant: &Variant) -> Result<Subject> {
         flags.apply(&mut scene)?;
         variant.apply(&mut scene).map(|()| scene)
     };
-    if cast::is_built_in(&name) || arguments.workload.extension().is_some() {
+    if crate::io::is_built_in(&name) || arguments.workload.extension().is_some() {
         return Ok(Subject::Scene(Box::new(apply(Scene::open(&arguments.workload)?)?)));
     }
     let workload = workload_named(&name)?;

@@ -4,6 +4,7 @@ mod adapters;
 mod bake_flags;
 mod bench;
 mod check;
+mod choices;
 mod compare;
 mod completions;
 mod console;

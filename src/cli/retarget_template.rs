@@ -1,7 +1,7 @@
 //! Retargets a built-in scene to another character, keeping its comments.
 
 use crate::character::Character;
-use crate::scene::cast::{Actor, MANNEQUIN};
+use crate::rig::{MANNEQUIN, RiggedCharacter};
 
 /// Other words for the mannequin's clips, in order of preference.
 const CLIP_WORDS: [(&str, &[&str]); 4] = [
@@ -15,7 +15,11 @@ const CLIP_WORDS: [(&str, &[&str]); 4] = [
 const CLIP_KEYS: [&str; 5] = ["clip_time", "phase", "vary.phase", "clip_speed", "loop"];
 
 /// Returns the text with `actor` in the mannequin's place, and what could not be carried over.
-pub(super) fn retarget_template(template: &str, path: &str, actor: &Actor) -> (String, Vec<String>) {
+pub(super) fn retarget_template(
+    template: &str,
+    path: &str,
+    actor: &RiggedCharacter,
+) -> (String, Vec<String>) {
     let mut retargeter = Retargeter::new(path, actor);
     let mut tables: Vec<Vec<&str>> = vec![Vec::new()];
     for line in template.lines() {
@@ -30,7 +34,7 @@ pub(super) fn retarget_template(template: &str, path: &str, actor: &Actor) -> (S
 
 struct Retargeter<'a> {
     path: &'a str,
-    actor: &'a Actor,
+    actor: &'a RiggedCharacter,
     /// Each of the mannequin's bones, and the actor's body that stands for it.
     bones: Vec<(String, Option<&'a str>)>,
     has_lost_clip: bool,
@@ -38,7 +42,7 @@ struct Retargeter<'a> {
 }
 
 impl<'a> Retargeter<'a> {
-    fn new(path: &'a str, actor: &'a Actor) -> Self {
+    fn new(path: &'a str, actor: &'a RiggedCharacter) -> Self {
         let mannequin = Character::mannequin();
         let matches = actor.character.counterparts(&mannequin.skeleton);
         let bones = mannequin.skeleton.bones.into_iter().zip(matches);

@@ -2,7 +2,7 @@
 
 use crate::error::{Error, Result};
 use crate::io::AtomicFile;
-use crate::sim::{Flags, Measure, Outcome, World};
+use crate::sim::{Measure, Outcome, OutcomeFlags, World};
 
 const FIRST_COLUMNS: [&str; 8] =
     ["ragdoll", "clip", "clip_time_s", "died_s", "time_to_rest_s", "x_m", "y_m", "z_m"];
@@ -13,7 +13,8 @@ pub(crate) fn write_outcomes(mut file: AtomicFile, world: &mut World) -> Result<
         let kind = measure.name().split('_').next().unwrap_or_default();
         header.extend([measure.name().into(), format!("{kind}_bone"), format!("{kind}_s")]);
     }
-    header.extend(Flags::NAMES.into_iter().chain(["lost", "knocked_down", "fell_s"]).map(String::from));
+    header
+        .extend(OutcomeFlags::NAMES.into_iter().chain(["lost", "knocked_down", "fell_s"]).map(String::from));
     file.write(&line_of(&header)?)?;
     world.visit_outcomes(|outcome| file.write(&line_of(&cells_of(&outcome))?))?;
     file.commit()

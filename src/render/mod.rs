@@ -28,4 +28,4 @@ pub use camera::Camera;
 pub use renderer::{Picture, Renderer};
 pub use style::{Colouring, Show, Style};
 #[cfg(feature = "window")]
-pub(crate) use {scene_renderer::Painter, skins::Model};
+pub(crate) use {scene_renderer::SceneRenderer, skins::PosedCharacter};

@@ -4,7 +4,7 @@ use std::fmt;
 use std::time::Instant;
 
 use super::camera::Camera;
-use super::scene_renderer::Painter;
+use super::scene_renderer::SceneRenderer;
 use super::style::Style;
 use super::targets::texture;
 use crate::error::{Error, Result};
@@ -54,7 +54,7 @@ impl Picture {
 /// ```
 pub struct Renderer {
     gpu: Gpu,
-    painter: Painter,
+    scene: SceneRenderer,
     target: wgpu::Texture,
     style: Style,
 }
@@ -62,7 +62,7 @@ pub struct Renderer {
 impl Renderer {
     /// Fails if a side is 0, or more than the GPU allows. That is never less than 8,192 pixels.
     pub fn new(gpu: &Gpu, width: u32, height: u32) -> Result<Self> {
-        let painter = Painter::new(gpu, [width, height])?;
+        let scene = SceneRenderer::new(gpu, [width, height])?;
         if u64::from(row_bytes(width)) * u64::from(height) > gpu.limits.max_buffer_size {
             let (name, mib) = (&gpu.info().name, gpu.limits.max_buffer_size >> 20);
             return Err(Error::input(format!(
@@ -70,7 +70,7 @@ impl Renderer {
             )));
         }
         let target = texture(gpu, [width, height, 1], FORMAT, 1, wgpu::TextureUsages::COPY_SRC)?;
-        Ok(Self { gpu: gpu.clone(), painter, target, style: Style::default() })
+        Ok(Self { gpu: gpu.clone(), scene, target, style: Style::default() })
     }
 
     /// Sets what later pictures show. At first that is skins, with no overlay.
@@ -80,8 +80,8 @@ impl Renderer {
 
     /// Draws the world as it is after the steps asked for so far, which it waits for.
     pub fn picture(&mut self, world: &mut World, camera: &Camera) -> Result<Picture> {
-        self.painter.resize([self.target.width(), self.target.height()])?;
-        self.painter.draw_still(world, camera, &self.style, &self.target.create_view(&Default::default()))?;
+        self.scene.resize([self.target.width(), self.target.height()])?;
+        self.scene.draw_still(world, camera, &self.style, &self.target.create_view(&Default::default()))?;
         self.read_back()
     }
 
@@ -99,14 +99,14 @@ impl Renderer {
     /// format is given linear light, and any other sRGB colours, whether or not its name says so.
     pub fn draw(&mut self, world: &World, camera: &Camera, target: &wgpu::Texture) -> Result<()> {
         check_target(target)?;
-        self.painter.resize([target.width(), target.height()])?;
+        self.scene.resize([target.width(), target.height()])?;
         let descriptor = wgpu::TextureViewDescriptor {
             dimension: Some(wgpu::TextureViewDimension::D2),
             mip_level_count: Some(1),
             array_layer_count: Some(1),
             ..Default::default()
         };
-        self.painter.draw(world, camera, &self.style, &target.create_view(&descriptor))
+        self.scene.draw(world, camera, &self.style, &target.create_view(&descriptor))
     }
 
     /// The mean milliseconds of drawing the world as a window does, with nothing read back, over this many frames.
@@ -114,7 +114,7 @@ impl Renderer {
         // The first compiles the pipelines and uploads the skins.
         self.frame(world, camera)?;
         let (target, started) = (self.target.create_view(&Default::default()), Instant::now());
-        (0..frames).try_for_each(|_| self.painter.draw(world, camera, &self.style, &target))?;
+        (0..frames).try_for_each(|_| self.scene.draw(world, camera, &self.style, &target))?;
         self.gpu.wait(self.gpu.queue.submit([]))?;
         Ok(1e3 * started.elapsed().as_secs_f64() / f64::from(frames.max(1)))
     }

@@ -9,7 +9,7 @@ use super::layout::{CASCADES, View};
 use super::pass::begin;
 use super::pipelines::{Geometry, PassKind, Pipelines};
 use super::shadows::Shadows;
-use super::skins::{Model, PosedMesh};
+use super::skins::{PosedCharacter, PosedMesh};
 use super::style::{Show, Style};
 use super::targets::Targets;
 use super::world_passes::WorldPasses;
@@ -18,7 +18,7 @@ use crate::gpu::{Buffer, Gpu};
 use crate::sim::World;
 
 /// The pipelines and working textures.
-pub(crate) struct Painter {
+pub(crate) struct SceneRenderer {
     frame: Frame,
     /// Of the world and the character that were drawn last.
     passes: Option<WorldPasses>,
@@ -35,7 +35,7 @@ struct Frame {
     layers: Vec<Buffer<u32>>,
 }
 
-impl Painter {
+impl SceneRenderer {
     pub(crate) fn new(gpu: &Gpu, size: [u32; 2]) -> Result<Self> {
         let targets = Targets::new(gpu, size)?;
         let frame = Frame {
@@ -102,7 +102,7 @@ impl Painter {
     #[cfg_attr(not(feature = "window"), allow(dead_code))]
     pub(crate) fn draw_model(
         &mut self,
-        model: &Model,
+        model: &PosedCharacter,
         camera: &Camera,
         style: &Style,
         target: &TextureView,

@@ -4,7 +4,6 @@ use crate::sim::RagdollId;
 
 /// What ragdolls are drawn as. One whose character has no mesh is always drawn as its colliders.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
 #[non_exhaustive]
 pub enum Show {
     /// Their characters' meshes
@@ -28,7 +27,6 @@ impl Show {
 
 /// What a body's colour says.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
 #[non_exhaustive]
 pub enum Colouring {
     /// Each ragdoll has its own, and skins keep their materials

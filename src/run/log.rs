@@ -7,7 +7,7 @@ use serde::Serialize;
 use crate::error::Result;
 use crate::rig::Rig;
 use crate::scene::{Cast, Scene};
-use crate::sim::{Happening, Logged, World};
+use crate::sim::{EventKind, LoggedEvent, World};
 
 /// The most entries that a report lists. A crowd can log millions.
 const MAX_ENTRIES: usize = 1000;
@@ -61,16 +61,16 @@ impl Log {
     pub(super) fn new(world: &mut World, cast: Option<&Cast<'_>>) -> Result<Self> {
         let mut log = cast.map_or_else(Self::default, |cast| Self::blank(cast.scene));
         for entry in &world.log()? {
-            let (what, count) = match entry.happening {
-                Happening::Shot { .. } => ("shot", &mut log.shot),
-                Happening::Died => ("died", &mut log.died),
-                Happening::Triggered(_) => ("triggered", &mut log.triggered),
-                Happening::JointBroke(_) => ("joint_broke", &mut log.joint_broke),
-                Happening::ControlBroke(_) => ("control_broke", &mut log.control_broke),
-                Happening::Blocked => ("blocked", &mut log.blocked),
+            let (what, count) = match entry.kind {
+                EventKind::Shot { .. } => ("shot", &mut log.shot),
+                EventKind::Died => ("died", &mut log.died),
+                EventKind::Triggered(_) => ("triggered", &mut log.triggered),
+                EventKind::JointBroke(_) => ("joint_broke", &mut log.joint_broke),
+                EventKind::ControlBroke(_) => ("control_broke", &mut log.control_broke),
+                EventKind::Blocked => ("blocked", &mut log.blocked),
             };
             *count += 1;
-            if let (Happening::Triggered(event), Some(cast)) = (entry.happening, cast) {
+            if let (EventKind::Triggered(event), Some(cast)) = (entry.kind, cast) {
                 cast.source_of_event(event)
                     .and_then(|event| log.events.get_mut(&event))
                     .into_iter()
@@ -85,12 +85,12 @@ impl Log {
 }
 
 impl LogEntry {
-    fn new(logged: &Logged, what: &'static str, rig: &Rig, cast: &Cast<'_>) -> Self {
-        let (body, event) = match logged.happening {
-            Happening::Triggered(event) => (None, cast.source_of_event(event)),
-            Happening::JointBroke(joint) => (Some(rig.joints[joint].child), None),
-            Happening::ControlBroke(body) | Happening::Shot { body, .. } => (Some(body), None),
-            Happening::Blocked | Happening::Died => (None, None),
+    fn new(logged: &LoggedEvent, what: &'static str, rig: &Rig, cast: &Cast<'_>) -> Self {
+        let (body, event) = match logged.kind {
+            EventKind::Triggered(event) => (None, cast.source_of_event(event)),
+            EventKind::JointBroke(joint) => (Some(rig.joints[joint].child), None),
+            EventKind::ControlBroke(body) | EventKind::Shot { body, .. } => (Some(body), None),
+            EventKind::Blocked | EventKind::Died => (None, None),
         };
         Self {
             time: f64::from(logged.step) / f64::from(cast.scene.settings().step_hz),

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use crate::error::Result;
 use crate::export::short;
 use crate::render::{Camera, Colouring, Picture, Renderer, Show, Style};
-use crate::sim::{Flags, Measure, Outcome, World, Worst};
+use crate::sim::{Measure, Outcome, OutcomeFlags, World, WorstError};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Offender {
@@ -21,8 +21,8 @@ pub(crate) struct Offender {
     pub(super) error: Option<(usize, Measure)>,
 }
 
-impl From<Worst> for Offender {
-    fn from(Worst { measure, value, ragdoll, bone, body, step, seconds }: Worst) -> Self {
+impl From<WorstError> for Offender {
+    fn from(WorstError { measure, value, ragdoll, bone, body, step, seconds }: WorstError) -> Self {
         let what = match measure {
             Measure::Gap => format!("a gap of {} mm", short(value)),
             Measure::Limit => format!("{}° past a limit", short(value)),
@@ -38,13 +38,13 @@ impl Offender {
         Self::at_step(outcome, outcome.last_seen, what, step_hz)
     }
 
-    /// None unless the ragdoll has the flag at this index of [`Flags::NAMES`]. One that tunnelled is shown as it
+    /// None unless the ragdoll has the flag at this index of [`OutcomeFlags::NAMES`]. One that tunnelled is shown as it
     /// went through, and any other as it was last seen.
     pub(super) fn flagged(outcome: &Outcome, flag: usize, step_hz: f32) -> Option<Self> {
-        let is_tunnelling = Flags { tunnelled: true, ..Flags::default() }.to_array()[flag];
+        let is_tunnelling = OutcomeFlags { tunnelled: true, ..OutcomeFlags::default() }.to_array()[flag];
         let step = if is_tunnelling { outcome.tunnelled_in } else { outcome.last_seen };
         let has_flag = outcome.flags.to_array()[flag];
-        has_flag.then(|| Self::at_step(outcome, step, &Flags::NAMES[flag].replace('_', " "), step_hz))
+        has_flag.then(|| Self::at_step(outcome, step, &OutcomeFlags::NAMES[flag].replace('_', " "), step_hz))
     }
 
     fn at_step(outcome: &Outcome, step: u32, what: &str, step_hz: f32) -> Self {

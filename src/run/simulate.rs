@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 use super::interrupt::Interruption;
 use super::log::Log;
 use super::outputs::{HtmlReport, OpenOutputs, Outputs};
-use super::presence::attendance;
+use super::presence::presence;
 use super::regions::count_outside;
 use super::report::Report;
 use crate::error::{Error, Result};
@@ -57,7 +57,7 @@ pub(super) fn simulate_scene(
 ) -> Result<Report> {
     let progress = &mut |done: u32| progress(done.into(), last.into());
     let mut report = simulate(world, Some(cast), last, outputs, interruption, progress)?;
-    report.attendance = attendance(cast.scene, &report.figures, world)?;
+    report.attendance = presence(cast.scene, &report.figures, world)?;
     report.outside = count_outside(cast.scene, world)?;
     report.warnings.splice(0..0, cast.warnings());
     report.judge(cast.scene)?;

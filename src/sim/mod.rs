@@ -20,13 +20,13 @@ mod state;
 mod step;
 mod world;
 
-pub use control::{Happening, Logged};
+pub use control::{EventKind, LoggedEvent};
 pub use definition::{
     Action, Bodies, Capability, ColliderSet, Event, Method, Mode, ModeChange, Play, Quality, Query,
     RagdollId, Region, RigId, Selection, Shot, Solver, Spawn, StartPose, Trigger, WhenBlocked, WorldSettings,
 };
-pub(crate) use metrics::Moment;
-pub use metrics::{ErrorFigures, Figures, Flags, Measure, Outcome, SpeedFigures, Worst};
+pub(crate) use metrics::TimelinePoint;
+pub use metrics::{ErrorFigures, Figures, Measure, Outcome, OutcomeFlags, SpeedFigures, WorstError};
 pub(crate) use pack::{check_fit, pack_clip};
 pub(crate) use query::ColliderDrawList;
 pub use query::{BodyRef, ClothShape, Hit, ShotResult, Target};

@@ -43,6 +43,10 @@ impl<'a> Window<'a> {
             .env("DISPLAY", &display)
             .env_remove("WAYLAND_DISPLAY")
             .env("XDG_STATE_HOME", folder.path("state"));
+        // With no session bus the file dialog falls back on `zenity`, for which a test may supply a stub.
+        let search_path = format!("{}:{}", folder.path("").display(), std::env::var("PATH").unwrap());
+        let no_bus = format!("unix:path={}", folder.path("no-bus").display());
+        command.env("PATH", search_path).env("DBUS_SESSION_BUS_ADDRESS", no_bus);
         let program =
             Running(command.env("WINIT_X11_SCALE_FACTOR", "1").stdout(Stdio::piped()).spawn().unwrap());
         let mut window = Self { program, id: String::new(), display, folder, _server: server };
@@ -119,6 +123,10 @@ fn the_viewer_opens_steps_fires_resizes_and_closes() {
 #[test]
 fn the_editor_opens_edits_saves_and_closes() {
     let folder = Folder::new();
+    let zenity = folder.path("zenity");
+    std::fs::write(&zenity, format!("#!/bin/sh\necho '{}'\n", folder.path("mannequin.rdl").display()))
+        .unwrap();
+    std::fs::set_permissions(zenity, std::os::unix::fs::PermissionsExt::from_mode(0o755)).unwrap();
     let mut window = Window::open(&folder, "edit builtin:mannequin");
     window.wait_for_pixel([420, 120], is_scene);
     window.xdotool("mousemove 420 120 key ctrl+a key Delete");
@@ -126,11 +134,7 @@ fn the_editor_opens_edits_saves_and_closes() {
     window.xdotool("key ctrl+z");
     window.wait_for_title("builtin:mannequin -");
     window.xdotool("key ctrl+s");
-    // The dialog takes the key only once it is up.
-    window.wait_for("a file", |window| {
-        window.xdotool("key Return");
-        folder.path("mannequin.rlx").exists().then_some(())
-    });
+    window.wait_for("a file", |_| folder.path("mannequin.rlx").exists().then_some(()));
     window.wait_for_title("mannequin.rdl -");
     window.close();
     assert!(folder.json("run mannequin.rdl --count 1 --seconds 0")["bodies"].as_u64().unwrap() > 10);

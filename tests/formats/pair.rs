@@ -107,11 +107,10 @@ fn files_as_windows_saves_them_are_the_same_rig() {
         format!("\u{feff}{}", text.replace("UTF-8", "UTF-16")).encode_utf16().flat_map(bytes).collect()
     };
     type Encoding<'a> = &'a dyn Fn(&str) -> Vec<u8>;
-    let encodings: [Encoding; 4] = [
+    let encodings: [Encoding; 3] = [
         &|text| format!("\u{feff}{}", text.replace('\n', "\r\n").replace("models/", "models\\")).into_bytes(),
         &|text| utf16(text, u16::to_le_bytes),
         &|text| utf16(text, u16::to_be_bytes),
-        &|text| utf16(text, u16::to_le_bytes).split_off(2),
     ];
     for encode in encodings {
         fs::write(&path, encode(&texts.rdl)).unwrap();

@@ -2,7 +2,7 @@
 
 use throng::glam::{DVec3, Vec3, dvec3};
 use throng::rig::Rig;
-use throng::{Action, Bodies, ErrorKind, Event, Happening, Shot, Trigger};
+use throng::{Action, Bodies, ErrorKind, Event, EventKind, Shot, Trigger};
 
 use crate::harness::*;
 use crate::kit::assert_close;
@@ -29,7 +29,7 @@ fn every_shot_of_one_step_does_its_damage_and_gives_its_impulse() {
     assert_close(doll.velocity().x, 1.0, 0.01);
     assert_eq!(doll.state.health, Some(-0.5));
     let log = lab.world.log().unwrap();
-    assert_eq!(log.iter().filter(|entry| matches!(entry.happening, Happening::Shot { .. })).count(), MANY);
+    assert_eq!(log.iter().filter(|entry| matches!(entry.kind, EventKind::Shot { .. })).count(), MANY);
 }
 
 #[test]

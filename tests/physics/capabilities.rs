@@ -8,7 +8,9 @@ use crate::harness::{Lab, apart, space, with};
 use crate::kit::{PORTABLE_GPU, assert_input_error, assert_near};
 
 fn humanoid_with(capabilities: &[Capability]) -> Lab {
-    Lab::build(space(), &[Rig::reference()], None, 1, apart, |builder| builder.require(capabilities.iter().copied()))
+    Lab::build(space(), &[Rig::reference()], None, 1, apart, |builder| {
+        builder.require(capabilities.iter().copied())
+    })
 }
 
 #[test]

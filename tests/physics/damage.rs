@@ -2,7 +2,7 @@
 
 use throng::glam::{DVec3, Quat, Vec3};
 use throng::rig::{FitOptions, Rig};
-use throng::{Action, Event, Happening, Mode, Shot, Spawn, Trigger, WorldBuilder};
+use throng::{Action, Event, EventKind, Mode, Shot, Spawn, Trigger, WorldBuilder};
 
 use crate::animation::controlled;
 use crate::harness::*;
@@ -39,13 +39,13 @@ fn head_and_leg_shots_each_kill_on_the_predicted_shot() {
     let log = lab.world.log().unwrap();
     let deaths: Vec<_> = log
         .iter()
-        .filter(|entry| entry.happening == Happening::Died)
+        .filter(|entry| entry.kind == EventKind::Died)
         .map(|entry| (entry.ragdoll.index(), entry.step))
         .collect();
     assert_eq!(deaths, [(0, 3 * 3), (1, 7 * 3)]);
     assert_eq!(
-        [log[0].happening, log[1].happening],
-        [Happening::Shot { shot: 0, body: 3 }, Happening::Shot { shot: 1, body: 10 }]
+        [log[0].kind, log[1].kind],
+        [EventKind::Shot { shot: 0, body: 3 }, EventKind::Shot { shot: 1, body: 10 }]
     );
     assert_eq!(lab.world.figures().unwrap().dead, 2);
 }

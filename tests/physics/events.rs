@@ -2,7 +2,7 @@
 
 use throng::glam::{DVec3, Vec3};
 use throng::rig::Rig;
-use throng::{Action, Bodies, Event, Happening, Mode, Play, Region, Selection, Spawn, Trigger, WorldBuilder};
+use throng::{Action, Bodies, Event, EventKind, Mode, Play, Region, Selection, Spawn, Trigger, WorldBuilder};
 
 use crate::harness::*;
 use crate::kit::{GPU, assert_close, portable_gpu_with};
@@ -164,8 +164,8 @@ fn entering_a_region_or_a_hard_enough_hit_sets_an_event_off_and_is_logged() {
     assert!(!dolls[0].state.bodies.is_empty() && dolls[1].state.bodies.is_empty());
     let log = lab.world.log().unwrap();
     assert_eq!(
-        log.iter().map(|entry| (entry.ragdoll.index(), entry.happening)).collect::<Vec<_>>(),
-        [(0, Happening::Triggered(0)), (1, Happening::Triggered(1))]
+        log.iter().map(|entry| (entry.ragdoll.index(), entry.kind)).collect::<Vec<_>>(),
+        [(0, EventKind::Triggered(0)), (1, EventKind::Triggered(1))]
     );
     assert!((log[0].step as f32 - 60.0 * (1.2 / G).sqrt()).abs() < 1.5);
 }

@@ -7,7 +7,7 @@ use throng::glam::{DVec3, Quat, Vec3};
 use throng::rig::{
     ControlJoint, ControlTarget, Joint, JointSettings, Motion, Rig, Spring, SpringKind, Tolerance,
 };
-use throng::{Action, Event, Happening};
+use throng::{Action, Event, EventKind};
 
 use crate::harness::*;
 use crate::kit::assert_close;
@@ -78,7 +78,7 @@ fn a_hand_can_be_moved_let_go_and_take_hold_again() {
     let fallen = hand_after(0.5);
     assert!(rung.y - fallen.y > 0.8);
     assert!(hand_after(1.0).distance(fallen) < 0.005);
-    assert_eq!(lab.world.log().unwrap()[0].happening, Happening::ControlBroke(6));
+    assert_eq!(lab.world.log().unwrap()[0].kind, EventKind::ControlBroke(6));
 }
 
 #[test]
@@ -96,8 +96,8 @@ fn a_joint_holds_just_under_its_break_force_and_breaks_just_over() {
     assert!(dolls[0].widest_gap() < 1e-4 && dolls[1].widest_gap() > 3.0);
     let log = lab.world.log().unwrap();
     assert_eq!(
-        log.iter().map(|entry| (entry.ragdoll, entry.happening)).collect::<Vec<_>>(),
-        [(lab.ids[1], Happening::JointBroke(0))]
+        log.iter().map(|entry| (entry.ragdoll, entry.kind)).collect::<Vec<_>>(),
+        [(lab.ids[1], EventKind::JointBroke(0))]
     );
     let figures = lab.world.figures().unwrap();
     assert!(figures.broken_joints == 1 && figures.gap_mm.worst < 1.0);

@@ -2,7 +2,7 @@
 
 use throng::glam::{DVec3, Vec3};
 use throng::rig::Rig;
-use throng::{Action, Event, Happening, Shot, Spawn, WorldBuilder};
+use throng::{Action, Event, EventKind, Shot, Spawn, WorldBuilder};
 
 use crate::harness::*;
 use crate::kit::PORTABLE_GPU;
@@ -32,11 +32,8 @@ fn each_who_has_had_a_slot_keeps_its_own_entries_whether_or_not_the_log_is_taken
             }
         }
         log.extend(world.log().unwrap());
-        let dead: Vec<_> = log
-            .iter()
-            .filter(|entry| entry.happening == Happening::Died)
-            .map(|entry| entry.ragdoll)
-            .collect();
+        let dead: Vec<_> =
+            log.iter().filter(|entry| entry.kind == EventKind::Died).map(|entry| entry.ragdoll).collect();
         let hit: Vec<_> = world
             .shot_results()
             .unwrap()

@@ -3,7 +3,7 @@
 use throng::geometry::Pose;
 use throng::glam::{DVec3, Quat, Vec3};
 use throng::rig::{ControlJoint, ControlTarget, Drive, Motion, OnActivation, Rig, SpringKind};
-use throng::{Action, Bodies, Event, Happening, Mode, ModeChange, Play, Spawn, StartPose, WhenBlocked};
+use throng::{Action, Bodies, Event, EventKind, Mode, ModeChange, Play, Spawn, StartPose, WhenBlocked};
 
 use crate::animation::{angle_between, controlled, posed, sampled};
 use crate::harness::*;
@@ -291,7 +291,7 @@ fn a_blocked_character_stops_until_the_way_is_clear_or_dies() {
             && overlaps(&dolls)[..16].iter().all(|&depth| depth < 0.02)
     );
     assert!(lab.after(1.0)[0].state.owner.z > dolls[0].state.owner.z + 1.0);
-    assert_eq!(lab.world.log().unwrap()[0].happening, Happening::Blocked);
+    assert_eq!(lab.world.log().unwrap()[0].kind, EventKind::Blocked);
 
     let mut lab = walk_into_wall(WhenBlocked::Die, vec![]);
     let (doll, figures) = (lab.after(3.0).remove(0), lab.world.figures().unwrap());

@@ -66,8 +66,9 @@ fn each_flag_marks_the_ragdoll_that_has_its_fault() {
     lab.edit(5, limb, |body| body.rotation *= Quat::from_axis_angle(Vec3::ONE.normalize(), 0.13));
     let figures = lab.world.figures().unwrap();
     let flags: Vec<_> = lab.world.outcomes().unwrap().iter().map(|outcome| outcome.flags).collect();
-    let with =
-        |has: fn(&throng::Flags) -> bool| (0..6).filter(|&index| has(&flags[index])).collect::<Vec<usize>>();
+    let with = |has: fn(&throng::OutcomeFlags) -> bool| {
+        (0..6).filter(|&index| has(&flags[index])).collect::<Vec<usize>>()
+    };
     assert_eq!((with(|flags| flags.tunnelled), figures.tunnelled), (vec![1], 1));
     assert_eq!((with(|flags| flags.stuck), figures.stuck), (vec![1, 2], 2));
     // The fifth has not yet gone anywhere either.

@@ -1,9 +1,9 @@
 //! Drawing into a host's own texture.
 
+use throng::Solver;
 use throng::render::Camera;
 use throng::scene::Workload;
 use throng::wgpu::{self, TextureFormat, TextureUsages};
-use throng::Solver;
 
 use super::renderer;
 use crate::kit::{PORTABLE_GPU, assert_input_error};
@@ -34,9 +34,14 @@ fn bytes_of(texture: &wgpu::Texture) -> Vec<u8> {
     });
     let layout = wgpu::TexelCopyBufferLayout { bytes_per_row: Some(row), ..Default::default() };
     let mut encoder = device.create_command_encoder(&Default::default());
-    encoder.copy_texture_to_buffer(texture.as_image_copy(), wgpu::TexelCopyBufferInfo { buffer: &buffer, layout }, texture.size());
+    encoder.copy_texture_to_buffer(
+        texture.as_image_copy(),
+        wgpu::TexelCopyBufferInfo { buffer: &buffer, layout },
+        texture.size(),
+    );
     let (sender, mapped) = std::sync::mpsc::channel();
-    encoder.map_buffer_on_submit(&buffer, wgpu::MapMode::Read, .., move |outcome| sender.send(outcome).unwrap());
+    encoder
+        .map_buffer_on_submit(&buffer, wgpu::MapMode::Read, .., move |outcome| sender.send(outcome).unwrap());
     PORTABLE_GPU.queue().submit([encoder.finish()]);
     device.poll(wgpu::PollType::wait_indefinitely()).unwrap();
     mapped.recv().unwrap().unwrap();
@@ -46,7 +51,8 @@ fn bytes_of(texture: &wgpu::Texture) -> Vec<u8> {
 /// A positive half float of linear light, as a byte of sRGB.
 fn encoded(half: &[u8]) -> u8 {
     let linear = f32::from_bits(u32::from(u16::from_le_bytes([half[0], half[1]])) << 13) * 2f32.powi(112);
-    (255.0 * if linear < 0.003_130_8 { 12.92 * linear } else { 1.055 * linear.powf(1.0 / 2.4) - 0.055 }).round() as u8
+    (255.0 * if linear < 0.003_130_8 { 12.92 * linear } else { 1.055 * linear.powf(1.0 / 2.4) - 0.055 })
+        .round() as u8
 }
 
 #[test]

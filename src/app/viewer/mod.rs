@@ -241,8 +241,8 @@ impl App for Viewer {
         let Some(loaded) = &mut self.loaded else { return Ok(None) };
         let (moment, camera, style) = (loaded.content.moment(), self.navigator.camera, self.style);
         let world = loaded.content.world();
-        self.canvas.draw((self.generation, moment, camera, style), |painter, view| {
-            painter.draw(world, &camera, &style, view)
+        self.canvas.draw((self.generation, moment, camera, style), |renderer, view| {
+            renderer.draw(world, &camera, &style, view)
         })
     }
 

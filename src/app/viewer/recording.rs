@@ -9,7 +9,7 @@ use crate::export::{PoseMetadata, PoseReader};
 use crate::geometry::{Pose, Shape};
 use crate::gpu::Gpu;
 use crate::rig::{Body, Collider, Rig};
-use crate::scene::{Recipe, Scene};
+use crate::scene::Scene;
 use crate::sim::{Spawn, World, WorldBuilder, WorldSettings};
 
 /// The radius, in metres, of the sphere drawn for each bone when the characters cannot be loaded.
@@ -27,7 +27,7 @@ pub(in crate::app) struct Recording {
 
 impl Recording {
     pub(super) fn open(gpu: &Gpu, path: &Path, warnings: &mut Vec<String>) -> Result<Self> {
-        let (mut poses, names) = (PoseReader::open(path)?, PoseMetadata::<Recipe>::read(path)?);
+        let (mut poses, names) = (PoseReader::open(path)?, PoseMetadata::read(path)?);
         let [frames, ragdolls, bodies] = poses.shape();
         let most_bones = names.rigs.iter().map(|rig| rig.bones.len()).max().unwrap_or(0);
         if frames == 0 {
@@ -81,9 +81,9 @@ impl Recording {
 }
 
 /// The world that was recorded, if its files are still what they were.
-fn recorded_world(gpu: &Gpu, names: &PoseMetadata<Recipe>) -> Result<World> {
+fn recorded_world(gpu: &Gpu, names: &PoseMetadata) -> Result<World> {
     let recipe = names.scene.as_ref().ok_or_else(|| Error::input("none was recorded"))?;
-    let world = Scene::from_recipe(recipe)?.build(gpu)?;
+    let world = Scene::from_source(recipe)?.build(gpu)?;
     let is_same = |(ragdoll, &rig): (usize, &usize)| {
         world.rig(world.rigs_of(ragdoll).0).bodies.iter().map(|body| &body.bone).eq(&names.rigs[rig].bones)
     };
@@ -94,7 +94,7 @@ fn recorded_world(gpu: &Gpu, names: &PoseMetadata<Recipe>) -> Result<World> {
 }
 
 /// A ball for each bone, in a world that is centred on `place`.
-fn bone_markers(names: &PoseMetadata<Recipe>, place: DVec3) -> Result<WorldBuilder> {
+fn bone_markers(names: &PoseMetadata, place: DVec3) -> Result<WorldBuilder> {
     let mut builder = WorldBuilder::new(WorldSettings::default());
     let marker = |(index, bone): (usize, &String)| {
         let ball = Collider::new(Shape::Sphere { radius: MARKER_RADIUS }, Pose::IDENTITY);

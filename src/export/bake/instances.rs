@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use glam::{DVec3, Quat, Vec3};
 
 use super::key_reduction::ErrorBudget;
-use crate::character::write::Wardrobe;
+use crate::character::write::WrittenMeshes;
 use crate::character::{Skeleton, Transform};
 use crate::error::Result;
 use crate::io::gltf::GltfWriter;
@@ -16,7 +16,7 @@ pub(super) struct BakedCharacter {
     /// The rigs that drive it.
     pub(super) rigs: Vec<RigId>,
     pub(super) skeleton: Skeleton,
-    pub(super) written: Wardrobe,
+    pub(super) written: WrittenMeshes,
     /// The rest pose in the units of the character's file, and the metres in one of those.
     pub(super) rest: Vec<Transform>,
     pub(super) unit_scale: f32,
@@ -96,7 +96,7 @@ fn looks_alike(world: &World, first: RigId, second: RigId) -> bool {
 
 impl BakedCharacter {
     fn new(world: &World, rig: RigId, writer: &mut GltfWriter) -> Result<Self> {
-        let character = world.rig(rig).visible(world.character(rig))?;
+        let character = world.rig(rig).with_proxy_mesh(world.character(rig))?;
         let (skeleton, unit_scale) = (character.skeleton.clone(), character.unit_scale);
         let mut rest = skeleton.rest_pose();
         for (root, _) in rest.iter_mut().zip(&skeleton.bones).filter(|(_, bone)| bone.parent.is_none()) {
@@ -107,7 +107,7 @@ impl BakedCharacter {
             let weighted = mesh.influences.iter().filter(|part| part.weight > 0.0);
             weighted.for_each(|part| is_static[mesh.bindings[part.binding as usize].0] = false);
         }
-        let (written, budgets) = (Wardrobe::write(writer, &character)?, ErrorBudget::of(&character));
+        let (written, budgets) = (WrittenMeshes::write(writer, &character)?, ErrorBudget::of(&character));
         let meshes = character.meshes.len();
         Ok(Self { rigs: Vec::new(), skeleton, written, rest, unit_scale, is_static, budgets, meshes })
     }
@@ -115,7 +115,7 @@ impl BakedCharacter {
     fn add_rig(&mut self, world: &World, rig: RigId) {
         self.rigs.push(rig);
         let (bones, mut is_above_body) = (&self.skeleton.bones, vec![false; self.rest.len()]);
-        for &bone in world.puppetry(rig).bones {
+        for &bone in world.skin_binding(rig).bones {
             self.is_static[bone] = false;
             std::iter::successors(bones[bone].parent, |&at| bones[at].parent)
                 .for_each(|at| is_above_body[at] = true);

@@ -8,7 +8,6 @@ use crate::io::extension_of;
 
 /// What a baked file holds.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
 #[non_exhaustive]
 pub enum BakeLayout {
     /// Every ragdoll where it is, in one animation

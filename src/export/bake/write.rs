@@ -98,7 +98,7 @@ impl Baker {
                 _ => self.characters[character].rest.clone(),
             };
             let (name, character) = (format!("ragdoll {ragdoll}"), &self.characters[character]);
-            let nodes = character.written.dress(
+            let nodes = character.written.instantiate(
                 &mut self.writer,
                 (&name, root.transform()),
                 &character.skeleton,
@@ -140,8 +140,12 @@ impl Baker {
                     (&*format!("character {}", roots.len()), Transform::IDENTITY),
                     &self.characters[character],
                 );
-                let nodes =
-                    character.written.dress(&mut self.writer, top, &character.skeleton, &character.rest);
+                let nodes = character.written.instantiate(
+                    &mut self.writer,
+                    top,
+                    &character.skeleton,
+                    &character.rest,
+                );
                 let first_bone = nodes.of_bone(0);
                 roots.push(nodes.finish(&mut self.writer));
                 first_bone

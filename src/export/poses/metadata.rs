@@ -2,21 +2,19 @@
 
 use std::path::{Path, PathBuf};
 
-use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use crate::error::{Error, Result};
 use crate::geometry::Pose;
-use crate::io::{AtomicFile, start_of};
+use crate::io::{AtomicFile, SceneSource, start_of};
 use crate::rig::Rig;
 use crate::sim::World;
 
 const FORMAT: &str = "throng poses";
 const VERSION: u32 = 1;
 
-/// `S` describes the scene, which is stored for the caller and not looked into.
 #[derive(Serialize, Deserialize)]
-pub(crate) struct PoseMetadata<S> {
+pub(crate) struct PoseMetadata {
     format: String,
     pub(crate) version: u32,
     pub(crate) step_hz: f32,
@@ -28,7 +26,7 @@ pub(crate) struct PoseMetadata<S> {
     /// The index in `rigs` of each ragdoll's.
     pub(crate) ragdolls: Vec<usize>,
     /// The scene that was run; none for a benchmark's workload.
-    pub(crate) scene: Option<S>,
+    pub(crate) scene: Option<SceneSource>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -48,7 +46,7 @@ pub(crate) fn metadata_path(poses: &Path) -> PathBuf {
     if other.exists() || is_taken { other } else { usual }
 }
 
-impl<S: Serialize + DeserializeOwned> PoseMetadata<S> {
+impl PoseMetadata {
     pub(crate) fn read(poses: &Path) -> Result<Self> {
         let path = metadata_path(poses);
         let fail = |cause: String| Error::input(cause).in_file(&path);
@@ -72,7 +70,12 @@ impl<S: Serialize + DeserializeOwned> PoseMetadata<S> {
     }
 
     /// Writes the file, and returns it for the caller to commit.
-    pub(crate) fn stage(poses: &Path, world: &World, every: u32, scene: Option<S>) -> Result<AtomicFile> {
+    pub(crate) fn stage(
+        poses: &Path,
+        world: &World,
+        every: u32,
+        scene: Option<SceneSource>,
+    ) -> Result<AtomicFile> {
         let rest_of = |rig: &Rig| -> Vec<Pose> { rig.bodies.iter().map(|body| body.rest).collect() };
         let reference = rest_of(&Rig::reference());
         let names = |rig| RigMetadata {

@@ -12,7 +12,7 @@ use glam::Vec3;
 
 pub(super) use materials::{Sides, material_layout};
 pub(super) use mesh::vertex_layout;
-pub(crate) use posed_mesh::Model;
+pub(crate) use posed_mesh::PosedCharacter;
 pub(super) use posed_mesh::PosedMesh;
 
 use self::batch::SkinBatch;
@@ -49,7 +49,7 @@ impl Skins {
         }
         let (mut batches, mut reaches, mut materials) = (Vec::new(), Vec::new(), Materials::new(gpu));
         for (rig, members) in world.rig_ids().zip(&members) {
-            let skin = world.puppetry(rig);
+            let skin = world.skin_binding(rig);
             let Some(skinned_mesh) = SkinnedMesh::new(&mut materials, skin.character, skin.carriers)? else {
                 reaches.push(0.0);
                 continue;

@@ -19,7 +19,7 @@ const SMALLEST: f32 = 1e-3;
 const PERSON_SIZE: f32 = 1.8;
 
 /// A character in a pose.
-pub(crate) struct Model<'a> {
+pub(crate) struct PosedCharacter<'a> {
     /// Its meshes are uploaded again whenever this is another `Arc`.
     pub(crate) character: &'a Arc<Character>,
     /// Each bone's transform in the scene.
@@ -55,7 +55,7 @@ impl PosedMesh {
     }
 
     /// Returns its size.
-    pub(in crate::render) fn pose(&self, gpu: &Gpu, model: &Model, eye: DVec3) -> Result<f32> {
+    pub(in crate::render) fn pose(&self, gpu: &Gpu, model: &PosedCharacter, eye: DVec3) -> Result<f32> {
         let skeleton = &self.character.skeleton;
         if model.bones.len() != skeleton.bones.len() {
             return Err(Error::input("a model needs a transform for each of its bones"));

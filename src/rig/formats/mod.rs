@@ -1,15 +1,17 @@
-//! Rigs in files: our own pair, MJCF, and glTF with OMI physics.
+//! Rigs in files: our own `.rdl` and `.rlx`, MJCF, and glTF with OMI physics.
 
-mod exchange;
-mod file;
+mod import_export;
 mod imported;
-mod likeness;
-mod losses;
+mod load;
 mod mjcf;
-mod notes;
 mod omi;
-mod pair;
+mod proxy_character;
+mod rdl;
 mod rebind;
+mod unsupported;
+mod warnings;
 
-pub use file::RigFile;
-pub use pair::RigTexts;
+#[cfg(feature = "cli")]
+pub(crate) use load::is_rig_file;
+pub(crate) use load::{ALREADY_IN_METRES, MANNEQUIN, RiggedCharacter};
+pub use rdl::{RigFile, RigTexts};

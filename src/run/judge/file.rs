@@ -5,7 +5,6 @@ use std::path::Path;
 use super::scoring::{Judge, Judgement};
 use crate::error::{Error, Result};
 use crate::export::{PoseMetadata, PoseReader, metadata_path};
-use crate::scene::Recipe;
 
 /// In seconds: every 6th step of a workload.
 const DEFAULT_INTERVAL: f64 = 0.1;
@@ -41,9 +40,9 @@ pub fn judge(poses: &Path, interval: impl Into<Option<f64>>) -> Result<Judgement
     judge.finish().map_err(|error| error.in_file(poses))
 }
 
-fn read_metadata(poses: &Path, ragdolls: usize) -> Result<Option<PoseMetadata<Recipe>>> {
+fn read_metadata(poses: &Path, ragdolls: usize) -> Result<Option<PoseMetadata>> {
     let path = metadata_path(poses);
-    match path.exists().then(|| PoseMetadata::<Recipe>::read(poses)).transpose()? {
+    match path.exists().then(|| PoseMetadata::read(poses)).transpose()? {
         Some(metadata) if metadata.ragdolls.len() != ragdolls => {
             Err(Error::input("is of a run with another number of ragdolls").in_file(path))
         }
@@ -51,7 +50,7 @@ fn read_metadata(poses: &Path, ragdolls: usize) -> Result<Option<PoseMetadata<Re
     }
 }
 
-fn judge_for(metadata: &PoseMetadata<Recipe>, interval: Option<f64>) -> Result<Judge> {
+fn judge_for(metadata: &PoseMetadata, interval: Option<f64>) -> Result<Judge> {
     if metadata.ragdolls.iter().any(|&rig| metadata.rigs[rig].reference == Some(false)) {
         return Err(Error::input(
             "its ragdolls are not the reference humanoid, which is all that the judge knows; \

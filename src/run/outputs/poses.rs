@@ -21,7 +21,7 @@ pub(super) struct PoseOutput {
 impl PoseOutput {
     pub(super) fn new(path: &Path, every: u32, world: &World, cast: Option<&Cast<'_>>) -> Result<Self> {
         let file = PoseWriter::create(path, world)?;
-        let metadata = PoseMetadata::stage(path, world, every, cast.map(|cast| cast.scene.recipe()))?;
+        let metadata = PoseMetadata::stage(path, world, every, cast.map(|cast| cast.scene.source()))?;
         Ok(Self { file, metadata, first: world.steps(), every })
     }
 }

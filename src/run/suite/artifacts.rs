@@ -10,7 +10,7 @@ use crate::render::{Camera, Renderer};
 use crate::run::offender::{Offender, diagnostic_style, replay_to};
 use crate::run::report::Report;
 use crate::scene::Cast;
-use crate::sim::{Flags, Measure, Outcome, World};
+use crate::sim::{Measure, Outcome, OutcomeFlags, World};
 
 const PICTURE_SIZE: [u32; 2] = [960, 600];
 /// The snapshot is taken this many seconds before the offender's worst moment.
@@ -33,7 +33,7 @@ pub(super) fn worst_offender(
     }
     let worst =
         Measure::ALL.map(|measure| world.offenders(measure, 1)).into_iter().collect::<Result<Vec<_>>>()?;
-    let badness = |worst: &crate::sim::Worst| worst.value / ALIKE[worst.measure as usize];
+    let badness = |worst: &crate::sim::WorstError| worst.value / ALIKE[worst.measure as usize];
     Ok(worst.concat().into_iter().max_by(|a, b| badness(a).total_cmp(&badness(b))).map(Offender::from))
 }
 
@@ -43,7 +43,7 @@ fn offender_for(world: &mut World, report: &Report, figure: &str) -> Result<Opti
     if let Some(measure) = Measure::ALL.into_iter().find(|measure| measure.name() == group) {
         return Ok(world.offenders(measure, 1)?.pop().map(Offender::from));
     }
-    if let Some(flag) = Flags::NAMES.iter().position(|&name| name == group) {
+    if let Some(flag) = OutcomeFlags::NAMES.iter().position(|&name| name == group) {
         return find_first(world, |outcome, step_hz| Offender::flagged(outcome, flag, step_hz));
     }
     match (group, path.next()) {

@@ -11,7 +11,7 @@ use crate::sim::state::GpuState;
 /// What happened to a ragdoll. Each but a shot is logged the first time only.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 #[non_exhaustive]
-pub enum Happening {
+pub enum EventKind {
     /// A shot hit it.
     Shot {
         /// The shot's number.
@@ -34,13 +34,13 @@ pub enum Happening {
 /// An entry of [`World::log`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 #[non_exhaustive]
-pub struct Logged {
+pub struct LoggedEvent {
     /// The steps taken before the one that it happened in.
     pub step: u32,
     /// To whom.
     pub ragdoll: RagdollId,
     /// What.
-    pub happening: Happening,
+    pub kind: EventKind,
     /// The rig that it had then, which the indices are of.
     pub rig: RigId,
 }
@@ -49,7 +49,7 @@ pub struct Logged {
 #[derive(Default)]
 pub(crate) struct Log {
     /// In order.
-    pub(crate) entries: Vec<Logged>,
+    pub(crate) entries: Vec<LoggedEvent>,
     /// Since the world began, as of the last step that is done.
     pub(crate) deaths: u32,
     /// The room on the GPU for ragdolls that take a slot over.
@@ -89,7 +89,7 @@ impl Log {
         }
         let entries = buffers.log.read(gpu, 0..count)?;
         let entries = entries.into_iter().map(|entry| unpack_entry(plan, entry));
-        let entries: Option<Vec<Logged>> = entries.collect();
+        let entries: Option<Vec<LoggedEvent>> = entries.collect();
         let mut entries = entries.ok_or_else(|| gpu.failed("an entry of the log is of nothing"))?;
         entries.sort_unstable();
         self.entries.append(&mut entries);
@@ -99,21 +99,21 @@ impl Log {
     }
 }
 
-fn unpack_entry(plan: &Plan, entry: LogEntry) -> Option<Logged> {
+fn unpack_entry(plan: &Plan, entry: LogEntry) -> Option<LoggedEvent> {
     let (subject, rig) = (entry.subject as usize, RigId(entry.kind >> LOG_RIG_SHIFT));
-    let happening = match entry.kind % (1 << LOG_RIG_SHIFT) {
-        layout::LOG_SHOT => Happening::Shot {
+    let kind = match entry.kind % (1 << LOG_RIG_SHIFT) {
+        layout::LOG_SHOT => EventKind::Shot {
             shot: *plan.shots.numbers.get(subject >> LOG_RIG_SHIFT)?,
             body: subject % (1 << LOG_RIG_SHIFT),
         },
-        layout::LOG_DIED => Happening::Died,
+        layout::LOG_DIED => EventKind::Died,
         layout::LOG_JOINT_BROKE => {
             let lanes = &plan.rigs.get(rig.index())?.joint_lanes;
-            Happening::JointBroke(lanes.iter().position(|&lane| lane == subject)?)
+            EventKind::JointBroke(lanes.iter().position(|&lane| lane == subject)?)
         }
-        layout::LOG_CONTROL_BROKE => Happening::ControlBroke(subject),
-        layout::LOG_TRIGGERED => Happening::Triggered(subject),
-        _ => Happening::Blocked,
+        layout::LOG_CONTROL_BROKE => EventKind::ControlBroke(subject),
+        layout::LOG_TRIGGERED => EventKind::Triggered(subject),
+        _ => EventKind::Blocked,
     };
-    Some(Logged { step: entry.step, ragdoll: RagdollId(entry.ragdoll, entry.generation), happening, rig })
+    Some(LoggedEvent { step: entry.step, ragdoll: RagdollId(entry.ragdoll, entry.generation), kind, rig })
 }

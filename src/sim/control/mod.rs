@@ -9,5 +9,5 @@ pub(crate) use commands::Commands;
 #[cfg(test)]
 pub(crate) use host_writes::HOST_WRITES_SHADER;
 pub(crate) use log::Log;
-pub use log::{Happening, Logged};
+pub use log::{EventKind, LoggedEvent};
 pub(crate) use slots::{Occupant, Slots};

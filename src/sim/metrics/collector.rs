@@ -3,7 +3,7 @@
 use std::time::Instant;
 
 use super::figures::Figures;
-use super::sample::{Moment, Sample};
+use super::sample::{Sample, TimelinePoint};
 use super::traffic::ListLengths;
 use crate::sim::control::Slots;
 use crate::sim::layout;
@@ -29,7 +29,7 @@ pub(crate) struct Metrics {
     pub(crate) totals: Totals,
     pub(crate) list_lengths: ListLengths,
     /// Samples that have come back and are yet to be taken, if anyone wants them.
-    moments: Option<Vec<Moment>>,
+    timeline: Option<Vec<TimelinePoint>>,
     /// When each step was seen to be done, if anyone wants that.
     step_ends: Option<Vec<Instant>>,
 }
@@ -47,11 +47,11 @@ impl Metrics {
     }
 
     fn add_sample(&mut self, plan: &Plan, sample: Sample, step: u32) {
-        if let Some(moments) = &mut self.moments {
+        if let Some(timeline) = &mut self.timeline {
             let sum = |index: u32| sample.sums[index as usize];
             let energy = u64::from(sum(layout::SUM_ENERGY_CARRY)) << 32 | u64::from(sum(layout::SUM_ENERGY));
             let present = sum(layout::SUM_PRESENT);
-            moments.push(Moment {
+            timeline.push(TimelinePoint {
                 step,
                 awake: present - sum(layout::SUM_ASLEEP),
                 contacts: sum(layout::SUM_CONTACT_ENDS) / 2,
@@ -64,8 +64,8 @@ impl Metrics {
     }
 
     /// The samples that have come back since the last call.
-    pub(crate) fn take_moments(&mut self) -> Vec<Moment> {
-        self.moments.replace(Vec::new()).unwrap_or_default()
+    pub(crate) fn take_timeline(&mut self) -> Vec<TimelinePoint> {
+        self.timeline.replace(Vec::new()).unwrap_or_default()
     }
 
     /// From now on, notes when each step is seen to be done.

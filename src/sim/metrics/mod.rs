@@ -9,7 +9,7 @@ mod traffic;
 
 pub(crate) use collector::{Metrics, Totals};
 pub use figures::{ErrorFigures, Figures, SpeedFigures};
-pub use outcomes::{Flags, Measure, Outcome, Worst};
+pub use outcomes::{Measure, Outcome, OutcomeFlags, WorstError};
 pub(crate) use records::Records;
-pub(crate) use sample::Moment;
+pub(crate) use sample::TimelinePoint;
 pub(crate) use traffic::Traffic;

@@ -36,7 +36,7 @@ impl Measure {
 /// The largest error of one kind that a ragdoll has had after any step.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[non_exhaustive]
-pub struct Worst {
+pub struct WorstError {
     /// Its kind.
     pub measure: Measure,
     /// In the unit of that kind's figures.
@@ -63,7 +63,7 @@ fn as_index<S: serde::Serializer>(id: &RagdollId, serializer: S) -> std::result:
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 #[allow(missing_docs)]
-pub struct Flags {
+pub struct OutcomeFlags {
     pub tunnelled: bool,
     pub stuck: bool,
     pub twitching: bool,
@@ -71,7 +71,7 @@ pub struct Flags {
     pub bent_backwards: bool,
 }
 
-impl Flags {
+impl OutcomeFlags {
     pub(crate) const NAMES: [&str; 5] = ["tunnelled", "stuck", "twitching", "flung", "bent_backwards"];
 
     pub(crate) fn to_array(self) -> [bool; 5] {
@@ -98,9 +98,9 @@ pub struct Outcome {
     /// Where its centre of mass was last seen, if it has been in the world.
     pub place: Option<DVec3>,
     /// Its worst error of each kind that it has had.
-    pub worst: Vec<Worst>,
+    pub worst: Vec<WorstError>,
     /// What has gone wrong with it.
-    pub flags: Flags,
+    pub flags: OutcomeFlags,
     /// Whether it was taken out, at the world's edge or because it was not finite.
     pub lost: bool,
     /// The last step after which it was in the world.

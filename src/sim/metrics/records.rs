@@ -1,6 +1,6 @@
 //! Reads outcomes from the records that every step brings up to date on the GPU.
 
-use super::outcomes::{Flags, Measure, Outcome, Worst};
+use super::outcomes::{Measure, Outcome, OutcomeFlags, WorstError};
 use crate::error::Result;
 use crate::sim::control::Slots;
 use crate::sim::layout::{self, LOG_RIG_SHIFT, NONE, Record};
@@ -21,7 +21,7 @@ impl Records<'_> {
     }
 
     /// Worst first, and no two of one ragdoll.
-    pub(crate) fn offenders(&self, measure: Measure, most: usize) -> Result<Vec<Worst>> {
+    pub(crate) fn offenders(&self, measure: Measure, most: usize) -> Result<Vec<WorstError>> {
         let value = |record: &Record| record.worst[measure as usize];
         let mut worst: Vec<(usize, Record)> = Vec::new();
         self.visit(|index, record| {
@@ -45,12 +45,12 @@ impl Records<'_> {
         Ok(())
     }
 
-    fn worst_of(&self, index: usize, record: &Record, measure: Measure) -> Option<Worst> {
+    fn worst_of(&self, index: usize, record: &Record, measure: Measure) -> Option<WorstError> {
         let kind = measure as usize;
         let value = Some(record.worst[kind]).filter(|&value| value > 0.0)?;
         let (place, step) = (record.worst_bodies[kind], record.worst_steps[kind]);
         let body = place as usize % (1 << LOG_RIG_SHIFT);
-        Some(Worst {
+        Some(WorstError {
             measure,
             value: f64::from(value) * measure.unit(),
             ragdoll: self.slots.id_of(index),
@@ -75,7 +75,7 @@ impl Records<'_> {
             stopped_at: time(record.stopped),
             place: has(layout::SEEN).then(|| self.state.plan.to_scene(record.centre)),
             worst: Measure::ALL.iter().filter_map(|&measure| self.worst_of(index, record, measure)).collect(),
-            flags: Flags {
+            flags: OutcomeFlags {
                 tunnelled: has(layout::TUNNELLED),
                 stuck: has(layout::STUCK),
                 twitching: has(layout::TWITCHING),

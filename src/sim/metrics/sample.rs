@@ -23,7 +23,7 @@ pub(crate) struct Sample {
 
 /// One sample, for plots over time.
 #[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Moment {
+pub(crate) struct TimelinePoint {
     pub(crate) step: u32,
     pub(crate) awake: u32,
     pub(crate) contacts: u32,

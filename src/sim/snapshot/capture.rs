@@ -5,7 +5,7 @@ use super::file::{Header, Snapshot, Writer};
 use super::tables::{BodyIndex, LogEntry, ShotResult, Tables, Whole};
 use super::unpack::Unpacker;
 use crate::error::Result;
-use crate::sim::control::{Happening, Log, Logged, Slots};
+use crate::sim::control::{EventKind, Log, LoggedEvent, Slots};
 use crate::sim::layout::{FOUND_BODY, NONE, QueryResult, ShotHit};
 use crate::sim::metrics::Totals;
 use crate::sim::state::GpuState;
@@ -88,14 +88,14 @@ impl Capture<'_> {
         Ok(())
     }
 
-    fn saved_entry(&self, entry: &Logged) -> LogEntry {
-        let (kind, subject, shot) = match entry.happening {
-            Happening::JointBroke(joint) => (0, joint, 0),
-            Happening::ControlBroke(body) => (1, body, 0),
-            Happening::Triggered(event) => (2, event, 0),
-            Happening::Blocked => (3, 0, 0),
-            Happening::Shot { shot, body } => (4, body, shot),
-            Happening::Died => (5, 0, 0),
+    fn saved_entry(&self, entry: &LoggedEvent) -> LogEntry {
+        let (kind, subject, shot) = match entry.kind {
+            EventKind::JointBroke(joint) => (0, joint, 0),
+            EventKind::ControlBroke(body) => (1, body, 0),
+            EventKind::Triggered(event) => (2, event, 0),
+            EventKind::Blocked => (3, 0, 0),
+            EventKind::Shot { shot, body } => (4, body, shot),
+            EventKind::Died => (5, 0, 0),
         };
         LogEntry {
             step: entry.step,

@@ -13,7 +13,7 @@ use super::tables::{self as saved, RagdollRows, Tables, Whole};
 use super::v1;
 use super::validate::{check_ragdoll, checked_entry, checked_result};
 use crate::error::Result;
-use crate::sim::control::{Log, Logged, Occupant, Slots};
+use crate::sim::control::{Log, LoggedEvent, Occupant, Slots};
 use crate::sim::layout::{HEAD_SLOTS, NONE, POINT_SLOTS, POSITION_UNIT, QueryResult, Status, WORLD_EDGE};
 use crate::sim::metrics::Totals;
 use crate::sim::state::GpuState;
@@ -25,7 +25,7 @@ struct Checked {
     slots: Vec<Occupant>,
     /// For each page, its pairs and the slots of its manifolds.
     pools: Vec<[usize; 2]>,
-    log: Vec<Logged>,
+    log: Vec<LoggedEvent>,
     /// By the shots' numbers, with the generation of whoever was hit.
     shots: Vec<(QueryResult, u32)>,
 }

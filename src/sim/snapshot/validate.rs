@@ -6,7 +6,7 @@ use glam::IVec3;
 use super::common::{damaged, of_another_world};
 use super::tables::{self as saved, BodyRows, MAX_POINTS, RagdollRows};
 use crate::error::Result;
-use crate::sim::control::{Happening, Logged};
+use crate::sim::control::{EventKind, LoggedEvent};
 use crate::sim::definition::{RagdollId, check_scale};
 use crate::sim::layout::{FOUND_BODY, QueryResult};
 use crate::sim::pack::Plan;
@@ -93,20 +93,20 @@ fn is_body_sound(plan: &Plan, shift: IVec3, rows: &BodyRows<'_>) -> bool {
         && rows.manifolds.iter().all(is_manifold)
 }
 
-pub(super) fn checked_entry(plan: &Plan, entry: &saved::LogEntry) -> Result<Logged> {
+pub(super) fn checked_entry(plan: &Plan, entry: &saved::LogEntry) -> Result<LoggedEvent> {
     let unknown = || damaged("an entry of its log is of nothing in this world");
     let (rig, placed) = plan.rig_in(entry.ragdoll, entry.of_dead_rig).ok_or_else(unknown)?;
     let (subject, bodies) = (entry.subject as usize, placed.rig.bodies.len());
-    let happening = match entry.kind {
-        0 if subject < placed.rig.joints.len() => Happening::JointBroke(subject),
-        1 if subject < bodies => Happening::ControlBroke(subject),
-        2 => Happening::Triggered(subject),
-        3 => Happening::Blocked,
-        4 if subject < bodies => Happening::Shot { shot: entry.shot as usize, body: subject },
-        5 => Happening::Died,
+    let kind = match entry.kind {
+        0 if subject < placed.rig.joints.len() => EventKind::JointBroke(subject),
+        1 if subject < bodies => EventKind::ControlBroke(subject),
+        2 => EventKind::Triggered(subject),
+        3 => EventKind::Blocked,
+        4 if subject < bodies => EventKind::Shot { shot: entry.shot as usize, body: subject },
+        5 => EventKind::Died,
         _ => return Err(unknown()),
     };
-    Ok(Logged { step: entry.step, ragdoll: RagdollId(entry.ragdoll, entry.generation), happening, rig })
+    Ok(LoggedEvent { step: entry.step, ragdoll: RagdollId(entry.ragdoll, entry.generation), kind, rig })
 }
 
 pub(super) fn checked_result(plan: &Plan, shot: &saved::ShotResult) -> Result<QueryResult> {

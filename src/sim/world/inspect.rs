@@ -10,10 +10,10 @@ use crate::error::Result;
 use crate::gpu::Gpu;
 use crate::level::Level;
 use crate::rig::Rig;
-use crate::sim::control::Logged;
+use crate::sim::control::LoggedEvent;
 use crate::sim::definition::{Query, RagdollId, RigId, WorldSettings};
 use crate::sim::layout;
-use crate::sim::metrics::{Figures, Measure, Moment, Outcome, Records, Traffic, Worst};
+use crate::sim::metrics::{Figures, Measure, Outcome, Records, TimelinePoint, Traffic, WorstError};
 use crate::sim::pack::pack_query;
 use crate::sim::query::{
     ClothShape, Hit, HostQueries, QueryPipeline, ShotResult, cloth_shapes, shot_results,
@@ -104,7 +104,7 @@ impl World {
         &self.state.plan.rigs[rig.index()].clips.animation.character
     }
 
-    pub(crate) fn puppetry(&self, rig: RigId) -> SkinBinding<'_> {
+    pub(crate) fn skin_binding(&self, rig: RigId) -> SkinBinding<'_> {
         SkinBinding::of(&self.state.plan, rig)
     }
 }
@@ -143,17 +143,17 @@ impl World {
     /// The transform of every bone of the character of `state.rig`, with its scale, in the scene less `from`.
     /// There are none while the ragdoll is not in the world.
     pub(crate) fn bone_transforms(&self, state: &RagdollState, from: DVec3) -> Vec<Affine3A> {
-        state.rig.map(|rig| self.puppetry(rig).bone_transforms(state, from)).unwrap_or_default()
+        state.rig.map(|rig| self.skin_binding(rig).bone_transforms(state, from)).unwrap_or_default()
     }
 
     /// All that has happened so far, by step and then by ragdoll. It waits for the steps in flight.
-    pub fn log(&mut self) -> Result<Vec<Logged>> {
+    pub fn log(&mut self) -> Result<Vec<LoggedEvent>> {
         self.fetch_log()?;
         Ok(self.log.entries.clone())
     }
 
     /// The same, and empties the log. A world that spawns ragdolls for ever should take it now and then, or it grows.
-    pub fn take_log(&mut self) -> Result<Vec<Logged>> {
+    pub fn take_log(&mut self) -> Result<Vec<LoggedEvent>> {
         self.fetch_log()?;
         Ok(std::mem::take(&mut self.log.entries))
     }
@@ -235,7 +235,7 @@ impl World {
     }
 
     /// The largest errors of one kind so far, worst first, and no two of one ragdoll.
-    pub fn offenders(&mut self, measure: Measure, most: usize) -> Result<Vec<Worst>> {
+    pub fn offenders(&mut self, measure: Measure, most: usize) -> Result<Vec<WorstError>> {
         self.records()?.offenders(measure, most)
     }
 
@@ -251,8 +251,8 @@ impl World {
     }
 
     /// The samples that have come back since the last call.
-    pub(crate) fn take_moments(&mut self) -> Vec<Moment> {
-        self.metrics.take_moments()
+    pub(crate) fn take_timeline(&mut self) -> Vec<TimelinePoint> {
+        self.metrics.take_timeline()
     }
 
     /// The mean milliseconds of each stage since [`World::time_stages`].

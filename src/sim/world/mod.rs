@@ -21,7 +21,7 @@ use crate::sim::state::GpuState;
 use crate::sim::step::{Job, JobKind, StageTimer, Stepper};
 
 /// The end speed is measured over this many seconds.
-pub(crate) const SPEED_WINDOW: f32 = 0.1;
+const SPEED_WINDOW: f32 = 0.1;
 
 /// Ragdolls on a GPU, made by a [`WorldBuilder`](crate::WorldBuilder).
 ///

@@ -2,7 +2,7 @@
 
 mod files;
 mod panels;
-mod scene;
+mod viewport;
 
 use std::path::Path;
 
@@ -13,16 +13,18 @@ use glam::Vec3;
 use super::*;
 use crate::app::harness::{Driver, GPU};
 use crate::app::viewport::Viewport;
-use crate::rig::{Body, Joint, Motion};
+use crate::rig::{Body, Joint, MANNEQUIN, Motion};
 use crate::scene::Scene;
-use crate::scene::cast::MANNEQUIN;
 
 const NONE: Modifiers = Modifiers::NONE;
 const CTRL: Modifiers = Modifiers::COMMAND;
 
 /// Its unsaved work goes under `folder`.
 fn open(input: impl AsRef<Path>, folder: &Path) -> Driver<Editor> {
-    Driver::new(Editor::new(&GPU, Document::open(input.as_ref(), None).unwrap(), folder.join("state")))
+    let mut editor = Editor::new(&GPU, Document::open(input.as_ref(), None).unwrap(), folder.join("state"));
+    // No test may open the system's file dialog. This one is cancelled at once.
+    editor.picker = Box::new(|_, _, _| {});
+    Driver::new(editor)
 }
 
 fn joint_of<'a>(rig: &'a Rig, bone: &str) -> &'a Joint {
@@ -39,6 +41,11 @@ impl Driver<Editor> {
         joint_of(&self.app().shown, bone).clone()
     }
 
+    /// Makes file dialogs return this path.
+    fn will_pick(&mut self, path: PathBuf) {
+        self.app().picker = Box::new(move |_, _, choice| choice.send(path.clone()).unwrap());
+    }
+
     fn selected(&mut self) -> Vec<String> {
         let editor = &*self.app();
         editor.selection.parts().iter().map(|&part| editor.name_of(part)).collect()
@@ -52,12 +59,12 @@ impl Driver<Editor> {
     /// The height of a body's bone in the pose on the screen.
     fn height_of(&mut self, bone: &str) -> f32 {
         let editor = self.app();
-        editor.stance.bodies[editor.shown.body_index(bone).unwrap()].position.y
+        editor.preview.bodies[editor.shown.body_index(bone).unwrap()].position.y
     }
 
     fn simulate(&mut self, button: &str, frames: usize) {
         self.click(button);
-        self.wait_for(|driver| driver.app().trial.world().is_some());
+        self.wait_for(|driver| driver.app().simulation.world().is_some());
         self.frames(frames);
     }
 }
@@ -106,8 +113,8 @@ fn a_rig_is_rebuilt_tuned_tried_and_saved_and_a_run_has_the_edits() {
     assert!(driver.app().draw().unwrap().is_some());
 
     let path = folder.path().join("tuned.rdl");
+    driver.will_pick(path.with_extension(""));
     driver.key(CTRL, Key::S);
-    driver.enter("File name", path.with_extension("").to_str().unwrap());
     assert_eq!(driver.app().title(), "tuned.rdl - throng edit");
 
     let mut scene = Scene::open(&path).unwrap();
@@ -120,7 +127,7 @@ fn a_rig_is_rebuilt_tuned_tried_and_saved_and_a_run_has_the_edits() {
     assert_eq!((report.figures.bodies, rig.body_on("hand_r")), (bodies as u64 - 1, None));
     assert!((radius(&rig.bodies[rig.body_index("head").unwrap()]) - grown).abs() < 1e-6);
     for bone in ["thigh_l", "thigh_r"] {
-        assert!((joint_of(rig, bone).settings.swing[0].reach().to_degrees() - 61.0).abs() < 1e-3);
+        assert!((joint_of(rig, bone).settings.swing[0].half_range().to_degrees() - 61.0).abs() < 1e-3);
     }
     assert_ne!(joint_of(rig, "head").settings.twist, Motion::Free);
     assert_eq!(joint_of(&rig.in_preset(Some(0)), "head").settings.twist, Motion::Free);
@@ -162,12 +169,12 @@ fn only_what_is_selected_is_simulated_and_the_settings_act() {
     driver.0.hover_at(place);
     driver.key(NONE, Key::F);
     driver.frames(25);
-    assert!(driver.app().stance.bodies[0].position.distance(hips) > 0.2);
+    assert!(driver.app().preview.bodies[0].position.distance(hips) > 0.2);
 
     let camera = driver.app().navigator.camera;
     driver.enter("Crowd", "9");
     driver.simulate("Try as a crowd", 1);
-    assert_eq!(driver.app().trial.live().unwrap().world.figures().unwrap().present, 9);
+    assert_eq!(driver.app().simulation.live().unwrap().world.figures().unwrap().present, 9);
     driver.key(NONE, Key::Escape);
     assert_eq!((driver.app().navigator.camera, heights(&mut driver)), (camera, rest));
     assert!(!driver.app().document.is_unsaved());

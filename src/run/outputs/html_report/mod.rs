@@ -19,7 +19,7 @@ use crate::run::camera::CameraController;
 use crate::run::offender::{Offender, replay_to};
 use crate::run::report::Report;
 use crate::scene::Cast;
-use crate::sim::{Flags, Measure, World};
+use crate::sim::{Measure, OutcomeFlags, World};
 
 const PHOTO_SIZE: [u32; 2] = [560, 350];
 const STILLS: u32 = 6;
@@ -101,10 +101,10 @@ impl HtmlReport {
     /// The first few ragdolls with each flag, and a random sample of those still in the world.
     fn choose(world: &mut World) -> Result<[Vec<Offender>; 2]> {
         let (step_hz, last) = (world.settings().step_hz, world.steps());
-        let (mut flagged, mut sample) = (vec![Vec::new(); Flags::NAMES.len() + 1], Vec::new());
+        let (mut flagged, mut sample) = (vec![Vec::new(); OutcomeFlags::NAMES.len() + 1], Vec::new());
         world.visit_outcomes(|outcome| {
             let lost = outcome.lost.then(|| Offender::last_seen(&outcome, "lost", step_hz));
-            let flags = (0..Flags::NAMES.len()).map(|flag| Offender::flagged(&outcome, flag, step_hz));
+            let flags = (0..OutcomeFlags::NAMES.len()).map(|flag| Offender::flagged(&outcome, flag, step_hz));
             for (offender, list) in flags.chain([lost]).zip(&mut flagged) {
                 list.extend(offender.filter(|_| list.len() < FLAGGED));
             }

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use crate::export::{Plot, Series};
-use crate::sim::{Moment, World};
+use crate::sim::{TimelinePoint, World};
 
 const MAX_POINTS: u32 = 300;
 /// The steps per point are a multiple of this sampling interval.
@@ -13,7 +13,7 @@ pub(super) struct Timeline {
     steps_per_point: u32,
     step_hz: f64,
     /// Each has the largest errors of the samples that it covers, and the other figures of the last of them.
-    moments: Vec<Moment>,
+    moments: Vec<TimelinePoint>,
     /// Seconds, and the mean milliseconds of the steps up to then.
     step_times: Vec<[f64; 2]>,
     /// The steps since the last point, and their time.
@@ -22,7 +22,7 @@ pub(super) struct Timeline {
 
 impl Timeline {
     pub(super) fn new(world: &mut World, last: u32) -> Self {
-        world.take_moments();
+        world.take_timeline();
         Self {
             steps_per_point: last.div_ceil(MAX_POINTS).max(1).next_multiple_of(FEWEST_STEPS),
             step_hz: world.settings().step_hz.into(),
@@ -45,8 +45,8 @@ impl Timeline {
             self.step_times
                 .push([world.seconds_at(world.steps()), 1e3 * time.as_secs_f64() / f64::from(steps)]);
         }
-        for mut moment in world.take_moments() {
-            let point_of = |moment: &Moment| moment.step.div_ceil(self.steps_per_point);
+        for mut moment in world.take_timeline() {
+            let point_of = |moment: &TimelinePoint| moment.step.div_ceil(self.steps_per_point);
             if let Some(before) = self.moments.pop_if(|before| point_of(before) == point_of(&moment)) {
                 for (error, before) in moment.errors.iter_mut().zip(before.errors) {
                     (error.worst, error.worst_p99) =
@@ -59,7 +59,7 @@ impl Timeline {
 
     pub(super) fn plots(&self) -> Vec<Plot> {
         let line = |name: &str, points| Series { name: name.into(), points, notes: Vec::new() };
-        let of = |name: &str, value: &dyn Fn(&Moment) -> f64| {
+        let of = |name: &str, value: &dyn Fn(&TimelinePoint) -> f64| {
             line(
                 name,
                 self.moments
