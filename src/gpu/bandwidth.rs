@@ -34,8 +34,7 @@ impl Gpu {
             return Ok(None);
         }
         let kernel = self.kernel("copy", Constants::default().set("WORKGROUP", WORKGROUP).set("ROW", ROW))?;
-        let bindings =
-            kernel.bind(self, |name| if name == "source" { &source.raw } else { &destination.raw });
+        let bindings = kernel.bind(|name| if name == "source" { &source.raw } else { &destination.raw });
         let by_kernel =
             self.seconds_each(|encoder| kernel.dispatch(encoder, &bindings, [ROW / WORKGROUP, rows as u32]))?;
         let by_driver = self.seconds_each(|encoder| source.copy_to(encoder, 0..len, &destination, 0))?;

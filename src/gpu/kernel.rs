@@ -1,21 +1,18 @@
-//! Compute pipelines, compiled once per device.
+//! A compute pipeline, whose buffers are bound by name.
 
-use std::sync::{Arc, PoisonError};
-
-use super::device::Gpu;
-use super::shader::{Constants, Source};
-use crate::error::Result;
+use super::shader::Source;
 
 /// The entry point `main` of one shader file.
 pub(crate) struct Kernel {
     pub(crate) pipeline: wgpu::ComputePipeline,
-    layout: wgpu::BindGroupLayout,
-    source: Source,
+    pub(super) device: wgpu::Device,
+    pub(super) layout: wgpu::BindGroupLayout,
+    pub(super) source: Source,
 }
 
 impl Kernel {
-    pub(crate) fn bind<'a>(&self, gpu: &Gpu, buffer: impl Fn(&str) -> &'a wgpu::Buffer) -> wgpu::BindGroup {
-        self.source.bind(&gpu.device, &self.layout, buffer)
+    pub(crate) fn bind<'a>(&self, buffer: impl Fn(&str) -> &'a wgpu::Buffer) -> wgpu::BindGroup {
+        self.source.bind(&self.device, &self.layout, buffer)
     }
 
     /// In a pass of its own.
@@ -29,63 +26,5 @@ impl Kernel {
         pass.set_pipeline(&self.pipeline);
         pass.set_bind_group(0, bindings, &[]);
         pass.dispatch_workgroups(columns, rows, 1);
-    }
-}
-
-impl Gpu {
-    /// Workgroups in each row of a dispatch that is too long for one dimension.
-    pub(crate) fn row_length(&self) -> u32 {
-        self.limits.max_compute_workgroups_per_dimension.min(1 << 15)
-    }
-
-    /// Rows are equally long, so the last may have workgroups to spare; the kernels skip them.
-    pub(crate) fn fold(&self, workgroups: u32) -> [u32; 2] {
-        [workgroups.min(self.row_length()), workgroups.div_ceil(self.row_length())]
-    }
-
-    pub(crate) fn kernel(&self, path: &'static str, constants: &Constants) -> Result<Arc<Kernel>> {
-        let source = Source::assemble(path, constants);
-        let mut kernels = self.kernels.lock().unwrap_or_else(PoisonError::into_inner);
-        let cell = Arc::clone(kernels.entry(source.text.clone()).or_default());
-        drop(kernels);
-        let kernel = Arc::clone(cell.get_or_init(|| Arc::new(self.compile(path, source))));
-        self.check().map(|()| kernel)
-    }
-
-    pub(crate) fn shader_module(&self, label: &str, source: &Source) -> wgpu::ShaderModule {
-        let descriptor = wgpu::ShaderModuleDescriptor {
-            label: Some(label),
-            source: wgpu::ShaderSource::Wgsl(source.text.as_str().into()),
-        };
-        if self.shader_checks {
-            return self.device.create_shader_module(descriptor);
-        }
-        // SAFETY: the shaders are our own and their loops end. Every index that they follow was validated
-        // on upload, or made by a kernel that checked it against its pool's size.
-        unsafe {
-            self.device.create_shader_module_trusted(descriptor, wgpu::ShaderRuntimeChecks::unchecked())
-        }
-    }
-
-    fn compile(&self, label: &str, source: Source) -> Kernel {
-        let layout = source.layout(&self.device, wgpu::ShaderStages::COMPUTE);
-        let pipeline_layout = self.device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
-            label: Some(label),
-            bind_group_layouts: &[Some(&layout)],
-            immediate_size: 0,
-        });
-        let pipeline = self.device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
-            label: Some(label),
-            layout: Some(&pipeline_layout),
-            module: &self.shader_module(label, &source),
-            entry_point: Some("main"),
-            // Each kernel writes its workgroup memory before reading it.
-            compilation_options: wgpu::PipelineCompilationOptions {
-                zero_initialize_workgroup_memory: false,
-                ..Default::default()
-            },
-            cache: None,
-        });
-        Kernel { pipeline, layout, source }
     }
 }

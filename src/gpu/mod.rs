@@ -3,6 +3,7 @@
 mod adapters;
 mod bandwidth;
 mod buffers;
+mod compile;
 mod device;
 mod diagnosis;
 mod fault;

@@ -171,7 +171,7 @@ fn reduce<Parameters: Pod, Output: Pod>(
     let kernel = gpu.kernel(path, &layout::constants())?;
     let parameters = Buffer::with(gpu, "bounds", &[parameters])?;
     let result: Buffer<Output> = Buffer::new(gpu, "bounds", 1)?;
-    let bindings = kernel.bind(gpu, |name| match name {
+    let bindings = kernel.bind(|name| match name {
         "parameters" => &parameters.raw,
         "result" => &result.raw,
         _ => state.for_variable(name, 0),

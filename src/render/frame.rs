@@ -104,7 +104,7 @@ pub(super) fn dispatch<'a>(
     buffer: impl Fn(&str) -> &'a wgpu::Buffer,
 ) {
     pass.set_pipeline(&kernel.pipeline);
-    pass.set_bind_group(0, &kernel.bind(gpu, buffer), &[]);
+    pass.set_bind_group(0, &kernel.bind(buffer), &[]);
     let workgroups = (items as u32).div_ceil(WORKGROUP_SIZE);
     pass.dispatch_workgroups(workgroups.min(gpu.limits.max_compute_workgroups_per_dimension), 1, 1);
 }

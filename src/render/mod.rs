@@ -17,6 +17,7 @@ mod pipelines;
 mod renderer;
 mod scene_renderer;
 mod shadows;
+mod skin_layout;
 mod skins;
 mod style;
 mod targets;

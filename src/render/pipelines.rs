@@ -6,7 +6,7 @@ use wgpu::{BindGroupLayout, CompareFunction, TextureFormat};
 
 use super::layout::{self, SLOPE_TEXELS};
 use super::pass::{Pass, PassDefinition};
-use super::skins::{Sides, material_layout, vertex_layout};
+use super::skin_layout::{Sides, material_layout, vertex_layout};
 use super::targets::{COLOUR, NORMAL, OCCLUSION, SAMPLES, Targets};
 use crate::gpu::Gpu;
 

@@ -118,7 +118,7 @@ fn run(rows: &GeometryRows, probes: &[Probe]) -> Vec<Probe> {
     pass.set_pipeline(&kernel.pipeline);
     pass.set_bind_group(
         0,
-        &kernel.bind(&gpu, |name| if name == "probes" { &results.raw } else { &geometry.raw }),
+        &kernel.bind(|name| if name == "probes" { &results.raw } else { &geometry.raw }),
         &[],
     );
     pass.dispatch_workgroups(probes.len() as u32, 1, 1);

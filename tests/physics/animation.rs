@@ -32,9 +32,9 @@ pub fn angle_between(a: Quat, b: Quat) -> f32 {
 
 /// Within 0.1° and 0.1 mm.
 #[track_caller]
-fn assert_in_pose(doll: &Doll, pose: &[Pose], owner: Pose) {
-    for (body, bone) in doll.state.bodies.iter().zip(pose) {
-        let expected = owner * Pose::new(bone.position * doll.scale, bone.rotation);
+fn assert_in_pose(ragdoll: &Ragdoll, pose: &[Pose], owner: Pose) {
+    for (body, bone) in ragdoll.state.bodies.iter().zip(pose) {
+        let expected = owner * Pose::new(bone.position * ragdoll.scale, bone.rotation);
         assert!(
             body.position.as_vec3().distance(expected.position) < 1e-4,
             "{} for {}",
@@ -107,11 +107,11 @@ fn the_gpu_samples_each_interpolation_as_the_cpu_does() {
         (spawn.position, spawn.rotation, spawn.scale) =
             (owner(index).position.as_dvec3(), owner(index).rotation, 1.5);
     };
-    let mut lab = Lab::build(space(), std::slice::from_ref(&rig), Some(&character), 3, place, |_| {});
-    for (step, dolls) in lab.film(0.95).iter().enumerate() {
-        for (index, doll) in dolls.iter().enumerate() {
+    let mut fixture = Fixture::build(space(), std::slice::from_ref(&rig), Some(&character), 3, place, |_| {});
+    for (step, ragdolls) in fixture.film(0.95).iter().enumerate() {
+        for (index, ragdoll) in ragdolls.iter().enumerate() {
             assert_in_pose(
-                doll,
+                ragdoll,
                 &posed(&character, &rig, &sampled(&character, clips[index], (step + 1) as f32 / 60.0)),
                 owner(index),
             );
@@ -133,10 +133,11 @@ fn each_ragdoll_has_its_own_clip_time_speed_and_looping() {
         controlled(spawn, "walk");
         (spawn.play.time, spawn.play.speed, spawn.play.looping, _) = cases[index];
     };
-    for (doll, (.., time)) in Lab::animated(sky(), rig.clone(), 4, place, vec![]).after(1.5).iter().zip(cases)
+    for (ragdoll, (.., time)) in
+        Fixture::animated(sky(), rig.clone(), 4, place, vec![]).after(1.5).iter().zip(cases)
     {
-        assert_close(doll.state.clip_time, time, 1e-4);
-        assert_in_pose(doll, &posed(&MANNEQUIN, &rig, &sampled(&MANNEQUIN, "walk", time)), Pose::IDENTITY);
+        assert_close(ragdoll.state.clip_time, time, 1e-4);
+        assert_in_pose(ragdoll, &posed(&MANNEQUIN, &rig, &sampled(&MANNEQUIN, "walk", time)), Pose::IDENTITY);
     }
 }
 
@@ -146,7 +147,7 @@ fn clips_cross_fade_and_can_keep_their_phase() {
     let duration = |clip| MANNEQUIN.clips[MANNEQUIN.clip_index(clip).unwrap()].duration();
     let run = with(Play::clip("run"), |play| (play.fade, play.keep_phase) = (0.4, true));
     let events = vec![Event::at(0.2, [Action::Play(run), Action::TravelFacing(3.0 * Vec3::Z)])];
-    let mut lab = Lab::animated(sky(), rig.clone(), 1, |_, spawn| controlled(spawn, "walk"), events);
+    let mut fixture = Fixture::animated(sky(), rig.clone(), 1, |_, spawn| controlled(spawn, "walk"), events);
     let run_time = 0.2 / duration("walk") * duration("run") + 0.2;
     let halfway = |(a, b): (Transform, Transform)| Transform {
         translation: a.translation.midpoint(b.translation),
@@ -158,15 +159,15 @@ fn clips_cross_fade_and_can_keep_their_phase() {
         .zip(sampled(&MANNEQUIN, "run", run_time))
         .map(halfway)
         .collect();
-    let doll = lab.after(0.4).remove(0);
-    assert_in_pose(&doll, &posed(&MANNEQUIN, &rig, &blend), Pose::at(doll.state.owner.as_vec3()));
+    let ragdoll = fixture.after(0.4).remove(0);
+    assert_in_pose(&ragdoll, &posed(&MANNEQUIN, &rig, &blend), Pose::at(ragdoll.state.owner.as_vec3()));
     // The travel fades in too, so it loses half of the fade's time.
-    let doll = lab.after(0.3).remove(0);
-    assert_close(doll.state.owner.z, 3.0 * (0.5 - 0.2), 0.05);
+    let ragdoll = fixture.after(0.3).remove(0);
+    assert_close(ragdoll.state.owner.z, 3.0 * (0.5 - 0.2), 0.05);
     assert_in_pose(
-        &doll,
+        &ragdoll,
         &posed(&MANNEQUIN, &rig, &sampled(&MANNEQUIN, "run", (run_time + 0.3) % duration("run"))),
-        Pose::at(doll.state.owner.as_vec3()),
+        Pose::at(ragdoll.state.owner.as_vec3()),
     );
 }
 
@@ -187,29 +188,31 @@ fn an_in_place_clip_travels_and_root_motion_carries_on_through_the_loop() {
         (spawn.rotation, spawn.scale, spawn.velocity.z) =
             (Quat::from_rotation_y(90f32.to_radians()), 2.0, index as f32);
     };
-    let dolls = Lab::build(space(), &[rig], Some(&character), 2, place, |_| {}).after(2.5);
+    let ragdolls = Fixture::build(space(), &[rig], Some(&character), 2, place, |_| {}).after(2.5);
     assert!(
-        dolls[0].bone("a").position.distance(2.0 * DVec3::new(2.8, 0.4, 0.0)) < 1e-3,
+        ragdolls[0].bone("a").position.distance(2.0 * DVec3::new(2.8, 0.4, 0.0)) < 1e-3,
         "{}",
-        dolls[0].bone("a").position
+        ragdolls[0].bone("a").position
     );
-    assert!(dolls[1].state.owner.distance(2.5 * DVec3::Z) < 1e-3);
+    assert!(ragdolls[1].state.owner.distance(2.5 * DVec3::Z) < 1e-3);
 }
 
 #[test]
 fn a_host_can_give_its_own_poses() {
     let rig = Rig::reference();
-    let mut lab =
-        Lab::one(sky(), rig.clone(), |spawn| (spawn.mode, spawn.host_posed) = (Mode::Controlled, true));
+    let mut fixture =
+        Fixture::one(sky(), rig.clone(), |spawn| (spawn.mode, spawn.host_posed) = (Mode::Controlled, true));
     for step in 1..=20 {
         let bow = Pose::new(Vec3::Y * 0.01 * step as f32, Quat::from_rotation_x(0.02 * step as f32));
         let pose: Vec<Pose> = rig.bodies.iter().map(|body| bow * body.rest).collect();
-        lab.world.set_targets(lab.ids[0], &pose).unwrap();
-        let doll = lab.after(1.0 / 60.0).remove(0);
-        assert_in_pose(&doll, &pose, Pose::IDENTITY);
-        assert_close(doll.bone("head").spin.x, 1.2, 0.01);
+        fixture.world.set_targets(fixture.ids[0], &pose).unwrap();
+        let ragdoll = fixture.after(1.0 / 60.0).remove(0);
+        assert_in_pose(&ragdoll, &pose, Pose::IDENTITY);
+        assert_close(ragdoll.bone("head").spin.x, 1.2, 0.01);
     }
-    assert!(lab.world.set_targets(lab.ids[0], &[]).unwrap_err().to_string().contains("16 finite poses"));
+    assert!(
+        fixture.world.set_targets(fixture.ids[0], &[]).unwrap_err().to_string().contains("16 finite poses")
+    );
 }
 
 #[test]
@@ -221,14 +224,15 @@ fn marks_on_a_clip_switch_mode_and_start_a_fade() {
         mark(0.4, Action::Strength { to: 0.0, over: 0.4, back: None }),
         mark(0.9, Mode::Limp.into()),
     ];
-    let mut lab = Lab::animated(earth(), mannequin_rig(), 1, |_, spawn| controlled(spawn, "idle"), events);
+    let mut fixture =
+        Fixture::animated(earth(), mannequin_rig(), 1, |_, spawn| controlled(spawn, "idle"), events);
     for (seconds, mode, strength) in [
         (0.65, Mode::Controlled, 1.0),
         (0.15, Mode::Powered, 1.0),
         (0.3, Mode::Powered, 0.5),
         (0.4, Mode::Limp, 0.0),
     ] {
-        let state = lab.after(seconds).remove(0).state;
+        let state = fixture.after(seconds).remove(0).state;
         assert!(
             state.modes.iter().all(|&each| each == mode) && (state.strength - strength).abs() < 0.05,
             "{mode:?} {}",

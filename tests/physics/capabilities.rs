@@ -4,19 +4,19 @@ use throng::glam::{DVec3, Vec3};
 use throng::rig::Rig;
 use throng::{Action, Bodies, Capability, Mode, Spawn, WorldBuilder};
 
-use crate::harness::{Lab, apart, space, with};
+use crate::harness::{Fixture, apart, space, with};
 use crate::kit::{PORTABLE_GPU, assert_input_error, assert_near};
 
-fn humanoid_with(capabilities: &[Capability]) -> Lab {
-    Lab::build(space(), &[Rig::reference()], None, 1, apart, |builder| {
+fn humanoid_with(capabilities: &[Capability]) -> Fixture {
+    Fixture::build(space(), &[Rig::reference()], None, 1, apart, |builder| {
         builder.require(capabilities.iter().copied())
     })
 }
 
 #[test]
 fn a_world_takes_the_commands_that_it_was_built_for_and_names_what_others_need() {
-    let mut lab = humanoid_with(&[Capability::Commands]);
-    assert!(lab.world.has(Capability::Commands) && !lab.world.has(Capability::Controlled));
+    let mut fixture = humanoid_with(&[Capability::Commands]);
+    assert!(fixture.world.has(Capability::Commands) && !fixture.world.has(Capability::Controlled));
     let refused = [
         (Action::from(Mode::Controlled), "Capability::Controlled"),
         (Action::from(Mode::Powered), "Capability::Powered"),
@@ -25,15 +25,18 @@ fn a_world_takes_the_commands_that_it_was_built_for_and_names_what_others_need()
         (Action::Rigidity(0.5), "Capability::Rigidity"),
     ];
     for (action, need) in refused {
-        assert_input_error(lab.world.apply(lab.ids[0], [Action::Push(Vec3::X, Bodies::All), action]), need);
+        assert_input_error(
+            fixture.world.apply(fixture.ids[0], [Action::Push(Vec3::X, Bodies::All), action]),
+            need,
+        );
     }
-    lab.world.apply(lab.ids[0], [Action::Push(Vec3::Y, Bodies::All), Mode::Limp.into()]).unwrap();
-    lab.world.step().unwrap();
-    assert_near(lab.now()[0].velocity(), Vec3::Y, 0.01);
+    fixture.world.apply(fixture.ids[0], [Action::Push(Vec3::Y, Bodies::All), Mode::Limp.into()]).unwrap();
+    fixture.world.step().unwrap();
+    assert_near(fixture.now()[0].velocity(), Vec3::Y, 0.01);
 
-    let mut lab = humanoid_with(&[Capability::Commands, Capability::Breaking]);
-    lab.world.apply(lab.ids[0], [Action::Break("head".into())]).unwrap();
-    assert_eq!(lab.world.run(0.05).unwrap().broken_joints, 1);
+    let mut fixture = humanoid_with(&[Capability::Commands, Capability::Breaking]);
+    fixture.world.apply(fixture.ids[0], [Action::Break("head".into())]).unwrap();
+    assert_eq!(fixture.world.run(0.05).unwrap().broken_joints, 1);
 }
 
 #[test]

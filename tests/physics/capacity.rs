@@ -50,14 +50,14 @@ fn a_crowd_behaves_the_same_however_far_out() {
 
 #[test]
 fn the_last_of_over_65535_bodies_is_as_good_as_the_first() {
-    let mut lab = Lab::new(earth(), &[Rig::reference()], 4100, |index, spawn| {
+    let mut fixture = Fixture::new(earth(), &[Rig::reference()], 4100, |index, spawn| {
         spawn.position = DVec3::new((index % 64) as f64, 0.0, (index / 64) as f64) * 4.0;
         spawn.velocity = Vec3::new(1.0, -3.0, 0.5);
     });
     for _ in 0..8 {
-        lab.world.step().unwrap();
+        fixture.world.step().unwrap();
     }
-    let [first, last] = [0, 4099].map(|index| lab.world.state(lab.ids[index]).unwrap().bodies);
+    let [first, last] = [0, 4099].map(|index| fixture.world.state(fixture.ids[index]).unwrap().bodies);
     assert!(first[3].position.y < 1.4 && first[12].position.y > 0.0, "it has not landed");
     for (a, b) in first.iter().zip(&last) {
         assert_eq!((a.rotation, a.velocity, a.position.y), (b.rotation, b.velocity, b.position.y));

@@ -13,7 +13,7 @@ fn lying_apart(index: usize, spawn: &mut Spawn) {
     lie_down(spawn);
 }
 
-fn median_travel(before: &[Doll], after: &[Doll]) -> f32 {
+fn median_travel(before: &[Ragdoll], after: &[Ragdoll]) -> f32 {
     median(
         before
             .iter()
@@ -27,9 +27,9 @@ fn median_travel(before: &[Doll], after: &[Doll]) -> f32 {
 fn lying_bodies_do_not_creep_on_the_flat_or_on_a_slope() {
     for slope in [0.0f32, 15.0] {
         let gravity = Quat::from_rotation_x(slope.to_radians()) * Vec3::NEG_Y * G;
-        let mut lab =
-            Lab::new(with(earth(), |earth| earth.gravity = gravity), &[Rig::reference()], 8, lying_apart);
-        let creep = median_travel(&lab.after(8.0), &lab.after(10.0));
+        let mut fixture =
+            Fixture::new(with(earth(), |earth| earth.gravity = gravity), &[Rig::reference()], 8, lying_apart);
+        let creep = median_travel(&fixture.after(8.0), &fixture.after(10.0));
         assert!(creep < 1e-3, "{creep} m at {slope} degrees");
     }
 }
@@ -44,18 +44,18 @@ fn sliding_stops_where_friction_says_at_any_mass_and_quality() {
         });
         let settings =
             with(earth(), |earth| (earth.solver, earth.friction) = (QUALITIES[quality].into(), friction));
-        let mut lab = Lab::new(settings, &[rig], 8, |index, spawn| {
+        let mut fixture = Fixture::new(settings, &[rig], 8, |index, spawn| {
             lying_apart(index, spawn);
             spawn.velocity = 5.0 * Vec3::Z;
         });
-        assert_close(median_travel(&lab.now(), &lab.after(2.5)), 25.0 / (2.0 * friction * G), 0.05);
+        assert_close(median_travel(&fixture.now(), &fixture.after(2.5)), 25.0 / (2.0 * friction * G), 0.05);
     }
 }
 
 #[test]
 fn a_sliding_ball_ends_up_rolling_at_five_sevenths_of_its_speed() {
     let rig = undamped(Rig::new(vec![ball("ball", Vec3::Y * 0.2, 0.2, 3.0)], vec![]));
-    let state = Lab::one(earth(), rig, |spawn| spawn.velocity = 7.0 * Vec3::X).after(1.0)[0].bone("ball");
+    let state = Fixture::one(earth(), rig, |spawn| spawn.velocity = 7.0 * Vec3::X).after(1.0)[0].bone("ball");
     assert_close(state.velocity.x, 5.0, 0.01);
     assert_close(state.spin.z, -5.0 / 0.2, 0.01);
 }
@@ -63,67 +63,72 @@ fn a_sliding_ball_ends_up_rolling_at_five_sevenths_of_its_speed() {
 #[test]
 fn landings_neither_bounce_nor_sink() {
     for (speed, most_rebound) in [(3.0, 1.2), (55.0, 15.0)] {
-        let mut lab = Lab::one(earth(), Rig::reference(), |spawn| {
+        let mut fixture = Fixture::one(earth(), Rig::reference(), |spawn| {
             (spawn.position.y, spawn.velocity.y) = (0.01, -speed)
         });
-        for dolls in lab.film(1.5) {
-            assert!(dolls[0].velocity().y < most_rebound, "{} from {speed}", dolls[0].velocity());
-            assert!(dolls[0].lowest() > -0.05);
+        for ragdolls in fixture.film(1.5) {
+            assert!(ragdolls[0].velocity().y < most_rebound, "{} from {speed}", ragdolls[0].velocity());
+            assert!(ragdolls[0].lowest() > -0.05);
         }
-        assert_eq!(lab.world.figures().unwrap().tunnelled, 0);
+        assert_eq!(fixture.world.figures().unwrap().tunnelled, 0);
     }
 }
 
 #[test]
 fn a_body_that_gets_under_the_ground_is_reported_as_tunnelled() {
-    let mut lab = Lab::one(earth(), chain(1, 0.2, 0.03), |spawn| spawn.position.y = 1.0);
-    assert_eq!(lab.world.figures().unwrap().tunnelled, 0);
-    lab.edit(0, "link0", |state| state.position.y = -1.0);
-    assert_eq!(lab.world.figures().unwrap().tunnelled, 1);
+    let mut fixture = Fixture::one(earth(), chain(1, 0.2, 0.03), |spawn| spawn.position.y = 1.0);
+    assert_eq!(fixture.world.figures().unwrap().tunnelled, 0);
+    fixture.edit(0, "link0", |state| state.position.y = -1.0);
+    assert_eq!(fixture.world.figures().unwrap().tunnelled, 1);
 }
 
 #[test]
 fn fifty_at_one_point_part_gently() {
-    let mut lab = Lab::new(earth(), &[Rig::reference()], 50, |_, _| {});
+    let mut fixture = Fixture::new(earth(), &[Rig::reference()], 50, |_, _| {});
     for _ in 0..12 {
-        assert!(lab.after(0.25).iter().all(|doll| doll.centre().length() < 5.0));
+        assert!(fixture.after(0.25).iter().all(|ragdoll| ragdoll.centre().length() < 5.0));
     }
-    let figures = lab.world.figures().unwrap();
+    let figures = fixture.world.figures().unwrap();
     assert!(figures.finite && figures.dropped_contacts == 0);
 }
 
 #[test]
 fn a_half_buried_ragdoll_comes_up() {
     let place = side_by_side(1, |_, spawn| spawn.position.y = -0.9);
-    let mut lab = Lab::new(earth(), &[Rig::reference()], seeds(16).len(), place);
-    for dolls in lab.film(3.0) {
-        assert!(dolls.iter().enumerate().all(|(seed, doll)| doll.centre().distance(origin_of(seed)) < 5.0));
+    let mut fixture = Fixture::new(earth(), &[Rig::reference()], seeds(16).len(), place);
+    for ragdolls in fixture.film(3.0) {
+        assert!(
+            ragdolls
+                .iter()
+                .enumerate()
+                .all(|(seed, ragdoll)| ragdoll.centre().distance(origin_of(seed)) < 5.0)
+        );
     }
-    let dolls = lab.now();
-    assert_share("the lowest point", MOST, dolls.iter().map(Doll::lowest), |&lowest| lowest > -0.005);
-    assert_eq!(lab.world.figures().unwrap().tunnelled, 0);
+    let ragdolls = fixture.now();
+    assert_share("the lowest point", MOST, ragdolls.iter().map(Ragdoll::lowest), |&lowest| lowest > -0.005);
+    assert_eq!(fixture.world.figures().unwrap().tunnelled, 0);
 }
 
 #[test]
 fn bodies_of_one_rig_collide_unless_excluded() {
     for (excluded, passes) in [(vec![], false), (vec![[1, 0]], true)] {
         let bodies = vec![ball("left", Vec3::ZERO, 0.1, 1.0), ball("right", Vec3::X, 0.1, 3.0)];
-        let mut lab = Lab::one(
+        let mut fixture = Fixture::one(
             space(),
             with(undamped(Rig::new(bodies, vec![])), |rig| rig.exclusions = excluded),
             |_| {},
         );
-        lab.edit(0, "left", |state| state.velocity = 4.0 * Vec3::X);
-        let doll = lab.after(1.0).remove(0);
+        fixture.edit(0, "left", |state| state.velocity = 4.0 * Vec3::X);
+        let ragdoll = fixture.after(1.0).remove(0);
         // An inelastic hit leaves both at a quarter of the speed.
-        assert_close(doll.bone("left").velocity.x, if passes { 4.0 } else { 1.0 }, 0.02);
+        assert_close(ragdoll.bone("left").velocity.x, if passes { 4.0 } else { 1.0 }, 0.02);
     }
 }
 
 #[test]
 fn textbook_xpbd_turns_overlap_into_velocity_and_the_default_does_not() {
     let speed_with = |method| {
-        let mut lab = Lab::new(
+        let mut fixture = Fixture::new(
             with(space(), |space| space.solver.method = method),
             &[chain(1, 0.2, 0.1)],
             2,
@@ -131,9 +136,9 @@ fn textbook_xpbd_turns_overlap_into_velocity_and_the_default_does_not() {
                 spawn.position = DVec3::Y * 0.15 * index as f64;
             },
         );
-        let dolls = lab.after(0.5);
-        assert!(dolls[1].centre().y - dolls[0].centre().y > 0.198);
-        dolls[1].top_speed()
+        let ragdolls = fixture.after(0.5);
+        assert!(ragdolls[1].centre().y - ragdolls[0].centre().y > 0.198);
+        ragdolls[1].top_speed()
     };
     assert!(speed_with(Method::Projected) < 1e-3);
     assert!(speed_with(Method::Xpbd) > 0.5);

@@ -32,11 +32,13 @@ fn head_and_leg_shots_each_kill_on_the_predicted_shot() {
         }
         add_events(builder, vec![Event::on(Trigger::Death, [Action::GravityFactor(0.0)])]);
     };
-    let mut lab = Lab::build(earth(), &[rig], None, 2, place, volley);
-    let dolls = lab.after(1.0);
-    assert!(dolls.iter().all(|doll| doll.state.modes[0] == Mode::Limp && doll.top_speed() < 1e-3));
-    assert_eq!(dolls[1].state.health, Some(-5.0));
-    let log = lab.world.log().unwrap();
+    let mut fixture = Fixture::build(earth(), &[rig], None, 2, place, volley);
+    let ragdolls = fixture.after(1.0);
+    assert!(
+        ragdolls.iter().all(|ragdoll| ragdoll.state.modes[0] == Mode::Limp && ragdoll.top_speed() < 1e-3)
+    );
+    assert_eq!(ragdolls[1].state.health, Some(-5.0));
+    let log = fixture.world.log().unwrap();
     let deaths: Vec<_> = log
         .iter()
         .filter(|entry| entry.kind == EventKind::Died)
@@ -47,7 +49,7 @@ fn head_and_leg_shots_each_kill_on_the_predicted_shot() {
         [log[0].kind, log[1].kind],
         [EventKind::Shot { shot: 0, body: 3 }, EventKind::Shot { shot: 1, body: 10 }]
     );
-    assert_eq!(lab.world.figures().unwrap().dead, 2);
+    assert_eq!(fixture.world.figures().unwrap().dead, 2);
 }
 
 #[test]
@@ -91,7 +93,7 @@ fn the_swap_to_a_dead_rig_moves_no_bone_and_keeps_momentum() {
     let mut world = builder.build(&PORTABLE_GPU).unwrap();
     let mut after = |steps, rig: &Rig| {
         (0..steps).for_each(|_| world.step().unwrap());
-        Doll { state: world.state(id).unwrap(), rig: rig.clone(), scale: 1.2 }
+        Ragdoll { state: world.state(id).unwrap(), rig: rig.clone(), scale: 1.2 }
     };
     let (before, swapped) = (after(1, &living), after(1, &dead));
     assert_eq!(swapped.state.bodies.len(), dead.bodies.len());
@@ -118,16 +120,19 @@ fn a_living_character_sways_under_a_shot_and_a_dying_one_is_thrown_by_it() {
             .into_iter()
             .for_each(|x| _ = builder.add_shot(shot(0.1, DVec3::new(x, 1.35, 0.0), 40.0)).unwrap())
     };
-    let mut lab = Lab::build(space(), &[undamped(mannequin_rig())], Some(&MANNEQUIN), 3, place, fire);
-    let lean = |dolls: &[Doll]| (dolls[2].bone("head").position - dolls[0].bone("head").position).z;
-    let film = lab.film(0.6);
+    let mut fixture = Fixture::build(space(), &[undamped(mannequin_rig())], Some(&MANNEQUIN), 3, place, fire);
+    let lean =
+        |ragdolls: &[Ragdoll]| (ragdolls[2].bone("head").position - ragdolls[0].bone("head").position).z;
+    let film = fixture.film(0.6);
     assert!(
-        film.iter().any(|dolls| lean(dolls) > 0.05)
-            && film.iter().all(|dolls| dolls[0].state.modes[0] == Mode::Controlled)
+        film.iter().any(|ragdolls| lean(ragdolls) > 0.05)
+            && film.iter().all(|ragdolls| ragdolls[0].state.modes[0] == Mode::Controlled)
     );
     assert_close(film[35][1].momentum().z, -40.0, 0.05);
-    let dolls = lab.after(0.7);
-    assert!(lean(&dolls).abs() < 1e-3 && dolls[0].state.modes.iter().all(|&mode| mode == Mode::Controlled));
+    let ragdolls = fixture.after(0.7);
+    assert!(
+        lean(&ragdolls).abs() < 1e-3 && ragdolls[0].state.modes.iter().all(|&mode| mode == Mode::Controlled)
+    );
 }
 
 #[test]
@@ -142,9 +147,9 @@ fn blasts_and_impacts_do_damage_by_the_bodys_multiplier() {
         (spawn.impact_damage, spawn.impact_threshold) = (2.0, 5.0);
     };
     let blast = Action::BlastDamage { position: DVec3::new(1.0, 0.1, 0.0), radius: 4.0, damage: 20.0 };
-    let dolls = Lab::scripted(earth(), &[rig], 2, place, vec![Event::at(0.1, [blast])]).after(1.5);
-    assert_close(dolls[0].state.health.unwrap(), 100.0 - 3.0 * 20.0 * 0.75, 1e-4);
-    assert_close(100.0 - dolls[1].state.health.unwrap(), 3.0 * 2.0 * (2.0 * (4.0 * G).sqrt() - 5.0), 0.05);
+    let ragdolls = Fixture::scripted(earth(), &[rig], 2, place, vec![Event::at(0.1, [blast])]).after(1.5);
+    assert_close(ragdolls[0].state.health.unwrap(), 100.0 - 3.0 * 20.0 * 0.75, 1e-4);
+    assert_close(100.0 - ragdolls[1].state.health.unwrap(), 3.0 * 2.0 * (2.0 * (4.0 * G).sqrt() - 5.0), 0.05);
 }
 
 #[test]
@@ -157,9 +162,9 @@ fn a_breakable_holds_until_it_shatters_and_then_each_piece_flies_outward() {
     let place =
         |_, spawn: &mut Spawn| (spawn.mode, spawn.rotation, spawn.scale) = (Mode::Controlled, turned, 2.0);
     let events = vec![Event::at(1.0, [Action::Shatter { centre: Vec3::Y, speed: 5.0, spin: 3.0 * Vec3::X }])];
-    let mut lab = Lab::scripted(sky(), std::slice::from_ref(&rig), 1, place, events);
-    assert!(lab.peak(1.0, Doll::top_speed) < 1e-3);
-    for (piece, definition) in lab.after(0.1)[0].state.bodies.iter().zip(&rig.bodies) {
+    let mut fixture = Fixture::scripted(sky(), std::slice::from_ref(&rig), 1, place, events);
+    assert!(fixture.peak(1.0, Ragdoll::top_speed) < 1e-3);
+    for (piece, definition) in fixture.after(0.1)[0].state.bodies.iter().zip(&rig.bodies) {
         let outward = turned * (definition.rest.position - Vec3::Y).normalize();
         assert!(
             piece.velocity.distance(5.0 * outward - 0.1 * G * Vec3::Y) < 0.01

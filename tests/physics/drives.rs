@@ -26,8 +26,8 @@ fn arm(link_mass: f32, change: impl FnOnce(&mut JointSettings)) -> Rig {
     })
 }
 
-fn lift(doll: &Doll) -> f32 {
-    doll.angles("link1").1.z
+fn lift(ragdoll: &Ragdoll) -> f32 {
+    ragdoll.angles("link1").1.z
 }
 
 #[test]
@@ -38,15 +38,15 @@ fn a_mass_on_a_linear_spring_stretches_by_its_weight_at_each_quality() {
         })
     };
     for quality in QUALITIES {
-        let dolls = Lab::new(
+        let ragdolls = Fixture::new(
             with(sky(), |sky| sky.solver = quality.into()),
             &[spring(100.0), spring(5000.0)],
             2,
             apart,
         )
         .after(2.0);
-        assert_close(dolls[0].bone("ball").position.y, -G / 100.0, 0.05);
-        assert_close(dolls[1].bone("ball").position.y, -G / 5000.0, 0.05);
+        assert_close(ragdolls[0].bone("ball").position.y, -G / 100.0, 0.05);
+        assert_close(ragdolls[1].bone("ball").position.y, -G / 5000.0, 0.05);
     }
 }
 
@@ -59,7 +59,7 @@ fn linear_drives_have_a_target_a_target_velocity_and_a_maximum_force_on_each_axi
         (joint.target, joint.target_velocity) =
             (Pose::at(Vec3::new(0.5, 0.0, 10.0)), Vec3::new(0.0, -0.7, 0.0));
     });
-    let ball = Lab::one(space(), rig, |_| {}).after(1.0)[0].bone("ball");
+    let ball = Fixture::one(space(), rig, |_| {}).after(1.0)[0].bone("ball");
     assert_close(ball.position.x, 0.5, 0.01);
     assert_close(ball.velocity.y, -0.7, 0.01);
     assert_close(ball.velocity.z, 2.0, 0.01);
@@ -77,12 +77,12 @@ fn an_arm_held_out_sags_by_torque_over_stiffness_or_falls() {
         held(capped(stiff, 0.5 * torque)),
     ];
     for quality in QUALITIES {
-        let mut lab = Lab::new(with(sky(), |sky| sky.solver = quality.into()), &rigs, 4, apart);
-        let lowest = lab.film(1.0).iter().map(|dolls| lift(&dolls[3])).fold(0.0, f32::min);
-        let dolls = lab.after(1.0);
-        assert_close(lift(&dolls[0]), -torque / 100.0, 0.02);
-        assert_close(lift(&dolls[1]), -torque / 2000.0, 0.1);
-        assert_close(lift(&dolls[2]), -torque / 2000.0, 0.1);
+        let mut fixture = Fixture::new(with(sky(), |sky| sky.solver = quality.into()), &rigs, 4, apart);
+        let lowest = fixture.film(1.0).iter().map(|ragdolls| lift(&ragdolls[3])).fold(0.0, f32::min);
+        let ragdolls = fixture.after(1.0);
+        assert_close(lift(&ragdolls[0]), -torque / 100.0, 0.02);
+        assert_close(lift(&ragdolls[1]), -torque / 2000.0, 0.1);
+        assert_close(lift(&ragdolls[2]), -torque / 2000.0, 0.1);
         assert!(lowest < -1.0);
     }
 }
@@ -106,15 +106,15 @@ fn stiff_drives_settle_without_flutter() {
             }
             joint_of(rig, "forearm_l").settings.target.rotation = Quat::from_rotation_x(goal);
         });
-        let mut lab = Lab::new(sky(), &[turning, whole], 2, apart);
-        lab.after(2.5);
-        for dolls in lab.film(0.5) {
-            assert_close(lift(&dolls[0]), goal, 0.01);
-            assert_close(dolls[1].angles("forearm_l").0, goal, 0.01);
+        let mut fixture = Fixture::new(sky(), &[turning, whole], 2, apart);
+        fixture.after(2.5);
+        for ragdolls in fixture.film(0.5) {
+            assert_close(lift(&ragdolls[0]), goal, 0.01);
+            assert_close(ragdolls[1].angles("forearm_l").0, goal, 0.01);
             assert!(
-                dolls.iter().all(|doll| doll.top_speed() < 0.01),
+                ragdolls.iter().all(|ragdoll| ragdoll.top_speed() < 0.01),
                 "{} at damping {damping}",
-                dolls[1].top_speed()
+                ragdolls[1].top_speed()
             );
         }
     }
@@ -128,13 +128,13 @@ fn damping_alone_never_adds_energy() {
                 joint.settings.angular_drive = AngularDrive::Slerp(Drive::new(0.0, damping))
             });
         });
-        let mut lab = Lab::one(space(), rig.clone(), |_| {});
+        let mut fixture = Fixture::one(space(), rig.clone(), |_| {});
         for (index, body) in rig.bodies.iter().enumerate() {
-            lab.edit(0, &body.bone, |state| state.velocity = 2.0 * noise3(index));
+            fixture.edit(0, &body.bone, |state| state.velocity = 2.0 * noise3(index));
         }
-        let start = lab.now()[0].energy();
-        assert!(lab.peak(2.0, Doll::energy) <= start);
-        assert!(lab.now()[0].energy() < 0.3 * start);
+        let start = fixture.now()[0].energy();
+        assert!(fixture.peak(2.0, Ragdoll::energy) <= start);
+        assert!(fixture.now()[0].energy() < 0.3 * start);
     }
 }
 
@@ -148,7 +148,7 @@ fn critical(mass: f32) -> Rig {
 
 #[test]
 fn an_acceleration_spring_moves_any_limb_alike_and_is_critical_at_1() {
-    let mut lab = Lab::new(
+    let mut fixture = Fixture::new(
         space(),
         &[critical(0.2), critical(50.0), critical(1.0), critical(1.0)],
         4,
@@ -157,10 +157,12 @@ fn an_acceleration_spring_moves_any_limb_alike_and_is_critical_at_1() {
             (spawn.scale, spawn.weight_scale) = [(1.0, 1.0), (1.0, 1.0), (2.0, 1.0), (1.0, 7.0)][index];
         },
     );
-    for (step, dolls) in lab.film(2.5).iter().enumerate() {
+    for (step, ragdolls) in fixture.film(2.5).iter().enumerate() {
         let phase = 5.0 * (step + 1) as f32 / 60.0;
-        for doll in dolls {
-            assert!((lift(doll) - (1.0 - (1.0 + phase) * (-phase).exp())).abs() < 0.02 && lift(doll) < 1.02);
+        for ragdoll in ragdolls {
+            assert!(
+                (lift(ragdoll) - (1.0 - (1.0 + phase) * (-phase).exp())).abs() < 0.02 && lift(ragdoll) < 1.02
+            );
         }
     }
 }
@@ -173,11 +175,11 @@ fn the_kind_of_spring_and_the_stiffness_factor_switch_while_running() {
         Event::at(2.0, [Action::Springs(Some(SpringKind::Acceleration))]),
         Event::at(8.0, [Action::Springs(None), Action::StiffnessFactor(4.0)]),
     ];
-    let mut lab = Lab::scripted(sky(), &[rig], 1, |_, spawn| spawn.stiffness_factor = 0.5, events);
+    let mut fixture = Fixture::scripted(sky(), &[rig], 1, |_, spawn| spawn.stiffness_factor = 0.5, events);
     let torque = 2.0 * G * 0.6;
-    assert_close(lift(&lab.after(2.0)[0]), -torque / 200.0, 0.02);
-    assert_close(lift(&lab.after(6.0)[0]), -torque / (200.0 * inertia), 0.03);
-    assert_close(lift(&lab.after(2.0)[0]), -torque / 1600.0, 0.02);
+    assert_close(lift(&fixture.after(2.0)[0]), -torque / 200.0, 0.02);
+    assert_close(lift(&fixture.after(6.0)[0]), -torque / (200.0 * inertia), 0.03);
+    assert_close(lift(&fixture.after(2.0)[0]), -torque / 1600.0, 0.02);
 }
 
 #[test]
@@ -196,19 +198,19 @@ fn swing_and_twist_are_driven_apart_and_toward_a_spin() {
                 (AngularDrive::Slerp(capped(Drive::new(0.0, 1.0), most)), 5.0 * Vec3::Z)
         })
     };
-    let dolls = Lab::new(
+    let ragdolls = Fixture::new(
         space(),
         &[aimed(on, off), aimed(off, on), aimed(on, on), wheel(1.0), wheel(0.004)],
         5,
         apart,
     )
     .after(2.0);
-    for (doll, (swing, twist)) in dolls.iter().zip([(0.8, 0.0), (0.0, 0.5), (0.8, 0.5)]) {
-        let angles = doll.angles("ball");
+    for (ragdoll, (swing, twist)) in ragdolls.iter().zip([(0.8, 0.0), (0.0, 0.5), (0.8, 0.5)]) {
+        let angles = ragdoll.angles("ball");
         assert!(angles.1.distance(swing * Vec3::Y) < 0.01 && (angles.0 - twist).abs() < 0.01, "{angles:?}");
     }
-    assert_close(dolls[3].bone("ball").spin.z, 5.0, 0.01);
-    assert_close(dolls[4].bone("ball").spin.z, 2.0, 0.01);
+    assert_close(ragdolls[3].bone("ball").spin.z, 5.0, 0.01);
+    assert_close(ragdolls[4].bone("ball").spin.z, 2.0, 0.01);
 }
 
 #[test]
@@ -231,9 +233,9 @@ fn a_control_joint_has_a_joints_limits_drives_and_frame() {
         tied(|control| control.frame = Pose::at(0.5 * Vec3::X)),
         tied(|control| control.settings.break_force = Some(2.0 * G)),
     ];
-    let dolls = Lab::new(sky(), &rigs, 4, apart).after(5.0);
-    for (doll, height) in dolls.iter().zip([-0.25, -G / 100.0, -0.5]) {
-        assert_close(doll.bone("ball").position.y, height, 0.01);
+    let ragdolls = Fixture::new(sky(), &rigs, 4, apart).after(5.0);
+    for (ragdoll, height) in ragdolls.iter().zip([-0.25, -G / 100.0, -0.5]) {
+        assert_close(ragdoll.bone("ball").position.y, height, 0.01);
     }
-    assert!(dolls[3].bone("ball").position.y < -10.0);
+    assert!(ragdolls[3].bone("ball").position.y < -10.0);
 }

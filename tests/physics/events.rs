@@ -16,8 +16,8 @@ fn nudge() -> [Action; 1] {
 }
 
 /// Marbles a metre apart along X, the odd ones in crowd 1.
-fn row(count: usize, events: Vec<Event>) -> Lab {
-    Lab::scripted(
+fn row(count: usize, events: Vec<Event>) -> Fixture {
+    Fixture::scripted(
         space(),
         &[marble()],
         count,
@@ -28,7 +28,7 @@ fn row(count: usize, events: Vec<Event>) -> Lab {
 
 /// When each marble of a row was nudged, judged by how far it has got in 3 s.
 fn nudge_times(count: usize, event: Event) -> Vec<f64> {
-    row(count, vec![event]).after(3.0).iter().map(|doll| 3.0 - doll.centre().y).collect()
+    row(count, vec![event]).after(3.0).iter().map(|ragdoll| 3.0 - ragdoll.centre().y).collect()
 }
 
 fn nudged(count: usize, selection: Selection) -> Vec<usize> {
@@ -75,18 +75,20 @@ fn events_select_by_crowd_id_region_and_seeded_fraction() {
 #[test]
 fn a_blast_falls_off_with_distance_and_knocks_down_only_those_near_it() {
     let blast = || vec![Event::at(0.1, [Action::Blast { position: DVec3::NEG_X, radius: 5.0, speed: 10.0 }])];
-    for (index, doll) in row(6, blast()).after(0.12).iter().enumerate() {
-        assert!(doll.velocity().distance(Vec3::X * (8.0 - 2.0 * index as f32).max(0.0)) < 1e-3);
+    for (index, ragdoll) in row(6, blast()).after(0.12).iter().enumerate() {
+        assert!(ragdoll.velocity().distance(Vec3::X * (8.0 - 2.0 * index as f32).max(0.0)) < 1e-3);
     }
     let place = |index, spawn: &mut Spawn| {
         (spawn.position.x, spawn.mode, spawn.play, spawn.velocity.z) =
             (8.0 * index as f64, Mode::Controlled, Play::clip("run"), 3.5)
     };
-    let dolls = Lab::animated(sky(), mannequin_rig(), 2, place, blast()).after(0.2);
+    let ragdolls = Fixture::animated(sky(), mannequin_rig(), 2, place, blast()).after(0.2);
     assert!(
-        dolls[0].state.modes[0] == Mode::Limp && dolls[0].velocity().x > 3.0 && dolls[0].velocity().z > 3.5
+        ragdolls[0].state.modes[0] == Mode::Limp
+            && ragdolls[0].velocity().x > 3.0
+            && ragdolls[0].velocity().z > 3.5
     );
-    assert_eq!(dolls[1].state.modes[0], Mode::Controlled);
+    assert_eq!(ragdolls[1].state.modes[0], Mode::Controlled);
 }
 
 #[test]
@@ -100,7 +102,7 @@ fn wind_drags_bodies_toward_its_velocity_for_as_long_as_it_blows() {
 #[test]
 fn velocities_and_impulses_are_set_or_added_where_they_are_aimed() {
     let after = |action| {
-        Lab::scripted(
+        Fixture::scripted(
             space(),
             &[undamped(Rig::reference())],
             1,
@@ -132,13 +134,13 @@ fn ragdolls_are_spawned_and_removed() {
         with(Event::at(1.5, [Action::Remove]), |event| event.selection.crowd = Some(0)),
     ];
     for sleep in [false, true] {
-        let mut lab =
-            Lab::scripted(with(sky(), |sky| sky.sleep = sleep), &[marble()], 2, place, events.clone());
-        assert!(lab.after(1.0)[1].state.bodies.is_empty());
-        let dolls = lab.after(1.0);
-        assert!(dolls[0].state.bodies.is_empty() && dolls[0].state.loss.is_none());
-        assert_close(dolls[1].velocity().y, -G, 1e-3);
-        let figures = lab.world.figures().unwrap();
+        let mut fixture =
+            Fixture::scripted(with(sky(), |sky| sky.sleep = sleep), &[marble()], 2, place, events.clone());
+        assert!(fixture.after(1.0)[1].state.bodies.is_empty());
+        let ragdolls = fixture.after(1.0);
+        assert!(ragdolls[0].state.bodies.is_empty() && ragdolls[0].state.loss.is_none());
+        assert_close(ragdolls[1].velocity().y, -G, 1e-3);
+        let figures = fixture.world.figures().unwrap();
         assert_eq!((figures.ragdolls, figures.present, figures.lost), (2, 1, 0));
     }
 }
@@ -153,16 +155,16 @@ fn entering_a_region_or_a_hard_enough_hit_sets_an_event_off_and_is_logged() {
         Event::on(Trigger::Hit(10.0), [Action::Remove]),
     ];
     // They land with 2 √(2 g h) = 8.9 and 12.5 N s.
-    let mut lab = Lab::scripted(
+    let mut fixture = Fixture::scripted(
         earth(),
         &[marble()],
         2,
         |index, spawn| spawn.position = DVec3::new(8.0 * index as f64, 1.1 + index as f64, 0.0),
         events,
     );
-    let dolls = lab.after(1.5);
-    assert!(!dolls[0].state.bodies.is_empty() && dolls[1].state.bodies.is_empty());
-    let log = lab.world.log().unwrap();
+    let ragdolls = fixture.after(1.5);
+    assert!(!ragdolls[0].state.bodies.is_empty() && ragdolls[1].state.bodies.is_empty());
+    let log = fixture.world.log().unwrap();
     assert_eq!(
         log.iter().map(|entry| (entry.ragdoll.index(), entry.kind)).collect::<Vec<_>>(),
         [(0, EventKind::Triggered(0)), (1, EventKind::Triggered(1))]
@@ -182,22 +184,24 @@ fn one_falling_body_starts_a_domino_run() {
             with(Event::at(0.0, shove), |event| event.selection.crowd = Some(0)),
             Event::on(Trigger::Hit(threshold), [Mode::Limp.into()]),
         ];
-        Lab::scripted(earth(), &[Rig::reference()], 6, place, events).world.run(5.0).unwrap().controlled
+        Fixture::scripted(earth(), &[Rig::reference()], 6, place, events).world.run(5.0).unwrap().controlled
     };
     assert_eq!((standing_with(10.0), standing_with(1000.0)), (0, 5));
 }
 
 #[test]
 fn a_host_can_command_a_running_world_that_allows_it() {
-    let mut lab = Lab::build(space(), &[marble()], None, 3, apart, WorldBuilder::allow_commands);
-    lab.after(0.5);
-    lab.world.apply(lab.ids[1], nudge()).unwrap();
-    lab.world.apply(Selection::default(), nudge()).unwrap();
-    let heights: Vec<f64> = lab.after(1.0).iter().map(|doll| (1e3 * doll.centre().y).round()).collect();
+    let mut fixture = Fixture::build(space(), &[marble()], None, 3, apart, WorldBuilder::allow_commands);
+    fixture.after(0.5);
+    fixture.world.apply(fixture.ids[1], nudge()).unwrap();
+    fixture.world.apply(Selection::default(), nudge()).unwrap();
+    let heights: Vec<f64> =
+        fixture.after(1.0).iter().map(|ragdoll| (1e3 * ragdoll.centre().y).round()).collect();
     assert_eq!(heights, [1000.0, 2000.0, 1000.0]);
     assert!(
-        lab.world
-            .apply(lab.ids[0], [Action::Break("tail".into())])
+        fixture
+            .world
+            .apply(fixture.ids[0], [Action::Break("tail".into())])
             .unwrap_err()
             .to_string()
             .contains("there are: ball")

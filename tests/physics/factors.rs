@@ -12,16 +12,16 @@ fn the_gravity_factor_scales_the_fall_and_can_change() {
     let place = |index, spawn: &mut Spawn| {
         (spawn.position.x, spawn.gravity_factor) = (8.0 * index as f64, [0.5, -1.0][index])
     };
-    let mut lab = Lab::scripted(
+    let mut fixture = Fixture::scripted(
         sky(),
         &[undamped(Rig::reference())],
         2,
         place,
         vec![Event::at(1.0, [Action::GravityFactor(2.0)])],
     );
-    let dolls = lab.after(2.0);
-    assert_close(dolls[0].velocity().y, -2.5 * G, 1e-3);
-    assert_close(dolls[1].velocity().y, -G, 1e-3);
+    let ragdolls = fixture.after(2.0);
+    assert_close(ragdolls[0].velocity().y, -2.5 * G, 1e-3);
+    assert_close(ragdolls[1].velocity().y, -G, 1e-3);
 }
 
 #[test]
@@ -32,21 +32,21 @@ fn scale_weight_and_total_mass_set_what_an_impulse_does() {
             [(1.0, 1.0, None), (2.0, 1.0, None), (1.0, 4.0, None), (2.0, 1.0, Some(30.0))][index];
     };
     let events = vec![Event::at(0.0, [Action::ImpulseOn(150.0 * Vec3::Z, "chest".into())])];
-    for (doll, mass) in Lab::scripted(space(), &[undamped(Rig::reference())], 4, place, events)
+    for (ragdoll, mass) in Fixture::scripted(space(), &[undamped(Rig::reference())], 4, place, events)
         .after(0.2)
         .iter()
         .zip([75.0, 600.0, 300.0, 30.0])
     {
-        assert_close(doll.velocity().z, 150.0 / mass, 1e-3);
+        assert_close(ragdoll.velocity().z, 150.0 / mass, 1e-3);
     }
 }
 
 #[test]
 fn the_stiffness_factor_scales_joint_friction() {
     let rig = gimbal(|joint| with(joint, |joint| joint.settings.friction = 0.02));
-    let mut lab = Lab::one(space(), rig, |spawn| spawn.stiffness_factor = 0.5);
-    lab.edit(0, "ball", |state| state.spin = 10.0 * Vec3::X);
-    assert_close(lab.after(1.0)[0].bone("ball").spin.x, 7.5, 0.01);
+    let mut fixture = Fixture::one(space(), rig, |spawn| spawn.stiffness_factor = 0.5);
+    fixture.edit(0, "ball", |state| state.spin = 10.0 * Vec3::X);
+    assert_close(fixture.after(1.0)[0].bone("ball").spin.x, 7.5, 0.01);
 }
 
 #[test]
@@ -60,11 +60,11 @@ fn self_collision_can_be_off_and_switched() {
     };
     let events =
         vec![with(Event::at(0.1, [Action::SelfCollision(true)]), |event| event.selection.crowd = Some(1))];
-    let mut lab = Lab::scripted(space(), &[rig], 2, place, events);
-    (0..2).for_each(|index| lab.edit(index, "left", |state| state.velocity = 2.0 * Vec3::X));
-    let dolls = lab.after(1.0);
-    assert_close(dolls[0].bone("left").velocity.x, 2.0, 1e-3);
-    assert_close(dolls[1].bone("left").velocity.x, 1.0, 0.02);
+    let mut fixture = Fixture::scripted(space(), &[rig], 2, place, events);
+    (0..2).for_each(|index| fixture.edit(index, "left", |state| state.velocity = 2.0 * Vec3::X));
+    let ragdolls = fixture.after(1.0);
+    assert_close(ragdolls[0].bone("left").velocity.x, 2.0, 1e-3);
+    assert_close(ragdolls[1].bone("left").velocity.x, 1.0, 0.02);
 }
 
 #[test]
@@ -74,9 +74,9 @@ fn rigidity_holds_the_pose_and_keeps_momentum() {
             (8.0 * index as f64, [0.0, 0.1, 1.0, 0.0][index], index as u32)
     };
     let events = vec![with(Event::at(0.0, [Action::Rigidity(1.0)]), |event| event.selection.crowd = Some(3))];
-    let mut lab = Lab::scripted(space(), &[undamped(Rig::reference())], 4, place, events);
-    (0..4).for_each(|index| lab.edit(index, "forearm_l", |state| state.velocity = 3.0 * Vec3::X));
-    let (before, after) = (lab.now(), lab.after(0.5));
+    let mut fixture = Fixture::scripted(space(), &[undamped(Rig::reference())], 4, place, events);
+    (0..4).for_each(|index| fixture.edit(index, "forearm_l", |state| state.velocity = 3.0 * Vec3::X));
+    let (before, after) = (fixture.now(), fixture.after(0.5));
     let raised = |index: usize| {
         after[index].bone("hand_l").position.distance(after[index].bone("pelvis").position) - 0.307
     };
@@ -87,7 +87,7 @@ fn rigidity_holds_the_pose_and_keeps_momentum() {
     );
     for (before, after) in before.iter().zip(&after) {
         assert!(after.momentum().distance(before.momentum()) < 1e-3 * before.momentum().length());
-        let spin = |doll: &Doll| doll.angular_momentum(doll.centre());
+        let spin = |ragdoll: &Ragdoll| ragdoll.angular_momentum(ragdoll.centre());
         assert!(spin(after).distance(spin(before)) < 0.1 * spin(before).length());
     }
 }
@@ -116,13 +116,13 @@ fn presets_switch_for_each_ragdoll_while_running() {
         (spawn.position.x, spawn.crowd, spawn.preset) =
             (8.0 * index as f64, index as u32, Some("straight".into()))
     };
-    let mut lab = Lab::scripted(sky(), &[with_presets()], 2, place, events);
-    assert!(lab.after(1.0)[0].angles("link1").1.length() < 1e-3);
-    let dolls = lab.after(1.0);
-    assert!(dolls[0].angles("link1").1.length() > 0.7 && dolls[1].angles("link1").1.length() < 1e-3);
-    let fallen = lab.after(0.5)[0].bone("link0").position;
+    let mut fixture = Fixture::scripted(sky(), &[with_presets()], 2, place, events);
+    assert!(fixture.after(1.0)[0].angles("link1").1.length() < 1e-3);
+    let ragdolls = fixture.after(1.0);
+    assert!(ragdolls[0].angles("link1").1.length() > 0.7 && ragdolls[1].angles("link1").1.length() < 1e-3);
+    let fallen = fixture.after(0.5)[0].bone("link0").position;
     assert_close(fallen.y, -0.125 * G, 0.05);
-    assert!(lab.after(1.0)[0].bone("link0").position.distance(fallen) < 0.005);
+    assert!(fixture.after(1.0)[0].bone("link0").position.distance(fallen) < 0.005);
 }
 
 #[test]

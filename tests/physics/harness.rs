@@ -120,13 +120,13 @@ pub fn median(mut values: Vec<f32>) -> f32 {
 }
 
 /// A world, with the rig and scale of each ragdoll.
-pub struct Lab {
+pub struct Fixture {
     pub world: World,
     pub ids: Vec<RagdollId>,
     rigs: Vec<(Rig, f32)>,
 }
 
-impl Lab {
+impl Fixture {
     pub fn one(settings: WorldSettings, rig: Rig, place: impl Fn(&mut Spawn)) -> Self {
         Self::new(settings, &[rig], 1, |_, spawn| place(spawn))
     }
@@ -213,16 +213,16 @@ impl Lab {
         Self { world: builder.build(&PORTABLE_GPU).unwrap(), ids, rigs }
     }
 
-    pub fn now(&mut self) -> Vec<Doll> {
+    pub fn now(&mut self) -> Vec<Ragdoll> {
         let states = self.world.states().unwrap();
         states
             .into_iter()
             .zip(&self.rigs)
-            .map(|(state, (rig, scale))| Doll { state, rig: rig.clone(), scale: *scale })
+            .map(|(state, (rig, scale))| Ragdoll { state, rig: rig.clone(), scale: *scale })
             .collect()
     }
 
-    pub fn after(&mut self, seconds: f32) -> Vec<Doll> {
+    pub fn after(&mut self, seconds: f32) -> Vec<Ragdoll> {
         for _ in 0..self.world.settings().steps_in(seconds) {
             self.world.step().unwrap();
         }
@@ -230,23 +230,23 @@ impl Lab {
     }
 
     /// The ragdolls after each step.
-    pub fn film(&mut self, seconds: f32) -> Vec<Vec<Doll>> {
+    pub fn film(&mut self, seconds: f32) -> Vec<Vec<Ragdoll>> {
         let step = self.world.settings().step_hz.recip();
         (0..self.world.settings().steps_in(seconds)).map(|_| self.after(step)).collect()
     }
 
     /// The highest that a measure of the first ragdoll gets.
-    pub fn peak(&mut self, seconds: f32, measure: impl Fn(&Doll) -> f32) -> f32 {
-        self.film(seconds).iter().map(|dolls| measure(&dolls[0])).fold(f32::NEG_INFINITY, f32::max)
+    pub fn peak(&mut self, seconds: f32, measure: impl Fn(&Ragdoll) -> f32) -> f32 {
+        self.film(seconds).iter().map(|ragdolls| measure(&ragdolls[0])).fold(f32::NEG_INFINITY, f32::max)
     }
 
     /// The highest that a measure of each seed's `size` ragdolls gets.
-    pub fn peaks(&mut self, seconds: f32, size: usize, measure: impl Fn(&[Doll]) -> f32) -> Vec<f32> {
+    pub fn peaks(&mut self, seconds: f32, size: usize, measure: impl Fn(&[Ragdoll]) -> f32) -> Vec<f32> {
         let step = self.world.settings().step_hz.recip();
         let mut peaks = vec![f32::NEG_INFINITY; self.ids.len() / size];
         for _ in 0..self.world.settings().steps_in(seconds) {
-            for (peak, dolls) in peaks.iter_mut().zip(self.after(step).chunks(size)) {
-                *peak = peak.max(measure(dolls));
+            for (peak, ragdolls) in peaks.iter_mut().zip(self.after(step).chunks(size)) {
+                *peak = peak.max(measure(ragdolls));
             }
         }
         peaks
@@ -261,13 +261,13 @@ impl Lab {
 
 /// A ragdoll at one moment.
 #[derive(Clone)]
-pub struct Doll {
+pub struct Ragdoll {
     pub state: RagdollState,
     pub rig: Rig,
     pub scale: f32,
 }
 
-impl Doll {
+impl Ragdoll {
     fn bodies(&self) -> std::ops::Range<usize> {
         assert!(!self.state.bodies.is_empty(), "the ragdoll is gone: {:?}", self.state.loss);
         0..self.rig.bodies.len()
@@ -399,14 +399,14 @@ pub fn capsule_overlap(([a, b], first): ([DVec3; 2], f64), ([c, d], second): ([D
 }
 
 /// Each body's deepest overlap with the ground or a body that it may collide with, by brute force.
-pub fn overlaps(dolls: &[Doll]) -> Vec<f64> {
-    let all: Vec<_> = (dolls.iter().enumerate())
-        .flat_map(|(doll, each)| {
-            each.capsules().into_iter().enumerate().map(move |(body, capsule)| (doll, body, capsule))
+pub fn overlaps(ragdolls: &[Ragdoll]) -> Vec<f64> {
+    let all: Vec<_> = (ragdolls.iter().enumerate())
+        .flat_map(|(ragdoll, each)| {
+            each.capsules().into_iter().enumerate().map(move |(body, capsule)| (ragdoll, body, capsule))
         })
         .collect();
-    let deepest = |&(doll, body, capsule): &(usize, usize, ([DVec3; 2], f64))| {
-        let rig = &dolls[doll].rig;
+    let deepest = |&(ragdoll, body, capsule): &(usize, usize, ([DVec3; 2], f64))| {
+        let rig = &ragdolls[ragdoll].rig;
         let is_filtered = |other: usize| {
             let mut pairs = rig
                 .joints
@@ -421,7 +421,7 @@ pub fn overlaps(dolls: &[Doll]) -> Vec<f64> {
             .map(|other| (other, capsule_overlap(capsule, other.2)))
             .filter(|(_, depth)| *depth > 0.0);
         touching
-            .filter(|(other, _)| other.0 != doll || !is_filtered(other.1))
+            .filter(|(other, _)| other.0 != ragdoll || !is_filtered(other.1))
             .map(|(_, depth)| depth)
             .fold(ground, f64::max)
     };

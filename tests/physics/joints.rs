@@ -25,20 +25,21 @@ fn gimbal_with(change: impl FnOnce(&mut JointSettings)) -> Rig {
 }
 
 /// One world with a ragdoll of each rig, whose balls are set spinning or moving.
-fn launch(rigs: &[Rig], velocity: Vec3, spin: Vec3) -> Lab {
-    let mut lab = Lab::new(space(), rigs, rigs.len(), apart);
+fn launch(rigs: &[Rig], velocity: Vec3, spin: Vec3) -> Fixture {
+    let mut fixture = Fixture::new(space(), rigs, rigs.len(), apart);
     for index in 0..rigs.len() {
-        lab.edit(index, "ball", |state| (state.velocity, state.spin) = (velocity, spin));
+        fixture.edit(index, "ball", |state| (state.velocity, state.spin) = (velocity, spin));
     }
-    lab
+    fixture
 }
 
 #[test]
 fn a_pendulum_has_its_period_at_each_quality() {
     for quality in QUALITIES {
-        let mut lab = Lab::one(with(sky(), |sky| sky.solver = quality.into()), pendulum(), |_| {});
-        lab.edit(0, "bob", |state| (state.velocity.x, state.spin.z) = (0.3, 0.3));
-        let places: Vec<f64> = lab.film(4.5).iter().map(|dolls| dolls[0].bone("bob").position.x).collect();
+        let mut fixture = Fixture::one(with(sky(), |sky| sky.solver = quality.into()), pendulum(), |_| {});
+        fixture.edit(0, "bob", |state| (state.velocity.x, state.spin.z) = (0.3, 0.3));
+        let places: Vec<f64> =
+            fixture.film(4.5).iter().map(|ragdolls| ragdolls[0].bone("bob").position.x).collect();
         let rising = (1..places.len()).rfind(|&step| places[step - 1] < 0.0 && places[step] >= 0.0).unwrap();
         let two_periods = (rising as f64 + places[rising - 1] / (places[rising - 1] - places[rising])) / 60.0;
         assert_close(two_periods / 2.0, TAU * ((1.0 + 0.4 * 0.01) / G).sqrt(), 0.02);
@@ -52,11 +53,12 @@ fn hanging_by_one_hand_keeps_the_joints_closed() {
         body_of(rig, "hand_l").control = Some(ControlJoint::new(ControlTarget::World))
     });
     for rig in [pinned, tied] {
-        let mut lab = Lab::one(sky(), rig, |spawn| spawn.rotation = Quat::from_rotation_z(3.0));
-        let hold = lab.now()[0].bone("hand_l").position;
-        lab.after(0.5);
-        let gap =
-            lab.peak(3.0, |doll| doll.widest_gap().max(doll.bone("hand_l").position.distance(hold) as f32));
+        let mut fixture = Fixture::one(sky(), rig, |spawn| spawn.rotation = Quat::from_rotation_z(3.0));
+        let hold = fixture.now()[0].bone("hand_l").position;
+        fixture.after(0.5);
+        let gap = fixture.peak(3.0, |ragdoll| {
+            ragdoll.widest_gap().max(ragdoll.bone("hand_l").position.distance(hold) as f32)
+        });
         assert!(gap < 0.005, "{gap} m");
     }
 }
@@ -72,13 +74,13 @@ fn a_hand_can_be_moved_let_go_and_take_hold_again() {
         Event::at(2.0, [Action::LetGo("hand_l".into())]),
         Event::at(2.5, [Action::Hold("hand_l".into(), None)]),
     ];
-    let mut lab = Lab::scripted(sky(), &[rig], 1, apart, events);
-    let mut hand_after = |seconds| lab.after(seconds)[0].bone("hand_l").position;
+    let mut fixture = Fixture::scripted(sky(), &[rig], 1, apart, events);
+    let mut hand_after = |seconds| fixture.after(seconds)[0].bone("hand_l").position;
     assert!(hand_after(2.0).distance(rung) < 0.005);
     let fallen = hand_after(0.5);
     assert!(rung.y - fallen.y > 0.8);
     assert!(hand_after(1.0).distance(fallen) < 0.005);
-    assert_eq!(lab.world.log().unwrap()[0].kind, EventKind::ControlBroke(6));
+    assert_eq!(fixture.world.log().unwrap()[0].kind, EventKind::ControlBroke(6));
 }
 
 #[test]
@@ -91,19 +93,20 @@ fn a_joint_holds_just_under_its_break_force_and_breaks_just_over() {
             rig.joints[0].settings.break_force = Some(2.0 * G / share);
         })
     };
-    let mut lab = Lab::new(sky(), &[loaded(0.97), loaded(1.03)], 2, apart);
-    let dolls = lab.after(1.0);
-    assert!(dolls[0].widest_gap() < 1e-4 && dolls[1].widest_gap() > 3.0);
-    let log = lab.world.log().unwrap();
+    let mut fixture = Fixture::new(sky(), &[loaded(0.97), loaded(1.03)], 2, apart);
+    let ragdolls = fixture.after(1.0);
+    assert!(ragdolls[0].widest_gap() < 1e-4 && ragdolls[1].widest_gap() > 3.0);
+    let log = fixture.world.log().unwrap();
     assert_eq!(
         log.iter().map(|entry| (entry.ragdoll, entry.kind)).collect::<Vec<_>>(),
-        [(lab.ids[1], EventKind::JointBroke(0))]
+        [(fixture.ids[1], EventKind::JointBroke(0))]
     );
-    let figures = lab.world.figures().unwrap();
+    let figures = fixture.world.figures().unwrap();
     assert!(figures.broken_joints == 1 && figures.gap_mm.worst < 1.0);
 
-    lab.edit(1, "bob", |state| (state.position, state.velocity) = (DVec3::new(8.0, 0.5, 0.0), Vec3::ZERO));
-    assert_close(lab.after(0.5)[1].bone("bob").position.y, 0.15, 0.02);
+    fixture
+        .edit(1, "bob", |state| (state.position, state.velocity) = (DVec3::new(8.0, 0.5, 0.0), Vec3::ZERO));
+    assert_close(fixture.after(0.5)[1].bone("bob").position.y, 0.15, 0.02);
 }
 
 #[test]
@@ -115,23 +118,23 @@ fn a_joint_breaks_under_torque() {
             (settings.swing, settings.break_torque) = ([Motion::Locked; 2], Some(0.5 * G / share));
         })
     };
-    let dolls = Lab::new(sky(), &[cantilever(0.95), cantilever(1.05)], 2, apart).after(1.0);
-    assert!(dolls[0].widest_gap() < 1e-4 && dolls[1].widest_gap() > 1.0);
+    let ragdolls = Fixture::new(sky(), &[cantilever(0.95), cantilever(1.05)], 2, apart).after(1.0);
+    assert!(ragdolls[0].widest_gap() < 1e-4 && ragdolls[1].widest_gap() > 1.0);
 }
 
 #[test]
 fn pieces_that_fly_apart_still_collide() {
     let events = vec![Event::at(0.0, [Action::Break("link2".into())])];
-    let mut lab = Lab::scripted(
+    let mut fixture = Fixture::scripted(
         space(),
         &[undamped(chain(3, 0.2, 0.05))],
         2,
         |index, spawn| spawn.position.y = 30.0 * index as f64,
         events,
     );
-    lab.after(0.1);
-    lab.edit(0, "link2", |state| state.velocity = 30.0 * Vec3::Y);
-    assert!(lab.after(1.5)[1].bone("link2").velocity.y > 10.0);
+    fixture.after(0.1);
+    fixture.edit(0, "link2", |state| state.velocity = 30.0 * Vec3::Y);
+    assert!(fixture.after(1.5)[1].bone("link2").velocity.y > 10.0);
 }
 
 #[test]
@@ -143,13 +146,13 @@ fn a_limit_stops_or_rebounds() {
             (limit.restitution, limit.bounce_threshold) = (restitution, threshold);
         })
     };
-    let mut lab = Lab::new(space(), &[swing(0.0, 0.5), swing(0.8, 0.5), swing(0.8, 4.0)], 3, apart);
+    let mut fixture = Fixture::new(space(), &[swing(0.0, 0.5), swing(0.8, 0.5), swing(0.8, 4.0)], 3, apart);
     for index in 0..3 {
-        lab.edit(index, "bob", |state| (state.velocity.x, state.spin.z) = (3.0, 3.0));
+        fixture.edit(index, "bob", |state| (state.velocity.x, state.spin.z) = (3.0, 3.0));
     }
-    let dolls = lab.after(0.4);
-    assert!(dolls[0].bone("bob").spin.length() < 0.1 && dolls[2].bone("bob").spin.length() < 0.1);
-    assert_close(dolls[1].bone("bob").spin.z, -0.8 * 3.0, 0.15);
+    let ragdolls = fixture.after(0.4);
+    assert!(ragdolls[0].bone("bob").spin.length() < 0.1 && ragdolls[2].bone("bob").spin.length() < 0.1);
+    assert_close(ragdolls[1].bone("bob").spin.z, -0.8 * 3.0, 0.15);
 }
 
 /// Sets a limit of 0.4 on one kind of axis, and returns its response.
@@ -204,12 +207,15 @@ fn each_kind_of_limit_can_be_soft_bouncy_or_early() {
             }),
             gimbal_with(|joint| limiter(joint).active_ratio = 0.5),
         ];
-        let mut lab = launch(&rigs, velocity, spin);
-        let film = lab.film(0.5);
-        let place = |doll: &Doll| doll.widest_gap() + doll.bone("ball").rotation.to_scaled_axis().length();
-        let rate =
-            |doll: &Doll| (doll.bone("ball").velocity.dot(velocity) + doll.bone("ball").spin.dot(spin)) / 2.0;
-        let furthest = |index: usize| film.iter().map(|dolls| place(&dolls[index])).fold(0.0, f32::max);
+        let mut fixture = launch(&rigs, velocity, spin);
+        let film = fixture.film(0.5);
+        let place = |ragdoll: &Ragdoll| {
+            ragdoll.widest_gap() + ragdoll.bone("ball").rotation.to_scaled_axis().length()
+        };
+        let rate = |ragdoll: &Ragdoll| {
+            (ragdoll.bone("ball").velocity.dot(velocity) + ragdoll.bone("ball").spin.dot(spin)) / 2.0
+        };
+        let furthest = |index: usize| film.iter().map(|ragdolls| place(&ragdolls[index])).fold(0.0, f32::max);
         assert_close(furthest(0), 0.4, 0.005);
         assert!(rate(&film[29][0]).abs() < 1e-3);
         assert_close(rate(&film[29][1]), -1.0, 0.02);
@@ -221,7 +227,7 @@ fn each_kind_of_limit_can_be_soft_bouncy_or_early() {
         assert!(
             rate(&film[10][0]) > 1.99 && rate(&film[10][6]) < 1.2 && (0.39..0.401).contains(&furthest(6))
         );
-        let figures = lab.world.figures().unwrap();
+        let figures = fixture.world.figures().unwrap();
         assert!(figures.limit_deg.worst < 0.1 && figures.gap_mm.worst < 1.0, "soft limits are no error");
     }
 }
@@ -248,21 +254,21 @@ fn projection_closes_errors_without_velocity_down_to_its_tolerance() {
     let projected =
         |projection| gimbal_with(|joint| (joint.twist, joint.projection) = (Motion::Locked, projection));
     let loose = with(Tolerance::default(), |tolerance| (tolerance.linear, tolerance.angular) = (0.05, 0.1));
-    let mut lab = Lab::new(
+    let mut fixture = Fixture::new(
         space(),
         &[projected(Some(Tolerance::default())), projected(Some(loose)), projected(None)],
         3,
         apart,
     );
     for index in 0..3 {
-        lab.edit(index, "ball", |state| {
+        fixture.edit(index, "ball", |state| {
             (state.position.z, state.rotation) = (0.2, Quat::from_rotation_x(0.3))
         });
     }
-    let first = lab.after(1.0 / 60.0);
+    let first = fixture.after(1.0 / 60.0);
     assert!(first[0].top_speed() < 1e-3 && first[1].top_speed() < 1e-3 && first[2].top_speed() > 1.0);
-    for (doll, (gap, twist)) in lab.after(1.0).iter().zip([(0.0, 0.0), (0.05, 0.1), (0.0, 0.0)]) {
-        assert!((doll.widest_gap() - gap).abs() < 1e-3 && (doll.angles("ball").0 - twist).abs() < 2e-3);
+    for (ragdoll, (gap, twist)) in fixture.after(1.0).iter().zip([(0.0, 0.0), (0.05, 0.1), (0.0, 0.0)]) {
+        assert!((ragdoll.widest_gap() - gap).abs() < 1e-3 && (ragdoll.angles("ball").0 - twist).abs() < 2e-3);
     }
 }
 
@@ -285,11 +291,11 @@ fn mass_scales_change_who_moves_whom() {
         pair(|joint| joint.inertia_scale = [1.0, 0.0]),
         pair(|joint| joint.parent_dominates = true),
     ];
-    let dolls = launch(&rigs, Vec3::X, Vec3::X).after(0.2);
-    for (doll, (velocity, spin)) in
-        dolls.iter().zip([(0.5, 0.5), (0.0, 0.5), (0.25, 0.5), (0.5, 0.0), (0.5, 1.0), (0.0, 0.0)])
+    let ragdolls = launch(&rigs, Vec3::X, Vec3::X).after(0.2);
+    for (ragdoll, (velocity, spin)) in
+        ragdolls.iter().zip([(0.5, 0.5), (0.0, 0.5), (0.25, 0.5), (0.5, 0.0), (0.5, 1.0), (0.0, 0.0)])
     {
-        let anchor = doll.bone("anchor");
+        let anchor = ragdoll.bone("anchor");
         assert!(
             (anchor.velocity.x - velocity).abs() < 1e-3 && (anchor.spin.x - spin).abs() < 1e-3,
             "{anchor:?}"
@@ -304,9 +310,9 @@ fn jointed_bodies_collide_only_if_the_joint_says_so() {
             with(joint, |joint| (joint.settings.linear[1], joint.collide) = (Motion::Free, collide))
         })
     };
-    let dolls = launch(&[slider(false), slider(true)], 2.0 * Vec3::Y, Vec3::ZERO).after(1.0);
-    assert_close(dolls[0].bone("ball").position.y, 2.0, 0.01);
-    assert_close(dolls[1].bone("ball").position.y, 0.8, 0.01);
+    let ragdolls = launch(&[slider(false), slider(true)], 2.0 * Vec3::Y, Vec3::ZERO).after(1.0);
+    assert_close(ragdolls[0].bone("ball").position.y, 2.0, 0.01);
+    assert_close(ragdolls[1].bone("ball").position.y, 0.8, 0.01);
 }
 
 #[test]
@@ -325,18 +331,19 @@ fn a_very_light_neck_and_a_loop_stay_in_one_piece() {
             (DVec3::new(4.0 * index as f64, 1.5, 0.0), Quat::from_scaled_axis(Vec3::new(0.4, 0.0, 1.0)));
     });
     let settings = with(earth(), |earth| earth.sleep = true);
-    let mut lab = Lab::new(settings, &[neck(0.1), neck(2.0), wheel], 3 * seeds(16).len(), place);
-    let (landing, dolls) = (lab.peaks(2.0, 1, |dolls| dolls[0].widest_gap()), lab.after(8.0));
+    let mut fixture = Fixture::new(settings, &[neck(0.1), neck(2.0), wheel], 3 * seeds(16).len(), place);
+    let (landing, ragdolls) =
+        (fixture.peaks(2.0, 1, |ragdolls| ragdolls[0].widest_gap()), fixture.after(8.0));
     assert_share("the widest gaps in the landing", MOST, landing.chunks(3), |gaps| {
         gaps.iter().all(|&gap| gap < 0.1)
     });
-    let gaps: Vec<f32> = dolls.iter().map(Doll::widest_gap).collect();
+    let gaps: Vec<f32> = ragdolls.iter().map(Ragdoll::widest_gap).collect();
     assert_share("the widest gaps at the end", EVERY, gaps.chunks(3), |gaps| {
         gaps.iter().all(|&gap| gap < 0.005)
     });
     // About one wheel in ten is still rocking on its round hub.
     for (index, name, share) in [(1, "the heavier neck", MOST), (2, "the loop", HALF)] {
-        let asleep = dolls.chunks(3).map(|dolls| dolls[index].state.asleep);
+        let asleep = ragdolls.chunks(3).map(|ragdolls| ragdolls[index].state.asleep);
         assert_share(&format!("{name} is asleep"), share, asleep, |&asleep| asleep);
     }
 }
@@ -351,9 +358,9 @@ fn minimum_iterations_tighten_one_rig_and_leave_its_neighbours_alone() {
         })
     };
     let gaps = |rigs: &[Rig]| {
-        let film = Lab::new(sky(), rigs, rigs.len(), apart).film(1.5);
+        let film = Fixture::new(sky(), rigs, rigs.len(), apart).film(1.5);
         (0..rigs.len())
-            .map(|index| film.iter().map(|dolls| dolls[index].widest_gap()).fold(0.0, f32::max))
+            .map(|index| film.iter().map(|ragdolls| ragdolls[index].widest_gap()).fold(0.0, f32::max))
             .collect::<Vec<_>>()
     };
     let together = gaps(&[whip(1, 1), whip(32, 1), whip(1, 32), whip(32, 32)]);

@@ -20,15 +20,15 @@ fn hills(size: Vec3) -> LevelPiece {
 
 /// How far the first ragdoll slides from 5 m/s, and the most that it rises on the way.
 fn slide(builder: WorldBuilder, rig: &Rig, place: impl Fn(&mut Spawn)) -> (f64, f64) {
-    let mut lab = Lab::within(builder, std::slice::from_ref(rig), 1, |_, spawn| {
+    let mut fixture = Fixture::within(builder, std::slice::from_ref(rig), 1, |_, spawn| {
         place(spawn);
         spawn.position += dvec3(-1.5, 0.0, -0.3);
     });
-    let start = lab.after(0.7)[0].centre();
+    let start = fixture.after(0.7)[0].centre();
     for body in &rig.bodies {
-        lab.edit(0, &body.bone, |state| state.velocity = Quat::from_rotation_y(-0.2) * Vec3::X * 5.0);
+        fixture.edit(0, &body.bone, |state| state.velocity = Quat::from_rotation_y(-0.2) * Vec3::X * 5.0);
     }
-    let path: Vec<DVec3> = lab.film(1.2).iter().map(|dolls| dolls[0].centre() - start).collect();
+    let path: Vec<DVec3> = fixture.film(1.2).iter().map(|ragdolls| ragdolls[0].centre() - start).collect();
     (path[path.len() - 1].length(), path.iter().map(|place| place.y).fold(0.0, f64::max))
 }
 
@@ -89,27 +89,27 @@ fn nothing_goes_through_a_slab_or_a_sheet_at_55_metres_a_second() {
     for (floor, rig) in
         [slab, sheet(60.0, 100, true)].iter().flat_map(|floor| [(floor, Rig::reference()), (floor, motley())])
     {
-        let mut lab = Lab::within(on(sky(), vec![floor.clone()]), &[rig], 6, |index, spawn| {
+        let mut fixture = Fixture::within(on(sky(), vec![floor.clone()]), &[rig], 6, |index, spawn| {
             spawn.position = dvec3(3.0 * index as f64 - 8.0, 3.0 + 0.15 * index as f64, 0.0);
             spawn.rotation = Quat::from_scaled_axis(noise3(index) * index as f32);
             spawn.velocity = vec3(0.0, -55.0, 2.0 * index as f32);
         });
-        for dolls in lab.film(0.8) {
-            assert!(dolls.iter().all(|doll| doll.lowest_centre() > 0.0));
+        for ragdolls in fixture.film(0.8) {
+            assert!(ragdolls.iter().all(|ragdoll| ragdoll.lowest_centre() > 0.0));
         }
-        assert_eq!(lab.world.figures().unwrap().tunnelled, 0);
+        assert_eq!(fixture.world.figures().unwrap().tunnelled, 0);
     }
 }
 
 /// A ball that lies still 20 cm over a sheet, and a heavier one that knocks it down in the middle of a step.
-fn knocked_at_a_sheet(method: Method, striker: Rig) -> (Vec<Doll>, Figures) {
+fn knocked_at_a_sheet(method: Method, striker: Rig) -> (Vec<Ragdoll>, Figures) {
     let settings = with(space(), |settings| settings.solver.method = method);
     let ghost = with(striker, |rig| {
         for body in &mut rig.bodies {
             (body.mass, body.colliders[0].filter.mask) = (100.0, CollisionFilter::RAGDOLL_LAYER);
         }
     });
-    let mut lab = Lab::within(
+    let mut fixture = Fixture::within(
         on(settings, vec![sheet(4.0, 1, true)]),
         &[prop(sphere(0.03)), ghost],
         2,
@@ -118,31 +118,31 @@ fn knocked_at_a_sheet(method: Method, striker: Rig) -> (Vec<Doll>, Figures) {
                 [(dvec3(0.3, 0.2, 0.0), 0.0), (dvec3(0.3, 0.8, 0.0), -30.0)][index];
         },
     );
-    (lab.after(1.0 / 60.0), lab.world.figures().unwrap())
+    (fixture.after(1.0 / 60.0), fixture.world.figures().unwrap())
 }
 
 #[test]
 fn a_body_that_is_thrown_in_mid_step_is_put_back_or_else_counted() {
     let striker = || chain(2, 0.01, 0.5);
-    let (dolls, figures) = knocked_at_a_sheet(Method::Projected, striker());
-    assert!((0.0..0.1).contains(&dolls[0].centre().y) && figures.tunnelled == 0);
+    let (ragdolls, figures) = knocked_at_a_sheet(Method::Projected, striker());
+    assert!((0.0..0.1).contains(&ragdolls[0].centre().y) && figures.tunnelled == 0);
     // A prop is solid, and the ball that is put back ends inside it.
-    let (dolls, figures) = knocked_at_a_sheet(Method::Projected, prop(sphere(0.5)));
-    assert!((0.0..0.1).contains(&dolls[0].centre().y) && figures.tunnelled == 1);
+    let (ragdolls, figures) = knocked_at_a_sheet(Method::Projected, prop(sphere(0.5)));
+    assert!((0.0..0.1).contains(&ragdolls[0].centre().y) && figures.tunnelled == 1);
     // Textbook XPBD gives static geometry no last word.
-    let (dolls, figures) = knocked_at_a_sheet(Method::Xpbd, striker());
-    assert!(dolls[0].centre().y < 0.0 && figures.tunnelled == 1);
+    let (ragdolls, figures) = knocked_at_a_sheet(Method::Xpbd, striker());
+    assert!(ragdolls[0].centre().y < 0.0 && figures.tunnelled == 1);
 }
 
 #[test]
 fn a_foot_that_clips_an_edge_stays_on() {
     let kerb = with(LevelPiece::wall(vec3(4.0, 0.15, 0.5)).unwrap(), |piece| piece.position.z = 1.5);
-    let mut lab =
-        Lab::within(on(space(), vec![kerb]), &[Rig::reference()], 1, |_, spawn| spawn.velocity.z = 20.0);
-    let doll = &lab.after(0.06 + 0.5)[0];
-    assert!(doll.velocity().z < 19.7, "it missed the edge");
-    assert!(doll.widest_gap() < 0.01, "{}", doll.widest_gap());
-    assert_eq!(lab.world.figures().unwrap().tunnelled, 0);
+    let mut fixture =
+        Fixture::within(on(space(), vec![kerb]), &[Rig::reference()], 1, |_, spawn| spawn.velocity.z = 20.0);
+    let ragdoll = &fixture.after(0.06 + 0.5)[0];
+    assert!(ragdoll.velocity().z < 19.7, "it missed the edge");
+    assert!(ragdoll.widest_gap() < 0.01, "{}", ragdoll.widest_gap());
+    assert_eq!(fixture.world.figures().unwrap().tunnelled, 0);
 }
 
 /// How well a crowd has come to rest.
@@ -170,10 +170,10 @@ fn drop_crowd(
     spacing: f64,
     seconds: f32,
     seed: usize,
-) -> (Vec<Doll>, Rest) {
+) -> (Vec<Ragdoll>, Rest) {
     let [low, high] = level.bounds();
     let builder = with(WorldBuilder::new(earth()), |builder| builder.add_level(level.clone()));
-    let mut lab = Lab::within(builder, &[rig], side * side, |index, spawn| {
+    let mut fixture = Fixture::within(builder, &[rig], side * side, |index, spawn| {
         let along = |line: usize| (line as f64 - 0.5 * (side - 1) as f64) * spacing;
         let place = low.midpoint(high) + dvec3(along(index % side), 0.0, along(index / side));
         let near = (0..25).map(|at| {
@@ -183,9 +183,9 @@ fn drop_crowd(
         let seed = seed * side * side + index;
         (spawn.rotation, spawn.velocity) = (Quat::from_rotation_y(3.0 * noise(seed)), noise3(seed));
     });
-    let figures = lab.world.run(seconds).unwrap();
+    let figures = fixture.world.run(seconds).unwrap();
     assert!(figures.finite && figures.tunnelled == 0 && figures.dropped_contacts == 0, "{figures:?}");
-    (lab.now(), Rest::of(&figures))
+    (fixture.now(), Rest::of(&figures))
 }
 
 fn far_hills() -> LevelPiece {
@@ -202,11 +202,11 @@ fn crowds_come_to_rest_on_stairs_and_on_hills() {
     ] {
         let level = Level::new(vec![piece]).unwrap();
         let rest = |seed| {
-            let (dolls, rest) = drop_crowd(&level, rig.clone(), 3, 1.2, 7.0, seed);
-            let above = |doll: &Doll| {
-                doll.centre().y - level.height_at(doll.centre().x, doll.centre().z).unwrap_or(0.0)
+            let (ragdolls, rest) = drop_crowd(&level, rig.clone(), 3, 1.2, 7.0, seed);
+            let above = |ragdoll: &Ragdoll| {
+                ragdoll.centre().y - level.height_at(ragdoll.centre().x, ragdoll.centre().z).unwrap_or(0.0)
             };
-            let heights: Vec<f64> = dolls.iter().map(above).collect();
+            let heights: Vec<f64> = ragdolls.iter().map(above).collect();
             (rest, heights)
         };
         assert_share(what, HALF, seeds(5).map(rest), |(rest, heights)| {
@@ -224,11 +224,11 @@ fn a_ragdoll_comes_to_rest_on_hills_a_kilometre_from_the_origin() {
         let builder = with(on(sky(), vec![far_hills()]), |builder| {
             builder.add_level(Level::new(vec![marker.clone()]).unwrap())
         });
-        let mut lab = Lab::within(builder, &[Rig::reference()], 1, |_, spawn| {
+        let mut fixture = Fixture::within(builder, &[Rig::reference()], 1, |_, spawn| {
             spawn.position = far_hills().position + DVec3::Y;
             perturb(seed, spawn);
         });
-        let figures = lab.world.run(5.0).unwrap();
+        let figures = fixture.world.run(5.0).unwrap();
         assert!(figures.tunnelled == 0 && figures.end_height_m > 1.0, "{figures:?}");
         Rest::of(&figures)
     };
@@ -243,10 +243,10 @@ fn crowds_come_to_rest_on_the_corpus_levels() {
         (piece.scale, piece.position.y) = (Vec3::splat(scale), f64::from(scale));
         let level = Level::new(vec![piece]).unwrap();
         for rig in [Rig::reference(), motley()] {
-            let (dolls, rest) = drop_crowd(&level, rig, 7, spacing, 10.0, 0);
+            let (ragdolls, rest) = drop_crowd(&level, rig, 7, spacing, 10.0, 0);
             assert!(rest.is_under(5.0), "{file}: {rest:?}");
             assert!(
-                dolls.iter().filter(|doll| doll.lowest_centre() > 0.5).count() > 8,
+                ragdolls.iter().filter(|ragdoll| ragdoll.lowest_centre() > 0.5).count() > 8,
                 "{file}: few are on the level"
             );
         }
@@ -258,12 +258,12 @@ fn what_starts_buried_in_terrain_comes_up() {
     let land = hills(vec3(16.0, 1.0, 16.0));
     let level = Level::new(vec![land.clone()]).unwrap();
     let rigs = [Rig::reference(), prop(sphere(0.1)), prop(cuboid(0.1, 0.1, 0.1))];
-    let mut lab = Lab::within(on(sky(), vec![land]), &rigs, 3, |index, spawn| {
+    let mut fixture = Fixture::within(on(sky(), vec![land]), &rigs, 3, |index, spawn| {
         let x = 2.0 * index as f64;
         spawn.position = dvec3(x, level.height_at(x, 0.1).unwrap() - 0.6, 0.1);
     });
-    for doll in lab.after(2.0) {
-        for centre in (0..doll.rig.bodies.len()).map(|body| doll.centre_of(body)) {
+    for ragdoll in fixture.after(2.0) {
+        for centre in (0..ragdoll.rig.bodies.len()).map(|body| ragdoll.centre_of(body)) {
             assert!(
                 (0.0..2.0).contains(&(centre.y - level.height_at(centre.x, centre.z).unwrap())),
                 "{centre}"
@@ -286,15 +286,15 @@ fn a_piece_has_its_own_material_and_filter_and_may_be_mirrored() {
         block(4.0, &|piece| piece.filter.mask = CollisionFilter::PROP_LAYER),
     ];
     let log = prop(Shape::Capsule { half_length: 0.2, radius: 0.05 });
-    let mut lab = Lab::within(on(sky(), pieces), &[log], 3, |index, spawn| {
+    let mut fixture = Fixture::within(on(sky(), pieces), &[log], 3, |index, spawn| {
         (spawn.position, spawn.velocity.z) = (dvec3(2.0 * index as f64, 1.05, 0.0), 1.0);
         spawn.rotation = Quat::from_rotation_arc(Vec3::X, Vec3::Z);
     });
-    let dolls = lab.after(1.5);
-    assert_close(dolls[0].centre().z, 0.5 / (0.1 * G), 0.05);
-    assert_close(dolls[1].centre().z, 0.5 / (0.6 * G), 0.1);
-    assert!(dolls[1].centre().y > 1.04 && dolls[2].centre().y < -5.0);
-    assert_eq!(lab.world.figures().unwrap().tunnelled, 0);
+    let ragdolls = fixture.after(1.5);
+    assert_close(ragdolls[0].centre().z, 0.5 / (0.1 * G), 0.05);
+    assert_close(ragdolls[1].centre().z, 0.5 / (0.6 * G), 0.1);
+    assert!(ragdolls[1].centre().y > 1.04 && ragdolls[2].centre().y < -5.0);
+    assert_eq!(fixture.world.figures().unwrap().tunnelled, 0);
 }
 
 #[test]
@@ -307,12 +307,12 @@ fn overlap_counts_the_level_and_every_shape() {
     ];
     for shape in shapes {
         let mut on_level =
-            Lab::within(on(space(), vec![sheet(4.0, 8, true)]), &[prop(shape.clone())], 1, |_, spawn| {
+            Fixture::within(on(space(), vec![sheet(4.0, 8, true)]), &[prop(shape.clone())], 1, |_, spawn| {
                 spawn.position.y = 0.08
             });
         assert_close(on_level.world.figures().unwrap().overlap_mm.worst, 20.0, 0.03);
         let rigs = [prop(shape), prop(cuboid(1.0, 0.5, 1.0))];
-        let mut on_box = Lab::within(on(space(), vec![sheet(4.0, 8, true)]), &rigs, 2, |index, spawn| {
+        let mut on_box = Fixture::within(on(space(), vec![sheet(4.0, 8, true)]), &rigs, 2, |index, spawn| {
             spawn.position.y = [5.57, 5.0][index]
         });
         assert_close(on_box.world.figures().unwrap().overlap_mm.worst, 30.0, 0.03);
@@ -322,10 +322,10 @@ fn overlap_counts_the_level_and_every_shape() {
 #[test]
 fn a_controlled_character_is_stopped_by_a_wall() {
     let wall = with(LevelPiece::wall(vec3(4.0, 3.0, 0.2)).unwrap(), |piece| piece.position.z = 1.0);
-    let mut lab = Lab::within(on(earth(), vec![wall]), &[Rig::reference()], 1, |_, spawn| {
+    let mut fixture = Fixture::within(on(earth(), vec![wall]), &[Rig::reference()], 1, |_, spawn| {
         (spawn.mode, spawn.velocity.z) = (Mode::Controlled, 1.0);
     });
-    let reached = lab.after(2.0)[0].centre().z;
+    let reached = fixture.after(2.0)[0].centre().z;
     assert!((0.6..0.9).contains(&reached), "{reached}");
-    assert_eq!(lab.world.figures().unwrap().tunnelled, 0);
+    assert_eq!(fixture.world.figures().unwrap().tunnelled, 0);
 }

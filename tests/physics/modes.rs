@@ -23,18 +23,18 @@ fn limbs(mode: Mode) -> Action {
 }
 
 /// Each joint's angle from its animated one, in degrees.
-fn joint_errors(doll: &Doll, clip: &str) -> Vec<f32> {
-    let pose = posed(&MANNEQUIN, &doll.rig, &sampled(&MANNEQUIN, clip, doll.state.clip_time));
+fn joint_errors(ragdoll: &Ragdoll, clip: &str) -> Vec<f32> {
+    let pose = posed(&MANNEQUIN, &ragdoll.rig, &sampled(&MANNEQUIN, clip, ragdoll.state.clip_time));
     let error = |joint: &throng::rig::Joint| {
-        let actual =
-            doll.state.bodies[joint.parent].rotation.inverse() * doll.state.bodies[joint.child].rotation;
+        let actual = ragdoll.state.bodies[joint.parent].rotation.inverse()
+            * ragdoll.state.bodies[joint.child].rotation;
         angle_between(actual, pose[joint.parent].rotation.inverse() * pose[joint.child].rotation).to_degrees()
     };
-    doll.rig.joints.iter().map(error).collect()
+    ragdoll.rig.joints.iter().map(error).collect()
 }
 
-fn mean_error(film: &[Vec<Doll>], index: usize, clip: &str) -> f32 {
-    let errors: Vec<f32> = film.iter().flat_map(|dolls| joint_errors(&dolls[index], clip)).collect();
+fn mean_error(film: &[Vec<Ragdoll>], index: usize, clip: &str) -> f32 {
+    let errors: Vec<f32> = film.iter().flat_map(|ragdolls| joint_errors(&ragdolls[index], clip)).collect();
     errors.iter().sum::<f32>() / errors.len() as f32
 }
 
@@ -45,7 +45,7 @@ fn with_motors(motor: Drive, springs: SpringKind) -> Rig {
 }
 
 /// The furthest that any body is from where it is in another ragdoll.
-fn distance(a: &Doll, b: &Doll) -> f64 {
+fn distance(a: &Ragdoll, b: &Ragdoll) -> f64 {
     a.state
         .bodies
         .iter()
@@ -57,16 +57,16 @@ fn distance(a: &Doll, b: &Doll) -> f64 {
 #[test]
 fn a_powered_ragdoll_follows_a_walk_as_well_as_its_motors_allow() {
     let error_with = |rig: Rig| {
-        let mut lab = Lab::animated(
+        let mut fixture = Fixture::animated(
             sky(),
             rig,
             1,
             |_, spawn| controlled(spawn, "walk"),
             vec![Event::at(0.0, [limbs(Mode::Powered)])],
         );
-        lab.after(0.5);
-        let film = lab.film(2.0);
-        assert!(film.iter().all(|dolls| dolls[0].top_speed() < 5.0));
+        fixture.after(0.5);
+        let film = fixture.film(2.0);
+        assert!(film.iter().all(|ragdolls| ragdolls[0].top_speed() < 5.0));
         mean_error(&film, 0, "walk")
     };
     assert!(error_with(mannequin_rig()) < 5.0);
@@ -87,7 +87,7 @@ fn strength_0_moves_as_limp_does() {
         let place = |_, spawn: &mut Spawn| {
             (spawn.mode, spawn.play, spawn.strength) = (Mode::Controlled, Play::clip("walk"), 0.0)
         };
-        Lab::animated(sky(), mannequin_rig(), 1, place, vec![Event::at(0.1, [limbs(mode)])])
+        Fixture::animated(sky(), mannequin_rig(), 1, place, vec![Event::at(0.1, [limbs(mode)])])
             .after(0.6)
             .remove(0)
     };
@@ -104,16 +104,19 @@ fn easy_power_ignores_the_limits() {
                 (change.easy, change.bodies) = (easy, Bodies::Chains(vec!["thigh_l".into()]))
             })],
         )];
-        let mut lab = Lab::animated(sky(), rig, 1, |_, spawn| controlled(spawn, "run"), events);
-        lab.after(0.2);
-        (lab.peak(1.0, |doll| doll.angles("shin_l").0.abs()), lab.world.figures().unwrap().limit_deg.worst)
+        let mut fixture = Fixture::animated(sky(), rig, 1, |_, spawn| controlled(spawn, "run"), events);
+        fixture.after(0.2);
+        (
+            fixture.peak(1.0, |ragdoll| ragdoll.angles("shin_l").0.abs()),
+            fixture.world.figures().unwrap().limit_deg.worst,
+        )
     };
     let (easy, strict) = (knee_with(true), knee_with(false));
     assert!(easy.0 > 1.0 && easy.1 == 0.0 && strict.0 < 0.1, "{easy:?} {strict:?}");
 }
 
-fn runner(events: Vec<Event>) -> Lab {
-    Lab::animated(
+fn runner(events: Vec<Event>) -> Fixture {
+    Fixture::animated(
         space(),
         undamped(mannequin_rig()),
         1,
@@ -176,43 +179,46 @@ fn activated_from_a_crouch_or_beyond_its_limits_it_slumps() {
             (spawn.mode, spawn.host_posed, spawn.pose, spawn.position.y) =
                 (Mode::Controlled, true, Some(pose.clone().into()), -drop);
         };
-        let mut lab = Lab::scripted(
+        let mut fixture = Fixture::scripted(
             earth(),
             std::slice::from_ref(&rig),
             1,
             place,
             vec![Event::at(0.2, [Mode::Limp.into()])],
         );
-        let start = lab.after(0.2).remove(0).centre();
-        for dolls in lab.film(2.5) {
-            assert!(dolls[0].centre().y < start.y + 0.1 && dolls[0].velocity().y < 1.0);
+        let start = fixture.after(0.2).remove(0).centre();
+        for ragdolls in fixture.film(2.5) {
+            assert!(ragdolls[0].centre().y < start.y + 0.1 && ragdolls[0].velocity().y < 1.0);
         }
-        let end = lab.now().remove(0);
+        let end = fixture.now().remove(0);
         assert!(end.centre().y < 0.4 && end.angles("shin_l").0 > -3f32.to_radians());
     }
 }
 
 #[test]
 fn a_limp_arm_hangs_from_a_body_that_walks_on() {
-    let mut lab = Lab::animated(
+    let mut fixture = Fixture::animated(
         earth(),
         mannequin_rig(),
         1,
         |_, spawn| controlled(spawn, "run"),
         vec![Event::at(0.2, [chains(Mode::Limp, &["upper_arm_l"])])],
     );
-    let doll = lab.after(2.0).remove(0);
-    let arm = doll.rig.chain(doll.rig.body_index("upper_arm_l").unwrap());
-    for (joint, error) in doll.rig.joints.iter().zip(joint_errors(&doll, "run")) {
+    let ragdoll = fixture.after(2.0).remove(0);
+    let arm = ragdoll.rig.chain(ragdoll.rig.body_index("upper_arm_l").unwrap());
+    for (joint, error) in ragdoll.rig.joints.iter().zip(joint_errors(&ragdoll, "run")) {
         assert!(arm.contains(&joint.child) || error < 0.1);
-        assert_eq!(doll.state.modes[joint.child] == Mode::Limp, arm.contains(&joint.child));
+        assert_eq!(ragdoll.state.modes[joint.child] == Mode::Limp, arm.contains(&joint.child));
     }
-    let mean_lift = |film: &[Vec<Doll>], hand| {
-        film.iter().map(|dolls| dolls[0].bone(hand).position.y).sum::<f64>() / film.len() as f64
+    let mean_lift = |film: &[Vec<Ragdoll>], hand| {
+        film.iter().map(|ragdolls| ragdolls[0].bone(hand).position.y).sum::<f64>() / film.len() as f64
     };
-    let film = lab.film(2.0);
+    let film = fixture.film(2.0);
     assert!(mean_lift(&film, "hand_r") - mean_lift(&film, "hand_l") > 0.1);
-    assert!(lab.peak(1.0, |doll| arm.iter().map(|&body| doll.gaps()[body - 1]).fold(0.0, f32::max)) < 0.01);
+    assert!(
+        fixture.peak(1.0, |ragdoll| arm.iter().map(|&body| ragdoll.gaps()[body - 1]).fold(0.0, f32::max))
+            < 0.01
+    );
 }
 
 #[test]
@@ -221,11 +227,13 @@ fn strength_fades_out_and_back_with_no_jump_in_speed() {
         Event::at(0.0, [chains(Mode::Powered, &["upper_arm_l"])]),
         Event::at(1.0, [Action::Strength { to: 0.0, over: 1.0, back: Some(1.0) }]),
     ];
-    let mut lab = Lab::animated(earth(), mannequin_rig(), 1, |_, spawn| controlled(spawn, "walk"), events);
-    lab.after(0.5);
-    let film = lab.film(3.0);
-    let jump =
-        |pair: &[Vec<Doll>]| pair[0][0].bone("hand_l").velocity.distance(pair[1][0].bone("hand_l").velocity);
+    let mut fixture =
+        Fixture::animated(earth(), mannequin_rig(), 1, |_, spawn| controlled(spawn, "walk"), events);
+    fixture.after(0.5);
+    let film = fixture.film(3.0);
+    let jump = |pair: &[Vec<Ragdoll>]| {
+        pair[0][0].bone("hand_l").velocity.distance(pair[1][0].bone("hand_l").velocity)
+    };
     assert!(film.windows(2).map(jump).all(|jump| jump < 0.5));
     for (frame, strength) in [(29, 1.0), (59, 0.5), (89, 0.0), (119, 0.5), (179, 1.0)] {
         assert!((film[frame][0].state.strength - strength).abs() < 0.04);
@@ -253,21 +261,23 @@ fn a_struck_character_tied_to_its_bones_sways_and_recovers() {
     let place = |_, spawn: &mut Spawn| {
         (spawn.mode, spawn.play, spawn.velocity.z) = (Mode::Powered, Play::clip("walk"), 1.3)
     };
-    let mut lab = Lab::animated(earth(), rig, 1, place, events);
-    let off_course = |doll: &Doll| doll.bone("head").position.x.abs() as f32;
-    assert!(lab.peak(1.0, off_course) < 0.08);
-    assert!(lab.peak(1.0, off_course) > 0.15);
-    let doll = lab.after(1.5).remove(0);
+    let mut fixture = Fixture::animated(earth(), rig, 1, place, events);
+    let off_course = |ragdoll: &Ragdoll| ragdoll.bone("head").position.x.abs() as f32;
+    assert!(fixture.peak(1.0, off_course) < 0.08);
+    assert!(fixture.peak(1.0, off_course) > 0.15);
+    let ragdoll = fixture.after(1.5).remove(0);
     assert!(
-        off_course(&doll) < 0.08 && doll.centre().y > 0.85 && (doll.centre().z - 1.3 * 3.5).abs() < 0.15,
+        off_course(&ragdoll) < 0.08
+            && ragdoll.centre().y > 0.85
+            && (ragdoll.centre().z - 1.3 * 3.5).abs() < 0.15,
         "{}",
-        doll.centre()
+        ragdoll.centre()
     );
-    assert!(lab.after(2.0)[0].centre().y < 0.4);
+    assert!(fixture.after(2.0)[0].centre().y < 0.4);
 }
 
 /// A walker, and a pinned log of 1 m radius across its way.
-fn walk_into_wall(when_blocked: WhenBlocked, events: Vec<Event>) -> Lab {
+fn walk_into_wall(when_blocked: WhenBlocked, events: Vec<Event>) -> Fixture {
     let wall = with(chain(1, 6.0, 1.0), |rig| rig.bodies[0].pinned = true);
     let place = |index, spawn: &mut Spawn| match index {
         0 => {
@@ -276,7 +286,7 @@ fn walk_into_wall(when_blocked: WhenBlocked, events: Vec<Event>) -> Lab {
         }
         _ => (spawn.position, spawn.crowd) = (DVec3::new(-3.0, 1.0, 2.0), 1),
     };
-    Lab::build(earth(), &[mannequin_rig(), wall], Some(&MANNEQUIN), 2, place, |builder| {
+    Fixture::build(earth(), &[mannequin_rig(), wall], Some(&MANNEQUIN), 2, place, |builder| {
         add_events(builder, events)
     })
 }
@@ -284,19 +294,19 @@ fn walk_into_wall(when_blocked: WhenBlocked, events: Vec<Event>) -> Lab {
 #[test]
 fn a_blocked_character_stops_until_the_way_is_clear_or_dies() {
     let removal = with(Event::at(3.0, [Action::Remove]), |event| event.selection.crowd = Some(1));
-    let mut lab = walk_into_wall(WhenBlocked::Stop, vec![removal]);
-    let dolls = lab.after(3.0);
+    let mut fixture = walk_into_wall(WhenBlocked::Stop, vec![removal]);
+    let ragdolls = fixture.after(3.0);
     assert!(
-        (0.5..1.0).contains(&dolls[0].state.owner.z)
-            && overlaps(&dolls)[..16].iter().all(|&depth| depth < 0.02)
+        (0.5..1.0).contains(&ragdolls[0].state.owner.z)
+            && overlaps(&ragdolls)[..16].iter().all(|&depth| depth < 0.02)
     );
-    assert!(lab.after(1.0)[0].state.owner.z > dolls[0].state.owner.z + 1.0);
-    assert_eq!(lab.world.log().unwrap()[0].kind, EventKind::Blocked);
+    assert!(fixture.after(1.0)[0].state.owner.z > ragdolls[0].state.owner.z + 1.0);
+    assert_eq!(fixture.world.log().unwrap()[0].kind, EventKind::Blocked);
 
-    let mut lab = walk_into_wall(WhenBlocked::Die, vec![]);
-    let (doll, figures) = (lab.after(3.0).remove(0), lab.world.figures().unwrap());
-    assert_eq!((figures.dead, figures.knocked_down, doll.state.health), (1, 0, Some(0.0)));
-    assert!(doll.state.modes[0] == Mode::Limp && doll.centre().y < 0.6 && doll.centre().z < 1.5);
+    let mut fixture = walk_into_wall(WhenBlocked::Die, vec![]);
+    let (ragdoll, figures) = (fixture.after(3.0).remove(0), fixture.world.figures().unwrap());
+    assert_eq!((figures.dead, figures.knocked_down, ragdoll.state.health), (1, 0, Some(0.0)));
+    assert!(ragdoll.state.modes[0] == Mode::Limp && ragdoll.centre().y < 0.6 && ragdoll.centre().z < 1.5);
 }
 
 #[test]
@@ -308,15 +318,15 @@ fn a_controlled_character_gives_way_to_the_ground_and_pushes_others_aside() {
         }
         _ => (spawn.position, spawn.gravity_factor) = (DVec3::new(0.05, 0.3, 1.0), 0.0),
     };
-    let mut lab = Lab::animated(earth(), mannequin_rig(), 2, place, vec![]);
-    lab.after(0.1);
-    let deepest = lab.peak(2.0, |doll| -doll.lowest());
+    let mut fixture = Fixture::animated(earth(), mannequin_rig(), 2, place, vec![]);
+    fixture.after(0.1);
+    let deepest = fixture.peak(2.0, |ragdoll| -ragdoll.lowest());
     assert!(deepest < 0.01, "{deepest}");
-    let dolls = lab.now();
+    let ragdolls = fixture.now();
     assert!(
-        (dolls[0].state.owner.z - 1.3 * 2.1).abs() < 1e-3
-            && dolls[1].centre().z > 2.0
-            && dolls[1].velocity().length() < 3.0
+        (ragdolls[0].state.owner.z - 1.3 * 2.1).abs() < 1e-3
+            && ragdolls[1].centre().z > 2.0
+            && ragdolls[1].velocity().length() < 3.0
     );
 }
 
@@ -330,17 +340,17 @@ fn killed_inside_a_wall_or_a_neighbour_it_comes_out_gently_on_its_own_side() {
             (spawn.mode, spawn.position) = (Mode::Controlled, position * index as f64)
         };
         let events = vec![Event::at(0.1, [Mode::Limp.into()])];
-        let mut lab = Lab::scripted(space(), &[mannequin_rig(), other], 2, place, events);
-        lab.after(0.1);
-        assert!(lab.peak(1.0, Doll::top_speed) < 3.0);
-        let dolls = lab.now();
+        let mut fixture = Fixture::scripted(space(), &[mannequin_rig(), other], 2, place, events);
+        fixture.after(0.1);
+        assert!(fixture.peak(1.0, Ragdoll::top_speed) < 3.0);
+        let ragdolls = fixture.now();
         assert!(
-            dolls[0].centre().z < -0.02
+            ragdolls[0].centre().z < -0.02
                 && overlaps(
-                    &dolls
+                    &ragdolls
                         .iter()
                         .cloned()
-                        .map(|doll| with(doll, |doll| doll
+                        .map(|ragdoll| with(ragdoll, |ragdoll| ragdoll
                             .state
                             .bodies
                             .iter_mut()
@@ -359,34 +369,34 @@ fn a_joint_can_set_stiff_or_come_off_at_activation() {
         joint_of(rig, "forearm_l").on_activation = OnActivation::Stiff;
         joint_of(rig, "head").on_activation = OnActivation::Broken;
     });
-    let mut lab = Lab::animated(
+    let mut fixture = Fixture::animated(
         earth(),
         rig,
         1,
         |_, spawn| controlled(spawn, "run"),
         vec![Event::at(0.3, [Mode::Limp.into()])],
     );
-    let elbow = lab.after(0.3)[0].angles("forearm_l").0;
-    assert!(lab.world.log().unwrap().is_empty());
-    let end = lab.after(3.0).remove(0);
+    let elbow = fixture.after(0.3)[0].angles("forearm_l").0;
+    assert!(fixture.world.log().unwrap().is_empty());
+    let end = fixture.after(3.0).remove(0);
     assert!(
         (end.angles("forearm_l").0 - elbow).abs() < 0.03 && end.widest_gap() > 0.05,
         "{elbow} {:?}",
         end.angles("forearm_l")
     );
-    assert_eq!(lab.world.figures().unwrap().broken_joints, 1);
+    assert_eq!(fixture.world.figures().unwrap().broken_joints, 1);
 }
 
 #[test]
 fn a_body_that_is_not_simulated_follows_its_bone_and_touches_nothing() {
     let rig = with(mannequin_rig(), |rig| body_of(rig, "foot_l").simulate = false);
-    let mut lab = Lab::animated(earth(), rig, 1, |_, spawn| spawn.play = Play::clip("walk"), vec![]);
+    let mut fixture = Fixture::animated(earth(), rig, 1, |_, spawn| spawn.play = Play::clip("walk"), vec![]);
     let foot = mannequin_rig().body_index("foot_l").unwrap();
-    let film = lab.film(2.0);
-    let worst = |measure: &dyn Fn(&Doll) -> Vec<f32>| {
-        film.iter().map(|dolls| measure(&dolls[0])[foot - 1]).fold(0.0, f32::max)
+    let film = fixture.film(2.0);
+    let worst = |measure: &dyn Fn(&Ragdoll) -> Vec<f32>| {
+        film.iter().map(|ragdolls| measure(&ragdolls[0])[foot - 1]).fold(0.0, f32::max)
     };
-    let (angle, gap) = (worst(&|doll| joint_errors(doll, "walk")), worst(&Doll::gaps));
+    let (angle, gap) = (worst(&|ragdoll| joint_errors(ragdoll, "walk")), worst(&Ragdoll::gaps));
     assert!(angle < 2.0 && gap < 0.005, "{angle} degrees, {gap} m");
-    assert!(film.iter().any(|dolls| dolls[0].centre_of(foot).y < 0.0));
+    assert!(film.iter().any(|ragdolls| ragdolls[0].centre_of(foot).y < 0.0));
 }

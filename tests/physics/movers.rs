@@ -98,11 +98,12 @@ fn a_trapdoor_wakes_and_drops_a_sleeper() {
 #[test]
 fn isolated_trials_meet_the_ground_and_themselves_and_nobody_else() {
     let fall = |count, isolated| {
-        let mut lab = Lab::new(earth(), &[Rig::reference(), chain(40, 0.05, 0.02)], count, |index, spawn| {
-            (spawn.isolated, spawn.velocity, spawn.position.y) = (isolated || index == 2, Vec3::Z, 0.05);
-        });
-        let figures = lab.world.run(1.5).unwrap();
-        (lab.now(), figures)
+        let mut fixture =
+            Fixture::new(earth(), &[Rig::reference(), chain(40, 0.05, 0.02)], count, |index, spawn| {
+                (spawn.isolated, spawn.velocity, spawn.position.y) = (isolated || index == 2, Vec3::Z, 0.05);
+            });
+        let figures = fixture.world.run(1.5).unwrap();
+        (fixture.now(), figures)
     };
     let (trials, figures) = fall(64, true);
     assert!(
@@ -117,21 +118,22 @@ fn isolated_trials_meet_the_ground_and_themselves_and_nobody_else() {
 #[test]
 fn each_ragdoll_can_appear_at_its_own_time() {
     let rig = undamped(Rig::new(vec![ball("ball", Vec3::ZERO, 0.1, 1.0)], vec![]));
-    let dolls =
-        Lab::new(sky(), &[rig], 4, |index, spawn| spawn.appears_at = Some(0.4 * index as f32)).after(1.0);
-    (0..3).for_each(|index| assert_close(dolls[index].velocity().y, -G * (1.0 - 0.4 * index as f32), 1e-3));
-    assert!(dolls[3].state.bodies.is_empty());
+    let ragdolls =
+        Fixture::new(sky(), &[rig], 4, |index, spawn| spawn.appears_at = Some(0.4 * index as f32)).after(1.0);
+    (0..3)
+        .for_each(|index| assert_close(ragdolls[index].velocity().y, -G * (1.0 - 0.4 * index as f32), 1e-3));
+    assert!(ragdolls[3].state.bodies.is_empty());
 }
 
 /// A walker, and a block of this height from z = 1 to z = 5.
-fn walk_toward_block(height: f32, events: Vec<Event>) -> Lab {
+fn walk_toward_block(height: f32, events: Vec<Event>) -> Fixture {
     let block =
         with(LevelPiece::cuboid(Vec3::new(4.0, 2.0 * height, 4.0)).unwrap(), |piece| piece.position.z = 3.0);
     let level = Level::new(vec![block]).unwrap();
     let place = |_, spawn: &mut Spawn| {
         (spawn.mode, spawn.play, spawn.velocity.z) = (Mode::Controlled, Play::clip("walk"), 1.3)
     };
-    Lab::build(earth(), &[mannequin_rig()], Some(&MANNEQUIN), 1, place, |builder| {
+    Fixture::build(earth(), &[mannequin_rig()], Some(&MANNEQUIN), 1, place, |builder| {
         builder.add_level(level);
         add_events(builder, events);
     })
@@ -139,9 +141,9 @@ fn walk_toward_block(height: f32, events: Vec<Event>) -> Lab {
 
 #[test]
 fn a_controlled_character_steps_up_and_down_and_is_stopped_by_a_wall() {
-    let mut lab = walk_toward_block(0.3, vec![]);
-    assert!(lab.after(2.0)[0].state.owner.distance(DVec3::new(0.0, 0.3, 2.6)) < 0.01);
-    assert!(lab.after(3.0)[0].state.owner.distance(DVec3::new(0.0, 0.0, 6.5)) < 0.01);
+    let mut fixture = walk_toward_block(0.3, vec![]);
+    assert!(fixture.after(2.0)[0].state.owner.distance(DVec3::new(0.0, 0.3, 2.6)) < 0.01);
+    assert!(fixture.after(3.0)[0].state.owner.distance(DVec3::new(0.0, 0.0, 6.5)) < 0.01);
     assert!(walk_toward_block(3.0, vec![]).after(2.0)[0].state.owner.z < 1.0);
 }
 
@@ -152,20 +154,20 @@ fn simulated_legs_land_on_a_step() {
         (walk_toward_block(0.15, legs()).film(2.5), walk_toward_block(1e-3, legs()).film(2.5));
     let rig = mannequin_rig();
     let mut planted_on_step = 0;
-    for dolls in &stepping {
+    for ragdolls in &stepping {
         for foot in ["foot_l", "foot_r"].map(|bone| rig.body_index(bone).unwrap()) {
-            let (ends, radius) = dolls[0].capsules()[foot];
+            let (ends, radius) = ragdolls[0].capsules()[foot];
             let clearance = |end: DVec3| end.y - radius - if end.z > 1.0 { 0.15 } else { 0.0 };
             let lowest = clearance(ends[0]).min(clearance(ends[1]));
             assert!(lowest > -0.02, "a foot is {lowest} m under the surface");
-            if dolls[0].state.bodies[foot].velocity.length() < 0.1 && ends.iter().all(|end| end.z > 1.0) {
+            if ragdolls[0].state.bodies[foot].velocity.length() < 0.1 && ends.iter().all(|end| end.z > 1.0) {
                 assert!(lowest < 0.02);
                 planted_on_step += 1;
             }
         }
     }
     assert!(planted_on_step > 20);
-    let extra_bend = |(a, b): (&Vec<Doll>, &Vec<Doll>)| {
+    let extra_bend = |(a, b): (&Vec<Ragdoll>, &Vec<Ragdoll>)| {
         ["shin_l", "shin_r"].map(|knee| a[0].angles(knee).0.abs() - b[0].angles(knee).0.abs())
     };
     assert!(stepping.iter().zip(&flat).flat_map(extra_bend).any(|bend| bend > 0.25));

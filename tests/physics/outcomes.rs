@@ -10,25 +10,27 @@ use crate::kit::assert_close;
 
 #[test]
 fn each_worst_gap_has_its_ragdoll_bone_and_time() {
-    let mut lab = Lab::new(earth(), &[Rig::reference()], 8, |index, spawn| {
+    let mut fixture = Fixture::new(earth(), &[Rig::reference()], 8, |index, spawn| {
         *spawn = Workload::Heap.start(spawn.rig, index, 8)
     });
     let mut widest = vec![(0.0, String::new(), 0); 8];
     for step in 1..=72 {
-        for (doll, widest) in lab.after(1.0 / 60.0).iter().zip(&mut widest) {
-            for (joint, gap) in doll.rig.joints.iter().zip(doll.gaps()) {
+        for (ragdoll, widest) in fixture.after(1.0 / 60.0).iter().zip(&mut widest) {
+            for (joint, gap) in ragdoll.rig.joints.iter().zip(ragdoll.gaps()) {
                 if gap > widest.0 {
-                    *widest = (gap, doll.rig.bodies[joint.child].bone.clone(), step);
+                    *widest = (gap, ragdoll.rig.bodies[joint.child].bone.clone(), step);
                 }
             }
         }
     }
-    let (figures, dolls) = (lab.world.figures().unwrap(), lab.now());
-    for ((outcome, (gap, bone, step)), doll) in lab.world.outcomes().unwrap().iter().zip(&widest).zip(dolls) {
+    let (figures, ragdolls) = (fixture.world.figures().unwrap(), fixture.now());
+    for ((outcome, (gap, bone, step)), ragdoll) in
+        fixture.world.outcomes().unwrap().iter().zip(&widest).zip(ragdolls)
+    {
         let worst = outcome.worst.iter().find(|worst| worst.measure == Measure::Gap).unwrap();
         assert_close(worst.value, 1e3 * gap, 0.02);
         assert_eq!((&worst.bone, worst.step, worst.seconds), (bone, *step, f64::from(*step) / 60.0));
-        assert!(outcome.place.unwrap().distance(doll.centre()) < 1e-4 && outcome.fell_at == Some(0.0));
+        assert!(outcome.place.unwrap().distance(ragdoll.centre()) < 1e-4 && outcome.fell_at == Some(0.0));
     }
     for (measure, all) in [
         (Measure::Gap, figures.gap_mm),
@@ -36,7 +38,7 @@ fn each_worst_gap_has_its_ragdoll_bone_and_time() {
         (Measure::Overlap, figures.overlap_mm),
     ] {
         let values: Vec<f64> =
-            lab.world.offenders(measure, 3).unwrap().iter().map(|worst| worst.value).collect();
+            fixture.world.offenders(measure, 3).unwrap().iter().map(|worst| worst.value).collect();
         assert!(
             values.len() == 3 && values[0] == all.worst && values.is_sorted_by(|a, b| a >= b),
             "{values:?}"
@@ -54,18 +56,18 @@ fn each_flag_marks_the_ragdoll_that_has_its_fault() {
         .rfind(|joint| joint.settings.swing[0] == throng::rig::Motion::Locked)
         .unwrap()
         .child];
-    let mut lab = Lab::new(earth(), std::slice::from_ref(&rig), 6, |index, spawn| {
+    let mut fixture = Fixture::new(earth(), std::slice::from_ref(&rig), 6, |index, spawn| {
         spawn.position = DVec3::X * 10.0 * index as f64;
         lie_down(spawn);
     });
-    lab.world.run(4.0).unwrap();
-    lab.edit(1, &bones[0], |body| body.position.y = -1.0);
-    lab.edit(2, limb, |body| body.position.y += 0.5);
-    lab.edit(3, limb, |body| body.velocity.y = 1.0);
-    bones.iter().for_each(|bone| lab.edit(4, bone, |body| body.velocity.y = 9.0));
-    lab.edit(5, limb, |body| body.rotation *= Quat::from_axis_angle(Vec3::ONE.normalize(), 0.13));
-    let figures = lab.world.figures().unwrap();
-    let flags: Vec<_> = lab.world.outcomes().unwrap().iter().map(|outcome| outcome.flags).collect();
+    fixture.world.run(4.0).unwrap();
+    fixture.edit(1, &bones[0], |body| body.position.y = -1.0);
+    fixture.edit(2, limb, |body| body.position.y += 0.5);
+    fixture.edit(3, limb, |body| body.velocity.y = 1.0);
+    bones.iter().for_each(|bone| fixture.edit(4, bone, |body| body.velocity.y = 9.0));
+    fixture.edit(5, limb, |body| body.rotation *= Quat::from_axis_angle(Vec3::ONE.normalize(), 0.13));
+    let figures = fixture.world.figures().unwrap();
+    let flags: Vec<_> = fixture.world.outcomes().unwrap().iter().map(|outcome| outcome.flags).collect();
     let with = |has: fn(&throng::OutcomeFlags) -> bool| {
         (0..6).filter(|&index| has(&flags[index])).collect::<Vec<usize>>()
     };
@@ -82,12 +84,12 @@ fn a_fall_has_its_clip_and_times_and_a_push_is_no_fling() {
     let fall = Event::at(0.55, [Mode::Limp.into(), Action::Push(Vec3::X * 12.0, Bodies::All)]);
     let walking =
         |_, spawn: &mut throng::Spawn| (spawn.mode, spawn.play) = (Mode::Controlled, Play::clip("walk"));
-    let mut lab =
-        Lab::animated(with(earth(), |earth| earth.sleep = true), mannequin_rig(), 1, walking, vec![fall]);
-    assert_eq!(lab.world.run(0.5).unwrap().seconds_to_sleep, None);
-    assert_eq!(lab.world.outcomes().unwrap()[0].fell_at, None);
-    let figures = lab.world.run(7.0).unwrap();
-    let outcome = lab.world.outcomes().unwrap().remove(0);
+    let mut fixture =
+        Fixture::animated(with(earth(), |earth| earth.sleep = true), mannequin_rig(), 1, walking, vec![fall]);
+    assert_eq!(fixture.world.run(0.5).unwrap().seconds_to_sleep, None);
+    assert_eq!(fixture.world.outcomes().unwrap()[0].fell_at, None);
+    let figures = fixture.world.run(7.0).unwrap();
+    let outcome = fixture.world.outcomes().unwrap().remove(0);
     let (clip, time) = outcome.clip.unwrap();
     assert_eq!((&clip[..], outcome.fell_at, figures.flung), ("walk", Some(0.55), 0));
     assert_eq!(

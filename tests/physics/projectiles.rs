@@ -22,17 +22,17 @@ fn bolt() -> Rig {
 }
 
 /// Shoots along Z through `aim` from `range` metres, at targets that stand on the Z axis. The shot comes first.
-fn shoot(builder: WorldBuilder, shot: Rig, aim: DVec3, range: f64, targets: &[(Rig, f64)]) -> Vec<Doll> {
+fn shoot(builder: WorldBuilder, shot: Rig, aim: DVec3, range: f64, targets: &[(Rig, f64)]) -> Vec<Ragdoll> {
     let rigs: Vec<Rig> =
         [shot].into_iter().chain(targets.iter().map(|(rig, _)| undamped(rig.clone()))).collect();
-    let mut lab = Lab::within(builder, &rigs, rigs.len(), |index, spawn| match index {
+    let mut fixture = Fixture::within(builder, &rigs, rigs.len(), |index, spawn| match index {
         0 => {
             (spawn.position, spawn.velocity.z) = (aim - DVec3::Z * range, SPEED);
             spawn.rotation = Quat::from_rotation_arc(Vec3::X, Vec3::Z);
         }
         _ => spawn.position.z = targets[index - 1].1,
     });
-    lab.after(0.1)
+    fixture.after(0.1)
 }
 
 /// They put the hit at every part of a substep, and in several substeps of a step.
@@ -45,7 +45,7 @@ fn a_bullet_hits_a_forearm_and_one_that_passes_moves_nothing() {
     for rig in
         [Rig::reference(), reshaped(|_, half_length, radius| cuboid(half_length, 0.7 * radius, 0.7 * radius))]
     {
-        let reference = Lab::one(space(), Rig::reference(), |_| {}).now().remove(0);
+        let reference = Fixture::one(space(), Rig::reference(), |_| {}).now().remove(0);
         let forearm = rig.bodies.iter().position(|body| body.bone.contains("forearm")).unwrap();
         let ([a, b], radius) = reference.capsules()[forearm];
         let outward = (b - a).cross(DVec3::Z).normalize();
@@ -54,20 +54,20 @@ fn a_bullet_hits_a_forearm_and_one_that_passes_moves_nothing() {
             let fire = |aim: DVec3| {
                 shoot(WorldBuilder::new(space()), shot.clone(), aim, range, &[(rig.clone(), 0.0)])
             };
-            let dolls = fire(a.midpoint(b));
-            assert!(dolls[1].momentum().z > 0.8 * MASS * SPEED, "{range}: {}", dolls[1].momentum());
+            let ragdolls = fire(a.midpoint(b));
+            assert!(ragdolls[1].momentum().z > 0.8 * MASS * SPEED, "{range}: {}", ragdolls[1].momentum());
             assert!(
-                (dolls[0].momentum() + dolls[1].momentum()).distance(Vec3::Z * MASS * SPEED)
+                (ragdolls[0].momentum() + ragdolls[1].momentum()).distance(Vec3::Z * MASS * SPEED)
                     < 0.02 * MASS * SPEED
             );
             assert!(
-                dolls[0].energy() + dolls[1].energy() < 0.05 * MASS * SPEED * SPEED,
+                ragdolls[0].energy() + ragdolls[1].energy() < 0.05 * MASS * SPEED * SPEED,
                 "{range}: it bounced"
             );
             for clear in [0.05, 0.003] {
-                let dolls = fire(a.midpoint(b) + outward * (radius + 0.01 + clear));
+                let ragdolls = fire(a.midpoint(b) + outward * (radius + 0.01 + clear));
                 assert!(
-                    dolls[1].top_speed() < 1e-3 && dolls[0].velocity() == Vec3::Z * SPEED,
+                    ragdolls[1].top_speed() < 1e-3 && ragdolls[0].velocity() == Vec3::Z * SPEED,
                     "{range}, {clear}"
                 );
             }
@@ -84,17 +84,17 @@ fn only_the_first_thing_in_the_path_is_hit() {
     };
     for (range, target) in ranges().zip([prop(sphere(0.1)), prop(cuboid(0.1, 0.1, 0.1))].iter().cycle()) {
         let targets = [(target.clone(), 0.0), (target.clone(), 0.3)];
-        let dolls = shoot(on(space(), vec![wall(0.15)]), bullet(), DVec3::ZERO, range, &targets[..1]);
-        assert!(dolls[1].centre().z > 0.03, "{range}: the wall behind took the hit");
-        let dolls = shoot(on(space(), vec![wall(0.15)]), bullet(), DVec3::ZERO, range, &targets[1..]);
+        let ragdolls = shoot(on(space(), vec![wall(0.15)]), bullet(), DVec3::ZERO, range, &targets[..1]);
+        assert!(ragdolls[1].centre().z > 0.03, "{range}: the wall behind took the hit");
+        let ragdolls = shoot(on(space(), vec![wall(0.15)]), bullet(), DVec3::ZERO, range, &targets[1..]);
         assert!(
-            dolls[0].centre().z < 0.15 && dolls[1].top_speed() == 0.0,
+            ragdolls[0].centre().z < 0.15 && ragdolls[1].top_speed() == 0.0,
             "{range}: it was hit through the wall"
         );
         let heavy = targets.map(|(rig, z)| (weighing(20.0, rig), z));
-        let dolls = shoot(on(space(), vec![wall(5.0)]), bullet(), DVec3::ZERO, range, &heavy);
-        assert_close(dolls[1].momentum().z, MASS * SPEED, 0.1);
-        assert_eq!(dolls[2].top_speed(), 0.0, "{range}");
+        let ragdolls = shoot(on(space(), vec![wall(5.0)]), bullet(), DVec3::ZERO, range, &heavy);
+        assert_close(ragdolls[1].momentum().z, MASS * SPEED, 0.1);
+        assert_eq!(ragdolls[2].top_speed(), 0.0, "{range}");
     }
 }
 
@@ -122,7 +122,7 @@ fn a_ricochet_hits_what_lies_in_its_new_path() {
     ];
     for range in ranges() {
         // It is turned from Z to -X, toward a plate that was far from its first path.
-        let mut lab = Lab::new(space(), &rigs, 3, |index, spawn| match index {
+        let mut fixture = Fixture::new(space(), &rigs, 3, |index, spawn| match index {
             0 => (spawn.position.z, spawn.velocity.z) = (-range, SPEED),
             1 => {
                 (spawn.position.z, spawn.rotation) =
@@ -130,7 +130,7 @@ fn a_ricochet_hits_what_lies_in_its_new_path() {
             }
             _ => spawn.position.x = -1.5,
         });
-        let plate = lab.after(0.1).remove(2);
+        let plate = fixture.after(0.1).remove(2);
         assert!(plate.momentum().x < -MASS * SPEED, "{range}: {}", plate.momentum());
     }
 }

@@ -29,7 +29,7 @@ fn pile_of_all_sizes(seed: usize) -> Pile {
         Rig::reference(),
         chain(1, 0.4, 0.1),
     ];
-    let mut lab = Lab::new(earth(), &rigs, 6, |index, spawn| {
+    let mut fixture = Fixture::new(earth(), &rigs, 6, |index, spawn| {
         spawn.position = DVec3::new(
             -[0.0, 12.8, 3.25, 0.85, 0.0, 0.2][index],
             [0.35, 1.0, 1.15, 1.3, 1.3, 1.7][index],
@@ -47,20 +47,22 @@ fn pile_of_all_sizes(seed: usize) -> Pile {
         // `perturb` would turn the long chains clear of each other.
         spawn.position += 0.002 * noise3(6 * seed + index).as_dvec3();
     });
-    let deepest = |dolls: &[Doll]| overlaps(dolls).into_iter().fold(0.0, f64::max);
-    let landing_overlap = (0..6).map(|_| deepest(&lab.after(0.25))).fold(0.0, f64::max);
-    let top = |doll: &Doll| (0..doll.rig.bodies.len()).map(|body| doll.centre_of(body).y).fold(0.0, f64::max);
-    let lowest_top = lab.now().iter().map(top).fold(f64::MAX, f64::min);
-    let dolls = lab.after(4.0);
+    let deepest = |ragdolls: &[Ragdoll]| overlaps(ragdolls).into_iter().fold(0.0, f64::max);
+    let landing_overlap = (0..6).map(|_| deepest(&fixture.after(0.25))).fold(0.0, f64::max);
+    let top = |ragdoll: &Ragdoll| {
+        (0..ragdoll.rig.bodies.len()).map(|body| ragdoll.centre_of(body).y).fold(0.0, f64::max)
+    };
+    let lowest_top = fixture.now().iter().map(top).fold(f64::MAX, f64::min);
+    let ragdolls = fixture.after(4.0);
     for (index, scale) in [(0, 4.0), (4, 0.25)] {
         assert_close(
-            dolls[index].bone("thigh_l").position.distance(dolls[index].bone("shin_l").position),
+            ragdolls[index].bone("thigh_l").position.distance(ragdolls[index].bone("shin_l").position),
             0.42 * scale,
             0.005,
         );
     }
-    let end_gap = dolls.iter().map(Doll::widest_gap).fold(0.0, f32::max);
-    Pile { landing_overlap, lowest_top, end_gap, end_overlap: deepest(&dolls) }
+    let end_gap = ragdolls.iter().map(Ragdoll::widest_gap).fold(0.0, f32::max);
+    Pile { landing_overlap, lowest_top, end_gap, end_overlap: deepest(&ragdolls) }
 }
 
 #[test]
@@ -96,12 +98,17 @@ pub fn wheel(links: usize) -> Rig {
 
 #[test]
 fn closed_loops_hold_together_beside_trees() {
-    let mut lab = Lab::new(earth(), &[wheel(9), Rig::reference()], 4, |index, spawn| {
+    let mut fixture = Fixture::new(earth(), &[wheel(9), Rig::reference()], 4, |index, spawn| {
         spawn.position = DVec3::new(3.0 * index as f64, 1.5, 0.0);
         spawn.spin = 2.0 * noise3(index);
     });
-    assert!(lab.peak(2.0, Doll::widest_gap) < 0.02);
-    assert!(lab.after(3.0).iter().all(|doll| doll.widest_gap() < 1e-3 && doll.velocity().length() < 0.5));
+    assert!(fixture.peak(2.0, Ragdoll::widest_gap) < 0.02);
+    assert!(
+        fixture
+            .after(3.0)
+            .iter()
+            .all(|ragdoll| ragdoll.widest_gap() < 1e-3 && ragdoll.velocity().length() < 0.5)
+    );
 }
 
 #[test]
@@ -115,10 +122,10 @@ fn inertia_settings_change_how_a_body_turns() {
     );
     // A ball with k times the inertia rolls on at 1 / (1 + 0.4 k) of the speed that it slid at.
     let heavy_rim = with(ball("ball", Vec3::Y * 0.2, 0.2, 3.0), |body| body.inertia_scale = 2.5);
-    let mut lab = Lab::one(earth(), undamped(Rig::new(vec![heavy_rim], vec![])), |spawn| {
+    let mut fixture = Fixture::one(earth(), undamped(Rig::new(vec![heavy_rim], vec![])), |spawn| {
         spawn.velocity = 4.0 * Vec3::X
     });
-    assert_close(lab.after(1.0)[0].velocity().x, 2.0, 0.01);
+    assert_close(fixture.after(1.0)[0].velocity().x, 2.0, 0.01);
 }
 
 #[test]

@@ -18,19 +18,21 @@ fn stacked(index: usize, spawn: &mut Spawn) {
     lie_down(spawn);
 }
 
-fn all_asleep(dolls: &[Doll]) -> bool {
-    dolls.iter().all(|doll| doll.state.asleep)
+fn all_asleep(ragdolls: &[Ragdoll]) -> bool {
+    ragdolls.iter().all(|ragdoll| ragdoll.state.asleep)
 }
 
 #[test]
 fn a_dropped_mannequin_sleeps_and_then_stays_exactly_still() {
-    let mut lab = Lab::new(drowsy(), &[mannequin_rig()], seeds(32).len(), |seed, spawn| {
+    let mut fixture = Fixture::new(drowsy(), &[mannequin_rig()], seeds(32).len(), |seed, spawn| {
         (spawn.position, spawn.spin) = (origin_of(seed) + DVec3::Y, 0.5 * noise3(seed));
     });
-    let dolls = lab.after(5.0);
+    let ragdolls = fixture.after(5.0);
     // About one in fifty takes longer.
-    assert_share("asleep after 5 s", MOST, dolls.iter().map(|doll| doll.state.asleep), |&asleep| asleep);
-    for (before, after) in dolls.iter().zip(lab.after(1.0)) {
+    assert_share("asleep after 5 s", MOST, ragdolls.iter().map(|ragdoll| ragdoll.state.asleep), |&asleep| {
+        asleep
+    });
+    for (before, after) in ragdolls.iter().zip(fixture.after(1.0)) {
         assert!(!before.state.asleep || before.state == after.state);
     }
 }
@@ -38,12 +40,12 @@ fn a_dropped_mannequin_sleeps_and_then_stays_exactly_still() {
 #[test]
 fn a_pile_of_a_hundred_sleeps() {
     let pile = |seed: usize| {
-        let mut lab = Lab::new(drowsy(), &[mannequin_rig()], 100, |index, spawn| {
+        let mut fixture = Fixture::new(drowsy(), &[mannequin_rig()], 100, |index, spawn| {
             stacked(index / 9, spawn);
             spawn.position += DVec3::new((index % 3) as f64, 0.0, (index / 3 % 3) as f64) * 1.9;
             perturb(100 * seed + index, spawn);
         });
-        let figures = lab.world.run(15.0).unwrap();
+        let figures = fixture.world.run(15.0).unwrap();
         assert!(
             figures.present == 100 && figures.tunnelled == 0 && figures.end_height_m > 0.2,
             "{figures:#?}"
@@ -63,23 +65,27 @@ fn a_sleeping_pile_falls_when_its_bottom_is_removed_or_blasted() {
     {
         let events = vec![with(Event::at(8.0, [action]), |event| event.selection.crowd = Some(0))];
         let count = 4 * seeds(8).len();
-        let mut lab = Lab::scripted(drowsy(), &[mannequin_rig()], count, side_by_side(4, stacked), events);
-        let (before, struck, after) = (lab.after(8.0), lab.after(0.2), lab.after(8.0));
+        let mut fixture =
+            Fixture::scripted(drowsy(), &[mannequin_rig()], count, side_by_side(4, stacked), events);
+        let (before, struck, after) = (fixture.after(8.0), fixture.after(0.2), fixture.after(8.0));
         assert_share("asleep before", MOST, before.chunks(4).map(all_asleep), |&asleep| asleep);
-        let sleepers = |pile: &[Doll]| pile[1..].iter().filter(|doll| doll.state.asleep).count();
+        let sleepers = |pile: &[Ragdoll]| pile[1..].iter().filter(|ragdoll| ragdoll.state.asleep).count();
         assert_share("sleepers 0.2 s later", EVERY, struck.chunks(4).map(sleepers), |&count| count == 0);
         assert_share("sleepers at the end", MOST, after.chunks(4).map(sleepers), |&count| count == 3);
-        let falls = (1..count).step_by(4).map(|doll| before[doll].centre().y - after[doll].centre().y);
+        let falls =
+            (1..count).step_by(4).map(|ragdoll| before[ragdoll].centre().y - after[ragdoll].centre().y);
         assert_share("the fall of the second", share_that_falls, falls, |&fall| fall > 0.05);
 
         // Nothing hangs in the air: woken, it all stays where it is.
-        lab.edit(3, "head", |_| {});
-        let woken = lab.after(0.5);
+        fixture.edit(3, "head", |_| {});
+        let woken = fixture.after(0.5);
         assert!(woken.chunks(4).all(|pile| !pile[1].state.asleep));
-        let shift = |(after, woken): (&[Doll], &[Doll])| {
-            let bodies = (1..4).flat_map(|doll| (0..16).map(move |body| (doll, body)));
+        let shift = |(after, woken): (&[Ragdoll], &[Ragdoll])| {
+            let bodies = (1..4).flat_map(|ragdoll| (0..16).map(move |body| (ragdoll, body)));
             bodies
-                .map(|(doll, body)| woken[doll].centre_of(body).distance(after[doll].centre_of(body)))
+                .map(|(ragdoll, body)| {
+                    woken[ragdoll].centre_of(body).distance(after[ragdoll].centre_of(body))
+                })
                 .fold(0.0, f64::max)
         };
         let shifts = after.chunks(4).zip(woken.chunks(4)).map(shift);
@@ -95,21 +101,24 @@ fn sleepers_follow_a_support_that_sinks_however_slowly() {
             vec![],
         );
         let settings = with(drowsy(), |settings| settings.ground = false);
-        let mut lab = Lab::new(settings, &[mannequin_rig(), floor], 2 * seeds(8).len(), |index, spawn| {
-            if index % 2 == 0 {
-                stacked(0, spawn);
-                perturb(index, spawn);
-            }
-            spawn.position += origin_of(index / 2);
-        });
-        let before = lab.after(4.0);
+        let mut fixture =
+            Fixture::new(settings, &[mannequin_rig(), floor], 2 * seeds(8).len(), |index, spawn| {
+                if index % 2 == 0 {
+                    stacked(0, spawn);
+                    perturb(index, spawn);
+                }
+                spawn.position += origin_of(index / 2);
+            });
+        let before = fixture.after(4.0);
         // About three in four sleep by now. It takes only some for the test to be of sleepers.
         assert_share("asleep before", QUARTER, before.chunks(2).map(all_asleep), |&asleep| asleep);
         for floor in (1..before.len()).step_by(2) {
-            lab.edit(floor, "floor", |state| state.velocity.y = -speed);
+            fixture.edit(floor, "floor", |state| state.velocity.y = -speed);
         }
-        let after = lab.after(6.0);
-        let lag = |doll: usize| 6.0 * f64::from(speed) - (before[doll].centre().y - after[doll].centre().y);
+        let after = fixture.after(6.0);
+        let lag = |ragdoll: usize| {
+            6.0 * f64::from(speed) - (before[ragdoll].centre().y - after[ragdoll].centre().y)
+        };
         let lags = (0..before.len()).step_by(2).map(lag);
         assert_share(&format!("the lag at {speed} m/s"), EVERY, lags, |lag| lag.abs() < 0.03);
     }
@@ -123,11 +132,12 @@ fn a_body_lands_on_a_sleeper_as_on_one_awake() {
             (spawn.waiting, spawn.position.y) = (index == 1, spawn.position.y + 2.0 * index as f64);
         });
         let events = vec![with(Event::at(4.0, [Action::Spawn]), |event| event.selection.crowd = Some(1))];
-        let mut lab = Lab::scripted(settings.clone(), &[mannequin_rig()], 2 * seeds(12).len(), place, events);
-        let asleep = lab.after(4.4).into_iter().step_by(2).map(|doll| doll.state.asleep);
+        let mut fixture =
+            Fixture::scripted(settings.clone(), &[mannequin_rig()], 2 * seeds(12).len(), place, events);
+        let asleep = fixture.after(4.4).into_iter().step_by(2).map(|ragdoll| ragdoll.state.asleep);
         assert_share("asleep before", MOST, asleep, |&asleep| asleep == settings.sleep);
-        let depths = lab.peaks(1.0, 2, |pair| overlaps(pair).into_iter().fold(0.0, f64::max) as f32);
-        assert!(lab.now().chunks(2).all(|pair| !pair[0].state.asleep));
+        let depths = fixture.peaks(1.0, 2, |pair| overlaps(pair).into_iter().fold(0.0, f64::max) as f32);
+        assert!(fixture.now().chunks(2).all(|pair| !pair[0].state.asleep));
         depths
     };
     let depths = landings(drowsy()).into_iter().zip(landings(earth()));
@@ -139,14 +149,14 @@ fn nothing_sleeps_at_the_top_of_a_throw_or_in_a_slow_swing() {
     let swing = with(undamped(chain(2, 4.0, 0.1)), |rig| {
         (rig.bodies[0].pinned, rig.joints[0].settings.swing) = (true, [throng::rig::Motion::Free; 2])
     });
-    let mut lab = Lab::new(drowsy(), &[mannequin_rig(), swing], 2, |index, spawn| match index {
+    let mut fixture = Fixture::new(drowsy(), &[mannequin_rig(), swing], 2, |index, spawn| match index {
         0 => (spawn.velocity.y, spawn.gravity_factor) = (2.0, 0.1),
         _ => {
             (spawn.position, spawn.rotation) =
                 (DVec3::new(8.0, 10.0, 0.0), Quat::from_rotation_z(-88f32.to_radians()))
         }
     });
-    assert!(lab.film(4.0).iter().flatten().all(|doll| !doll.state.asleep));
+    assert!(fixture.film(4.0).iter().flatten().all(|ragdoll| !ragdoll.state.asleep));
 }
 
 #[test]
@@ -157,7 +167,7 @@ fn the_sleep_threshold_decides_what_counts_as_still() {
             vec![],
         ))
     };
-    let mut lab = Lab::new(
+    let mut fixture = Fixture::new(
         with(space(), |space| space.sleep = true),
         &[drifting(0.3), drifting(0.1)],
         2,
@@ -165,5 +175,8 @@ fn the_sleep_threshold_decides_what_counts_as_still() {
             (spawn.position.x, spawn.velocity.z) = (index as f64, 0.2);
         },
     );
-    assert_eq!(lab.after(2.0).iter().map(|doll| doll.state.asleep).collect::<Vec<_>>(), [true, false]);
+    assert_eq!(
+        fixture.after(2.0).iter().map(|ragdoll| ragdoll.state.asleep).collect::<Vec<_>>(),
+        [true, false]
+    );
 }

@@ -10,9 +10,9 @@ use crate::harness::*;
 use crate::kit::PORTABLE_GPU;
 use crate::props::*;
 
-fn tunnelled(lab: &mut Lab, seconds: f32) -> Vec<usize> {
-    let figures = lab.world.run(seconds).unwrap();
-    let outcomes = lab.world.outcomes().unwrap();
+fn tunnelled(fixture: &mut Fixture, seconds: f32) -> Vec<usize> {
+    let figures = fixture.world.run(seconds).unwrap();
+    let outcomes = fixture.world.outcomes().unwrap();
     let flagged: Vec<usize> = (0..outcomes.len()).filter(|&index| outcomes[index].flags.tunnelled).collect();
     assert_eq!(figures.tunnelled, flagged.len() as u64);
     flagged
@@ -50,13 +50,14 @@ fn a_controlled_limb_may_dip_into_the_level_but_its_root_may_not_cross() {
     let kerb = with(LevelPiece::cuboid(vec3(0.2, 0.4, 4.0)).unwrap(), |piece| {
         piece.position = dvec3(0.0, 0.2, 30.0)
     });
-    let mut lab = Lab::within(on(space(), vec![wall, kerb]), &[Rig::reference()], 2, |index, spawn| {
-        (spawn.mode, spawn.position) = (Mode::Controlled, dvec3(-2.0, 0.0, 30.0 * index as f64));
-        // At so slight an angle, nothing blocks it.
-        spawn.velocity = vec3(1.5, 0.0, [6.0, 0.0][index]);
-    });
-    assert_eq!(tunnelled(&mut lab, 2.5), [0]);
-    assert!(lab.now().iter().all(|doll| doll.centre().x > 1.0));
+    let mut fixture =
+        Fixture::within(on(space(), vec![wall, kerb]), &[Rig::reference()], 2, |index, spawn| {
+            (spawn.mode, spawn.position) = (Mode::Controlled, dvec3(-2.0, 0.0, 30.0 * index as f64));
+            // At so slight an angle, nothing blocks it.
+            spawn.velocity = vec3(1.5, 0.0, [6.0, 0.0][index]);
+        });
+    assert_eq!(tunnelled(&mut fixture, 2.5), [0]);
+    assert!(fixture.now().iter().all(|ragdoll| ragdoll.centre().x > 1.0));
 }
 
 #[test]
@@ -71,15 +72,15 @@ fn one_who_ends_inside_a_solid_or_under_terrain_counts() {
     hills.position = dvec3(40.0, 6.0, 0.0);
     let rigs = [vec![Rig::reference(); 5], vec![pinned(prop(cuboid(4.0, 4.0, 4.0)))]].concat();
     let places = [[0.0, 3.0], [20.0, 1.0], [40.0, 1.0], [40.0, 8.0], [60.0, 1.0], [60.0, 2.0]];
-    let mut lab = Lab::within(on(space(), vec![block, roof, hills]), &rigs, 6, |index, spawn| {
+    let mut fixture = Fixture::within(on(space(), vec![block, roof, hills]), &rigs, 6, |index, spawn| {
         spawn.position = dvec3(places[index][0], places[index][1], 0.0);
     });
-    assert_eq!(tunnelled(&mut lab, 1.0 / 60.0), [0, 2, 4]);
+    assert_eq!(tunnelled(&mut fixture, 1.0 / 60.0), [0, 2, 4]);
 }
 
 #[test]
 fn one_who_starts_in_the_ground_and_comes_up_does_not_count() {
-    let mut lab = Lab::one(earth(), Rig::reference(), |spawn| spawn.position.y = -1.2);
-    assert_eq!(lab.world.figures().unwrap().tunnelled, 1);
-    assert_eq!(tunnelled(&mut lab, 3.0), [0_usize; 0]);
+    let mut fixture = Fixture::one(earth(), Rig::reference(), |spawn| spawn.position.y = -1.2);
+    assert_eq!(fixture.world.figures().unwrap().tunnelled, 1);
+    assert_eq!(tunnelled(&mut fixture, 3.0), [0_usize; 0]);
 }

@@ -10,42 +10,16 @@ use crate::character::{Alpha, Material, Pixels, Texture, Wrap};
 use crate::error::Result;
 use crate::gpu::{Buffer, Gpu};
 use crate::render::layout;
+use crate::render::skin_layout::{Sides, material_layout};
 use crate::render::targets::create_texture;
 
 /// Where a see-through material is cut away: a crowd's triangles cannot be sorted.
 const BLEND_CUTOFF: f32 = 0.5;
 const ANISOTROPY: u16 = 4;
 
-/// What decides a material's pipeline.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(in crate::render) struct Sides {
-    pub(in crate::render) cuts_out: bool,
-    pub(in crate::render) shows_backs: bool,
-}
-
 pub(super) struct MaterialBinding {
     pub(super) sides: Sides,
     pub(super) group: wgpu::BindGroup,
-}
-
-pub(in crate::render) fn material_layout(gpu: &Gpu) -> wgpu::BindGroupLayout {
-    let types = [
-        wgpu::BindingType::Buffer {
-            ty: wgpu::BufferBindingType::Uniform,
-            has_dynamic_offset: false,
-            min_binding_size: None,
-        },
-        wgpu::BindingType::Texture {
-            sample_type: wgpu::TextureSampleType::Float { filterable: true },
-            view_dimension: wgpu::TextureViewDimension::D2,
-            multisampled: false,
-        },
-        wgpu::BindingType::Sampler(wgpu::SamplerBindingType::Filtering),
-    ];
-    let visibility = wgpu::ShaderStages::VERTEX_FRAGMENT;
-    let entry = |(binding, ty)| wgpu::BindGroupLayoutEntry { binding, visibility, ty, count: None };
-    let entries: Vec<wgpu::BindGroupLayoutEntry> = (0..).zip(types).map(entry).collect();
-    gpu.device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label: None, entries: &entries })
 }
 
 /// Uploads each image once.

@@ -4,37 +4,14 @@ use std::collections::HashMap;
 use std::ops::Range;
 use std::sync::Arc;
 
-use bytemuck::{Pod, Zeroable};
-use glam::{Affine3A, Vec2, Vec3, Vec4};
+use bytemuck::Zeroable;
+use glam::{Affine3A, Vec3, Vec4};
 use wgpu::BufferUsages;
 
 use super::materials::{MaterialBinding, Materials};
 use crate::character::{Character, Influence, Material, Mesh};
 use crate::error::{Error, Result};
-
-/// The strongest are kept.
-const MAX_INFLUENCES: usize = 8;
-
-/// As `shaders/render/skins/skinned.wgsl` has it.
-#[derive(Clone, Copy, Pod, Zeroable)]
-#[repr(C)]
-struct Vertex {
-    position: Vec3,
-    owners: [u16; 2],
-    normal: [i16; 4],
-    uv: Vec2,
-    colour: [u8; 4],
-    bindings: [u16; MAX_INFLUENCES],
-    weights: [u16; MAX_INFLUENCES],
-}
-
-pub(in crate::render) fn vertex_layout() -> wgpu::VertexBufferLayout<'static> {
-    const ATTRIBUTES: &[wgpu::VertexAttribute] = &wgpu::vertex_attr_array![
-        0 => Float32x3, 1 => Uint16x2, 2 => Snorm16x4, 3 => Float32x2, 4 => Unorm8x4, 5 => Uint32x4, 6 => Uint32x4,
-    ];
-    let array_stride = size_of::<Vertex>() as u64;
-    wgpu::VertexBufferLayout { array_stride, step_mode: wgpu::VertexStepMode::Vertex, attributes: ATTRIBUTES }
-}
+use crate::render::skin_layout::{MAX_INFLUENCES, Vertex};
 
 pub(super) struct SkinnedMesh {
     pub(super) vertices: wgpu::Buffer,

@@ -10,8 +10,6 @@ use std::sync::Arc;
 
 use glam::Vec3;
 
-pub(super) use materials::{Sides, material_layout};
-pub(super) use mesh::vertex_layout;
 pub(crate) use posed_mesh::PosedCharacter;
 pub(super) use posed_mesh::PosedMesh;
 

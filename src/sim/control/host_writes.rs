@@ -87,7 +87,7 @@ impl HostWrites {
             let indexed: Vec<[u32; 2]> = indexed.map(Into::into).collect();
             for part in indexed.chunks(most) {
                 let words = Buffer::with(gpu, "host's data", part)?;
-                let bindings = kernel.bind(gpu, |name| match name {
+                let bindings = kernel.bind(|name| match name {
                     "words" => &words.raw,
                     "overwritten" => buffers.get(destination, 0, page),
                     _ => buffers.for_variable(name, 0, 0),

@@ -77,8 +77,7 @@ impl HostQueries<'_> {
         };
         let current = self.state.copy_after(self.state.steps);
         let mut encoder = gpu.encoder();
-        let search =
-            self.pipeline.bind(gpu, &self.state.buffers, current, &batch, Some([&job.raw, &status.raw]));
+        let search = self.pipeline.bind(&self.state.buffers, current, &batch, Some([&job.raw, &status.raw]));
         search.record(gpu, &mut encoder, queries.len() as u32);
         gpu.queue.submit([encoder.finish()]);
         if status.read(gpu, 0..1)?[0].truncated_loops != 0 {

@@ -116,14 +116,13 @@ impl QueryPipeline {
     /// Readies a batch against one copy of the bodies. The host's queries bring a job and a status of their own.
     pub(crate) fn bind(
         &self,
-        gpu: &Gpu,
         buffers: &Buffers,
         current: usize,
         batch: &Batch<'_>,
         own_job: Option<[&wgpu::Buffer; 2]>,
     ) -> Search {
         let bind = |pass: &Pass| {
-            let bindings = pass.kernel.bind(gpu, |name| match (name, own_job) {
+            let bindings = pass.kernel.bind(|name| match (name, own_job) {
                 ("job", Some([job, _])) => job,
                 ("status", Some([_, status])) => status,
                 ("geometry", _) if pass.shader != SEARCH_LEVEL => &self.geometry.raw,

@@ -31,7 +31,7 @@ impl ShotCaster {
         let GpuState { gpu, buffers, .. } = state;
         let overlap_count = &Buffer::new(gpu, "count of overlaps", 1)?;
         let batch = Batch { queries: &buffers.shot_queries, results: &buffers.shot_results, overlap_count };
-        Ok(Self { searches: [0, 1].map(|current| pipeline.bind(gpu, buffers, current, &batch, None)) })
+        Ok(Self { searches: [0, 1].map(|current| pipeline.bind(buffers, current, &batch, None)) })
     }
 
     /// Records the casting of the shots that are due in a step, if any are.

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::columns::{ColumnViews, width_of};
 use super::common::damaged;
 use super::tables::Tables;
-use super::v1;
+use super::v1_header;
 use crate::error::{Error, Result};
 
 const MAGIC: &[u8; 8] = b"THRONGSS";
@@ -42,7 +42,7 @@ pub(super) struct Header {
 #[derive(Clone)]
 pub(super) enum Contents {
     Blocks(Index),
-    Version1(v1::Index),
+    Version1(v1_header::Index),
 }
 
 /// The rest of the header.

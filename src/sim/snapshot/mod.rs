@@ -15,6 +15,7 @@ mod tables;
 mod tests;
 mod unpack;
 mod v1;
+mod v1_header;
 mod validate;
 
 pub(super) use capture::Capture;

@@ -64,8 +64,7 @@ impl Kernels {
     pub(crate) fn bind(&mut self, state: &GpuState) {
         for BoundStage { each, kernel, dispatches, .. } in &mut self.0 {
             let dispatch = |(page, size): (usize, Size)| {
-                let bind =
-                    |current| kernel.bind(&state.gpu, |name| state.buffers.for_variable(name, current, page));
+                let bind = |current| kernel.bind(|name| state.buffers.for_variable(name, current, page));
                 Dispatch { bindings: [0, 1].map(bind), size }
             };
             *dispatches = sizes(*each, state).into_iter().enumerate().map(dispatch).collect();

@@ -95,7 +95,7 @@ impl PoseBuffer {
             ..Viewpoint::zeroed()
         };
         let viewpoint = Buffer::with(gpu, "viewpoint", &[viewpoint])?;
-        let bindings = self.kernel.bind(gpu, |name| match name {
+        let bindings = self.kernel.bind(|name| match name {
             "viewpoint" => &viewpoint.raw,
             "poses" => &self.poses.raw,
             "posed_step" => &self.step.raw,

@@ -10,7 +10,7 @@ use throng::rig::{Collider, Rig};
 use throng::{Hit, Query, WorldBuilder};
 
 use super::{lone_ball, tumbling};
-use crate::harness::{Doll, Lab, noise, noise3, space, with};
+use crate::harness::{Fixture, Ragdoll, noise, noise3, space, with};
 use crate::kit::PORTABLE_GPU;
 
 /// Metres by which the two may disagree.
@@ -50,19 +50,19 @@ impl Solid {
 }
 
 /// The hit set of each.
-fn solids_of(dolls: &[Doll]) -> Vec<Solid> {
+fn solids_of(ragdolls: &[Ragdoll]) -> Vec<Solid> {
     let mut solids = Vec::new();
-    for (index, doll) in dolls.iter().enumerate() {
-        for (body, (definition, state)) in doll.rig.bodies.iter().zip(&doll.state.bodies).enumerate() {
+    for (index, ragdoll) in ragdolls.iter().enumerate() {
+        for (body, (definition, state)) in ragdoll.rig.bodies.iter().zip(&ragdoll.state.bodies).enumerate() {
             let set = if definition.hit_colliders.is_empty() {
                 &definition.colliders
             } else {
                 &definition.hit_colliders
             };
             for collider in set {
-                let local = Pose::new(collider.pose.position * doll.scale, collider.pose.rotation);
+                let local = Pose::new(collider.pose.position * ragdoll.scale, collider.pose.rotation);
                 let pose = Pose::new(state.position.as_vec3(), state.rotation) * local;
-                solids.push(Solid::new((index, body), &collider.shape.scaled(doll.scale), pose));
+                solids.push(Solid::new((index, body), &collider.shape.scaled(ragdoll.scale), pose));
             }
         }
     }
@@ -90,7 +90,7 @@ fn random_turn(seed: usize) -> Quat {
 }
 
 /// Bodies with two hit colliders each, floating within 3 m of the origin.
-fn junk() -> Lab {
+fn junk() -> Fixture {
     let collider = |seed: usize| {
         Collider::new(random_shape(seed), Pose::new(0.4 * noise3(seed + 300), random_turn(seed + 600)))
     };
@@ -99,7 +99,7 @@ fn junk() -> Lab {
             rig.bodies[0].hit_colliders = vec![collider(2 * index), collider(2 * index + 1)]
         })
     };
-    Lab::new(space(), &(0..40).map(rig).collect::<Vec<Rig>>(), 40, |index, spawn| {
+    Fixture::new(space(), &(0..40).map(rig).collect::<Vec<Rig>>(), 40, |index, spawn| {
         (spawn.position, spawn.rotation) =
             ((3.0 * noise3(index + 1000)).as_dvec3(), random_turn(index + 2000));
         spawn.scale = 1.0 + 0.5 * noise(index + 3000);
@@ -107,10 +107,10 @@ fn junk() -> Lab {
 }
 
 /// Checks rays, and returns how many hit a body.
-fn check_rays(lab: &mut Lab, rays: &[Ray]) -> usize {
-    let solids = solids_of(&lab.now());
+fn check_rays(fixture: &mut Fixture, rays: &[Ray]) -> usize {
+    let solids = solids_of(&fixture.now());
     let query = |ray: &Ray| with(Query::ray(ray.origin.as_dvec3(), ray.dir, 30.0), |query| query.layers = 1);
-    let found = lab.world.query(&rays.iter().map(query).collect::<Vec<Query>>()).unwrap();
+    let found = fixture.world.query(&rays.iter().map(query).collect::<Vec<Query>>()).unwrap();
     for (ray, hits) in rays.iter().zip(&found) {
         let cast = |solid: &Solid| {
             solid.shape.cast_ray_and_get_normal(&solid.pose, ray, 30.0, true).map(|hit| (solid.owner, hit))
@@ -145,11 +145,11 @@ fn rays_into(extent: Vec3, middle: Vec3, seeds: std::ops::Range<usize>) -> Vec<R
 
 #[test]
 fn rays_at_a_moving_crowd_match_a_brute_force_search() {
-    let mut lab = tumbling(70);
+    let mut fixture = tumbling(70);
     for round in 0..4 {
         let rays = rays_into(Vec3::new(6.0, 0.8, 6.0), Vec3::Y, 300 * round..300 * (round + 1));
-        assert!(check_rays(&mut lab, &rays) > 100);
-        lab.after(0.15);
+        assert!(check_rays(&mut fixture, &rays) > 100);
+        fixture.after(0.15);
     }
 }
 
@@ -190,8 +190,9 @@ fn sweeps_along(rays: &[Ray], range: f32) -> Vec<Query> {
 
 #[test]
 fn sweeps_at_every_shape_agree() {
-    let (mut lab, rays) = (junk(), rays_into(Vec3::splat(3.0), Vec3::ZERO, 0..400));
-    let (solids, found) = (solids_of(&lab.now()), lab.world.query(&sweeps_along(&rays, 8.0)).unwrap());
+    let (mut fixture, rays) = (junk(), rays_into(Vec3::splat(3.0), Vec3::ZERO, 0..400));
+    let (solids, found) =
+        (solids_of(&fixture.now()), fixture.world.query(&sweeps_along(&rays, 8.0)).unwrap());
     for (index, (ray, hits)) in rays.iter().zip(&found).enumerate() {
         let clearance =
             |point: Vec3| solids.iter().map(|solid| solid.distance_to(point)).fold(f32::MAX, f32::min);
@@ -206,7 +207,7 @@ fn sweeps_at_every_shape_agree() {
 
 #[test]
 fn overlaps_of_every_shape_agree() {
-    let mut lab = junk();
+    let mut fixture = junk();
     let probes: Vec<(Shape, Pose)> = (0..2000)
         .filter(|seed| seed % 5 != 4)
         .map(|seed| {
@@ -216,8 +217,8 @@ fn overlaps_of_every_shape_agree() {
     let query = |(shape, pose): &(Shape, Pose)| {
         Query::overlap(shape.clone(), pose.position.as_dvec3(), pose.rotation)
     };
-    let found = lab.world.query(&probes.iter().map(query).collect::<Vec<Query>>()).unwrap();
-    let solids = solids_of(&lab.now());
+    let found = fixture.world.query(&probes.iter().map(query).collect::<Vec<Query>>()).unwrap();
+    let solids = solids_of(&fixture.now());
     for ((shape, pose), hits) in probes.iter().zip(&found) {
         assert!(hits.is_sorted_by(|a, b| owner_of(a) < owner_of(b)));
         let probe = Solid::new((0, 0), shape, *pose);

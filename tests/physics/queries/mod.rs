@@ -11,7 +11,7 @@ use throng::level::{Level, LevelPiece};
 use throng::rig::{Collider, Preset, Rig};
 use throng::{Action, ColliderSet, Event, Hit, Mode, Query, Spawn, Target, World, WorldBuilder};
 
-use crate::harness::{Lab, ball, earth, lie_down, noise3, space, with};
+use crate::harness::{Fixture, ball, earth, lie_down, noise3, space, with};
 use crate::kit::{PORTABLE_GPU, portable_gpu_with};
 
 fn first(world: &mut World, query: Query) -> Option<Hit> {
@@ -31,8 +31,8 @@ fn lone_ball(radius: f32) -> Rig {
 }
 
 /// Tumbling humanoids of several sizes, scattered in no order.
-fn tumbling(count: usize) -> Lab {
-    Lab::new(earth(), &[Rig::reference()], count, |index, spawn| {
+fn tumbling(count: usize) -> Fixture {
+    Fixture::new(earth(), &[Rig::reference()], count, |index, spawn| {
         spawn.position = (noise3(index) * Vec3::new(6.0, 0.5, 6.0) + Vec3::Y * 0.6).as_dvec3();
         (spawn.velocity, spawn.spin) = (3.0 * noise3(index + 500), 2.0 * noise3(index + 900));
         spawn.scale = 1.0 + 0.3 * noise3(index + 70).x;
@@ -42,25 +42,26 @@ fn tumbling(count: usize) -> Lab {
 #[test]
 fn a_hit_has_its_bone_point_normal_and_distance_far_from_the_origin() {
     let place = DVec3::new(50_000.0, 2.0, -30_000.0);
-    let mut lab = Lab::one(earth(), lone_ball(0.25), |spawn| (spawn.position, spawn.scale) = (place, 2.0));
+    let mut fixture =
+        Fixture::one(earth(), lone_ball(0.25), |spawn| (spawn.position, spawn.scale) = (place, 2.0));
     let start = place + DVec3::new(-10.0, 0.3, 0.0);
-    let hit = first(&mut lab.world, Query::ray(start, Vec3::X * 7.0, 20.0)).unwrap();
+    let hit = first(&mut fixture.world, Query::ray(start, Vec3::X * 7.0, 20.0)).unwrap();
     let body = hit.body().unwrap();
-    assert_eq!((body.ragdoll, body.body, &*body.bone), (lab.ids[0], 0, "ball"));
+    assert_eq!((body.ragdoll, body.body, &*body.bone), (fixture.ids[0], 0, "ball"));
     assert!(
         (hit.distance - 9.6).abs() < 1e-4 && hit.point.distance(start + DVec3::X * 9.6) < 1e-4,
         "{hit:?}"
     );
     assert!(hit.normal.distance(Vec3::new(-0.8, 0.6, 0.0)) < 1e-3, "{hit:?}");
 
-    assert_eq!(first(&mut lab.world, Query::ray(start, Vec3::X, 9.5)), None);
-    assert_eq!(first(&mut lab.world, Query::ray(start, Vec3::NEG_X, 20.0)), None);
-    let from_afar = first(&mut lab.world, Query::ray(place - DVec3::X * 1900.0, Vec3::X, f32::INFINITY));
+    assert_eq!(first(&mut fixture.world, Query::ray(start, Vec3::X, 9.5)), None);
+    assert_eq!(first(&mut fixture.world, Query::ray(start, Vec3::NEG_X, 20.0)), None);
+    let from_afar = first(&mut fixture.world, Query::ray(place - DVec3::X * 1900.0, Vec3::X, f32::INFINITY));
     assert!((from_afar.unwrap().distance - 1899.5).abs() < 1e-3);
     let inside = Query::ray(place, Vec3::NEG_Y, 20.0);
-    let hit = first(&mut lab.world, inside.clone()).unwrap();
+    let hit = first(&mut fixture.world, inside.clone()).unwrap();
     assert_eq!((hit.distance, hit.point, hit.normal), (0.0, place, Vec3::Y));
-    let hit = first(&mut lab.world, with(inside, |query| query.ignore = Some(lab.ids[0]))).unwrap();
+    let hit = first(&mut fixture.world, with(inside, |query| query.ignore = Some(fixture.ids[0]))).unwrap();
     assert_eq!((hit.target, hit.distance, hit.normal), (Target::Ground, 2.0, Vec3::Y));
 }
 
@@ -72,10 +73,10 @@ fn a_query_chooses_a_set_and_a_rig_without_one_falls_back() {
     // Far outside the simulation's collider, and outside any box round it.
     dressed.bodies[0].hit_colliders = vec![with(sphere(0.5), |collider| collider.pose.position.y = 2.0)];
     dressed.bodies[0].cloth_colliders = vec![sphere(0.3)];
-    let mut lab =
-        Lab::new(space(), &[dressed, two_balls], 2, |index, spawn| spawn.position.x = 4.0 * index as f64);
+    let mut fixture =
+        Fixture::new(space(), &[dressed, two_balls], 2, |index, spawn| spawn.position.x = 4.0 * index as f64);
     let mut top = |set: ColliderSet, x: f64, z: f64| {
-        let hit = first(&mut lab.world, with(down_at(x, z), |query| query.set = set));
+        let hit = first(&mut fixture.world, with(down_at(x, z), |query| query.set = set));
         hit.map(|hit| (hit.point.y * 1000.0).round() as i32)
     };
     for (set, millimetres) in
@@ -92,11 +93,11 @@ fn a_preset_brings_its_own_hit_colliders() {
     let mut rig = lone_ball(0.1);
     let shielded = with(rig.clone(), |rig| rig.bodies[0].hit_colliders = vec![sphere(1.0)]);
     rig.presets.push(Preset::between("shielded", &rig, &shielded));
-    let mut lab = Lab::new(space(), &[rig], 2, |index, spawn| {
+    let mut fixture = Fixture::new(space(), &[rig], 2, |index, spawn| {
         spawn.position.x = 4.0 * index as f64;
         spawn.preset = (index == 1).then(|| "shielded".into());
     });
-    let distances = [0.0, 4.0].map(|x| first(&mut lab.world, down_at(x, 0.0)).unwrap().distance);
+    let distances = [0.0, 4.0].map(|x| first(&mut fixture.world, down_at(x, 0.0)).unwrap().distance);
     assert!((distances[0] - 4.9).abs() < 1e-4 && (distances[1] - 4.0).abs() < 1e-4, "{distances:?}");
 }
 
@@ -106,9 +107,9 @@ fn layers_choose_among_colliders_and_the_ground() {
     let mut rig = lone_ball(0.1);
     let armour = with(sphere(0.5), |collider| collider.filter = CollisionFilter::new(ARMOUR, 0));
     rig.bodies[0].hit_colliders = vec![sphere(0.2), armour];
-    let mut lab = Lab::one(earth(), rig, |spawn| spawn.position.y = 1.0);
+    let mut fixture = Fixture::one(earth(), rig, |spawn| spawn.position.y = 1.0);
     let mut reach = |layers: u32| {
-        let hit = first(&mut lab.world, with(down_at(0.0, 0.0), |query| query.layers = layers));
+        let hit = first(&mut fixture.world, with(down_at(0.0, 0.0), |query| query.layers = layers));
         hit.map(|hit| (hit.distance * 10.0).round() as i32)
     };
     let masks = [u32::MAX, !ARMOUR, CollisionFilter::LEVEL_LAYER, CollisionFilter::PROP_LAYER];
@@ -232,15 +233,15 @@ fn every_ray_finds_its_own_among_thousands_with_small_limits() {
 
 #[test]
 fn thousands_of_ragdolls_in_one_place_are_all_found_and_the_first_wins_a_tie() {
-    let mut lab = Lab::new(space(), &[Rig::reference()], 5000, |_, _| {});
+    let mut fixture = Fixture::new(space(), &[Rig::reference()], 5000, |_, _| {});
     let chest = DVec3::Y * 1.36;
     let queries = [
         Query::ray(chest + DVec3::Z, Vec3::NEG_Z, 9.0),
         Query::overlap(Shape::Sphere { radius: 0.01 }, chest, Quat::IDENTITY),
     ];
-    let found = lab.world.query(&queries).unwrap();
-    assert_eq!(found[0][0].body().unwrap().ragdoll, lab.ids[0]);
-    assert!(found[1].iter().map(|hit| hit.body().unwrap().ragdoll).eq(lab.ids));
+    let found = fixture.world.query(&queries).unwrap();
+    assert_eq!(found[0][0].body().unwrap().ragdoll, fixture.ids[0]);
+    assert!(found[1].iter().map(|hit| hit.body().unwrap().ragdoll).eq(fixture.ids));
 }
 
 #[test]
@@ -250,9 +251,9 @@ fn cloth_shapes_are_scaled_and_placed_on_their_bones() {
         (rig.body_index("chest").unwrap(), Pose::new(Vec3::new(0.1, 0.2, 0.3), Quat::from_rotation_z(1.0)));
     rig.bodies[chest].cloth_colliders =
         vec![Collider::new(Shape::Box { half_extents: Vec3::splat(0.1) }, pose)];
-    let mut lab = Lab::one(earth(), rig, |spawn| (spawn.scale, spawn.spin) = (2.0, Vec3::ONE));
-    let bone = lab.after(0.25)[0].bone("chest");
-    let [shape] = &lab.world.cloth_shapes().unwrap()[..] else { panic!("not one shape") };
+    let mut fixture = Fixture::one(earth(), rig, |spawn| (spawn.scale, spawn.spin) = (2.0, Vec3::ONE));
+    let bone = fixture.after(0.25)[0].bone("chest");
+    let [shape] = &fixture.world.cloth_shapes().unwrap()[..] else { panic!("not one shape") };
     assert_eq!((&*shape.owner.bone, &shape.shape), ("chest", &Shape::Box { half_extents: Vec3::splat(0.2) }));
     assert!(shape.position.distance(bone.position + (bone.rotation * pose.position * 2.0).as_dvec3()) < 1e-5);
     assert!((shape.rotation * Vec3::ONE).distance(bone.rotation * pose.rotation * Vec3::ONE) < 1e-5);

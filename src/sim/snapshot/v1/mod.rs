@@ -5,55 +5,19 @@
 mod lanes;
 mod words;
 
-use std::ops::Range;
-
-use serde::Deserialize;
-
 use self::lanes::{Page, Planes};
 use self::words::{Section, Words};
-use super::common::BLOCK_ROWS;
+use super::common::{BLOCK_ROWS, damaged, of_another_world};
 use super::file::{Snapshot, Writer};
 use super::tables::{self as saved, Tables};
+use super::v1_header::{Index, SectionPlace};
 use crate::error::Result;
 use crate::sim::pack::{PlacedRig, Plan};
-use crate::sim::snapshot::common::{damaged, of_another_world};
 
 const NONE: u32 = u32::MAX;
 const CHUNK_BYTES: usize = 1 << 24;
 /// Ragdolls in a block of the result.
 const BLOCK_RAGDOLLS: usize = 512;
-
-/// The rest of its header.
-#[derive(Clone, Debug, Deserialize)]
-pub(super) struct Index {
-    shape: Shape,
-    marked_step: u32,
-    dropped_contacts: u64,
-    deaths_taken: u32,
-    wakes_all: bool,
-    sections: Vec<SectionPlace>,
-}
-
-#[derive(Clone, Debug, Deserialize)]
-struct Shape {
-    ragdolls: usize,
-    /// A checksum of each ragdoll's rig and first lane.
-    placement: u32,
-    templates: usize,
-    lanes: u16,
-    /// The workgroups of each.
-    pages: Vec<u32>,
-    features: Vec<String>,
-    origin: [i64; 3],
-}
-
-#[derive(Clone, Debug, Deserialize)]
-struct SectionPlace {
-    name: String,
-    page: usize,
-    bytes: usize,
-    chunks: Vec<Range<usize>>,
-}
 
 impl Index {
     /// Empty if there is none.
