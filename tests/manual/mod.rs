@@ -1,6 +1,7 @@
 //! Runs the examples in the README and in `docs/`, in a folder of stand-ins for the files that they name.
 
 mod commands;
+mod links;
 mod snippets;
 
 use std::fs;
@@ -22,18 +23,32 @@ expect.finite = true";
 /// The process's own folder, so that the examples' paths work as they are written.
 static FOLDER: LazyLock<PathBuf> = LazyLock::new(|| stand_ins("library"));
 
+/// Every file in a folder and its sub-folders, in order.
+fn files_under(folder: &Path) -> Vec<PathBuf> {
+    let mut entries: Vec<PathBuf> = folder.read_dir().unwrap().map(|entry| entry.unwrap().path()).collect();
+    entries.sort();
+    entries.into_iter().flat_map(|path| if path.is_dir() { files_under(&path) } else { vec![path] }).collect()
+}
+
+fn is_page(path: &Path) -> bool {
+    path.extension().is_some_and(|extension| extension == "md")
+}
+
+/// The README, and then every page under `docs/`.
+fn pages() -> Vec<PathBuf> {
+    let mut pages = vec![repository("README.md")];
+    pages.extend(files_under(&repository("docs")).into_iter().filter(|path| is_page(path)));
+    pages
+}
+
 /// Each fenced block in this language, with its page.
 fn blocks(language: &str) -> Vec<(String, String)> {
-    let docs = repository("docs").read_dir().unwrap().map(|entry| entry.unwrap().path());
-    let mut pages: Vec<PathBuf> = docs.filter(|path| path.is_file()).collect();
-    pages.sort();
-    pages.insert(0, repository("README.md"));
     let mut found = Vec::new();
-    for page in pages {
-        let (name, text) = (page.file_name().unwrap().to_str().unwrap(), fs::read_to_string(&page).unwrap());
+    for page in pages() {
+        let text = fs::read_to_string(&page).unwrap();
         let fenced = text.split("```").skip(1).step_by(2);
         let own = fenced.filter_map(|block| block.strip_prefix(language)?.strip_prefix('\n'));
-        found.extend(own.map(|block| (name.to_owned(), block.to_owned())));
+        found.extend(own.map(|block| (page.display().to_string(), block.to_owned())));
     }
     assert!(!found.is_empty());
     found
@@ -66,7 +81,13 @@ fn stand_ins(name: &str) -> PathBuf {
     for name in ["scene.toml", "battle.toml", "yard.toml"] {
         fs::write(folder.join(name), SCENE).unwrap();
     }
-    fs::write(folder.join("fall.toml"), &blocks("toml")[0].1).unwrap();
+    // A scene whose first line is `# NAME.toml` is one that the reader is told to save.
+    for (_, text) in blocks("toml") {
+        let name = text.lines().next().and_then(|line| line.strip_prefix("# "));
+        if let Some(name) = name.filter(|name| name.ends_with(".toml")) {
+            fs::write(folder.join(name), &text).unwrap();
+        }
+    }
     fs::write(folder.join("scenes/a.toml"), SCENE.replace("= '", "= '../")).unwrap();
     folder
 }
