@@ -1,4 +1,4 @@
-//! The program behind `./dev gpu`; `docs/gpu-check.md` describes it.
+//! The program behind `./dev gpu`; `docs/internals/testing.md` describes it.
 //!
 //! The runner starts it again for `frames` and `peers`, since a file for each would not fit in the packed folder.
 

@@ -26,7 +26,7 @@ impl CollisionFilter {
     /// The filter of the ground, and of levels unless they say otherwise.
     pub const LEVEL: Self = Self::new(Self::LEVEL_LAYER, u32::MAX);
 
-    /// Every named preset. `docs/collision.md` says what each is for.
+    /// Every named preset. `docs/reference/scenes.md` says what each is for.
     pub const PRESETS: &'static [(&'static str, Self)] = &[
         ("ragdoll", Self::new(Self::RAGDOLL_LAYER, u32::MAX)),
         ("level", Self::LEVEL),

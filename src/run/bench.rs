@@ -48,7 +48,7 @@ pub struct StepTimes {
     pub steady: f64,
 }
 
-/// A step's memory traffic, against the adapter's bandwidth. `docs/benchmarking.md` says how it is counted.
+/// A step's memory traffic, against the adapter's bandwidth. `docs/internals/benchmarks.md` says how it is counted.
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
 pub struct Traffic {

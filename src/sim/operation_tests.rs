@@ -1,4 +1,4 @@
-//! Counts the floating-point operations of a kernel in naga's IR, for `docs/performance.md`.
+//! Counts the floating-point operations of a kernel in naga's IR, for `docs/reference/performance.md`.
 //!
 //! Calls are followed, and what a `const` switches off is left out. Both arms of any other branch count, as they do
 //! for lanes that run in step, and a loop counts once. No driver has optimised this code, so the count is high.

@@ -1,4 +1,4 @@
-//! Files past the limits of `docs/limits.md`, and scenes as people type them.
+//! Files past the limits of `docs/reference/formats.md`, and scenes as people type them.
 
 use throng::scene::Scene;
 

@@ -163,7 +163,7 @@ fn sleepers_stay_in_the_figures() {
     assert!(figures.gap_mm.worst > 1.2 * worst);
 }
 
-/// The bounds of `docs/performance.md`: the worst and the last p99 of gap, limit, overlap and a heap's overlap.
+/// The bounds of `docs/reference/performance.md`: the worst and the last p99 of gap, limit, overlap and a heap's overlap.
 fn assert_meets_its_bounds(quality: Quality, bounds: [[f64; 2]; 4], end_speed: f64) {
     for (workload, heights) in
         [(Workload::Field, 0.10..0.13), (Workload::Crowd, 0.155..0.2), (Workload::Heap, 0.27..0.39)]

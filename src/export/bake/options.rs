@@ -19,7 +19,7 @@ pub enum BakeLayout {
     Poses,
 }
 
-/// A glTF file in which characters play what was simulated. `docs/baking.md` describes it.
+/// A glTF file in which characters play what was simulated. `docs/reference/outputs.md` describes it.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Bake {

@@ -1,4 +1,4 @@
-//! Scores any engine's poses of the reference humanoid, on the CPU. `docs/benchmarking.md` defines the figures.
+//! Scores any engine's poses of the reference humanoid, on the CPU. `docs/internals/benchmarks.md` defines the figures.
 
 mod file;
 mod overlap;

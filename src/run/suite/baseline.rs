@@ -8,7 +8,7 @@ use super::results::{CaseResult, CaseStatus, Results};
 use crate::error::Result;
 use crate::export::short;
 
-/// The quality figures, each with the absolute growth allowed on top of the relative tolerance. `docs/testing.md` has
+/// The quality figures, each with the absolute growth allowed on top of the relative tolerance. `docs/reference/testing.md` has
 /// the measurements behind these and the default tolerances.
 const QUALITY: [(&str, f64); 7] = [
     ("gap_mm.worst_p99", 1.5),

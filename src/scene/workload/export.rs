@@ -1,4 +1,4 @@
-//! Writes a workload as JSON, with all that another engine needs to run it. `docs/benchmarking.md` has the keys.
+//! Writes a workload as JSON, with all that another engine needs to run it. `docs/internals/benchmarks.md` has the keys.
 
 use std::path::Path;
 

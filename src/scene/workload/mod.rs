@@ -1,4 +1,4 @@
-//! The three reference workloads, which `docs/benchmarking.md` defines.
+//! The three reference workloads, which `docs/internals/benchmarks.md` defines.
 
 mod export;
 

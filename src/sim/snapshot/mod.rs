@@ -1,4 +1,4 @@
-//! Saving a world's whole state, and putting it back. `docs/snapshots.md` has the format.
+//! Saving a world's whole state, and putting it back. `docs/reference/formats.md` has the format.
 //!
 //! A snapshot knows nothing of how the GPU's buffers are laid out. `tables` says what is saved, `capture` and `unpack`
 //! fill those tables from the buffers, and `restore` and `pack` do the reverse once `validate` has passed them. A change

@@ -1,4 +1,4 @@
-//! The keys and words in a node's extras. `docs/authoring.md` lists them.
+//! The keys and words in a node's extras. `docs/reference/rigs.md` lists them.
 
 use serde_json::Value;
 

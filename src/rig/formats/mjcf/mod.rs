@@ -1,4 +1,4 @@
-//! MuJoCo's MJCF. `docs/exchange.md` says what carries over.
+//! MuJoCo's MJCF. `docs/reference/formats.md` says what carries over.
 
 mod attributes;
 mod bodies;

@@ -1,4 +1,4 @@
-//! glTF with the OMI physics extensions. `docs/exchange.md` says what carries over.
+//! glTF with the OMI physics extensions. `docs/reference/formats.md` says what carries over.
 
 mod joints;
 mod read;

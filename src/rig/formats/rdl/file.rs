@@ -3,7 +3,7 @@ use std::path::PathBuf;
 use super::annotations::Annotations;
 use crate::rig::Rig;
 
-/// What a pair of rig files holds. `docs/rig-files.md` describes the format.
+/// What a pair of rig files holds. `docs/reference/formats.md` describes the format.
 #[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct RigFile {
