@@ -127,7 +127,8 @@ pub(super) fn execute(arguments: &Arguments, console: Console) -> Result<Status>
         console.warn(&actor.save(output)?);
         text += &format!("\n\nwrote {}", output.display());
         if is_rig_file(output) {
-            text += " and its other half; `throng check` runs it";
+            let other = if extension_of(output) == "rdl" { "rlx" } else { "rdl" };
+            text += &format!(" and {}; `throng check` runs it", output.with_extension(other).display());
         }
     }
     console.result(&report, || text);

@@ -25,9 +25,9 @@ pub struct Body {
     pub inertia_scale: f32,
     /// Raises every moment of inertia to at least this fraction (0 to 1) of the largest, which keeps thin limbs in their twist limits.
     pub inertia_floor: f32,
-    /// The fraction of its velocity that the body loses per second.
+    /// The rate at which its velocity decays.
     pub linear_damping: f32,
-    /// The fraction of its spin that the body loses per second.
+    /// The rate at which its spin decays.
     pub angular_damping: f32,
     /// The speed in m/s, of any point of the body, under which it lets its ragdoll fall asleep.
     pub sleep_threshold: f32,

@@ -26,6 +26,8 @@ pub use body::Body;
 pub use collider::Collider;
 pub use fit::{ColliderKind, FitOptions, FitScore};
 #[cfg(feature = "cli")]
+pub(crate) use formats::CHARACTER_EXTENSIONS;
+#[cfg(feature = "cli")]
 pub(crate) use formats::is_rig_file;
 pub(crate) use formats::{ALREADY_IN_METRES, MANNEQUIN, RiggedCharacter};
 pub use formats::{RigFile, RigTexts};

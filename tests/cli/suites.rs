@@ -242,3 +242,11 @@ fn results_of_version_1_are_still_read() {
     folder.write("new.json", sample.replacen("\"version\": 1", "\"version\": 2", 1));
     folder.assert_refused("test --merge new.json", "is of version 2");
 }
+
+#[test]
+fn one_who_is_still_but_not_yet_asleep_is_named() {
+    let folder = Folder::new();
+    folder.write("a.toml", "seconds = 0.2\nworld.gravity = [0, 0, 0]\n[[crowd]]\ncount = 1\nposition = [0, 1, 0]\n[expect]\nasleep = { min = 1 }");
+    let outcome = Outcome::of(&mut folder.command("test a.toml")).with_status(1);
+    assert_has(&outcome.stdout, "ragdoll 0, at 0.2 s: still awake");
+}

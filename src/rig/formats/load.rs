@@ -15,7 +15,7 @@ pub(crate) const MANNEQUIN: &str = "builtin:mannequin";
 pub(crate) const ALREADY_IN_METRES: &str =
     "a built-in character is in metres already; a crowd's `scale` resizes it";
 const REFERENCE: &str = "builtin:reference";
-const CHARACTER_EXTENSIONS: [&str; 7] = ["glb", "gltf", "vrm", "vrma", "fbx", "xml", "mjcf"];
+pub(crate) const CHARACTER_EXTENSIONS: [&str; 7] = ["glb", "gltf", "vrm", "vrma", "fbx", "xml", "mjcf"];
 
 /// A character with its rig.
 pub(crate) struct RiggedCharacter {

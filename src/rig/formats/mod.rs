@@ -12,6 +12,8 @@ mod unsupported;
 mod warnings;
 
 #[cfg(feature = "cli")]
+pub(crate) use load::CHARACTER_EXTENSIONS;
+#[cfg(feature = "cli")]
 pub(crate) use load::is_rig_file;
 pub(crate) use load::{ALREADY_IN_METRES, MANNEQUIN, RiggedCharacter};
 pub use rdl::{RigFile, RigTexts};

@@ -42,11 +42,11 @@ impl Body {
             Property::new("linear_damping", &mut self.linear_damping)
                 .range(NOT_NEGATIVE, Unit::PER_SECOND)
                 .shown(Section::Motion, "Linear damping")
-                .help("The fraction of its velocity that the body loses in a second."),
+                .help("The rate at which its velocity decays."),
             Property::new("angular_damping", &mut self.angular_damping)
                 .range(NOT_NEGATIVE, Unit::PER_SECOND)
                 .shown(Section::Motion, "Angular damping")
-                .help("The fraction of its angular velocity that the body loses in a second."),
+                .help("The rate at which its angular velocity decays."),
             Property::new("sleep_threshold", &mut self.sleep_threshold)
                 .range(NOT_NEGATIVE, Unit::METRES_PER_SECOND.with_step(0.001))
                 .shown(Section::Motion, "Sleep threshold")

@@ -50,9 +50,16 @@ fn offender_for(world: &mut World, report: &Report, figure: &str) -> Result<Opti
         ("lost" | "finite" | "present", _) => {
             first(world, "last seen before it was lost", |outcome| outcome.lost)
         }
-        ("asleep" | "seconds_to_sleep" | "end_speed_mm_s", _) => first(world, "still moving", |outcome| {
-            outcome.last_seen == last && outcome.fell_at.is_some() && outcome.stopped_at.is_none()
-        }),
+        ("asleep" | "seconds_to_sleep" | "end_speed_mm_s", _) => {
+            let is_down = |outcome: &Outcome| outcome.last_seen == last && outcome.fell_at.is_some();
+            let moving =
+                first(world, "still moving", |outcome| is_down(outcome) && outcome.stopped_at.is_none())?;
+            if moving.is_some() {
+                return Ok(moving);
+            }
+            let asleep: Vec<bool> = world.states()?.iter().map(|state| state.asleep).collect();
+            first(world, "still awake", |outcome| is_down(outcome) && !asleep[outcome.ragdoll.index()])
+        }
         ("outside", Some(region)) => {
             let number = report.outside.get(region).and_then(|outside| outside.first);
             first(world, &format!("outside `{region}`"), |outcome| Some(outcome.ragdoll.index()) == number)

@@ -8,7 +8,7 @@ use super::scene::Scene;
 use crate::error::Result;
 use crate::io::gltf::Gltf;
 use crate::io::{Inputs, Targets, extension_of, read_text};
-use crate::rig::{RigFile, RiggedCharacter};
+use crate::rig::{CHARACTER_EXTENSIONS, RigFile, RiggedCharacter};
 
 /// Fails if a target is a file that one of the scenes needs. A scene that cannot be used is given by its path.
 pub(crate) fn protect_scene_inputs<'a>(
@@ -44,7 +44,7 @@ fn follow(path: &Path) {
     let character = match extension_of(path).as_str() {
         "rdl" | "rlx" => RigFile::open(path).ok().and_then(|file| file.character),
         "png" => None,
-        "glb" | "gltf" | "vrm" | "vrma" | "fbx" | "xml" | "mjcf" => Some(path.to_owned()),
+        extension if CHARACTER_EXTENSIONS.contains(&extension) => Some(path.to_owned()),
         // A file of clips may have any name.
         _ => return drop(Gltf::open(path)),
     };
