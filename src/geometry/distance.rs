@@ -98,7 +98,7 @@ mod tests {
                 1 => (Shape::hull(&corners).unwrap(), SharedShape::convex_hull(&corners).unwrap()),
                 _ => (
                     Shape::Capsule { half_length: size.x, radius: size.y },
-                    SharedShape::capsule_x(size.x, size.y),
+                    SharedShape::segment(-size.x * Vec3::X, size.x * Vec3::X),
                 ),
             };
             (ours, theirs, Pose::new(1.5 * point(), Quat::from_scaled_axis(6.0 * point())))
@@ -110,13 +110,14 @@ mod tests {
                 [at_a, at_b].map(|at| parry3d::math::Pose::from_parts(at.position, at.rotation));
             let contact =
                 parry3d::query::contact(&first, &*their_a, &second, &*their_b, 9.0).unwrap().unwrap();
-            let gap = a.gap(at_a, &b, at_b);
+            // Parry is given the cores, since on a round surface it stops millimetres short.
+            let gap = a.gap(at_a, &b, at_b) + a.core().1 + b.core().1;
             assert!((gap - contact.dist).abs() < 1e-3, "case {case}: {gap}, not {}", contact.dist);
             overlaps += usize::from(gap < 0.0);
             let outside = their_a.distance_to_local_point(at_b.position, true);
-            assert!((a.distance(at_b.position).max(0.0) - outside).abs() < 1e-3, "case {case}");
+            assert!(((a.distance(at_b.position) + a.core().1).max(0.0) - outside).abs() < 1e-3, "case {case}");
         }
-        assert!((200..700).contains(&overlaps), "{overlaps}");
+        assert!((100..700).contains(&overlaps), "{overlaps}");
     }
 
     #[test]

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use super::{RigTexts, paths};
 use crate::error::{Error, Result};
-use crate::io::{AtomicFile, Targets, is_same_file, read_text};
+use crate::io::{AtomicFile, Targets, is_same_file, read_bytes, read_text};
 use crate::rig::RigFile;
 
 /// Parts the two texts in a journal. XML cannot hold it.
@@ -86,7 +86,9 @@ impl RigFile {
     }
 
     fn recover(journal: &Path, path: &Path) -> Result<Self> {
-        let text = read_text(journal)?;
+        // The divider is a zero byte, which no text file may have.
+        let bytes = read_bytes(journal)?;
+        let text = String::from_utf8_lossy(&bytes);
         let (rdl, rlx) = text.split_once(DIVIDER).ok_or_else(|| {
             Error::input("is not what an interrupted save leaves; move it out of the way").in_file(journal)
         })?;
