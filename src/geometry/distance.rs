@@ -115,7 +115,10 @@ mod tests {
             assert!((gap - contact.dist).abs() < 1e-3, "case {case}: {gap}, not {}", contact.dist);
             overlaps += usize::from(gap < 0.0);
             let outside = their_a.distance_to_local_point(at_b.position, true);
-            assert!(((a.distance(at_b.position) + a.core().1).max(0.0) - outside).abs() < 1e-3, "case {case}");
+            assert!(
+                ((a.distance(at_b.position) + a.core().1).max(0.0) - outside).abs() < 1e-3,
+                "case {case}"
+            );
         }
         assert!((100..700).contains(&overlaps), "{overlaps}");
     }
