@@ -1,10 +1,11 @@
-//! Times the three workloads at several counts, every built-in scene, what motors, sleep, terrain, shapes
+//! Times the three workloads at several counts, every built-in scene, what motors, props, sleep, terrain, shapes
 //! and a real character cost, launching, fitting, and frames.
 //!
 //! `cargo bench -- [NAME] [--count N] [--steps N]` keeps the rows with NAME in their name.
 
 mod characters;
 mod collision;
+mod company;
 #[path = "../common/frame_timer.rs"]
 mod frame_timer;
 mod frames;
@@ -19,32 +20,14 @@ use throng::{Error, Gpu, GpuOptions, Result, Solver, WorldBuilder};
 
 use self::characters::{FIT_ROW, KNIGHT_ROW, print_fit_time, print_knight_ratio};
 use self::collision::{CHANGES, time_crowd};
+use self::company::{COMPANIES, time_company};
 use self::frames::{CROWDS, print_frame_time};
 use self::launch::{LAUNCH_COUNTS, LAUNCH_ROW, print_launch_time};
 
 const COUNTS_ON_A_GPU: [u32; 3] = [1024, 16_384, 100_000];
 const COUNTS_IN_SOFTWARE: [u32; 3] = [64, 256, 1024];
-/// Seconds in which the sleepers' crowd comes to rest.
-const SETTLING_SECONDS: f32 = 8.0;
+const POWERED_ROW: &str = "ratio powered/limp";
 const RATIO_CROWD: &str = "[[crowd]]\nclip = 'walk'\nvary = { phase = 1, heading = 180, shove = [0.5, 2] }";
-
-/// The cost of one crowd with a setting, over that of the same crowd without.
-struct Ratio {
-    name: &'static str,
-    /// A scene key, and its value with and without.
-    setting: [&'static str; 3],
-    /// Seconds that run before the timing starts.
-    lead_in: f32,
-}
-
-const RATIOS: [Ratio; 2] = [
-    Ratio { name: "ratio powered/limp", setting: ["crowd.mode", "powered", "limp"], lead_in: 0.1 },
-    Ratio {
-        name: "ratio asleep/awake",
-        setting: ["world.sleep", "true", "false"],
-        lead_in: SETTLING_SECONDS,
-    },
-];
 
 #[derive(Default)]
 struct Arguments {
@@ -89,12 +72,12 @@ fn print_table(arguments: &Arguments) -> Result<()> {
     let is_wanted = |name: &str| name.contains(&arguments.filter);
     let workloads = || Workload::ALL.iter().filter(|workload| is_wanted(workload.name()));
     let scenes = || Scene::built_in_names().filter(|name| is_wanted(&scene_row(name)));
-    let ratios = || RATIOS.iter().filter(|ratio| is_wanted(ratio.name));
+    let companies = || COMPANIES.iter().filter(|(name, _)| is_wanted(name));
     let changes = || CHANGES.iter().filter(|(name, _)| is_wanted(name));
     let crowds = || CROWDS.iter().filter(|crowd| is_wanted(crowd.name));
     let listed =
-        crowds().count() + workloads().count() + scenes().count() + ratios().count() + changes().count();
-    if listed == 0 && ![KNIGHT_ROW, LAUNCH_ROW, FIT_ROW].into_iter().any(is_wanted) {
+        crowds().count() + workloads().count() + scenes().count() + companies().count() + changes().count();
+    if listed == 0 && ![POWERED_ROW, KNIGHT_ROW, LAUNCH_ROW, FIT_ROW].into_iter().any(is_wanted) {
         return Err(Error::input(format!("no row has `{}` in its name", arguments.filter)));
     }
 
@@ -129,7 +112,13 @@ fn print_table(arguments: &Arguments) -> Result<()> {
     }
     let steps = arguments.steps.unwrap_or(BenchOptions::default().steps);
     let count = arguments.count.unwrap_or(usual[1]);
-    ratios().try_for_each(|ratio| print_ratio(&gpu, ratio, count, steps))?;
+    if is_wanted(POWERED_ROW) {
+        print_powered_ratio(&gpu, count, steps)?;
+    }
+    for &(name, company) in companies() {
+        let [with_ms, without_ms] = time_company(&gpu, company, count as usize, steps)?;
+        println!("{}; {count} ragdolls", ratio_row(name, with_ms, without_ms));
+    }
     for &(name, change) in changes() {
         let time = |change| time_crowd(&gpu, change, count as usize, steps);
         let (with_ms, without_ms) = (time(Some(change))?, time(None)?);
@@ -151,25 +140,23 @@ fn ratio_row(name: &str, with_ms: f64, without_ms: f64) -> String {
     format!("{name:<20}{:>11.3} = {with_ms:.3} / {without_ms:.3} ms a step", with_ms / without_ms)
 }
 
-fn print_ratio(gpu: &Gpu, ratio: &Ratio, count: u32, steps: u32) -> Result<()> {
-    let [key, with, without] = ratio.setting;
-    let time = |value: &str| -> Result<(f64, u64)> {
+fn print_powered_ratio(gpu: &Gpu, count: u32, steps: u32) -> Result<()> {
+    let time = |mode: &str| -> Result<f64> {
         let mut scene = Scene::parse(RATIO_CROWD)?;
         scene.set_count(count.into())?;
-        // Far enough apart to lie still. Sleep is off unless it is what is timed, or it would flatter a limp crowd.
-        for (key, value) in [("crowd.spacing", "2.5"), ("world.sleep", "false"), (key, value)] {
+        // Sleep would flatter the limp crowd.
+        for (key, value) in [("crowd.spacing", "2.5"), ("world.sleep", "false"), ("crowd.mode", mode)] {
             scene.set(key, value)?;
         }
         let mut world = scene.build(gpu)?;
-        let asleep = world.run(ratio.lead_in)?.asleep;
+        world.run(0.1)?;
         world.set_measuring(false);
         let started = Instant::now();
         (0..steps).try_for_each(|_| world.step())?;
         world.finish()?;
-        Ok((1e3 * started.elapsed().as_secs_f64() / f64::from(steps), asleep))
+        Ok(1e3 * started.elapsed().as_secs_f64() / f64::from(steps))
     };
-    let ((with_ms, asleep), (without_ms, _)) = (time(with)?, time(without)?);
-    println!("{}; {count} ragdolls, {asleep} asleep", ratio_row(ratio.name, with_ms, without_ms));
+    println!("{}; {count} ragdolls", ratio_row(POWERED_ROW, time("powered")?, time("limp")?));
     Ok(())
 }
 

@@ -69,4 +69,6 @@ struct Ragdoll {
     died_in: u32,
     // POWERED, CONTROLLED or 0: the mode that its root was spawned in.
     first_mode: u32,
+    // Its slot's usual active list, above the slot's lanes less one.
+    listing: u32,
 }

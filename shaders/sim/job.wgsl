@@ -9,8 +9,7 @@ struct Job {
     inverse_h: f32,
     friction: f32,
     has_ground: u32,
-    // In a sweep over the joints.
-    turns: u32,
+    // Over the joints, in each substep.
     sweeps: u32,
     step: u32,
     // Workgroups in each row of a dispatch that is too long for one dimension.
@@ -54,6 +53,15 @@ struct Page {
     pool: u32,
     first_ragdoll: u32,
     ragdolls: u32,
+    // The active list that this dispatch is over, and how many there are.
+    list: u32,
+    lists: u32,
+    // As in that list's head.
+    first_entry: u32,
+    per_workgroup: u32,
+    // Of a sweep over its joints, and the most sweeps that any of its rigs asks for.
+    turns: u32,
+    sweeps: u32,
 }
 
 var<uniform> job: Job;

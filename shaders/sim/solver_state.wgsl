@@ -4,7 +4,7 @@
 // COLUMN_VELOCITY          velocity                                first pair in even steps, or NONE
 // COLUMN_SPIN              spin                                    first pair in odd steps, or NONE
 // COLUMN_GROUND (2)        impulse on each of the two caps         this step's `Observation`
-// COLUMN_JOINT             the joint's multipliers, at JOINT_*     the anchor's is the joint's load
+// COLUMN_JOINT             the joint's multipliers, at JOINT_*     the joint's load; the root's closings
 // COLUMN_CONTROL           the same for the control joint
 // COLUMN_TARGET (4)        the control joint's parent: see `load_target`
 // COLUMN_FACTORS           gravity, stiffness and weight factors   the lane's private flags
@@ -14,6 +14,7 @@
 // COLUMN_SWEEP_VELOCITY    the velocity that this step's pairs were listed for
 // COLUMN_STATICS           contacts with static geometry: see sim/contacts/statics
 // COLUMN_MANIFOLDS (2)                                             first manifold in even and in odd steps
+// COLUMN_COMPLEX (5)       what its pairs do in this substep, if any is complex: see sim/solve/contact_sum
 // COLUMN_SLEEP_POSES (4)   two earlier poses, that sleep is judged by: see `store_sleep_pose`
 // COLUMN_CACHED_PAIRS      a sleeper's contact impulses            their partners
 //
@@ -42,12 +43,25 @@ fn state_base(workgroup: u32, lane: u32) -> u32 {
     return workgroup * COLUMNS * LANES + lane;
 }
 
+// For a lane of this page: the same, and its index in `bodies`.
+fn base_in_page(lane: u32) -> u32 {
+    return state_base(lane / LANES, lane % LANES);
+}
+
+fn body_in_page(lane: u32) -> u32 {
+    return page.first_workgroup * LANES + lane;
+}
+
 fn slot(base: u32, column: u32) -> u32 {
     return base + column * LANES;
 }
 
 fn pair_list_column(step: u32) -> u32 {
     return COLUMN_VELOCITY + (step & 1u);
+}
+
+fn has_complex_pair(base: u32) -> bool {
+    return COMPLEX_PAIRS && solver_state[slot(base, COLUMN_COMPLEX)].word != 0u;
 }
 
 struct Factors {

@@ -32,6 +32,11 @@ impl<T: Pod> Buffer<T> {
                 "the {label} need {needed} MiB in one buffer, and this GPU allows {limit} MiB"
             )));
         }
+        Self::of_any_size(gpu, label, len)
+    }
+
+    /// The same for one that may be [`Split`](super::Split).
+    pub(crate) fn of_any_size(gpu: &Gpu, label: &str, len: usize) -> Result<Self> {
         let usage = BufferUsages::STORAGE
             | BufferUsages::UNIFORM
             | BufferUsages::INDIRECT
@@ -81,8 +86,12 @@ impl<T: Pod> Buffer<T> {
 /// The whole of a buffer. Bound with no size, it would take in the padding that DirectX 12 gives it, and `arrayLength`
 /// would be too large.
 pub(crate) fn sized_binding(buffer: &wgpu::Buffer) -> wgpu::BindingResource<'_> {
-    let size = wgpu::BufferSize::new(buffer.size());
-    wgpu::BindingResource::Buffer(wgpu::BufferBinding { buffer, offset: 0, size })
+    window_binding(buffer, 0..buffer.size())
+}
+
+pub(crate) fn window_binding(buffer: &wgpu::Buffer, bytes: Range<u64>) -> wgpu::BindingResource<'_> {
+    let size = wgpu::BufferSize::new(bytes.end - bytes.start);
+    wgpu::BindingResource::Buffer(wgpu::BufferBinding { buffer, offset: bytes.start, size })
 }
 
 impl Gpu {

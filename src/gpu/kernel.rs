@@ -15,6 +15,13 @@ impl Kernel {
         self.source.bind(&self.device, &self.layout, buffer)
     }
 
+    pub(crate) fn bind_resources<'a>(
+        &self,
+        resource: impl Fn(&str) -> wgpu::BindingResource<'a>,
+    ) -> wgpu::BindGroup {
+        self.source.bind_resources(&self.device, &self.layout, resource)
+    }
+
     /// In a pass of its own.
     pub(crate) fn dispatch(
         &self,

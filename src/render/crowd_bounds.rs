@@ -168,7 +168,7 @@ fn reduce<Parameters: Pod, Output: Pod>(
     parameters: Parameters,
 ) -> Result<Output> {
     let (gpu, state) = (world.gpu(), world.gpu_state());
-    let kernel = gpu.kernel(path, &layout::constants())?;
+    let kernel = gpu.kernel(path, &layout::constants(state.plan.body_split))?;
     let parameters = Buffer::with(gpu, "bounds", &[parameters])?;
     let result: Buffer<Output> = Buffer::new(gpu, "bounds", 1)?;
     let bindings = kernel.bind(|name| match name {

@@ -3,6 +3,7 @@
 use glam::{DVec3, IVec3, Vec2, Vec3, Vec4};
 
 use super::style::Colouring;
+use crate::gpu::Split;
 use crate::gpu::layout::{declare_constants, declare_structs};
 use crate::gpu::shader::Constants;
 use crate::sim::layout::{POSITION_UNIT, shared_constants};
@@ -36,8 +37,8 @@ declare_constants! {
     BY_ERROR: u32 = Colouring::Error as u32;
 }
 
-pub(super) fn constants() -> Constants {
-    let mut constants = constants_with(shared_constants());
+pub(super) fn constants(body_split: Option<Split>) -> Constants {
+    let mut constants = constants_with(shared_constants().with_split(body_split));
     constants.set("HULLS", true);
     constants
 }
@@ -137,7 +138,7 @@ impl Anchor {
 
 #[test]
 fn the_shaders_lay_these_structs_out_alike() {
-    let mut constants = constants();
+    let mut constants = constants(None);
     constants.set("ENCODE_SRGB", true).set("CUTS_OUT", true);
     let shaders =
         ["render/bounds/histogram", "render/bounds/extents", "render/skins/pose", "render/skins/cut_out"];

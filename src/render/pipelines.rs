@@ -8,7 +8,7 @@ use super::layout::{self, SLOPE_TEXELS};
 use super::pass::{Pass, PassDefinition};
 use super::skin_layout::{Sides, material_layout, vertex_layout};
 use super::targets::{COLOUR, NORMAL, OCCLUSION, SAMPLES, Targets};
-use crate::gpu::Gpu;
+use crate::gpu::{Gpu, Split};
 
 /// What a pipeline draws.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -36,6 +36,8 @@ pub(super) struct Pipelines {
     gpu: Gpu,
     for_occlusion: BindGroupLayout,
     for_target: BindGroupLayout,
+    /// Of the world that they were made for.
+    body_split: Option<Split>,
     /// Only those that draw into the picture depend on its format.
     made: HashMap<(Geometry, PassKind, Option<TextureFormat>), Pass>,
 }
@@ -45,7 +47,14 @@ impl Pipelines {
     pub(super) fn new(gpu: &Gpu, targets: &Targets) -> Self {
         let [for_occlusion, for_target] =
             [&targets.for_occlusion, &targets.for_light].map(|of| of.layout.clone());
-        Self { gpu: gpu.clone(), for_occlusion, for_target, made: HashMap::new() }
+        Self { gpu: gpu.clone(), for_occlusion, for_target, body_split: None, made: HashMap::new() }
+    }
+
+    /// Drops them if the next world's bodies are bound otherwise.
+    pub(super) fn follow(&mut self, body_split: Option<Split>) {
+        if std::mem::replace(&mut self.body_split, body_split) != body_split {
+            self.made.clear();
+        }
     }
 
     /// Sets a pipeline, and binds the buffer of each name.
@@ -94,7 +103,7 @@ impl Pipelines {
             },
         };
         definition.path = shader_of(drawing, kind);
-        let mut constants = layout::constants();
+        let mut constants = layout::constants(self.body_split);
         constants.set("ENCODE_SRGB", !takes_linear_light(format)).set("X_RAY", kind == PassKind::Target);
         let materials = material_layout(&self.gpu);
         if let Geometry::Skins(sides) = drawing {

@@ -139,6 +139,7 @@ impl SceneRenderer {
         target: &TextureView,
     ) -> Result<()> {
         let frame = &mut self.frame;
+        frame.pipelines.follow(world.gpu_state().plan.body_split);
         let passes = WorldPasses::of(&mut self.passes, world)?;
         let mut encoder = frame.gpu.encoder();
         passes.prepare(&mut encoder, world, style, &frame.view.raw)?;

@@ -7,17 +7,18 @@ use naga::back::{hlsl, msl};
 use naga::valid::{Capabilities, ModuleInfo, ValidationFlags, Validator};
 
 use super::layout::constants_with;
+use crate::gpu::Split;
 use crate::gpu::shader::{FILES, Source};
 
 /// Each file that no other imports, for the plainest world.
-fn stages() -> Vec<(&'static str, Source)> {
+fn stages(split: Option<Split>) -> Vec<(&'static str, Source)> {
     let is_imported =
         |path: &str| FILES.iter().any(|file| file.1.lines().any(|line| line == format!("#import {path}")));
     let assemble = |path: &'static str| {
         let mut constants = constants_with(crate::sim::shader_tests::constants_for(path));
         constants.set("ENCODE_SRGB", true).set("X_RAY", true).set("CUTS_OUT", true);
         constants.set("WORKGROUP", 64_u32).set("ROW", 64_u32);
-        (path, Source::assemble(path, &constants))
+        (path, Source::assemble(path, &constants.with_split(split)))
     };
     FILES.iter().map(|file| file.0).filter(|path| !is_imported(path)).map(assemble).collect()
 }
@@ -42,8 +43,17 @@ fn validated(path: &str, text: &str) -> (Module, ModuleInfo) {
 }
 
 #[test]
+fn every_shader_is_valid_with_the_bodies_in_several_bindings() {
+    let split = crate::sim::body_split(1 << 20, 40_000);
+    assert!(split.is_some());
+    for (path, source) in stages(split) {
+        validated(path, &source.text);
+    }
+}
+
+#[test]
 fn every_shader_translates_to_metal() {
-    let stages = stages();
+    let stages = stages(None);
     for (path, source) in &stages {
         for text in [source.text.clone(), with_all_features(&source.text)] {
             let (module, info) = validated(path, &text);
@@ -63,7 +73,7 @@ fn every_shader_translates_to_metal() {
 /// For `./dev cross-check`, it is kept in the folder that `THRONG_HLSL` names, with a compiler's flags in its first line.
 #[test]
 fn every_shader_translates_to_hlsl() {
-    for (path, source) in stages() {
+    for (path, source) in stages(None) {
         for (world, text) in [("plain", source.text.clone()), ("full", with_all_features(&source.text))] {
             let (module, info) = validated(path, &text);
             let options = hlsl::Options {

@@ -40,7 +40,7 @@ impl WorldPasses {
             parts: ColliderDrawList::new(state)?,
             instance_flags: Buffer::new(gpu, "bodies' colours", state.bodies().len())?,
             reaches: Buffer::new(gpu, "skins' sizes", world.rig_ids().count())?,
-            classify: gpu.kernel("render/classify", &layout::constants())?,
+            classify: gpu.kernel("render/classify", &layout::constants(state.plan.body_split))?,
             quad_indices: gpu.filled("quads", &indices, BufferUsages::INDEX)?,
             skins: None,
             overlays: None,

@@ -27,6 +27,8 @@ pub use definition::{
 };
 pub(crate) use metrics::TimelinePoint;
 pub use metrics::{ErrorFigures, Figures, Measure, Outcome, OutcomeFlags, SpeedFigures, WorstError};
+#[cfg(test)]
+pub(crate) use pack::body_split;
 pub(crate) use pack::{check_fit, pack_clip};
 pub(crate) use query::ColliderDrawList;
 pub use query::{BodyRef, ClothShape, Hit, ShotResult, Target};

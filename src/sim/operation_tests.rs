@@ -177,8 +177,11 @@ fn a_workloads_substep_has_fewer_operations_than_a_world_with_everything() {
     let mut builder = Workload::Crowd.builder(1, Solver::default()).unwrap();
     let count = |builder: &crate::WorldBuilder| {
         costs(
-            &Source::assemble("sim/solve/substep", &shader_constants(Features::of(builder.definition()), 64))
-                .text,
+            &Source::assemble(
+                "sim/solve/substep",
+                &shader_constants(Features::of(builder.definition()), None, 64),
+            )
+            .text,
         )
     };
     let plain = count(&builder);

@@ -6,19 +6,20 @@ use crate::sim::control::HOST_WRITES_SHADER;
 use crate::sim::layout::STRUCTS;
 use crate::sim::pack::{Features, shader_constants};
 use crate::sim::query::{QUERY_SHADERS, query_constants};
-use crate::sim::step::Stage;
+use crate::sim::step::{COMPLEX_PAIRS_SHADER, Stage};
 use crate::sim::world::{BonePose, POSE_BUFFER_SHADER};
 
 /// Constants that a shader can be compiled with.
 pub(crate) fn constants_for(shader: &str) -> Constants {
     match QUERY_SHADERS.contains(&shader) {
         true => query_constants(64, true, true),
-        false => shader_constants(Features::default(), 64),
+        false => shader_constants(Features::default(), None, 64),
     }
 }
 
 fn modules() -> impl Iterator<Item = (&'static str, String)> {
-    let others = [HOST_WRITES_SHADER, POSE_BUFFER_SHADER].into_iter().chain(QUERY_SHADERS);
+    let others =
+        [HOST_WRITES_SHADER, POSE_BUFFER_SHADER, COMPLEX_PAIRS_SHADER].into_iter().chain(QUERY_SHADERS);
     let shaders = Stage::ALL.iter().filter_map(|stage| stage.shader()).chain(others);
     shaders.map(|shader| (shader, Source::assemble(shader, &constants_for(shader)).text))
 }
@@ -43,8 +44,8 @@ fn has_loop(module: &naga::Module, block: &naga::Block) -> bool {
 
 #[test]
 fn every_kernel_with_a_loop_reports_one_that_is_cut_short() {
-    // Each has one loop: over the pages, and over a workgroup's lanes.
-    let bounded = [Stage::Clear.shader().unwrap(), POSE_BUFFER_SHADER];
+    // Each has one loop: over the pages, over the lists, and over a workgroup's lanes.
+    let bounded = [Stage::Clear.shader().unwrap(), Stage::ClearLists.shader().unwrap(), POSE_BUFFER_SHADER];
     for (shader, text) in modules().filter(|module| !bounded.contains(&module.0)) {
         let module = naga::front::wgsl::parse_str(&text).unwrap();
         let main = &text[text.find("fn main(").unwrap()..];

@@ -207,7 +207,7 @@ fn a_baseline_flags_worse_quality_and_on_one_machine_hashes_and_times() {
     folder.json(against);
     let worse = results(&folder, &format!("{against} --set solver.substeps=1"), 1)["cases"][0]["failures"]
         .to_string();
-    assert!(worse.contains("gap_mm.worst_p99") && !worse.contains("hash"), "{worse}");
+    assert!(worse.contains("overlap_mm.worst_p99") && !worse.contains("hash"), "{worse}");
 
     // Merging one file judges it again without running anything.
     folder.write("now.json", earlier.to_string());

@@ -58,7 +58,7 @@ fn the_last_of_over_65535_bodies_is_as_good_as_the_first() {
         fixture.world.step().unwrap();
     }
     let [first, last] = [0, 4099].map(|index| fixture.world.state(fixture.ids[index]).unwrap().bodies);
-    assert!(first[3].position.y < 1.4 && first[12].position.y > 0.0, "it has not landed");
+    assert!(first[0].position.x > 0.1 && first[0].velocity.y > -2.0, "it has not landed: {first:?}");
     for (a, b) in first.iter().zip(&last) {
         assert_eq!((a.rotation, a.velocity, a.position.y), (b.rotation, b.velocity, b.position.y));
     }

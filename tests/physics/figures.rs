@@ -147,11 +147,15 @@ fn two_who_are_controlled_overlap_like_any_others() {
 /// Without them, the one who lands among them would be all of the percentile.
 #[test]
 fn sleepers_stay_in_the_figures() {
-    let mut fixture =
-        Fixture::new(with(earth(), |earth| earth.sleep = true), &[Rig::reference()], 32, |index, spawn| {
+    let mut fixture = Fixture::new(
+        with(earth(), |earth| earth.sleep = true),
+        &[unprojected(Rig::reference())],
+        32,
+        |index, spawn| {
             spawn.position = DVec3::new(8.0 * index as f64, if index == 0 { 60.0 } else { 0.0 }, 0.0);
             lie_down(spawn);
-        });
+        },
+    );
     let frames = fixture.film(4.0);
     assert!(frames[200].iter().filter(|ragdoll| ragdoll.state.asleep).count() > 24);
     let gaps = |ragdolls: &Vec<Ragdoll>| {

@@ -73,6 +73,12 @@ pub fn with<T>(mut value: T, change: impl FnOnce(&mut T)) -> T {
     value
 }
 
+/// Its joints are left as open as an impact leaves them.
+pub fn unprojected(mut rig: Rig) -> Rig {
+    rig.joints.iter_mut().for_each(|joint| joint.settings.projection = None);
+    rig
+}
+
 pub fn undamped(mut rig: Rig) -> Rig {
     for body in &mut rig.bodies {
         (body.linear_damping, body.angular_damping) = (0.0, 0.0);

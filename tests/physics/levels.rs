@@ -244,6 +244,7 @@ fn crowds_come_to_rest_on_the_corpus_levels() {
         let level = Level::new(vec![piece]).unwrap();
         for rig in [Rig::reference(), motley()] {
             let (ragdolls, rest) = drop_crowd(&level, rig, 7, spacing, 10.0, 0);
+            println!("{file}: {rest:?}");
             assert!(rest.is_under(5.0), "{file}: {rest:?}");
             assert!(
                 ragdolls.iter().filter(|ragdoll| ragdoll.lowest_centre() > 0.5).count() > 8,

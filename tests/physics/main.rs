@@ -5,6 +5,7 @@ mod animation;
 mod bulk;
 mod capabilities;
 mod capacity;
+mod classes;
 mod conservation;
 mod contacts;
 mod damage;
@@ -14,6 +15,7 @@ mod factors;
 mod figures;
 mod harness;
 mod hosting;
+mod impacts;
 mod joints;
 #[path = "../kit/mod.rs"]
 mod kit;

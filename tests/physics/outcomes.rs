@@ -10,7 +10,7 @@ use crate::kit::assert_close;
 
 #[test]
 fn each_worst_gap_has_its_ragdoll_bone_and_time() {
-    let mut fixture = Fixture::new(earth(), &[Rig::reference()], 8, |index, spawn| {
+    let mut fixture = Fixture::new(earth(), &[unprojected(Rig::reference())], 8, |index, spawn| {
         *spawn = Workload::Heap.start(spawn.rig, index, 8)
     });
     let mut widest = vec![(0.0, String::new(), 0); 8];

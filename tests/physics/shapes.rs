@@ -221,7 +221,7 @@ fn ragdolls_of_every_shape_collide_and_keep_their_momentum() {
     assert!(end[0].energy() + end[1].energy() < start[0].energy());
 }
 
-fn stacked(index: usize, spawn: &mut Spawn) {
+pub fn stacked(index: usize, spawn: &mut Spawn) {
     spawn.rotation = Quat::from_rotation_y(3.0 * noise(index));
     lie_down(spawn);
     spawn.position += (spawn.rotation * Vec3::NEG_Y * 0.9 + Vec3::Y * 0.3 * index as f32).as_dvec3();

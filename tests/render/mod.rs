@@ -1,6 +1,7 @@
 //! Pictures, checked against rays traced here from the bodies' states.
 
 mod hosting;
+mod large_worlds;
 mod levels;
 mod shapes;
 mod skins;

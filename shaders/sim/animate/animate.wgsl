@@ -79,6 +79,10 @@ fn aim_motor(index: u32, lane: u32, base: u32, kind: u32, was_on: bool, strength
             was_on,
         );
     }
+    if DRIVES && is_on && !was_on {
+        // The kernel that it has had since may have left the last motor's impulse.
+        solver_state[slot(base, COLUMN_JOINT + JOINT_DRIVE)].value = vec3f(0.0);
+    }
     let start = select(goal, before, was_on);
     store_rotation(slot(base, COLUMN_MOTOR), start);
     solver_state[slot(base, COLUMN_MOTOR + 1u)] = Slot(spin_between(start, goal), bitcast<u32>(strength));

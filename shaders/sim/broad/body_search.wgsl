@@ -10,8 +10,9 @@ var<storage, read> neighbours: array<PackedBox>;
 fn released(kind: u32, first_of_ragdoll: u32, place: u32) -> u32 {
     let me = templates[kind].index;
     var mask = 0u;
-    // In a tree, the body's own joint is in no list.
-    var end = select(2u * me + 1u, templates[kind].first_end, LOOPS);
+    // A joint that is in its child's lane is not in that child's list.
+    let own_end = 2u * me + 1u;
+    var end = select(templates[kind].first_end, own_end, templates[kind].joint.child == me);
     while end != NONE {
         let joint = kind - me + end / 2u;
         let other = select(templates[joint].joint.child, templates[joint].joint.parent, end % 2u == 1u) - place;
@@ -19,7 +20,7 @@ fn released(kind: u32, first_of_ragdoll: u32, place: u32) -> u32 {
             && other < 32u {
             mask |= 1u << other;
         }
-        end = select(templates[joint].joint.next_end[end % 2u], templates[kind].first_end, !LOOPS && end % 2u == 1u);
+        end = select(templates[joint].joint.next_end[end % 2u], templates[kind].first_end, end == own_end);
     }
     return mask;
 }

@@ -1,6 +1,7 @@
 // Bounds each body and each group over the coming step, and inserts the groups in the grid.
 // It also takes out any ragdoll that has a faulty body. One invocation is one lane.
 #import common/vector
+#import sim/template_rows
 #import sim/capsule
 #import sim/dispatch_size
 #import sim/status
@@ -37,7 +38,7 @@ fn swept_box(body: Body, capsule: Capsule) -> Box {
     let whole = body.position >> vec3u(BOX_SHIFT);
     var rest = offset(whole << vec3u(BOX_SHIFT), body.position);
     let kind = template_of(body.info);
-    if !is_one_capsule(templates[kind].shape) {
+    if !is_one_capsule(shape_of(body)) {
         let axes = to_matrix(body.rotation) * body.scale;
         let turn = min(job.dt * length(body.spin), 1.0) * (capsule.half_length + capsule.radius);
         extent = mat3x3f(abs(axes[0]), abs(axes[1]), abs(axes[2])) * templates[kind].volume.half_extents + turn
@@ -88,7 +89,7 @@ fn main(@builtin(workgroup_id) id: vec3u, @builtin(local_invocation_index) lane:
     let index = workgroup * LANES + lane;
     let body = bodies[index];
     let kind = template_of(body.info);
-    let place = templates[kind].index;
+    let place = place_of(kind);
     let body_count = templates[kind].body_count;
     let is_live = has(body.info, LIVE) && !has_overflowed_except(0u);
     atomicStore(&faults[lane], 0u);
@@ -104,7 +105,7 @@ fn main(@builtin(workgroup_id) id: vec3u, @builtin(local_invocation_index) lane:
     if is_live && own_fault != 0u {
         atomicOr(&faults[lane - place], own_fault);
     }
-    let box = swept_box(body, capsule_of(body, templates[kind].shape));
+    let box = swept_box(body, capsule_of(body, shape_of(body)));
     lows[lane] = box.low;
     highs[lane] = box.high;
     workgroupBarrier();

@@ -1,5 +1,6 @@
 // Lists what each body may touch during the step, and carries over the impulses of its last list.
-// One invocation is one lane.
+// One invocation is one active lane.
+#import sim/template_rows
 #import sim/capsule
 #import sim/solver_state
 #import sim/active_list
@@ -25,6 +26,7 @@ var<private> base: u32;
 var<private> me: Body;
 var<private> cache: array<u32, CACHED>;
 var<private> found: u32;
+var<private> is_complex: bool;
 var<private> first: u32;
 var<private> room: u32;
 // The first pair of the old list that the merge has not passed, or NONE.
@@ -63,8 +65,8 @@ fn write_pair(place: u32, partner: u32) {
 
 fn visit_body(other: u32) {
     let body = bodies[other];
-    let mine = templates[template_of(me.info)].shape;
-    let theirs = templates[template_of(body.info)].shape;
+    let mine = shape_of(me);
+    let theirs = shape_of(body);
     let is_first = index < other;
     let near = gap_and_reach(
         select_body(body, me, is_first),
@@ -82,6 +84,8 @@ fn visit_body(other: u32) {
             return;
         }
     }
+    is_complex |= !is_one_capsule(mine) | !is_one_capsule(theirs)
+        | (SWEPT && has(mine.flags | theirs.flags, SINGLE_BODY));
     if found < room {
         write_pair(found, other);
     } else if found < CACHED {
@@ -91,26 +95,26 @@ fn visit_body(other: u32) {
 }
 
 @compute @workgroup_size(LANES)
-fn main(@builtin(workgroup_id) id: vec3u, @builtin(local_invocation_index) lane: u32) {
-    let workgroup = active_workgroup(id);
-    if workgroup == NONE {
+fn main(@builtin(workgroup_id) id: vec3u, @builtin(local_invocation_index) local: u32) {
+    if !is_listed_workgroup(workgroup_index(id)) {
         return;
     }
-    let is_running = !has_overflowed_except(PAIR_POOLS);
-    base = state_base(workgroup, lane);
-    index = (page.first_workgroup + workgroup) * LANES + lane;
-    me = bodies[index];
-    if lane == 0u {
+    let lane = active_lane(workgroup_index(id), local);
+    let is_running = lane != NONE && !has_overflowed_except(PAIR_POOLS);
+    if local == 0u {
         atomicStore(&workgroup_pairs, 0u);
     }
     workgroupBarrier();
-    if is_running && !has(me.info, ASLEEP) {
+    if is_running {
+        base = base_in_page(lane);
+        index = body_in_page(lane);
+        me = bodies[index];
         search_bodies(index, me.info);
     }
     // Where a list lies depends on scheduling; what it holds does not.
     let within_workgroup = atomicAdd(&workgroup_pairs, found);
     workgroupBarrier();
-    if lane == 0u {
+    if local == 0u {
         workgroup_first = atomicAdd(&status.pairs[page.index], atomicLoad(&workgroup_pairs));
     }
     workgroupBarrier();
@@ -134,7 +138,14 @@ fn main(@builtin(workgroup_id) id: vec3u, @builtin(local_invocation_index) lane:
         search_bodies(index, me.info);
     }
     store_observation(base);
-    if SWEPT {
+    if COMPLEX_PAIRS {
+        solver_state[slot(base, COLUMN_COMPLEX)].word = u32(is_complex);
+    }
+    if SHAPES {
+        // No manifolds, unless `find_manifolds` makes some.
+        solver_state[slot(base, COLUMN_MANIFOLDS + (job.step & 1u))].word = 0u;
+    }
+    if SWEPT || LEVEL {
         solver_state[slot(base, COLUMN_SWEEP_VELOCITY)].value = me.velocity;
     }
     solver_state[slot(base, pair_list_column(job.step))].word =

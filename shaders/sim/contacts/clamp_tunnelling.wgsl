@@ -1,6 +1,6 @@
 // Ends a step in a world with a level. A body that was thrown in the middle of the step can reach a triangle that
 // it had no contact with. If its core went through one, it is put back; one that is still through is marked as
-// having tunnelled. One invocation is one lane.
+// having tunnelled. One invocation is one active lane.
 #import collide/level
 #import common/measurement
 #import sim/active_list
@@ -14,13 +14,13 @@ var<storage, read> templates: array<Template>;
 var<storage, read_write> measurements: array<Measurement>;
 
 @compute @workgroup_size(LANES)
-fn main(@builtin(workgroup_id) id: vec3u, @builtin(local_invocation_index) lane: u32) {
-    let workgroup = active_workgroup(id);
-    if has_overflowed() || workgroup == NONE {
+fn main(@builtin(workgroup_id) id: vec3u, @builtin(local_invocation_index) local: u32) {
+    let lane = active_lane(workgroup_index(id), local);
+    if has_overflowed() || lane == NONE {
         return;
     }
-    let index = (page.first_workgroup + workgroup) * LANES + lane;
-    let base = state_base(workgroup, lane);
+    let index = body_in_page(lane);
+    let base = base_in_page(lane);
     let me = bodies[index];
     let statics = load_statics(base);
     let core = core_of(me);

@@ -1,7 +1,7 @@
 // Takes out of each body's list the pairs that are not of two capsules, and makes their manifolds for the step,
-// handing on the impulses of the last ones. One invocation is one lane.
+// handing on the impulses of the last ones. One invocation is one body that has a complex pair.
 #import collide/sweep
-#import sim/active_list
+#import sim/complex_list
 #import sim/status
 #import sim/contacts/collider_pairs
 #import sim/contacts/manifolds
@@ -169,14 +169,14 @@ fn is_capsule_body(index: u32) -> bool {
     return CAPSULES && is_one_capsule(templates[template_of(bodies[index].info)].shape);
 }
 
-@compute @workgroup_size(LANES)
-fn main(@builtin(workgroup_id) id: vec3u, @builtin(local_invocation_index) lane: u32) {
-    let workgroup = active_workgroup(id);
-    if has_overflowed_except(PAIR_POOLS) || workgroup == NONE {
+@compute @workgroup_size(64)
+fn main(@builtin(workgroup_id) id: vec3u, @builtin(local_invocation_index) local: u32) {
+    let lane = complex_lane(id, local);
+    if has_overflowed_except(PAIR_POOLS) || lane == NONE {
         return;
     }
-    let base = state_base(workgroup, lane);
-    let index = (page.first_workgroup + workgroup) * LANES + lane;
+    let base = base_in_page(lane);
+    let index = body_in_page(lane);
     me = bodies[index];
     load_observation(base);
     head = NONE;

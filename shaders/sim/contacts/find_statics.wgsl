@@ -1,5 +1,5 @@
 // Makes each body's contacts with static geometry for the step, and hands on the impulses of its last ones.
-// It changes them in place, so it runs after every kernel that can overflow. One invocation is one lane.
+// It changes them in place, so it runs after every kernel that can overflow. One invocation is one active lane.
 #import sim/active_list
 #import sim/status
 #import sim/contacts/reduce_contacts
@@ -44,14 +44,16 @@ fn transfer_impulses(base: u32, me: Body, size: f32) {
 }
 
 @compute @workgroup_size(LANES)
-fn main(@builtin(workgroup_id) id: vec3u, @builtin(local_invocation_index) lane: u32) {
-    let workgroup = active_workgroup(id);
-    if has_overflowed_except(0u) || workgroup == NONE {
+fn main(@builtin(workgroup_id) id: vec3u, @builtin(local_invocation_index) local: u32) {
+    let lane = active_lane(workgroup_index(id), local);
+    if has_overflowed_except(0u) || lane == NONE {
         return;
     }
-    let base = state_base(workgroup, lane);
-    var me = bodies[(page.first_workgroup + workgroup) * LANES + lane];
-    if has(me.info, ASLEEP) {
+    let base = base_in_page(lane);
+    var me = bodies[body_in_page(lane)];
+    if !LEVEL && is_one_capsule(templates[template_of(me.info)].shape) {
+        // It meets the ground in each substep instead.
+        solver_state[slot(base, COLUMN_STATICS)].word = 0u;
         return;
     }
     // After an impact the body's own velocity says more than the one that is predicted.

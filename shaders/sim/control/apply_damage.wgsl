@@ -71,7 +71,7 @@ fn next_hit(record: u32, end: u32) -> u32 {
 
 @compute @workgroup_size(64)
 fn main(@builtin(workgroup_id) id: vec3u, @builtin(local_invocation_index) local: u32) {
-    if !load_ragdoll(id, local) || !has(me.flags, PRESENT) {
+    if !load_ragdoll(id, local, 0u) || !has(me.flags, PRESENT) {
         return;
     }
     if ANIMATION && ((me.sways_for > 0.0) & (job.is_first_slice != 0u)) {

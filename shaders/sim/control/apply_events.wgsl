@@ -156,7 +156,7 @@ fn follows_owner() -> bool {
 
 @compute @workgroup_size(64)
 fn main(@builtin(workgroup_id) id: vec3u, @builtin(local_invocation_index) local: u32) {
-    if !load_ragdoll(id, local) {
+    if !load_ragdoll(id, local, 0u) {
         return;
     }
     let is_last_slice = job.is_last_slice != 0u;

@@ -2,7 +2,7 @@
 // One invocation is one ragdoll.
 #import sim/control/rigidity
 
-// Kernels skip a workgroup whose ragdolls are all asleep or gone, so those must be the same in both copies.
+// Kernels skip the ragdolls that are asleep or gone, so those must be the same in both copies.
 var<storage, read_write> next_bodies: array<Body>;
 var<storage, read> pairs: array<Pair>;
 
@@ -163,7 +163,7 @@ fn stop_lanes(cleared: u32, raised: u32) {
 
 @compute @workgroup_size(64)
 fn main(@builtin(workgroup_id) id: vec3u, @builtin(local_invocation_index) local: u32) {
-    if !load_ragdoll(id, local) || (me.flags & (PRESENT | SLEEPS)) != PRESENT {
+    if !load_ragdoll(id, local, SLEEPS) || !has(me.flags, PRESENT) {
         return;
     }
     if HITS {

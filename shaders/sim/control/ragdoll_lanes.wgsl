@@ -24,13 +24,16 @@ var<private> my_id: u32;
 var<private> my_lanes: u32;
 var<private> my_bodies: u32;
 
-// Returns whether this invocation has a ragdoll.
-fn load_ragdoll(id: vec3u, local: u32) -> bool {
+// Returns whether this invocation has a ragdoll with none of the flags `unwanted`.
+fn load_ragdoll(id: vec3u, local: u32, unwanted: u32) -> bool {
     let index = workgroup_index(id) * 64u + local;
     if has_overflowed_except(0u) || index >= page.ragdolls {
         return false;
     }
     my_id = page.first_ragdoll + index;
+    if unwanted != 0u && has(ragdolls[my_id].flags, unwanted) {
+        return false;
+    }
     me = ragdolls[my_id];
     my_lanes = lane_count_of(me);
     my_bodies = body_count_of_ragdoll(me);
@@ -38,8 +41,7 @@ fn load_ragdoll(id: vec3u, local: u32) -> bool {
 }
 
 fn base_of(lane: u32) -> u32 {
-    let index = me.first_lane + lane;
-    return state_base(index / LANES - page.first_workgroup, index % LANES);
+    return base_in_page(me.first_lane + lane - page.first_workgroup * LANES);
 }
 
 fn template_at(lane: u32) -> u32 {

@@ -11,7 +11,7 @@ const DEEPEST_LOOK = 200.0;
 
 @compute @workgroup_size(64)
 fn main(@builtin(workgroup_id) id: vec3u, @builtin(local_invocation_index) local: u32) {
-    if !load_ragdoll(id, local) || (me.flags & (PRESENT | SLEEPS | FOLLOWS_OWNER)) != (PRESENT | FOLLOWS_OWNER)
+    if !load_ragdoll(id, local, SLEEPS) || (me.flags & (PRESENT | FOLLOWS_OWNER)) != (PRESENT | FOLLOWS_OWNER)
         || has(templates[template_at(0u)].flags, ON_PATH) {
         return;
     }

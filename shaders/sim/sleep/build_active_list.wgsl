@@ -1,49 +1,72 @@
-// Wakes the sleepers that were disturbed, and lists the workgroups that have anyone awake.
-// One invocation is one workgroup of the page.
+// Wakes the sleepers that are marked, and adds each ragdoll that is awake to the list of its class.
+// One invocation is one ragdoll.
 #import sim/dispatch_size
+#import sim/list_layout
+#import sim/overflow
 #import sim/ragdoll
 #import sim/truncated_loops
-#import sim/overflow
-
-// `ActiveList`, as it is written.
-struct WritableActiveList {
-    size: DispatchSize,
-    entries: array<vec2u>,
-}
 
 var<uniform> page: Page;
 var<storage, read_write> bodies: array<Body>;
 var<storage, read> templates: array<Template>;
-// Each lane's ragdoll, or NONE for the padding at the end of a workgroup.
-var<storage, read> owners: array<u32>;
-var<storage, read_write> active_list: WritableActiveList;
+var<storage, read_write> active_lists: array<atomic<u32>>;
+
+fn list_head(list: u32, word: u32) -> u32 {
+    return atomicLoad(&active_lists[head_word(list, word)]);
+}
+
+// Returns the workgroup that the entry begins, or NONE.
+fn append(list: u32, entry: u32) -> u32 {
+    let place = atomicAdd(&active_lists[head_word(list, LIST_COUNT)], 1u);
+    atomicStore(&active_lists[list_head(list, LIST_FIRST) + place], entry);
+    let per_workgroup = list_head(list, LIST_PER_WORKGROUP);
+    if place % per_workgroup != 0u {
+        return NONE;
+    }
+    let size = folded(place / per_workgroup + 1u);
+    atomicMax(&active_lists[head_word(list, LIST_COLUMNS)], size.x);
+    atomicMax(&active_lists[head_word(list, LIST_ROWS)], size.y);
+    return place / per_workgroup;
+}
+
+fn list_by_modes(usual: u32, first_lane: u32) -> u32 {
+    var in_all = NONE;
+    var in_any = 0u;
+    let end = first_lane + templates[template_of(bodies[first_lane].info)].body_count;
+    for (var index = first_lane; index < end; index++) {
+        in_all &= bodies[index].info;
+        in_any |= bodies[index].info;
+    }
+    let simulated = select(usual, list_head(usual, LIST_IF_POWERED), has(in_any, POWERED));
+    return select(simulated, list_head(usual, LIST_IF_CONTROLLED), has(in_all, CONTROLLED));
+}
 
 @compute @workgroup_size(64)
 fn main(@builtin(workgroup_id) id: vec3u, @builtin(local_invocation_index) local: u32) {
-    let workgroup = workgroup_index(id) * 64u + local;
-    if has_overflowed() || workgroup >= page.workgroups {
+    let index = workgroup_index(id) * 64u + local;
+    if has_overflowed() || index >= page.ragdolls {
         return;
     }
-    var is_awake = false;
-    var lane = (page.first_workgroup + workgroup) * LANES;
-    for (let end = lane + LANES; lane < end && owners[lane] != NONE;) {
-        let owner = owners[lane];
-        var flags = ragdolls[owner].flags;
-        if has(flags, SLEEPS) && (has(flags, TO_WAKE) || job.wakes_all != 0u) {
-            wake_bodies(ragdolls[owner]);
-            flags &= ~(SLEEPS | TO_WAKE);
-            ragdolls[owner].flags = flags;
-            ragdolls[owner].still_for = 0.0;
-        }
-        is_awake = is_awake || (flags & (PRESENT | SLEEPS)) == PRESENT;
-        // A dead rig may leave lanes empty.
-        lane += max(templates[template_of(bodies[lane].info)].lane_count, 1u);
+    let me = page.first_ragdoll + index;
+    var flags = ragdolls[me].flags;
+    if has(flags, SLEEPS) && (has(flags, TO_WAKE) || job.wakes_all != 0u) {
+        wake_bodies(ragdolls[me]);
+        flags &= ~(SLEEPS | TO_WAKE);
+        ragdolls[me].flags = flags;
+        ragdolls[me].still_for = 0.0;
     }
-    if is_awake {
-        let place = atomicAdd(&active_list.size.count, 1u);
-        active_list.entries[place].x = workgroup;
-        atomicMax(&active_list.size.x, folded(place + 1u).x);
-        atomicMax(&active_list.size.y, folded(place + 1u).y);
+    if (flags & (PRESENT | SLEEPS)) == PRESENT {
+        let listing = ragdolls[me].listing;
+        let first_lane = ragdolls[me].first_lane;
+        var list = listing >> LISTED_LANE_BITS;
+        if ANIMATION {
+            list = list_by_modes(list, first_lane);
+        }
+        let in_page = first_lane - page.first_workgroup * LANES;
+        let workgroup = append(list, (in_page << LISTED_LANE_BITS) | (listing & LISTED_LANE_MASK));
+        if workgroup != NONE {
+            append(0u, (list << LIST_SHIFT) | workgroup);
+        }
     }
     report_truncated_loops();
 }

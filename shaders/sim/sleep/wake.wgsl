@@ -25,7 +25,8 @@ fn main(@builtin(workgroup_id) id: vec3u, @builtin(local_invocation_index) lane:
     }
     let index = workgroup * LANES + lane;
     let info = bodies[index].info;
-    if has(info, MOVING) || length(bodies[index].velocity) > THROWN_SPEED {
+    // A sleeper's neighbours are not listed.
+    if !has(info, ASLEEP) && (has(info, MOVING) || length(bodies[index].velocity) > THROWN_SPEED) {
         search_bodies(index, info);
     }
     report_truncated_loops();

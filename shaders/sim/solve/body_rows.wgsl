@@ -1,5 +1,5 @@
-// The two copies of the bodies. A substep moves each as four rows of 16 bytes, since not every driver joins the
-// loads of a struct's fields.
+// A body as four rows of 16 bytes, since not every driver joins the loads of a struct's fields. The kernel declares
+// `bodies` as an array of them.
 #import common/body
 
 struct BodyRows {
@@ -8,9 +8,6 @@ struct BodyRows {
     velocity_and_inverse_mass: vec4f,
     spin_and_scale: vec4f,
 }
-
-var<storage, read> bodies: array<BodyRows>;
-var<storage, read_write> next_bodies: array<BodyRows>;
 
 fn load_body(index: u32) -> Body {
     let rows = bodies[index];
@@ -25,8 +22,15 @@ fn load_body(index: u32) -> Body {
     );
 }
 
-fn store_next_body(index: u32, body: Body) {
-    next_bodies[index] = BodyRows(
+// The same without the motion. A ragdoll's bodies have one scale.
+fn load_pose(index: u32, scale: f32) -> Body {
+    let row = bodies[index].position_and_info;
+    let inverse_mass = bodies[index].velocity_and_inverse_mass.w;
+    return Body(row.xyz, u32(row.w), bodies[index].rotation, vec3f(0.0), inverse_mass, vec3f(0.0), scale);
+}
+
+fn rows_of(body: Body) -> BodyRows {
+    return BodyRows(
         vec4i(body.position, i32(body.info)),
         body.rotation,
         vec4f(body.velocity, body.inverse_mass),

@@ -11,6 +11,12 @@ struct PairProperties {
     // Whether either body is controlled.
     is_shove: bool,
     has_bullet: bool,
+    // Whether it may be braced, and what it is between. See `bracing_speed`.
+    may_brace: bool,
+    has_prop: bool,
+    has_ragdoll: bool,
+    // The heavier of the two is a prop.
+    has_heavy_prop: bool,
 }
 
 struct Contact {
@@ -32,8 +38,8 @@ struct Contact {
 struct ContactResult {
     // On the first body.
     impulse: vec3f,
-    // Along the normal, in kg m: it moves the bodies and adds no velocity.
-    push: f32,
+    // For each body, along the normal, in kg m: it moves them and adds no velocity.
+    pushes: vec2f,
     is_active: bool,
     // The overlap, if neither body can be moved.
     stuck: f32,
@@ -74,25 +80,62 @@ fn is_closing(contact: Contact) -> bool {
     return contact.gap + 2.0 * job.h * min(dot(contact.velocity, contact.normal), 0.0) < NEARLY_TOUCHING;
 }
 
-// A contact that bears a load, has sunk in and still closes fast is losing to the division of the masses, as when a
-// limb is caught between two trunks. It then asks to part at this speed. That is gone as soon as the closing slows,
-// so it neither throws an overlap apart as a bias would, nor stirs a pile at rest.
+// A body that may be caught under a prop is not braced from both sides, or it would be shot out.
+fn static_properties(material: vec2f, body: Body, shape: Shape, is_near_prop: bool) -> PairProperties {
+    let is_prop = has(shape.flags, UNJOINTED);
+    return PairProperties(material, false, is_bullet(body, shape), !is_prop & !is_near_prop, is_prop, !is_prop, false);
+}
+
+// Between two things that cannot give way, a body that braced would be shot out.
+fn pair_properties(material: vec2f, first: Body, second: Body, shape_flags: vec2u, has_bullet: bool) -> PairProperties {
+    return PairProperties(
+        material,
+        has(first.info | second.info, CONTROLLED),
+        has_bullet,
+        min(first.inverse_mass, second.inverse_mass) > 0.0,
+        has(shape_flags.x | shape_flags.y, UNJOINTED),
+        !has(shape_flags.x & shape_flags.y, UNJOINTED),
+        has(select(shape_flags.y, shape_flags.x, first.inverse_mass < second.inverse_mass), UNJOINTED),
+    );
+}
+
+// A contact is solved with a share of two bodies' masses, but a foot may have a whole ragdoll behind it. So one that
+// bears a load, has sunk in and still closes fast asks to part at this speed. That is gone as soon as the closing slows,
+// so it neither throws an overlap apart as a bias would, nor stirs a pile at rest. It sheds its load faster too, once it
+// parts: what is left of that comes back as a bounce.
 fn bracing_speed(contact: Contact) -> f32 {
-    let closing = -dot(contact.velocity, contact.normal) - BRACING_SPEED;
-    let undoing = (-contact.gap - BRACING_DEPTH) * job.inverse_h;
-    return clamp(BRACING_GAIN * min(closing, undoing), 0.0, MAX_BRACING);
+    let parting = dot(contact.velocity, contact.normal);
+    let has_prop = contact.properties.has_prop;
+    let undoing = (-contact.gap - select(BRACING_DEPTH, PROP_BRACING_DEPTH, has_prop)) * job.inverse_h;
+    let gains = select(vec2f(BRACING_GAIN, RELEASE_GAIN), vec2f(PROP_BRACING_GAIN, 0.0), has_prop);
+    // It would keep a pile stirring under a heavy prop.
+    let most = select(MAX_BRACING, 0.0, has_prop & contact.properties.has_ragdoll);
+    return clamp(gains.x * min(-parting - BRACING_SPEED, undoing), 0.0, most)
+        - gains.y * max(parting - BRACING_SPEED, 0.0);
+}
+
+// What is added to the two pushes of a braced contact. It is shared out as if the bodies were equally heavy, so that a
+// hand between two trunks can part them.
+fn bracing_pushes(depth: f32, inverse_masses: vec2f, responses: vec2f, has_heavy_prop: bool) -> vec2f {
+    let masses = vec2f(reciprocal_or_zero(inverse_masses.x), reciprocal_or_zero(inverse_masses.y));
+    let share = select(BRACING_PROJECTION, FIRM_BRACING_PROJECTION, (masses.y == 0.0) | has_heavy_prop);
+    let depths = select(BRACED_DEPTHS, PROP_BRACED_DEPTHS, has_heavy_prop);
+    let excess = clamp(depth, depths.x, depths.y) - depths.x;
+    return masses * (share * excess * reciprocal_or_zero(dot(masses, responses)));
 }
 
 fn solve_contact(contact: Contact, first: Mass, second: Mass, last_impulse: vec3f) -> ContactResult {
     let n = contact.normal;
     let warm = WARM_START * last_impulse;
-    let response = velocity_from(first, contact.first_arm, n) + velocity_from(second, contact.second_arm, n);
-    let normal_mass = reciprocal_or_zero(dot(response, n));
+    let first_response = velocity_from(first, contact.first_arm, n);
+    let second_response = velocity_from(second, contact.second_arm, n);
+    let response = first_response + second_response;
+    let responses = vec2f(dot(first_response, n), dot(second_response, n));
+    let normal_mass = reciprocal_or_zero(responses.x + responses.y);
     // An open gap may close within the substep, and no faster.
     let closing = -contact.gap * job.inverse_h;
     let before = dot(warm, n);
-    // Between two things that cannot give way, a body that braced would be shot out.
-    let braces = !XPBD && before > 0.0 && min(first.inverse, second.inverse) > 0.0;
+    let braces = !XPBD && before > 0.0 && contact.properties.may_brace;
     let parting = select(min(BIAS * closing, MAX_BIAS_SPEED), bracing_speed(contact), braces);
     var slowest = select(parting, closing, contact.gap > 0.0);
     if SURFACES && contact.rebound > 0.0 {
@@ -118,9 +161,16 @@ fn solve_contact(contact: Contact, first: Mass, second: Mass, last_impulse: vec3
     let slip_response = velocity_from(first, contact.first_arm, slip) + velocity_from(second, contact.second_arm, slip);
     let friction = warm - before * n - slip * (dot(slip, slip) * reciprocal_or_zero(dot(slip, slip_response)));
 
+    let depth = max(-contact.gap - contact.parted - select(PROP_SLOP, SLOP, contact.properties.has_ragdoll), 0.0);
+    let bracing = bracing_pushes(
+        select(0.0, depth, braces & contact.properties.has_ragdoll),
+        vec2f(first.inverse, second.inverse),
+        responses,
+        contact.properties.has_heavy_prop,
+    );
     return ContactResult(
         normal_impulse * n + clamp_length(friction, contact.properties.material.x * normal_impulse),
-        PROJECTION * clamp(-contact.gap - contact.parted - SLOP, 0.0, MAX_PUSH) * normal_mass,
+        PROJECTION * min(depth, MAX_PUSH) * normal_mass + bracing,
         normal_impulse > 0.0 || (is_closing(contact) && !is_waiting),
         select(0.0, max(-contact.gap - SLOP, 0.0), normal_mass == 0.0),
         overshoot,

@@ -12,15 +12,40 @@ struct ContactSum {
     overshoot: f32,
     // The highest speed of any surface that is upon it, or about to be.
     fastest_partner: f32,
-    // Its contacts with static geometry, and the least gap of any.
-    statics: Statics,
+    // The least of its contacts with static geometry.
     static_gap: f32,
+    // It has a pair with one.
+    is_near_prop: bool,
+}
+
+// What a body's pairs come to, from sim/solve/complex_pairs to the substep. The first word says that it has any.
+fn store_contact_sum(base: u32, sum: ContactSum) {
+    solver_state[slot(base, COLUMN_COMPLEX)].value = sum.impulse.linear;
+    solver_state[slot(base, COLUMN_COMPLEX + 1u)] = Slot(sum.impulse.angular, sum.count);
+    solver_state[slot(base, COLUMN_COMPLEX + 2u)] = Slot(sum.push.linear, bitcast<u32>(sum.overshoot));
+    solver_state[slot(base, COLUMN_COMPLEX + 3u)] = Slot(sum.push.angular, bitcast<u32>(sum.fastest_partner));
+    solver_state[slot(base, COLUMN_COMPLEX + 4u)] = Slot(sum.obstruction, u32(sum.is_near_prop));
+}
+
+fn load_contact_sum(base: u32) -> ContactSum {
+    let moment = solver_state[slot(base, COLUMN_COMPLEX + 1u)];
+    let push = solver_state[slot(base, COLUMN_COMPLEX + 2u)];
+    let turn = solver_state[slot(base, COLUMN_COMPLEX + 3u)];
+    var sum: ContactSum;
+    sum.impulse = Motion(solver_state[slot(base, COLUMN_COMPLEX)].value, moment.value);
+    sum.push = Motion(push.value, turn.value);
+    sum.count = moment.word;
+    sum.obstruction = solver_state[slot(base, COLUMN_COMPLEX + 4u)].value;
+    sum.is_near_prop = solver_state[slot(base, COLUMN_COMPLEX + 4u)].word != 0u;
+    sum.overshoot = bitcast<f32>(push.word);
+    sum.fastest_partner = bitcast<f32>(turn.word);
+    return sum;
 }
 
 // `side` is 1 for the contact's first body and -1 for its second.
 fn add_point(sum: ptr<function, ContactSum>, result: ContactResult, arm: vec3f, normal: vec3f, side: f32) {
     (*sum).impulse = add((*sum).impulse, impulse_at(arm, side * result.impulse));
-    (*sum).push = add((*sum).push, impulse_at(arm, side * result.push * normal));
+    (*sum).push = add((*sum).push, impulse_at(arm, select(-result.pushes.y, result.pushes.x, side > 0.0) * normal));
     if ANIMATION && result.stuck * result.stuck > length_squared((*sum).obstruction) {
         (*sum).obstruction = side * result.stuck * normal;
     }

@@ -1,13 +1,7 @@
-// A body's own side of each of its contacts. Nothing is written for another body, so there are no
-// atomics, and the result never depends on scheduling.
-#import collide/sweep
-#import sim/capsule
-#import sim/solver_state
-#import sim/solve/gather_manifolds
+// All that a body's contacts do to it in one substep.
+#import sim/solve/gather_pairs
 #import sim/solve/gather_statics
-
-// Each `Pair` as one row.
-var<storage, read_write> pairs: array<vec4u>;
+#import sim/solve/lane
 
 // Metres above the ground at which a cap starts to be watched, besides what it moves in a substep.
 const GROUND_REACH = 0.08;
@@ -35,84 +29,26 @@ fn gather_ground(
     }
 }
 
-// Both bodies run this on the same numbers, the lower index first, so their impulses are exact opposites. The bodies
-// are put in that order before anything is worked out from them: two copies of a formula may be compiled to round
-// otherwise.
-fn capsule_contact(first_body: Body, first_shape: Shape, second_body: Body, second_shape: Shape) -> Contact {
-    let a = capsule_of(first_body, first_shape);
-    let b = capsule_of(second_body, second_shape);
-    let apart = offset(first_body.position, second_body.position);
-    let first = Motion(first_body.velocity, first_body.spin);
-    let second = Motion(second_body.velocity, second_body.spin);
-    let properties = PairProperties(
-        mixed_material(first_shape.material, second_shape.material),
-        has(first_body.info | second_body.info, CONTROLLED),
-        is_bullet(first_body, first_shape) || is_bullet(second_body, second_shape),
-    );
-    var sweep = start_sweep((first.linear - second.linear) * job.h);
-    var closest = closest_points(a, b, apart, PARALLEL);
-    while SWEPT && advance(
-        &sweep,
-        length(closest.between) - a.radius - b.radius,
-        closest.between / max(length(closest.between), 1e-6),
-    ) {
-        closest = closest_points(a, b, apart - advanced(sweep), PARALLEL);
-    }
-    let distance = length(closest.between);
-    // Segments that cross or coincide have no direction between them: part them across the first one.
-    let sideways = cross(a.axis, select(vec3f(0, 1, 0), vec3f(0, 0, 1), abs(a.axis.y) > 0.7));
-    let normal = normalize(select(closest.between, sideways, distance < 1e-6));
-    var gap = distance - a.radius - b.radius;
-    let first_arm = closest.on_first - normal * (a.radius + 0.5 * gap);
-    var second_arm = first_arm - apart;
-    if SWEPT {
-        second_arm += advanced(sweep);
-        gap = select(gap - dot(advanced(sweep), normal), UNLIMITED, has_passed(sweep, normal));
-    }
-    let velocity = velocity_at(first, first_arm) - velocity_at(second, second_arm);
-    return contact_of(first_arm, second_arm, normal, gap, velocity, properties);
-}
-
-fn gather_contacts(index: u32, base: u32, me: Body, shape: Shape, first_pair: u32) -> ContactSum {
+fn gather_contacts(lane: Lane) -> ContactSum {
+    let me = lane.body;
+    let base = lane.base;
+    let shape = lane.shape;
     var sum: ContactSum;
-    let capsule = capsule_of(me, shape);
+    let is_complex = has(me.info, LIVE) && has_complex_pair(base);
+    if is_complex {
+        sum = load_contact_sum(base);
+    }
+    let first_pair = solver_state[slot(base, pair_list_column(job.step))].word;
+    gather_pairs(&sum, lane.index, me, shape, select(first_pair, NONE, is_complex | !has(me.info, LIVE)), false);
     let share = share_of(me, shape);
     if STATICS {
         gather_statics(&sum, base, me, shape, share);
     }
-    if SHAPES {
-        gather_manifolds(&sum, index, base, me, shape);
-    }
-    if !is_one_capsule(shape) {
-        return sum;
-    }
-    if has_ground() && (me.info & (SOLID | ASLEEP)) == SOLID && meets_ground(me) {
-        let properties = PairProperties(mixed_material(shape.material, PLAIN_MATERIAL), false, is_bullet(me, shape));
+    if is_one_capsule(shape) && has_ground() && has(me.info, SOLID) && meets_ground(me) {
+        let capsule = capsule_of(me, shape);
+        let properties = static_properties(mixed_material(shape.material, PLAIN_MATERIAL), me, shape, sum.is_near_prop);
         gather_ground(&sum, me, capsule, share, properties, -1.0, slot(base, COLUMN_GROUND));
         gather_ground(&sum, me, capsule, share, properties, 1.0, slot(base, COLUMN_GROUND + 1u));
-    }
-    var at = first_pair + (job.step & 1u) * (arrayLength(&pairs) / 2u);
-    for (var more = first_pair != NONE; more; at++) {
-        let row = pairs[at];
-        let pair = Pair(bitcast<vec3f>(row.xyz), row.w);
-        more = !has(pair.partner, LAST_PAIR);
-        let partner = pair.partner & ~LAST_PAIR;
-        let other = load_body(partner);
-        let other_shape = templates[template_of(other.info)].shape;
-        let is_first = index < partner;
-        let first = select_body(other, me, is_first);
-        let second = select_body(me, other, is_first);
-        let first_shape = select_shape(other_shape, shape, is_first);
-        let second_shape = select_shape(shape, other_shape, is_first);
-        let contact = capsule_contact(first, first_shape, second, second_shape);
-        track_partner_speed(&sum, other, select(contact.first_arm, contact.second_arm, is_first), contact.gap);
-        if is_closing(contact) || any(pair.impulse != vec3f(0.0)) {
-            let result =
-                solve_contact(contact, share_of(first, first_shape), share_of(second, second_shape), pair.impulse);
-            pairs[at] = vec4u(bitcast<vec3u>(result.impulse), pair.partner);
-            let arm = select(contact.second_arm, contact.first_arm, is_first);
-            add_contact(&sum, result, arm, contact.normal, select(-1.0, 1.0, is_first));
-        }
     }
     return sum;
 }

@@ -1,29 +1,35 @@
 // A body's own side of its manifolds. Both bodies run this on the same numbers, the lower index first, so their
 // impulses are exact opposites.
+#import sim/template_rows
 #import sim/contacts/manifolds
 #import sim/contacts/material
 #import sim/solve/body_rows
 #import sim/solve/contact_sum
 
-fn gather_manifold(sum: ptr<function, ContactSum>, at: u32, me: Body, shape: Shape, other: Body, is_first: bool) {
-    let first = select_body(other, me, is_first);
-    let second = select_body(me, other, is_first);
+// It loads its own body as well, which leaves more registers than holding it from one manifold to the next.
+fn gather_manifold(sum: ptr<function, ContactSum>, at: u32, index: u32) {
+    let partner = manifolds[at].word & PARTNER_MASK;
+    let is_first = index < partner;
+    let first = load_body(min(index, partner));
+    let second = load_body(max(index, partner));
     let n = manifolds[at].value;
     let count = manifolds[at].word >> POINTS_SHIFT;
     let radii = manifolds[at + 1u].value.xy;
-    let other_shape = templates[template_of(other.info)].shape;
-    let first_shape = select_shape(other_shape, shape, is_first);
-    let second_shape = select_shape(shape, other_shape, is_first);
-    let properties = PairProperties(
+    let first_shape = shape_of(first);
+    let second_shape = shape_of(second);
+    let properties = pair_properties(
         select(vec2f(job.friction, 0.0), manifolds[at + 2u].value.xy, SURFACES),
-        has(first.info | second.info, CONTROLLED),
+        first,
+        second,
+        vec2u(first_shape.flags, second_shape.flags),
         is_bullet(first, first_shape) || is_bullet(second, second_shape),
     );
     let apart = offset(first.position, second.position);
     var a = copy_of(first, share_of(first, first_shape));
     var b = copy_of(second, share_of(second, second_shape));
     var is_active = false;
-    for (var turn = first_point(count, shape.flags | other_shape.flags); turn.passes_left > 0u;) {
+    (*sum).is_near_prop |= has(select(first_shape.flags, second_shape.flags, is_first), UNJOINTED);
+    for (var turn = first_point(count, first_shape.flags | second_shape.flags); turn.passes_left > 0u;) {
         let point = at + HEAD_SLOTS + turn.point * POINT_SLOTS;
         let is_last_pass = turn.passes_left == 1u;
         let first_arm = rotate(first.rotation, manifolds[point].value) - radii.x * n;
@@ -35,12 +41,13 @@ fn gather_manifold(sum: ptr<function, ContactSum>, at: u32, me: Body, shape: Sha
         let last = manifolds[point + 2u].value;
         let result = solve_contact(between_copies(contact, a, b), a.share, b.share, last);
         manifolds[point + 2u].value = result.impulse;
-        let push = select(0.0, result.push, is_last_pass) * n;
-        apply_to_copy(&a, first_arm, result.impulse - WARM_START * last, push);
-        apply_to_copy(&b, second_arm, WARM_START * last - result.impulse, -push);
+        let pushes = select(vec2f(0.0), result.pushes, is_last_pass);
+        apply_to_copy(&a, first_arm, result.impulse - WARM_START * last, pushes.x * n);
+        apply_to_copy(&b, second_arm, WARM_START * last - result.impulse, -pushes.y * n);
         if is_last_pass {
             add_point(sum, result, select(second_arm, first_arm, is_first), n, select(-1.0, 1.0, is_first));
         }
+        let other = select_body(first, second, is_first);
         track_partner_speed(sum, other, select(first_arm, second_arm, is_first), contact.gap);
         is_active = is_active || result.is_active;
         turn = next_point(turn, contact);
@@ -48,12 +55,11 @@ fn gather_manifold(sum: ptr<function, ContactSum>, at: u32, me: Body, shape: Sha
     (*sum).count += u32(is_active);
 }
 
-fn gather_manifolds(sum: ptr<function, ContactSum>, index: u32, base: u32, me: Body, shape: Shape) {
-    var next = select(first_manifold(base, job.step), NONE, has(me.info, ASLEEP));
+fn gather_manifolds(sum: ptr<function, ContactSum>, index: u32, base: u32) {
+    var next = first_manifold(base, job.step);
     while next != NONE {
         let at = manifold_half(job.step) + next;
-        let partner = manifolds[at].word & PARTNER_MASK;
-        gather_manifold(sum, at, me, shape, load_body(partner), index < partner);
+        gather_manifold(sum, at, index);
         next = manifolds[at + 1u].word;
     }
 }

@@ -11,10 +11,9 @@ fn static_arm(contact: StaticContact, rotation: vec4f) -> vec3f {
 fn gather_statics(sum: ptr<function, ContactSum>, base: u32, me: Body, shape: Shape, share: Mass) {
     let statics = load_statics(base);
     let place = offset(statics.start, me.position);
-    let count = select(statics.count, 0u, has(me.info, ASLEEP));
+    let count = select(0u, statics.count, has(me.info, LIVE));
     var copy = copy_of(me, share);
     var is_active = false;
-    (*sum).statics = statics;
     (*sum).static_gap = UNLIMITED;
     for (var turn = first_point(count, shape.flags); turn.passes_left > 0u;) {
         let index = turn.point;
@@ -29,7 +28,7 @@ fn gather_statics(sum: ptr<function, ContactSum>, base: u32, me: Body, shape: Sh
             plane.normal,
             gap,
             velocity,
-            PairProperties(plane.material, false, is_bullet(me, shape)),
+            static_properties(plane.material, me, shape, (*sum).is_near_prop),
         );
         let last = solver_state[impulse_slot(base, index)].value;
         let result = solve_contact(between_copies(contact, copy, BodyCopy()), share, Mass(), last);
@@ -38,7 +37,7 @@ fn gather_statics(sum: ptr<function, ContactSum>, base: u32, me: Body, shape: Sh
             &copy,
             arm,
             result.impulse - WARM_START * last,
-            select(0.0, result.push, is_last_pass) * plane.normal,
+            select(0.0, result.pushes.x, is_last_pass) * plane.normal,
         );
         if is_last_pass {
             add_point(sum, result, arm, plane.normal, 1.0);
@@ -50,14 +49,23 @@ fn gather_statics(sum: ptr<function, ContactSum>, base: u32, me: Body, shape: Sh
     (*sum).count += u32(is_active);
 }
 
-// Amends a move so that no contact ends the substep deeper than GROUND_DEPTH or half the core, or than it was.
-fn clamp_to_statics(base: u32, me: Body, shape: Shape, rotation: vec4f, step: Motion, sum: ContactSum) -> vec3f {
-    let depth = min(GROUND_DEPTH, 0.5 * core_of(me).w);
+// Amends a move so that no contact ends it deeper than `most` or half the core, or than it was.
+fn clamp_to_statics(
+    base: u32,
+    me: Body,
+    shape: Shape,
+    rotation: vec4f,
+    step: Motion,
+    least_gap: f32,
+    most: f32,
+) -> vec3f {
+    let depth = min(most, 0.5 * core_of(me).w);
     let farthest = length(step.linear) + length(step.angular) * (shape.half_length + shape.radius) * me.scale;
     var linear = step.linear;
-    if sum.static_gap - farthest < -depth {
-        let place = offset(sum.statics.start, me.position);
-        for (var index = 0u; index < sum.statics.count; index++) {
+    if least_gap - farthest < -depth {
+        let statics = load_statics(base);
+        let place = offset(statics.start, me.position);
+        for (var index = 0u; index < statics.count; index++) {
             let plane = load_static(base, index, shape.radius * me.scale);
             let before = dot(place + static_arm(plane, me.rotation), plane.normal) - plane.height;
             let after = dot(place + linear + static_arm(plane, rotation), plane.normal) - plane.height;

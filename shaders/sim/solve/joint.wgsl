@@ -28,6 +28,8 @@ struct Joint {
     most_friction: f32,
     friction_impulse: vec3f,
     drive: Drive,
+    // Whether it has the rows below. The compiler knows: see `JointContext.may_slide`.
+    may_slide: bool,
     // The relative velocity of the anchors from a unit impulse.
     sliding: mat3x3f,
     // Takes a relative velocity to what is left of it once the locked axes hold.
@@ -51,7 +53,7 @@ fn store_joint(joint: Joint, at: u32) {
     if DRIVES {
         solver_state[slot(at, JOINT_DRIVE)].value = joint.drive.impulse;
     }
-    if SLIDING {
+    if SLIDING && joint.may_slide {
         solver_state[slot(at, JOINT_LINEAR_LIMITS)].value = kept_impulses(joint.linear_limits);
         solver_state[slot(at, JOINT_LINEAR_DRIVE)].value = joint.linear_drive.impulse;
     }
@@ -66,7 +68,7 @@ fn joint_impulse(joint: Joint) -> Motion {
     if DRIVES {
         sum.angular += joint.drive.frame * joint.drive.impulse;
     }
-    if SLIDING {
+    if SLIDING && joint.may_slide {
         sum.linear += total_impulse(joint.linear_limits) + joint.linear_drive.frame * joint.linear_drive.impulse;
     }
     return sum;
@@ -124,7 +126,7 @@ fn solve_drive_and_friction(joint: ptr<function, Joint>, spin: vec3f) -> vec3f {
 // function so that some lanes can project while others solve velocities, without diverging.
 fn solve_joint(joint: ptr<function, Joint>, start: Ends, projects: bool) -> Ends {
     var ends = start;
-    if SLIDING {
+    if SLIDING && (*joint).may_slide {
         ends = solve_sliding(joint, ends, projects);
     }
     let parting = anchor_velocity(*joint, ends);

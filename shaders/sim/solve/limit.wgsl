@@ -7,8 +7,12 @@ struct Limit {
     // The change in the joint's relative spin or velocity from a unit impulse.
     response: vec3f,
     mass: f32,
-    // The lowest and highest rate.
+    // The lowest and highest rate, for a tuned joint. Other joints work them out from `room` and `is_held`.
     rates: vec2f,
+    // Whether it is at or past each end.
+    is_held: vec2<bool>,
+    // It bears a load and is giving way, so there is more behind it than its two bodies. It is then over-relaxed.
+    is_braced: bool,
     impulse: f32,
     // What projection keeps the coordinate within, and the mass that it works with.
     room: vec2f,
@@ -46,7 +50,9 @@ fn prepare_limit(
     let inverse_mass = dot(limit.axis, limit.response);
     limit.mass = reciprocal_or_zero(inverse_mass);
     limit.rates = select(room, rules.bias * room, is_held) * job.inverse_h;
+    limit.is_held = is_held;
     limit.impulse = rules.warm_start * last_impulse;
+    limit.is_braced = !XPBD & (last_impulse != 0.0) & (excess(room) > BRACING_ANGLE);
     limit.room = room;
     limit.projected_mass = limit.mass;
     limit.firmness = 1.0;
@@ -54,6 +60,7 @@ fn prepare_limit(
         return limit;
     }
     limit.room += vec2f(-rules.tolerance, rules.tolerance);
+    limit.is_braced &= rules.bias == 0.0;
     if is_locked || coordinate.half_range >= UNLIMITED {
         return limit;
     }
@@ -66,6 +73,7 @@ fn prepare_limit(
         limit.mass = gains.on_rate.x / (1.0 + gains.on_rate.x * inverse_mass);
         limit.firmness = limit.mass * inverse_mass;
         limit.projected_mass = 0.0;
+        limit.is_braced = false;
     } else {
         limit.rates = select(limit.rates, room / max(EASE_TIME, job.h), is_engaged & !is_held);
         limit.restitution = kind.restitution;
@@ -74,10 +82,9 @@ fn prepare_limit(
     return limit;
 }
 
-// The row after one update, given the joint's relative spin or velocity, or in projection how it has been moved so far.
-fn solve_limit(before: Limit, relative: vec3f, projects: bool) -> Limit {
+// The row after one update, given the rate of its coordinate, or in projection how far that has been moved.
+fn solve_limit(before: Limit, rate: f32, projects: bool) -> Limit {
     var limit = before;
-    let rate = dot(relative, limit.axis);
     let may_bounce = TUNED_JOINTS && !projects && limit.restitution > 0.0 && limit.impulse == 0.0;
     if may_bounce && abs(rate) > limit.bounce_threshold {
         // A bounce is taken once, from the speed before the row engaged.
@@ -86,9 +93,13 @@ fn solve_limit(before: Limit, relative: vec3f, projects: bool) -> Limit {
         limit.has_bounced = limit.has_bounced || any(strikes);
     }
     // The multiplier is between those that would reach the two bounds, and as near 0 as that allows.
-    let mass = select(limit.mass, PROJECTION * limit.projected_mass, projects);
+    let mass = select(select(1.0, LIMIT_BRACING, limit.is_braced) * limit.mass, LIMIT_PROJECTION * limit.projected_mass, projects);
     let kept = select(limit.firmness * limit.impulse, 0.0, projects);
-    let bounds = kept + (select(limit.rates, limit.room, projects) - rate) * mass;
+    var range = select(limit.rates, limit.room, projects);
+    if !TUNED_JOINTS && !XPBD {
+        range = select(limit.room * select(job.inverse_h, 1.0, projects), vec2f(0.0), limit.is_held & vec2(!projects));
+    }
+    let bounds = kept + (range - rate) * mass;
     let multiplier = max(bounds.x, 0.0) + min(bounds.y, 0.0);
     limit.change = select(multiplier - limit.impulse, clamp(multiplier, -MAX_TURN * mass, MAX_TURN * mass), projects);
     limit.impulse = select(multiplier, limit.impulse, projects);
@@ -100,6 +111,12 @@ struct Limits {
     x: Limit,
     y: Limit,
     z: Limit,
+    // The change in one row's rate from a unit impulse of another: x and y, x and z, and y and z.
+    couplings: vec3f,
+}
+
+fn coupled_limits(x: Limit, y: Limit, z: Limit) -> Limits {
+    return Limits(x, y, z, vec3f(dot(x.response, y.axis), dot(x.response, z.axis), dot(y.response, z.axis)));
 }
 
 fn total_impulse(limits: Limits) -> vec3f {
@@ -117,8 +134,9 @@ fn total_change(limits: Limits) -> vec3f {
 }
 
 fn solve_limits(before: Limits, relative: vec3f, projects: bool) -> Limits {
-    let x = solve_limit(before.x, relative, projects);
-    let after_x = relative + x.response * x.change;
-    let y = solve_limit(before.y, after_x, projects);
-    return Limits(x, y, solve_limit(before.z, after_x + y.response * y.change, projects));
+    let couplings = before.couplings;
+    let x = solve_limit(before.x, dot(relative, before.x.axis), projects);
+    let y = solve_limit(before.y, dot(relative, before.y.axis) + couplings.x * x.change, projects);
+    let z = solve_limit(before.z, dot(relative, before.z.axis) + couplings.y * x.change + couplings.z * y.change, projects);
+    return Limits(x, y, z, couplings);
 }

@@ -85,12 +85,17 @@ fn diagonal_matrix(d: vec3f) -> mat3x3f {
     return mat3x3f(vec3f(d.x, 0, 0), vec3f(0, d.y, 0), vec3f(0, 0, d.z));
 }
 
+// Mirrors one triangle of a matrix that is symmetric but for rounding, so that it takes six registers and not nine.
+fn symmetric(m: mat3x3f) -> mat3x3f {
+    return mat3x3f(m[0], vec3f(m[0].y, m[1].yz), vec3f(m[0].z, m[1].z, m[2].z));
+}
+
 // The inverse of a symmetric response matrix; zero if that is. It is scaled first, to keep the determinant in range.
 fn invert_response(k: mat3x3f) -> mat3x3f {
     let scale = reciprocal_or_zero(sum_of(diagonal_of(k)));
     let m = k * scale;
     let adjugate = mat3x3f(cross(m[1], m[2]), cross(m[2], m[0]), cross(m[0], m[1]));
-    return adjugate * (scale * reciprocal_or_zero(dot(m[0], adjugate[0])));
+    return symmetric(adjugate * (scale * reciprocal_or_zero(dot(m[0], adjugate[0]))));
 }
 
 // The matrix of `spin_from`.

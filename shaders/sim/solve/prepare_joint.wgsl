@@ -11,8 +11,16 @@ struct JointContext {
     motor_target: vec4f,
     motor_spin: vec3f,
     ignores_limits: bool,
+    // A constant, so that a rig does not pay for linear rows that only its control joints have.
+    may_slide: bool,
     // The joint's first slot in `solver_state`.
     at: u32,
+    // Otherwise the kept multipliers are this substep's own.
+    is_first_sweep: bool,
+}
+
+fn kept_multiplier(context: JointContext, row: u32) -> vec3f {
+    return select(1.0, WARM_START, context.is_first_sweep) * solver_state[slot(context.at, row)].value;
 }
 
 // `load` is at the rig's own size and weight; the ragdoll may overrule the kind of its springs.
@@ -61,7 +69,7 @@ fn angular_drive(
     var drive = prepare_drive(frame, response, gains, error, rotate(conjugate(geometry.relative), goal_spin));
     drive.most = numbers.max_force * context.strength * job.h;
     drive.grouping = select(X_APART, AS_ONE, is_slerp);
-    drive.impulse = WARM_START * solver_state[slot(context.at, JOINT_DRIVE)].value;
+    drive.impulse = kept_multiplier(context, JOINT_DRIVE);
     return drive;
 }
 
@@ -79,12 +87,12 @@ fn free_linear_axes(
     let locked = diagonal_matrix(vec3f(kind.linear_range == vec3f(0.0)));
     let block = locked * response * locked + diagonal_matrix(diagonal_of(response) * (1.0 - diagonal_of(locked)));
     let onto_locked = frame * locked * transpose(frame);
-    (*joint).anchor_mass = frame * (locked * invert_response(block) * locked) * transpose(frame);
+    (*joint).anchor_mass = symmetric(frame * (locked * invert_response(block) * locked) * transpose(frame));
     (*joint).anchor_impulse = onto_locked * (*joint).anchor_impulse;
     (*joint).gap = onto_locked * geometry.gap;
     // What the other axes feel, with the locked ones held.
     (*joint).slip = diagonal_matrix(vec3f(1.0)) - (*joint).anchor_mass * (*joint).sliding;
-    let sliding = (*joint).sliding * (*joint).slip;
+    let sliding = symmetric((*joint).sliding * (*joint).slip);
     (*joint).sliding = sliding;
 
     var rules = common_rules;
@@ -95,7 +103,7 @@ fn free_linear_axes(
     let range = select(vec3f(UNLIMITED), kind.linear_range * scale, is_limited);
     let last = solver_state[slot(context.at, JOINT_LINEAR_LIMITS)].value;
     let rows = sliding + frame * (locked * diagonal_matrix(diagonal_of(response))) * transpose(frame);
-    (*joint).linear_limits = Limits(
+    (*joint).linear_limits = coupled_limits(
         prepare_limit(coordinate(frame[0], range.x, place.x), rows, kind.linear_response, rules, last.x),
         prepare_limit(coordinate(frame[1], range.y, place.y), rows, kind.linear_response, rules, last.y),
         prepare_limit(coordinate(frame[2], range.z, place.z), rows, kind.linear_response, rules, last.z),
@@ -115,7 +123,7 @@ fn free_linear_axes(
         prepare_drive(frame, free_response, gains, kind.target_position * scale - place, kind.target_velocity);
     (*joint).linear_drive.most = kind.linear_drive.max_force * context.strength * job.h;
     (*joint).linear_drive.grouping = PER_AXIS;
-    (*joint).linear_drive.impulse = WARM_START * solver_state[slot(context.at, JOINT_LINEAR_DRIVE)].value;
+    (*joint).linear_drive.impulse = kept_multiplier(context, JOINT_LINEAR_DRIVE);
 }
 
 fn unlimited_if(is_ignored: bool, limited: Coordinate) -> Coordinate {
@@ -145,17 +153,20 @@ fn prepare_joint(
             rules.warm_start *= UNPROJECTED_WARM_START;
         }
     }
+    rules.warm_start = select(1.0, rules.warm_start, context.is_first_sweep);
     // Both impulses act at one point, so an open joint makes no torque of its own. A slider's is the child's anchor.
-    let slides = SLIDING && any(kind.linear_range > vec3f(0.0));
+    joint.may_slide = context.may_slide;
+    let slides = SLIDING && context.may_slide && any(kind.linear_range > vec3f(0.0));
     let childs_part =
         select(joint.child.inverse * reciprocal_or_zero(joint.child.inverse + joint.parent.inverse), 0.0, slides);
     joint.child_arm = geometry.child_arm - childs_part * geometry.gap;
     joint.parent_arm = geometry.parent_arm + (1.0 - childs_part) * geometry.gap;
     joint.gap = geometry.gap;
-    joint.leak = LEAK;
-    joint.sliding = point_response(joint.child, joint.child_arm) + point_response(joint.parent, joint.parent_arm);
+    joint.leak = select(0.0, LEAK, context.is_first_sweep);
+    joint.sliding =
+        symmetric(point_response(joint.child, joint.child_arm) + point_response(joint.parent, joint.parent_arm));
     joint.anchor_impulse = rules.warm_start * solver_state[slot(context.at, JOINT_ANCHOR)].value;
-    if SLIDING {
+    if SLIDING && context.may_slide {
         free_linear_axes(&joint, kind, context, geometry, rules, scale);
     } else {
         joint.anchor_mass = invert_response(joint.sliding);
@@ -178,7 +189,7 @@ fn prepare_joint(
     );
     joint.coupling = joint.anchor_mass * anchor_moves;
     // A little of the free response is left in, so that rounding cannot make the difference negative.
-    joint.turning = (child_spins + parent_spins) * 1.0001 - transpose(anchor_moves) * joint.coupling;
+    joint.turning = symmetric((child_spins + parent_spins) * 1.0001 - transpose(anchor_moves) * joint.coupling);
 
     // A force at the end of an arm acts on its body as a torsion spring, which a light body under a heavy load
     // cannot integrate (Andrews, Teichmann and Kry 2017). This is the damping of an implicit step of that spring.
@@ -214,11 +225,13 @@ fn prepare_joint(
         last.z,
     );
 
+    joint.limits = coupled_limits(joint.limits.x, joint.limits.y, joint.limits.z);
+
     if FRICTION {
         joint.turning_mass = invert_response(joint.turning);
         // Torques grow as weight times length.
         joint.most_friction = kind.friction * area * area * context.factors.weight * context.factors.stiffness * job.h;
-        joint.friction_impulse = WARM_START * solver_state[slot(context.at, JOINT_FRICTION)].value;
+        joint.friction_impulse = kept_multiplier(context, JOINT_FRICTION);
     }
     if DRIVES {
         joint.drive = angular_drive(kind, context, geometry, joint.turning, inertia);

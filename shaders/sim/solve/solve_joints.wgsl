@@ -1,19 +1,14 @@
 // Solves a workgroup's joints. Each lane sets up its own; the colours then take turns on the bodies'
 // velocities and corrections, which are in workgroup memory. Those are separate problems, so while one colour
 // solves velocities another projects, which keeps twice as many lanes busy.
-#import sim/solve/body_rows
+#import sim/active_list
+#import sim/solve/integrate
 #import sim/solve/prepare_joint
 
 // Each lane's velocity, and from CORRECTIONS on its correction.
 const CORRECTIONS = LANES;
 var<workgroup> linears: array<vec3f, 2u * LANES>;
 var<workgroup> angulars: array<vec3f, 2u * LANES>;
-
-// A body's velocity, and the move that projects its errors out.
-struct BodyUpdate {
-    velocity: Motion,
-    correction: Motion,
-}
 
 fn load_motion(at: u32) -> Motion {
     return Motion(linears[at], angulars[at]);
@@ -25,39 +20,34 @@ fn store_motion(at: u32, motion: Motion) {
 }
 
 // Adds the kept impulses of all joints to a body's velocity. They travel through the same workgroup memory.
-fn warm_start(joint: Joint, has_joint: bool, lane: u32, kind: u32, velocity: Motion) -> Motion {
+fn warm_start(joint: Joint, has_joint: bool, lane: u32, kind: u32, velocity: Motion) {
     var kick: Ends;
     if has_joint {
         kick = apply_impulse(joint, kick, joint_impulse(joint));
     }
     store_motion(lane, kick.parent);
+    var correction: Motion;
     if LOOPS {
+        correction = load_motion(CORRECTIONS + lane);
         store_motion(LANES + lane, kick.child);
     }
     workgroupBarrier();
-    let place = templates[kind].index;
+    let place = place_of(kind);
     var sum = velocity;
-    if !LOOPS {
+    if !LOOPS || joint_of(kind).child == place {
         sum = add(sum, kick.child);
     }
-    var end = templates[kind].first_end;
+    var end = first_end_of(kind);
     while end != NONE {
         sum = add(sum, load_motion(end % 2u * LANES + lane - place + end / 2u));
-        end = templates[kind - place + end / 2u].joint.next_end[end % 2u];
+        end = joint_of(kind - place + end / 2u).next_end[end % 2u];
     }
     workgroupBarrier();
-    return sum;
-}
-
-// A lane, and what it knows of itself.
-struct Lane {
-    // In `bodies`, in the workgroup, and in `solver_state`.
-    index: u32,
-    local: u32,
-    base: u32,
-    body: Body,
-    mass: Mass,
-    factors: Factors,
+    store_motion(lane, sum);
+    if LOOPS {
+        store_motion(CORRECTIONS + lane, correction);
+    }
+    workgroupBarrier();
 }
 
 struct JointResult {
@@ -71,21 +61,8 @@ fn strength_of(lane: Lane) -> f32 {
     return bitcast<f32>(solver_state[slot(lane.base, COLUMN_MOTOR + 1u)].word);
 }
 
-// Also moves the motor's target on by a substep, so that it is interpolated over the step.
-fn joint_context(lane: Lane, kind: JointTemplate, child: Body) -> JointContext {
-    var context: JointContext;
-    context.factors = lane.factors;
-    context.strength = 1.0;
-    context.at = slot(lane.base, COLUMN_JOINT);
-    context.ignores_limits = ignores_limits(kind, child.info);
-    if ANIMATION && has(lane.factors.flags, MOTOR_ON) && has(lane.body.info, LIVE) && !has(lane.body.info, ASLEEP) {
-        context.has_motor = true;
-        context.strength = strength_of(lane);
-        context.motor_target = load_rotation(slot(lane.base, COLUMN_MOTOR));
-        context.motor_spin = solver_state[slot(lane.base, COLUMN_MOTOR + 1u)].value;
-        store_rotation(slot(lane.base, COLUMN_MOTOR), turn(context.motor_target, job.h * context.motor_spin));
-    }
-    return context;
+fn is_motor_on(lane: Lane) -> bool {
+    return ANIMATION && has(lane.factors.flags, MOTOR_ON) && has(lane.body.info, LIVE);
 }
 
 fn has_control_joint(lane: Lane) -> bool {
@@ -94,125 +71,164 @@ fn has_control_joint(lane: Lane) -> bool {
     return templates[kind].control.colour != NONE && is_tied && !has(lane.factors.flags, CONTROL_BROKEN);
 }
 
-fn prepare_control_joint(lane: Lane, target_body: Body) -> Joint {
-    let kind = templates[template_of(lane.body.info)].control;
+fn context_of(lane: Lane, column: u32, sweep: u32) -> JointContext {
     var context: JointContext;
     context.factors = lane.factors;
     context.strength = 1.0;
-    context.at = slot(lane.base, COLUMN_CONTROL);
-    if ANIMATION && has(kind.flags, TO_BONE) {
-        context.strength = strength_of(lane);
-    }
-    return prepare_joint(
-        kind,
-        context,
-        joint_geometry(kind, target_body, lane.body),
-        Mass(),
-        lane.mass,
-        lane.body.scale,
-    );
+    context.at = slot(lane.base, column);
+    context.is_first_sweep = sweep == 0u;
+    return context;
 }
 
-fn solve_in_workgroup(joint: ptr<function, Joint>, parent_lane: u32, child_lane: u32, projects: bool) {
-    let first = select(0u, CORRECTIONS, projects);
-    let ends = solve_joint(joint, Ends(load_motion(first + parent_lane), load_motion(first + child_lane)), projects);
-    store_motion(first + parent_lane, ends.parent);
-    store_motion(first + child_lane, ends.child);
-}
-
-fn solve_control_joint(joint: ptr<function, Joint>, outside: Motion, at: u32, projects: bool) {
-    store_motion(at, solve_joint(joint, Ends(outside, load_motion(at)), projects).child);
-}
-
-// `sweeps` is the most that any ragdoll of the workgroup needs.
-fn solve_joints(lane: Lane, start: BodyUpdate, sweeps: u32) -> JointResult {
-    let kind = template_of(lane.body.info);
-    var joint_kind = templates[kind].joint;
-    let is_awake = (lane.body.info & (LIVE | ASLEEP)) == LIVE;
-    let colour = select(NONE, joint_kind.colour, is_awake && !has(lane.body.info, BROKEN));
-    let first_lane = lane.local - templates[kind].index;
-    let parent_lane = first_lane + joint_kind.parent;
-    // In a tree, each joint is in its child's lane.
-    let child_lane = select(lane.local, first_lane + joint_kind.child, LOOPS);
-    let parent = load_body(lane.index - lane.local + parent_lane);
+fn prepare_lane_joint(lane: Lane, sweep: u32) -> Joint {
+    var kind = joint_of(template_of(lane.body.info));
+    let first = lane.index - place_of(template_of(lane.body.info));
+    let parent = load_pose(first + kind.parent, lane.body.scale);
     var child = lane.body;
     var child_mass = lane.mass;
     if LOOPS {
-        child = load_body(lane.index - lane.local + child_lane);
-        child_mass = mass_of(child, templates[template_of(child.info)].shape);
+        child = load_pose(first + kind.child, lane.body.scale);
+        child_mass = mass_of(child, shape_of(child));
     }
-    let parent_mass = mass_of(parent, templates[template_of(parent.info)].shape);
-    var context = joint_context(lane, joint_kind, child);
-    if ANIMATION && context.has_motor && has(joint_kind.flags, SETS_STIFF | FOLLOWS) {
+    var context = context_of(lane, COLUMN_JOINT, sweep);
+    context.ignores_limits = ignores_limits(kind, child.info);
+    context.may_slide = SLIDING_JOINTS;
+    if is_motor_on(lane) {
+        context.has_motor = true;
+        context.strength = strength_of(lane);
+        context.motor_target = load_rotation(slot(lane.base, COLUMN_MOTOR));
+        context.motor_spin = solver_state[slot(lane.base, COLUMN_MOTOR + 1u)].value;
+    }
+    if ANIMATION && context.has_motor && has(kind.flags, SETS_STIFF | FOLLOWS) {
         // Such a joint is locked at its motor's target, not pulled toward it.
-        joint_kind.parent_frame = compose(joint_kind.parent_frame, context.motor_target);
-        joint_kind.angular_range = vec3f(0.0);
-        joint_kind.flags &= ~CONE;
+        kind.parent_frame = compose(kind.parent_frame, context.motor_target);
+        kind.angular_range = vec3f(0.0);
+        kind.flags &= ~CONE;
         context.ignores_limits = false;
         context.strength = 0.0;
     }
-    var joint = prepare_joint(
-        joint_kind,
-        context,
-        joint_geometry(joint_kind, parent, child),
-        parent_mass,
-        child_mass,
-        child.scale,
-    );
+    let parent_mass = mass_of(parent, shape_of(parent));
+    return prepare_joint(kind, context, joint_geometry(kind, parent, child), parent_mass, child_mass, child.scale);
+}
 
-    var velocity = start.velocity;
-    var control: Joint;
-    var target_body: Body;
-    let is_held = CONTROL_JOINTS && is_awake && has_control_joint(lane);
-    if is_held {
-        target_body = load_target(lane.base, lane.body.scale);
-        control = prepare_control_joint(lane, target_body);
-        velocity = apply_impulse(control, Ends(Motion(), velocity), joint_impulse(control)).child;
+fn prepare_control_joint(lane: Lane, target_body: Body, sweep: u32) -> Joint {
+    let kind = templates[template_of(lane.body.info)].control;
+    var context = context_of(lane, COLUMN_CONTROL, sweep);
+    context.may_slide = SLIDING;
+    if ANIMATION && has(kind.flags, TO_BONE) {
+        context.strength = strength_of(lane);
     }
-    store_motion(lane.local, warm_start(joint, colour != NONE, lane.local, kind, velocity));
-    store_motion(CORRECTIONS + lane.local, start.correction);
-    workgroupBarrier();
+    let geometry = joint_geometry(kind, target_body, lane.body);
+    return prepare_joint(kind, context, geometry, Mass(), lane.mass, lane.body.scale);
+}
 
-    // A joint solves velocities in its colour's turn, and projects half a sweep from then.
-    let later = colour + job.turns / 2u;
-    let projecting_turn = select(select(later, later - job.turns, later >= job.turns), NONE, colour == NONE);
-    for (var sweep = 0u; sweep < sweeps; sweep++) {
-        // For velocities, and for positions.
-        let wanted = vec2<bool>(!EXTRA_SWEEPS) | (vec2u(sweep) < max(templates[kind].sweeps, vec2u(job.sweeps)));
-        for (var now = 0u; now < job.turns; now++) {
-            let projects = !XPBD && now == projecting_turn;
-            if (now == colour && wanted.x) || (projects && wanted.y) {
-                solve_in_workgroup(&joint, parent_lane, child_lane, projects);
-            }
-            workgroupBarrier();
+// Whether the lane's rig solves velocities in this sweep, and whether it projects.
+fn wants_sweep(kind: u32, sweep: u32) -> vec2<bool> {
+    let wanted = vec2<bool>(!EXTRA_SWEEPS) | (vec2u(sweep) < max(templates[kind].sweeps, vec2u(job.sweeps)));
+    return wanted & vec2(true, !XPBD);
+}
+
+// A joint solves velocities in its colour's turn, and projects half a sweep from then.
+fn sweep_colours(joint: ptr<function, Joint>, lane: Lane, colour: u32, sweep: u32) {
+    let kind = template_of(lane.body.info);
+    let first_lane = lane.local - place_of(kind);
+    let parent_lane = first_lane + joint_of(kind).parent;
+    // In a tree, each joint is in its child's lane.
+    let child_lane = select(lane.local, first_lane + joint_of(kind).child, LOOPS);
+    let turns = page.turns;
+    let later = colour + turns / 2u;
+    let wanted = wants_sweep(kind, sweep) & vec2(colour != NONE);
+    let own_turns = select(vec2u(NONE), vec2u(colour, select(later, later - turns, later >= turns)), wanted);
+    for (var now = 0u; now < turns; now++) {
+        if any(own_turns == vec2u(now)) {
+            let projects = now == own_turns.y;
+            let first = select(0u, CORRECTIONS, projects);
+            let ends = solve_joint(joint, Ends(load_motion(first + parent_lane), load_motion(first + child_lane)), projects);
+            store_motion(first + parent_lane, ends.parent);
+            store_motion(first + child_lane, ends.child);
         }
-        if CONTROL_JOINTS {
-            if is_held && wanted.x {
-                solve_control_joint(&control, Motion(target_body.velocity, target_body.spin), lane.local, false);
-            }
-            if is_held && wanted.y && !XPBD {
-                solve_control_joint(&control, Motion(), CORRECTIONS + lane.local, true);
-            }
-            workgroupBarrier();
-        }
+        workgroupBarrier();
     }
+}
 
+fn solve_control_joint(lane: Lane, sweep: u32, is_last_sweep: bool) {
+    let kind = template_of(lane.body.info);
+    let target_body = load_target(lane.base, lane.body.scale);
+    var control = prepare_control_joint(lane, target_body, sweep);
+    let wanted = wants_sweep(kind, sweep);
+    // A bound that the compiler cannot see keeps one copy of the solve.
+    for (var half = u32(!wanted.x); half < job.two - u32(!wanted.y); half++) {
+        let projects = half == 1u;
+        let at = select(0u, CORRECTIONS, projects) + lane.local;
+        let outside = Motion(target_body.velocity * f32(!projects), target_body.spin * f32(!projects));
+        store_motion(at, solve_joint(&control, Ends(outside, load_motion(at)), projects).child);
+    }
+    let at = slot(lane.base, COLUMN_CONTROL);
+    store_joint(control, at);
+    if BREAK_LOADS && is_last_sweep && is_overloaded(control, templates[kind].control.inverse_break_loads, at) {
+        set_private_flags(lane.base, CONTROL_BROKEN, true);
+    }
+}
+
+// Moves what the animation aims a lane at on by a substep, so that it is interpolated over the step.
+fn advance_targets(lane: Lane, is_held: bool) {
+    if is_motor_on(lane) {
+        let spin = solver_state[slot(lane.base, COLUMN_MOTOR + 1u)].value;
+        store_rotation(slot(lane.base, COLUMN_MOTOR), turn(load_rotation(slot(lane.base, COLUMN_MOTOR)), job.h * spin));
+    }
+    if ANIMATION && is_held && has(templates[template_of(lane.body.info)].control.flags, TO_BONE) {
+        var target_body = load_target(lane.base, lane.body.scale);
+        target_body.position += to_fixed(job.h * target_body.velocity);
+        target_body.rotation = turn(target_body.rotation, job.h * target_body.spin);
+        store_target(lane.base, target_body);
+    }
+}
+
+// Sets the lanes' joints up, and takes some of the substep's sweeps. Returns whether the lane's joint has broken.
+fn sweep_joints(lane: Lane, start: Motion, first: u32, end: u32, is_last: bool) -> bool {
+    let kind = template_of(lane.body.info);
+    let colour = select(NONE, joint_of(kind).colour, (lane.body.info & (LIVE | BROKEN)) == LIVE);
+    var joint = prepare_lane_joint(lane, first);
+    if first == 0u {
+        warm_start(joint, colour != NONE, lane.local, kind, start);
+    }
+    for (var sweep = first; sweep < end; sweep++) {
+        sweep_colours(&joint, lane, colour, sweep);
+    }
+    if colour == NONE {
+        return false;
+    }
+    let at = slot(lane.base, COLUMN_JOINT);
+    store_joint(joint, at);
+    return BREAK_LOADS && is_last && is_overloaded(joint, joint_of(kind).inverse_break_loads, at);
+}
+
+fn solve_joints(lane: Lane, start: BodyUpdate) -> JointResult {
+    let is_held = CONTROL_JOINTS && has(lane.body.info, LIVE) && has_control_joint(lane);
+    let sweeps = select(job.sweeps, max(job.sweeps, page.sweeps), EXTRA_SWEEPS);
     var has_broken = false;
-    if colour != NONE {
-        store_joint(joint, slot(lane.base, COLUMN_JOINT));
-        has_broken = BREAKS && is_overloaded(joint, joint_kind.inverse_break_loads, slot(lane.base, COLUMN_JOINT));
-    }
-    if is_held {
-        store_joint(control, slot(lane.base, COLUMN_CONTROL));
-        if BREAKS
-            && is_overloaded(control, templates[kind].control.inverse_break_loads, slot(lane.base, COLUMN_CONTROL)) {
-            set_private_flags(lane.base, CONTROL_BROKEN, true);
+    store_motion(CORRECTIONS + lane.local, start.correction);
+    if CONTROL_JOINTS {
+        store_motion(lane.local, start.velocity);
+        if is_held {
+            let control = prepare_control_joint(lane, load_target(lane.base, lane.body.scale), 0u);
+            store_motion(lane.local, apply_impulse(control, Ends(Motion(), start.velocity), joint_impulse(control)).child);
         }
-        if has(templates[kind].control.flags, TO_BONE) {
-            target_body.position += to_fixed(job.h * target_body.velocity);
-            target_body.rotation = turn(target_body.rotation, job.h * target_body.spin);
-            store_target(lane.base, target_body);
+        // Two joints at once would not fit in a lane's registers, so each is set up for every sweep.
+        for (var sweep = 0u; sweep < sweeps; sweep++) {
+            let is_last = sweep + 1u == sweeps;
+            has_broken = sweep_joints(reload_lane(lane), load_motion(lane.local), sweep, sweep + 1u, is_last);
+            if is_held {
+                solve_control_joint(reload_lane(lane), sweep, is_last);
+            }
+            workgroupBarrier();
         }
+    } else if JOINTS {
+        has_broken = sweep_joints(lane, start.velocity, 0u, sweeps, true);
+    } else {
+        // The result must be loaded, for `fault_in`.
+        store_motion(lane.local, start.velocity);
+        workgroupBarrier();
     }
     return JointResult(BodyUpdate(load_motion(lane.local), load_motion(CORRECTIONS + lane.local)), has_broken, is_held);
 }

@@ -12,16 +12,40 @@ const PROJECTION = 0.8;
 // The share of an anchor's gap beyond so many metres. Such a joint is in an impact, and opens again in this substep.
 const WIDE_PROJECTION = 1.0;
 const WIDE_GAP = 0.002;
-// Metres of overlap that are left alone, so that a resting contact stays closed.
-const SLOP = 0.001;
+// Metres of gap that a joint may have at the end of a step.
+const CLOSED_GAP = 0.0009;
+// The deepest that closing a gap presses a body into static geometry, in metres.
+const CLOSING_DEPTH = 0.0005;
+// See `is_held_open`: the speed (m/s), the steps in a row, and the steps with no gap that make up for one of those.
+const CLOSING_SPEED = 1.0;
+const MAX_CLOSINGS = 60u;
+const CLOSING_WEIGHT = 4u;
+// Metres of overlap that are left alone, so that a resting contact stays closed. A stack of props rocks with less.
+const SLOP = 0.0005;
+const PROP_SLOP = 0.001;
 // The most that a contact (m) or a limit (rad) is projected in a substep.
 const MAX_PUSH = 0.04;
 const MAX_TURN = 0.2;
-// See `bracing_speed`: the closing speed (m/s) and the overlap (m) at which it starts, its gain, and its most (m/s).
-const BRACING_SPEED = 0.2;
-const BRACING_DEPTH = 0.002;
-const BRACING_GAIN = 2.5;
+// The share of a limit's excess that is projected out in a substep.
+const LIMIT_PROJECTION = 0.95;
+// See `Limit.is_braced`: the excess (rad) at which it starts, and the factor, which must be under 4/3 to be stable.
+const BRACING_ANGLE = 0.001;
+const LIMIT_BRACING = 1.3;
+// See `bracing_speed`: the closing speed (m/s) and the overlap (m) at which it starts, its gains, and its most (m/s).
+const BRACING_SPEED = 0.3;
+const BRACING_DEPTH = 0.001;
+const BRACING_GAIN = 6.0;
+const RELEASE_GAIN = 0.9;
 const MAX_BRACING = 6.0;
+// Between props. A higher gain would make a stack rock.
+const PROP_BRACING_DEPTH = 0.002;
+const PROP_BRACING_GAIN = 2.5;
+// See `bracing_pushes`: the share of an overlap between two bodies, and of one with static geometry or a heavy prop.
+const BRACING_PROJECTION = 0.8;
+const FIRM_BRACING_PROJECTION = 1.2;
+// The range of overlaps that it works on, in metres. A pile would creep under a heavy prop that began as early.
+const BRACED_DEPTHS = vec2f(0.001, 0.03);
+const PROP_BRACED_DEPTHS = vec2f(0.006, 0.06);
 // An anchor forgets up to this share of its multiplier, at LEAK_SPEED (m/s) and above.
 // The impulse stored by an impact would otherwise come back as a bounce.
 const LEAK = select(0.1, 0.0, XPBD);
@@ -37,7 +61,7 @@ const BULLET_REACH = 0.02;
 // Capsules within about 2.5 degrees count as parallel.
 const PARALLEL = 0.002;
 // The deepest that a body enters static geometry, in metres.
-const GROUND_DEPTH = 0.04;
+const GROUND_DEPTH = 0.006;
 // In rad/s: rotation is integrated to first order, which holds only for small turns.
 const MAX_SPIN = 100.0;
 // A joint without projection feeds this share of its error to velocity, and keeps this share of its multipliers.

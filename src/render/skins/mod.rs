@@ -60,8 +60,8 @@ impl Skins {
         let size = |[low, high]: [Vec3; 2]| (high - low).max_element();
         let shares = world.rig_ids().zip(&reaches).map(|(rig, reach)| reach / size(world.rig(rig).bounds()));
         let relative_reach = shares.fold(0.0, f32::max);
-        let pose_kernel =
-            (!batches.is_empty()).then(|| gpu.kernel("render/skins/pose", &layout::constants()));
+        let pose_kernel = (!batches.is_empty())
+            .then(|| gpu.kernel("render/skins/pose", &layout::constants(world.gpu_state().plan.body_split)));
         Ok(Self {
             batches,
             pose_kernel: pose_kernel.transpose()?,

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use bytemuck::{Pod, Zeroable};
 
 use crate::error::Result;
-use crate::gpu::Buffer;
+use crate::gpu::{Buffer, Split, sized_binding, window_binding};
 use crate::sim::definition::{RagdollId, Spawn};
 use crate::sim::layout::{self, Measurement, NONE, Record};
 use crate::sim::pack::{Plan, first_host_poses, lane_count, pose_rows};
@@ -29,7 +29,7 @@ impl HostWrites {
         }
     }
 
-    /// HostWrites all that the slot's last ragdoll left, at the start of a step.
+    /// Overwrites all that the slot's last ragdoll left, at the start of a step.
     pub(crate) fn add_spawn(&mut self, plan: &Plan, id: RagdollId, spawn: &Spawn, step: u32) -> Result<()> {
         let (index, ragdoll) = (id.index(), plan.ragdolls[id.index()]);
         let mut block = Block::empty(plan, plan.workgroup_of(ragdoll));
@@ -82,15 +82,22 @@ impl HostWrites {
         let kernel = gpu.kernel(HOST_WRITES_SHADER, &layout::shared_constants())?;
         let most =
             Buffer::<[u32; 2]>::max_len(gpu).min((gpu.row_length() as usize).pow(2).saturating_mul(64));
+        // The bodies may take several bindings.
+        let window = Split::window_len::<u32>(gpu.limits.max_storage_buffer_binding_size) as u32;
         for (&(destination, page), runs) in &self.0 {
             let indexed = runs.iter().flat_map(|(&first, run)| (first..).zip(run.iter().copied()));
             let indexed: Vec<[u32; 2]> = indexed.map(Into::into).collect();
-            for part in indexed.chunks(most) {
-                let words = Buffer::with(gpu, "host's data", part)?;
-                let bindings = kernel.bind(|name| match name {
-                    "words" => &words.raw,
-                    "overwritten" => buffers.get(destination, 0, page),
-                    _ => buffers.for_variable(name, 0, 0),
+            let whole = buffers.get(destination, 0, page);
+            let windows = indexed.chunk_by(|a, b| a[0] / window == b[0] / window);
+            for part in windows.flat_map(|words| words.chunks(most)) {
+                let first = part[0][0] / window * window;
+                let within: Vec<[u32; 2]> = part.iter().map(|&[index, word]| [index - first, word]).collect();
+                let words = Buffer::with(gpu, "host's data", &within)?;
+                let [start, len] = [first, window].map(|words| u64::from(words) * size_of::<u32>() as u64);
+                let bindings = kernel.bind_resources(|name| match name {
+                    "words" => sized_binding(&words.raw),
+                    "overwritten" => window_binding(whole, start..whole.size().min(start + len)),
+                    _ => sized_binding(buffers.for_variable(name, 0, 0)),
                 });
                 kernel.dispatch(encoder, &bindings, gpu.fold(part.len().div_ceil(64) as u32));
             }

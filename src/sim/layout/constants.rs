@@ -14,6 +14,9 @@ declare_constants! {
     UNLIMITED: f32 = 1e6;
 
     TEMPLATE_MASK: u32 = (1 << SPLIT_SHIFT) - 1;
+    /// The most templates side by side in `template_rows`, and the rows that each has.
+    TEMPLATE_COLUMNS: u32 = 2048;
+    TEMPLATE_ROWS: u32 = 9;
     SPLIT_SHIFT: u32 = 14;
     SPLIT_MASK: u32 = (1 << 6) - 1;
     /// In `Body::info`: the lane belongs to a ragdoll that is in the world.
@@ -43,6 +46,8 @@ declare_constants! {
     /// In `Shape::flags`: the body is just its capsule, and it is a whole rig.
     ONE_CAPSULE: u32 = 1;
     SINGLE_BODY: u32 = 2;
+    /// Its rig has no joints.
+    UNJOINTED: u32 = 4;
     /// In `Measurement::flags`: the body's core has been outside all that is solid, it has crossed for good, and it is inside.
     WAS_CLEAR: u32 = 1;
     CROSSED: u32 = 1 << 1;
@@ -73,6 +78,8 @@ declare_constants! {
     BREAKS_OFF: u32 = 1 << 7;
     /// Its child is not simulated, and is carried in the animated pose.
     FOLLOWS: u32 = 1 << 8;
+    /// The gap that a step leaves in it is closed by `close_joints`.
+    CLOSES: u32 = 1 << 9;
     /// A control joint's parent is the animated bone, not the world.
     TO_BONE: u32 = 1 << 9;
     /// In N or N m: a maximum that is never reached.
@@ -218,6 +225,15 @@ declare_constants! {
     LEAF: u32 = level::LEAF;
     BACKING_OPEN: u32 = Backing::Open as u32;
     BACKING_EARTH: u32 = Backing::Earth as u32;
+
+    /// The words of an active list's head, which `sim/active_list` describes.
+    LIST_HEAD_WORDS: u32 = 8;
+    /// Where an entry of list 0 has its list, above its workgroup there.
+    LIST_SHIFT: u32 = 22;
+    /// The low bits of another list's entry, or of `Ragdoll::listing`, which have the ragdoll's lanes less one.
+    LISTED_LANE_BITS: u32 = 8;
+    /// The words before the entries of `complex_bodies`: the size of a dispatch, and the count.
+    COMPLEX_HEAD_WORDS: u32 = 4;
 
     /// In `Status::full`.
     LINK_POOL: u32 = 1;

@@ -164,7 +164,7 @@ declare_structs! {
         generation: u32,
         died_in: u32,
         first_mode: u32,
-        _padding: u32,
+        listing: u32,
     }
     struct Measurement {
         position: IVec3,
@@ -303,7 +303,6 @@ declare_structs! {
         inverse_h: f32,
         friction: f32,
         has_ground: u32,
-        turns: u32,
         sweeps: u32,
         step: u32,
         row_length: u32,
@@ -319,6 +318,7 @@ declare_structs! {
         max_groups: u32,
         first_shot: u32,
         shot_count: u32,
+        _after_shots: u32,
         damaging_shots: [u32; 2],
         pushing_shots: [u32; 2],
         rules: [u32; 2],
@@ -341,6 +341,12 @@ declare_structs! {
         pool: u32,
         first_ragdoll: u32,
         ragdolls: u32,
+        list: u32,
+        lists: u32,
+        first_entry: u32,
+        per_workgroup: u32,
+        turns: u32,
+        sweeps: u32,
     }
     struct Status {
         full: u32,

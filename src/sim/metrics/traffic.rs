@@ -61,6 +61,7 @@ impl ListLengths {
                 Stage::Neighbours => [groups + cells + heads + links, neighbours],
                 Stage::Pairs => [bodies + boxes + neighbours + column + pairs, column + pairs],
                 Stage::Substep => [substeps * (bodies + own + pairs); 2],
+                Stage::CloseJoints => [bodies, bytes::<Slot>(lanes)],
                 _ => return None,
             };
             Some((stage.name(), read + written))

@@ -1,6 +1,7 @@
 //! Where each column of `solver_state` is. `shaders/sim/solver_state.wgsl` says what they hold.
 
 use super::features::Features;
+use super::rig_features::{RigFeatures, Switch};
 use crate::gpu::shader::Constants;
 use crate::sim::layout::{CACHED_PAIRS, COLUMN_JOINT};
 
@@ -30,22 +31,23 @@ impl Columns {
         columns.multipliers = [
             columns.add("JOINT_ANCHOR", 1, true),
             columns.add("JOINT_LIMITS", 1, true),
-            columns.add("JOINT_FRICTION", 1, features.friction),
-            columns.add("JOINT_DRIVE", 1, features.drives),
-            columns.add("JOINT_LINEAR_LIMITS", 1, features.sliding),
-            columns.add("JOINT_LINEAR_DRIVE", 1, features.sliding),
+            columns.add("JOINT_FRICTION", 1, features.rigs.has(Switch::Friction)),
+            columns.add("JOINT_DRIVE", 1, features.rigs.has(Switch::Drives)),
+            columns.add("JOINT_LINEAR_LIMITS", 1, features.rigs.has(Switch::Sliding)),
+            columns.add("JOINT_LINEAR_DRIVE", 1, features.rigs.has(Switch::Sliding)),
         ];
         let per_joint = columns.count;
         columns.add("JOINT_COLUMNS", COLUMN_JOINT, true);
-        columns.control = columns.add("COLUMN_CONTROL", per_joint, features.control_joints);
-        columns.target = columns.add("COLUMN_TARGET", 4, features.control_joints);
+        columns.control = columns.add("COLUMN_CONTROL", per_joint, features.rigs.has(Switch::ControlJoints));
+        columns.target = columns.add("COLUMN_TARGET", 4, features.rigs.has(Switch::ControlJoints));
         columns.factors = columns.add("COLUMN_FACTORS", 1, features.factors);
         columns.motor = columns.add("COLUMN_MOTOR", 2, features.animation);
         columns.yielded = columns.add("COLUMN_YIELD", 1, features.animation);
         columns.hit = columns.add("COLUMN_HIT", 1, features.hits);
-        columns.add("COLUMN_SWEEP_VELOCITY", 1, contacts.swept);
+        columns.add("COLUMN_SWEEP_VELOCITY", 1, contacts.swept || contacts.level);
         columns.statics = columns.add("COLUMN_STATICS", contacts.static_columns(), contacts.has_statics());
         columns.manifolds = columns.add("COLUMN_MANIFOLDS", 2, contacts.shapes);
+        columns.add("COLUMN_COMPLEX", 5, contacts.has_complex_pairs());
         columns.sleep_poses = columns.add("COLUMN_SLEEP_POSES", 4, features.sleep);
         columns.cached_pairs = columns.add("COLUMN_CACHED_PAIRS", CACHED_PAIRS, features.sleep);
         columns.add("COLUMNS", 0, true);
@@ -61,9 +63,9 @@ impl Columns {
     }
 }
 
-/// All that a world's kernels are compiled with.
-pub(crate) fn shader_constants(features: Features, lanes: usize) -> Constants {
-    let mut constants = features.constants();
+/// All that a world's kernels are compiled with, or the kernel of one class.
+pub(crate) fn shader_constants(features: Features, class: Option<RigFeatures>, lanes: usize) -> Constants {
+    let mut constants = features.constants(class);
     constants.set("LANES", lanes as u32);
     for (name, column) in Columns::of(features).named {
         constants.set(name, column);

@@ -1,10 +1,10 @@
 //! Which kinds of contact a world has.
 
-use super::templates::lane_count;
+use super::rig_features::{RigFeatures, Switch};
 use crate::geometry::{self, CollisionFilter, Material};
 use crate::gpu::shader::Constants;
 use crate::level::{Level, LevelPiece};
-use crate::rig::{Body, Collider, Rig};
+use crate::rig::{Collider, Rig};
 use crate::sim::definition::Definition;
 
 /// The most contacts that a body keeps with static geometry. A capsule wedged in a corner needs five, and a box
@@ -20,8 +20,6 @@ pub(crate) struct ContactFeatures {
     ground: bool,
     /// Some body is not one capsule or sphere.
     pub(crate) shapes: bool,
-    /// Some body is.
-    capsules: bool,
     hulls: bool,
     /// Some collider or piece of the level has a material or a filter of its own.
     surfaces: bool,
@@ -31,7 +29,7 @@ pub(crate) struct ContactFeatures {
 
 impl ContactFeatures {
     /// `rigs` has each preset's variant too.
-    pub(crate) fn of(definition: &Definition, rigs: &[Rig]) -> Self {
+    pub(crate) fn of(definition: &Definition, rigs: &[Rig], of_rigs: RigFeatures) -> Self {
         let bodies = || rigs.iter().flat_map(|rig| &rig.bodies);
         let colliders = || bodies().flat_map(|body| &body.colliders);
         let is_plain = |collider: &Collider| (collider.material, collider.filter) == Default::default();
@@ -41,14 +39,18 @@ impl ContactFeatures {
         Self {
             level: !definition.levels.is_empty(),
             ground: definition.settings.ground || definition.levels.is_empty(),
-            shapes: !bodies().all(Body::is_one_capsule),
-            capsules: bodies().any(Body::is_one_capsule),
+            shapes: of_rigs.has(Switch::Shapes),
             hulls: colliders().any(|collider| matches!(collider.shape, geometry::Shape::Hull(_))),
             surfaces: !colliders().all(is_plain)
                 || bodies().any(|body| body.colliders.is_empty())
                 || !definition.levels.iter().flat_map(Level::pieces).all(is_plain_piece),
-            swept: rigs.iter().any(|rig| lane_count(rig) == 1),
+            swept: of_rigs.has(Switch::SingleBody),
         }
+    }
+
+    /// Whether any pair of bodies may need more than the closest points of two capsules.
+    pub(crate) fn has_complex_pairs(self) -> bool {
+        self.shapes || self.swept
     }
 
     /// Whether any body has contacts with static geometry that are made once a step.
@@ -69,16 +71,18 @@ impl ContactFeatures {
         2 + u32::from(self.shapes || self.surfaces)
     }
 
-    pub(crate) fn set_constants(self, constants: &mut Constants) {
+    /// `rigs` are those that the kernel is for.
+    pub(crate) fn set_constants(self, constants: &mut Constants, rigs: RigFeatures) {
         constants
             .set("LEVEL", self.level)
             .set("MAY_HAVE_GROUND", self.ground)
-            .set("SHAPES", self.shapes)
-            .set("CAPSULES", self.capsules)
+            .set("SHAPES", rigs.has(Switch::Shapes))
+            .set("CAPSULES", rigs.has(Switch::Capsules))
             .set("HULLS", self.hulls)
             .set("SURFACES", self.surfaces)
-            .set("SWEPT", self.swept)
-            .set("STATICS", self.has_statics())
+            .set("SWEPT", rigs.has(Switch::SingleBody))
+            .set("COMPLEX_PAIRS", self.has_complex_pairs())
+            .set("STATICS", self.level || rigs.has(Switch::Shapes))
             .set("MAX_STATICS", self.max_statics())
             .set("STATIC_SLOTS", self.static_slots())
             .set("LEVEL_LAYER", CollisionFilter::LEVEL_LAYER);

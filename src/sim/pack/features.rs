@@ -1,12 +1,10 @@
 //! What a world's kernels are compiled for. Whatever is off costs nothing.
 
 use super::contact_features::ContactFeatures;
-use super::templates::{has_loops, sweeps};
+use super::rig_features::{RigFeatures, Switch};
 use crate::error::{Error, Result};
 use crate::gpu::shader::Constants;
-use crate::rig::{
-    ControlTarget, Drive, Joint, JointSettings, LimitResponse, Motion, OnActivation, Rig, Tolerance,
-};
+use crate::rig::{ControlTarget, OnActivation, Rig};
 use crate::sim::definition::{Action, Capability, Definition, Method, Spawn, Trigger};
 use crate::sim::layout;
 
@@ -15,18 +13,16 @@ use crate::sim::layout;
 pub(crate) struct Features {
     pub(crate) contacts: ContactFeatures,
     xpbd: bool,
-    pub(crate) loops: bool,
-    pub(crate) friction: bool,
-    /// Soft, bouncing or early limits, mass scales, and other projection than the usual.
-    tuned_joints: bool,
-    pub(crate) sliding: bool,
-    pub(crate) drives: bool,
+    /// Of all its rigs together, with drives if there can be motors.
+    pub(crate) rigs: RigFeatures,
     pub(crate) breaks: bool,
-    pub(crate) control_joints: bool,
-    extra_sweeps: bool,
+    /// Whole ragdolls may be controlled.
+    pub(crate) controlled: bool,
     pub(crate) animation: bool,
     /// Factors and flags for each lane.
     pub(crate) factors: bool,
+    /// Any ragdoll may need those, whatever its rig.
+    common_factors: bool,
     pub(crate) hits: bool,
     /// There are shots, or something can die.
     pub(crate) damage: bool,
@@ -45,8 +41,8 @@ impl Features {
         let bodies = || rigs.iter().flat_map(|rig| &rig.bodies);
         let joints = || rigs.iter().flat_map(|rig| &rig.joints);
         let controls = || bodies().flat_map(|body| &body.control);
-        let settings =
-            || joints().map(|joint| &joint.settings).chain(controls().map(|control| &control.settings));
+        let of_rigs =
+            definition.rigs.iter().map(RigFeatures::of).fold(RigFeatures::default(), RigFeatures::union);
         let Definition { spawns, events, shots, .. } = definition;
         let capabilities = definition.capabilities();
         let needs = |capability: Capability| capabilities.contains(&capability);
@@ -65,23 +61,18 @@ impl Features {
             || controls().any(|control| control.target == ControlTarget::Bone)
             || events.iter().any(|event| matches!(event.trigger, Trigger::Mark { .. }));
         let breaks = needs(Capability::Breaking)
-            || settings().any(|joint| joint.break_force.is_some() || joint.break_torque.is_some())
+            || of_rigs.has(Switch::BreakLoads)
             || joints().any(|joint| joint.on_activation == OnActivation::Broken);
-        let control_joints = controls().next().is_some();
+        let common_factors = needs(Capability::Factors) || animation || dead_rigs;
         Self {
-            contacts: ContactFeatures::of(definition, &rigs),
+            contacts: ContactFeatures::of(definition, &rigs, of_rigs),
             xpbd: definition.settings.solver.method == Method::Xpbd,
-            loops: rigs.iter().any(has_loops),
-            friction: settings().any(|joint| joint.friction > 0.0),
-            tuned_joints: is_carried || joints().any(scales_masses) || settings().any(is_tuned),
-            sliding: settings().any(|joint| joint.linear != [Motion::Locked; 3]),
-            drives: has_motors
-                || settings().any(|joint| joint.angular_drive.per_axis().iter().any(Drive::is_on)),
+            rigs: if has_motors { of_rigs.with(Switch::Drives) } else { of_rigs },
             breaks,
-            control_joints,
-            extra_sweeps: rigs.iter().any(|rig| sweeps(rig) != [1; 2]),
+            controlled: needs(Capability::Controlled),
             animation,
-            factors: needs(Capability::Factors) || animation || breaks || control_joints || dead_rigs,
+            factors: common_factors || breaks || of_rigs.has(Switch::ControlJoints),
+            common_factors,
             damage,
             dead_rigs,
             isolation: needs(Capability::Isolation),
@@ -103,7 +94,7 @@ impl Features {
         match capability {
             Capability::Commands => self.commands,
             Capability::Controlled => self.animation,
-            Capability::Powered => self.animation && self.drives,
+            Capability::Powered => self.animation && self.rigs.has(Switch::Drives),
             Capability::Breaking => self.breaks,
             Capability::Factors => self.factors,
             Capability::Rigidity => self.rigidity,
@@ -134,40 +125,50 @@ impl Features {
         }
     }
 
+    /// Whether the active lists are made afresh in each step, and not once for all.
+    pub(crate) fn has_dynamic_lists(self) -> bool {
+        self.sleep || self.controlled || self.has(Capability::Powered)
+    }
+
+    /// Textbook XPBD has no projection.
+    pub(crate) fn closes_joints(self) -> bool {
+        self.rigs.has(Switch::Joints) && !self.xpbd
+    }
+
     /// Whether a step ends by looking each ragdoll over.
     pub(crate) fn has_end_step(self) -> bool {
         self.events || self.sleep || self.breaks || self.rigidity
     }
 
-    /// The switches, and the constants that are the same in every world.
-    pub(crate) fn constants(self) -> Constants {
-        let mut constants = layout::shared_constants();
+    /// The switches, and the constants that are the same in every world. With a class, the switches are only those that
+    /// its ragdolls need.
+    pub(crate) fn constants(self, class: Option<RigFeatures>) -> Constants {
+        let (mut constants, rigs) = (layout::shared_constants(), class.unwrap_or(self.rigs));
         constants
             .set("XPBD", self.xpbd)
-            .set("LOOPS", self.loops)
-            .set("FRICTION", self.friction)
-            .set("TUNED_JOINTS", self.tuned_joints)
-            .set("SLIDING", self.sliding)
-            .set("DRIVES", self.drives)
+            .set("JOINTS", rigs.has(Switch::Joints))
+            .set("LOOPS", rigs.has(Switch::Loops))
+            .set("FRICTION", rigs.has(Switch::Friction))
+            .set("TUNED_JOINTS", rigs.has(Switch::TunedJoints))
+            .set("SLIDING", rigs.has(Switch::Sliding))
+            .set("SLIDING_JOINTS", rigs.has(Switch::SlidingJoints))
+            .set("DRIVES", rigs.has(Switch::Drives))
+            .set("BREAK_LOADS", rigs.has(Switch::BreakLoads))
+            .set("CONTROL_JOINTS", rigs.has(Switch::ControlJoints))
+            .set("EXTRA_SWEEPS", rigs.has(Switch::ExtraSweeps))
+            .set(
+                "FACTORS",
+                class.map_or(self.factors, |_| self.common_factors || rigs.has(Switch::ControlJoints)),
+            )
             .set("BREAKS", self.breaks)
-            .set("CONTROL_JOINTS", self.control_joints)
-            .set("EXTRA_SWEEPS", self.extra_sweeps)
             .set("ANIMATION", self.animation)
-            .set("FACTORS", self.factors)
             .set("HITS", self.hits)
             .set("DEAD_RIGS", self.dead_rigs)
             .set("ISOLATION", self.isolation)
             .set("RIGIDITY", self.rigidity)
-            .set("SLEEP", self.sleep);
-        self.contacts.set_constants(&mut constants);
+            .set("SLEEP", self.sleep)
+            .set("DYNAMIC_LISTS", self.has_dynamic_lists());
+        self.contacts.set_constants(&mut constants, rigs);
         constants
     }
-}
-
-fn scales_masses(joint: &Joint) -> bool {
-    joint.parent_dominates || joint.mass_scale != [1.0; 2] || joint.inertia_scale != [1.0; 2]
-}
-
-fn is_tuned(settings: &JointSettings) -> bool {
-    settings.projection != Some(Tolerance::default()) || settings.responses() != [LimitResponse::default(); 3]
 }

@@ -2,6 +2,7 @@
 //! kernels are needed.
 
 mod capacity;
+mod classes;
 mod clips;
 mod colliders;
 mod columns;
@@ -13,10 +14,13 @@ mod joint_templates;
 mod level;
 mod plan;
 mod queries;
+mod rig_features;
 mod rigs;
 mod solids;
 mod templates;
 
+#[cfg(test)]
+pub(crate) use capacity::body_split;
 pub(crate) use capacity::check_fit;
 pub(crate) use clips::{first_host_poses, pack_clip, pose_rows};
 #[cfg(test)]

@@ -4,18 +4,20 @@ use std::ops::Range;
 
 use glam::{DVec3, IVec3, UVec4};
 
-use super::capacity::check_lanes;
+use super::capacity::{body_split, check_lanes};
+use super::classes::{Class, Classes};
 use super::clips::reserve_host_poses;
 use super::columns::{Columns, shader_constants};
 use super::event_table::EventTable;
 use super::features::Features;
 use super::level::{joined_level, level_rows};
 use super::queries::ShotSchedule;
+use super::rig_features::Switch;
 use super::rigs::{PlacedRig, pack_rigs};
 use super::templates::lane_count;
 use crate::error::Result;
-use crate::gpu::Gpu;
 use crate::gpu::shader::Constants;
+use crate::gpu::{Gpu, Split};
 use crate::level::Level;
 use crate::sim::definition::{Definition, RigId, Spawn, WorldSettings};
 use crate::sim::layout::{self, BOX_UNIT, GROUP_SIZE, NONE, POSITION_UNIT, Row, Template};
@@ -50,6 +52,8 @@ pub(crate) struct Plan {
     pub(crate) lanes: usize,
     pub(crate) workgroups: usize,
     pub(crate) page_workgroups: usize,
+    /// Every shader that reads the bodies must be compiled with it.
+    pub(crate) body_split: Option<Split>,
     /// The most groups that the broad phase can have, and how many it has while no ragdoll has come apart.
     pub(crate) groups: usize,
     pub(crate) whole_groups: usize,
@@ -60,7 +64,7 @@ pub(crate) struct Plan {
     pub(crate) level: Option<Level>,
     pub(crate) event_table: EventTable,
     pub(crate) shots: ShotSchedule,
-    pub(crate) colours: u32,
+    pub(crate) classes: Classes,
     /// In the broad phase's units.
     pub(crate) finest_cell: u32,
     /// The place in the scene of the fixed-point origin.
@@ -91,11 +95,10 @@ impl Plan {
         sizes.sort_by(f32::total_cmp);
         let radius =
             definition.spawns.iter().map(|spawn| spawn.position.distance(origin) as f32).fold(0.0, f32::max);
-        let mut page_lanes = gpu.limits.max_storage_buffer_binding_size / PAGE_BYTES_PER_LANE;
-        if features.contacts.shapes {
-            let fewest = (workgroups * lanes).div_ceil(layout::MAX_PAGES as usize) as u64;
-            page_lanes = (page_lanes / MANIFOLD_OVER_PAIR).max(fewest);
-        }
+        let binding_bytes = gpu.limits.max_storage_buffer_binding_size;
+        let per_pair = if features.contacts.shapes { MANIFOLD_OVER_PAIR } else { 1 };
+        let fewest = (workgroups * lanes).div_ceil(layout::MAX_PAGES as usize) as u64;
+        let page_lanes = (binding_bytes / PAGE_BYTES_PER_LANE / per_pair).max(fewest);
         let place = |(spawn, first_lane): (&Spawn, usize)| {
             let host_poses =
                 spawn.host_posed.then(|| reserve_host_poses(&mut clip_rows, rig_of(spawn.rig), spawn));
@@ -103,7 +106,6 @@ impl Plan {
         };
         let body_counts = || definition.spawns.iter().map(|spawn| rig_of(spawn.rig).bodies.len());
         let whole_groups = body_counts().map(|bodies| bodies.div_ceil(GROUP_SIZE as usize)).sum();
-        let colours = templates.iter().map(|lane| lane.joint.colour.wrapping_add(1));
         let mut plan = Self {
             settings: definition.settings.clone(),
             features,
@@ -111,13 +113,20 @@ impl Plan {
             lanes,
             workgroups,
             page_workgroups: (page_lanes as usize).div_ceil(lanes).max(1),
+            body_split: body_split(binding_bytes, workgroups * lanes),
             groups: if features.breaks { body_counts().sum() } else { whole_groups },
             whole_groups,
             columns: Columns::of(features),
             clip_rows,
             event_table: EventTable::new(definition, &rigs, origin)?,
             shots: ShotSchedule::new(definition, origin)?,
-            colours: colours.max().unwrap_or(0),
+            classes: Classes::new(
+                features,
+                &rigs,
+                &templates,
+                definition.spawns.iter().map(|spawn| spawn.rig),
+                lanes,
+            ),
             finest_cell: finest_cell(&sizes),
             extent: (sizes.get(sizes.len() / 2).copied().unwrap_or(1.0), radius),
             content: 0,
@@ -146,7 +155,11 @@ impl Plan {
     }
 
     pub(crate) fn shader_constants(&self) -> Constants {
-        shader_constants(self.features, self.lanes)
+        shader_constants(self.features, None, self.lanes).with_split(self.body_split)
+    }
+
+    pub(crate) fn class_constants(&self, class: &Class) -> Constants {
+        shader_constants(self.features, Some(class.features), self.lanes).with_split(self.body_split)
     }
 
     pub(crate) fn seconds_at(&self, step: u32) -> f64 {
@@ -192,19 +205,12 @@ impl Plan {
         owners
     }
 
-    /// The most sweeps that any ragdoll of a workgroup asks for, in any preset.
-    pub(crate) fn sweeps_of(&self, workgroup: usize) -> u32 {
-        let ragdolls = &self.ragdolls[self.ragdolls_in(workgroup..workgroup + 1)];
-        let firsts = ragdolls.iter().flat_map(|&ragdoll| &self.rig(ragdoll).first_templates);
-        firsts.flat_map(|&first| self.templates[first as usize].sweeps).max().unwrap_or(1)
-    }
-
     /// The most that one ragdoll can log: each lane's two joints breaking, in the living rig and the dead one; its
     /// triggers; its blocking; and its death.
     pub(crate) fn max_log_entries(&self, ragdoll: PlacedRagdoll) -> usize {
         let features = self.features;
         let breaks = usize::from(features.breaks)
-            * (1 + usize::from(features.control_joints))
+            * (1 + usize::from(features.rigs.has(Switch::ControlJoints)))
             * (1 + usize::from(features.damage));
         let whole =
             self.event_table.triggers + usize::from(features.animation) + usize::from(features.damage);

@@ -43,9 +43,8 @@ pub(crate) fn pack_rigs(
         let mut first_templates: Vec<u32> = Vec::new();
         for variant in rig.variants() {
             first_templates.push(all_templates.len() as u32);
-            all_templates.extend(
-                pack_templates(&variant, features.loops, geometry).into_iter().map(|lane| clips.linked(lane)),
-            );
+            all_templates
+                .extend(pack_templates(&variant, geometry).into_iter().map(|lane| clips.linked(lane)));
         }
         rigs.push(PlacedRig {
             rig: rig.clone(),

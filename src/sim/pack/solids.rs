@@ -3,18 +3,19 @@
 use bytemuck::Zeroable;
 
 use super::colliders::{GeometryRows, Part, pack_material, surface_row};
+use super::templates::lane_count;
 use crate::rig::{Body, Rig};
-use crate::sim::layout::{COLLIDER_ROWS, ONE_CAPSULE, SINGLE_BODY, Shape, Template, Volume};
+use crate::sim::layout::{COLLIDER_ROWS, ONE_CAPSULE, SINGLE_BODY, Shape, Template, UNJOINTED, Volume};
 
 /// Fills in the shapes of a rig's templates, and adds its colliders to the geometry.
 pub(crate) fn add_shapes(templates: &mut [Template], rig: &Rig, geometry: &mut GeometryRows) {
     for (template, body) in templates.iter_mut().zip(&rig.bodies) {
-        template.shape = shape_of(body, template.lane_count == 1);
+        template.shape = shape_of(body, rig);
         template.volume = volume_of(body, geometry);
     }
 }
 
-fn shape_of(body: &Body, is_single_body: bool) -> Shape {
+fn shape_of(body: &Body, rig: &Rig) -> Shape {
     let (half_length, radius) = body.capsule_size();
     let inverse = body.mass / body.inertia();
     let material = body.colliders.first().map(|collider| collider.material).unwrap_or_default();
@@ -26,7 +27,8 @@ fn shape_of(body: &Body, is_single_body: bool) -> Shape {
         material: pack_material(material),
         inverse_second: inverse.y - inverse.z,
         flags: if body.is_one_capsule() { ONE_CAPSULE } else { 0 }
-            | if is_single_body { SINGLE_BODY } else { 0 },
+            | if lane_count(rig) == 1 { SINGLE_BODY } else { 0 }
+            | if rig.joints.is_empty() { UNJOINTED } else { 0 },
     }
 }
 

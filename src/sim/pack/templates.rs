@@ -7,7 +7,7 @@ use super::colliders::GeometryRows;
 use super::joint_templates::{control_template, joint_template, no_joint};
 use super::solids::add_shapes;
 use crate::rig::{self, Motion, Rig};
-use crate::sim::layout::{ALWAYS_CONTROLLED, COLLIDES, JointTemplate, NONE, Template};
+use crate::sim::layout::{ALWAYS_CONTROLLED, CLOSES, COLLIDES, JointTemplate, NONE, Template};
 
 /// A body that holds a rig up counts for at least this share of its mass: a hand alone would be pulled about.
 const HELD_SHARE: f32 = 0.25;
@@ -66,8 +66,22 @@ pub(crate) fn has_loops(rig: &Rig) -> bool {
     rig.joints.iter().zip(joint_lanes(rig)).any(|(joint, lane)| joint.child != lane)
 }
 
-/// `loops` is whether the world's kernels are the ones for rigs with loops.
-pub(crate) fn pack_templates(rig: &Rig, loops: bool, geometry: &mut GeometryRows) -> Vec<Template> {
+pub(super) fn scales_masses(joint: &rig::Joint) -> bool {
+    joint.parent_dominates || joint.mass_scale != [1.0; 2] || joint.inertia_scale != [1.0; 2]
+}
+
+/// Whether its joints can be closed by moving whole limbs, each by its real mass.
+fn is_free_tree(rig: &Rig) -> bool {
+    let parent_of =
+        |&body: &usize| rig.joints.iter().find(|joint| joint.child == body).map(|joint| joint.parent);
+    let has_root = |body: usize| std::iter::successors(Some(body), parent_of).nth(rig.bodies.len()).is_none();
+    !has_loops(rig)
+        && (0..rig.bodies.len()).all(has_root)
+        && !rig.bodies.iter().any(is_held_fast)
+        && !rig.joints.iter().any(scales_masses)
+}
+
+pub(crate) fn pack_templates(rig: &Rig, geometry: &mut GeometryRows) -> Vec<Template> {
     let [low, high] = rig.bounds();
     let common = Template {
         body_count: rig.bodies.len() as u32,
@@ -107,13 +121,16 @@ pub(crate) fn pack_templates(rig: &Rig, loops: bool, geometry: &mut GeometryRows
         templates[b].excluded[a / 32] |= 1 << (a % 32);
     }
 
-    let colours = colour_joints(rig);
+    let (colours, is_free_tree) = (colour_joints(rig), is_free_tree(rig));
     for ((joint, lane), &colour) in rig.joints.iter().zip(joint_lanes(rig)).zip(&colours) {
         let mut packed = JointTemplate { colour, ..joint_template(rig, joint) };
-        // In a tree the child's own lane holds the joint, and needs no list to find it.
-        for (side, body) in
-            [joint.parent, joint.child].into_iter().enumerate().take(if loops { 2 } else { 1 })
+        if is_free_tree && joint.settings.projection.is_some() && joint.settings.linear == [Motion::Locked; 3]
         {
+            packed.flags |= CLOSES;
+        }
+        // A child needs no list to find a joint that is in its own lane.
+        let ends = [joint.parent, joint.child].into_iter().take(if lane == joint.child { 1 } else { 2 });
+        for (side, body) in ends.enumerate() {
             packed.next_end[side] =
                 std::mem::replace(&mut templates[body].first_end, (2 * lane + side) as u32);
         }

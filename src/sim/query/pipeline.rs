@@ -92,7 +92,8 @@ impl QueryPipeline {
             let is_for_level = shader == SEARCH_LEVEL;
             let has_hulls = !is_for_level && self.colliders.has_hulls();
             let constants =
-                query_constants(self.query_lanes, is_for_level && plan.level.is_some(), has_hulls);
+                query_constants(self.query_lanes, is_for_level && plan.level.is_some(), has_hulls)
+                    .with_split(plan.body_split);
             let uniform = Buffer::with(gpu, "pass", &[TreePass { ragdoll_count, leaves, span }])?;
             Ok(Pass { shader, kernel: gpu.kernel(shader, &constants)?, items, uniform, keys })
         };

@@ -156,6 +156,7 @@ impl<'a> Packer<'a> {
             next_rate: saved.next_rate,
             time_before: saved.time_before,
             first_lane: slot.first_lane as u32,
+            listing: self.state.plan.classes.listing(slot.rig),
             crowd: saved.crowd,
             hit_body: saved.hit_body,
             mass_factor: saved.mass_factor,
@@ -264,6 +265,7 @@ impl<'a> Packer<'a> {
             (columns.hit, saved.hit_impulse),
         ];
         values.into_iter().for_each(|(column, value)| self.edit(lane, column, 0, |slot| slot.value = value));
+        self.edit(lane, COLUMN_JOINT, 1, |slot| slot.word = saved.closings);
         for (offset, noted) in [0, 2].into_iter().zip(saved.noted) {
             let low_bits = self.place(noted.position) << SLEEP_POSE_BITS >> SLEEP_POSE_BITS;
             self.edit(lane, columns.sleep_poses, offset, |slot| *slot = Slot::of_rotation(noted.rotation));

@@ -221,6 +221,8 @@ saved_structs! {
         inverse_mass: f32,
         /// The contacts that share its mass.
         split: u32 = 1,
+        /// In a root body, the score of `shaders/sim/solve/close_joints.wgsl`.
+        closings: u32,
         ground_impulses: [Vec3; 2],
         control: ControlJoint,
         yielded: Vec3,

@@ -188,6 +188,7 @@ impl Unpacker<'_> {
             predicted_spin: body.spin,
             inverse_mass: body.inverse_mass,
             split: split_of(body.info),
+            closings: self.slot(lane, COLUMN_JOINT, 1).word,
             ground_impulses: [0, 1].map(|cap| self.slot(lane, COLUMN_GROUND, cap).value),
             control: self.control_joint(lane, pose),
             yielded: self.slot(lane, columns.yielded, 0).value,

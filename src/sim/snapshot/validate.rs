@@ -7,7 +7,7 @@ use super::common::{damaged, of_another_world};
 use super::tables::{self as saved, BodyRows, MAX_POINTS, RagdollRows};
 use crate::error::Result;
 use crate::sim::control::{EventKind, LoggedEvent};
-use crate::sim::definition::{RagdollId, check_scale};
+use crate::sim::definition::{Capability, RagdollId, check_scale};
 use crate::sim::layout::{FOUND_BODY, QueryResult};
 use crate::sim::pack::Plan;
 
@@ -62,7 +62,7 @@ fn unmet_need(plan: &Plan, index: u32, rows: &RagdollRows<'_>) -> Option<&'stati
     let has_factors = [saved.gravity_factor, saved.stiffness_factor, saved.weight_factor] != [1.0; 3];
     let needs = [
         ("is controlled", any_body(|body| body.mode.controlled), features.animation),
-        ("is powered", any_body(|body| body.mode.powered), features.animation && features.drives),
+        ("is powered", any_body(|body| body.mode.powered), features.has(Capability::Powered)),
         ("is posed by its host", saved.host_posed, plan.ragdolls[index as usize].host_poses.is_some()),
         ("has health", saved.health < 0.5 * f32::MAX, features.damage),
         ("dies when it is blocked", saved.flags.dies_when_blocked, features.damage),

@@ -24,8 +24,22 @@ impl<'a> Allocator<'a> {
     }
 
     pub(crate) fn zeroed<T: Pod>(&self, label: &str, len: usize) -> Result<Buffer<T>> {
+        self.allocate(label, len, Buffer::new)
+    }
+
+    /// For a buffer that may take several bindings.
+    pub(crate) fn zeroed_of_any_size<T: Pod>(&self, label: &str, len: usize) -> Result<Buffer<T>> {
+        self.allocate(label, len, Buffer::of_any_size)
+    }
+
+    fn allocate<T: Pod>(
+        &self,
+        label: &str,
+        len: usize,
+        new: fn(&Gpu, &str, usize) -> Result<Buffer<T>>,
+    ) -> Result<Buffer<T>> {
         self.sizes.borrow_mut().push((len * size_of::<T>()) as u64);
-        match Buffer::new(self.gpu, label, if self.has_failed.get() { 0 } else { len }) {
+        match new(self.gpu, label, if self.has_failed.get() { 0 } else { len }) {
             Err(error) if error.kind() == ErrorKind::Gpu && !self.has_failed.replace(true) => {
                 self.made.take().iter().for_each(wgpu::Buffer::destroy);
                 Buffer::new(self.gpu, label, 0)

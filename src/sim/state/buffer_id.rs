@@ -53,7 +53,8 @@ buffer_ids! {
     SolverState: "solver_state";
     Pairs: "pairs";
     Manifolds: "manifolds";
-    ActiveList: "active_list";
+    ActiveLists: "active_lists";
+    ComplexBodies: "complex_bodies";
 }
 
 impl BufferId {
@@ -70,7 +71,7 @@ impl BufferId {
                 | Self::TruncatedLoops
                 | Self::Page
                 | Self::GroupDispatch
-                | Self::ActiveList
+                | Self::ActiveLists
                 | Self::ShotHits
         )
     }

@@ -1,16 +1,16 @@
 //! A world's buffers, and the growth of its pools.
 
-use std::ops::Range;
-
 use glam::UVec4;
 
 use super::allocator::Allocator;
 use super::buffer_id::BufferId;
+use super::template_rows::template_rows;
 use crate::error::Result;
 use crate::gpu::{Buffer, Gpu};
 use crate::sim::layout::{
-    Body, FIRST_PAIR_POOL, Group, Histograms, Job, LINK_POOL, Link, LogEntry, Measurement, NEIGHBOUR_POOL,
-    PackedBox, Page, Pair, Query, QueryResult, Ragdoll, Record, Row, ShotHit, Slot, Status, Template,
+    Body, COMPLEX_HEAD_WORDS, FIRST_PAIR_POOL, Group, Histograms, Job, LINK_POOL, Link, LogEntry,
+    Measurement, NEIGHBOUR_POOL, PackedBox, Page, Pair, Query, QueryResult, Ragdoll, Record, Row, ShotHit,
+    Slot, Status, Template,
 };
 use crate::sim::pack::Plan;
 
@@ -27,19 +27,23 @@ const SLOTS_PER_CONTACT: usize = 3;
 /// The buffers of a run of workgroups.
 pub(crate) struct PageBuffers {
     pub(crate) info: Page,
-    uniform: Buffer<Page>,
+    /// `info`, for the dispatch over each active list.
+    pub(crate) uniforms: Vec<Buffer<Page>>,
     pub(crate) solver_state: Buffer<Slot>,
     /// The lists of even steps, then those of odd steps.
     pub(crate) pairs: Buffer<Pair>,
     pub(crate) manifolds: Buffer<Slot>,
-    /// A `ActiveList`.
-    pub(crate) active_list: Buffer<[u32; 2]>,
+    active_lists: Buffer<u32>,
+    /// The most workgroups that each of those can come to.
+    pub(crate) list_workgroups: Vec<u32>,
+    complex_bodies: Buffer<u32>,
 }
 
 pub(crate) struct Buffers {
     /// Substeps read one copy and write the other.
     pub(crate) bodies: [Buffer<Body>; 2],
     pub(crate) templates: Buffer<Template>,
+    pub(crate) template_rows: wgpu::TextureView,
     pub(crate) pages: Vec<PageBuffers>,
     pub(crate) job: Buffer<Job>,
     pub(crate) status: Buffer<Status>,
@@ -90,26 +94,44 @@ impl Buffers {
                 workgroups: workgroups as u32,
                 index: index as u32,
                 pool: FIRST_PAIR_POOL << index,
+                lists: 1 + plan.classes.all.len() as u32,
+                ..bytemuck::Zeroable::zeroed()
             };
+            let in_page = plan.ragdolls[ragdolls]
+                .iter()
+                .map(|each| (each.rig, (each.first_lane - first * plan.lanes) as u32));
+            let lists = plan.classes.page_lists(info, in_page, |workgroups| gpu.fold(workgroups));
+            let complex_lanes =
+                if plan.features.contacts.has_complex_pairs() { workgroups * plan.lanes } else { 0 };
             let half =
                 share(workgroups * plan.lanes, contacts_per_body).min(Buffer::<Pair>::max_len(gpu) / 2);
             let slots = if plan.features.contacts.shapes { half * SLOTS_PER_CONTACT } else { 1 };
             Ok(PageBuffers {
                 info,
-                uniform: allocator.with("page", &[info])?,
+                uniforms: lists
+                    .uniforms
+                    .iter()
+                    .map(|&page| allocator.with("page", &[page]))
+                    .collect::<Result<_>>()?,
                 solver_state: allocator
                     .zeroed("velocities and multipliers", workgroups * plan.workgroup_slots())?,
                 pairs: allocator.zeroed("contacts", 2 * half)?,
                 manifolds: allocator.zeroed("manifolds", 2 * slots.min(Buffer::<Slot>::max_len(gpu) / 2))?,
-                active_list: allocator
-                    .with("active_list", &full_active_list(gpu, plan, first..first + workgroups))?,
+                active_lists: allocator.with("active lists", &lists.words)?,
+                list_workgroups: lists.workgroups,
+                complex_bodies: allocator
+                    .zeroed("list of bodies", COMPLEX_HEAD_WORDS as usize + complex_lanes)?,
             })
         };
         let cells = (2 * plan.whole_groups).next_power_of_two().max(256);
         let neighbours = plan.groups + share(plan.whole_groups, NEIGHBOURS_PER_CONTACT * contacts_per_body);
         Ok(Self {
-            bodies: [allocator.zeroed("bodies", lanes)?, allocator.zeroed("bodies", lanes)?],
+            bodies: [
+                allocator.zeroed_of_any_size("bodies", lanes)?,
+                allocator.zeroed_of_any_size("bodies", lanes)?,
+            ],
             templates: allocator.with("rigs", &plan.templates)?,
+            template_rows: template_rows(gpu, &plan.templates),
             pages: (0..plan.workgroups)
                 .step_by(plan.page_workgroups)
                 .enumerate()
@@ -171,11 +193,12 @@ impl Buffers {
             BufferId::Job => &self.job.raw,
             BufferId::Status => &self.status.raw,
             BufferId::TruncatedLoops => &self.truncated_loops.raw,
-            BufferId::Page => &self.pages[page].uniform.raw,
+            BufferId::Page => &self.pages[page].uniforms[0].raw,
             BufferId::SolverState => &self.pages[page].solver_state.raw,
             BufferId::Pairs => &self.pages[page].pairs.raw,
             BufferId::Manifolds => &self.pages[page].manifolds.raw,
-            BufferId::ActiveList => &self.pages[page].active_list.raw,
+            BufferId::ActiveLists => &self.pages[page].active_lists.raw,
+            BufferId::ComplexBodies => &self.pages[page].complex_bodies.raw,
         }
     }
 
@@ -220,14 +243,6 @@ impl Buffers {
         }
         growth.replaced
     }
-}
-
-/// A active list that lists every one of a page's workgroups.
-fn full_active_list(gpu: &Gpu, plan: &Plan, workgroups: Range<usize>) -> Vec<[u32; 2]> {
-    let count = workgroups.len() as u32;
-    let entries = (0..).zip(workgroups).map(|(index, workgroup)| [index, plan.sweeps_of(workgroup)]);
-    // The spare entry keeps the smallest active list at the 32 bytes that its binding needs.
-    [gpu.fold(count), [1, count]].into_iter().chain(entries).chain([[0; 2]]).collect()
 }
 
 struct Growth<'a> {

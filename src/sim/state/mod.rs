@@ -10,11 +10,12 @@ mod ragdoll;
 mod replay;
 mod skinning;
 mod spawn;
+mod template_rows;
 
 pub(crate) use block::Block;
 pub use block::BodyState;
 pub(crate) use buffer_id::BufferId;
-pub(crate) use buffers::{Buffers, PageBuffers};
+pub(crate) use buffers::Buffers;
 pub(crate) use gpu_state::{BATCH_WORKGROUPS, GpuState};
 pub use ragdoll::{Loss, RagdollState};
 pub(crate) use skinning::SkinBinding;

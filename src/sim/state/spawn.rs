@@ -107,6 +107,7 @@ fn pack_ragdoll(plan: &Plan, ragdoll: PlacedRagdoll, spawn: &Spawn) -> Result<Ra
         // So that a mark at the very start counts as passed.
         time_before: playing.time - 1e-4 * playing.speed.signum(),
         first_lane: ragdoll.first_lane as u32,
+        listing: plan.classes.listing(ragdoll.rig),
         rig: spawn.rig.0,
         crowd: spawn.crowd,
         mass_factor: spawn.weight(&placed.rig) * spawn.scale.powi(3),

@@ -4,56 +4,111 @@ use std::sync::Arc;
 
 use super::pipeline::{Each, Stage, Work};
 use crate::error::Result;
-use crate::gpu::Kernel;
-use crate::sim::state::{GpuState, PageBuffers};
+use crate::gpu::shader::{Constants, Source};
+use crate::gpu::{Kernel, sized_binding};
+use crate::sim::layout::LIST_HEAD_WORDS;
+use crate::sim::pack::Plan;
+use crate::sim::state::{BufferId, GpuState};
 
-/// The size of each of a kernel's dispatches.
-fn sizes(each: Each, GpuState { gpu, plan, buffers, .. }: &GpuState) -> Vec<Size> {
-    let fixed =
-        |items: usize, per_workgroup: usize| Size::Fixed(gpu.fold(items.div_ceil(per_workgroup) as u32));
-    let paged = |size: &dyn Fn(&PageBuffers) -> Size| buffers.pages.iter().map(size).collect();
-    match each {
-        Each::GridSlot => vec![fixed(buffers.cells, 256)],
-        Each::Group if plan.features.breaks => vec![Size::Counted(buffers.group_dispatch.raw.clone())],
-        Each::Group => vec![fixed(plan.groups, 64)],
-        Each::Lane => vec![fixed(plan.workgroups, 1)],
-        Each::ActiveLane if plan.features.sleep => paged(&|page| Size::Counted(page.active_list.raw.clone())),
-        Each::PageLane | Each::ActiveLane => paged(&|page| fixed(page.info.workgroups as usize, 1)),
-        Each::Ragdoll => paged(&|page| fixed(page.info.ragdolls as usize, 64)),
-        Each::Workgroup => paged(&|page| fixed(page.info.workgroups as usize, 64)),
-        Each::Page => paged(&|_| fixed(1, 1)),
+pub(crate) const COMPLEX_PAIRS_SHADER: &str = "sim/solve/complex_pairs";
+
+/// One kernel of a stage.
+struct Program {
+    shader: &'static str,
+    constants: Constants,
+    each: Each,
+    /// The active list that it runs on, if it runs on active lanes.
+    list: usize,
+}
+
+fn programs(stage: Stage, plan: &Plan) -> Vec<Program> {
+    let of_world = |shader, each| Program { shader, constants: plan.shader_constants(), each, list: 0 };
+    match stage.work() {
+        Work::Kernel(shader, each) => vec![of_world(shader, each)],
+        // A stage that is timed must have a dispatch.
+        Work::Classes(shader) if plan.classes.all.is_empty() => vec![of_world(shader, Each::ActiveLane)],
+        Work::Classes(shader) => {
+            let complex = plan
+                .features
+                .contacts
+                .has_complex_pairs()
+                .then(|| of_world(COMPLEX_PAIRS_SHADER, Each::ComplexBody));
+            let of_class = |(list, class)| Program {
+                shader,
+                constants: plan.class_constants(class),
+                each: Each::ActiveLane,
+                list,
+            };
+            complex.into_iter().chain((1..).zip(&plan.classes.all).map(of_class)).collect()
+        }
+        Work::HostWrites | Work::Shots => Vec::new(),
     }
+}
+
+/// The name and the WGSL of each kernel that a world runs in every substep.
+pub(crate) fn substep_shaders(plan: &Plan) -> Vec<(String, String)> {
+    let described = |Program { shader, constants, list, .. }| {
+        let class = plan.classes.all[..list].last().map(|class| format!(" {:?}", class.features));
+        (format!("{shader}{}", class.unwrap_or_default()), Source::assemble(shader, &constants).text)
+    };
+    programs(Stage::Substep, plan).into_iter().map(described).collect()
 }
 
 enum Size {
     Fixed([u32; 2]),
-    /// By an earlier kernel, at the start of this buffer.
-    Counted(wgpu::Buffer),
+    /// By an earlier kernel, at this word of a buffer.
+    Counted(wgpu::Buffer, usize),
+}
+
+/// The page and the size of each of a kernel's dispatches.
+fn sizes(each: Each, list: usize, state: &GpuState) -> Vec<(usize, Size)> {
+    let GpuState { gpu, plan, buffers, .. } = state;
+    let fixed =
+        |items: usize, per_workgroup: usize| Size::Fixed(gpu.fold(items.div_ceil(per_workgroup) as u32));
+    let counted =
+        |id: BufferId, page: usize, word: usize| Size::Counted(state.buffer(id, page).clone(), word);
+    let is_paged = !matches!(each, Each::GridSlot | Each::Group | Each::Lane);
+    let pages = buffers.pages.iter().enumerate().take(if is_paged { usize::MAX } else { 1 });
+    let sizes = pages.filter(|(_, page)| list == 0 || page.list_workgroups[list] > 0).map(|(index, page)| {
+        let size = match each {
+            Each::GridSlot => fixed(buffers.cells, 256),
+            Each::Group if plan.features.breaks => counted(BufferId::GroupDispatch, 0, 0),
+            Each::Group => fixed(plan.groups, 64),
+            Each::Lane => fixed(plan.workgroups, 1),
+            Each::PageLane => fixed(page.info.workgroups as usize, 1),
+            Each::ActiveLane if plan.features.has_dynamic_lists() => {
+                counted(BufferId::ActiveLists, index, list * LIST_HEAD_WORDS as usize)
+            }
+            Each::ActiveLane => fixed(page.list_workgroups[list] as usize, 1),
+            Each::Ragdoll => fixed(page.info.ragdolls as usize, 64),
+            Each::ComplexBody => counted(BufferId::ComplexBodies, index, 0),
+            Each::Page => fixed(1, 1),
+        };
+        (index, size)
+    });
+    sizes.collect()
 }
 
 struct Dispatch {
+    kernel: Arc<Kernel>,
     /// One for each copy of the bodies.
     bindings: [wgpu::BindGroup; 2],
     size: Size,
 }
 
-struct BoundStage {
-    stage: Stage,
-    each: Each,
-    kernel: Arc<Kernel>,
-    dispatches: Vec<Dispatch>,
-}
-
 /// The pipelines of the stages that a world needs.
-pub(crate) struct Kernels(Vec<BoundStage>);
+pub(crate) struct Kernels {
+    compiled: Vec<(Stage, Arc<Kernel>, Each, usize)>,
+    /// For each stage, in order.
+    dispatches: Vec<Vec<Dispatch>>,
+}
 
 impl Kernels {
     pub(crate) fn new(state: &GpuState) -> Result<Self> {
-        let (constants, mut kernels) = (state.plan.shader_constants(), Self(Vec::new()));
+        let mut kernels = Self { compiled: Vec::new(), dispatches: Vec::new() };
         for &stage in Stage::ALL.iter().filter(|stage| stage.is_needed(state.plan.features)) {
-            if let Work::Kernel(shader, each) = stage.work() {
-                let kernel = state.gpu.kernel(shader, &constants)?;
-                kernels.0.push(BoundStage { stage, each, kernel, dispatches: Vec::new() });
+            for Program { shader, constants, each, list } in programs(stage, &state.plan) {
+                kernels.compiled.push((stage, state.gpu.kernel(shader, &constants)?, each, list));
             }
         }
         kernels.bind(state);
@@ -62,32 +117,45 @@ impl Kernels {
 
     /// Must be called again when a buffer is replaced.
     pub(crate) fn bind(&mut self, state: &GpuState) {
-        for BoundStage { each, kernel, dispatches, .. } in &mut self.0 {
-            let dispatch = |(page, size): (usize, Size)| {
-                let bind = |current| kernel.bind(|name| state.buffers.for_variable(name, current, page));
-                Dispatch { bindings: [0, 1].map(bind), size }
-            };
-            *dispatches = sizes(*each, state).into_iter().enumerate().map(dispatch).collect();
+        self.dispatches = Stage::ALL.iter().map(|_| Vec::new()).collect();
+        for (stage, kernel, each, list) in &self.compiled {
+            for (page, size) in sizes(*each, *list, state) {
+                let bind = |current: usize| {
+                    kernel.bind_resources(|name| match name {
+                        "template_rows" => wgpu::BindingResource::TextureView(&state.buffers.template_rows),
+                        "page" => sized_binding(&state.buffers.pages[page].uniforms[*list].raw),
+                        _ => sized_binding(state.buffers.get(BufferId::of_variable(name), current, page)),
+                    })
+                };
+                self.dispatches[*stage as usize].push(Dispatch {
+                    kernel: Arc::clone(kernel),
+                    bindings: [0, 1].map(bind),
+                    size,
+                });
+            }
         }
     }
 
-    fn bound(&self, stage: Stage) -> &BoundStage {
-        self.0.iter().find(|bound| bound.stage == stage).expect("a job has only the stages that are needed")
-    }
-
-    /// A dispatch for each page, or one for all.
     pub(crate) fn dispatch_count(&self, stage: Stage) -> usize {
-        self.bound(stage).dispatches.len()
+        self.dispatches[stage as usize].len()
     }
 
-    /// `current` is the copy of the bodies to read.
-    pub(crate) fn record(&self, pass: &mut wgpu::ComputePass<'_>, stage: Stage, page: usize, current: usize) {
-        let BoundStage { kernel, dispatches, .. } = self.bound(stage);
+    /// Records one of a stage's dispatches. `current` is the copy of the bodies to read.
+    pub(crate) fn record(
+        &self,
+        pass: &mut wgpu::ComputePass<'_>,
+        stage: Stage,
+        index: usize,
+        current: usize,
+    ) {
+        let Dispatch { kernel, bindings, size } = &self.dispatches[stage as usize][index];
         pass.set_pipeline(&kernel.pipeline);
-        pass.set_bind_group(0, &dispatches[page].bindings[current], &[]);
-        match &dispatches[page].size {
+        pass.set_bind_group(0, &bindings[current], &[]);
+        match size {
             Size::Fixed([columns, rows]) => pass.dispatch_workgroups(*columns, *rows, 1),
-            Size::Counted(buffer) => pass.dispatch_workgroups_indirect(buffer, 0),
+            Size::Counted(buffer, word) => {
+                pass.dispatch_workgroups_indirect(buffer, (word * size_of::<u32>()) as u64)
+            }
         }
     }
 }

@@ -12,7 +12,8 @@ pub(crate) enum Each {
     PageLane,
     ActiveLane,
     Ragdoll,
-    Workgroup,
+    /// A body that has a complex pair.
+    ComplexBody,
     Page,
 }
 
@@ -21,6 +22,8 @@ pub(crate) enum Each {
 pub(crate) enum Work {
     /// Runs the shader of this path.
     Kernel(&'static str, Each),
+    /// Solves the complex pairs, and then runs the shader of this path once for each class of ragdoll.
+    Classes(&'static str),
     /// Writes what the host has sent, with a dispatch for each buffer.
     HostWrites,
     /// Runs the query pipeline on the shots that are due.
@@ -84,16 +87,18 @@ pipeline! {
         LinkLevels = Kernel("sim/broad/link_levels", Group), if true;
         Neighbours = Kernel("sim/broad/neighbours", Group), if true;
     }
-    /// Wakes the sleepers that may be touched, and lists the workgroups that the rest of the step runs on.
+    /// Wakes the sleepers that may be touched, and lists the ragdolls of each class that the rest of the step runs on.
     Waking {
         Wake = Kernel("sim/sleep/wake", Lane), if features.sleep;
-        ClearActiveList = Kernel("sim/sleep/clear_active_list", Page), if features.sleep;
-        BuildActiveList = Kernel("sim/sleep/build_active_list", Workgroup), if features.sleep;
+        ClearLists = Kernel("sim/sleep/clear_lists", Page), if features.has_dynamic_lists() || features.contacts.has_complex_pairs();
+        BuildActiveList = Kernel("sim/sleep/build_active_list", Ragdoll), if features.has_dynamic_lists();
+        WokenNeighbours = Kernel("sim/sleep/woken_neighbours", Group), if features.sleep;
     }
     /// Lists each body's contacts.
     Narrow {
         Pairs = Kernel("sim/broad/pairs", ActiveLane), if true;
-        Manifolds = Kernel("sim/contacts/find_manifolds", ActiveLane), if features.contacts.shapes;
+        ListComplex = Kernel("sim/contacts/list_complex_bodies", ActiveLane), if features.contacts.has_complex_pairs();
+        Manifolds = Kernel("sim/contacts/find_manifolds", ComplexBody), if features.contacts.shapes;
         Statics = Kernel("sim/contacts/find_statics", ActiveLane), if features.contacts.has_statics();
     }
     /// Finds the errors that the last step left, from what the narrow phase has seen.
@@ -110,10 +115,11 @@ pipeline! {
     }
     /// Moves the bodies. Its stage runs once for each substep.
     Solve {
-        Substep = Kernel("sim/solve/substep", ActiveLane), if true;
+        Substep = Classes("sim/solve/substep"), if true;
     }
     /// Corrects the result, notes what happened, and puts the still ones to sleep.
     Ending {
+        CloseJoints = Kernel("sim/solve/close_joints", ActiveLane), if features.closes_joints();
         ClampTunnelling = Kernel("sim/contacts/clamp_tunnelling", ActiveLane), if features.contacts.level;
         EndStep = Kernel("sim/control/end_step", Ragdoll), if features.has_end_step();
     }
@@ -159,7 +165,7 @@ impl JobKind {
 impl Stage {
     pub(crate) fn shader(self) -> Option<&'static str> {
         match self.work() {
-            Work::Kernel(shader, _) => Some(shader),
+            Work::Kernel(shader, _) | Work::Classes(shader) => Some(shader),
             Work::HostWrites | Work::Shots => None,
         }
     }

@@ -17,7 +17,8 @@ use crate::sim::state::GpuState;
 struct Dispatch {
     /// The place of its stage in the job.
     place: usize,
-    page: usize,
+    /// Its place in that stage.
+    index: usize,
     /// The copy of the bodies that it reads.
     current: usize,
     /// The slice that it begins, where a stage has several.
@@ -49,8 +50,6 @@ impl Recording<'_> {
             inverse_h,
             friction: settings.friction,
             has_ground: settings.ground.into(),
-            // A joint takes two turns: one for velocities and one to project.
-            turns: if self.state.plan.colours == 1 { 2 } else { self.state.plan.colours },
             sweeps: settings.solver.iterations,
             step: job.step,
             row_length: self.state.gpu.row_length(),
@@ -66,6 +65,7 @@ impl Recording<'_> {
             max_groups: self.state.plan.groups as u32,
             first_shot: due[0],
             shot_count: shots.len() as u32,
+            _after_shots: 0,
             damaging_shots: due,
             pushing_shots: due,
             rules: [0, (self.state.plan.event_table.rules.len() + job.commands.rules.len()) as u32],
@@ -91,8 +91,8 @@ impl Recording<'_> {
             let has_stepped = stages[..place].contains(&Stage::Substep);
             let current = self.state.copy_after(job.step + u32::from(has_stepped));
             let mut add = |current: usize, slice: Option<usize>| {
-                let of_page = |page| Dispatch { place, page, current, slice: slice.filter(|_| page == 0) };
-                dispatches.extend((0..self.kernels.dispatch_count(stage)).map(of_page));
+                let nth = |index| Dispatch { place, index, current, slice: slice.filter(|_| index == 0) };
+                dispatches.extend((0..self.kernels.dispatch_count(stage)).map(nth));
             };
             let mut cut = slices_of(stage);
             // A stage in one slice needs the whole uniform back after a stage in several.
@@ -132,8 +132,9 @@ impl Recording<'_> {
             let timestamp_writes = timer.and_then(|timer| timer.around(place, edges));
             let descriptor = wgpu::ComputePassDescriptor { label: None, timestamp_writes };
             let mut pass = recorder.encoder.begin_compute_pass(&descriptor);
-            run.iter()
-                .for_each(|each| self.kernels.record(&mut pass, stages[each.place], each.page, each.current));
+            run.iter().for_each(|each| {
+                self.kernels.record(&mut pass, stages[each.place], each.index, each.current)
+            });
             done += run.len();
         }
         Ok(())

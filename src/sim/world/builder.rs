@@ -14,8 +14,10 @@ use crate::sim::definition::{
     Animation, Capability, Definition, Event, RagdollId, RigId, Shot, Spawn, WorldSettings, longest_body,
 };
 use crate::sim::layout::{BODY_INDEX_BITS, LOG_RIG_SHIFT};
+use crate::sim::pack::Plan;
 use crate::sim::pack::lane_count;
 use crate::sim::snapshot::Snapshot;
+use crate::sim::step::substep_shaders;
 
 /// An entry of the log has 24 bits for its shot.
 const MAX_SHOTS: usize = 1 << (u32::BITS - LOG_RIG_SHIFT);
@@ -211,6 +213,12 @@ impl WorldBuilder {
             world.resume_warnings = world.restore(snapshot)?;
         }
         Ok(world)
+    }
+
+    /// The name and the WGSL of each kernel that the world would run in every substep, for `./dev kernels`.
+    #[doc(hidden)]
+    pub fn substep_shaders(&self, gpu: &Gpu) -> Result<Vec<(String, String)>> {
+        Plan::new(gpu, &self.definition).map(|plan| substep_shaders(&plan))
     }
 
     #[cfg(test)]

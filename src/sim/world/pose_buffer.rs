@@ -58,7 +58,10 @@ impl PoseBuffer {
     /// It is all zeros until it is updated.
     pub fn new(world: &World) -> Result<Self> {
         let gpu = world.state.gpu.clone();
-        let kernel = gpu.kernel(POSE_BUFFER_SHADER, &layout::shared_constants())?;
+        let kernel = gpu.kernel(
+            POSE_BUFFER_SHADER,
+            &layout::shared_constants().with_split(world.state.plan.body_split),
+        )?;
         let poses = Buffer::new(&gpu, "poses", world.state.plan.total_lanes())?;
         Ok(Self { poses, step: Buffer::new(&gpu, "poses' step", 1)?, kernel, gpu })
     }

@@ -201,6 +201,7 @@ impl Source<'_> {
             predicted_spin: body.vec3(12),
             inverse_mass: body.f(11),
             split: split + split.saturating_sub(32) * 15,
+            closings: 0,
             ground_impulses: [slot(Some(2), 0)?.vec3(0), slot(Some(3), 0)?.vec3(0)],
             control: saved::ControlJoint {
                 flags: saved::ControlFlags {
