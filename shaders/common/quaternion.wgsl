@@ -39,3 +39,9 @@ fn rotation_vector(rotation: vec4f) -> vec3f {
     let half_sine = length(q.xyz);
     return q.xyz * select(2.0, 2.0 * atan2(half_sine, max(q.w, 1e-9)) / max(half_sine, 1e-9), half_sine > 1e-3);
 }
+
+// sin(x) / x up to a right angle. The built-in sine is allowed an error that is large beside a small angle.
+fn sinc(x: f32) -> f32 {
+    let square = x * x;
+    return 1.0 - square / 6.0 * (1.0 - square / 20.0 * (1.0 - square / 42.0 * (1.0 - square / 72.0)));
+}

@@ -2,7 +2,7 @@
 
 // A clip as it is being played.
 struct Playback {
-    // The clip's own root motion, in model space and for each second of the clip.
+    // The clip's own root motion for each second of it: see sim/animate/root_motion.
     drift: vec3f,
     // Where its table is in `clips`. The rest pose is a clip too.
     clip: u32,

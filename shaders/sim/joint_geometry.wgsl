@@ -36,6 +36,11 @@ struct Swing {
 // Twist and the direction of a swing lose their meaning as the swing nears 180 degrees; these cap their gains.
 const MIN_TWIST_DIVISOR = 0.2;
 const MAX_ACROSS_GAIN = 10.0;
+// A cone is flat if it is this many times as long as it is wide, or not round and narrower than so many radians.
+const FLAT_CONE = 8.0;
+const FLAT_CONE_WIDTH = 0.1;
+// The share of its width that its ends keep.
+const FLAT_CONE_END = 0.1;
 
 fn swing_of(relative: vec4f, parent_frame: vec4f, child_x: vec3f) -> Swing {
     let half_sine = length(relative.yz);
@@ -60,7 +65,14 @@ fn coordinate(axis: vec3f, half_range: f32, value: f32) -> Coordinate {
     return Coordinate(axis, vec2f(-half_range, half_range) - value, half_range);
 }
 
-fn swing_coordinates(swing: Swing, range: vec2f, is_cone: bool) -> array<Coordinate, 2> {
+// Round the ends of a flat cone its normal turns too fast to follow. So it is held as a pyramid, whose narrow side closes
+// in as the swing nears an end.
+fn swing_coordinates(swing: Swing, stated: vec2f, has_cone: bool) -> array<Coordinate, 2> {
+    let is_narrow = vec2(has_cone) & (stated < min(stated.yx, max(stated.yx / FLAT_CONE, vec2f(FLAT_CONE_WIDTH))));
+    let toward_end = (swing.angle * swing.about / max(stated, vec2f(1e-6))).yx;
+    let taper = sqrt(max(1.0 - toward_end * toward_end, vec2f(FLAT_CONE_END * FLAT_CONE_END)));
+    let range = select(stated, stated * taper, is_narrow);
+    let is_cone = has_cone & !any(is_narrow);
     let scaled = swing.about / max(range, vec2f(1e-6));
     let outward = select(vec2f(1.0, 0.0), normalize(scaled / max(range, vec2f(1e-6))), is_cone);
     // A cone is measured square to the ellipse's tangent where the swing's own direction meets it.

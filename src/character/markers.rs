@@ -83,7 +83,7 @@ pub(super) fn bone_of(skeleton: &Skeleton, name: &str) -> Option<usize> {
 impl Character {
     /// Keeps the nodes that say something about a bone, and takes proxies out of the meshes that are drawn.
     pub(crate) fn set_markers(&mut self, nodes: Vec<Node>) {
-        let mut markers = self.markers_of(nodes);
+        let mut markers = self.markers_of(nodes, &self.skeleton.rest_in_model_space());
         let keeps_same_named = self.same_named_are_proxies(&markers);
         let is_drawn =
             |marker: &Marker| self.meshes.iter().any(|mesh| mesh.rigid && mesh.name == marker.name);
@@ -94,8 +94,8 @@ impl Character {
         self.markers = markers;
     }
 
-    pub(super) fn markers_of(&mut self, nodes: Vec<Node>) -> Vec<Marker> {
-        let rest = self.skeleton.to_model_space(&self.skeleton.rest_pose());
+    /// `rest` has the bones in the nodes' space.
+    pub(super) fn markers_of(&mut self, nodes: Vec<Node>, rest: &[Affine3A]) -> Vec<Marker> {
         let (mut markers, mut unmatched) = (Vec::new(), Vec::new());
         for Node { name, transform, extras, mut points, is_bone } in nodes {
             let (stem, kind) = parse_name(&name);
@@ -136,7 +136,7 @@ impl Character {
         if same_named.is_empty() {
             return false;
         }
-        let rest = self.skeleton.to_model_space(&self.skeleton.rest_pose());
+        let rest = self.skeleton.rest_in_model_space();
         let skinned = self.meshes.iter().filter(|mesh| !mesh.rigid);
         let skin: Vec<Vec3> = skinned.flat_map(|mesh| mesh.skin(&rest)).collect();
         let lies_over_skin = |marker: &Marker| {

@@ -55,6 +55,8 @@ pub struct Mesh {
     pub colours: Vec<Vec4>,
     /// In the order of the triangles. Those in none are drawn in their ragdoll's colour.
     pub surfaces: Vec<Surface>,
+    /// The level of detail that a node above it in its file is named as.
+    pub(crate) group_detail: Option<u32>,
 }
 
 impl Mesh {
@@ -62,6 +64,12 @@ impl Mesh {
     pub fn influences_on(&self, vertex: usize) -> &[Influence] {
         let each = self.influences.len() / self.positions.len();
         &self.influences[vertex * each..][..each]
+    }
+
+    /// The bone of each weight that is not zero.
+    pub(crate) fn weighted_bones(&self) -> impl Iterator<Item = usize> {
+        let weighted = self.influences.iter().filter(|part| part.weight > 0.0);
+        weighted.map(|part| self.bindings[part.binding as usize].0)
     }
 
     /// Runs that cover each triangle once, with their materials.

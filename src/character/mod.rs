@@ -1,16 +1,23 @@
 //! Characters: skeletons, skins and animation clips. No physics.
 
+pub(crate) mod anatomy;
 mod clip;
+mod feet;
+mod gait;
 mod mannequin;
 pub(crate) mod markers;
 mod material;
 mod mesh;
 mod names;
+mod prepare;
 mod read;
 mod retarget;
 mod skeleton;
 mod summary;
+mod validate;
 pub(crate) mod write;
+
+use std::collections::BTreeMap;
 
 use glam::Vec3;
 
@@ -18,14 +25,17 @@ use crate::geometry::Pose;
 use crate::io::Inputs;
 
 pub use clip::{Channel, Clip, Interpolation, Property};
+pub use gait::{FootPlants, Gait};
 pub(crate) use material::Pixels;
 pub use material::{Alpha, Image, Material, Texture, Wrap};
 pub use mesh::{Influence, Mesh, Surface};
 pub(crate) use names::{listed, unique_names, words};
 pub use read::LoadOptions;
-pub(crate) use read::is_fbx;
+pub(crate) use read::is_gltf;
+pub use retarget::BoneMap;
 pub use skeleton::{Bone, Skeleton, Transform};
 pub use summary::{ClipSummary, MeshSummary, Summary};
+pub(crate) use validate::checked_rest;
 
 /// A skeleton with the meshes that it moves and the clips that move it. Model space is in metres, Y up.
 #[derive(Clone, Debug, PartialEq)]
@@ -41,8 +51,12 @@ pub struct Character {
     pub warnings: Vec<String>,
     /// Metres for each unit of the file. The root bones' transforms and channels include it already.
     pub unit_scale: f32,
-    /// The way that the character faces at rest, if its format says: -Z in VRM 0.x, and +Z in VRM 1.
+    /// The way that the character faces at rest, if its anatomy or its format says.
     pub forward: Option<Vec3>,
+    /// How it has been moved from its file, once in metres. The root bones include that too.
+    pub(crate) placement: Pose,
+    /// What the file has for the bones whose rest pose has been changed besides.
+    pub(crate) saved_rests: BTreeMap<String, Transform>,
     /// The nodes on which physics is authored.
     pub(crate) markers: Vec<markers::Marker>,
     /// The files that it was read from, which outputs must not overwrite.
@@ -60,6 +74,8 @@ impl Default for Character {
             markers,
             unit_scale: 1.0,
             forward: None,
+            placement: Pose::IDENTITY,
+            saved_rests: BTreeMap::new(),
             inputs: Inputs::default(),
         }
     }
@@ -77,6 +93,21 @@ impl Character {
             )
         };
         Self { skeleton: Skeleton { bones: bones.iter().map(bone).collect() }, ..Self::default() }
+    }
+
+    /// Whether it has no skin to give it a bind pose, and was saved in a frame of one of its clips.
+    pub(crate) fn rests_in_a_frame(&self) -> bool {
+        let saved = self.saved_pose();
+        let passes_through = |clip: &Clip| {
+            let below_roots =
+                clip.channels.iter().filter(|own| self.skeleton.bones[own.bone].parent.is_some());
+            let turns: Vec<&Channel> = below_roots.filter(|own| own.property == Property::Rotation).collect();
+            let is_saved = |&time: &f32| {
+                turns.iter().all(|own| own.sample(time).dot(saved[own.bone].rotation.into()).abs() > 0.9999)
+            };
+            turns.iter().max_by_key(|own| own.times.len()).is_some_and(|most| most.times.iter().any(is_saved))
+        };
+        self.meshes.iter().all(|mesh| mesh.rigid) && self.clips.iter().any(passes_through)
     }
 
     /// The index of the clip of this name. The error lists the names that exist.

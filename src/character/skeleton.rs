@@ -25,6 +25,12 @@ impl Transform {
         Self { translation: matrix.translation.into(), rotation: rotation.unwrap_or_default(), scale }
     }
 
+    /// The same, mirrored along the axes that `scale` is.
+    pub(crate) fn from_affine_like(matrix: Affine3A, scale: Vec3) -> Self {
+        let parts = Self::from_affine(matrix * Affine3A::from_scale(scale.signum()));
+        Self { scale: parts.scale * scale.signum(), ..parts }
+    }
+
     /// The same transform as a matrix.
     pub fn to_affine(self) -> Affine3A {
         Affine3A::from_scale_rotation_translation(self.scale, self.rotation, self.translation)
@@ -76,6 +82,15 @@ impl Skeleton {
     /// Each bone's transform in its parent's frame, at rest.
     pub fn rest_pose(&self) -> Vec<Transform> {
         self.bones.iter().map(|bone| bone.rest).collect()
+    }
+
+    pub(crate) fn rest_in_model_space(&self) -> Vec<Affine3A> {
+        self.to_model_space(&self.rest_pose())
+    }
+
+    /// A bone, its parent, and so on up to its root.
+    pub(crate) fn path_to_root(&self, bone: usize) -> impl Iterator<Item = usize> {
+        std::iter::successors(Some(bone), |&bone| self.bones[bone].parent)
     }
 
     /// Each bone's transform in model space, given each one's in its parent's frame.

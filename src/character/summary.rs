@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 
-use super::{Bone, Character};
+use super::{Bone, Character, Gait};
 
 /// The size and contents of a character or a file.
 #[derive(Clone, Debug, PartialEq)]
@@ -10,6 +10,8 @@ use super::{Bone, Character};
 pub struct Summary {
     /// The extent along X, Y and Z at rest, in metres.
     pub size: Vec3,
+    /// See [`Character::forward`].
+    pub forward: Option<Vec3>,
     /// See [`Character::unit_scale`].
     pub unit_scale: f32,
     /// Empty if the file has no skeleton.
@@ -44,12 +46,14 @@ pub struct ClipSummary {
     pub name: String,
     /// In seconds.
     pub duration: f32,
+    /// How it covers ground.
+    pub gait: Gait,
 }
 
 impl Character {
     /// The lowest and highest corner of the box around the meshes at rest or, with no mesh, around the bones.
     pub fn rest_bounds(&self) -> (Vec3, Vec3) {
-        let rest = self.skeleton.to_model_space(&self.skeleton.rest_pose());
+        let rest = self.skeleton.rest_in_model_space();
         let mut points: Vec<Vec3> = self.meshes.iter().flat_map(|mesh| mesh.skin(&rest)).collect();
         if points.is_empty() {
             points.extend(rest.iter().map(|bone| Vec3::from(bone.translation)));
@@ -67,10 +71,14 @@ impl Character {
             triangles: mesh.triangles.len(),
             rigid: mesh.rigid,
         });
-        let clips =
-            self.clips.iter().map(|clip| ClipSummary { name: clip.name.clone(), duration: clip.duration() });
+        let clips = (self.clips.iter().zip(self.gaits())).map(|(clip, gait)| ClipSummary {
+            name: clip.name.clone(),
+            duration: clip.duration(),
+            gait,
+        });
         Summary {
             size: high - low,
+            forward: self.forward,
             unit_scale: self.unit_scale,
             bones: self.skeleton.bones.clone(),
             meshes: meshes.collect(),

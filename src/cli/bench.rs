@@ -25,12 +25,13 @@ const EXAMPLES: &str = "Examples:
   throng bench heap --count 256 --export heap.json    for another engine; see also `throng judge`";
 
 /// The flags that conflict with `--export`, which runs nothing.
-const RUN_FLAGS: [&str; 13] = [
+const RUN_FLAGS: [&str; 14] = [
     "repeat",
     "sweep",
     "quality",
     "set",
     "unit_scale",
+    "figure",
     "image",
     "video",
     "outcomes",
@@ -198,8 +199,9 @@ fn subject_of(arguments: &Arguments, variant: &Variant) -> Result<Subject> {
     let workload = workload_named(&name)?;
     let keys =
         flags.set.iter().map(|(key, _)| key.as_str()).chain(variant.keys().map(|(key, _)| key.as_str()));
-    if let Some(key) =
-        keys.chain(flags.unit_scale.map(|_| "unit_scale")).find(|key| key.split('.').next() != Some("solver"))
+    if let Some(key) = keys
+        .chain(flags.character.keys().map(|key| -> &str { key }))
+        .find(|key| key.split('.').next() != Some("solver"))
     {
         let cause = format!(
             "`{}` is fixed so that results compare; only `solver` keys can be set. Bench a scene to vary the rest",

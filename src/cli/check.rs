@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use serde_json::{Value, json};
 
 use super::console::Console;
-use super::flags::GpuFlags;
+use super::flags::{CharacterFlags, GpuFlags};
 use super::status::Status;
 use crate::error::{Error, Result};
 use crate::io::extension_of;
@@ -30,16 +30,15 @@ pub(super) struct Arguments {
     /// Only look the rig over, which needs no GPU
     #[arg(long)]
     no_run: bool,
-    /// Metres in one unit of the character's file, where the guess is wrong
-    #[arg(long, value_name = "M")]
-    unit_scale: Option<f64>,
+    #[command(flatten)]
+    character: CharacterFlags,
     #[command(flatten)]
     gpu: GpuFlags,
 }
 
 pub(super) fn execute(arguments: &Arguments, console: Console) -> Result<Status> {
     let mut scene = Scene::open(&arguments.input)?;
-    arguments.unit_scale.map(|scale| scene.set_value("crowd.unit_scale", scale)).transpose()?;
+    arguments.character.apply(&mut scene)?;
     let cast = scene.cast()?;
     console.warn(&cast.warnings());
     let gpu = (!arguments.no_run).then(|| arguments.gpu.open()).transpose()?;

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use super::console::Console;
-use super::flags::GpuFlags;
+use super::flags::{CharacterFlags, GpuFlags};
 use super::status::Status;
 use crate::app::{self, Document, Editor};
 use crate::error::Result;
@@ -20,16 +20,15 @@ const EXAMPLES: &str = "Examples:
 pub(super) struct Arguments {
     /// A character, a rig (.rdl or .rlx), an MJCF model, builtin:mannequin, or a scene, for its first crowd
     input: PathBuf,
-    /// Metres in one unit of the character's file, where the guess is wrong
-    #[arg(long, value_name = "M")]
-    unit_scale: Option<f32>,
+    #[command(flatten)]
+    character: CharacterFlags,
     #[command(flatten)]
     gpu: GpuFlags,
 }
 
 pub(super) fn execute(arguments: &Arguments, console: Console) -> Result<Status> {
     console.refuse_json()?;
-    let document = Document::open(&arguments.input, arguments.unit_scale)?;
+    let document = Document::open(&arguments.input, &arguments.character.options())?;
     console.warn(&document.warnings);
     let make = |gpu: &_| Ok(Editor::new(gpu, document, app::state_folder()));
     app::show(&arguments.gpu.options(), WINDOW_SIZE, INSTEAD, make)?;

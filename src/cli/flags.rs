@@ -7,6 +7,7 @@ use std::time::Duration;
 use clap::{ArgGroup, Args, ValueEnum};
 
 use super::shell::own_command;
+use crate::character::LoadOptions;
 use crate::error::{Error, Result};
 use crate::export::VideoFormat;
 use crate::gpu::{Gpu, GpuOptions};
@@ -28,9 +29,35 @@ pub(super) struct SceneFlags {
     /// Override any scene key, as in solver.substeps=12; may be repeated
     #[arg(long, value_name = "KEY=VALUE", value_parser = parse_setting)]
     pub(super) set: Vec<(String, String)>,
+    #[command(flatten)]
+    pub(super) character: CharacterFlags,
+}
+
+/// How a character's file is read.
+#[derive(Args, Clone, Default, PartialEq)]
+pub(super) struct CharacterFlags {
     /// Metres in one unit of the character's file, where the guess is wrong
     #[arg(long, value_name = "M")]
-    pub(super) unit_scale: Option<f64>,
+    unit_scale: Option<f64>,
+    /// The one to take from a file that has several, by the name of its mesh or armature
+    #[arg(long, value_name = "NAME")]
+    figure: Option<String>,
+}
+
+impl CharacterFlags {
+    pub(super) fn options(&self) -> LoadOptions {
+        LoadOptions::default().or(self.unit_scale.map(|scale| scale as f32), self.figure.clone())
+    }
+
+    /// The keys of a crowd that they set.
+    pub(super) fn keys(&self) -> impl Iterator<Item = &'static str> {
+        [self.unit_scale.map(|_| "unit_scale"), self.figure.as_ref().map(|_| "figure")].into_iter().flatten()
+    }
+
+    pub(super) fn apply(&self, scene: &mut Scene) -> Result<()> {
+        self.unit_scale.map(|scale| scene.set_value("crowd.unit_scale", scale)).transpose()?;
+        self.figure.as_deref().map_or(Ok(()), |figure| scene.set_value("crowd.figure", figure))
+    }
 }
 
 pub(super) fn parse_count<T: FromStr + Default + PartialOrd>(
@@ -67,7 +94,8 @@ impl SceneFlags {
         let flags = [
             self.count.map(|count| format!("--count={count}")),
             quality.map(|quality| format!("--quality={}", quality.get_name())),
-            self.unit_scale.map(|scale| format!("--unit-scale={scale}")),
+            self.character.unit_scale.map(|scale| format!("--unit-scale={scale}")),
+            self.character.figure.as_ref().map(|figure| format!("--figure={figure}")),
         ];
         flags
             .into_iter()
@@ -85,7 +113,7 @@ impl SceneFlags {
     /// The preset comes first, so that `--set` can change one key of it.
     pub(super) fn apply(&self, scene: &mut Scene) -> Result<()> {
         self.quality.map(|quality| scene.set_quality(quality)).transpose()?;
-        self.unit_scale.map(|scale| scene.set_value("crowd.unit_scale", scale)).transpose()?;
+        self.character.apply(scene)?;
         self.set.iter().try_for_each(|(key, value)| scene.set(key, value))?;
         self.count.map_or(Ok(()), |count| scene.set_count(count))
     }

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use serde_json::json;
 
 use super::console::Console;
-use super::flags::check_extension;
+use super::flags::{CharacterFlags, check_extension};
 use super::retarget_template::retarget_template;
 use super::shell::shell_word;
 use super::status::Status;
@@ -28,6 +28,8 @@ pub(super) struct Arguments {
     /// The file to write, which must not exist yet; - for stdout [default: TEMPLATE.toml]
     #[arg(short, long, value_name = "OUT.toml")]
     output: Option<PathBuf>,
+    #[command(flatten)]
+    reading: CharacterFlags,
 }
 
 pub(super) fn execute(arguments: &Arguments, console: Console) -> Result<Status> {
@@ -43,10 +45,13 @@ pub(super) fn execute(arguments: &Arguments, console: Console) -> Result<Status>
         check_extension(&path, "new", "toml")?;
     }
     if let Some(character) = character {
-        let actor = RiggedCharacter::load(character, Path::new(""), None)?;
+        let actor = RiggedCharacter::load(character, Path::new(""), &arguments.reading.options())?;
+        console.warn(&actor.character.warnings);
         let warnings: Vec<String>;
         (text, warnings) = retarget_template(&text, &as_seen_from(&path, character)?, &actor);
         console.warn(&warnings);
+    } else if let Some(key) = arguments.reading.keys().next() {
+        return Err(Error::input(format!("--{} needs a character", key.replace('_', "-"))));
     }
     if path == Path::new("-") {
         console.result(&json!({ "text": text }), || text.clone());

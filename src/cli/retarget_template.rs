@@ -1,6 +1,6 @@
 //! Retargets a built-in scene to another character, keeping its comments.
 
-use crate::character::Character;
+use crate::character::{Character, Gait};
 use crate::rig::{MANNEQUIN, RiggedCharacter};
 
 /// Other words for the mannequin's clips, in order of preference.
@@ -10,6 +10,9 @@ const CLIP_WORDS: [(&str, &[&str]); 4] = [
     ("run", &["run", "jog", "sprint", "gallop", "walk"]),
     ("death", &["death", "die", "dead"]),
 ];
+
+/// A slower clip, in m/s, stays where it is.
+const SLOWEST_GAIT: f32 = 0.2;
 
 /// Keys that are refused in a crowd with no clip.
 const CLIP_KEYS: [&str; 5] = ["clip_time", "phase", "vary.phase", "clip_speed", "loop"];
@@ -37,6 +40,7 @@ struct Retargeter<'a> {
     actor: &'a RiggedCharacter,
     /// Each of the mannequin's bones, and the actor's body that stands for it.
     bones: Vec<(String, Option<&'a str>)>,
+    gaits: Vec<Gait>,
     has_lost_clip: bool,
     warnings: Vec<String>,
 }
@@ -44,10 +48,11 @@ struct Retargeter<'a> {
 impl<'a> Retargeter<'a> {
     fn new(path: &'a str, actor: &'a RiggedCharacter) -> Self {
         let mannequin = Character::mannequin();
-        let matches = actor.character.counterparts(&mannequin.skeleton);
+        let matches = actor.character.counterparts(&mannequin);
         let bones = mannequin.skeleton.bones.into_iter().zip(matches);
         let bones = bones.map(|(bone, own)| (bone.name, own.and_then(|own| actor.body_that_moves(own))));
-        Self { path, actor, bones: bones.collect(), has_lost_clip: false, warnings: Vec::new() }
+        let gaits = actor.character.gaits();
+        Self { path, actor, bones: bones.collect(), gaits, has_lost_clip: false, warnings: Vec::new() }
     }
 
     /// A line that cannot be retargeted is commented out: alone in a crowd, and with its whole table elsewhere.
@@ -55,7 +60,10 @@ impl<'a> Retargeter<'a> {
         let header = lines.first().copied().unwrap_or_default();
         let is_crowd = header.starts_with("[[crowd]]") || header.starts_with("[crowd.");
         self.has_lost_clip &= !header.starts_with("[[crowd]]");
-        let rewritten: Vec<(String, bool)> = lines.iter().map(|line| self.line(line, is_crowd)).collect();
+        let mut rewritten: Vec<(String, bool)> = lines.iter().map(|line| self.line(line, is_crowd)).collect();
+        if header.starts_with("[[crowd]]") {
+            self.adapt_crowd(&mut rewritten);
+        }
         // Bounds that were measured for the mannequin are only a starting point for another character.
         let is_lost =
             header.starts_with("[expect]") || !is_crowd && rewritten.iter().any(|(_, is_usable)| !is_usable);
@@ -64,6 +72,35 @@ impl<'a> Retargeter<'a> {
             if is_kept { line } else { format!("# {line}") }
         };
         rewritten.into_iter().map(finish).collect()
+    }
+
+    /// Says how its character is read, and gives it the speed that suits its clip.
+    fn adapt_crowd(&self, lines: &mut Vec<(String, bool)>) {
+        let find = |key: &str| lines.iter().position(|(line, _)| line.starts_with(&format!("{key} = ")));
+        let text_of = |key: &str| {
+            let table: toml::Table = lines[find(key)?].0.parse().ok()?;
+            table[key].as_str().map(str::to_owned)
+        };
+        let gait =
+            text_of("clip").and_then(|clip| self.gaits.get(self.actor.character.clip_index(&clip).ok()?));
+        let follows_clip = text_of("mode").is_some_and(|mode| mode != "limp");
+        let (speed, character) = (find("speed"), find("character"));
+        if let Some((at, gait)) = speed.zip(gait).filter(|_| self.path != MANNEQUIN) {
+            if gait.travel_speed > SLOWEST_GAIT && follows_clip {
+                lines[at].0 = format!(
+                    "{:<32}# the clip travels by itself, at {:.1} m/s",
+                    "speed = 0", gait.travel_speed
+                );
+            } else if gait.stride_speed > SLOWEST_GAIT {
+                lines[at].0 =
+                    format!("{:<32}# m/s, the clip's stride", format!("speed = {:.2}", gait.stride_speed));
+            }
+        }
+        let file = &self.actor.file;
+        let unit_scale = file.unit_scale.map(|scale| format!("unit_scale = {scale}"));
+        let figure = file.figure.as_deref().map(|figure| format!("figure = {}", toml::Value::from(figure)));
+        let after = character.map_or(1, |at| at + 1);
+        lines.splice(after..after, unit_scale.into_iter().chain(figure).map(|line| (line, true)));
     }
 
     /// The line with the actor's names, and whether it has them all.

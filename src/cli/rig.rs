@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use super::check::describe;
 use super::console::Console;
+use super::flags::CharacterFlags;
 use super::status::Status;
 use crate::character::Character;
 use crate::error::{Error, Result};
@@ -29,9 +30,8 @@ pub(super) struct Arguments {
     /// Put the rig on another character with the same skeleton
     #[arg(long, value_name = "CHARACTER")]
     on: Option<PathBuf>,
-    /// Metres in one unit of the character's file, where the guess is wrong
-    #[arg(long, value_name = "M")]
-    unit_scale: Option<f32>,
+    #[command(flatten)]
+    character: CharacterFlags,
     /// Total mass; the bodies keep their shares [default: by volume]
     #[arg(long, value_name = "KG")]
     mass: Option<f32>,
@@ -136,10 +136,10 @@ pub(super) fn execute(arguments: &Arguments, console: Console) -> Result<Status>
 }
 
 fn load(arguments: &Arguments, name: &str) -> Result<RiggedCharacter> {
-    let (here, unit_scale) = (Path::new(""), arguments.unit_scale);
+    let (here, options) = (Path::new(""), &arguments.character.options());
     let mut actor = match &arguments.on {
-        Some(other) => RiggedCharacter::load_with_rig(&other.to_string_lossy(), name, here, unit_scale)?,
-        None => RiggedCharacter::load(name, here, unit_scale)?,
+        Some(other) => RiggedCharacter::load_with_rig(&other.to_string_lossy(), name, here, options)?,
+        None => RiggedCharacter::load(name, here, options)?,
     };
     actor.character.add_clip_files(&arguments.clips)?;
     arguments.fit.proxies.as_ref().map(|path| actor.character.add_proxy_file(path)).transpose()?;

@@ -43,6 +43,7 @@ pub(crate) struct Constants {
 
 impl Constants {
     pub(crate) fn set(&mut self, name: &'static str, value: impl Literal) -> &mut Self {
+        self.values.retain(|constant| constant.0 != name);
         self.values.push((name, value.to_wgsl()));
         self
     }

@@ -65,10 +65,10 @@ fn read_failure(path: &Path, error: &io::Error) -> Error {
 
 fn decode_text(bytes: &[u8]) -> Result<String> {
     match UTF_8.decode(bytes) {
-        (text, _, false) if text.contains('\0') => Err(Error::input(
+        (text, _, false) if text.trim_end_matches('\0').contains('\0') => Err(Error::input(
             "has zero bytes, as UTF-16 with no byte-order mark does; save the file as UTF-8",
         )),
-        (text, _, false) => Ok(text.into_owned()),
+        (text, _, false) => Ok(text.trim_end_matches('\0').to_owned()),
         (text, encoding, true) if encoding == UTF_8 => {
             let valid = text.chars().take_while(|&letter| letter != char::REPLACEMENT_CHARACTER);
             let line = 1 + valid.filter(|&letter| letter == '\n').count();

@@ -1,9 +1,13 @@
 //! A joint's angles and limit errors, as `shaders/sim/joint_geometry.wgsl` computes them.
 
-use glam::{Quat, Vec2, Vec3, Vec3Swizzles};
+use glam::{BVec2, Quat, Vec2, Vec2Swizzles, Vec3, Vec3Swizzles};
 
 use super::{Joint, JointSettings, Motion};
 use crate::geometry::Pose;
+
+const FLAT_CONE: f32 = 8.0;
+const FLAT_CONE_WIDTH: f32 = 0.1;
+const FLAT_CONE_END: f32 = 0.1;
 
 /// A rotation as a twist about X followed by a swing, in radians.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -29,7 +33,12 @@ impl JointSettings {
     pub(crate) fn limit_errors(&self, angles: JointAngles) -> [f32; 2] {
         let twist = ((angles.twist - self.twist_centre).abs() - self.twist.half_range()).max(0.0);
         let reach = Vec2::from(self.swing.map(Motion::half_range));
-        if !(reach.is_finite() && reach.min_element() > 0.0) {
+        let is_narrow = reach
+            .cmplt(reach.yx().min((reach.yx() / FLAT_CONE).max(Vec2::splat(FLAT_CONE_WIDTH))))
+            & BVec2::splat(self.has_cone());
+        if !self.has_cone() || is_narrow.any() {
+            let taper = (1.0 - (angles.swing / reach).yx().powf(2.0)).max(Vec2::splat(FLAT_CONE_END.powi(2)));
+            let reach = Vec2::select(is_narrow, reach * taper.powf(0.5), reach);
             return [twist, (angles.swing.abs() - reach).max(Vec2::ZERO).length()];
         }
         // The distance along the ellipse's normal, at the point where the swing's direction crosses it.

@@ -32,6 +32,18 @@ impl Motion {
     }
 }
 
+/// What two limits on a swing allow together.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Deserialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum SwingShape {
+    /// An elliptical cone, as a shoulder has.
+    #[default]
+    Cone,
+    /// Each its whole range, whatever the other is, as two hinges have.
+    Pyramid,
+}
+
 /// What the numbers of a joint's springs mean.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -146,8 +158,10 @@ pub struct Tolerance {
 pub struct JointSettings {
     /// Sliding along the parent frame's X, Y and Z.
     pub linear: [Motion; 3],
-    /// Swing about Y and about Z. Two limits make an elliptical cone.
+    /// Swing about Y and about Z.
     pub swing: [Motion; 2],
+    /// What two limits on that make.
+    pub swing_shape: SwingShape,
     /// Twist about X, either way from `twist_centre`.
     pub twist: Motion,
     /// The middle of the twist range, in radians.
@@ -186,6 +200,7 @@ impl Default for JointSettings {
         Self {
             linear: [Motion::Locked; 3],
             swing: [Motion::Free; 2],
+            swing_shape: SwingShape::Cone,
             twist: Motion::Free,
             twist_centre: 0.0,
             linear_limit: LimitResponse::default(),
@@ -209,6 +224,12 @@ impl JointSettings {
     /// Limits the twist, which is a hinge's angle, to a range in radians.
     pub fn set_twist(&mut self, min: f32, max: f32) {
         (self.twist, self.twist_centre) = Motion::between(min, max);
+    }
+
+    /// Whether its swing is limited by an ellipse, and not about each axis on its own.
+    pub(crate) fn has_cone(&self) -> bool {
+        let is_limited = |&motion: &Motion| matches!(motion, Motion::Limited(half) if half > 0.0);
+        self.swing_shape == SwingShape::Cone && self.swing.iter().all(is_limited)
     }
 
     pub(crate) fn responses(&self) -> [LimitResponse; 3] {

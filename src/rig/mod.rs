@@ -33,7 +33,7 @@ pub(crate) use formats::{ALREADY_IN_METRES, MANNEQUIN, RiggedCharacter};
 pub use formats::{RigFile, RigTexts};
 pub use joint::{ControlJoint, ControlTarget, Joint, OnActivation};
 pub use joint_settings::{
-    AngularDrive, Drive, JointSettings, LimitResponse, Motion, Spring, SpringKind, Tolerance,
+    AngularDrive, Drive, JointSettings, LimitResponse, Motion, Spring, SpringKind, SwingShape, Tolerance,
 };
 pub use preset::{DEFAULT_PRESET, Preset};
 pub(crate) use problems::length;

@@ -1,11 +1,16 @@
 //! Characters: reading files, the built-in mannequin, and clips from other files.
 
 mod bad_files;
+mod bvh;
 mod compression;
 mod corpus;
+mod disguises;
+pub mod export;
 mod file;
+mod gaits;
 mod mannequin;
 mod materials;
+mod messy_files;
 mod reading;
 mod retargeting;
 

@@ -10,6 +10,7 @@ mod omi;
 mod pair;
 mod pair_mistakes;
 mod random_rig;
+mod urdf;
 
 use std::path::{Path, PathBuf};
 

@@ -14,6 +14,7 @@ mod layouts;
 mod levels;
 mod mistakes;
 mod overrides;
+mod placement;
 mod props;
 mod rigs;
 mod runs;

@@ -19,12 +19,6 @@ fn key_time(first_row: u32, key: u32) -> f32 {
     return bitcast<f32>(clips[first_row + key / 4u][key % 4u]);
 }
 
-// sin(x) / x up to a right angle. The built-in sine is allowed an error that is large beside a small angle.
-fn sinc(x: f32) -> f32 {
-    let square = x * x;
-    return 1.0 - square / 6.0 * (1.0 - square / 20.0 * (1.0 - square / 42.0 * (1.0 - square / 72.0)));
-}
-
 fn slerp(start: vec4f, either_end: vec4f, t: f32) -> vec4f {
     let end = select(either_end, -either_end, dot(start, either_end) < 0.0);
     let angle = 2.0 * atan2(length(end - start), length(end + start));

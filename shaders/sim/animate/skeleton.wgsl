@@ -2,6 +2,7 @@
 // and then walks up through workgroup memory.
 #import sim/ragdoll
 #import sim/animate/affine
+#import sim/animate/root_motion
 
 // Each lane's transform from the body above, by rows.
 var<workgroup> bone_rows: array<array<vec4f, 3>, LANES>;
@@ -62,10 +63,11 @@ fn animated_bone(ragdoll: Ragdoll, kind: u32, lane: u32, is_wanted: bool) -> Pos
         let row = ragdoll.host_poses + 2u * place;
         return Pose(value_at(row).xyz, value_at(row + 1u));
     }
-    let drift = mix(
-        ragdoll.fading.drift * ragdoll.fading.time,
-        ragdoll.playing.drift * ragdoll.playing.time,
+    let taken = blend_root_motions(
+        root_motion(ragdoll.fading.drift, ragdoll.fading.time),
+        root_motion(ragdoll.playing.drift, ragdoll.playing.time),
         smoothstep(0.0, 1.0, ragdoll.blend),
     );
-    return Pose(model.translation - drift, rotation_of(model.linear));
+    let back = turn_about_y(-taken.heading);
+    return Pose(rotate(back, model.translation - taken.position), compose(back, rotation_of(model.linear)));
 }

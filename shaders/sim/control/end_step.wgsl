@@ -1,5 +1,6 @@
 // Ends a step: notes what happened to each ragdoll, for the rules of the next, and puts the still ones to sleep.
 // One invocation is one ragdoll.
+#import sim/animate/root_motion
 #import sim/control/rigidity
 
 // Kernels skip the ragdolls that are asleep or gone, so those must be the same in both copies.
@@ -48,7 +49,7 @@ fn log_breaks() {
 }
 
 fn update_blocking() {
-    let travel = me.playing.travel + rotate(me.rotation, me.playing.drift) * me.playing.speed;
+    let travel = me.playing.travel + rotate(me.rotation, drift_velocity(me.playing.drift)) * me.playing.speed;
     let way = vec3f(travel.x, 0.0, travel.z);
     let enough = BLOCKING_YIELD * MAX_YIELD * bodies[me.first_lane].scale * length(way);
     var is_blocked = false;

@@ -1,4 +1,5 @@
 // The clocks of a ragdoll's animation: its clips, their cross-fade, its owner's travel and its motors' strength.
+#import sim/animate/root_motion
 #import sim/control/action
 #import sim/control/ragdoll_lanes
 
@@ -45,9 +46,10 @@ fn advanced(playback: Playback) -> Playback {
 }
 
 // What the owner moves by as a clip goes from `before` to `after`.
-fn travelled(before: Playback, after: Playback, scale: f32) -> vec3f {
+fn travelled(before: Playback, after: Playback, scale: f32) -> RootMotion {
     let played = select(after.time - before.time, before.speed * job.dt, before.loops != 0u);
-    return before.travel * job.dt + rotate(me.rotation, before.drift) * (played * scale);
+    let own = root_motion(before.drift, played);
+    return RootMotion(before.travel * job.dt + rotate(me.rotation, own.position) * scale, own.heading);
 }
 
 // Whether the last advance took the playing clip past a time.
@@ -82,12 +84,15 @@ fn advance_playback() {
     me.blend = min(me.blend + me.blend_rate * job.dt, 1.0);
     if has(me.flags, FOLLOWS_OWNER) {
         let scale = bodies[me.first_lane].scale;
-        let travel = mix(
+        let travel = blend_root_motions(
             travelled(me.fading, fading, scale),
             travelled(me.playing, playing, scale),
             smoothstep(0.0, 1.0, me.blend),
         );
-        me.position += to_fixed(travel);
+        me.position += to_fixed(travel.position);
+        if travel.heading != 0.0 {
+            me.rotation = normalize(compose(me.rotation, turn_about_y(travel.heading)));
+        }
     }
     me.playing = playing;
     me.fading = fading;

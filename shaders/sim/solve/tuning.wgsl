@@ -1,5 +1,6 @@
 // The solver's constants. Textbook XPBD is the same kernel with the multipliers dropped after each
-// substep, the whole error fed to velocity, and no projection.
+// substep, the whole error fed to velocity, and no projection. TOLERANCE_SCALE is under 1 in a world of very
+// small ragdolls.
 
 // The share of a multiplier that starts the next substep.
 const WARM_START = select(1.0, 0.0, XPBD);
@@ -11,17 +12,17 @@ const MAX_BIAS_SPEED = 3.0;
 const PROJECTION = 0.8;
 // The share of an anchor's gap beyond so many metres. Such a joint is in an impact, and opens again in this substep.
 const WIDE_PROJECTION = 1.0;
-const WIDE_GAP = 0.002;
+const WIDE_GAP = 0.002 * TOLERANCE_SCALE;
 // Metres of gap that a joint may have at the end of a step.
-const CLOSED_GAP = 0.0009;
+const CLOSED_GAP = 0.0009 * TOLERANCE_SCALE;
 // The deepest that closing a gap presses a body into static geometry, in metres.
-const CLOSING_DEPTH = 0.0005;
+const CLOSING_DEPTH = 0.0005 * TOLERANCE_SCALE;
 // See `is_held_open`: the speed (m/s), the steps in a row, and the steps with no gap that make up for one of those.
-const CLOSING_SPEED = 1.0;
+const CLOSING_SPEED = 1.0 * sqrt(TOLERANCE_SCALE);
 const MAX_CLOSINGS = 60u;
 const CLOSING_WEIGHT = 4u;
 // Metres of overlap that are left alone, so that a resting contact stays closed. A stack of props rocks with less.
-const SLOP = 0.0005;
+const SLOP = 0.0005 * TOLERANCE_SCALE;
 const PROP_SLOP = 0.001;
 // The most that a contact (m) or a limit (rad) is projected in a substep.
 const MAX_PUSH = 0.04;
@@ -32,8 +33,8 @@ const LIMIT_PROJECTION = 0.95;
 const BRACING_ANGLE = 0.001;
 const LIMIT_BRACING = 1.3;
 // See `bracing_speed`: the closing speed (m/s) and the overlap (m) at which it starts, its gains, and its most (m/s).
-const BRACING_SPEED = 0.3;
-const BRACING_DEPTH = 0.001;
+const BRACING_SPEED = 0.3 * sqrt(TOLERANCE_SCALE);
+const BRACING_DEPTH = 0.001 * TOLERANCE_SCALE;
 const BRACING_GAIN = 6.0;
 const RELEASE_GAIN = 0.9;
 const MAX_BRACING = 6.0;
@@ -44,14 +45,14 @@ const PROP_BRACING_GAIN = 2.5;
 const BRACING_PROJECTION = 0.8;
 const FIRM_BRACING_PROJECTION = 1.2;
 // The range of overlaps that it works on, in metres. A pile would creep under a heavy prop that began as early.
-const BRACED_DEPTHS = vec2f(0.001, 0.03);
+const BRACED_DEPTHS = vec2f(0.001, 0.03) * TOLERANCE_SCALE;
 const PROP_BRACED_DEPTHS = vec2f(0.006, 0.06);
 // An anchor forgets up to this share of its multiplier, at LEAK_SPEED (m/s) and above.
 // The impulse stored by an impact would otherwise come back as a bounce.
 const LEAK = select(0.1, 0.0, XPBD);
 const LEAK_SPEED = 2.0;
 // A contact shares a body's mass once it is within this many metres of closing.
-const NEARLY_TOUCHING = 0.0005;
+const NEARLY_TOUCHING = 0.0005 * TOLERANCE_SCALE;
 // In m/s: a slower impact does not bounce, so that a bouncing ball comes to rest.
 const BOUNCE_SPEED = 0.5;
 // Over the points of a flat face that bounces.
@@ -61,7 +62,7 @@ const BULLET_REACH = 0.02;
 // Capsules within about 2.5 degrees count as parallel.
 const PARALLEL = 0.002;
 // The deepest that a body enters static geometry, in metres.
-const GROUND_DEPTH = 0.006;
+const GROUND_DEPTH = 0.006 * TOLERANCE_SCALE;
 // In rad/s: rotation is integrated to first order, which holds only for small turns.
 const MAX_SPIN = 100.0;
 // A joint without projection feeds this share of its error to velocity, and keeps this share of its multipliers.

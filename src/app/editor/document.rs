@@ -6,7 +6,7 @@ use std::sync::Arc;
 use glam::Affine3A;
 
 use crate::app::widgets::short_name;
-use crate::character::{Bone, Character, Transform};
+use crate::character::{Bone, Character, LoadOptions, Transform};
 use crate::error::{Error, Result};
 use crate::io::{Inputs, extension_of};
 use crate::rig::edit::History;
@@ -32,14 +32,15 @@ pub(crate) struct Document {
 }
 
 impl Document {
-    pub(crate) fn open(input: &Path, unit_scale: Option<f32>) -> Result<Self> {
+    pub(crate) fn open(input: &Path, options: &LoadOptions) -> Result<Self> {
         match extension_of(input).as_str() {
-            "toml" => Self::of_scene(input, unit_scale),
+            "toml" => Self::of_scene(input, options),
             "rdl" | "rlx" => {
                 let file = RigFile::open(input)?;
                 let mut document = Self::new(file, input, Character::default());
                 document.path = Some(input.with_extension("rdl"));
-                document.saved.unit_scale = unit_scale.or(document.saved.unit_scale);
+                let LoadOptions { unit_scale, figure, .. } = document.saved.load_options(options);
+                (document.saved.unit_scale, document.saved.figure) = (unit_scale, figure);
                 if let Some(path) = document.character_path.clone()
                     && let Err(error) = document.use_character(&path)
                 {
@@ -49,7 +50,7 @@ impl Document {
             }
             _ => {
                 let RiggedCharacter { character, rig, mut file, .. } =
-                    RiggedCharacter::load(name_of(input)?, Path::new(""), unit_scale)?;
+                    RiggedCharacter::load(name_of(input)?, Path::new(""), options)?;
                 file.rig = rig;
                 let mut document = Self::new(file, input, character);
                 let beside = document.suggested_path();
@@ -60,13 +61,19 @@ impl Document {
         }
     }
 
-    fn of_scene(path: &Path, unit_scale: Option<f32>) -> Result<Self> {
+    fn of_scene(path: &Path, options: &LoadOptions) -> Result<Self> {
         let scene = Scene::open(path)?;
-        let (input, own_scale) = scene
+        let (input, own) = scene
             .first_rig_or_character()
             .filter(|(input, _)| extension_of(input) != "toml")
             .ok_or_else(|| Error::input("has no crowd, so there is no ragdoll to edit").in_file(path))?;
-        Ok(Self { scene_file: scene.inputs, ..Self::open(&input, unit_scale.or(own_scale))? })
+        Ok(Self {
+            scene_file: scene.inputs,
+            ..Self::open(
+                &input,
+                &LoadOptions { as_saved: own.as_saved, ..options.clone().or(own.unit_scale, own.figure) },
+            )?
+        })
     }
 
     fn new(saved: RigFile, input: &Path, character: Character) -> Self {
@@ -87,9 +94,10 @@ impl Document {
 
     /// Puts the rig on a character, as `run` would. Bodies whose bones it lacks stay as they are.
     pub(super) fn use_character(&mut self, path: &Path) -> Result<()> {
-        let character = Arc::new(
-            RiggedCharacter::unrigged(name_of(path)?, Path::new(""), self.saved.unit_scale)?.character,
-        );
+        let options = self.saved.load_options(&LoadOptions::default());
+        let rigged =
+            RiggedCharacter::unrigged_for(self.history.rig(), name_of(path)?, Path::new(""), &options)?;
+        let character = Arc::new(rigged.character);
         let (old, new) = (self.history.rig(), self.history.rig().on_matching_bones(&character));
         self.warnings.clone_from(&self.saved.warnings);
         self.warnings.extend(character.warnings.clone());
@@ -120,8 +128,7 @@ impl Document {
             }
             let (body, parent) =
                 (&rig.bodies[index], rig.joint_above(index).and_then(|it| find(rig.joints[it].parent)));
-            let above = parent
-                .map_or(Affine3A::IDENTITY, |bone| skeleton.to_model_space(&skeleton.rest_pose())[bone]);
+            let above = parent.map_or(Affine3A::IDENTITY, |bone| skeleton.rest_in_model_space()[bone]);
             let local =
                 above.inverse() * Affine3A::from_rotation_translation(body.rest.rotation, body.rest.position);
             let (scale, rotation, translation) = local.to_scale_rotation_translation();

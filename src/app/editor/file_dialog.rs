@@ -9,7 +9,7 @@ use rfd::{AsyncFileDialog, FileHandle};
 use crate::app::widgets::short_name;
 use crate::io::extension_of;
 
-const CHARACTERS: [&str; 4] = ["glb", "gltf", "vrm", "fbx"];
+const CHARACTERS: [&str; 5] = ["glb", "gltf", "vrm", "fbx", "bvh"];
 /// On Linux a dialog that could not be opened looks the same as one that was cancelled.
 pub(super) const NOTHING_CHOSEN: &str = if cfg!(any(windows, target_os = "macos")) {
     "No file was chosen."
@@ -44,7 +44,7 @@ pub(super) fn system_picker(purpose: &Purpose, suggested: &Path, choice: Sender<
     }
     match purpose {
         Purpose::Open => {
-            let extensions = [&CHARACTERS[..], &["rdl", "xml", "toml"]].concat();
+            let extensions = [&CHARACTERS[..], &["rdl", "xml", "urdf", "toml"]].concat();
             let dialog = dialog.add_filter("Characters, rigs and scenes", &extensions);
             forward(
                 dialog.add_filter("All files", &["*"]).set_title("Open a character or a rig").pick_file(),

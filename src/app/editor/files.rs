@@ -92,7 +92,7 @@ impl Editor {
                 self.is_closed = true;
             }
             Next::Open(path) => {
-                self.document = Document::open(&path, None)?;
+                self.document = Document::open(&path, &Default::default())?;
                 self.recovery.discard();
                 self.begin();
             }

@@ -174,7 +174,7 @@ impl Loft {
 }
 
 pub(super) fn mesh(skeleton: &Skeleton) -> Mesh {
-    let rest = skeleton.to_model_space(&skeleton.rest_pose());
+    let rest = skeleton.rest_in_model_space();
     let mut cage = Cage::default();
     let trunk = Loft { corners: TRUNK_CORNERS, squareness: 2.3, ..Loft::LIMB }.rings(&mut cage, &TRUNK);
     cage.join(&trunk, Side::Left);

@@ -38,14 +38,25 @@ impl Bones {
         }
         let carried = tree.with_descendants(joints.clone());
 
-        // An animated node that holds a rigid mesh is treated as a joint.
-        let is_rigid = |node: &json::Node| node.mesh.is_some() && node.skin.is_none();
-        let holds_mesh = tree.with_ancestors(document.nodes.iter().map(is_rigid).collect());
+        // An animated node is a bone even if no skin uses it, as in a file of clips whose skin is only a token.
+        let holders = tree.with_descendants(tree.with_ancestors(joints.clone()));
+        let mut is_animated = vec![false; joints.len()];
         for channel in document.animations.iter().flat_map(|animation| &animation.channels) {
             if let Some(node) = channel.target.node.filter(|&node| node < joints.len()) {
-                joints[node] |=
-                    carried[node] && holds_mesh[node] && property_named(&channel.target.path).is_some();
+                let is_object = document.nodes[node].mesh.is_some() || document.nodes[node].camera.is_some();
+                let is_placed =
+                    carried[node] && document.nodes[node].camera.is_none() || holders[node] && !is_object;
+                is_animated[node] |=
+                    !joints[node] && is_placed && property_named(&channel.target.path).is_some();
             }
+        }
+        // So are the ends of its limb, unless it is only an armature.
+        let is_armature = tree.with_ancestors(joints.clone());
+        let limbs = tree.with_descendants(
+            (0..joints.len()).map(|node| is_animated[node] && !is_armature[node]).collect(),
+        );
+        for (node, own) in document.nodes.iter().enumerate() {
+            joints[node] |= is_animated[node] || limbs[node] && own.mesh.is_none() && own.camera.is_none();
         }
         let is_bone = tree.with_ancestors(joints);
 

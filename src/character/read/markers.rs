@@ -1,6 +1,6 @@
 //! A glTF file's nodes, as far as physics may be authored on them.
 
-use glam::{Affine3A, Vec3};
+use glam::Affine3A;
 use serde_json::Value;
 
 use super::bones::Bones;
@@ -42,10 +42,9 @@ pub(super) fn read(gltf: &Gltf, tree: &NodeTree, bones: &Bones, skeleton: &Skele
 pub(super) fn read_proxy_file(gltf: &Gltf, character: &mut Character) -> Result<Vec<Marker>> {
     let tree = NodeTree::new(&gltf.document)?;
     let bones = Bones::choose(&gltf.document, &tree, &Humanoid::read(&gltf.document)?, &mut Vec::new())?;
-    let mut nodes = read(gltf, &tree, &bones, &character.skeleton)?;
-    let to_metres = Affine3A::from_scale(Vec3::splat(character.unit_scale));
-    nodes.iter_mut().for_each(|node| node.transform = to_metres * node.transform);
-    let markers = character.markers_of(nodes);
+    let nodes = read(gltf, &tree, &bones, &character.skeleton)?;
+    let saved = character.skeleton.to_model_space(&character.saved_pose());
+    let markers = character.markers_of(nodes, &saved);
     if markers.iter().all(|marker| marker.kind == MarkerKind::Bone) {
         return Err(Error::input(
             "has no proxies: none of its unskinned meshes is named after a bone of the character",

@@ -6,6 +6,7 @@ use super::bones::Bones;
 use super::materials::Materials;
 use crate::character::markers::bone_of;
 use crate::character::names::{listed, unique_names};
+use crate::character::prepare::level_of_detail;
 use crate::character::{Influence, Mesh};
 use crate::error::{Error, Result};
 use crate::io::gltf::json::accessor::Type;
@@ -32,7 +33,12 @@ pub(super) fn read(
         (own.or_else(|| document.meshes.get(mesh)?.name.as_deref()), format!("mesh_{node}"))
     }));
     let mounts = mounts(tree, bones);
-    let rest = bones.skeleton.to_model_space(&bones.skeleton.rest_pose());
+    let mut details: Vec<Option<u32>> = vec![None; tree.order.len()];
+    for &node in &tree.order {
+        let own = document.nodes[node].name.as_deref().and_then(level_of_detail);
+        details[node] = own.or(tree.parents[node].and_then(|parent| details[parent]));
+    }
+    let rest = bones.skeleton.rest_in_model_space();
     let (mut meshes, mut loose) = (Vec::new(), Vec::new());
     let mut materials = Materials::new(gltf);
     for ((index, mesh), name) in shown.into_iter().zip(names) {
@@ -45,7 +51,7 @@ pub(super) fn read(
         }
         let primitives = gltf.primitives_with_shading(mesh).map_err(at_node)?;
         let has_weights = primitives.iter().any(|primitive| !primitive.weight_sets.is_empty());
-        let mut mesh = Mesh { name, ..Mesh::default() };
+        let mut mesh = Mesh { name, group_detail: details[index], ..Mesh::default() };
         match (node.skin.filter(|_| has_weights), mount) {
             (Some(skin), _) => {
                 mesh.bindings = skin_bindings(gltf, skin.value(), bones).map_err(at_node)?;

@@ -1,6 +1,7 @@
-//! Characters from glTF, VRM, VRM Animation and FBX files.
+//! Characters from glTF, VRM, VRM Animation, FBX and BVH files.
 
 mod bones;
+mod bvh;
 mod clips;
 #[cfg(feature = "fbx")]
 mod fbx;
@@ -8,11 +9,11 @@ mod markers;
 mod materials;
 mod meshes;
 mod target_path;
-mod units;
 mod vrm;
 
 use std::path::Path;
 
+use super::prepare::{Purpose, UNIT_SCALES};
 use super::{Character, Summary};
 use crate::error::{Error, Result, check_range};
 use crate::io::gltf::{Document, Gltf, NodeTree};
@@ -25,9 +26,13 @@ pub(super) use meshes::fix_mirrored_winding;
 #[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct LoadOptions {
-    /// Metres for each unit of the file. By default 1, or a guess if that gives under 5 cm or over 20 m.
+    /// Metres for each unit of the file. By default 1, or a guess if that gives an unlikely size.
     /// An FBX file states its unit, and this multiplies that.
     pub unit_scale: Option<f32>,
+    /// The one to take from a file that has several, by the name of a mesh or of its armature.
+    pub figure: Option<String>,
+    /// Takes every skeleton and mesh of the file, in the pose and the place that it was saved in.
+    pub as_saved: bool,
 }
 
 impl LoadOptions {
@@ -38,27 +43,42 @@ impl LoadOptions {
         self
     }
 
+    /// The same options with [`Self::figure`] set.
+    #[must_use]
+    pub fn with_figure(mut self, figure: impl Into<String>) -> Self {
+        self.figure = Some(figure.into());
+        self
+    }
+
+    /// The same options, with these where it has none.
+    pub(crate) fn or(self, unit_scale: Option<f32>, figure: Option<String>) -> Self {
+        Self { unit_scale: self.unit_scale.or(unit_scale), figure: self.figure.or(figure), ..self }
+    }
+
     pub(crate) fn validate(&self) -> Result<()> {
-        self.unit_scale.map_or(Ok(()), |scale| check_range("unit_scale", scale, units::UNIT_SCALES))
+        self.unit_scale.map_or(Ok(()), |scale| check_range("unit_scale", scale, UNIT_SCALES))
     }
 }
 
 impl Character {
-    /// Reads a `.glb`, `.gltf`, `.vrm`, `.vrma` or `.fbx` file. Only FBX is told by its name; the rest, by content.
+    /// Reads a `.glb`, `.gltf`, `.vrm`, `.vrma`, `.fbx` or `.bvh` file, as one character that stands at the origin.
     pub fn load(path: impl AsRef<Path>) -> Result<Self> {
         Self::load_with(path, &LoadOptions::default())
     }
 
     /// Like [`Self::load`], with options.
     pub fn load_with(path: impl AsRef<Path>, options: &LoadOptions) -> Result<Self> {
-        let path = path.as_ref();
-        let (contents, inputs) = Inputs::record(|| read(path, options))?;
+        Self::load_for(path.as_ref(), options, Purpose::Character)
+    }
+
+    pub(super) fn load_for(path: &Path, options: &LoadOptions, purpose: Purpose) -> Result<Self> {
+        let (contents, inputs) = Inputs::record(|| read(path, options, purpose))?;
         Ok(Self { inputs, ..contents.character().map_err(|error| error.in_file(path))? })
     }
 
     /// From a file that is open already.
     pub(crate) fn of_gltf(gltf: &Gltf, path: &Path, options: &LoadOptions) -> Result<Self> {
-        read_gltf(gltf, path)?.in_metres(options)?.character()
+        read_gltf(gltf, path)?.prepared(options, Purpose::Character)?.character()
     }
 }
 
@@ -77,7 +97,7 @@ impl Character {
 impl Summary {
     /// Describes any file that [`Character::load_with`] reads, and also one that has no skeleton.
     pub fn of_file(path: impl AsRef<Path>, options: &LoadOptions) -> Result<Self> {
-        Ok(match read(path.as_ref(), options)? {
+        Ok(match read(path.as_ref(), options, Purpose::Listing)? {
             Contents::Character(character) => character.summary(),
             Contents::Scenery(scenery) => Self { bones: Vec::new(), ..scenery.summary() },
         })
@@ -91,11 +111,11 @@ enum Contents {
 }
 
 impl Contents {
-    fn in_metres(mut self, options: &LoadOptions) -> Result<Self> {
+    fn prepared(mut self, options: &LoadOptions, purpose: Purpose) -> Result<Self> {
         match &mut self {
-            Self::Character(character) => units::convert_to_metres(character, options.unit_scale)?,
+            Self::Character(character) => character.prepare(options, purpose)?,
             // Only a character has a size that its unit can be guessed from.
-            Self::Scenery(scenery) => units::convert_to_metres(scenery, options.unit_scale.or(Some(1.0)))?,
+            Self::Scenery(scenery) => scenery.convert_to_metres(options.unit_scale.or(Some(1.0)))?,
         }
         Ok(self)
     }
@@ -108,20 +128,23 @@ impl Contents {
     }
 }
 
-pub(crate) fn is_fbx(path: &Path) -> bool {
-    extension_of(path) == "fbx"
+/// The other formats are told by a file's name, and glTF by its content.
+pub(crate) fn is_gltf(path: &Path) -> bool {
+    !matches!(extension_of(path).as_str(), "fbx" | "bvh")
 }
 
-fn read(path: &Path, options: &LoadOptions) -> Result<Contents> {
+fn read(path: &Path, options: &LoadOptions, purpose: Purpose) -> Result<Contents> {
     options.validate()?;
-    let contents = match is_fbx(path) {
+    let prepared = |contents: Contents| contents.prepared(options, purpose);
+    let contents = match extension_of(path).as_str() {
         #[cfg(feature = "fbx")]
-        true => fbx::read(path),
+        "fbx" => fbx::read(path).and_then(prepared),
         #[cfg(not(feature = "fbx"))]
-        true => Err(Error::input("is FBX, and this build of throng lacks the `fbx` feature")),
-        false => read_gltf(&Gltf::open(path)?, path),
+        "fbx" => Err(Error::input("is FBX, and this build of throng lacks the `fbx` feature")),
+        "bvh" => bvh::read(path, options).map(Contents::Character),
+        _ => read_gltf(&Gltf::open(path)?, path).and_then(prepared),
     };
-    contents.and_then(|contents| contents.in_metres(options)).map_err(|error| error.in_file(path))
+    contents.map_err(|error| error.in_file(path))
 }
 
 fn read_gltf(gltf: &Gltf, path: &Path) -> Result<Contents> {

@@ -2,9 +2,10 @@
 
 use std::f32::consts::FRAC_PI_2;
 
-use glam::{Affine3A, Quat, Vec2, Vec3, Vec3Swizzles};
+use glam::{Affine3A, Mat3, Quat, Vec2, Vec3, Vec3Swizzles};
 
-use super::matching::{Matching, Pair, path_to_root};
+use super::matching::{Matching, Pair};
+use super::roles::{LIMBS, SIDES, common_ancestor};
 use crate::character::{Character, Skeleton};
 
 /// A measured turn this near to a right angle, in radians, is one; the rest is a stance that is not square.
@@ -13,9 +14,8 @@ const SQUARE_TOLERANCE: f32 = 0.2;
 const STANDING: std::ops::Range<f32> = -0.1..0.8;
 /// Skeletons are of one build if their bones' lengths, at one scale, differ by less than this fraction in all.
 const PROPORTION_TOLERANCE: f32 = 0.01;
-/// Each bone of a limb, and the one that it points at.
-const LIMBS: [[&str; 2]; 4] =
-    [["UpperArm", "LowerArm"], ["LowerArm", "Hand"], ["UpperLeg", "LowerLeg"], ["LowerLeg", "Foot"]];
+/// Hips or a chest that differ by more radians than this at rest differ in pose, and not in anatomy.
+const POSED_TRUNK: f32 = 0.3;
 
 pub(super) struct RestComparison {
     /// Each bone in model space at rest.
@@ -26,6 +26,8 @@ pub(super) struct RestComparison {
     pub(super) scale: f32,
     /// How far above their place at rest the target's hips are when it takes the source's rest pose.
     pub(super) rise: f32,
+    /// Whether both stand on Y = 0.
+    pub(super) stands: bool,
     /// Whether the two have the same proportions.
     pub(super) same_proportions: bool,
     /// For each target bone, the rotation in model space that takes it from its rest pose to the source's.
@@ -35,12 +37,13 @@ pub(super) struct RestComparison {
 impl RestComparison {
     pub(super) fn new(from: &Character, to: &Character, matching: &Matching) -> Self {
         let (source, target) = (&from.skeleton, &to.skeleton);
-        let rest = [source, target].map(|skeleton| skeleton.to_model_space(&skeleton.rest_pose()));
+        let rest = [source, target].map(|skeleton| skeleton.rest_in_model_space());
         let mut comparison = Self {
             rest,
             turn: Quat::IDENTITY,
             scale: 1.0,
             rise: 0.0,
+            stands: false,
             same_proportions: false,
             corrections: Vec::new(),
         };
@@ -58,8 +61,10 @@ impl RestComparison {
         let size = ratio(total).unwrap_or(1.0);
         let misfit: f32 = lengths.iter().map(|length| (length.x * size - length.y).abs()).sum();
         comparison.same_proportions = misfit < PROPORTION_TOLERANCE * total.y;
-        (comparison.scale, comparison.rise) = comparison.scale_and_rise(matching).unwrap_or((size, 0.0));
-        comparison.corrections = comparison.pose_corrections(source, target, matching);
+        let (scale, rise) = comparison.scale_and_rise(matching).unwrap_or((size, None));
+        (comparison.scale, comparison.rise, comparison.stands) = (scale, rise.unwrap_or(0.0), rise.is_some());
+        let is_posed = from.rests_in_a_frame();
+        comparison.corrections = comparison.pose_corrections(source, target, matching, is_posed);
         comparison
     }
 
@@ -78,17 +83,17 @@ impl RestComparison {
     }
 
     /// Hip heights are compared with the legs straightened, because either skeleton may rest crouching.
-    fn scale_and_rise(&self, matching: &Matching) -> Option<(f32, f32)> {
+    fn scale_and_rise(&self, matching: &Matching) -> Option<(f32, Option<f32>)> {
         let ([hip, _], [knee, _], feet) =
             (matching.both("UpperLeg")?, matching.both("LowerLeg")?, matching.both("Foot")?);
         let legs = self.distances(hip, knee) + self.distances(knee, feet[0]);
         let [left, right] = feet.map(|foot| Vec2::from(self.points(foot).map(|point| point.y)));
         let ankles = left.min(right);
         if !(ankles / legs).to_array().iter().all(|height| STANDING.contains(height)) {
-            return Some((ratio(legs)?, 0.0));
+            return Some((ratio(legs)?, None));
         }
         let (scale, [source, target]) = (ratio(ankles + legs)?, self.hip_centres(matching)?);
-        Some((scale, scale * source.y - target.y))
+        Some((scale, Some(scale * source.y - target.y)))
     }
 
     /// The turn about Y that best lays the source's joints over the target's, seen from above.
@@ -113,9 +118,39 @@ impl RestComparison {
         Quat::from_rotation_y(if (angle - square).abs() < SQUARE_TOLERANCE { square } else { angle })
     }
 
-    /// Swings limbs to point as the source's do. Trunks, collarbones and feet are left alone, since differences there
-    /// come from anatomy and not from pose.
-    fn pose_corrections(&self, source: &Skeleton, target: &Skeleton, matching: &Matching) -> Vec<Quat> {
+    /// For the target's hips and the top of its back, the rotation that sets them as the source's are.
+    fn trunk_corrections(&self, target: &Skeleton, matching: &Matching) -> Option<[(usize, Quat); 2]> {
+        let (legs, arms, hips) =
+            (matching.both("UpperLeg")?, matching.both("UpperArm")?, matching.role("hips")?);
+        let chest = common_ancestor(target, arms[0][1], arms[1][1])?;
+        let waist = target.path_to_root(chest).take_while(|&bone| bone != hips[1]).last()?;
+        let pair = |bone: usize| Some(self.points([matching.source_of[bone]?, bone]));
+        let between = |[left, right]: [Pair; 2], side: usize| {
+            self.points(left)[side].midpoint(self.points(right)[side])
+        };
+        let turn = |limbs: [Pair; 2], up: [Vec3; 2]| {
+            let [from, to] = [0, 1].map(|side| {
+                let across = (self.points(limbs[0])[side] - self.points(limbs[1])[side]).normalize();
+                let up = up[side].reject_from_normalized(across).normalize();
+                Quat::from_mat3(&Mat3::from_cols(across, up, across.cross(up)))
+            });
+            Some(self.turn * from * to.inverse()).filter(|turn| turn.is_finite())
+        };
+        let (waist, top) = (pair(waist)?, pair(chest)?);
+        let of_hips = turn(legs, [0, 1].map(|side| waist[side] - between(legs, side)))?;
+        Some([(hips[1], of_hips), (chest, turn(arms, [0, 1].map(|side| between(arms, side) - top[side]))?)])
+    }
+
+    /// Swings limbs to point as the source's do. Collarbones and feet are left alone, since differences there come from
+    /// anatomy and not from pose. So is the trunk, unless the source is known to be posed.
+    fn pose_corrections(
+        &self,
+        source: &Skeleton,
+        target: &Skeleton,
+        matching: &Matching,
+        is_posed: bool,
+    ) -> Vec<Quat> {
+        let trunk = self.trunk_corrections(target, matching).filter(|_| is_posed);
         let mut children: Vec<Vec<Pair>> = vec![Vec::new(); target.bones.len()];
         for pair in matching.pairs() {
             if let Some([_, parent]) = matching.parents(source, target, pair) {
@@ -129,10 +164,10 @@ impl RestComparison {
             })
             .collect();
         if let Some([_, hips]) = matching.role("hips") {
-            path_to_root(target, hips).for_each(|bone| aims[bone] = None);
+            target.path_to_root(hips).for_each(|bone| aims[bone] = None);
         }
         let mut is_foot = vec![false; target.bones.len()];
-        for side in ["left", "right"] {
+        for side in SIDES {
             let role = |role: &str| matching.role(&format!("{side}{role}"));
             for ([_, bone], next) in LIMBS.iter().filter_map(|[bone, next]| role(bone).zip(role(next))) {
                 aims[bone] = Some(next);
@@ -153,7 +188,9 @@ impl RestComparison {
                 };
                 Some(arc(above * direction(1)?, self.turn * direction(0)?))
             });
-            corrections.push(swing.unwrap_or_default() * above);
+            let whole =
+                trunk.iter().flatten().find(|own| own.0 == index && own.1.angle_between(above) > POSED_TRUNK);
+            corrections.push(whole.map_or(swing.unwrap_or_default() * above, |own| own.1));
         }
         corrections
     }

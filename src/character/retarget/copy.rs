@@ -4,23 +4,24 @@
 use glam::{Quat, Vec3};
 
 use super::comparison::RestComparison;
-use super::matching::{Matching, path_to_root};
+use super::matching::Matching;
 use super::stays_at_rest;
-use crate::character::{Channel, Clip, Interpolation, Property, Skeleton};
+use crate::character::{Channel, Character, Clip, Interpolation, Property, Skeleton};
 
 /// Two exports of one rig agree within this fraction of a value's size.
 const EXPORT_TOLERANCE: f32 = 1e-3;
 
 pub(super) fn is_same_rig(
-    source: &Skeleton,
+    from: &Character,
     target: &Skeleton,
     matching: &Matching,
     comparison: &RestComparison,
 ) -> bool {
+    let source = &from.skeleton;
     let near = |a: Vec3, b: Vec3| a.distance(b) <= EXPORT_TOLERANCE * a.length();
     let mut travels = vec![false; target.bones.len()];
     if let Some([_, hips]) = matching.role("hips").filter(|_| comparison.same_proportions) {
-        path_to_root(target, hips).for_each(|bone| travels[bone] = true);
+        target.path_to_root(hips).for_each(|bone| travels[bone] = true);
     }
     let same_bones = matching.pairs().all(|pair| {
         let (from, to) = (&source.bones[pair[0]], &target.bones[pair[1]]);
@@ -34,7 +35,18 @@ pub(super) fn is_same_rig(
     let same_axes = matching
         .pairs()
         .all(|[from, to]| is_same_turn(source.bones[from].rest.rotation, target.bones[to].rest.rotation));
-    same_bones && (same_axes || !same_pose) && is_same_turn(comparison.turn, Quat::IDENTITY)
+    // The way that a frame of a clip faces says nothing, so the nodes above the hips must agree instead.
+    let same_holders = || {
+        let (Some([hips, _]), saved) = (matching.role("hips"), from.saved_pose()) else { return false };
+        let is_same = |bone: usize| {
+            let own = matching.target_of[bone].map(|own| target.bones[own].rest.rotation);
+            own.is_some_and(|own| is_same_turn(own, saved[bone].rotation))
+        };
+        from.placement.rotation == Quat::IDENTITY && source.path_to_root(hips).skip(1).all(is_same)
+    };
+    let same_way = is_same_turn(comparison.turn, Quat::IDENTITY)
+        || !same_pose && from.rests_in_a_frame() && same_holders();
+    same_bones && (same_axes || !same_pose) && same_way
 }
 
 fn is_same_turn(a: Quat, b: Quat) -> bool {

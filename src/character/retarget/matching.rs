@@ -2,10 +2,14 @@
 
 use std::collections::{BTreeMap, HashMap};
 use std::hash::Hash;
-use std::iter::successors;
 
 use super::bone_names::NormalizedName;
+use super::roles::Roles;
 use crate::character::Skeleton;
+use crate::character::anatomy::Anatomy;
+
+/// The cosine of the angle within which two bones lie the same way from their parents.
+const SAME_WAY: f32 = 0.9999;
 
 /// A bone of the source and a bone of the target.
 pub(super) type Pair = [usize; 2];
@@ -20,9 +24,18 @@ pub(super) struct Matching {
 }
 
 impl Matching {
-    pub(super) fn new(source: &Skeleton, target: &Skeleton) -> Self {
-        let skeletons = [source, target];
-        let [source_roles, target_roles] = skeletons.map(roles);
+    /// `chosen` are the pairs that the user has asked for.
+    pub(super) fn new(skeletons: [&Skeleton; 2], anatomies: [Option<&Anatomy>; 2], chosen: &[Pair]) -> Self {
+        let [source, target] = skeletons;
+        let mut roles = [0, 1].map(|side| Roles::of(skeletons[side], anatomies[side]));
+        for pair in chosen {
+            if let Some(role) = roles[1].of_bone(pair[1]).or(roles[0].of_bone(pair[0])) {
+                roles[0].bones.retain(|_, bone| *bone != pair[0]);
+                roles.iter_mut().zip(pair).for_each(|(own, &bone)| _ = own.bones.insert(role.clone(), bone));
+            }
+        }
+        let trusts_names = !roles.iter().any(|own| own.are_by_shape);
+        let [source_roles, target_roles] = roles.map(|own| own.bones);
         let shared = source_roles.into_iter().filter_map(|(role, bone)| {
             let pair = [bone, *target_roles.get(&role)?];
             Some((role, pair))
@@ -36,15 +49,22 @@ impl Matching {
         target_roles.values().for_each(|&bone| matching.is_human[bone] = true);
 
         // From the surest evidence to the weakest. A bone keeps its first match.
-        matching.link_equal(skeletons, |skeleton, bone| skeleton.bones[bone].humanoid.clone());
+        chosen.iter().for_each(|&pair| matching.link(pair));
+        matching.link_equal(skeletons, true, |skeleton, bone| skeleton.bones[bone].humanoid.clone());
         matching.link_spine(skeletons);
-        matching.link_equal(skeletons, |skeleton, bone| Some(full_name(skeleton, bone)));
-        matching.link_equal(skeletons, |skeleton, bone| {
+        if !trusts_names {
+            matching.roles.clone().into_values().for_each(|pair| matching.link(pair));
+        }
+        matching.link_equal(skeletons, trusts_names, |skeleton, bone| Some(full_name(skeleton, bone)));
+        matching.link_equal(skeletons, trusts_names, |skeleton, bone| {
             Some(&skeleton.bones[bone].name)
                 .filter(|name| !is_generated(name))
                 .map(|name| NormalizedName::new(name))
         });
         matching.roles.clone().into_values().for_each(|pair| matching.link(pair));
+        if !trusts_names {
+            matching.link_alike_children(skeletons);
+        }
         // Names may have paired a role's target with another bone, as `hand` with `hand` beside a `wrist`.
         for pair in matching.roles.values_mut() {
             match (matching.source_of[pair[1]], matching.target_of[pair[0]]) {
@@ -82,9 +102,11 @@ impl Matching {
         }
     }
 
+    /// Unless the keys are trusted, two bones must also have parents that match, or none.
     fn link_equal<K: Eq + Hash>(
         &mut self,
         [source, target]: [&Skeleton; 2],
+        is_trusted: bool,
         key: impl Fn(&Skeleton, usize) -> Option<K>,
     ) {
         // Backward, so that the first of several equal bones is the last put in and the first taken out.
@@ -97,9 +119,32 @@ impl Matching {
         for bone in 0..target.bones.len() {
             if self.source_of[bone].is_none()
                 && let Some(equal) = key(target, bone).and_then(|key| free.get_mut(&key)?.pop())
+                && (is_trusted || self.have_one_parent(source, target, [equal, bone]))
             {
                 self.link([equal, bone]);
             }
+        }
+    }
+
+    fn have_one_parent(&self, source: &Skeleton, target: &Skeleton, pair: Pair) -> bool {
+        let are_roots = source.bones[pair[0]].parent.or(target.bones[pair[1]].parent).is_none();
+        are_roots || self.parents(source, target, pair).is_some()
+    }
+
+    /// Matches the bones that are left, such as fingers, where two skeletons have them in the same places.
+    fn link_alike_children(&mut self, [source, target]: [&Skeleton; 2]) {
+        let mut free: Vec<Vec<usize>> = vec![Vec::new(); source.bones.len()];
+        for (index, bone) in
+            source.bones.iter().enumerate().filter(|&(index, _)| self.target_of[index].is_none())
+        {
+            bone.parent.into_iter().for_each(|parent| free[parent].push(index));
+        }
+        for (index, bone) in target.bones.iter().enumerate() {
+            let Some(parent) = bone.parent.and_then(|parent| self.source_of[parent]) else { continue };
+            let way = bone.rest.translation.normalize_or_zero();
+            let agreement = |&own: &usize| source.bones[own].rest.translation.normalize_or_zero().dot(way);
+            let best = free[parent].iter().copied().max_by(|a, b| agreement(a).total_cmp(&agreement(b)));
+            best.filter(|own| agreement(own) > SAME_WAY).into_iter().for_each(|own| self.link([own, index]));
         }
     }
 
@@ -109,7 +154,7 @@ impl Matching {
             return;
         };
         let [Some(source), Some(target)] = [0, 1].map(|side| {
-            let above: Vec<usize> = path_to_root(skeletons[side], top[side]).skip(1).collect();
+            let above: Vec<usize> = skeletons[side].path_to_root(top[side]).skip(1).collect();
             above.iter().position(|&bone| bone == hips[side]).map(|end| above[..end].to_vec())
         }) else {
             return;
@@ -124,11 +169,6 @@ impl Matching {
     }
 }
 
-/// A bone, its parent, and so on up to its root.
-pub(super) fn path_to_root(skeleton: &Skeleton, bone: usize) -> impl Iterator<Item = usize> {
-    successors(Some(bone), |&bone| skeleton.bones[bone].parent)
-}
-
 /// Whether the reader named the bone after its node's number.
 fn is_generated(name: &str) -> bool {
     name.strip_prefix("node_").is_some_and(|number| number.parse::<usize>().is_ok())
@@ -139,34 +179,4 @@ fn full_name(skeleton: &Skeleton, bone: usize) -> (String, Option<String>) {
     let bone = &skeleton.bones[bone];
     let parent = bone.parent.filter(|_| is_generated(&bone.name));
     (bone.name.clone(), parent.map(|parent| skeleton.bones[parent].name.clone()))
-}
-
-/// Roles as the file gives them, and then as the names suggest.
-fn roles(skeleton: &Skeleton) -> BTreeMap<String, usize> {
-    let mut roles = BTreeMap::new();
-    let bones = || skeleton.bones.iter().enumerate();
-    let given = bones().filter_map(|(index, bone)| Some((bone.humanoid.clone()?, index)));
-    let suggested = (bones().filter(|(_, bone)| bone.humanoid.is_none()))
-        .filter_map(|(index, bone)| Some((NormalizedName::new(&bone.name).role()?, index)));
-    for (role, bone) in given.chain(suggested) {
-        roles.entry(role).or_insert(bone);
-    }
-    // Some rigs call the pelvis `spine`, and some hang the legs from a bone above their `hips`.
-    let ends = ["leftUpperLeg", "rightUpperLeg", "head"].map(|role| roles.get(role).copied());
-    if let [Some(left), Some(right), Some(head)] = ends
-        && let Some(fork) =
-            common_ancestor(skeleton, left, right).and_then(|legs| common_ancestor(skeleton, legs, head))
-        && !roles.get("hips").is_some_and(|&hips| path_to_root(skeleton, fork).any(|bone| bone == hips))
-    {
-        roles.insert("hips".into(), fork);
-    }
-    roles
-}
-
-fn common_ancestor(skeleton: &Skeleton, mut a: usize, mut b: usize) -> Option<usize> {
-    while a != b {
-        // The later bone cannot be above the earlier one.
-        (a, b) = (a.min(b), skeleton.bones[a.max(b)].parent?);
-    }
-    Some(a)
 }

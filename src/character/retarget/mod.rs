@@ -3,33 +3,66 @@
 mod bone_names;
 mod comparison;
 mod copy;
+mod footing;
 mod key_times;
 mod matching;
+mod plausibility;
+mod roles;
 mod transfer;
 
+use std::collections::BTreeMap;
 use std::path::Path;
 
+use super::anatomy::Anatomy;
 use super::names::{listed, unique_names};
-use super::{Channel, Character, Clip, Property, Skeleton};
-use crate::error::{Error, Result};
+use super::prepare::Purpose;
+use super::{Channel, Character, Clip, LoadOptions, Property, Skeleton};
+use crate::error::{Error, Result, find_by_name};
 use crate::io::Inputs;
 use comparison::RestComparison;
-use matching::Matching;
+use footing::Footing;
+use matching::{Matching, Pair};
 use transfer::Transfer;
 
 /// A channel that stays this near to a value is taken to hold it: rounding, not motion.
 const STILL: f32 = 1e-5;
 
+/// For the name of a bone in a file of clips, the name of the character's bone that it moves.
+pub type BoneMap = BTreeMap<String, String>;
+
 impl Character {
     /// Adds the clips of each file, as [`Self::add_clips`] does. Clips whose names clash, with the character's
     /// or with each other's, are all named after their files. On an error the character is unchanged.
     pub fn add_clip_files(&mut self, paths: impl IntoIterator<Item = impl AsRef<Path>>) -> Result<()> {
-        let convert = |path: &Path| {
+        self.add_clip_files_with(paths, &BoneMap::new())
+    }
+
+    /// The same with some bones matched by hand. It is an error if a name is in none of the skeletons.
+    pub fn add_clip_files_with(
+        &mut self,
+        paths: impl IntoIterator<Item = impl AsRef<Path>>,
+        bone_map: &BoneMap,
+    ) -> Result<()> {
+        let (mut anatomy, mut offered): (Option<Option<Anatomy>>, Vec<String>) = (None, Vec::new());
+        let mut convert = |path: &Path| {
+            let from = Self::load_for(path, &LoadOptions::default(), Purpose::Clips)?;
+            offered.extend(from.skeleton.bones.iter().map(|bone| bone.name.clone()));
+            let pair = |(source, target): (&String, &String)| {
+                let source = from.skeleton.bones.iter().position(|bone| bone.name == *source)?;
+                Some(self.skeleton.bone_index(target).map(|target| [source, target]))
+            };
+            let chosen = bone_map.iter().filter_map(pair).collect::<Result<Vec<Pair>>>();
+            let chosen = chosen.map_err(|error| error.at("the bone map"))?;
+            let anatomy = anatomy.get_or_insert_with(|| anatomy_of(self)).as_ref();
             let stem = path.file_stem().unwrap_or_default().to_string_lossy();
-            Converted::new(&Self::load(path)?, self, &stem).map_err(|error| error.in_file(path))
+            Converted::new(&from, (self, anatomy), &chosen, &stem).map_err(|error| error.in_file(path))
         };
         let (files, inputs) =
             Inputs::record(|| paths.into_iter().map(|path| convert(path.as_ref())).collect())?;
+        for name in bone_map.keys() {
+            find_by_name("animated bone", name, offered.iter().map(String::as_str))
+                .map_err(|error| error.at("the bone map"))?;
+        }
         self.inputs = inputs.with(&self.inputs);
         self.append_clips(files);
         Ok(())
@@ -40,15 +73,17 @@ impl Character {
     /// A clip whose name is taken is named `file_stem`, or `file_stem_name` if `from` has several. Bones that
     /// move but have no match are named in [`Self::warnings`]. It is an error if no animated bone has a match.
     pub fn add_clips(&mut self, from: &Self, file_stem: &str) -> Result<()> {
-        let converted = Converted::new(from, self, file_stem)?;
+        let converted = Converted::new(from, (self, anatomy_of(self).as_ref()), &[], file_stem)?;
         self.append_clips(vec![converted]);
         Ok(())
     }
 
-    /// For each bone of another skeleton, the one of its own that a clip of that bone would move.
+    /// For each bone of another character, the one of its own that a clip of that bone would move.
     #[cfg(feature = "cli")]
-    pub(crate) fn counterparts(&self, other: &Skeleton) -> Vec<Option<usize>> {
-        Matching::new(other, &self.skeleton).target_of
+    pub(crate) fn counterparts(&self, other: &Self) -> Vec<Option<usize>> {
+        let anatomies = [other, self].map(anatomy_of);
+        Matching::new([&other.skeleton, &self.skeleton], anatomies.each_ref().map(Option::as_ref), &[])
+            .target_of
     }
 
     fn append_clips(&mut self, files: Vec<Converted>) {
@@ -73,7 +108,7 @@ impl Character {
         for file in files {
             self.clips
                 .extend(file.clips.into_iter().zip(&mut names).map(|(clip, name)| Clip { name, ..clip }));
-            self.warnings.extend(file.warning);
+            self.warnings.extend(file.warnings);
         }
     }
 }
@@ -82,20 +117,28 @@ impl Character {
 struct Converted {
     stem: String,
     clips: Vec<Clip>,
-    warning: Option<String>,
+    warnings: Vec<String>,
 }
 
 impl Converted {
-    fn new(from: &Character, to: &Character, stem: &str) -> Result<Self> {
+    fn new(
+        from: &Character,
+        (to, anatomy): (&Character, Option<&Anatomy>),
+        chosen: &[Pair],
+        stem: &str,
+    ) -> Result<Self> {
         let (source, target) = (&from.skeleton, &to.skeleton);
         let channels = || from.clips.iter().flat_map(|clip| &clip.channels);
         if channels().next().is_none() {
             return Err(Error::input(format!("`{stem}` has no clip that moves a bone")));
         }
-        let matching = Matching::new(source, target);
+        let own_anatomy = anatomy_of(from);
+        let anatomies = [own_anatomy.as_ref(), anatomy];
+        let matching = Matching::new([source, target], anatomies, chosen);
         if channels().all(|channel| matching.target_of[channel.bone].is_none()) {
             return Err(Error::input(format!(
-                "no animated bone of `{stem}` matches one of the character's: it animates {}, and the character has {}",
+                "no animated bone of `{stem}` matches one of the character's: it animates {}, and the character has {}; \
+                 a `bone_map` can match them",
                 bone_list(source, channels().map(|channel| channel.bone)),
                 bone_list(target, 0..target.bones.len())
             )));
@@ -108,13 +151,21 @@ impl Converted {
         });
 
         let comparison = RestComparison::new(from, to, &matching);
-        let clips = if copy::is_same_rig(source, target, &matching, &comparison) {
+        let footing = Footing::new(anatomies, &matching, &comparison);
+        let clips: Vec<Clip> = if copy::is_same_rig(from, target, &matching, &comparison) {
             from.clips.iter().map(|clip| copy::copied(clip, source, target, &matching)).collect()
         } else {
-            Transfer::new(source, target, &matching, &comparison).clips(&from.clips)?
+            Transfer::new(source, target, &matching, &comparison, footing.as_ref()).clips(&from.clips)?
         };
-        Ok(Self { stem: stem.to_owned(), clips, warning })
+        let faults = plausibility::faults([from, to], &clips, anatomies, &matching);
+        let faults = faults.into_iter().map(|fault| format!("the clips of `{stem}` {fault}"));
+        Ok(Self { stem: stem.to_owned(), clips, warnings: warning.into_iter().chain(faults).collect() })
     }
+}
+
+/// A character that was built in code may not be sound enough to have one.
+fn anatomy_of(character: &Character) -> Option<Anatomy> {
+    Anatomy::best(character, &super::checked_rest(character).ok()?)
 }
 
 fn bone_list(skeleton: &Skeleton, bones: impl Iterator<Item = usize>) -> String {

@@ -4,8 +4,9 @@
 use glam::{Affine3A, Mat3A, Quat, Vec3, Vec4};
 
 use super::comparison::RestComparison;
+use super::footing::{Footing, Poses};
 use super::key_times::key_times;
-use super::matching::{Matching, Pair, path_to_root};
+use super::matching::{Matching, Pair};
 use super::{STILL, stays_at_rest};
 use crate::character::{Channel, Clip, Interpolation, Property, Skeleton, Transform};
 use crate::error::{Error, Result};
@@ -18,6 +19,7 @@ pub(super) struct Transfer<'a> {
     target: &'a Skeleton,
     matching: &'a Matching,
     comparison: &'a RestComparison,
+    footing: Option<&'a Footing>,
     /// Each bone's orientation in model space at rest, in the source and in the target.
     frames: [Vec<Quat>; 2],
     /// Bones whose translation is transferred, each with the matrix from the source parent's frame to the target's.
@@ -34,6 +36,7 @@ impl<'a> Transfer<'a> {
         target: &'a Skeleton,
         matching: &'a Matching,
         comparison: &'a RestComparison,
+        footing: Option<&'a Footing>,
     ) -> Self {
         let frames = [source, target].map(|skeleton| orientations(skeleton, &skeleton.rest_pose()));
         let (mut translated, mut root_motion) = (Vec::new(), Vec::new());
@@ -69,9 +72,10 @@ impl<'a> Transfer<'a> {
             !comparison.same_proportions || !translated.iter().any(|slider| slider.0 == foot)
         })
         .map(|([_, foot], [_, shin])| (foot, shin))
-        .filter(|&(foot, shin)| !path_to_root(target, foot).any(|bone| bone == shin))
+        .filter(|&(foot, shin)| !target.path_to_root(foot).any(|bone| bone == shin))
         .collect();
-        Self { source, target, matching, comparison, frames, translated, root_motion, loose_feet }
+        let footing = footing.filter(|_| !comparison.same_proportions);
+        Self { source, target, matching, comparison, footing, frames, translated, root_motion, loose_feet }
     }
 
     pub(super) fn clips(&self, clips: &[Clip]) -> Result<Vec<Clip>> {
@@ -138,13 +142,27 @@ impl<'a> Transfer<'a> {
             let now = carried(target_point, rest[1][target], model[target]);
             pose[target].translation += self.in_parent(&model, target, wanted - now);
         }
+        self.attach_loose_feet(&mut pose);
+        if let Some((footing, [_, hips])) = self.footing.zip(self.matching.role("hips")) {
+            let mut poses = Poses { source: &source_model, skeleton: self.target, pose: &mut pose };
+            let (goals, drop) = footing.goals(&poses, self.comparison);
+            let model = self.target.to_model_space(poses.pose);
+            poses.pose[hips].translation += self.in_parent(&model, hips, Vec3::NEG_Y * drop);
+            self.attach_loose_feet(poses.pose);
+            footing.reach(&mut poses, self.comparison, &goals);
+            self.attach_loose_feet(&mut pose);
+        }
+        pose
+    }
+
+    fn attach_loose_feet(&self, pose: &mut [Transform]) {
+        let rest = &self.comparison.rest;
         for &(foot, shin) in &self.loose_feet {
-            let model = self.target.to_model_space(&pose);
+            let model = self.target.to_model_space(pose);
             let ankle = carried(rest[1][foot].translation.into(), rest[1][shin], model[shin]);
             pose[foot].translation +=
                 self.in_parent(&model, foot, ankle - Vec3::from(model[foot].translation));
         }
-        pose
     }
 
     fn turned_pose(&self, from: &[Transform]) -> Vec<Transform> {

@@ -35,7 +35,7 @@ pub(crate) struct Nodes {
 
 impl WrittenMeshes {
     pub(crate) fn write(writer: &mut GltfWriter, character: &Character) -> Result<Self> {
-        let rest = character.skeleton.to_model_space(&character.skeleton.rest_pose());
+        let rest = character.skeleton.rest_in_model_space();
         let (mut written, mut materials) =
             (Self { meshes: Vec::new(), skins: Vec::new() }, Materials::default());
         let mut bindings = Vec::new();

@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use glam::{Affine3A, DVec3, Quat, Vec3};
+use glam::{Affine3A, DVec3, Quat};
 
 use super::instances::{BakedCharacter, Instance, RootTransform, collect_instances};
 use super::options::{Bake, BakeLayout};
@@ -144,9 +144,10 @@ fn local_pose(
             state.rig.map(|rig| state.bodies[0].rotation * world.rig(rig).bodies[0].rest.rotation.inverse());
         let heading =
             turned.filter(|_| layout == BakeLayout::Deaths).map_or(0.0, |turn| 2.0 * turn.y.atan2(turn.w));
+        let (heading, placement) = (Quat::from_rotation_y(heading), character.placement);
         RootTransform {
-            origin: state.owner,
-            heading: Quat::from_rotation_y(heading),
+            origin: state.owner + (heading * placement.position * state.scale).as_dvec3(),
+            rotation: heading * placement.rotation,
             scale: state.scale * character.unit_scale,
         }
     });
@@ -159,15 +160,9 @@ fn local_pose(
         let above = bone.parent.map_or(Affine3A::IDENTITY, |parent| played[parent]);
         let local = above.inverse() * into_root * bones[index];
         if local.is_finite() && !character.is_static[index] {
-            pose[index] = decompose(local, character.rest[index].scale);
+            pose[index] = Transform::from_affine_like(local, character.rest[index].scale);
         }
         played.push(above * pose[index].to_affine());
     }
     (if state.asleep { Status::Asleep } else { Status::Awake }, pose)
-}
-
-/// Decomposes a matrix, mirroring it along the same axes as the bone at rest.
-fn decompose(local: Affine3A, rest_scale: Vec3) -> Transform {
-    let parts = Transform::from_affine(local * Affine3A::from_scale(rest_scale.signum()));
-    Transform { scale: parts.scale * rest_scale.signum(), ..parts }
 }

@@ -8,6 +8,7 @@ use super::key_reduction::ErrorBudget;
 use crate::character::write::WrittenMeshes;
 use crate::character::{Skeleton, Transform};
 use crate::error::Result;
+use crate::geometry::Pose;
 use crate::io::gltf::GltfWriter;
 use crate::sim::{RigId, World};
 
@@ -17,9 +18,10 @@ pub(super) struct BakedCharacter {
     pub(super) rigs: Vec<RigId>,
     pub(super) skeleton: Skeleton,
     pub(super) written: WrittenMeshes,
-    /// The rest pose in the units of the character's file, and the metres in one of those.
+    /// The rest pose as the character's file has it, the metres in one of its units, and how it was moved from there.
     pub(super) rest: Vec<Transform>,
     pub(super) unit_scale: f32,
+    pub(super) placement: Pose,
     /// For each bone, whether it only holds the skeleton, as an armature does. Such bones stay at rest.
     pub(super) is_static: Vec<bool>,
     pub(super) budgets: Vec<ErrorBudget>,
@@ -41,7 +43,7 @@ pub(super) struct Instance {
 #[derive(Clone, Copy)]
 pub(super) struct RootTransform {
     pub(super) origin: DVec3,
-    pub(super) heading: Quat,
+    pub(super) rotation: Quat,
     pub(super) scale: f32,
 }
 
@@ -49,7 +51,7 @@ impl RootTransform {
     pub(super) fn transform(self) -> Transform {
         Transform {
             translation: self.origin.as_vec3(),
-            rotation: self.heading,
+            rotation: self.rotation,
             scale: Vec3::splat(self.scale),
         }
     }
@@ -98,18 +100,24 @@ impl BakedCharacter {
     fn new(world: &World, rig: RigId, writer: &mut GltfWriter) -> Result<Self> {
         let character = world.rig(rig).with_proxy_mesh(world.character(rig))?;
         let (skeleton, unit_scale) = (character.skeleton.clone(), character.unit_scale);
-        let mut rest = skeleton.rest_pose();
-        for (root, _) in rest.iter_mut().zip(&skeleton.bones).filter(|(_, bone)| bone.parent.is_none()) {
-            (root.translation, root.scale) = (root.translation / unit_scale, root.scale / unit_scale);
-        }
+        let (rest, placement) = (character.saved_pose(), character.placement);
         let mut is_static = vec![true; rest.len()];
         for mesh in &character.meshes {
-            let weighted = mesh.influences.iter().filter(|part| part.weight > 0.0);
-            weighted.for_each(|part| is_static[mesh.bindings[part.binding as usize].0] = false);
+            mesh.weighted_bones().for_each(|bone| is_static[bone] = false);
         }
         let (written, budgets) = (WrittenMeshes::write(writer, &character)?, ErrorBudget::of(&character));
         let meshes = character.meshes.len();
-        Ok(Self { rigs: Vec::new(), skeleton, written, rest, unit_scale, is_static, budgets, meshes })
+        Ok(Self {
+            rigs: Vec::new(),
+            skeleton,
+            written,
+            rest,
+            unit_scale,
+            placement,
+            is_static,
+            budgets,
+            meshes,
+        })
     }
 
     fn add_rig(&mut self, world: &World, rig: RigId) {

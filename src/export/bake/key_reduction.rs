@@ -17,7 +17,7 @@ pub(super) struct ErrorBudget([f32; 3]);
 impl ErrorBudget {
     pub(super) fn of(character: &Character) -> Vec<Self> {
         let (bones, skeleton) = (&character.skeleton.bones, &character.skeleton);
-        let rest = skeleton.to_model_space(&skeleton.rest_pose());
+        let rest = skeleton.rest_in_model_space();
         let skin = SKIN_REACH * character.summary().size.max_element();
         let (mut above, mut below, mut reach) =
             (vec![0; bones.len()], vec![1; bones.len()], vec![skin; bones.len()]);

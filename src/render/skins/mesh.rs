@@ -47,7 +47,7 @@ impl SkinnedMesh {
         character: &Character,
         carriers: &[usize],
     ) -> Result<Option<Self>> {
-        let rest = character.skeleton.to_model_space(&character.skeleton.rest_pose());
+        let rest = character.skeleton.rest_in_model_space();
         let (mut vertices, mut bindings) = (Vec::<Vertex>::new(), Bindings::default());
         let mut boxes = vec![[Vec3::MAX, Vec3::MIN]; carriers.iter().max().map_or(0, |last| last + 1)];
         let mut by_material: Vec<(Option<&Arc<Material>>, Vec<u32>)> = Vec::new();

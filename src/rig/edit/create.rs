@@ -131,7 +131,7 @@ impl Rig {
 /// A thin body toward the first child, for a bone that the fitter skips, such as a socket or an IK target.
 fn placeholder_body(character: &Character, name: &str, options: &FitOptions) -> Result<Body> {
     let skeleton = &character.skeleton;
-    let (bone, rest) = (skeleton.bone_index(name)?, skeleton.to_model_space(&skeleton.rest_pose()));
+    let (bone, rest) = (skeleton.bone_index(name)?, skeleton.rest_in_model_space());
     let pose = Pose::from_affine(rest[bone]);
     let local = |bone: usize| pose.inverse().transform_point(rest[bone].translation.into());
     let size = (0..rest.len()).map(|bone| local(bone).length()).fold(0.1, f32::max);

@@ -3,9 +3,9 @@
 use glam::{Vec2, Vec3};
 
 use super::capsule::Capsule;
-use super::moments::quantiles;
 use super::options::ColliderKind;
 use super::part::Part;
+use crate::character::anatomy::moments::quantiles;
 use crate::geometry::{Hull, Pose, Shape};
 use crate::rig::Collider;
 

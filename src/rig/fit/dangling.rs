@@ -1,11 +1,11 @@
 //! Keeps long hair, capes and the like from swelling the body that they hang from.
 
-use super::humanoid::Role;
-use super::moments::Moments;
-use super::names::Kind;
 use super::part::Part;
-use super::skin::Sample;
-use super::tree::Tree;
+use crate::character::anatomy::humanoid::Role;
+use crate::character::anatomy::moments::Moments;
+use crate::character::anatomy::names::Kind;
+use crate::character::anatomy::skin::Sample;
+use crate::character::anatomy::tree::Tree;
 
 /// Dangling skin fades out between these distances from the centre of its body's firm skin, in that skin's radii.
 const FADE: [f32; 2] = [1.5, 2.2];

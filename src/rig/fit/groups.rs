@@ -2,9 +2,9 @@
 
 use std::cell::Cell;
 
-use super::limb::angle;
-use super::moments::Moments;
-use super::tree::Tree;
+use crate::character::anatomy::limb::angle;
+use crate::character::anatomy::moments::Moments;
+use crate::character::anatomy::tree::Tree;
 
 /// A bone that turns less than this many degrees from its parent continues it.
 const STRAIGHT: f32 = 35.0;

@@ -3,10 +3,10 @@
 use glam::{Quat, Vec3};
 
 use super::capsule::Capsule;
-use super::humanoid::{Humanoid, Role};
-use super::limb::{Limb, angle};
 use super::part::Part;
-use super::tree::Tree;
+use crate::character::anatomy::humanoid::{Humanoid, Role};
+use crate::character::anatomy::limb::{Limb, angle};
+use crate::character::anatomy::tree::Tree;
 use crate::geometry::Pose;
 use crate::rig::{Body, Joint};
 

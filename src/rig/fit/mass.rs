@@ -5,9 +5,9 @@ use std::f32::consts::{PI, TAU};
 use glam::Vec3;
 
 use super::capsule::Capsule;
-use super::humanoid::Role;
 use super::part::Part;
-use super::tree::Tree;
+use crate::character::anatomy::humanoid::Role;
+use crate::character::anatomy::tree::Tree;
 use crate::geometry::Pose;
 use crate::rig::Rig;
 

@@ -1,44 +1,31 @@
 //! Fits a rig to a character.
 //!
-//! The skin is sampled, the skeleton is read as anatomy, bones are chosen, and each gets a capsule, a
-//! mass and a joint. Everything is worked out in model space, so the bones' own axes never matter.
+//! From the character's anatomy, bones are chosen, and each gets a capsule, a mass and a joint.
 
 pub(super) mod authored;
-mod build_tree;
+mod average_person;
 mod capsule;
 mod clip_limits;
 mod colliders;
 mod dangling;
 mod exclusions;
 mod groups;
-mod humanoid;
-mod input;
-mod limb;
 mod limits;
 mod mass;
-mod moments;
-mod names;
 mod options;
 mod part;
 mod plan;
-mod props;
 mod score;
 mod select;
 mod shapes;
-mod skin;
-mod skinless;
-mod tree;
 
-use glam::Vec3;
 pub use options::{ColliderKind, FitOptions};
 pub use score::FitScore;
 
 use self::authored::Authored;
-use self::humanoid::Humanoid;
-use self::names::NameHint;
-use self::tree::Tree;
 use super::{Body, Collider, MAX_PARTS, Rig};
-use crate::character::Character;
+use crate::character::anatomy::Anatomy;
+use crate::character::{Character, checked_rest};
 use crate::error::{Error, Result, check_range};
 use crate::geometry::Pose;
 
@@ -54,23 +41,10 @@ impl Rig {
     pub fn fit(character: &Character, options: &FitOptions) -> Result<Self> {
         options.validate()?;
         let overrides = options.overrides(character)?;
-        let (skeleton, rest) = (&character.skeleton, input::checked_rest(character)?);
-        let origins: Vec<Vec3> = rest.iter().map(|bone| bone.translation.into()).collect();
-        let hints: Vec<NameHint> = skeleton
-            .bones
-            .iter()
-            .map(|bone| NameHint::of(bone.humanoid.as_ref().unwrap_or(&bone.name)))
-            .collect();
-        let mut skin = skin::sample(&props::choose_surfaces(character, &rest, options)?);
-        props::drop_prop_bones(skeleton, &mut skin);
-        let has_skin = !skin.is_empty();
-        if !has_skin {
-            skin = skinless::sample(skeleton, &origins, &hints);
-        }
-
-        let mut tree =
-            Tree::new(skeleton, &origins, &hints, &skin).ok_or_else(|| nothing_to_rig(character))?;
-        let humanoid = Humanoid::recognise(&mut tree, character.forward);
+        let (skeleton, rest) = (&character.skeleton, checked_rest(character)?);
+        let Anatomy { skin, has_skin, tree, humanoid } =
+            Anatomy::new(character, &rest, options.meshes.as_deref())?
+                .ok_or_else(|| nothing_to_rig(character))?;
         let (tree, humanoid) = (&tree, humanoid.as_ref());
         let authored =
             if options.authored { Authored::of(character)? } else { vec![Authored::default(); rest.len()] };

@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 
-use super::humanoid::Role;
+use crate::character::anatomy::humanoid::Role;
 
 pub(super) struct Part {
     pub bone: usize,

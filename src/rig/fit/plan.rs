@@ -3,11 +3,11 @@
 use glam::Vec3;
 
 use super::dangling;
-use super::humanoid::{Humanoid, Role};
-use super::moments::{Moments, min_by_cost};
 use super::part::Part;
-use super::skin::Sample;
-use super::tree::Tree;
+use crate::character::anatomy::humanoid::{Humanoid, Role};
+use crate::character::anatomy::moments::{Moments, min_by_cost};
+use crate::character::anatomy::skin::Sample;
+use crate::character::anatomy::tree::Tree;
 
 /// The parts for the chosen bones, depth first.
 pub(super) fn plan_parts(

@@ -5,9 +5,10 @@ use std::f32::consts::TAU;
 
 use glam::Vec3;
 
-use super::skin::{self, Sample};
-use super::{FitOptions, input, props};
-use crate::character::Character;
+use super::FitOptions;
+use crate::character::anatomy::BodySkin;
+use crate::character::anatomy::skin::Sample;
+use crate::character::{Character, checked_rest};
 use crate::error::Result;
 use crate::geometry::{Pose, Shape};
 use crate::rig::Rig;
@@ -34,12 +35,12 @@ pub struct FitScore {
 impl Rig {
     /// Compares the colliders with the meshes that `options` choose. Returns `None` if those have no surface.
     pub fn fit_score(&self, character: &Character, options: &FitOptions) -> Result<Option<FitScore>> {
-        let surfaces = props::choose_surfaces(character, &input::checked_rest(character)?, options)?;
-        let samples = skin::sample(&surfaces);
+        let BodySkin { samples, vertices } =
+            BodySkin::of(character, &checked_rest(character)?, options.meshes.as_deref())?;
         if samples.is_empty() {
             return Ok(None);
         }
-        let vertices = surfaces.iter().flat_map(|surface| surface.vertices.iter().copied());
+        let vertices = vertices.iter().copied();
         let extent =
             vertices.clone().fold(Vec3::MIN, Vec3::max) - vertices.clone().fold(Vec3::MAX, Vec3::min);
         let near = TOLERANCE * extent.max_element();

@@ -3,10 +3,10 @@
 use std::collections::BTreeSet;
 
 use super::groups::Groups;
-use super::humanoid::{Humanoid, Role};
-use super::moments::min_by_cost;
-use super::names::Kind;
-use super::tree::Tree;
+use crate::character::anatomy::humanoid::{Humanoid, Role};
+use crate::character::anatomy::moments::min_by_cost;
+use crate::character::anatomy::names::Kind;
+use crate::character::anatomy::tree::Tree;
 use crate::rig::MAX_PARTS;
 
 /// The bulk that a body needs at a volume threshold of 1, as a fraction of the character's.

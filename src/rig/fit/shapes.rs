@@ -2,12 +2,12 @@
 
 use glam::Vec3;
 
+use super::average_person::average_capsule;
 use super::capsule::Capsule;
-use super::humanoid::{Humanoid, Role};
-use super::moments::{Moments, quantiles};
 use super::part::Part;
-use super::skinless;
-use super::tree::Tree;
+use crate::character::anatomy::humanoid::{Humanoid, Role};
+use crate::character::anatomy::moments::{Moments, quantiles};
+use crate::character::anatomy::tree::Tree;
 use crate::geometry::Pose;
 
 /// The fraction of the skin at each end of a direction that is ignored, as horns, ears and stray weights.
@@ -32,7 +32,7 @@ pub(super) fn fit(
     parts: &mut [Part],
     has_skin: bool,
 ) -> Vec<Capsule> {
-    let average = |part: &Part| skinless::average_capsule(tree, humanoid.filter(|_| !has_skin)?, part);
+    let average = |part: &Part| average_capsule(tree, humanoid.filter(|_| !has_skin)?, part);
     let early: Vec<Option<Capsule>> =
         parts.iter().map(|part| average(part).or_else(|| fit_limb_segment(part))).collect();
     for (index, capsule) in early.iter().enumerate() {

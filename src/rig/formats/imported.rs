@@ -51,8 +51,7 @@ fn nearest_inside(joint: &Joint, parent: Pose, child: Pose) -> Pose {
     let twist = settings.twist_centre + (angles.twist - settings.twist_centre).clamp(-half, half);
     let reach = Vec2::from(settings.swing.map(Motion::half_range));
     let swing = angles.swing.clamp(-reach, reach);
-    let is_cone = reach.is_finite() && reach.min_element() > 0.0;
-    let swing = if is_cone { swing / (swing / reach).length().max(1.0) } else { swing };
+    let swing = if settings.has_cone() { swing / (swing / reach).length().max(1.0) } else { swing };
     let room = Vec3::from(settings.linear.map(Motion::half_range));
     let rotation = Quat::from_scaled_axis(Vec3::new(0.0, swing.x, swing.y)) * Quat::from_rotation_x(twist);
     Pose::new(joint.relative(parent, child).position.clamp(-room, room), rotation)

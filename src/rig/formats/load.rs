@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use glam::Vec3;
 
 use super::RigFile;
-use crate::character::{Character, LoadOptions};
+use crate::character::{BoneMap, Character, LoadOptions};
 use crate::error::{Error, Result, find_by_name};
 use crate::geometry::Pose;
 use crate::io::{extension_of, is_built_in, is_same_file, resolve_path};
@@ -14,8 +14,11 @@ use crate::rig::{FitOptions, PoseSampler, Rig};
 pub(crate) const MANNEQUIN: &str = "builtin:mannequin";
 pub(crate) const ALREADY_IN_METRES: &str =
     "a built-in character is in metres already; a crowd's `scale` resizes it";
+/// A misfit under this is rounding.
+const SAME_POSE: f32 = 0.005;
 const REFERENCE: &str = "builtin:reference";
-pub(crate) const CHARACTER_EXTENSIONS: [&str; 7] = ["glb", "gltf", "vrm", "vrma", "fbx", "xml", "mjcf"];
+pub(crate) const CHARACTER_EXTENSIONS: [&str; 9] =
+    ["glb", "gltf", "vrm", "vrma", "fbx", "bvh", "xml", "mjcf", "urdf"];
 
 /// A character with its rig.
 pub(crate) struct RiggedCharacter {
@@ -39,16 +42,16 @@ fn lod1_path(path: &Path) -> Option<PathBuf> {
 }
 
 /// Also returns the rig, if the file has one.
-fn load_character(name: &str, folder: &Path, unit_scale: Option<f32>) -> Result<(Character, Option<Rig>)> {
+fn load_character(name: &str, folder: &Path, options: &LoadOptions) -> Result<(Character, Option<Rig>)> {
     let path = resolve_path(name, folder);
     if path.is_file() && !CHARACTER_EXTENSIONS.contains(&extension_of(&path).as_str()) {
         return Err(Error::input(
-            "is not a kind of file that throng reads: a character is .glb, .gltf, .vrm or .fbx, a rig .rdl \
-             or MJCF .xml, and a scene .toml",
+            "is not a kind of file that throng reads: a character is .glb, .gltf, .vrm, .fbx or .bvh, a rig \
+             .rdl, .urdf or MJCF .xml, and a scene .toml",
         )
         .in_file(path));
     }
-    let (mut character, rig) = Rig::import(&path, &LoadOptions { unit_scale })?;
+    let (mut character, rig) = Rig::import(&path, options)?;
     for warning in &mut character.warnings {
         *warning = format!("{}: {warning}", path.display());
     }
@@ -57,12 +60,12 @@ fn load_character(name: &str, folder: &Path, unit_scale: Option<f32>) -> Result<
 
 impl RiggedCharacter {
     /// `name` is a built-in character, or the path from `folder` of a character or a rig.
-    pub(crate) fn load(name: &str, folder: &Path, unit_scale: Option<f32>) -> Result<Self> {
+    pub(crate) fn load(name: &str, folder: &Path, options: &LoadOptions) -> Result<Self> {
         let path = resolve_path(name, folder);
         if is_rig_file(&path) {
-            return Self::of_file(RigFile::open(&path)?, unit_scale).map_err(|error| error.in_file(path));
+            return Self::of_file(RigFile::open(&path)?, options).map_err(|error| error.in_file(path));
         }
-        let mut rigged = Self::unrigged(name, folder, unit_scale)?;
+        let mut rigged = Self::unrigged(name, folder, options)?;
         if rigged.rig.bodies.is_empty() {
             let fitted = Rig::fit(&rigged.character, &FitOptions::default());
             rigged.rig = fitted.map_err(|error| error.in_file(path))?;
@@ -71,31 +74,29 @@ impl RiggedCharacter {
     }
 
     /// A character with the rig of any other input.
-    pub(crate) fn load_with_rig(
-        name: &str,
-        rig: &str,
-        folder: &Path,
-        unit_scale: Option<f32>,
-    ) -> Result<Self> {
+    pub(crate) fn load_with_rig(name: &str, rig: &str, folder: &Path, options: &LoadOptions) -> Result<Self> {
         let (own, path) = (resolve_path(name, folder), resolve_path(rig, folder));
         let file = match is_rig_file(&path) {
             true => RigFile::open(&path)?,
-            false => RigFile::new(Self::load(rig, folder, None)?.rig),
+            false => RigFile::new(Self::load(rig, folder, &LoadOptions::default())?.rig),
         };
         let is_its_own = file.character.as_ref().is_some_and(|named| is_same_file(named, &own));
-        let unit_scale = unit_scale.or(file.unit_scale.filter(|_| is_its_own));
+        let options = if is_its_own { &file.load_options(options) } else { options };
         let rigged = match is_rig_file(&own) {
-            true => Self::load(name, folder, unit_scale)?,
-            false => Self::unrigged(name, folder, unit_scale)?,
+            true => Self::load(name, folder, options)?,
+            false => Self::unrigged_for(&file.rig, name, folder, options)?,
         };
         rigged.with_rig_file(file).map_err(|error| error.in_file(path))
     }
 
     /// Loads a character without fitting it. The rig is empty unless the file has one.
-    pub(crate) fn unrigged(name: &str, folder: &Path, unit_scale: Option<f32>) -> Result<Self> {
+    pub(crate) fn unrigged(name: &str, folder: &Path, options: &LoadOptions) -> Result<Self> {
         if is_built_in(name) {
-            if unit_scale.is_some() {
+            if options.unit_scale.is_some() {
                 return Err(Error::input(ALREADY_IN_METRES));
+            }
+            if options.figure.is_some() {
+                return Err(Error::input("a built-in character is one figure already"));
             }
             let rigged = match find_by_name("built-in character", name, [MANNEQUIN, REFERENCE])? {
                 0 => Self::new(Character::mannequin(), Rig::default()),
@@ -104,20 +105,39 @@ impl RiggedCharacter {
             return Ok(Self { file: RigFile::default().with_character(name), ..rigged });
         }
         let path = resolve_path(name, folder);
-        let (character, rig) = load_character(name, folder, unit_scale)?;
+        let (character, rig) = load_character(name, folder, options)?;
         let mut rigged = Self::new(character, rig.unwrap_or_default());
         if let Some(simpler) = lod1_path(&path) {
-            let scale = Some(rigged.character.unit_scale);
-            let (mut lod1, _) = load_character(&simpler.to_string_lossy(), Path::new(""), scale)?;
+            let options = options.clone().with_unit_scale(rigged.character.unit_scale);
+            let (mut lod1, _) = load_character(&simpler.to_string_lossy(), Path::new(""), &options)?;
             rigged.character.warnings.append(&mut lod1.warnings);
             rigged.character.inputs = lod1.inputs.clone().with(&rigged.character.inputs);
             rigged.lod1 = Some(lod1);
         }
-        (rigged.file.character, rigged.file.unit_scale) = (Some(path), unit_scale);
+        (rigged.file.character, rigged.file.unit_scale) = (Some(path), options.unit_scale);
+        rigged.file.figure.clone_from(&options.figure);
         Ok(rigged)
     }
 
-    fn of_file(file: RigFile, unit_scale: Option<f32>) -> Result<Self> {
+    /// The same for a stored rig. One that was fitted to the file as it was saved gets the character like that.
+    pub(crate) fn unrigged_for(rig: &Rig, name: &str, folder: &Path, options: &LoadOptions) -> Result<Self> {
+        let fits = |rigged: &Self| rig.misfit_with(&rigged.character, false) < SAME_POSE;
+        let usual = Self::unrigged(name, folder, options);
+        if usual.as_ref().is_ok_and(fits) {
+            return usual;
+        }
+        Self::unrigged(name, folder, &LoadOptions { as_saved: true, ..options.clone() })
+            .ok()
+            .filter(fits)
+            .map_or(usual, Ok)
+    }
+
+    /// Whether a snapshot's rig was made for this character, in this pose and place.
+    pub(crate) fn is_placed_as(&self, rig: &Rig) -> bool {
+        rig.misfit_with(&self.character, true) < SAME_POSE
+    }
+
+    fn of_file(file: RigFile, options: &LoadOptions) -> Result<Self> {
         let Some(path) = file.character.clone() else {
             return Self::of_rig(file.rig.clone()).with_rig_file(file);
         };
@@ -126,7 +146,8 @@ impl RiggedCharacter {
         }
         let name = path.to_string_lossy();
         if is_built_in(&name) || path.exists() {
-            return Self::unrigged(&name, Path::new(""), unit_scale.or(file.unit_scale))?.with_rig_file(file);
+            return Self::unrigged_for(&file.rig, &name, Path::new(""), &file.load_options(options))?
+                .with_rig_file(file);
         }
         let mut rigged = Self { file: file.clone(), ..Self::of_rig(file.rig.clone()) };
         rigged.character.warnings.push(format!("{name}: no such file, so its rig has no skin and no clips"));
@@ -137,6 +158,7 @@ impl RiggedCharacter {
         self.rig = file.rig.on(&self.character)?;
         self.character.warnings.append(&mut file.warnings);
         (file.character, file.unit_scale) = (self.file.character.take(), self.file.unit_scale);
+        file.figure = self.file.figure.take();
         Ok(Self { file, ..self })
     }
 
@@ -160,8 +182,13 @@ impl RiggedCharacter {
     }
 
     /// Adds the clips of other files, whose paths start from `folder`.
-    pub(crate) fn add_clip_files(&mut self, names: &[String], folder: &Path) -> Result<()> {
-        self.character.add_clip_files(names.iter().map(|name| resolve_path(name, folder)))
+    pub(crate) fn add_clip_files(
+        &mut self,
+        names: &[String],
+        folder: &Path,
+        bone_map: &BoneMap,
+    ) -> Result<()> {
+        self.character.add_clip_files_with(names.iter().map(|name| resolve_path(name, folder)), bone_map)
     }
 
     /// The body on a bone or its nearest ancestor. The root body is returned only for its own bone.

@@ -9,6 +9,7 @@ mod proxy_character;
 mod rdl;
 mod rebind;
 mod unsupported;
+mod urdf;
 mod warnings;
 
 #[cfg(feature = "cli")]

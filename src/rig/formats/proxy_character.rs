@@ -24,7 +24,7 @@ impl Rig {
         if !character.meshes.is_empty() {
             return Ok(Cow::Borrowed(character));
         }
-        let rest = character.skeleton.to_model_space(&character.skeleton.rest_pose());
+        let rest = character.skeleton.rest_in_model_space();
         let unbind = |bone: &Affine3A| Some(bone.inverse()).filter(|own| own.is_finite()).unwrap_or_default();
         let bindings = rest.iter().map(unbind).enumerate().collect();
         let mut mesh = Mesh { name: "colliders".to_owned(), bindings, ..Mesh::default() };

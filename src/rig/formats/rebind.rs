@@ -41,7 +41,7 @@ impl Rig {
     #[must_use]
     pub fn on_matching_bones(&self, character: &Character) -> Self {
         let skeleton = &character.skeleton;
-        let rest = skeleton.to_model_space(&skeleton.rest_pose());
+        let rest = skeleton.rest_in_model_space();
         let matches: Vec<Option<usize>> = self.matches(skeleton);
         let new_rest = |body: usize| Some(Pose::from_affine(rest[(*matches.get(body)?)?]));
         let follow_body = |index: usize, body: &mut Body| {
@@ -67,6 +67,22 @@ impl Rig {
             preset.joints.iter_mut().for_each(|(_, joint)| follow_joint(joint));
         }
         rig
+    }
+
+    /// How far its bodies are from their bones at most, as a fraction of its size; infinite if a bone is missing. Unless
+    /// `is_placed`, the root may be anywhere.
+    pub(crate) fn misfit_with(&self, character: &Character, is_placed: bool) -> f32 {
+        let rest = character.skeleton.rest_in_model_space();
+        let bones =
+            self.matches(&character.skeleton).into_iter().map(|bone| Some(Pose::from_affine(rest[bone?])));
+        let Some((bones, root)) = bones.collect::<Option<Vec<Pose>>>().zip(self.bodies.first()) else {
+            return f32::INFINITY;
+        };
+        let onto = if is_placed { Pose::IDENTITY } else { bones[0] * root.rest.inverse() };
+        let [low, high] = self.bounds();
+        let misfit =
+            |(body, bone): (&Body, &Pose)| onto.transform_point(body.rest.position).distance(bone.position);
+        self.bodies.iter().zip(&bones).map(misfit).fold(0.0, f32::max) / low.distance(high)
     }
 
     /// For each body, its bone. A prefix is overlooked only where that leaves one bone and one body of the name.

@@ -17,7 +17,7 @@ pub(super) fn find(rig: &Rig, character: &Character) -> Vec<Problem> {
     let skeleton = &character.skeleton;
     let bones: Vec<Option<usize>> =
         rig.bodies.iter().map(|body| skeleton.bone_index(&body.bone).ok()).collect();
-    let rest = skeleton.to_model_space(&skeleton.rest_pose());
+    let rest = skeleton.rest_in_model_space();
     let authored = Authored::of(character).unwrap_or_default();
     let mut problems: Vec<Problem> = Vec::new();
     for (body, &bone) in bones.iter().enumerate() {

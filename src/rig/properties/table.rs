@@ -8,7 +8,7 @@ use super::unit::Unit;
 use crate::geometry::{CollisionFilter, Material};
 use crate::rig::{
     AngularDrive, Body, Collider, ControlJoint, ControlTarget, Drive, Joint, JointSettings, LimitResponse,
-    OnActivation, Spring, SpringKind, Tolerance,
+    OnActivation, Spring, SpringKind, SwingShape, Tolerance,
 };
 
 pub(crate) const MASS: RangeInclusive<f32> = 1e-6..=1e9;
@@ -189,6 +189,9 @@ impl JointSettings {
                 .help(
                     "Swing about Y and Z: locked, free, or the cone's half angle. A hinge has both locked.",
                 ),
+            Property::new("swing_shape", Accessor::Choice(&mut self.swing_shape))
+                .shown(Section::Limits, "Swing shape")
+                .help("Two limited swings make an elliptical cone, or a pyramid in which each has its whole range."),
             Property::new("twist", twist)
                 .range(0.0..=PI, Unit::DEGREES)
                 .shown(Section::Limits, "Twist")
@@ -403,6 +406,7 @@ macro_rules! choices {
 // Each variant's name in files, and its label in the editor.
 choices! {
     SpringKind { Force: "force", "force"; Acceleration: "acceleration", "acceleration"; }
+    SwingShape { Cone: "cone", "cone"; Pyramid: "pyramid", "pyramid"; }
     OnActivation { Keep: "keep", "keep"; Stiff: "stiff", "set stiff"; Broken: "broken", "break off"; }
     ControlTarget { Bone: "bone", "its bone"; World: "world", "the world"; }
 }

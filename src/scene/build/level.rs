@@ -6,7 +6,7 @@ use glam::Vec3;
 
 use super::overrides::set;
 use crate::error::{Error, Result};
-use crate::io::{extension_of, resolve_path};
+use crate::io::{TriangleMesh, extension_of, resolve_path};
 use crate::level::{Heightfield, Hills, Level, LevelPiece};
 use crate::rig::properties::surface;
 use crate::scene::parse::{Entry, Scene};
@@ -38,15 +38,16 @@ impl LevelTable {
     fn read(&self, path: &Path, entry: &Entry<'_>) -> Result<LevelPiece> {
         let in_file = |error: Error| entry.key("file", error);
         match extension_of(path).as_str() {
-            "glb" | "gltf" => LevelPiece::load(path).map_err(in_file),
+            known if TriangleMesh::EXTENSIONS.contains(&known) => LevelPiece::load(path).map_err(in_file),
             "png" => LevelPiece::heightfield(
                 &Heightfield::load(path).map_err(in_file)?,
                 self.size_or(DEFAULT_TERRAIN),
             )
             .map_err(|error| entry.key("size", error)),
-            _ => {
-                Err(in_file(Error::input("is not a .glb or .gltf mesh, or a .png of heights").in_file(path)))
-            }
+            _ => Err(in_file(
+                Error::input("is not a .glb, .gltf, .obj, .fbx or .stl mesh, or a .png of heights")
+                    .in_file(path),
+            )),
         }
     }
 

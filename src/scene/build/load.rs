@@ -4,6 +4,7 @@ use super::cast::{Cast, Group, Template};
 use super::level::level_of;
 use super::rig::rig_of;
 use super::{dead_rig, events};
+use crate::character::LoadOptions;
 use crate::error::{Result, find_by_name};
 use crate::io::{Inputs, resolve_path};
 use crate::rig::RiggedCharacter;
@@ -102,27 +103,36 @@ impl<'a> Cast<'a> {
         let is_same = |other: &CrowdTable| {
             other.character() == crowd.character()
                 && other.rig == crowd.rig
-                && other.unit_scale == crowd.unit_scale
+                && other.load_options() == crowd.load_options()
+                && other.bone_map == crowd.bone_map
                 && other.clips == crowd.clips
         };
         if let Some(earlier) = scene.file.crowd[..index].iter().position(is_same) {
             return Ok(self.templates[self.groups[earlier].template].rigged);
         }
         let (entry, folder) = (scene.document.entry("crowd", index), scene.document.folder());
-        let unit_scale = crowd.unit_scale.map(f32::from);
-        let rigged = match crowd.character.as_ref().zip(crowd.rig.as_ref()) {
-            Some((character, rig)) => RiggedCharacter::load_with_rig(character, rig, folder, unit_scale),
-            None => RiggedCharacter::load(crowd.character(), folder, unit_scale),
+        let load = |options: &LoadOptions| match crowd.character.as_ref().zip(crowd.rig.as_ref()) {
+            Some((character, rig)) => RiggedCharacter::load_with_rig(character, rig, folder, options),
+            None => RiggedCharacter::load(crowd.character(), folder, options),
         };
+        let mut rigged = load(&crowd.load_options());
+        // A snapshot goes on with its character as it then stood, which may have been as the file was saved.
+        let resumed = scene.resumed.as_ref().and_then(|resumed| resumed.rigs.get(self.characters.len()));
+        if let Some(rig) = resumed.filter(|rig| !rigged.as_ref().is_ok_and(|rigged| rigged.is_placed_as(rig)))
+        {
+            let as_saved = load(&LoadOptions { as_saved: true, ..crowd.load_options() });
+            rigged = as_saved.ok().filter(|rigged| rigged.is_placed_as(rig)).map_or(rigged, Ok);
+        }
         let mut rigged = rigged.map_err(|error| {
             let is_of_character = |name: &String| error.file() == Some(&resolve_path(name, folder));
             let is_of_rig = crowd.rig.is_some() && !crowd.character.as_ref().is_some_and(is_of_character);
             let key = if is_of_rig { "rig" } else { "character" };
             if scene.is_character_only { error } else { entry.key(key, error) }
         })?;
-        rigged.add_clip_files(&crowd.clips.0, folder).map_err(|error| entry.key("clips", error))?;
-        if let Some(rig) = scene.resumed.as_ref().and_then(|resumed| resumed.rigs.get(self.characters.len()))
-        {
+        rigged
+            .add_clip_files(&crowd.clips.0, folder, &crowd.bone_map)
+            .map_err(|error| entry.key("clips", error))?;
+        if let Some(rig) = resumed {
             rigged.rig = rig.on(&rigged.character).map_err(|error| entry.key("character", error))?;
         }
         self.characters.push(rigged);

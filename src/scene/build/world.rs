@@ -13,7 +13,7 @@ use crate::gpu::Gpu;
 use crate::rig::{Rig, RiggedCharacter};
 use crate::scene::parse::Scene;
 use crate::scene::schema::CrowdTable;
-use crate::sim::{RagdollId, RigId, Spawn, World, WorldBuilder, check_fit};
+use crate::sim::{RagdollId, RigId, Spawn, World, WorldBuilder, WorldSettings, check_fit};
 
 impl Scene {
     /// Loads its characters and puts its world on a GPU.
@@ -23,6 +23,20 @@ impl Scene {
 }
 
 impl Cast<'_> {
+    /// The scene's, with a preset's substeps raised for the smallest of its crowds.
+    fn settings(&self) -> WorldSettings {
+        let (file, mut settings) = (&self.scene.file, self.scene.file.settings());
+        let size = |(index, crowd): (usize, &CrowdTable)| {
+            let rig = self.rig_of(index);
+            (crowd.count() > 0 && !rig.joints.is_empty()).then(|| rig.size() * crowd.scale.0)
+        };
+        let smallest = file.crowd.iter().enumerate().filter_map(size).reduce(f32::min);
+        if let Some(size) = smallest.filter(|_| file.solver.substeps.is_none()) {
+            settings.solver = settings.solver.for_size(size);
+        }
+        settings
+    }
+
     /// Places every ragdoll, and adds the level, events and shots. A scene that this GPU cannot hold is refused first.
     /// So is one with a member that would start inside something solid.
     pub fn builder(&self, gpu: &Gpu) -> Result<WorldBuilder> {
@@ -31,7 +45,7 @@ impl Cast<'_> {
         let sizes: Vec<(&Rig, u64)> = file.groups.iter().enumerate().map(size).collect();
         check_fit(gpu, &sizes).map_err(|error| document.in_file(error))?;
 
-        let mut builder = WorldBuilder::new(file.settings());
+        let mut builder = WorldBuilder::new(self.settings());
         builder.resumes = self.scene.resumed.as_ref().map(|resumed| resumed.snapshot.clone());
         builder.inputs = self.inputs.clone();
         self.level.iter().for_each(|level| builder.add_level(level.clone()));

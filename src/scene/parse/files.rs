@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use super::scene::Scene;
+use crate::character::LoadOptions;
 use crate::io::{is_built_in, resolve_path};
 
 impl Scene {
@@ -16,12 +17,12 @@ impl Scene {
         files
     }
 
-    /// The first crowd's rig file or else its character, with the metres in a unit of the character's file.
-    pub(crate) fn first_rig_or_character(&self) -> Option<(PathBuf, Option<f32>)> {
+    /// The first crowd's rig file or else its character, and how the character is read.
+    pub(crate) fn first_rig_or_character(&self) -> Option<(PathBuf, LoadOptions)> {
         let crowd = self.file.crowd.first()?;
         let rig = self.document.table.get("crowd").and_then(|crowds| crowds.get(0)?.get("rig")?.as_str());
         let name = rig.unwrap_or(crowd.character());
         let path = if is_built_in(name) { name.into() } else { resolve_path(name, self.document.folder()) };
-        Some((path, crowd.unit_scale.map(f32::from)))
+        Some((path, crowd.load_options()))
     }
 }

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use super::document::Document;
 use super::scene::Scene;
+use crate::character::LoadOptions;
 use crate::error::Result;
 use crate::io::gltf::Gltf;
 use crate::io::{Inputs, Targets, extension_of, read_text};
@@ -48,5 +49,6 @@ fn follow(path: &Path) {
         // A file of clips may have any name.
         _ => return drop(Gltf::open(path)),
     };
-    drop(character.map(|path| RiggedCharacter::unrigged(&path.to_string_lossy(), Path::new(""), None)));
+    let options = LoadOptions { as_saved: true, ..LoadOptions::default() };
+    drop(character.map(|path| RiggedCharacter::unrigged(&path.to_string_lossy(), Path::new(""), &options)));
 }

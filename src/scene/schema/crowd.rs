@@ -10,6 +10,7 @@ use super::values::{
     Exactly, Finite, Fraction, Interval, NotNegative, OneOrEach, OneOrMore, OrFalse, Positive, UniformScale,
     Vector,
 };
+use crate::character::{BoneMap, LoadOptions};
 use crate::io::is_built_in;
 use crate::rig::{ALREADY_IN_METRES, MANNEQUIN};
 use crate::sim::{Mode, Region, WhenBlocked};
@@ -33,8 +34,11 @@ pub(crate) struct CrowdTable {
     pub character: Option<String>,
     pub rig: Option<String>,
     pub clips: OneOrMore<String>,
+    pub bone_map: BoneMap,
     pub hide: OneOrMore<String>,
     pub unit_scale: Option<Positive>,
+    pub figure: Option<String>,
+    pub as_saved: bool,
     pub count: Option<u64>,
     pub layout: Option<Layout>,
     pub spacing: Option<OneOrEach<NotNegative, 2>>,
@@ -180,7 +184,22 @@ impl CrowdTable {
                 "would be ignored: it has no `impact_damage`",
             ),
             ("unit_scale", self.unit_scale.is_some() && is_built_in(self.character()), ALREADY_IN_METRES),
+            (
+                "as_saved",
+                self.as_saved && (self.figure.is_some() || is_built_in(self.character())),
+                "takes all of a file as it is, so it cannot be used with `figure` or a built-in character",
+            ),
+            (
+                "bone_map",
+                !self.bone_map.is_empty() && self.clips.0.is_empty(),
+                "would be ignored: it has no `clips`",
+            ),
         ])
+    }
+
+    pub(crate) fn load_options(&self) -> LoadOptions {
+        let unit_scale = self.unit_scale.map(f32::from);
+        LoadOptions { unit_scale, figure: self.figure.clone(), as_saved: self.as_saved }
     }
 }
 

@@ -152,7 +152,7 @@ fn carriers(rig: &Rig, skeleton: &Skeleton, bones: &[usize]) -> Vec<usize> {
         let above = std::iter::successors(skeleton.bones[bone].parent, |&bone| skeleton.bones[bone].parent);
         above.for_each(|bone| below[bone] = Some(body));
     }
-    let rest = skeleton.to_model_space(&skeleton.rest_pose());
+    let rest = skeleton.rest_in_model_space();
     let capsules: Vec<([Vec3; 2], f32)> = rig.bodies.iter().map(|body| body.capsule_at(body.rest)).collect();
     let nearest = |point: Vec3| {
         let distance = |&body: &usize| {

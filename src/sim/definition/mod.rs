@@ -18,6 +18,7 @@ pub use event::{Action, Bodies, Event, Mode, ModeChange, Play, Region, Selection
 pub use ids::{RagdollId, RigId};
 pub(crate) use query::Form;
 pub use query::{ColliderSet, Query};
+pub(crate) use settings::HUMAN_SIZE;
 pub use settings::{Method, Quality, Solver, WorldSettings};
 pub use shot::Shot;
 pub use spawn::{Spawn, WhenBlocked};

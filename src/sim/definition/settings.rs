@@ -5,6 +5,10 @@ use serde::{Deserialize, Serialize};
 
 use crate::error::{Error, check_range};
 
+/// In metres: what the presets and the solver's tolerances are for.
+pub(crate) const HUMAN_SIZE: f32 = 1.8;
+const MAX_SUBSTEPS: u32 = 256;
+
 /// How constraints are solved.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -37,7 +41,7 @@ pub enum Quality {
 pub struct Solver {
     /// The variant of the kernels.
     pub method: Method,
-    /// ColliderDrawList of a step. Errors in motion fall about threefold when it doubles.
+    /// Parts of a step. Errors in motion fall about threefold when it doubles.
     pub substeps: u32,
     /// Sweeps over the joints in each substep.
     pub iterations: u32,
@@ -51,6 +55,16 @@ impl From<Quality> for Solver {
             Quality::High => 16,
         };
         Self { method: Method::Projected, substeps, iterations: 1 }
+    }
+}
+
+impl Solver {
+    /// The same accuracy for ragdolls whose longest extent is this many metres. One under 0.9 m falls through its own
+    /// length sooner than a person, and so gets more substeps.
+    #[must_use]
+    pub fn for_size(self, size: f32) -> Self {
+        let factor = if size < 0.5 * HUMAN_SIZE { (HUMAN_SIZE / size).sqrt() } else { 1.0 };
+        Self { substeps: ((self.substeps as f32 * factor).round() as u32).min(MAX_SUBSTEPS), ..self }
     }
 }
 
@@ -106,7 +120,7 @@ impl WorldSettings {
             ("world.gravity", check_range("the strength of gravity", self.gravity.length(), 0.0..=1e4)),
             ("world.friction", check_range("friction", self.friction, 0.0..=100.0)),
             ("world.step_hz", check_range("step_hz", self.step_hz, 10.0..=10_000.0)),
-            ("solver.substeps", check_range("substeps", self.solver.substeps, 1..=256)),
+            ("solver.substeps", check_range("substeps", self.solver.substeps, 1..=MAX_SUBSTEPS)),
             ("solver.iterations", check_range("iterations", self.solver.iterations, 1..=64)),
             ("world", check_range("initial_contacts_per_body", self.initial_contacts_per_body, 0.0..=1e3)),
         ];

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use bytemuck::Zeroable;
 use glam::{Vec3, Vec4};
 
+use super::root_motion::{drift_between, root_motion};
 use crate::character::{Channel, Clip, Interpolation, Property, Skeleton};
 use crate::error::Result;
 use crate::geometry::Pose;
@@ -34,12 +35,10 @@ impl ClipSet {
         let playback = |index: usize| {
             let clip = animation.clip(index);
             let duration = clip.duration();
-            // The level distance that the root covers is handed to the owner, so that a loop goes on from where it got to.
-            let covered = (animation.pose(index, duration)[0].position
-                - animation.pose(index, 0.0)[0].position)
-                .with_y(0.0);
+            let [start, end] = [0.0, duration].map(|time| animation.pose(index, time)[0]);
+            let moves = duration > 0.0 && !animation.is_path;
             Playback {
-                drift: if duration > 0.0 && !animation.is_path { covered / duration } else { Vec3::ZERO },
+                drift: if moves { drift_between(start, end, duration) } else { Vec3::ZERO },
                 clip: rows
                     .as_mut()
                     .map_or(0, |rows| pack_clip(rows, clip, &animation.character.skeleton, &bones)),
@@ -92,13 +91,8 @@ impl ClipSet {
             return Ok(rig.bodies.iter().map(|body| body.rest).collect());
         }
         let playback = self.playback(&spawn.play)?;
-        let taken = playback.drift * playback.time;
-        Ok(self
-            .animation
-            .pose(clip, playback.time)
-            .into_iter()
-            .map(|bone| Pose::new(bone.position - taken, bone.rotation))
-            .collect())
+        let back = root_motion(playback.drift, playback.time).inverse();
+        Ok(self.animation.pose(clip, playback.time).into_iter().map(|bone| back * bone).collect())
     }
 }
 

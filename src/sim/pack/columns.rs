@@ -66,7 +66,7 @@ impl Columns {
 /// All that a world's kernels are compiled with, or the kernel of one class.
 pub(crate) fn shader_constants(features: Features, class: Option<RigFeatures>, lanes: usize) -> Constants {
     let mut constants = features.constants(class);
-    constants.set("LANES", lanes as u32);
+    constants.set("LANES", lanes as u32).set("TOLERANCE_SCALE", 1.0);
     for (name, column) in Columns::of(features).named {
         constants.set(name, column);
     }

@@ -120,10 +120,7 @@ fn common_template(
         linear_range: Vec3::from(settings.linear.map(half_range)),
         friction: settings.friction,
         flags: bits([
-            (
-                layout::CONE,
-                settings.swing.iter().all(|&motion| matches!(motion, Motion::Limited(half) if half > 0.0)),
-            ),
+            (layout::CONE, settings.has_cone()),
             (layout::ACCELERATION, settings.springs == SpringKind::Acceleration),
             (layout::SLERP, matches!(settings.angular_drive, AngularDrive::Slerp(_))),
             (layout::UNPROJECTED, settings.projection.is_none()),

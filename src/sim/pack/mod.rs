@@ -16,6 +16,7 @@ mod plan;
 mod queries;
 mod rig_features;
 mod rigs;
+mod root_motion;
 mod solids;
 mod templates;
 

@@ -12,14 +12,14 @@ use super::event_table::EventTable;
 use super::features::Features;
 use super::level::{joined_level, level_rows};
 use super::queries::ShotSchedule;
-use super::rig_features::Switch;
+use super::rig_features::{RigFeatures, Switch};
 use super::rigs::{PlacedRig, pack_rigs};
 use super::templates::lane_count;
 use crate::error::Result;
 use crate::gpu::shader::Constants;
 use crate::gpu::{Gpu, Split};
 use crate::level::Level;
-use crate::sim::definition::{Definition, RigId, Spawn, WorldSettings};
+use crate::sim::definition::{Definition, HUMAN_SIZE, RigId, Spawn, WorldSettings};
 use crate::sim::layout::{self, BOX_UNIT, GROUP_SIZE, NONE, POSITION_UNIT, Row, Template};
 
 /// Smaller workgroups wait less at barriers; larger ones waste fewer lanes on rigs of awkward sizes.
@@ -65,6 +65,8 @@ pub(crate) struct Plan {
     pub(crate) event_table: EventTable,
     pub(crate) shots: ShotSchedule,
     pub(crate) classes: Classes,
+    /// Multiplies the solver's tolerances.
+    tolerance_scale: f32,
     /// In the broad phase's units.
     pub(crate) finest_cell: u32,
     /// The place in the scene of the fixed-point origin.
@@ -127,6 +129,7 @@ impl Plan {
                 definition.spawns.iter().map(|spawn| spawn.rig),
                 lanes,
             ),
+            tolerance_scale: tolerance_scale(definition),
             finest_cell: finest_cell(&sizes),
             extent: (sizes.get(sizes.len() / 2).copied().unwrap_or(1.0), radius),
             content: 0,
@@ -155,11 +158,17 @@ impl Plan {
     }
 
     pub(crate) fn shader_constants(&self) -> Constants {
-        shader_constants(self.features, None, self.lanes).with_split(self.body_split)
+        self.constants(None)
     }
 
     pub(crate) fn class_constants(&self, class: &Class) -> Constants {
-        shader_constants(self.features, Some(class.features), self.lanes).with_split(self.body_split)
+        self.constants(Some(class.features))
+    }
+
+    fn constants(&self, class: Option<RigFeatures>) -> Constants {
+        let mut constants = shader_constants(self.features, class, self.lanes).with_split(self.body_split);
+        constants.set("TOLERANCE_SCALE", self.tolerance_scale);
+        constants
     }
 
     pub(crate) fn seconds_at(&self, step: u32) -> f64 {
@@ -291,4 +300,19 @@ fn finest_cell(sizes: &[f32]) -> u32 {
     };
     let cell = CELL_SLACK * median / (CELL_SLACK * median / smallest).log2().floor().exp2();
     (cell / BOX_UNIT).ceil().max(8.0) as u32
+}
+
+/// 1, unless the median jointed ragdoll is under a quarter of a person's size. It is a power of two, so that worlds share
+/// their kernels.
+fn tolerance_scale(definition: &Definition) -> f32 {
+    let of_rigs: Vec<Option<f32>> =
+        definition.rigs.iter().map(|rig| (!rig.joints.is_empty()).then(|| rig.size())).collect();
+    let shares = definition
+        .spawns
+        .iter()
+        .filter_map(|spawn| Some(of_rigs[spawn.rig.index()]? * spawn.scale / HUMAN_SIZE));
+    let mut shares: Vec<f32> = shares.collect();
+    shares.sort_by(f32::total_cmp);
+    let median = shares.get(shares.len() / 2).filter(|&&share| share < 0.25);
+    median.map_or(1.0, |share| share.max(0.01).log2().ceil().exp2())
 }

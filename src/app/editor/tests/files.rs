@@ -39,7 +39,7 @@ fn unsaved_work_is_asked_about_and_outlives_a_crash() {
 fn a_rig_whose_character_is_missing_or_has_changed_loses_nothing() {
     let folder = tempfile::tempdir().unwrap();
     let [path, copy] = ["rig.rdl", "copy.rdl"].map(|name| folder.path().join(name));
-    let mut rig = Document::open(Path::new(MANNEQUIN), None).unwrap().file().rig;
+    let mut rig = Document::open(Path::new(MANNEQUIN), &Default::default()).unwrap().file().rig;
     let hand = rig.body_index("hand_l").unwrap();
     rig.bodies[hand].bone = "claw".into();
     let cases =
@@ -112,7 +112,7 @@ fn a_rig_is_not_saved_over_the_scene_or_the_character_that_it_came_from() {
     for (input, link) in [(&scene, "a.rlx"), (&character, "b.rlx")] {
         let path = folder.path().join(link);
         fs::hard_link(input, &path).unwrap();
-        let refusal = Document::open(&scene, None).unwrap().save(&path).unwrap_err();
+        let refusal = Document::open(&scene, &Default::default()).unwrap().save(&path).unwrap_err();
         assert!(refusal.to_string().contains("would be lost"), "{refusal}");
     }
 }

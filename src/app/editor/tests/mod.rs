@@ -21,7 +21,8 @@ const CTRL: Modifiers = Modifiers::COMMAND;
 
 /// Its unsaved work goes under `folder`.
 fn open(input: impl AsRef<Path>, folder: &Path) -> Driver<Editor> {
-    let mut editor = Editor::new(&GPU, Document::open(input.as_ref(), None).unwrap(), folder.join("state"));
+    let mut editor =
+        Editor::new(&GPU, Document::open(input.as_ref(), &Default::default()).unwrap(), folder.join("state"));
     // No test may open the system's file dialog. This one is cancelled at once.
     editor.picker = Box::new(|_, _, _| {});
     Driver::new(editor)

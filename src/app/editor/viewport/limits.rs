@@ -63,7 +63,10 @@ impl PosedJoint<'_> {
     /// The rims of the fans that show the swing's limits: one cone, or an arc for each limited axis.
     pub(super) fn swing_rims(&self, length: f32) -> Vec<Vec<Vec3>> {
         if let [Motion::Limited(y), Motion::Limited(z)] = self.settings.swing {
-            let swing = |side: u32| Vec2::from_angle(TAU * side as f32 / CONE_SIDES as f32) * Vec2::new(y, z);
+            let swing = |side: u32| {
+                let way = Vec2::from_angle(TAU * side as f32 / CONE_SIDES as f32);
+                Vec2::new(y, z) * if self.settings.has_cone() { way } else { way / way.abs().max_element() }
+            };
             return vec![(0..=CONE_SIDES).map(|side| self.swung(swing(side), length)).collect()];
         }
         let rim = |(motion, axis): (Motion, Vec3)| {

@@ -7,6 +7,7 @@ use glam::{Affine3A, Vec2, Vec3, Vec4};
 
 use super::materials::{Materials, texture_of};
 use super::{Tree, affine, id, parent, vector, vector4};
+use crate::character::prepare::level_of_detail;
 use crate::character::read::fix_mirrored_winding;
 use crate::character::{Character, Influence, Mesh, Surface, listed, unique_names};
 use crate::error::{Error, Result};
@@ -17,7 +18,7 @@ const MAX_INFLUENCES: usize = 16;
 const BYTES_PER_CORNER: usize = 64;
 
 pub(super) fn read(tree: &Tree, folder: &Path, memory: usize, character: &mut Character) -> Result<()> {
-    let rest = character.skeleton.to_model_space(&character.skeleton.rest_pose());
+    let rest = character.skeleton.rest_in_model_space();
     let shown: Vec<(&ufbx::Node, &ufbx::Mesh)> =
         tree.nodes.iter().filter_map(|&node| Some((node, node.mesh.as_deref()?))).collect();
     if shown.iter().map(|(_, mesh)| mesh.num_indices + mesh.num_vertices).sum::<usize>()
@@ -37,7 +38,9 @@ pub(super) fn read(tree: &Tree, folder: &Path, memory: usize, character: &mut Ch
     let (mut materials, mut loose) = (Materials::new(folder), Vec::new());
     for ((node, source), name) in shown.into_iter().zip(names) {
         let skin = source.skin_deformers.first().filter(|skin| !skin.weights.is_empty());
-        let mut mesh = Mesh { name, rigid: skin.is_none(), ..Mesh::default() };
+        let mut upward = std::iter::successors(Some(node), |node| node.parent.as_deref());
+        let group_detail = upward.find_map(|node| level_of_detail(&node.element.name));
+        let mut mesh = Mesh { name, rigid: skin.is_none(), group_detail, ..Mesh::default() };
         let vertices = add_faces(&mut mesh, node, source, &mut materials);
         match (skin, holders[id(node)].and_then(|holder| Some((holder, tree.bone_of[holder]?)))) {
             (Some(skin), _) => add_weights(&mut mesh, skin, &vertices, tree, &mut character.warnings)?,

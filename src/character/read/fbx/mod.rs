@@ -6,19 +6,15 @@ mod meshes;
 
 use std::path::Path;
 
-use glam::{Affine3A, Quat, Vec3, Vec4};
+use glam::{Affine3A, Quat, Vec4};
 use serde_json::Value;
 
 use super::Contents;
 use crate::character::markers::{self, bone_of};
 use crate::character::{Bone, Character, Skeleton, Transform, unique_names};
-use crate::error::{Error, Result};
-use crate::io::{Inputs, read_bytes};
-
-/// What ufbx may allocate for each byte of a file, which may be compressed, and beyond that.
-const MEMORY_PER_BYTE: usize = 256;
-const SPARE_MEMORY: usize = 64 << 20;
-const MAX_DEPTH: u32 = 4096;
+use crate::error::Result;
+use crate::io::Inputs;
+use crate::io::fbx::{affine, allocator, failure, open, vector};
 
 /// The nodes of a file, and which of them are bones. Lists are indexed by a node's `typed_id`.
 struct Tree<'a> {
@@ -34,9 +30,7 @@ struct Tree<'a> {
 }
 
 pub(super) fn read(path: &Path) -> Result<Contents> {
-    let bytes = read_bytes(path)?;
-    let memory = SPARE_MEMORY.saturating_add(MEMORY_PER_BYTE.saturating_mul(bytes.len()));
-    let scene = load(&bytes, memory)?;
+    let (scene, memory) = open(path)?;
     let (tree, skeleton) = Tree::new(&scene);
     super::bones::check_count(skeleton.bones.len(), tree.is_declared)?;
     let mut character = Character { skeleton, ..Character::default() };
@@ -52,36 +46,6 @@ pub(super) fn read(path: &Path) -> Result<Contents> {
     let nodes = tree.nodes.iter().map(|node| tree.marker(node, &character.skeleton)).collect();
     character.set_markers(nodes);
     Ok(Contents::Character(character))
-}
-
-fn allocator(memory_limit: usize) -> ufbx::AllocatorOpts {
-    ufbx::AllocatorOpts { memory_limit, ..Default::default() }
-}
-
-fn load(bytes: &[u8], memory: usize) -> Result<ufbx::SceneRoot> {
-    if bytes.starts_with(b"version https://git-lfs") {
-        return Err(Error::input("is a Git LFS pointer, not the file itself; run `git lfs pull`"));
-    }
-    let options = ufbx::LoadOpts {
-        temp_allocator: allocator(memory),
-        result_allocator: allocator(memory),
-        file_format: ufbx::FileFormat::Fbx,
-        node_depth_limit: MAX_DEPTH,
-        index_error_handling: ufbx::IndexErrorHandling::AbortLoading,
-        clean_skin_weights: true,
-        inherit_mode_handling: ufbx::InheritModeHandling::Compensate,
-        space_conversion: ufbx::SpaceConversion::AdjustTransforms,
-        handedness_conversion_axis: ufbx::MirrorAxis::X,
-        target_axes: ufbx::CoordinateAxes::right_handed_y_up(),
-        target_unit_meters: 1.0,
-        ..Default::default()
-    };
-    let text = bytes.strip_prefix(b"\xEF\xBB\xBF").unwrap_or(bytes);
-    ufbx::load_memory(text, options).map_err(|error| failure("is damaged, or is not FBX", &error))
-}
-
-fn failure(what: &str, error: &ufbx::Error) -> Error {
-    Error::input(format!("{what}: {}", error.description.to_lowercase()))
 }
 
 impl<'a> Tree<'a> {
@@ -180,10 +144,6 @@ fn parent(node: &ufbx::Node) -> Option<usize> {
     node.parent.as_deref().filter(|parent| !parent.is_root).map(id)
 }
 
-fn vector(v: ufbx::Vec3) -> Vec3 {
-    Vec3::new(v.x as f32, v.y as f32, v.z as f32)
-}
-
 fn vector4(v: ufbx::Vec4) -> Vec4 {
     Vec4::new(v.x as f32, v.y as f32, v.z as f32, v.w as f32)
 }
@@ -198,9 +158,4 @@ fn transform(own: &ufbx::Transform) -> Transform {
         rotation: rotation(own.rotation),
         scale: vector(own.scale),
     }
-}
-
-fn affine(m: &ufbx::Matrix) -> Affine3A {
-    let columns = [m.m00, m.m10, m.m20, m.m01, m.m11, m.m21, m.m02, m.m12, m.m22, m.m03, m.m13, m.m23];
-    Affine3A::from_cols_array(&columns.map(|number| number as f32))
 }

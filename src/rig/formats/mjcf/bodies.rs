@@ -7,6 +7,7 @@ use super::attributes::{Settings, check_names, choice, number, vector};
 use super::geoms::{self, Geom};
 use super::joints::Dof;
 use super::meshes::Meshes;
+use super::unread;
 use crate::error::{Result, check_range, nearest_name};
 use crate::geometry::Pose;
 use crate::io::xml::{Element, parse_array};
@@ -97,6 +98,7 @@ impl<'a> BodyReader<'a, '_> {
         check_names(element)?
             .into_iter()
             .for_each(|name| self.warnings.add("unknown attributes are left out", name));
+        unread::note_attributes(element, self.warnings);
         Ok(())
     }
 

@@ -35,7 +35,7 @@ pub(super) fn collision_bits(geom: &Element) -> Result<[u32; 2]> {
 
 /// Returns `None` for a plane or a terrain.
 pub(super) fn read(geom: &Element, settings: &Settings, meshes: &mut Meshes) -> Result<Option<Geom>> {
-    let kind = if geom.get("mesh").is_some() { "mesh" } else { choice(geom, "type", &TYPES)? };
+    let kind = choice(geom, "type", &TYPES)?;
     let mut pose = settings.pose(geom)?;
     let mut size: Vec<f32> = geom.read("size", parse_numbers)?.unwrap_or_default();
     let ends = geom.read("fromto", parse_array::<f32, 6>)?.filter(|_| TYPES[1..5].contains(&kind));
@@ -45,9 +45,18 @@ pub(super) fn read(geom: &Element, settings: &Settings, meshes: &mut Meshes) -> 
         size = vec![radius; if matches!(kind, "box" | "ellipsoid") { 2 } else { 1 }];
         size.push(0.5 * from.distance(to));
     }
+    let mesh = if kind == "mesh" { Some(geom.required("mesh")?) } else { geom.get("mesh") };
+    let mesh =
+        mesh.map(|name| meshes.hull(name, settings).map_err(|error| geom.locate(error))).transpose()?;
+    if let Some((hull, _)) = mesh.as_ref().filter(|_| kind != "mesh") {
+        let (frame, sizes) = fitted(kind, hull);
+        let scale = number(geom, "fitscale")?.unwrap_or(1.0);
+        (pose, size) = (pose * frame, sizes.into_iter().map(|size| size * scale).collect());
+    }
+    let (hull, bulk) = mesh.filter(|_| kind == "mesh").unzip();
     let shape = match (kind, &size[..]) {
         ("plane" | "hfield" | "sdf", _) => return Ok(None),
-        ("mesh", _) => meshes.hull(geom.required("mesh")?, settings).map_err(|error| geom.locate(error))?,
+        _ if let Some(hull) = hull => hull,
         ("sphere", &[radius, ..]) => Shape::Sphere { radius },
         ("capsule", &[radius, half_length, ..]) => Shape::Capsule { half_length, radius },
         ("cylinder", &[radius, half_length, ..]) => Shape::Cylinder { half_length, radius },
@@ -62,12 +71,46 @@ pub(super) fn read(geom: &Element, settings: &Settings, meshes: &mut Meshes) -> 
     shape.validate().map_err(|error| geom.locate(error))?;
     let turn = if matches!(kind, "capsule" | "cylinder") { ALONG_Z } else { Pose::IDENTITY };
     let density = number(geom, "density")?.unwrap_or(DEFAULT_DENSITY);
-    let mass = number(geom, "mass")?.unwrap_or(density * shape.volume());
+    let is_shell = choice(geom, "shellinertia", &["false", "true"])? == "true";
+    let bulk = bulk.unwrap_or_else(|| if is_shell { area(&shape) } else { shape.volume() });
+    let [first, last] =
+        settings.compiler.read("inertiagrouprange", parse_array::<f32, 2>)?.unwrap_or([0.0, 5.0]);
+    let is_weighed = (first..=last).contains(&number(geom, "group")?.unwrap_or(0.0));
+    let mass = if is_weighed { number(geom, "mass")?.unwrap_or(density * bulk) } else { 0.0 };
     check_range("its mass", mass, 0.0..=1e9).map_err(|error| geom.locate(error))?;
     let mut collider = Collider::new(shape, pose * turn);
     collider.material.friction = number(geom, "friction")?;
     collider.validate().map_err(|error| geom.locate(error))?;
     Ok(Some(Geom { collider, mass, bits: collision_bits(geom)?, is_ellipsoid: kind == "ellipsoid" }))
+}
+
+/// The frame and the `size` of a primitive that is fitted to a mesh, by the box of the same inertia.
+fn fitted(kind: &str, hull: &Shape) -> (Pose, Vec<f32>) {
+    let (inertia, frame) = (hull.unit_inertia(), hull.mass_frame());
+    let half = (1.5 * (inertia.element_sum() - 2.0 * inertia)).max(Vec3::ZERO).powf(0.5);
+    let mut order = [0, 1, 2];
+    order.sort_by(|&a, &b| half[a].total_cmp(&half[b]));
+    let ([x, y, z], radius) = (order.map(|axis| half[axis]), half[order[0]].midpoint(half[order[1]]));
+    let size = match kind {
+        "sphere" => vec![(x + y + z) / 3.0],
+        "capsule" => vec![radius, (z - 0.5 * radius).max(0.0)],
+        "cylinder" => vec![radius, z],
+        _ => vec![x, y, z],
+    };
+    (frame * Pose::from_axes(Vec3::ZERO, Vec3::AXES[order[0]], Vec3::AXES[order[1]]), size)
+}
+
+pub(super) fn area(shape: &Shape) -> f32 {
+    match *shape {
+        Shape::Sphere { radius } => 4.0 * PI * radius * radius,
+        Shape::Capsule { half_length, radius } => 4.0 * PI * radius * (radius + half_length),
+        Shape::Cylinder { half_length, radius } => 2.0 * PI * radius * (radius + 2.0 * half_length),
+        _ => {
+            let mesh = shape.mesh();
+            let corners = mesh.triangles.iter().map(|own| own.map(|corner| mesh.positions[corner as usize]));
+            corners.map(|[a, b, c]| 0.5 * (b - a).cross(c - a).length()).sum()
+        }
+    }
 }
 
 /// A hull of the same volume, on a spiral of points.

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::io::xml::{Element, MAX_DEPTH, MAX_NODES};
 use crate::io::{named_file, read_text};
 
@@ -17,13 +17,8 @@ struct Includes<'a> {
     elements: usize,
 }
 
-pub(super) fn load(path: &Path) -> Result<Element> {
-    let mut root = Element::parse(&read_text(path)?)?;
-    match root.name.as_str() {
-        "mujoco" => {}
-        "robot" => return Err(Error::input("is URDF, which is not read; MuJoCo can save it as MJCF")),
-        other => return Err(Error::input(format!("is not MJCF: its root is <{other}>, not <mujoco>"))),
-    }
+/// `root` is of the file at `path`.
+pub(in crate::rig::formats) fn expand_includes(mut root: Element, path: &Path) -> Result<Element> {
     let (folder, seen) = (path.parent().unwrap_or(Path::new("")), vec![identity(path)]);
     Includes { folder, seen, bytes: 0, elements: 0 }.expand(&mut root, None, 0)?;
     Ok(root)

@@ -8,7 +8,7 @@ use super::attributes::{Settings, choice, direction, number, vector};
 use crate::error::Result;
 use crate::geometry::Pose;
 use crate::io::xml::{Element, parse_array};
-use crate::rig::{Joint, Motion};
+use crate::rig::{Joint, Motion, SwingShape};
 
 /// Two axes whose cosine is under this are square to each other, and within this of 1, in line.
 const ROUNDING: f32 = 0.01;
@@ -66,6 +66,10 @@ impl Dof {
         })
     }
 
+    fn width(&self) -> f32 {
+        self.range.map_or(2.0 * PI, |[low, high]| high - low)
+    }
+
     /// Its half range and the centre of its range, measured along `axis`.
     fn along(&self, axis: Vec3) -> (Motion, f32) {
         let Some([low, high]) = self.range else { return (Motion::Free, 0.0) };
@@ -93,6 +97,9 @@ pub(super) fn combine(dofs: &[Dof], centre: Vec3) -> (Joint, bool) {
         _ => {
             let along_limb = |&index: &usize| hinges[index].axis.dot(limb).abs();
             let twist = (0..3).max_by(|a, b| along_limb(a).total_cmp(&along_limb(b))).unwrap_or(2);
+            // A twist comes after the swings, which matters only for the hinges that turn far.
+            let is_last_widest = hinges[..2].iter().all(|hinge| 2.0 * hinge.width() < hinges[2].width());
+            let twist = if is_last_widest { 2 } else { twist };
             (Some(hinges[twist]), (0..3).filter(|&index| index != twist).map(|index| hinges[index]).collect())
         }
     };
@@ -109,11 +116,8 @@ pub(super) fn combine(dofs: &[Dof], centre: Vec3) -> (Joint, bool) {
         (settings.swing[index], middle[index]) = swing.along(axis);
         is_exact &= index == 0 && swing.axis.dot(x).abs() < ROUNDING;
     }
-    if let [Motion::Limited(y), Motion::Limited(z)] = settings.swing {
-        // The cone lies inside the hinges' box, and must still hold the pose that is nearest the file's.
-        let half = Vec2::new(y, z);
-        let widening = (middle.abs().min(half) / half).length().max(1.0);
-        settings.swing = [y, z].map(|half| Motion::Limited((half * widening).min(PI)));
+    if swings.len() > 1 {
+        settings.swing_shape = SwingShape::Pyramid;
     }
     if let Some(ball) = balls.first() {
         let motion = ball.range.filter(|_| hinges.is_empty()).map(|[_, most]| Motion::Limited(most.min(PI)));

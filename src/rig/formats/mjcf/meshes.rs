@@ -5,14 +5,12 @@ use std::path::{Path, PathBuf};
 
 use glam::Vec3;
 
-use super::attributes::{Settings, vector};
+use super::attributes::{Settings, choice, vector};
 use crate::error::{Error, Result, find_by_name};
 use crate::geometry::Shape;
-use crate::io::xml::{Element, parse_array, parse_numbers};
-use crate::io::{Inputs, extension_of, named_file, read_bytes};
+use crate::io::xml::{Element, parse_numbers};
+use crate::io::{Inputs, TriangleMesh, extension_of, named_file};
 
-const STL_HEADER_BYTES: usize = 84;
-const STL_TRIANGLE_BYTES: usize = 50;
 /// Points in all the meshes that are used.
 const MAX_POINTS: usize = 20_000_000;
 
@@ -20,7 +18,7 @@ const MAX_POINTS: usize = 20_000_000;
 pub(super) struct Meshes<'a> {
     assets: Vec<(&'a str, &'a Element)>,
     folder: &'a Path,
-    hulls: HashMap<usize, Shape>,
+    hulls: HashMap<usize, (Shape, f32)>,
     points: usize,
 }
 
@@ -53,25 +51,36 @@ impl<'a> Meshes<'a> {
         Self { assets: assets.filter_map(named).collect(), folder, hulls: HashMap::new(), points: 0 }
     }
 
-    pub(super) fn hull(&mut self, name: &str, settings: &Settings) -> Result<Shape> {
+    /// Also returns what a density is multiplied by, which for a concave mesh is not the hull's volume.
+    pub(super) fn hull(&mut self, name: &str, settings: &Settings) -> Result<(Shape, f32)> {
         let index = find_by_name("mesh", name, self.assets.iter().map(|asset| asset.0))?;
         if !self.hulls.contains_key(&index) {
             let mesh = settings.resolve(self.assets[index].1, None)?;
-            let points = self.points(&mesh, settings)?;
-            self.points += points.len();
+            let triangles = self.triangles(&mesh, settings)?;
+            self.points += triangles.vertices.len();
             if self.points > MAX_POINTS {
                 return Err(mesh.error(format!("takes the meshes past {MAX_POINTS} points")));
             }
-            self.hulls.insert(index, Shape::hull(&points).map_err(|error| mesh.locate(error))?);
+            let hull = Shape::hull(&triangles.vertices).map_err(|error| mesh.locate(error))?;
+            let kind = choice(&mesh, "inertia", &["legacy", "convex", "exact", "shell"])?;
+            let of_hull = if kind == "shell" { super::geoms::area(&hull) } else { hull.volume() };
+            self.hulls.insert(index, (hull, bulk(&triangles, kind).unwrap_or(of_hull)));
         }
         Ok(self.hulls[&index].clone())
     }
 
-    fn points(&self, mesh: &Element, settings: &Settings) -> Result<Vec<Vec3>> {
-        let points: Vec<Vec3> = match mesh.read("vertex", parse_numbers::<f32>)? {
-            Some(numbers) => numbers.chunks_exact(3).map(Vec3::from_slice).collect(),
+    fn triangles(&self, mesh: &Element, settings: &Settings) -> Result<TriangleMesh> {
+        let mut read = match mesh.read("vertex", parse_numbers::<f32>)? {
+            Some(numbers) => {
+                let vertices: Vec<Vec3> = numbers.chunks_exact(3).map(Vec3::from_slice).collect();
+                let corners: Vec<u32> = mesh.read("face", parse_numbers)?.unwrap_or_default();
+                if corners.iter().any(|&corner| corner as usize >= vertices.len()) {
+                    return Err(mesh.error("its `face` names a vertex that it lacks"));
+                }
+                TriangleMesh { vertices, triangles: corners.as_chunks::<3>().0.to_vec() }
+            }
             None => asset_file(mesh.required("file")?, "meshdir", settings, self.folder)
-                .and_then(|path| read_points(&path))
+                .and_then(|path| read_mesh(&path))
                 .map_err(|error| mesh.locate(error))?,
         };
         let mut reference = Element { attributes: Vec::new(), ..mesh.clone() };
@@ -80,34 +89,29 @@ impl<'a> Meshes<'a> {
         }
         let (into, scale) =
             (settings.pose(&reference)?.inverse(), vector(mesh, "scale")?.unwrap_or(Vec3::ONE));
-        Ok(points.into_iter().map(|point| into.transform_point(point) * scale).collect())
+        read.vertices.iter_mut().for_each(|point| *point = into.transform_point(*point) * scale);
+        Ok(read)
     }
 }
 
-fn read_points(path: &Path) -> Result<Vec<Vec3>> {
-    let bytes = read_bytes(path)?;
-    let stated =
-        bytes.get(80..).and_then(<[u8]>::first_chunk).map(|&count| u32::from_le_bytes(count) as usize);
-    let keyword = match extension_of(path).as_str() {
-        "stl" if stated.is_some_and(|count| bytes.len() == STL_HEADER_BYTES + STL_TRIANGLE_BYTES * count) => {
-            let triangles = bytes[STL_HEADER_BYTES..].chunks_exact(STL_TRIANGLE_BYTES);
-            let corners = triangles.flat_map(|triangle| triangle[12..48].chunks_exact(12));
-            return Ok(corners.map(bytemuck::pod_read_unaligned).collect());
-        }
-        "stl" => "vertex",
-        "obj" => "v",
-        _ => return Err(Error::input("is not read: a mesh must be STL or OBJ").in_file(path)),
+pub(in crate::rig::formats) fn read_mesh(path: &Path) -> Result<TriangleMesh> {
+    match TriangleMesh::EXTENSIONS.contains(&extension_of(path).as_str()) {
+        true => TriangleMesh::read(path),
+        false => Err(Error::input("is not read: a mesh must be STL, OBJ, glTF or FBX").in_file(path)),
+    }
+}
+
+/// As MuJoCo has it for each value of a mesh's `inertia`. A shell's is its area.
+fn bulk(mesh: &TriangleMesh, kind: &str) -> Option<f32> {
+    let area = |[a, b, c]: [Vec3; 3]| 0.5 * (b - a).cross(c - a).length();
+    let whole: f32 = mesh.corners().map(area).sum();
+    let centre = mesh.corners().map(|own| own.iter().sum::<Vec3>() * area(own)).sum::<Vec3>() / (3.0 * whole);
+    let volumes = mesh.corners().map(|[a, b, c]| (a - centre).dot((b - centre).cross(c - centre)) / 6.0);
+    let bulk = match kind {
+        "convex" => 0.0,
+        "exact" => volumes.sum::<f32>().abs(),
+        "shell" => whole,
+        _ => volumes.map(f32::abs).sum(),
     };
-    let point = |(index, line): (usize, &str)| {
-        let mut words = line.split_whitespace();
-        words.next().filter(|&word| word == keyword)?;
-        let point = parse_array(&words.take(3).collect::<Vec<_>>().join(" ")).map(Vec3::from_array);
-        Some(point.map_err(|error| error.at(format!("line {}", index + 1)).in_file(path)))
-    };
-    String::from_utf8_lossy(&bytes)
-        .trim_start_matches('\u{feff}')
-        .lines()
-        .enumerate()
-        .filter_map(point)
-        .collect()
+    Some(bulk).filter(|bulk| bulk.is_normal())
 }

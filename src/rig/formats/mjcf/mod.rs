@@ -7,12 +7,15 @@ mod include;
 mod joints;
 mod meshes;
 mod read;
+mod unread;
 mod write;
 
 use std::f32::consts::FRAC_1_SQRT_2;
 
 use glam::{Quat, Vec3};
 
+pub(super) use include::expand_includes;
+pub(super) use meshes::read_mesh;
 pub(super) use read::read;
 pub(super) use write::write;
 

@@ -7,9 +7,9 @@ use glam::Vec3;
 use super::attributes::{Settings, number, vector};
 use super::bodies::{BodyReader, Link};
 use super::geoms::Geom;
-use super::include;
 use super::joints::{self, Dof, Kind};
 use super::meshes::Meshes;
+use super::unread;
 use crate::character::{Character, unique_names};
 use crate::error::{Error, Result, check_range, find_by_name};
 use crate::geometry::Pose;
@@ -18,7 +18,6 @@ use crate::rig::formats::imported::{self, MIN_MASS};
 use crate::rig::formats::warnings::Warnings;
 use crate::rig::{Body, Collider, Joint, MAX_PARTS, Rig};
 
-const UNREAD: [&str; 5] = ["actuator", "tendon", "sensor", "keyframe", "deformable"];
 /// MuJoCo needs every body that moves to weigh something. Up to this many kilograms, that is only for form.
 const TOKEN_MASS: f32 = 0.01;
 
@@ -32,20 +31,18 @@ struct Model<'a> {
     warnings: Warnings,
 }
 
-/// The character has no mesh, and holds the warnings.
-pub(in crate::rig::formats) fn read(path: &Path) -> Result<(Character, Rig)> {
-    let root = include::load(path)?;
-    let (settings, mut warnings) = (Settings::read(&root)?, Warnings::default());
-    for section in root.children.iter().filter(|child| !child.children.is_empty()) {
-        if UNREAD.contains(&section.name.as_str()) {
-            warnings.add("these parts of the model are left out", format!("<{}>", section.name));
-        }
-    }
-    let folder = path.parent().unwrap_or(Path::new(""));
-    super::meshes::note_assets(&root, &settings, folder);
-    let meshes = Meshes::new(&root, folder);
+/// The character has no mesh, and holds the warnings. Files are named from `folder`.
+pub(in crate::rig::formats) fn read(
+    root: &Element,
+    folder: &Path,
+    mut warnings: Warnings,
+) -> Result<(Character, Rig)> {
+    let settings = Settings::read(root)?;
+    unread::note_sections(root, &settings, &mut warnings);
+    super::meshes::note_assets(root, &settings, folder);
+    let meshes = Meshes::new(root, folder);
     let links =
-        BodyReader { settings: &settings, meshes, warnings: &mut warnings, links: Vec::new() }.read(&root)?;
+        BodyReader { settings: &settings, meshes, warnings: &mut warnings, links: Vec::new() }.read(root)?;
     if links.is_empty() {
         return Err(Error::input("has nothing to rig: there is no <body> in its <worldbody>"));
     }
@@ -63,8 +60,8 @@ pub(in crate::rig::formats) fn read(path: &Path) -> Result<(Character, Rig)> {
     if let Some(total) = number(&settings.compiler, "settotalmass")?.filter(|&total| total > 0.0) {
         rig.set_mass(total).map_err(|error| settings.compiler.locate(error))?;
     }
-    model.add_contacts(&root, &mut rig)?;
-    model.add_loops(&root, &mut rig)?;
+    model.add_contacts(root, &mut rig)?;
+    model.add_loops(root, &mut rig)?;
     let before = rig.rest_pose();
     imported::finish(&mut rig, &mut model.warnings)?;
     let character = model.character(&rig, &before);
@@ -157,8 +154,10 @@ impl Model<'_> {
         };
         let (joint, is_exact) = joints::combine(dofs, (body.rest * body.mass_frame()).position);
         if !is_exact {
-            self.warnings
-                .add("these joints become one anchor with a cone and a twist, near their limits", &body.bone);
+            self.warnings.add(
+                "these joints become one anchor with a swing and a twist, near their limits",
+                &body.bone,
+            );
         }
         let parent_frame = rig.bodies[parent].rest.inverse() * joint.parent_frame;
         Some(Joint {

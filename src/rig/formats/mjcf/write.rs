@@ -135,8 +135,7 @@ impl Writer<'_> {
             ("hinge", 0, now.rotation * Vec3::X, settings.twist, x),
         ];
         let name = &self.names[joint.child];
-        if settings.swing.iter().all(|swing| swing.half_range() > 0.0) && settings.swing != [Motion::Free; 2]
-        {
+        if settings.has_cone() {
             self.warnings.add("MJCF has no cones, so these joints become hinges with a range each", name);
         }
         let dof = |(kind, index, axis, motion, at): (&str, usize, Vec3, Motion, f32)| {

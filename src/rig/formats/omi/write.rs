@@ -46,7 +46,7 @@ pub(in crate::rig::formats) fn write(rig: &Rig, character: &Character, path: &Pa
         }
         animation.finish(&mut writer, &clip.name);
     }
-    let rest = skeleton.to_model_space(&skeleton.rest_pose());
+    let rest = skeleton.rest_in_model_space();
     let bones = PoseSampler::new(rig, &character)?
         .bones
         .iter()

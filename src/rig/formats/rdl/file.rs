@@ -1,6 +1,7 @@
 use std::path::PathBuf;
 
 use super::annotations::Annotations;
+use crate::character::LoadOptions;
 use crate::rig::Rig;
 
 /// What a pair of rig files holds. `docs/reference/formats.md` describes the format.
@@ -14,6 +15,8 @@ pub struct RigFile {
     pub character: Option<PathBuf>,
     /// Metres for each unit of the character's file, if that is not to be guessed.
     pub unit_scale: Option<f32>,
+    /// The figure to take from that file, if it has several.
+    pub figure: Option<String>,
     /// What was odd in the files, and what was done about it. It is not saved.
     pub warnings: Vec<String>,
     pub(super) annotations: Annotations,
@@ -23,6 +26,11 @@ impl RigFile {
     /// A rig that names no character.
     pub fn new(rig: Rig) -> Self {
         Self { rig, ..Self::default() }
+    }
+
+    /// How its character is read. What `given` sets has the last word.
+    pub(crate) fn load_options(&self, given: &LoadOptions) -> LoadOptions {
+        given.clone().or(self.unit_scale, self.figure.clone())
     }
 
     /// The same with [`Self::character`] set.

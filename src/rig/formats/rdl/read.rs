@@ -45,10 +45,11 @@ pub(super) fn rig_file([rdl, rlx]: &[Element; 2], [rdl_path, rlx_path]: &[PathBu
     let (in_rdl, in_rlx) = (|error: Error| error.in_file(rdl_path), |error: Error| error.in_file(rlx_path));
     let mut file = RigFile::default();
     if let Some(character) = only_child(rdl, "character").map_err(in_rdl)? {
-        refuse_unknown(character, &["file", "unit_scale"], &[]).map_err(in_rdl)?;
+        refuse_unknown(character, &["file", "unit_scale", "figure"], &[]).map_err(in_rdl)?;
         file.character =
             character.get("file").map(|name| paths::character_path(name, paths::folder_of(rdl_path)));
         file.unit_scale = character.read("unit_scale", unit_scale).map_err(in_rdl)?;
+        file.figure = character.get("figure").map(str::to_owned);
     }
     let rig = &mut file.rig;
     rig.bodies = rlx.children_named("body").map(named_body).collect::<Result<_>>().map_err(in_rlx)?;

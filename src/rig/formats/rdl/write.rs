@@ -16,6 +16,7 @@ pub(super) fn documents(file: &RigFile, folder: &Path) -> [Element; 2] {
     let mut character = Element::new("character");
     file.character.iter().for_each(|path| character.set("file", paths::character_name(path, folder)));
     file.unit_scale.iter().for_each(|scale| character.set("unit_scale", scale.to_text()));
+    file.figure.iter().for_each(|figure| character.set("figure", figure));
     rdl.children.extend(Some(character).filter(|character| !character.attributes.is_empty()));
     for body in &rig.bodies {
         let collision = bone_filter(body).to_text();

@@ -11,11 +11,52 @@ const PLAUSIBLE_SIZES: RangeInclusive<f32> = 0.05..=20.0;
 const HUMAN_SIZE: f32 = 1.8;
 /// A factor's cube, which a determinant holds, must stay well inside what an `f32` can.
 const LARGEST_POWER: i32 = 9;
-pub(super) const UNIT_SCALES: RangeInclusive<f32> = 1e-9..=1e9;
+pub(in crate::character) const UNIT_SCALES: RangeInclusive<f32> = 1e-9..=1e9;
 
-/// Scales by `chosen` or, without it, by a guess if the size is not plausible.
-pub(super) fn convert_to_metres(character: &mut Character, chosen: Option<f32>) -> Result<()> {
+/// A humanoid of a height in this range is believed, and one in the next is likely.
+const PLAUSIBLE_HEIGHTS: RangeInclusive<f32> = 0.05..=5.0;
+const LIKELY_HEIGHTS: RangeInclusive<f32> = 1.2..=2.3;
+const USUAL_HEIGHT: f32 = 1.7;
+const UNITS: [(&str, f32); 7] = [
+    ("centimetres", 0.01),
+    ("inches", 0.0254),
+    ("millimetres", 0.001),
+    ("feet", 0.3048),
+    ("decimetres", 0.1),
+    ("MikuMikuDance units", 0.08),
+    ("CMU motion capture units", 0.056_444),
+];
+const ADVICE: &str = "set another factor with --unit-scale (scene key `unit_scale`)";
+
+/// Scales a humanoid of an unlikely height by the unit that explains it, and returns a warning if it has.
+pub(super) fn convert_by_height(character: &mut Character, height: f32) -> Option<String> {
+    let in_file = height / character.unit_scale;
+    if PLAUSIBLE_HEIGHTS.contains(&in_file) {
+        return None;
+    }
+    let miss = |factor: f32| (in_file * factor / USUAL_HEIGHT).ln().abs();
+    let likely = UNITS.into_iter().filter(|(_, factor)| LIKELY_HEIGHTS.contains(&(in_file * factor)));
+    let (unit, factor) = likely.min_by(|a, b| miss(a.1).total_cmp(&miss(b.1)))?;
+    let others = UNITS.into_iter().chain([("metres", 1.0)]).filter(|&(name, factor)| {
+        name != unit && ((0.6..=2.7).contains(&(in_file * factor)) || factor == 1.0 && in_file <= 20.0)
+    });
+    let others: Vec<String> =
+        others.map(|(name, factor)| format!("{factor} for {name} ({:.2} m)", in_file * factor)).collect();
+    scale_roots(character, factor / character.unit_scale);
+    character.unit_scale = factor;
+    Some(format!(
+        "the character is {in_file:.1} units tall, which are taken to be {unit}: it is scaled by {factor} to {:.2} m; \
+         {ADVICE}{}{}",
+        in_file * factor,
+        if others.is_empty() { "" } else { ", such as " },
+        others.join(" or "),
+    ))
+}
+
+/// Scales by `chosen` or, without it, by a guess if the size is not plausible. Returns a warning if it has guessed.
+pub(super) fn convert_by_size(character: &mut Character, chosen: Option<f32>) -> Result<Option<String>> {
     check_finite(character)?;
+    let mut warning: Option<String> = None;
     let (low, high) = character.rest_bounds();
     let size = (high - low).max_element();
     let factor = match chosen {
@@ -23,9 +64,9 @@ pub(super) fn convert_to_metres(character: &mut Character, chosen: Option<f32>) 
         None if size == 0.0 || PLAUSIBLE_SIZES.contains(&size) => 1.0,
         None => {
             let factor = nearest_power_of_ten(size)?;
-            character.warnings.push(format!(
+            warning = Some(format!(
                 "the character is {size} units long, which is taken not to be metres: it is scaled by {factor} to \
-                 {:.2} m; set another factor with --unit-scale (scene key `unit_scale`)",
+                 {:.2} m; {ADVICE}",
                 size * factor
             ));
             factor
@@ -33,9 +74,10 @@ pub(super) fn convert_to_metres(character: &mut Character, chosen: Option<f32>) 
     };
     if factor != 1.0 {
         scale_roots(character, factor);
+        character.unit_scale = factor;
         check_finite(character)?;
     }
-    Ok(())
+    Ok(warning)
 }
 
 fn nearest_power_of_ten(size: f32) -> Result<f32> {
@@ -59,16 +101,15 @@ fn scale_roots(character: &mut Character, factor: f32) {
             channel.values.iter_mut().for_each(|value| *value *= factor);
         }
     }
-    character.unit_scale = factor;
 }
 
 /// Finite numbers can still overflow when they are multiplied down the hierarchy.
-fn check_finite(character: &Character) -> Result<()> {
+pub(super) fn check_finite(character: &Character) -> Result<()> {
     let overflow = |kind: &str, name: &str| {
         Err(Error::input("its transforms are too large to compute with").at(format!("{kind} `{name}`")))
     };
     let skeleton = &character.skeleton;
-    let rest = skeleton.to_model_space(&skeleton.rest_pose());
+    let rest = skeleton.rest_in_model_space();
     if let Some(bone) = rest.iter().position(|transform| !transform.is_finite()) {
         return overflow("bone", &skeleton.bones[bone].name);
     }

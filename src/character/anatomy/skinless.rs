@@ -4,13 +4,9 @@ use std::f32::consts::TAU;
 
 use glam::Vec3;
 
-use super::capsule::Capsule;
-use super::humanoid::{Humanoid, Role};
 use super::moments::min_by_cost;
 use super::names::{Kind, NameHint};
-use super::part::Part;
 use super::skin::Sample;
-use super::tree::Tree;
 use crate::character::Skeleton;
 
 /// A tube's radius, as a fraction of the longest path from its bone to a tip.
@@ -22,7 +18,7 @@ const GROUND_SHARE: f32 = 0.05;
 const RINGS: usize = 8;
 const RING_POINTS: usize = 6;
 
-pub(super) fn sample(skeleton: &Skeleton, origins: &[Vec3], hints: &[NameHint]) -> Vec<Sample> {
+pub(crate) fn sample(skeleton: &Skeleton, origins: &[Vec3], hints: &[NameHint]) -> Vec<Sample> {
     let count = origins.len();
     let mut children = vec![Vec::new(); count];
     let (mut reach, mut descendants) = (vec![0.0f32; count], vec![0usize; count]);
@@ -49,22 +45,24 @@ pub(super) fn sample(skeleton: &Skeleton, origins: &[Vec3], hints: &[NameHint]) 
     }
 
     let mut samples = Vec::new();
-    let mut stack = vec![(root, Vec3::ZERO)];
-    while let Some((bone, arriving)) = stack.pop() {
+    // A bone that starts where its parent does leaves its tube to the parent, which would otherwise have none.
+    let mut stack = vec![(root, root, Vec3::ZERO)];
+    while let Some((bone, owner, arriving)) = stack.pop() {
         let start = origins[bone];
         for &child in &children[bone] {
             let span = origins[child] - start;
             add_tube(
                 &mut samples,
-                bone,
+                owner,
                 start,
                 span,
                 (RADIUS_PER_REACH * reach[bone]).min(0.6 * span.length()),
             );
-            stack.push((child, span));
+            let is_on_parent = span.length() < 1e-3 * reach[root];
+            stack.push(if is_on_parent { (child, owner, arriving) } else { (child, child, span) });
         }
         if children[bone].is_empty() {
-            add_tube(&mut samples, bone, start, TIP_LENGTH * arriving, 0.12 * arriving.length());
+            add_tube(&mut samples, owner, start, TIP_LENGTH * arriving, 0.12 * arriving.length());
         }
     }
     samples
@@ -78,39 +76,12 @@ fn add_tube(samples: &mut Vec<Sample>, bone: usize, start: Vec3, span: Vec3, rad
         let (sin, cos) = (TAU * index as f32 / RING_POINTS as f32).sin_cos();
         let (normal, along) = (u * cos + v * sin, ((index / RING_POINTS) as f32 + 0.5) / RINGS as f32);
         let weights = [1.0, 0.0, 0.0, 0.0].map(|weight| (bone as u32, weight));
-        samples.push(Sample { position: start + span * along + normal * radius, normal, area, weights });
+        samples.push(Sample {
+            position: start + span * along + normal * radius,
+            normal,
+            area,
+            weights,
+            island: 0,
+        });
     }
-}
-
-/// The capsule of an average person's part, for a humanoid with no mesh.
-pub(super) fn average_capsule(tree: &Tree, humanoid: &Humanoid, part: &Part) -> Option<Capsule> {
-    // A person's shoulders are three quarters of their height above their ankles.
-    let [shoulder, _, _] = humanoid.arms[0].points(tree);
-    let [hip, knee, ankle] = humanoid.legs[0].points(tree);
-    let height = ((shoulder - hip).dot(humanoid.up).abs() + hip.distance(knee) + knee.distance(ankle)) / 0.76;
-    let [up, forward, left] = [humanoid.up, humanoid.forward, humanoid.left].map(|axis| axis * height);
-    let limb = |radius: f32| Capsule::along_bone(part.origin, part.span, radius * height);
-    let about = |centre: Vec3, half: Vec3, radius: f32| Capsule {
-        ends: [centre - half, centre + half],
-        radius: radius * height,
-    };
-    let rise = humanoid.up * part.span.dot(humanoid.up).max(0.0);
-    Some(match part.role? {
-        Role::Pelvis => about(part.origin + 0.2 * rise, 0.034 * left, 0.062),
-        Role::Abdomen => about(part.origin + 0.5 * rise, 0.028 * left, 0.058),
-        Role::Chest => about(
-            part.origin + 0.62 * humanoid.up * (shoulder - part.origin).dot(humanoid.up),
-            0.028 * left,
-            0.075,
-        ),
-        Role::Head => about(part.origin + 0.035 * up, 0.025 * up, 0.052),
-        Role::UpperArm => limb(0.026),
-        Role::Forearm => limb(0.022),
-        Role::Hand => {
-            Capsule::along_bone(part.origin, part.span.normalize_or_zero() * 0.09 * height, 0.019 * height)
-        }
-        Role::Thigh => limb(0.041),
-        Role::Shin => limb(0.029),
-        Role::Foot => about(part.origin + 0.035 * forward - 0.022 * up, 0.045 * forward, 0.022),
-    })
 }

@@ -1,5 +1,7 @@
 //! The skin at rest, as points that each stand for an area. Vertices would not do: a low-poly limb has none along its length.
 
+use std::collections::HashMap;
+
 use glam::{Affine3A, Vec3};
 
 use super::moments::Moments;
@@ -16,12 +18,14 @@ const OWNING_WEIGHT: f32 = 0.25;
 
 /// A small piece of the skin.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Sample {
+pub(crate) struct Sample {
     pub position: Vec3,
     pub normal: Vec3,
     pub area: f32,
     /// The bones with the most weight here, heaviest first. The weights add up to 1.
     pub weights: [(u32, f32); 4],
+    /// The same for pieces that triangles connect.
+    pub island: u32,
 }
 
 impl Sample {
@@ -36,7 +40,7 @@ impl Sample {
 }
 
 /// One mesh in the rest pose.
-pub(super) struct Surface<'a> {
+pub(crate) struct Surface<'a> {
     pub mesh: &'a Mesh,
     pub vertices: Vec<Vec3>,
 }
@@ -80,9 +84,42 @@ impl<'a> Surface<'a> {
 
     /// The bone that moves the whole mesh, if one does.
     pub fn rigid_bone(&self) -> Option<usize> {
-        let weighted = self.mesh.influences.iter().filter(|part| part.weight > 0.0);
-        let mut bones = weighted.map(|part| self.mesh.bindings[part.binding as usize].0);
+        let mut bones = self.mesh.weighted_bones();
         bones.next().filter(|&first| bones.all(|bone| bone == first))
+    }
+
+    /// The vertices of some meshes, less those of some islands, which are in order.
+    pub fn vertices_outside(surfaces: &[Self], left_out: &[u32]) -> Vec<Vec3> {
+        let (mut vertices, mut first_island) = (Vec::new(), 0);
+        for surface in surfaces {
+            let islands =
+                if left_out.is_empty() { vec![0; surface.vertices.len()] } else { surface.islands() };
+            let is_kept =
+                |&(_, island): &(&Vec3, &u32)| left_out.binary_search(&(first_island + island)).is_err();
+            vertices.extend(surface.vertices.iter().zip(&islands).filter(is_kept).map(|pair| *pair.0));
+            first_island += islands.len() as u32;
+        }
+        vertices
+    }
+
+    /// For each vertex, the first that it is connected to. Vertices in one place are, as along a texture's seam.
+    fn islands(&self) -> Vec<u32> {
+        let mut firsts: HashMap<[u32; 3], u32> = HashMap::new();
+        let weld =
+            |(vertex, at): (u32, &Vec3)| *firsts.entry(at.to_array().map(f32::to_bits)).or_insert(vertex);
+        let mut links: Vec<u32> = (0..).zip(&self.mesh.positions).map(weld).collect();
+        let first_of = |links: &mut [u32], mut at: u32| {
+            while links[at as usize] != at {
+                links[at as usize] = links[links[at as usize] as usize];
+                at = links[at as usize];
+            }
+            at
+        };
+        for &triangle in &self.mesh.triangles {
+            let firsts = triangle.map(|vertex| first_of(&mut links, vertex));
+            firsts.iter().for_each(|&first| links[first as usize] = firsts[0].min(firsts[1]).min(firsts[2]));
+        }
+        (0..links.len() as u32).map(|vertex| first_of(&mut links, vertex)).collect()
     }
 
     /// The four heaviest bones at a point of a triangle, or none if it has no weights.
@@ -105,25 +142,28 @@ impl<'a> Surface<'a> {
 }
 
 /// Cuts each triangle into equal smaller ones, and gives their centres.
-pub(super) fn sample(surfaces: &[Surface]) -> Vec<Sample> {
+pub(crate) fn sample(surfaces: &[Surface]) -> Vec<Sample> {
     let longest_edge = |[a, b, c]: [Vec3; 3]| a.distance(b).max(b.distance(c)).max(c.distance(a));
     let (total_area, total_squares) = surfaces
         .iter()
         .flat_map(Surface::triangles)
         .fold((0.0, 0.0), |sum, (_, corners, area)| (sum.0 + area, sum.1 + longest_edge(corners).powi(2)));
     let spacing = (total_area.sqrt() / CUTS_PER_SIDE).max((total_squares / SAMPLE_BUDGET).sqrt());
-    let (mut samples, mut sums) = (Vec::new(), Vec::new());
+    let (mut samples, mut sums, mut first_island) = (Vec::new(), Vec::new(), 0);
     for surface in surfaces {
+        let islands = surface.islands();
         for (triangle, [a, b, c], area) in surface.triangles() {
             let cuts = (longest_edge([a, b, c]) / spacing).ceil().clamp(1.0, MAX_CUTS);
             let (normal, area) = ((b - a).cross(c - a) / (2.0 * area), area / (cuts * cuts));
             for shares in piece_centres(cuts as u32) {
                 if let Some(weights) = surface.blend(triangle, shares, &mut sums) {
                     let position = a * shares.x + b * shares.y + c * shares.z;
-                    samples.push(Sample { position, normal, area, weights });
+                    let island = first_island + islands[triangle[0] as usize];
+                    samples.push(Sample { position, normal, area, weights, island });
                 }
             }
         }
+        first_island += islands.len() as u32;
     }
     samples
 }

@@ -6,14 +6,14 @@ use crate::character::{Character, Mesh};
 use crate::error::{Error, Result};
 
 /// Each bone's rest transform in model space, once all indices are known to be in range.
-pub(super) fn checked_rest(character: &Character) -> Result<Vec<Affine3A>> {
+pub(crate) fn checked_rest(character: &Character) -> Result<Vec<Affine3A>> {
     let skeleton = &character.skeleton;
     let at_bone =
         |bone: usize, cause: &str| Error::input(cause).at(format!("bone `{}`", skeleton.bones[bone].name));
     if let Some(bone) = (0..skeleton.bones.len()).find(|&bone| skeleton.bones[bone].parent >= Some(bone)) {
         return Err(at_bone(bone, "its parent does not come before it"));
     }
-    let rest = skeleton.to_model_space(&skeleton.rest_pose());
+    let rest = skeleton.rest_in_model_space();
     if let Some(bone) = rest.iter().position(|transform| !transform.is_finite()) {
         return Err(at_bone(bone, "its rest pose is not finite"));
     }

@@ -10,7 +10,7 @@ use super::tree::Tree;
 const LONGEST_CHAIN: usize = 12;
 
 /// What arms or legs are called, and their usual proportions.
-pub(super) struct Pattern {
+pub(crate) struct Pattern {
     upper: &'static [Kind],
     lower: &'static [Kind],
     end: Kind,
@@ -20,14 +20,14 @@ pub(super) struct Pattern {
     girdle: f32,
 }
 
-pub(super) const ARM: Pattern = Pattern {
+pub(crate) const ARM: Pattern = Pattern {
     upper: &[Kind::UpperArm],
     lower: &[Kind::Forearm],
     end: Kind::Hand,
     joints: [0.38, 0.73],
     girdle: 0.3,
 };
-pub(super) const LEG: Pattern = Pattern {
+pub(crate) const LEG: Pattern = Pattern {
     upper: &[Kind::Thigh, Kind::Leg],
     lower: &[Kind::Shin, Kind::Leg],
     end: Kind::Foot,
@@ -37,7 +37,7 @@ pub(super) const LEG: Pattern = Pattern {
 
 /// The bones that start at a limb's joints.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Limb {
+pub(crate) struct Limb {
     pub upper: usize,
     pub lower: usize,
     /// The hand or foot. Some characters have fingers straight on the forearm.
@@ -123,6 +123,6 @@ fn chain_from(tree: &Tree, start: usize) -> Vec<usize> {
 }
 
 /// The angle between two vectors, or zero if either has no length.
-pub(super) fn angle(a: Vec3, b: Vec3) -> f32 {
+pub(crate) fn angle(a: Vec3, b: Vec3) -> f32 {
     a.cross(b).length().atan2(a.dot(b))
 }

@@ -12,7 +12,7 @@ const GROUND_SHARE: f32 = 0.12;
 
 /// One bone. All of the skeleton's are kept, at their own indices.
 #[derive(Clone, Debug)]
-pub(super) struct Node {
+pub(crate) struct Node {
     pub origin: Vec3,
     pub hint: NameHint,
     /// The nearest skinned ancestor. Only the root has none.
@@ -48,7 +48,7 @@ impl Node {
     }
 }
 
-pub(super) struct Tree {
+pub(crate) struct Tree {
     pub nodes: Vec<Node>,
     pub root: usize,
     /// The diameter of the skin about its centre, which unlike a box does not depend on the heading.

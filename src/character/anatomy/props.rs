@@ -2,7 +2,6 @@
 
 use glam::Affine3A;
 
-use super::FitOptions;
 use super::moments::Moments;
 use super::names::{Kind, NameHint, is_carried};
 use super::skin::{Sample, Surface};
@@ -14,14 +13,14 @@ const SLENDER: f32 = 0.45;
 /// A rigid mesh this many times the size of the part that holds it is not its armour.
 const OVERSIZE: f32 = 2.0;
 
-/// The meshes to fit to, in the rest pose.
-pub(super) fn choose_surfaces<'a>(
+/// The meshes of these names, or else those of the body, in a pose.
+pub(crate) fn choose_surfaces<'a>(
     character: &'a Character,
     bones: &[Affine3A],
-    options: &FitOptions,
+    names: Option<&[String]>,
 ) -> Result<Vec<Surface<'a>>> {
     let meshes = character.meshes.iter();
-    let Some(names) = &options.meshes else {
+    let Some(names) = names else {
         return Ok(without_props(
             &character.skeleton,
             meshes.map(|mesh| Surface::new(mesh, bones)).collect(),
@@ -35,7 +34,7 @@ pub(super) fn choose_surfaces<'a>(
 }
 
 /// Takes out the skin of bones that are named as weapons, for those that are modelled in one mesh with the body.
-pub(super) fn drop_prop_bones(skeleton: &Skeleton, skin: &mut Vec<Sample>) {
+pub(crate) fn drop_prop_bones(skeleton: &Skeleton, skin: &mut Vec<Sample>) {
     let is_prop: Vec<bool> = skeleton
         .bones
         .iter()

@@ -6,18 +6,19 @@ use super::limb::{ARM, LEG, Limb, angle};
 use super::moments::min_by_cost;
 use super::names::Kind;
 use super::tree::Tree;
-use crate::rig::MAX_PARTS;
 
 /// A trunk that leans more than this many degrees, from the vertical and from its legs, is an animal's.
 const MAX_LEAN: f32 = 45.0;
 /// A branch shorter than this fraction of the character's size is no limb.
 const SHORTEST_LIMB: f32 = 0.12;
+/// The most branches of one bone that are tried as limbs.
+const MAX_BRANCHES: usize = 256;
 /// Where the waist and the chest bend, as fractions of the way from the hips to the shoulders.
 const SPINE_JOINTS: [f32; 2] = [0.27, 0.66];
 
 /// A part of a humanoid.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Role {
+pub(crate) enum Role {
     Pelvis,
     Abdomen,
     Chest,
@@ -30,7 +31,7 @@ pub(super) enum Role {
     Foot,
 }
 
-pub(super) struct Humanoid {
+pub(crate) struct Humanoid {
     pub up: Vec3,
     pub forward: Vec3,
     pub left: Vec3,
@@ -142,9 +143,9 @@ fn limbs_by_shape(tree: &Tree) -> Option<[[Limb; 2]; 2]> {
                 && node.hint.kind != Kind::Dangling
         };
         let mut limbs: Vec<usize> = tree.nodes[bone].children.iter().filter(is_limb).copied().collect();
-        // Among more branches than a rig has bodies, as in fur, only the bulkiest can be limbs.
+        // Among very many branches, as in fur, only the bulkiest can be limbs.
         limbs.sort_by(|&a, &b| bulks[b].total_cmp(&bulks[a]));
-        limbs.drain(limbs.len().min(MAX_PARTS)..).for_each(|strand| is_paired[strand] = true);
+        limbs.drain(limbs.len().min(MAX_BRANCHES)..).for_each(|strand| is_paired[strand] = true);
         limbs.sort_unstable();
         for (index, &a) in limbs.iter().enumerate() {
             for &b in limbs[..index].iter().filter(|&&b| tree.are_twins(a, b)) {

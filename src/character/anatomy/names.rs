@@ -4,7 +4,7 @@ use crate::character::words;
 
 /// The kind of bone that a name suggests.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Kind {
+pub(crate) enum Kind {
     Unknown,
     Root,
     /// An IK handle, a socket or the marker at the end of a chain.
@@ -27,7 +27,7 @@ pub(super) enum Kind {
 
 /// What a bone's name suggests.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct NameHint {
+pub(crate) struct NameHint {
     pub kind: Kind,
     /// 1 on the character's left, -1 on its right, and otherwise 0.
     pub side: i8,
@@ -64,7 +64,7 @@ impl NameHint {
 }
 
 /// Whether a rigid mesh or a bone of this name is something held rather than worn.
-pub(super) fn is_carried(name: &str) -> bool {
+pub(crate) fn is_carried(name: &str) -> bool {
     mentions(&local_words(name), CARRIED)
 }
 

@@ -6,7 +6,7 @@ use glam::{DMat3, DVec3, Vec3};
 
 /// The area, centre and covariance of a patch of skin.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Moments {
+pub(crate) struct Moments {
     area: f64,
     first: DVec3,
     second: DMat3,
@@ -95,7 +95,7 @@ fn trace(matrix: DMat3) -> f64 {
 }
 
 /// The values below which the given fractions of the total weight lie. `values` yields a value and its weight.
-pub(super) fn quantiles<const N: usize>(
+pub(crate) fn quantiles<const N: usize>(
     values: impl Iterator<Item = (f32, f32)> + Clone,
     shares: [f32; N],
 ) -> [f32; N] {
@@ -127,6 +127,6 @@ pub(super) fn quantiles<const N: usize>(
 }
 
 /// The item with the lowest cost; the first of equals.
-pub(super) fn min_by_cost<T: Copy>(items: impl IntoIterator<Item = T>, cost: impl Fn(T) -> f32) -> Option<T> {
+pub(crate) fn min_by_cost<T: Copy>(items: impl IntoIterator<Item = T>, cost: impl Fn(T) -> f32) -> Option<T> {
     items.into_iter().map(|item| (cost(item), item)).min_by(|a, b| a.0.total_cmp(&b.0)).map(|best| best.1)
 }
