@@ -107,8 +107,7 @@ fn each_dialect_plays_on_a_character_and_is_a_skeleton_to_rig() {
     }
 }
 
-const SMALL: &str = "HIERARCHY\nROOT upper arm\n{\nOFFSET 0 0 0\nCHANNELS 4 Yposition Zrotation Xrotation Yrotation\n\
-    JOINT b\n{\nOFFSET 1 0 0\nCHANNELS 0\n}\n}\nMOTION\nFrames: 2\nFrame Time: .5\n0 0 0 0\n2 90 90 90\n";
+const SMALL: &str = include_str!("../formats/samples/arm.bvh");
 
 #[test]
 fn rotations_are_intrinsic_in_the_order_of_their_channels() {

@@ -39,8 +39,7 @@ fn assert_size(name: &str, size: Vec3, expected: [f32; 3]) {
 }
 
 fn bounds_of(name: &str, rigid: bool) -> (Vec3, Vec3) {
-    let mut character =
-        Character::load_with(path(name), &LoadOptions::default().with_unit_scale(1.0)).unwrap();
+    let mut character = Character::load_with(path(name), &super::as_saved().with_unit_scale(1.0)).unwrap();
     character.meshes.retain(|mesh| mesh.rigid == rigid);
     character.rest_bounds()
 }

@@ -34,7 +34,10 @@ fn borrowing(export: &Export) -> Character {
 fn assert_moves_as_the_walker(character: &Character, tolerance: f32) {
     for (clip, time) in [("walk", 0.3), ("death", 0.0), ("death", 2.0)] {
         let (found, expected) = (seen(character, clip, time), seen(&walker(), clip, time));
-        assert_all_near(&found[found.len() - expected.len()..], &expected, tolerance);
+        let index = |(at, bone): (usize, &Bone)| character.skeleton.bone_index(&bone.name).unwrap_or(at);
+        let found: Vec<Vec3> =
+            walker().skeleton.bones.iter().enumerate().map(|own| found[index(own)]).collect();
+        assert_all_near(&found, &expected, tolerance);
     }
 }
 
@@ -131,13 +134,10 @@ fn a_bone_map_matches_what_nothing_else_does_and_is_checked() {
 fn a_limb_that_nothing_moves_is_named() {
     let mut source = walker();
     source.meshes.clear();
-    for bone in source
-        .skeleton
-        .bones
-        .iter_mut()
-        .filter(|bone| ["upper_arm_l", "forearm_l", "hand_l"].contains(&&*bone.name))
-    {
-        (bone.name, bone.rest.translation) = (format!("x{}", bone.name.len()), Vec3::ZERO);
+    for (index, bone) in source.skeleton.bones.iter_mut().enumerate() {
+        if ["shoulder_l", "upper_arm_l", "forearm_l", "hand_l"].contains(&&*bone.name) {
+            *bone = Bone::new(format!("x{index}"), None, Transform::IDENTITY);
+        }
     }
     let mut character = unanimated();
     character.add_clips(&source, "odd").unwrap();
@@ -148,6 +148,7 @@ fn a_limb_that_nothing_moves_is_named() {
 fn planted_feet_stay_put_and_on_the_ground_for_any_build() {
     for [thigh, shin, hips] in [[0.6, 1.3, 1.0], [1.4, 0.6, 1.8], [0.4, 0.4, 1.5]] {
         let mut build = unanimated();
+        build.meshes.clear();
         for bone in &mut build.skeleton.bones {
             let lengths =
                 [("shin", thigh), ("foot", shin)].into_iter().find(|(name, _)| bone.name.starts_with(name));
@@ -169,7 +170,8 @@ fn planted_feet_stay_put_and_on_the_ground_for_any_build() {
                     + Vec3::Z * gait.stride_speed * time
             };
             for share in [0.3, 0.45, 0.6, 0.7] {
-                assert_near(at(share), at(0.5).with_y(height), 0.012);
+                let time = longest.start + share * (longest.end - longest.start);
+                assert_near(at(share), at(0.5).with_y(seen(&walker(), "walk", time)[toe].y), 0.012);
             }
         }
     }

@@ -35,3 +35,9 @@ impl Random {
         (self.0 >> 33) as usize % limit
     }
 }
+
+pub fn as_saved() -> throng::character::LoadOptions {
+    let mut options = throng::character::LoadOptions::default();
+    options.as_saved = true;
+    options
+}

@@ -60,7 +60,8 @@ fn containers_and_uris_make_no_difference() {
 fn matrix_nodes_equal_their_parts() {
     for scale in [vec3(2.0, 1.0, 0.5), vec3(1.0, -1.5, 1.0)] {
         let matrix = Mat4::from_scale_rotation_translation(scale, Quat::from_rotation_z(2.5), Vec3::ONE);
-        let leg = File::leg().set("/nodes/0/matrix", json!(matrix.to_cols_array())).load();
+        let bytes = File::leg().set("/nodes/0/matrix", json!(matrix.to_cols_array())).glb();
+        let leg = load_bytes(&bytes, &super::as_saved()).unwrap();
         assert_all_near(
             &leg.meshes[0].skin(&at_rest(&leg)),
             &CORNERS.map(|corner| matrix.transform_point3(corner)),

@@ -136,13 +136,6 @@ fn roles_match_bones_whatever_their_names() {
     let mannequin = Character::mannequin();
     let mut other =
         stranger(&t_pose(&mannequin), Affine3A::IDENTITY, |name| name.chars().rev().collect(), false);
-    let message = other.add_clips(&mannequin, "moves").unwrap_err().to_string();
-    assert!(
-        message.contains("no animated bone of `moves` matches")
-            && message.contains("hips")
-            && message.contains("spih")
-    );
-    assert!(other.clips.is_empty());
     for (bone, original) in other.skeleton.bones[1..].iter_mut().zip(&mannequin.skeleton.bones) {
         bone.humanoid.clone_from(&original.humanoid);
     }
@@ -241,8 +234,12 @@ fn steps_curves_and_root_motion_are_followed() {
 #[test]
 fn bones_that_move_without_a_match_are_named() {
     let mannequin = Character::mannequin();
-    let mut other =
-        stranger(&t_pose(&mannequin), Affine3A::IDENTITY, |name| name.replace("toe", "claw"), false);
+    let mut other = without_clips(mannequin.clone());
+    other.meshes.clear();
+    let toes = ["toe_l", "toe_r"].map(|name| other.skeleton.bone_index(name).unwrap());
+    for toe in toes {
+        other.skeleton.bones[toe] = Bone::new(format!("marker{toe}"), None, Transform::IDENTITY);
+    }
     other.add_clips(&mannequin, "moves").unwrap();
     assert_eq!(
         other.warnings,

@@ -46,7 +46,9 @@ impl Poses {
 
 impl Baked {
     fn read(folder: &Folder, name: &str) -> Self {
-        Self(Character::load_with(folder.path(name), &LoadOptions::default().with_unit_scale(1.0)).unwrap())
+        let mut options = LoadOptions::default().with_unit_scale(1.0);
+        options.as_saved = true;
+        Self(Character::load_with(folder.path(name), &options).unwrap())
     }
 
     /// A bone under a top node. Names that repeat were given numbers when the file was read.

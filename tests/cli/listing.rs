@@ -25,6 +25,12 @@ fn info_lists_the_built_in_characters() {
     let clips: Vec<&serde_json::Value> =
         mannequin["clips"].as_array().unwrap().iter().map(|clip| &clip["name"]).collect();
     assert_eq!(clips, ["idle", "walk", "run", "death"]);
+    let stride = |clip: usize| mannequin["clips"][clip]["stride_m_s"].as_f64().unwrap();
+    assert!(
+        stride(0) == 0.0 && (stride(1) - 1.3).abs() < 0.05 && (stride(2) - 3.5).abs() < 0.15,
+        "{mannequin}"
+    );
+    assert_has(&folder.text("info builtin:mannequin"), "foot_l");
     let reference = folder.json("info builtin:reference");
     assert_eq!(reference["bones"].as_array().unwrap().len(), 16);
     assert!((1.6..1.9).contains(&reference["size_m"][1].as_f64().unwrap()));

@@ -1,8 +1,8 @@
 use throng::scene::Scene;
 
 use crate::cli::harness::*;
-use crate::kit::assert_has;
 use crate::kit::post::write_post;
+use crate::kit::{assert_close, assert_has, corpus};
 
 #[test]
 fn a_template_is_written_once() {
@@ -40,4 +40,17 @@ fn the_scene_runs_from_another_folder_whatever_the_characters_name() {
     let outcome = Outcome::of(folder.command("new -o scenes/mine.toml").arg(name)).with_status(0);
     assert_has(&outcome.stderr, "nothing like the mannequin's `run`");
     assert_eq!(folder.json("run scenes/mine.toml --count 3 --seconds 0.1")["bodies"], 6);
+}
+
+#[test]
+#[ignore = "needs the corpus"]
+fn a_crowd_travels_at_the_stride_of_its_own_clip() {
+    let (folder, knight) = (Folder::new(), corpus("gltf/KayKit_Knight.glb"));
+    let json =
+        |words: &str| Outcome::of(folder.command(words).arg(&knight).arg("--json")).with_status(0).json();
+    let scene: toml::Table = json("new blast -o -")["text"].as_str().unwrap().parse().unwrap();
+    let (crowd, info) = (&scene["crowd"][0], json("info"));
+    let clip =
+        info["clips"].as_array().unwrap().iter().find(|clip| clip["name"] == crowd["clip"].as_str().unwrap());
+    assert_close(crowd["speed"].as_float().unwrap(), clip.unwrap()["stride_m_s"].as_f64().unwrap(), 0.01);
 }

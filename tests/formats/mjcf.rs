@@ -3,10 +3,10 @@
 use throng::character::Character;
 use throng::geometry::{Pose, Shape};
 use throng::glam::{Quat, Vec3};
-use throng::rig::{FitOptions, Joint, Motion, Rig, RigFile};
+use throng::rig::{FitOptions, Joint, Motion, Rig, RigFile, SwingShape};
 
 use crate::formats::{assert_alike, body, import, import_files, joint, sample};
-use crate::kit::{assert_near, assert_says};
+use crate::kit::{assert_close, assert_near, assert_says};
 
 fn y_up([x, y, z]: [f32; 3]) -> Vec3 {
     Vec3::new(x, z, -y)
@@ -88,7 +88,7 @@ fn radians_includes_and_a_total_mass_are_obeyed() {
     let set_up = "\u{feff}<mujoco>\r\n<compiler angle='radian' settotalmass='10' meshdir='parts'/>
         <asset><mesh file='tip.OBJ'/></asset></mujoco>";
     let limb = "<mujoco><body name='b' pos='0 0 .3' axisangle='0 0 1 1.5707963'>
-        <joint range='-1 2' ref='0.5'/><geom size='.1'/><geom mesh='tip' mass='0'/></body></mujoco>";
+        <joint range='-1 2' ref='0.5'/><geom size='.1'/><geom type='mesh' mesh='tip' mass='0'/></body></mujoco>";
     let tip = "# tip\nv 0 0 0\nv .1 0 0\nv 0 .1 0\nv 0 0 .1\nvn 9 9 9\n";
     let files =
         [("a.XML", main), ("parts/set up.xml", set_up), ("parts/é.xml", limb), ("parts/tip.OBJ", tip)];
@@ -152,4 +152,41 @@ fn what_a_format_cannot_hold_is_named() {
         gltf.contains("joint friction") && !gltf.contains("hold drives") && !mjcf.contains("joint friction")
     );
     assert_says(rig.export(None, folder.path().join("a.obj")).unwrap_err(), &["a.obj", ".xml (MJCF)"]);
+}
+
+#[test]
+fn three_hinges_keep_their_uneven_ranges() {
+    let (_, rig) = import(sample("knee.xml"));
+    let knee = joint(&rig, "shin");
+    assert_eq!(knee.settings.swing_shape, SwingShape::Pyramid);
+    assert_eq!((degrees(knee.settings.twist), knee.settings.swing.map(degrees)), (7.5, [60.0, 1.0]));
+    let flexed = Quat::from_axis_angle(y_up([0.0, 1.0, 0.0]), 120_f32.to_radians());
+    for (turn, swing) in [(Quat::IDENTITY, -60.0), (flexed, 60.0)] {
+        assert!((twist_and_swing(&rig, knee, turn).y - swing).abs() < 0.1);
+    }
+}
+
+#[test]
+fn inertia_groups_shells_and_shapes_fitted_to_a_mesh_weigh_what_mujoco_says() {
+    let model =
+        "<mujoco><compiler inertiagrouprange='0 1'/><asset><mesh name='m' vertex='-.1 -.1 -.3 .1 -.1 -.3
+        .1 .1 -.3 -.1 .1 -.3 -.1 -.1 .3 .1 -.1 .3 .1 .1 .3 -.1 .1 .3'/></asset>
+        <worldbody><body name='fitted' pos='0 0 1'><freejoint/><geom type='capsule' mesh='m'/>
+        <body name='grouped' pos='0 0 .5'><joint/><geom size='.1'/><geom size='.2' group='3'/>
+        <body name='shell' pos='0 0 .5'><joint/><geom size='.1' shellinertia='true' density='10'/>
+        </body></body></body></worldbody></mujoco>";
+    let rig = import_files(&[("a.xml", model)]).unwrap().1.unwrap();
+    for (name, mass) in [("fitted", 19.9), ("grouped", 4.19), ("shell", 1.26)] {
+        assert_close(body(&rig, name).mass, mass, 0.005);
+    }
+}
+
+#[test]
+fn what_is_not_understood_is_named() {
+    let model = "<mujoco><compiler balanceinertia='true'/><option wind='1 0 0'/><worldbody>
+        <body name='a' gravcomp='1'><freejoint/><geom size='.1' margin='.1' gap='0'/></body>
+        </worldbody><deformable><flex/></deformable></mujoco>";
+    let warnings = import_files(&[("a.xml", model)]).unwrap().0.warnings.join("\n");
+    assert_says(&warnings, &["balanceinertia", "wind", "gravcomp", "margin", "<deformable>"]);
+    assert!(!warnings.contains("gap"), "{warnings}");
 }

@@ -30,7 +30,7 @@ fn a_mistake_gets_its_line_and_its_cause() {
         assert_says(&error, parts);
         assert_says(&error, &["a.xml"]);
     }
-    assert_says(import_files(&[("a.xml", "<robot/>")]).unwrap_err(), &["URDF"]);
+    assert_says(import_files(&[("a.xml", "<robot/>")]).unwrap_err(), &["no <link>"]);
     assert_says(import_files(&[("a.xml", "<mujoco/>")]).unwrap_err(), &["nothing to rig"]);
     let included =
         [("a.xml", &*model("<include file='b.xml'/>")), ("b.xml", "<mujoco>\n<geom size='x'/></mujoco>")];

@@ -46,7 +46,7 @@ fn links_keep_their_places_masses_inertias_and_limits() {
         ([Motion::Limited(0.1), Motion::Locked, Motion::Locked], Motion::Locked)
     );
     assert_eq!(character.meshes[0].surfaces[0].material.colour.to_array(), [1.0, 0.0, 0.0, 1.0]);
-    assert_eq!((character.meshes.len(), character.warnings.len()), (3, 0), "{:?}", character.warnings);
+    assert_eq!((character.meshes.len(), character.warnings.len()), (1, 0), "{:?}", character.warnings);
 }
 
 #[test]

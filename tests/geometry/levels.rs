@@ -182,3 +182,49 @@ fn hills_follow_their_seed_and_span_their_height() {
         (1600, [dvec3(-10.0, 0.0, -5.0), dvec3(10.0, 3.0, 5.0)])
     );
 }
+
+fn obj(text: &str) -> throng::Result<LevelPiece> {
+    let folder = tempfile::tempdir().unwrap();
+    std::fs::write(folder.path().join("room.OBJ"), text).unwrap();
+    LevelPiece::load(folder.path().join("room.OBJ"))
+}
+
+fn room_with(face: &str) -> String {
+    include_str!("../formats/samples/room.obj").replace("f 1 2 3 4 5 6", face)
+}
+
+#[test]
+fn an_obj_file_is_read_with_its_concave_faces_however_it_is_written() {
+    let windows =
+        format!("\u{feff}{}", room_with("f 1/1 2/1 3/1 \\\n4/1 5/1 6/1 # floor")).replace('\n', "\r\n");
+    for text in [room_with("f 1 2 3 4 5 6"), room_with("f\t-6 -5 -4 -3 -2 -1"), windows] {
+        let level = level(obj(&text), |_| {}).unwrap();
+        for inside in [[3.0, 1.0], [1.0, 3.0], [1.0, 1.5]] {
+            assert_height(&level, inside, 1.0);
+        }
+        assert_eq!(level.height_at(2.5, 2.5), None);
+    }
+}
+
+#[test]
+fn a_bad_obj_file_is_refused_with_its_line() {
+    for (last, cause) in [
+        ("f 1 2 7", "line 10: refers to vertex 7"),
+        ("f 1 2", "line 10: the number of a face's corners"),
+        ("f 1 2 x", "line 10: `x`"),
+        ("v 1,5 0 0", "line 10"),
+        ("v nan 0 0", "line 10"),
+        ("surf 0 1 0 1 1 2 3", "curved surface"),
+        ("", "triangle"),
+    ] {
+        assert_input_error(obj(&room_with(last)), cause);
+    }
+}
+
+#[cfg(feature = "fbx")]
+#[test]
+fn an_fbx_level_is_in_metres_with_y_up() {
+    let leg = LevelPiece::load(crate::kit::repository("tests/formats/samples/leg.fbx")).unwrap();
+    let highest = leg.vertices().iter().copied().reduce(Vec3::max).unwrap();
+    crate::kit::assert_near(highest, [0.1, 1.0, 0.1], 1e-4);
+}

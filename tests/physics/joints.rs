@@ -7,10 +7,11 @@ use throng::glam::{DVec3, Quat, Vec3};
 use throng::rig::{
     ControlJoint, ControlTarget, Joint, JointSettings, Motion, Rig, Spring, SpringKind, Tolerance,
 };
+use throng::scene::Workload;
 use throng::{Action, Event, EventKind};
 
 use crate::harness::*;
-use crate::kit::assert_close;
+use crate::kit::{assert_close, repository};
 
 /// A ball of 2 kg on a hinge about Z that is 1 m above it.
 fn pendulum() -> Rig {
@@ -369,4 +370,28 @@ fn minimum_iterations_tighten_one_rig_and_leave_its_neighbours_alone() {
         together[1] < 0.8 * together[0] && together[2] < 0.8 * together[0] && together[3] < 0.3 * together[0],
         "{together:?}"
     );
+}
+
+#[test]
+fn a_narrow_or_lopsided_cone_holds_as_well_as_a_round_one() {
+    let figures = |rig: Rig| {
+        let mut fixture = Fixture::new(earth(), &[rig], 32, |index, spawn| {
+            *spawn = Workload::Field.start(spawn.rig, index, 32);
+            spawn.position.y += 0.3;
+        });
+        fixture.world.run(2.0).unwrap().limit_deg
+    };
+    let with_cone = |swing: [f32; 2]| {
+        with(Rig::reference(), |rig| {
+            for bone in ["thigh_l", "thigh_r", "upper_arm_l", "upper_arm_r"] {
+                joint_of(rig, bone).settings.swing = swing.map(|half| Motion::Limited(half.to_radians()));
+            }
+        })
+    };
+    let knee = Rig::import(repository("tests/formats/samples/knee.xml"), &Default::default()).unwrap().1;
+    let cones = [[60.0, 1.0], [1.0, 60.0], [90.0, 12.0], [3.0, 0.5], [0.5, 0.5]].map(with_cone);
+    for (case, rig) in cones.into_iter().chain(knee).enumerate() {
+        let past = figures(rig);
+        assert!(past.worst_p99 < 6.0 && past.end_p99 < 0.4, "case {case}: {past:?}");
+    }
 }

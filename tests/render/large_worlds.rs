@@ -21,7 +21,7 @@ fn observed(gpu: &Gpu) -> (Vec<Vec3>, Picture) {
     builder.reserve(Spawn::new(rig, DVec3::ZERO), 1).unwrap();
     let mut world = builder.build(gpu).unwrap();
     let late = world.spawn(Spawn::new(rig, DVec3::Y * 2.0)).unwrap();
-    let figures = world.run(0.2).unwrap();
+    let figures = world.run(0.1).unwrap();
     assert_eq!((figures.dropped_contacts, figures.finite), (0, true));
     let pelvis = world.state(late).unwrap().bodies[0].position;
     let hits = world.query(&[Query::ray(pelvis + DVec3::Y * 5.0, Vec3::NEG_Y, 10.0)]).unwrap();

@@ -3,14 +3,16 @@
 use std::f32::consts::{FRAC_PI_2, PI};
 use std::path::Path;
 
-use throng::character::{Character, LoadOptions, Transform};
+use throng::character::{Character, Transform};
 use throng::glam::{DVec3, Quat, Vec3, Vec4};
 use throng::rig::{FitOptions, Rig, RigFile};
+use throng::run::{Bake, Outputs};
 use throng::scene::Scene;
 
 use super::harness::{end, report, start};
+use crate::character::as_saved;
 use crate::character::export::{Export, placed, with_full_clips};
-use crate::kit::assert_near;
+use crate::kit::{GPU, assert_near};
 
 fn walker() -> Character {
     with_full_clips(&Character::mannequin(), &["walk"])
@@ -41,6 +43,7 @@ fn a_character_stands_at_its_position_and_walks_its_heading_however_it_was_saved
 
 #[test]
 fn a_loop_that_turns_walks_a_circle() {
+    const CLEAR: &str = "position = [0, 0.1, 0]";
     let (mut turner, folder) = (walker(), tempfile::tempdir().unwrap());
     let seconds = turner.clips[0].duration();
     let [turns, places, ..] = &mut turner.clips[0].channels[..] else { unreachable!() };
@@ -50,10 +53,12 @@ fn a_loop_that_turns_walks_a_circle() {
         *place = (Vec3::X + heading * (place.truncate() - Vec3::X)).extend(0.0);
     }
     let path = Export::of(&turner, Transform::IDENTITY).save(folder.path(), "a.glb");
-    let first = start(&walking(&path, 0.0, "")).remove(0).bodies;
+    let first = start(&walking(&path, 0.0, CLEAR)).remove(0).bodies;
     for loops in [1.0, 2.0, 4.0] {
         let turn = Quat::from_rotation_y(FRAC_PI_2 * loops).as_dquat();
-        for (found, before) in end(&walking(&path, loops * seconds, "")).remove(0).bodies.iter().zip(&first) {
+        for (found, before) in
+            end(&walking(&path, loops * seconds, CLEAR)).remove(0).bodies.iter().zip(&first)
+        {
             assert_near(found.position, DVec3::X + turn * (before.position - DVec3::X), 0.01);
         }
     }
@@ -72,9 +77,30 @@ fn a_rig_of_a_file_as_it_was_saved_keeps_its_pose_size_and_place() {
     let in_inches = placed(Quat::IDENTITY, Vec3::X * 300.0, 1.0 / 0.0254);
     let saved = source.clips[0].sample(&source.skeleton, 0.3);
     let path = Export::new().with(&source, "Rig", in_inches, &saved).save(folder.path(), "a.glb");
-    let mut options = LoadOptions::default();
-    options.as_saved = true;
-    let rig = Rig::fit(&Character::load_with(&path, &options).unwrap(), &FitOptions::default()).unwrap();
+    let rig = Rig::fit(&Character::load_with(&path, &as_saved()).unwrap(), &FitOptions::default()).unwrap();
     RigFile::new(rig.clone()).with_character(&path).save(folder.path().join("a.rdl")).unwrap();
     assert_eq!(Scene::open(folder.path().join("a.rdl")).unwrap().cast().unwrap().rig(0), Some(&rig));
+}
+
+/// An engine plays a bake's clips on the skeleton of the file that the artist has.
+#[test]
+fn a_bake_has_the_bones_of_the_original_file() {
+    let folder = tempfile::tempdir().unwrap();
+    let armature = placed(Quat::from_rotation_x(FRAC_PI_2), Vec3::new(30.0, 0.0, 4.0), 1.0);
+    let path = Export::of(&walker(), armature).save(folder.path(), "a.glb");
+    let text = walking(&path, 0.5, "position = [3, 0, 1]\nheading = 90");
+    let mut outputs = Outputs::default();
+    outputs.bake = Some(Bake::new(folder.path().join("b.glb")));
+    throng::run::run(&GPU, &Scene::parse(&text).unwrap().cast().unwrap(), &outputs, &mut |_, _| {}).unwrap();
+
+    let [original, baked] =
+        ["a.glb", "b.glb"].map(|name| Character::load_with(folder.path().join(name), &as_saved()).unwrap());
+    for bone in &original.skeleton.bones {
+        let twin = &baked.skeleton.bones[baked.skeleton.bone_index(&bone.name).unwrap()];
+        assert_near(twin.rest.translation, bone.rest.translation, 1e-4);
+        assert!(twin.rest.rotation.angle_between(bone.rest.rotation) < 2e-3, "{}", bone.name);
+    }
+    let played = baked.skeleton.to_model_space(&baked.clips[0].sample(&baked.skeleton, 0.5));
+    let hips = played[baked.skeleton.bone_index("hips").unwrap()].translation;
+    assert_near(Vec3::from(hips), end(&text)[0].bodies[0].position, 2e-3);
 }

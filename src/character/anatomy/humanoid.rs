@@ -228,6 +228,11 @@ fn find_head(tree: &Tree, chest: usize, arms: &[Limb; 2], trunk: Vec3) -> Option
     };
     let named = free.iter().copied().find(|&bone| tree.nodes[bone].hint.kind == Kind::Head);
     named.or_else(|| {
-        min_by_cost(free.iter().copied().filter(is_on_top), |bone| -tree.nodes[bone].skin_moments.volume())
+        let bulk = |bone: usize| tree.nodes[bone].skin_moments.volume();
+        let bulkiest = min_by_cost(free.iter().copied().filter(is_on_top), |bone| -bulk(bone))?;
+        // A skull turns about its base, so a bone that starts in its upper half is only an end bone with weights.
+        let node = &tree.nodes[bulkiest];
+        let starts_high = (node.origin - node.skin_moments.centre()).dot(trunk) > 0.0;
+        node.parent.filter(|parent| starts_high && free.contains(parent)).or(Some(bulkiest))
     })
 }

@@ -72,10 +72,14 @@ impl Limb {
         let across = (tree.nodes[start].subtree_moments.centre() - tree.nodes[twin].subtree_moments.centre())
             .normalize_or_zero();
         let middle = points[0].midpoint(tree.nodes[twin].origin);
-        // A joint inside a segment is a twist bone, and those lie straight.
+        // A joint inside a segment is a twist bone, and those lie straight and evenly spaced.
         let passed = |from: usize, to: usize| -> f32 {
             let bend = |at: usize| angle(points[at] - points[at - 1], points[at + 1] - points[at]);
-            (from + 1..to).map(|at| 0.005 + 0.2 * bend(at).powi(2)).sum()
+            let off_step = |at: usize| {
+                path(from, at) / path(from, to).max(f32::MIN_POSITIVE)
+                    - (at - from) as f32 / (to - from) as f32
+            };
+            (from + 1..to).map(|at| 0.005 + 0.2 * bend(at).powi(2) + off_step(at).powi(2)).sum()
         };
         let cost = |(upper, lower, end): (usize, usize, Option<usize>)| {
             let length = path(upper, count - 1) + tree.nodes[chain[count - 1]].reach;

@@ -25,9 +25,9 @@ const CHANNELS: [&str; 9] = [
 ];
 /// Frames times joints.
 const MAX_KEYS: usize = 1 << 23;
-/// A first frame is no part of the motion if its joints then turn by this many radians in all, and this many times as far
-/// as in the next.
-const CUT: [f32; 2] = [1.0, 8.0];
+/// A first frame is no part of the motion if two joints then turn by this many radians, and this many times as far as in
+/// the next.
+const CUT: [f32; 2] = [0.4, 6.0];
 
 struct Joint {
     name: String,
@@ -215,10 +215,11 @@ pub(super) fn read(path: &Path, options: &LoadOptions) -> Result<Character> {
 /// As where CMU's captures were given a T-pose for a first frame.
 fn starts_with_a_cut(frames: &[Vec<Transform>]) -> bool {
     let [first, second, third, ..] = frames else { return false };
-    let turn = |from: &[Transform], to: &[Transform]| -> f32 {
-        from.iter().zip(to).map(|(from, to)| from.rotation.angle_between(to.rotation)).sum()
+    let jumps = |&joint: &usize| {
+        let [first, second, third] = [first, second, third].map(|frame| frame[joint].rotation);
+        first.angle_between(second) > CUT[0].max(CUT[1] * second.angle_between(third))
     };
-    turn(first, second) > CUT[0].max(CUT[1] * turn(second, third))
+    (0..first.len()).filter(jumps).count() >= 2
 }
 
 /// The offsets alone make no pose at all where every bone lies along its own X, as in LAFAN's files.

@@ -24,8 +24,8 @@ pub(super) struct RestComparison {
     pub(super) turn: Quat,
     /// The target's travel for each metre of the source's.
     pub(super) scale: f32,
-    /// How far above their place at rest the target's hips are when it takes the source's rest pose.
-    pub(super) rise: f32,
+    /// How far from their place at rest the target's hips are when it takes the source's rest pose.
+    pub(super) hip_shift: Vec3,
     /// Whether both stand on Y = 0.
     pub(super) stands: bool,
     /// Whether the two have the same proportions.
@@ -42,7 +42,7 @@ impl RestComparison {
             rest,
             turn: Quat::IDENTITY,
             scale: 1.0,
-            rise: 0.0,
+            hip_shift: Vec3::ZERO,
             stands: false,
             same_proportions: false,
             corrections: Vec::new(),
@@ -61,9 +61,10 @@ impl RestComparison {
         let size = ratio(total).unwrap_or(1.0);
         let misfit: f32 = lengths.iter().map(|length| (length.x * size - length.y).abs()).sum();
         comparison.same_proportions = misfit < PROPORTION_TOLERANCE * total.y;
-        let (scale, rise) = comparison.scale_and_rise(matching).unwrap_or((size, None));
-        (comparison.scale, comparison.rise, comparison.stands) = (scale, rise.unwrap_or(0.0), rise.is_some());
         let is_posed = from.rests_in_a_frame();
+        let (scale, shift) = comparison.scale_and_hip_shift(matching, is_posed).unwrap_or((size, None));
+        (comparison.scale, comparison.stands) = (scale, shift.is_some());
+        comparison.hip_shift = shift.unwrap_or_default();
         comparison.corrections = comparison.pose_corrections(source, target, matching, is_posed);
         comparison
     }
@@ -82,8 +83,9 @@ impl RestComparison {
         Vec2::from([0, 1].map(|side| self.points(a)[side].distance(self.points(b)[side])))
     }
 
-    /// Hip heights are compared with the legs straightened, because either skeleton may rest crouching.
-    fn scale_and_rise(&self, matching: &Matching) -> Option<(f32, Option<f32>)> {
+    /// Hip heights are compared with the legs straightened, because either skeleton may rest crouching. A source that
+    /// rests in a frame of a clip shows neither the height of its ankles nor where its hips belong.
+    fn scale_and_hip_shift(&self, matching: &Matching, is_posed: bool) -> Option<(f32, Option<Vec3>)> {
         let ([hip, _], [knee, _], feet) =
             (matching.both("UpperLeg")?, matching.both("LowerLeg")?, matching.both("Foot")?);
         let legs = self.distances(hip, knee) + self.distances(knee, feet[0]);
@@ -92,8 +94,10 @@ impl RestComparison {
         if !(ankles / legs).to_array().iter().all(|height| STANDING.contains(height)) {
             return Some((ratio(legs)?, None));
         }
-        let (scale, [source, target]) = (ratio(ankles + legs)?, self.hip_centres(matching)?);
-        Some((scale, Some(scale * source.y - target.y)))
+        let scale = ratio(if is_posed { legs } else { ankles + legs })?;
+        let [source, target] = self.hip_centres(matching)?;
+        let shift = self.turn * source * scale - target;
+        Some((scale, Some(if is_posed { shift } else { shift * Vec3::Y })))
     }
 
     /// The turn about Y that best lays the source's joints over the target's, seen from above.

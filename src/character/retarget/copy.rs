@@ -1,12 +1,12 @@
 //! Copies clips key for key between identical skeletons. This works even if the source's rest pose is a frame of its
 //! clip, where comparing rest poses could not recover the limbs' twist.
 
-use glam::{Quat, Vec3};
+use glam::{Affine3A, Quat, Vec3};
 
 use super::comparison::RestComparison;
-use super::matching::Matching;
-use super::stays_at_rest;
-use crate::character::{Channel, Character, Clip, Interpolation, Property, Skeleton};
+use super::matching::{Matching, Pair};
+use super::{STILL, stays_at_rest};
+use crate::character::{Channel, Character, Clip, Interpolation, Property, Skeleton, Transform};
 
 /// Two exports of one rig agree within this fraction of a value's size.
 const EXPORT_TOLERANCE: f32 = 1e-3;
@@ -23,10 +23,12 @@ pub(super) fn is_same_rig(
     if let Some([_, hips]) = matching.role("hips").filter(|_| comparison.same_proportions) {
         target.path_to_root(hips).for_each(|bone| travels[bone] = true);
     }
+    let is_held_alike = matching.role("hips").is_some_and(|hips| is_held_alike(from, target, hips));
     let same_bones = matching.pairs().all(|pair| {
         let (from, to) = (&source.bones[pair[0]], &target.bones[pair[1]]);
-        let same_parent =
-            matching.parents(source, target, pair).is_some() || from.parent.or(to.parent).is_none();
+        let same_parent = matching.parents(source, target, pair).is_some()
+            || from.parent.or(to.parent).is_none()
+            || is_held_alike && matching.role("hips") == Some(pair);
         let same_place = travels[pair[1]] || near(from.rest.translation, to.rest.translation);
         same_parent && same_place && near(from.rest.scale, to.rest.scale)
     });
@@ -45,8 +47,26 @@ pub(super) fn is_same_rig(
         from.placement.rotation == Quat::IDENTITY && source.path_to_root(hips).skip(1).all(is_same)
     };
     let same_way = is_same_turn(comparison.turn, Quat::IDENTITY)
-        || !same_pose && from.rests_in_a_frame() && same_holders();
+        || !same_pose && from.rests_in_a_frame() && (is_held_alike || same_holders());
     same_bones && (same_axes || !same_pose) && same_way
+}
+
+/// Whether, all through the clips, the nodes above the source's hips add up to those above the target's.
+fn is_held_alike(from: &Character, target: &Skeleton, hips: Pair) -> bool {
+    let holder = |skeleton: &Skeleton, pose: &[Transform], hips: usize| {
+        skeleton
+            .path_to_root(hips)
+            .skip(1)
+            .fold(Affine3A::IDENTITY, |below, bone| pose[bone].to_affine() * below)
+    };
+    let own = holder(target, &target.rest_pose(), hips[1]);
+    let is_alike = |clip: &Clip| {
+        let above: Vec<usize> = from.skeleton.path_to_root(hips[0]).skip(1).collect();
+        let mut channels = clip.channels.iter().filter(|channel| above.contains(&channel.bone));
+        channels.all(|channel| channel.values.iter().all(|value| value.abs_diff_eq(channel.values[0], STILL)))
+            && holder(&from.skeleton, &clip.sample(&from.skeleton, 0.0), hips[0]).abs_diff_eq(own, STILL)
+    };
+    from.clips.iter().all(is_alike)
 }
 
 fn is_same_turn(a: Quat, b: Quat) -> bool {

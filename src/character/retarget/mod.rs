@@ -11,7 +11,7 @@ mod roles;
 mod transfer;
 
 use std::collections::BTreeMap;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use super::anatomy::Anatomy;
 use super::names::{listed, unique_names};
@@ -43,26 +43,27 @@ impl Character {
         paths: impl IntoIterator<Item = impl AsRef<Path>>,
         bone_map: &BoneMap,
     ) -> Result<()> {
-        let (mut anatomy, mut offered): (Option<Option<Anatomy>>, Vec<String>) = (None, Vec::new());
-        let mut convert = |path: &Path| {
-            let from = Self::load_for(path, &LoadOptions::default(), Purpose::Clips)?;
-            offered.extend(from.skeleton.bones.iter().map(|bone| bone.name.clone()));
-            let pair = |(source, target): (&String, &String)| {
-                let source = from.skeleton.bones.iter().position(|bone| bone.name == *source)?;
-                Some(self.skeleton.bone_index(target).map(|target| [source, target]))
-            };
-            let chosen = bone_map.iter().filter_map(pair).collect::<Result<Vec<Pair>>>();
-            let chosen = chosen.map_err(|error| error.at("the bone map"))?;
-            let anatomy = anatomy.get_or_insert_with(|| anatomy_of(self)).as_ref();
-            let stem = path.file_stem().unwrap_or_default().to_string_lossy();
-            Converted::new(&from, (self, anatomy), &chosen, &stem).map_err(|error| error.in_file(path))
+        let load = |path: &Path| {
+            Self::load_for(path, &LoadOptions::default(), Purpose::Clips).map(|from| (path.to_owned(), from))
         };
-        let (files, inputs) =
-            Inputs::record(|| paths.into_iter().map(|path| convert(path.as_ref())).collect())?;
-        for name in bone_map.keys() {
-            find_by_name("animated bone", name, offered.iter().map(String::as_str))
-                .map_err(|error| error.at("the bone map"))?;
+        let (sources, inputs): (Vec<(PathBuf, Self)>, Inputs) =
+            Inputs::record(|| paths.into_iter().map(|path| load(path.as_ref())).collect())?;
+        for (source, target) in bone_map {
+            let offered = sources.iter().flat_map(|(_, from)| &from.skeleton.bones).map(|bone| &*bone.name);
+            let found = find_by_name("animated bone", source, offered).and(self.skeleton.bone_index(target));
+            found.map_err(|error| error.at("the bone map"))?;
         }
+        let anatomy = sources.first().and_then(|_| anatomy_of(self));
+        let convert = |(path, from): &(PathBuf, Self)| {
+            let pair = |(source, target): (&String, &String)| {
+                Some([from.skeleton.bone_index(source).ok()?, self.skeleton.bone_index(target).ok()?])
+            };
+            let chosen: Vec<Pair> = bone_map.iter().filter_map(pair).collect();
+            let stem = path.file_stem().unwrap_or_default().to_string_lossy();
+            Converted::new(from, (self, anatomy.as_ref()), &chosen, &stem)
+                .map_err(|error| error.in_file(path))
+        };
+        let files = sources.iter().map(convert).collect::<Result<Vec<Converted>>>()?;
         self.inputs = inputs.with(&self.inputs);
         self.append_clips(files);
         Ok(())

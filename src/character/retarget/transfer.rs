@@ -127,7 +127,7 @@ impl<'a> Transfer<'a> {
 
     /// The target's pose for one of the source's, each bone in its parent's frame.
     fn pose(&self, from: &[Transform]) -> Vec<Transform> {
-        let RestComparison { rest, turn, scale, rise, .. } = self.comparison;
+        let RestComparison { rest, turn, scale, hip_shift, .. } = self.comparison;
         let mut pose = self.turned_pose(from);
         for &([source, target], to_target) in &self.translated {
             pose[target].translation +=
@@ -137,7 +137,8 @@ impl<'a> Transfer<'a> {
         for &([source, target], [source_point, target_point]) in &self.root_motion {
             let travel = carried(source_point, rest[0][source], source_model[source]) - source_point;
             let is_hips = self.matching.role("hips") == Some([source, target]);
-            let wanted = target_point + *turn * travel * *scale + Vec3::Y * if is_hips { *rise } else { 0.0 };
+            let wanted =
+                target_point + *turn * travel * *scale + if is_hips { *hip_shift } else { Vec3::ZERO };
             let model = self.target.to_model_space(&pose);
             let now = carried(target_point, rest[1][target], model[target]);
             pose[target].translation += self.in_parent(&model, target, wanted - now);

@@ -142,7 +142,11 @@ impl Flexion {
         let (bend, agreement) = (angle(upper, lower).to_degrees(), shown.dot(default));
         let reversed = agreement < -0.5 && bend > 1.5 * CLEAR_BEND;
         let is_clear = bend > CLEAR_BEND && agreement > if turns { -0.5 } else { 0.7 };
-        Self { upper, lower, toward: if is_clear || reversed { shown } else { default }, reversed }
+        if is_clear || reversed {
+            return Self { upper, lower, toward: shown, reversed };
+        }
+        // Without a wrist or an ankle, a slight bend is only the shape of the skin.
+        Self { upper, lower: if limb.end.is_some() { lower } else { upper }, toward: default, reversed }
     }
 
     fn axis(&self) -> Vec3 {
