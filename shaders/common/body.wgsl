@@ -92,6 +92,14 @@ struct Template {
     dead: DeadRig,
     // What the dead rig's masses are multiplied by to weigh the same.
     dead_weight: f32,
+    // TRUNK, HEAD or the like, and the first lane of its limb.
+    segment: u32,
+    limb: u32,
+    // The strength at which its joint's motor bears its load with a turn of one radian.
+    tone: f32,
+    // The height of its rig's hips, over that of the rig.
+    leg_share: f32,
+    rolling_damping: f32,
     // A bit for each body of the rig that this one never touches.
     @align(16) excluded: array<u32, 8>,
     joint: JointTemplate,

@@ -33,6 +33,15 @@ struct JointTemplate {
     next_end: vec2u,
     friction: f32,
     flags: u32,
+    // The twist and the two swings in the rest pose.
+    rest_angles: vec3f,
+    damping: f32,
+    resistance: f32,
+    // That of the other joint that its tendon spans, or NONE.
+    tendon_lane: u32,
+    tendon_ratio: f32,
+    tendon_stiffness: f32,
+    tendon_reach: vec3f,
     linear_range: vec3f,
     // Of the whole limb beyond the joint, as is its inertia about the child frame's axes.
     limb_mass: f32,

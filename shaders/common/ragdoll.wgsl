@@ -71,4 +71,13 @@ struct Ragdoll {
     first_mode: u32,
     // Its slot's usual active list, above the slot's lanes less one.
     listing: u32,
+    // The last blow since damage was dealt, and the body that took it or NONE. While it is DYING, the way that it falls.
+    blow: vec3f,
+    blow_body: u32,
+    dying_time: f32,
+    seed: u32,
+    // What `held_clip` was fading in over.
+    held_fading_clip: u32,
+    held_fading_time: f32,
+    held_blend: f32,
 }

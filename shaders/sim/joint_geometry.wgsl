@@ -9,6 +9,8 @@ struct Coordinate {
     room: vec2f,
     // From the middle of its range to a limit.
     half_range: f32,
+    // How far it has risen from the rest pose.
+    from_rest: f32,
 }
 
 struct JointGeometry {
@@ -19,6 +21,8 @@ struct JointGeometry {
     parent_frame: vec4f,
     // The child frame's rotation in that.
     relative: vec4f,
+    // The twist and the swing's rotation vector, less those of the rest pose.
+    from_rest: vec3f,
     twist: Coordinate,
     // The way out of the cone and nothing, or else the swings about Y and Z.
     swing: array<Coordinate, 2>,
@@ -61,13 +65,13 @@ fn swing_axis(swing: Swing, direction: vec2f) -> vec3f {
         + (swing.about.x * direction.y - swing.about.y * direction.x) * swing.across;
 }
 
-fn coordinate(axis: vec3f, half_range: f32, value: f32) -> Coordinate {
-    return Coordinate(axis, vec2f(-half_range, half_range) - value, half_range);
+fn coordinate(axis: vec3f, half_range: f32, value: f32, from_rest: f32) -> Coordinate {
+    return Coordinate(axis, vec2f(-half_range, half_range) - value, half_range, from_rest);
 }
 
 // Round the ends of a flat cone its normal turns too fast to follow. So it is held as a pyramid, whose narrow side closes
 // in as the swing nears an end.
-fn swing_coordinates(swing: Swing, stated: vec2f, has_cone: bool) -> array<Coordinate, 2> {
+fn swing_coordinates(swing: Swing, stated: vec2f, has_cone: bool, from_rest: vec2f) -> array<Coordinate, 2> {
     let is_narrow = vec2(has_cone) & (stated < min(stated.yx, max(stated.yx / FLAT_CONE, vec2f(FLAT_CONE_WIDTH))));
     let toward_end = (swing.angle * swing.about / max(stated, vec2f(1e-6))).yx;
     let taper = sqrt(max(1.0 - toward_end * toward_end, vec2f(FLAT_CONE_END * FLAT_CONE_END)));
@@ -77,10 +81,11 @@ fn swing_coordinates(swing: Swing, stated: vec2f, has_cone: bool) -> array<Coord
     let outward = select(vec2f(1.0, 0.0), normalize(scaled / max(range, vec2f(1e-6))), is_cone);
     // A cone is measured square to the ellipse's tangent where the swing's own direction meets it.
     let first_range = select(range.x, inverseSqrt(dot(scaled, scaled)) * dot(outward, swing.about), is_cone);
-    var first = coordinate(swing_axis(swing, outward), first_range, swing.angle * dot(outward, swing.about));
+    let value = swing.angle * swing.about;
+    var first = coordinate(swing_axis(swing, outward), first_range, dot(outward, value), dot(outward, from_rest));
     first.room.x = select(first.room.x, -UNLIMITED, is_cone);
     let second_range = select(range.y, UNLIMITED, is_cone);
-    return array(first, coordinate(swing_axis(swing, vec2f(0.0, 1.0)), second_range, swing.angle * swing.about.y));
+    return array(first, coordinate(swing_axis(swing, vec2f(0.0, 1.0)), second_range, value.y, from_rest.y));
 }
 
 // SwiftShader's atan2 of minus zero is pi.
@@ -97,14 +102,18 @@ fn joint_geometry(joint: JointTemplate, parent: Body, child: Body) -> JointGeome
     let parent_x = x_axis(parent_frame);
     let child_x = x_axis(child_frame);
     let twist_axis = (parent_x + child_x) / max(1.0 + dot(parent_x, child_x), MIN_TWIST_DIVISOR);
+    let swing = swing_of(relative, parent_frame, child_x);
+    let twist = twist_of(relative);
+    let from_rest = vec3f(twist, swing.angle * swing.about) - joint.rest_angles;
     return JointGeometry(
         parent_arm,
         child_arm,
         offset(parent.position, child.position) + child_arm - parent_arm,
         parent_frame,
         relative,
-        coordinate(twist_axis, joint.angular_range.x, twist_of(relative)),
-        swing_coordinates(swing_of(relative, parent_frame, child_x), joint.angular_range.yz, has(joint.flags, CONE)),
+        from_rest,
+        coordinate(twist_axis, joint.angular_range.x, twist, from_rest.x),
+        swing_coordinates(swing, joint.angular_range.yz, has(joint.flags, CONE), from_rest.yz),
     );
 }
 

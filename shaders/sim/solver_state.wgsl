@@ -4,12 +4,13 @@
 // COLUMN_VELOCITY          velocity                                first pair in even steps, or NONE
 // COLUMN_SPIN              spin                                    first pair in odd steps, or NONE
 // COLUMN_GROUND (2)        impulse on each of the two caps         this step's `Observation`
-// COLUMN_JOINT             the joint's multipliers, at JOINT_*     the joint's load; the root's closings
+// COLUMN_JOINT             the joint's multipliers, at JOINT_*     its load; the root's closings; its bend
 // COLUMN_CONTROL           the same for the control joint
 // COLUMN_TARGET (4)        the control joint's parent: see `load_target`
 // COLUMN_FACTORS           gravity, stiffness and weight factors   the lane's private flags
 // COLUMN_MOTOR (2)         the joint's animated rotation; its spin its w; the ragdoll's strength
 // COLUMN_YIELD             how far a controlled body has given way
+// COLUMN_ALLOWANCE         the angles that the joint is allowed    the gap
 // COLUMN_HIT               the step's contact impulses
 // COLUMN_SWEEP_VELOCITY    the velocity that this step's pairs were listed for
 // COLUMN_STATICS           contacts with static geometry: see sim/contacts/statics
@@ -77,6 +78,14 @@ fn load_factors(base: u32) -> Factors {
     }
     let factors = solver_state[slot(base, COLUMN_FACTORS)];
     return Factors(factors.value.x, factors.value.y, factors.value.z, factors.word);
+}
+
+fn load_allowances(base: u32, flags: u32) -> vec4f {
+    if ANIMATION && has(flags, HAS_ALLOWANCE) {
+        let allowances = solver_state[slot(base, COLUMN_ALLOWANCE)];
+        return vec4f(allowances.value, bitcast<f32>(allowances.word));
+    }
+    return vec4f(0.0);
 }
 
 fn set_private_flags(base: u32, which: u32, on: bool) {

@@ -66,6 +66,32 @@ impl Mesh {
         &self.influences[vertex * each..][..each]
     }
 
+    /// The bone with the most weight on a vertex.
+    pub(crate) fn main_bone(&self, vertex: usize) -> usize {
+        let heaviest = self.influences_on(vertex).iter().max_by(|a, b| a.weight.total_cmp(&b.weight));
+        heaviest.map_or(0, |part| self.bindings[part.binding as usize].0)
+    }
+
+    /// Hands some vertices wholly to a bone, where they are at rest. `rest` has the bones in model space.
+    pub(crate) fn rebind(&mut self, vertices: &[usize], bone: usize, rest: &[Affine3A]) {
+        let moved = |(old, to_old): (usize, Affine3A)| (bone, rest[bone].inverse() * rest[old] * to_old);
+        if self.rigid {
+            self.bindings[0] = moved(self.bindings[0]);
+            return;
+        }
+        let each = self.influences.len() / self.positions.len();
+        let mut successors: Vec<Option<u32>> = vec![None; self.bindings.len()];
+        for &vertex in vertices {
+            for part in self.influences[vertex * each..][..each].iter_mut().filter(|part| part.weight > 0.0) {
+                let old = part.binding as usize;
+                part.binding = *successors[old].get_or_insert_with(|| {
+                    self.bindings.push(moved(self.bindings[old]));
+                    self.bindings.len() as u32 - 1
+                });
+            }
+        }
+    }
+
     /// The bone of each weight that is not zero.
     pub(crate) fn weighted_bones(&self) -> impl Iterator<Item = usize> {
         let weighted = self.influences.iter().filter(|part| part.weight > 0.0);

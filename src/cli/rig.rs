@@ -32,7 +32,7 @@ pub(super) struct Arguments {
     on: Option<PathBuf>,
     #[command(flatten)]
     character: CharacterFlags,
-    /// Total mass; the bodies keep their shares [default: by volume]
+    /// Total mass; the bodies keep their shares [default: a person's, or by volume]
     #[arg(long, value_name = "KG")]
     mass: Option<f32>,
     /// Even out masses, add friction and damping, and exclude overlapping pairs, as a fit does
@@ -72,6 +72,9 @@ struct FitFlags {
     /// From 0 (every bone) to 1 (major bones only) [default: 0.5]
     #[arg(long, value_name = "0..1")]
     volume_threshold: Option<f32>,
+    /// Take the mass from the volume alone, even for a humanoid [default: 900 for other creatures]
+    #[arg(long, value_name = "KG/M3", conflicts_with = "mass")]
+    density: Option<f32>,
     /// Fit to this mesh; may be repeated [default: all but carried things]
     #[arg(long, value_name = "NAME")]
     mesh: Vec<String>,
@@ -98,6 +101,7 @@ impl FitFlags {
         FitOptions {
             collider: self.collider.unwrap_or_default(),
             hull_error: self.hull_error,
+            density: self.density,
             joints: !self.no_joints,
             authored: !self.no_authored,
             weight_threshold: self.weight_threshold.unwrap_or(usual.weight_threshold),

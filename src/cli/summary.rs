@@ -120,8 +120,8 @@ fn quality(report: &Report) -> Vec<String> {
             figures.lost, figures.tunnelled, figures.dropped_contacts, figures.hash
         ),
         format!(
-            "stuck {}, twitching {}, flung {}, bent backwards {}",
-            figures.stuck, figures.twitching, figures.flung, figures.bent_backwards
+            "stuck {}, twitching {}, flung {}, bent backwards {}, contorted {}",
+            figures.stuck, figures.twitching, figures.flung, figures.bent_backwards, figures.contorted
         ),
     ];
     [errors(kinds, figures.end_speed_mm_s, figures.end_height_m), counts].concat()

@@ -25,6 +25,8 @@ impl CollisionFilter {
 
     /// The filter of the ground, and of levels unless they say otherwise.
     pub const LEVEL: Self = Self::new(Self::LEVEL_LAYER, u32::MAX);
+    /// Meets only the level and the ground.
+    pub const DEBRIS: Self = Self::new(Self::DEBRIS_LAYER, Self::LEVEL_LAYER);
 
     /// Every named preset. `docs/reference/scenes.md` says what each is for.
     pub const PRESETS: &'static [(&'static str, Self)] = &[
@@ -32,7 +34,7 @@ impl CollisionFilter {
         ("level", Self::LEVEL),
         ("prop", Self::new(Self::PROP_LAYER, u32::MAX)),
         ("projectile", Self::new(Self::PROJECTILE_LAYER, !(Self::PROJECTILE_LAYER | Self::CONTROLLER_LAYER))),
-        ("debris", Self::new(Self::DEBRIS_LAYER, Self::LEVEL_LAYER)),
+        ("debris", Self::DEBRIS),
         ("controller", Self::new(Self::CONTROLLER_LAYER, !Self::RAGDOLL_LAYER)),
         ("none", Self::new(0, 0)),
     ];

@@ -29,6 +29,8 @@ pub struct Body {
     pub linear_damping: f32,
     /// The rate at which its spin decays.
     pub angular_damping: f32,
+    /// The same, but only while it touches the ground or the level. Flesh does not roll freely.
+    pub rolling_damping: f32,
     /// The speed in m/s, of any point of the body, under which it lets its ragdoll fall asleep.
     pub sleep_threshold: f32,
     /// The fewest sweeps over the rig's joints that project errors out, in each substep.
@@ -58,6 +60,7 @@ impl Body {
             inertia_floor: 0.0,
             linear_damping: 0.05,
             angular_damping: 0.05,
+            rolling_damping: 0.0,
             sleep_threshold: DEFAULT_SLEEP_THRESHOLD,
             min_position_iterations: 1,
             min_velocity_iterations: 1,

@@ -4,8 +4,8 @@ use super::body::DEFAULT_SLEEP_THRESHOLD;
 use super::{Joint, Rig};
 use crate::error::{Result, check_range};
 
-/// Per second. Flesh does not roll freely, and a head or a forearm that rocks on would keep a pile awake.
-const ANGULAR_DAMPING: f32 = 4.0;
+/// Per second. A head or a forearm that rocked on would keep its ragdoll awake.
+const ROLLING_DAMPING: f32 = 2.0;
 /// Metres. A rig of another size falls slower or faster, and its damping and sleep threshold keep pace.
 const DEFAULT_SIZES: [f32; 2] = [1.0, 3.0];
 /// The most that a body outweighs one jointed to it. At 100, a joint opens by centimetres on impact.
@@ -18,17 +18,29 @@ const BRIDGE_RATIO: f32 = 2.0;
 const INERTIA_RATIO: f32 = 12.0;
 /// Keeps thin limbs inside their twist limits.
 const INERTIA_FLOOR: f32 = 0.5;
-/// With more for the damping to act on, a long root would roll off a pile as if in syrup, and keep it awake.
+/// With more, a long root would roll on for longer, and keep a pile awake.
 const ROOT_INERTIA_FLOOR: f32 = 0.1;
 /// The most loaded joint's friction, as a fraction of the torque that holds its limb out level.
-const FRICTION_SHARE: f32 = 0.011;
-const GRAVITY: f32 = 9.81;
+const FRICTION_SHARE: f32 = 0.022;
+/// The same for its resistance at a limit.
+const RESISTANCE_SHARE: f32 = 0.8;
+/// Of a limb that hangs and swings. With more, the fallen ooze on for seconds.
+const DAMPING_RATIO: f32 = 0.07;
+pub(super) const GRAVITY: f32 = 9.81;
 /// Bodies nearer than this at rest, as a fraction of the rig's size, count as touching.
 pub(super) const TOUCHING: f32 = 0.005;
 
+/// What a joint carries.
+#[derive(Clone, Copy)]
+pub(crate) struct LimbLoad {
+    /// That holds its limb out level.
+    pub(crate) torque: f32,
+    inertia: f32,
+}
+
 impl Rig {
-    /// Conditions it as a fitted rig is. Light bodies are made heavier, keeping the total; inertias, damping and
-    /// joint friction are raised where they are too low; and pairs that touch at rest are excluded.
+    /// Conditions it as a fitted rig is. Light bodies are made heavier, keeping the total; inertias and the joints'
+    /// friction, damping and resistance are raised where they are too low; and pairs that touch at rest are excluded.
     pub fn condition(&mut self) -> Result<()> {
         self.validate()?;
         self.balance_masses();
@@ -37,7 +49,7 @@ impl Rig {
         Ok(())
     }
 
-    /// Rescales every body to this total, in kilograms, in its presets too. Joint friction keeps in proportion.
+    /// Rescales every body to this total, in kilograms, in its presets too. Passive torques keep in proportion.
     pub fn set_mass(&mut self, total: f32) -> Result<()> {
         check_range("total_mass", total, 1e-3..=1e9)?;
         let scale = total / self.mass();
@@ -47,7 +59,7 @@ impl Rig {
             joints.extend(preset.joints.iter_mut().map(|entry| &mut entry.1));
         }
         bodies.into_iter().for_each(|body| body.mass = (body.mass * scale).max(1e-6));
-        joints.into_iter().for_each(|joint| joint.settings.friction *= scale);
+        joints.into_iter().for_each(|joint| joint.scale_passive_torques(scale));
         Ok(())
     }
 
@@ -64,7 +76,12 @@ impl Rig {
         self.bodies.iter_mut().zip(masses).for_each(|(body, mass)| body.mass = (mass * scale).max(1e-6));
     }
 
-    /// Raises inertia, damping and joint friction to suit the masses, which stay as they are.
+    /// Takes away the light damping that a new body has, which would drag against empty space.
+    pub(crate) fn remove_drag(&mut self) {
+        self.bodies.iter_mut().for_each(|body| (body.linear_damping, body.angular_damping) = (0.0, 0.0));
+    }
+
+    /// Raises inertia and the joints' passive torques to suit the masses, which stay as they are.
     pub(crate) fn stabilize(&mut self) {
         let before: Vec<f32> = self.bodies.iter().map(|body| body.inertia().max_element()).collect();
         let mut moments = before.clone();
@@ -72,7 +89,7 @@ impl Rig {
         let ([least, most], size) = (DEFAULT_SIZES, self.size());
         let slowness = (size / size.clamp(least, most)).sqrt().clamp(0.1, 10.0);
         for (index, body) in self.bodies.iter_mut().enumerate() {
-            body.angular_damping = body.angular_damping.max(ANGULAR_DAMPING / slowness);
+            body.rolling_damping = body.rolling_damping.max(ROLLING_DAMPING / slowness);
             if body.sleep_threshold == DEFAULT_SLEEP_THRESHOLD {
                 body.sleep_threshold *= slowness;
             }
@@ -81,30 +98,35 @@ impl Rig {
                 body.inertia_floor.max(if is_limb { INERTIA_FLOOR } else { ROOT_INERTIA_FLOOR });
             body.inertia_scale = (body.inertia_scale * moments[index] / before[index]).min(1e6);
         }
-        let torques = self.holding_torques();
-        let greatest = torques.iter().copied().fold(f32::MIN_POSITIVE, f32::max);
-        for (joint, torque) in self.joints.iter_mut().zip(torques) {
-            // With friction proportional to load, a wrist would let the hand rock for seconds.
-            let friction = FRICTION_SHARE * greatest * (torque / greatest).sqrt().sqrt().powi(3);
-            joint.settings.friction = joint.settings.friction.max(friction);
+        let loads = self.limb_loads();
+        let greatest = loads.iter().map(|load| load.torque).fold(f32::MIN_POSITIVE, f32::max);
+        for (Joint { settings, .. }, load) in self.joints.iter_mut().zip(loads) {
+            // With torques proportional to load, a wrist would let the hand rock for seconds.
+            let scale = greatest * (load.torque / greatest).sqrt().sqrt().powi(3);
+            settings.friction = settings.friction.max(FRICTION_SHARE * scale);
+            settings.resistance = settings.resistance.max(RESISTANCE_SHARE * scale);
+            settings.damping = settings.damping.max(2.0 * DAMPING_RATIO * (load.inertia * scale).sqrt());
         }
     }
 
-    /// For each joint, the torque that holds its limb out level.
-    fn holding_torques(&self) -> Vec<f32> {
+    /// For each joint.
+    pub(crate) fn limb_loads(&self) -> Vec<LimbLoad> {
         let capsules: Vec<_> = self.bodies.iter().map(|body| body.capsule_at(body.rest)).collect();
-        let torque = |joint: &Joint| {
+        let load = |joint: &Joint| {
             let (beyond, pivot) =
                 (self.chain(joint.child), self.bodies[joint.child].rest * joint.child_frame);
-            let mut sides = [0.0; 2];
+            let mut sides = [LimbLoad { torque: 0.0, inertia: 0.0 }; 2];
             for (body, &([a, b], radius)) in capsules.iter().enumerate() {
-                let arm = a.midpoint(b).distance(pivot.position).max(radius);
-                sides[usize::from(beyond.contains(&body))] += GRAVITY * self.bodies[body].mass * arm;
+                let (arm, mass) =
+                    (a.midpoint(b).distance(pivot.position).max(radius), self.bodies[body].mass);
+                let side = &mut sides[usize::from(beyond.contains(&body))];
+                side.torque += GRAVITY * mass * arm;
+                side.inertia += mass * arm * arm;
             }
             // The lighter side is the one that moves, and on a snake that is the root's.
-            f32::min(sides[0], sides[1])
+            sides[usize::from(sides[1].torque < sides[0].torque)]
         };
-        self.joints.iter().map(torque).collect()
+        self.joints.iter().map(load).collect()
     }
 
     /// Excludes the pairs that would collide, and that touch at rest.

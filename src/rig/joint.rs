@@ -1,3 +1,5 @@
+use glam::Vec3;
+
 use super::joint_settings::{Drive, JointSettings, Motion, SpringKind};
 use crate::geometry::Pose;
 
@@ -15,6 +17,30 @@ pub enum OnActivation {
     Broken,
 }
 
+/// A tendon that spans a joint and the next one along its limb, as the hamstrings span the hip and the knee. It turns
+/// only the first, which has more range the more the next is bent. The next is the first joint whose parent is this child.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Tendon {
+    /// The twist and the two swings, in radians from the rest pose, at which it is taut while the next joint is at rest.
+    pub reach: Vec3,
+    /// The reach that it gains for each radian that the next joint turns from rest.
+    pub ratio: f32,
+    /// In N m for each radian beyond its reach, at the rig's own size and weight.
+    pub stiffness: f32,
+}
+
+impl Tendon {
+    /// A tendon from its parts.
+    pub const fn new(reach: Vec3, ratio: f32, stiffness: f32) -> Self {
+        Self { reach, ratio, stiffness }
+    }
+
+    pub(crate) fn is_on(&self) -> bool {
+        self.stiffness > 0.0 && self.reach != Vec3::ZERO
+    }
+}
+
 /// Holds a frame on the child body to a frame on the parent.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
@@ -29,6 +55,10 @@ pub struct Joint {
     pub child_frame: Pose,
     /// Its limits and drives.
     pub settings: JointSettings,
+    /// Makes its range depend on the next joint. By default it has no stiffness.
+    pub tendon: Tendon,
+    /// It breaks when its ragdoll dies, as a grip does.
+    pub breaks_at_death: bool,
     /// Whether the two bodies collide. They always do once the joint has broken, unless the rig excludes them.
     pub collide: bool,
     /// For this joint alone, multiplies the inverse mass of the parent and of the child: 0 is infinite.
@@ -55,6 +85,8 @@ impl Joint {
             parent_frame,
             child_frame,
             settings: JointSettings::default(),
+            tendon: Tendon::default(),
+            breaks_at_death: false,
             collide: false,
             mass_scale: [1.0; 2],
             inertia_scale: [1.0; 2],
@@ -70,6 +102,14 @@ impl Joint {
         let mut joint = Self::ball(parent, child, parent_frame, child_frame);
         joint.settings.swing = [Motion::Locked; 2];
         joint
+    }
+
+    /// Keeps its passive torques in proportion to a change of mass.
+    pub(crate) fn scale_passive_torques(&mut self, by: f32) {
+        let JointSettings { friction, damping, resistance, .. } = &mut self.settings;
+        [friction, damping, resistance, &mut self.tendon.stiffness]
+            .into_iter()
+            .for_each(|torque| *torque *= by);
     }
 
     /// Limits the swing to a cone with these half angles about Y and Z, in radians.

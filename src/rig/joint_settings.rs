@@ -174,6 +174,11 @@ pub struct JointSettings {
     pub twist_limit: LimitResponse,
     /// The torque that resists any turning, in N m at the rig's own size and weight.
     pub friction: f32,
+    /// The same for each rad/s of turning, in N m s/rad.
+    pub damping: f32,
+    /// The torque with which tissue pushes it back from an angular limit, likewise. It starts half way there from the
+    /// rest pose, and rises as a square.
+    pub resistance: f32,
     /// The force that breaks the joint, in N, averaged over about a sixtieth of a second.
     pub break_force: Option<f32>,
     /// The torque that breaks it, in N m.
@@ -207,6 +212,8 @@ impl Default for JointSettings {
             swing_limit: LimitResponse::default(),
             twist_limit: LimitResponse::default(),
             friction: 0.0,
+            damping: 0.0,
+            resistance: 0.0,
             break_force: None,
             break_torque: None,
             projection: Some(Tolerance::default()),

@@ -2,6 +2,7 @@
 //!
 //! A rig is a template; the ragdolls of a world are its instances. Its numbers are in model space, in the rest pose.
 
+mod accessories;
 mod angles;
 mod body;
 mod collider;
@@ -19,8 +20,10 @@ mod problems;
 pub(crate) mod properties;
 mod reference;
 mod sampler;
+mod segments;
 mod validate;
 
+pub use accessories::Accessories;
 pub(crate) use angles::JointAngles;
 pub use body::Body;
 pub use collider::Collider;
@@ -31,7 +34,7 @@ pub(crate) use formats::CHARACTER_EXTENSIONS;
 pub(crate) use formats::is_rig_file;
 pub(crate) use formats::{ALREADY_IN_METRES, MANNEQUIN, RiggedCharacter};
 pub use formats::{RigFile, RigTexts};
-pub use joint::{ControlJoint, ControlTarget, Joint, OnActivation};
+pub use joint::{ControlJoint, ControlTarget, Joint, OnActivation, Tendon};
 pub use joint_settings::{
     AngularDrive, Drive, JointSettings, LimitResponse, Motion, Spring, SpringKind, SwingShape, Tolerance,
 };
@@ -39,6 +42,7 @@ pub use preset::{DEFAULT_PRESET, Preset};
 pub(crate) use problems::length;
 pub use problems::{Problem, ProblemKind, Severity};
 pub(crate) use sampler::PoseSampler;
+pub(crate) use segments::{Segment, Segments};
 
 /// The most bodies in one rig, and the most joints: a ragdoll is solved inside one workgroup.
 pub const MAX_PARTS: usize = 256;
@@ -55,6 +59,8 @@ pub struct Rig {
     pub exclusions: Vec<[usize; 2]>,
     /// Named sets of overrides.
     pub presets: Vec<Preset>,
+    /// Whether a scene gives it [accessories](Self::add_accessories) by default. A fitted rig gets them.
+    pub takes_accessories: bool,
 }
 
 impl Rig {
@@ -85,6 +91,11 @@ impl Rig {
             next += 1;
         }
         chain
+    }
+
+    /// The index of the joint that comes after one along its limb.
+    pub(crate) fn joint_after(&self, joint: &Joint) -> Option<usize> {
+        self.joints.iter().position(|next| next.parent == joint.child)
     }
 
     /// The sum of the bodies' masses, in kilograms.

@@ -19,6 +19,9 @@ pub(crate) struct Offender {
     /// The bone's body, and the kind of its error.
     #[serde(skip)]
     pub(super) error: Option<(usize, Measure)>,
+    /// Ranks those with one flag, where it has degrees.
+    #[serde(skip)]
+    pub(super) severity: f64,
 }
 
 impl From<WorstError> for Offender {
@@ -28,7 +31,15 @@ impl From<WorstError> for Offender {
             Measure::Limit => format!("{}° past a limit", short(value)),
             Measure::Overlap => format!("an overlap of {} mm", short(value)),
         };
-        Self { ragdoll: ragdoll.index(), bone: Some(bone), step, seconds, what, error: Some((body, measure)) }
+        Self {
+            ragdoll: ragdoll.index(),
+            bone: Some(bone),
+            step,
+            seconds,
+            what,
+            error: Some((body, measure)),
+            severity: value,
+        }
     }
 }
 
@@ -44,7 +55,13 @@ impl Offender {
         let is_tunnelling = OutcomeFlags { tunnelled: true, ..OutcomeFlags::default() }.to_array()[flag];
         let step = if is_tunnelling { outcome.tunnelled_in } else { outcome.last_seen };
         let has_flag = outcome.flags.to_array()[flag];
-        has_flag.then(|| Self::at_step(outcome, step, &OutcomeFlags::NAMES[flag].replace('_', " "), step_hz))
+        let mut offender =
+            Self::at_step(outcome, step, &OutcomeFlags::NAMES[flag].replace('_', " "), step_hz);
+        if (OutcomeFlags { contorted: true, ..OutcomeFlags::default() }).to_array()[flag] {
+            offender.what += &format!(" by {}°", short(outcome.contortion));
+            offender.severity = outcome.contortion;
+        }
+        has_flag.then_some(offender)
     }
 
     fn at_step(outcome: &Outcome, step: u32, what: &str, step_hz: f32) -> Self {
@@ -55,6 +72,7 @@ impl Offender {
             seconds: f64::from(step) / f64::from(step_hz),
             what: what.into(),
             error: None,
+            severity: 0.0,
         }
     }
 

@@ -44,11 +44,15 @@ impl Poses {
     }
 }
 
+fn as_saved(path: &std::path::Path) -> Character {
+    let mut options = LoadOptions::default().with_unit_scale(1.0);
+    options.as_saved = true;
+    Character::load_with(path, &options).unwrap()
+}
+
 impl Baked {
     fn read(folder: &Folder, name: &str) -> Self {
-        let mut options = LoadOptions::default().with_unit_scale(1.0);
-        options.as_saved = true;
-        Self(Character::load_with(folder.path(name), &options).unwrap())
+        Self(as_saved(&folder.path(name)))
     }
 
     /// A bone under a top node. Names that repeat were given numbers when the file was read.
@@ -184,7 +188,7 @@ fn real_characters_are_baked_on_their_own_skeletons_in_their_own_units() {
         Outcome::of(folder.command(&format!("run {flags}")).arg(&source)).with_status(0);
         let (poses, baked) = (Poses::read(&folder), Baked::read(&folder, "a.glb"));
         assert!(baked.error(&poses, 0, &[2, 20, 40, 60], 0) < 1e-3, "{name}");
-        let original = Character::load_with(&source, &LoadOptions::default().with_unit_scale(1.0)).unwrap();
+        let original = as_saved(&source);
         for (new, old) in baked.0.skeleton.bones[1..].iter().zip(&original.skeleton.bones) {
             assert!(
                 new.name == old.name && new.rest.to_affine().abs_diff_eq(old.rest.to_affine(), 1e-4),

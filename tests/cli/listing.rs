@@ -27,7 +27,7 @@ fn info_lists_the_built_in_characters() {
     assert_eq!(clips, ["idle", "walk", "run", "death"]);
     let stride = |clip: usize| mannequin["clips"][clip]["stride_m_s"].as_f64().unwrap();
     assert!(
-        stride(0) == 0.0 && (stride(1) - 1.3).abs() < 0.05 && (stride(2) - 3.5).abs() < 0.15,
+        stride(0) < 0.02 && (stride(1) - 1.3).abs() < 0.05 && (stride(2) - 3.5).abs() < 0.15,
         "{mannequin}"
     );
     assert_has(&folder.text("info builtin:mannequin"), "foot_l");

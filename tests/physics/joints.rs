@@ -384,6 +384,9 @@ fn a_narrow_or_lopsided_cone_holds_as_well_as_a_round_one() {
     let with_cone = |swing: [f32; 2]| {
         with(Rig::reference(), |rig| {
             for bone in ["thigh_l", "thigh_r", "upper_arm_l", "upper_arm_r"] {
+                let (parent, child) = (joint_of(rig, bone).parent, joint_of(rig, bone).child);
+                let at_rest = rig.bodies[parent].rest.inverse() * rig.bodies[child].rest;
+                joint_of(rig, bone).parent_frame = at_rest * joint_of(rig, bone).child_frame;
                 joint_of(rig, bone).settings.swing = swing.map(|half| Motion::Limited(half.to_radians()));
             }
         })

@@ -51,13 +51,15 @@ fn word_at(first_row: u32, index: u32) -> u32 {
 }
 
 fn clips_of(ragdoll: Ragdoll, flags_word: u32) -> Clips {
-    let is_held = !has(flags_word, ANIMATED);
-    let numbers = select(vec2u(ragdoll.playing.number, ragdoll.fading.number), vec2u(ragdoll.held_clip), is_held);
+    let is_held = !has(flags_word, ANIMATED) || has(ragdoll.flags, DYING);
+    let held = vec2u(ragdoll.held_clip, ragdoll.held_fading_clip);
+    let held_times = vec2f(ragdoll.held_time, ragdoll.held_fading_time);
+    let numbers = select(vec2u(ragdoll.playing.number, ragdoll.fading.number), held, is_held);
     let known = select(vec2u(0u), numbers, numbers <= vec2u(batch.last_clip));
     return Clips(
         vec2u(word_at(batch.clip_row, known.x), word_at(batch.clip_row, known.y)),
-        select(vec2f(ragdoll.playing.time, ragdoll.fading.time), vec2f(ragdoll.held_time), is_held),
-        select(smoothstep(0.0, 1.0, ragdoll.blend), 1.0, is_held),
+        select(vec2f(ragdoll.playing.time, ragdoll.fading.time), held_times, is_held),
+        smoothstep(0.0, 1.0, select(ragdoll.blend, ragdoll.held_blend, is_held)),
     );
 }
 
@@ -93,7 +95,8 @@ fn in_model_space(bones: vec2u, playing: Clips) -> array<Affine, 2> {
     return array(first, second);
 }
 
-// How far a body is from where it would be if the joints above it had not stretched.
+// How far a body is from where it would be if the joints above it had not stretched. The gap of a joint that the
+// solver closes is the clip's own.
 fn stretch_of(root: u32, place: u32) -> vec3f {
     var stretch = vec3f(0.0);
     var child = bodies[root + place];
@@ -106,7 +109,9 @@ fn stretch_of(root: u32, place: u32) -> vec3f {
             return stretch;
         }
         let parent = bodies[root + templates[kind].joint.parent];
-        if all(templates[kind].joint.linear_range == vec3f(0.0)) && !has(parent.info & child.info, CONTROLLED) {
+        let may_stretch =
+            all(templates[kind].joint.linear_range == vec3f(0.0)) && !has(templates[kind].joint.flags, CLOSES);
+        if may_stretch && !has(parent.info & child.info, CONTROLLED) {
             let arms = rotate(child.rotation, templates[kind].joint.child_anchor)
                 - rotate(parent.rotation, templates[kind].joint.parent_anchor);
             stretch += offset(parent.position, child.position) + arms * child.scale;

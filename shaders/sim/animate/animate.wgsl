@@ -4,6 +4,8 @@
 #import sim/solver_state
 #import sim/truncated_loops
 #import sim/overflow
+#import sim/animate/allowance
+#import sim/animate/muscle_tone
 #import sim/animate/skeleton
 
 var<storage, read_write> bodies: array<Body>;
@@ -57,8 +59,23 @@ fn joint_rotation(joint: JointTemplate, parent: vec4f, child: vec4f) -> vec4f {
     return compose(conjugate(compose(parent, joint.parent_frame)), compose(child, joint.child_frame));
 }
 
+fn aim_dying_motor(index: u32, base: u32, kind: u32, ragdoll: Ragdoll) {
+    let joint = templates[kind].joint;
+    let place = templates[kind].index;
+    let parent = bodies[index - place + joint.parent];
+    let child = bodies[index - place + joint.child];
+    let frame = compose(parent.rotation, joint.parent_frame);
+    let spin = rotate(conjugate(frame), child.spin - parent.spin);
+    let now = Tone(joint_rotation(joint, parent.rotation, child.rotation), spin, 0.0);
+    let at = slot(base, COLUMN_MOTOR);
+    let last = Tone(load_rotation(at), solver_state[slot(at, 1u)].value, 0.0);
+    let tone = fading_tone(ragdoll, kind - place + joint.child, frame, last, now, child.scale);
+    store_rotation(at, tone.goal);
+    solver_state[slot(at, 1u)] = Slot(tone.spin, bitcast<u32>(tone.strength));
+}
+
 // Returns whether the lane's motor is on.
-fn aim_motor(index: u32, lane: u32, base: u32, kind: u32, was_on: bool, strength: f32) -> bool {
+fn aim_motor(index: u32, lane: u32, base: u32, kind: u32, was_on: bool, ragdoll: Ragdoll) -> bool {
     let joint = templates[kind].joint;
     let place = templates[kind].index;
     let child_info = bodies[index - place + joint.child].info;
@@ -83,9 +100,13 @@ fn aim_motor(index: u32, lane: u32, base: u32, kind: u32, was_on: bool, strength
         // The kernel that it has had since may have left the last motor's impulse.
         solver_state[slot(base, COLUMN_JOINT + JOINT_DRIVE)].value = vec3f(0.0);
     }
+    if DYING_TONE && has(ragdoll.flags, DYING) && is_on && !has(joint.flags, SETS_STIFF | FOLLOWS) {
+        aim_dying_motor(index, base, kind, ragdoll);
+        return true;
+    }
     let start = select(goal, before, was_on);
     store_rotation(slot(base, COLUMN_MOTOR), start);
-    solver_state[slot(base, COLUMN_MOTOR + 1u)] = Slot(spin_between(start, goal), bitcast<u32>(strength));
+    solver_state[slot(base, COLUMN_MOTOR + 1u)] = Slot(spin_between(start, goal), bitcast<u32>(ragdoll.strength));
     return is_on;
 }
 
@@ -132,7 +153,7 @@ fn main(@builtin(workgroup_id) id: vec3u, @builtin(local_invocation_index) lane:
         solver_state[slot(base, COLUMN_SPIN)].value = moving.spin;
     }
     let is_tied = CONTROL_JOINTS && has(body.info, POWERED) && has(templates[kind].control.flags, TO_BONE)
-        && ragdoll.strength > 0.0;
+        && ragdoll.strength > 0.0 && !has(ragdoll.flags, DYING);
     if is_body && is_tied {
         if has(flags, TIED_TO_BONE) {
             body = load_target(base, body.scale);
@@ -142,9 +163,12 @@ fn main(@builtin(workgroup_id) id: vec3u, @builtin(local_invocation_index) lane:
     storageBarrier();
     workgroupBarrier();
     if is_awake {
-        flags = with_bits(flags, MOTOR_ON, aim_motor(index, lane, base, kind, has(flags, MOTOR_ON), ragdoll.strength));
+        flags = with_bits(flags, MOTOR_ON, aim_motor(index, lane, base, kind, has(flags, MOTOR_ON), ragdoll));
+        if has(flags, HANDED_OVER | HAS_ALLOWANCE) {
+            flags = with_bits(flags, HAS_ALLOWANCE, shrink_allowances(index, base, kind, flags));
+        }
         solver_state[slot(base, COLUMN_FACTORS)].word =
-            with_bits(flags, TIED_TO_BONE, is_tied) & ~(START_FROM_BIND | START_FROM_NEXT);
+            with_bits(flags, TIED_TO_BONE, is_tied) & ~(START_FROM_BIND | START_FROM_NEXT | HANDED_OVER);
     }
     report_truncated_loops();
 }

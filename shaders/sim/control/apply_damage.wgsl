@@ -1,5 +1,5 @@
 // Deals out this step's shots, and lets those die whose health has run out. One invocation is one ragdoll.
-#import sim/control/dead_rig
+#import sim/control/death
 #import sim/control/playback
 #import sim/control/impulses
 #import sim/query/shot_hit
@@ -50,18 +50,6 @@ fn end_sway() {
     }
 }
 
-fn die() {
-    wake();
-    me.flags |= DEAD | JUST_DIED;
-    me.died_in = job.step;
-    atomicAdd(&status.deaths, 1u);
-    log_entry(LOG_DIED, 0u);
-    go_limp();
-    if DEAD_RIGS && templates[template_at(0u)].dead.first_template != 0u {
-        swap_to_dead_rig();
-    }
-}
-
 // The first of the shots from `record` to `end` that hit this ragdoll, or `end`.
 fn next_hit(record: u32, end: u32) -> u32 {
     var next = record;
@@ -84,13 +72,19 @@ fn main(@builtin(workgroup_id) id: vec3u, @builtin(local_invocation_index) local
         me.health = min(me.health, 0.0);
         me.flags &= ~BLOCKED;
         // One that is dead already may have been handed back to its clip.
-        go_limp();
+        if has(me.flags, DEAD) {
+            go_limp();
+        }
+    }
+    if DYING_TONE && has(me.flags, DYING) {
+        go_on_dying();
     }
     var end = job.damaging_shots.y;
     for (var record = next_hit(job.damaging_shots.x, end); record < end; record = next_hit(record + 1u, end)) {
         let hit = shot_hits[record];
         log_entry(LOG_SHOT, record << LOG_RIG_SHIFT | hit.body);
         me.health -= hit.damage * templates[template_at(hit.body)].damage_multiplier;
+        note_blow(hit.impulse, hit.body);
         if any(hit.impulse != vec3f(0.0)) {
             wake();
             if ANIMATION && me.health > 0.0 {
@@ -100,6 +94,10 @@ fn main(@builtin(workgroup_id) id: vec3u, @builtin(local_invocation_index) local
     }
     if (me.health <= 0.0) & !has(me.flags, DEAD) & (job.is_last_slice != 0u) {
         die();
+    }
+    if job.is_last_slice != 0u {
+        note_blow(vec3f(0.0), NONE);
+        me.flags &= ~JUST_FELLED;
     }
     // Only now are the bodies that are to feel the shots let go.
     end = job.pushing_shots.y;

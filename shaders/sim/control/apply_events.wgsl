@@ -1,4 +1,5 @@
 // Starts a step: fires the rules that are due, and moves the animation's clocks on. One invocation is one ragdoll.
+#import sim/control/death
 #import sim/control/playback
 #import sim/control/impulses
 #import sim/control/rule
@@ -63,7 +64,12 @@ fn act(action: Action) {
     switch action.kind {
         case ACTION_DAMAGE: { me.health -= action.numbers.x; }
         case ACTION_SHATTER: { shatter(action); }
-        case ACTION_MODE: { set_mode(action); }
+        case ACTION_KILL: { me.health = min(me.health, 0.0); }
+        case ACTION_MODE: {
+            stop_dying();
+            me.flags &= ~JUST_FELLED;
+            set_mode(action);
+        }
         case ACTION_PLAY: { play(action); }
         case ACTION_TRAVEL: { me.playing.travel = action.vector + rotate(me.rotation, action.numbers.xyz); }
         case ACTION_STRENGTH: { fade_strength(action.numbers.xyz); }
@@ -72,6 +78,7 @@ fn act(action: Action) {
         case ACTION_IMPULSE: {
             let body = bodies[me.first_lane + min(action.word, my_bodies - 1u)];
             apply_impulse_at(select(body.position, action.position, action.word == NONE), action.vector);
+            note_blow(action.vector, action.word);
         }
         case ACTION_RIGIDITY: { me.rigidity = action.numbers.x; }
         case ACTION_SELF_COLLISION: { set_flags_of_lanes(action, NO_SELF_COLLISION, action.word == 0u); }
@@ -148,7 +155,7 @@ fn follows_owner() -> bool {
     for (var lane = 0u; lane < my_bodies && !follows; lane++) {
         let info = bodies[me.first_lane + lane].info;
         let is_tied = has(info, POWERED) && has(templates[template_of(info)].control.flags, TO_BONE)
-            && me.strength > 0.0;
+            && me.strength > 0.0 && !has(me.flags, DYING);
         follows = follows_exactly(info) || is_tied || has(load_factors(base_of(lane)).flags, START_FROM_NEXT);
     }
     return follows;

@@ -35,6 +35,7 @@ fn swap_to_dead_rig() {
     let weight_ratio = templates[template_at(0u)].dead_weight;
     // The mean velocity that the living rig has and the dead one would not.
     var missing = vec3f(0.0);
+    var wound = NONE;
     for (var lane = 0u; lane < my_lanes; lane++) {
         let has_successor = lane < templates[dead.first_template].body_count;
         let successor = dead.first_template + select(0u, lane, has_successor);
@@ -42,6 +43,7 @@ fn swap_to_dead_rig() {
         missing += templates[template_at(lane)].mass_share * velocity_of(lane)
             - select(0.0, templates[successor].mass_share, has_successor) * body.velocity;
         store_state(base_of(lane), COLUMN_SUCCESSOR, body);
+        wound = select(wound, lane, has_successor && templates[template_at(lane)].dead.source == me.blow_body);
     }
     me.mass_factor *= weight_ratio;
     for (var lane = 0u; lane < my_lanes; lane++) {
@@ -58,6 +60,7 @@ fn swap_to_dead_rig() {
         solver_state[slot(base_of(lane), COLUMN_SPIN)].value = body.spin;
         solver_state[slot(base_of(lane), COLUMN_FACTORS)].value.z *= weight_ratio;
         solver_state[slot(base_of(lane), COLUMN_FACTORS)].word &= ALL_FORCES | ALL_ACCELERATIONS | BLOCK_LOGGED;
+        set_private_flags(base_of(lane), HANDED_OVER | EASING_OUT, ANIMATION);
         if CONTROL_JOINTS {
             attach_control_joint(lane);
         }
@@ -67,6 +70,7 @@ fn swap_to_dead_rig() {
     me.fading = me.playing;
     me.host_poses = NONE;
     me.hit_body = 0u;
+    me.blow_body = wound;
     my_lanes = lane_count_of(me);
     my_bodies = body_count_of_ragdoll(me);
     break_on_activation();

@@ -2,17 +2,12 @@
 // One invocation is one ragdoll.
 #import sim/animate/root_motion
 #import sim/control/rigidity
+#import sim/sleep/stillness
 
 // Kernels skip the ragdolls that are asleep or gone, so those must be the same in both copies.
 var<storage, read_write> next_bodies: array<Body>;
 var<storage, read> pairs: array<Pair>;
 
-// Seconds of stillness before sleep: longer than the pause at the end of a slow swing.
-const SLEEP_AFTER = 0.75;
-// Speed is judged by how far a body gets in this many seconds, so that jitter that goes nowhere keeps nobody awake.
-const STILL_WINDOW = 0.25;
-// A body wakes the sleepers that it touches each time that it has got this many metres further, however slowly.
-const WAKING_DISTANCE = 0.01;
 // A controlled character is blocked when a body has given way by this share of the most, against its travel.
 const BLOCKING_YIELD = 0.7;
 
@@ -31,6 +26,10 @@ fn sum_hits() {
         me.hit_impulse += impulse;
         me.hit_body = select(me.hit_body, lane, length(impulse) > hardest);
         hardest = max(hardest, length(impulse));
+    }
+    if me.impact_damage > 0.0 && hardest > me.impact_threshold && !has(me.flags, DEAD) {
+        me.blow = me.hit_impulse;
+        me.blow_body = me.hit_body;
     }
 }
 
@@ -74,59 +73,6 @@ fn follow_root() {
             - to_fixed(vec3f(templates[template_at(lane)].shape.radius * root.scale));
         me.position.y = min(me.position.y, bottom.y);
     }
-}
-
-// Whether its animation will move it, however still it is now.
-fn is_animated() -> bool {
-    var follows_clip = false;
-    for (var lane = 0u; lane < my_bodies; lane++) {
-        let info = bodies[me.first_lane + lane].info;
-        follows_clip = follows_clip || follows_exactly(info) || (has(info, POWERED) && me.strength > 0.0);
-    }
-    let is_playing = me.time_before != me.playing.time || me.blend < 1.0 || me.host_poses != NONE
-        || has(me.flags, BLOCKED) || me.sways_for > 0.0;
-    return me.strength != me.strength_goal || me.next_goal >= 0.0 || (follows_clip && is_playing);
-}
-
-// A stored pose takes two columns.
-fn store_sleep_pose(lane: u32, column: u32, body: Body) {
-    store_rotation(slot(base_of(lane), column), body.rotation);
-    solver_state[slot(base_of(lane), column + 1u)].value =
-        vec3f((body.position << vec3u(SLEEP_POSE_BITS)) >> vec3u(SLEEP_POSE_BITS));
-}
-
-// The furthest that any point of a body has moved from a stored pose.
-fn distance_from_sleep_pose(lane: u32, column: u32, body: Body, reach: f32) -> f32 {
-    let stored = vec3i(solver_state[slot(base_of(lane), column + 1u)].value);
-    let moved = ((body.position - stored) << vec3u(SLEEP_POSE_BITS)) >> vec3u(SLEEP_POSE_BITS);
-    let turned = compose(body.rotation, conjugate(load_rotation(slot(base_of(lane), column))));
-    return length(offset(vec3i(0), moved)) + 2.0 * length(turned.xyz) * reach;
-}
-
-// Marks the bodies that are to wake others, and returns whether all are still.
-fn update_motion() -> bool {
-    let starts_window = floor(me.still_for / STILL_WINDOW) != floor((me.still_for - job.dt) / STILL_WINDOW);
-    var is_still = true;
-    for (var lane = 0u; lane < my_bodies; lane++) {
-        let body = bodies[me.first_lane + lane];
-        let kind = template_of(body.info);
-        let reach = (templates[kind].shape.half_length + templates[kind].shape.radius) * body.scale;
-        let since_window = distance_from_sleep_pose(lane, COLUMN_SLEEP_POSES, body, reach);
-        let since_waking = distance_from_sleep_pose(lane, COLUMN_SLEEP_POSES + 2u, body, reach);
-        // Nothing would ever start a body of infinite mass again, so it has to have stopped.
-        let has_stopped = body.inverse_mass > 0.0 || length(body.velocity) + length(body.spin) * reach < 1e-4;
-        let is_within = since_window < templates[kind].sleep_threshold * STILL_WINDOW;
-        is_still = is_still && has_stopped && (is_within || me.still_for == 0.0)
-            && length(velocity_of(lane)) < THROWN_SPEED;
-        if starts_window {
-            store_sleep_pose(lane, COLUMN_SLEEP_POSES, body);
-        }
-        if since_waking > WAKING_DISTANCE {
-            store_sleep_pose(lane, COLUMN_SLEEP_POSES + 2u, body);
-        }
-        bodies[me.first_lane + lane].info = with_bits(body.info, MOVING, since_waking > WAKING_DISTANCE);
-    }
-    return is_still;
 }
 
 // Caches each body's loaded contacts. A pile that woke without them would sag and wake its neighbours, for ever.
@@ -186,7 +132,7 @@ fn main(@builtin(workgroup_id) id: vec3u, @builtin(local_invocation_index) local
         me.still_for = select(0.0, me.still_for + job.dt, update_motion() && !(ANIMATION && is_animated()));
     }
     let is_gone = has(me.flags, LEAVING) || !has(bodies[me.first_lane].info, LIVE);
-    if is_gone || me.still_for >= SLEEP_AFTER {
+    if is_gone || (SLEEP && me.still_for >= SLEEP_AFTER && is_supported()) {
         if SLEEP {
             cache_pairs();
         }

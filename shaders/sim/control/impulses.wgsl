@@ -36,6 +36,10 @@ fn blast(action: Action) {
     if has(bodies[me.first_lane].info, CONTROLLED) && length(blast_velocity(action, 0u)) >= KNOCK_DOWN_SPEED {
         wake();
         go_limp();
+        me.flags |= JUST_FELLED;
+    }
+    if any(blast_velocity(action, 0u) != vec3f(0.0)) {
+        note_blow(blast_velocity(action, 0u), NONE);
     }
     for (var lane = 0u; lane < my_bodies; lane++) {
         let velocity = blast_velocity(action, lane);

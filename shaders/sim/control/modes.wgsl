@@ -22,6 +22,9 @@ fn clear_joint_impulses(lane: u32) {
     for (var column = 0u; column < JOINT_COLUMNS; column++) {
         solver_state[slot(base_of(lane), COLUMN_JOINT + column)].value = vec3f(0.0);
     }
+    if FRICTION {
+        solver_state[slot(base_of(lane), COLUMN_JOINT + JOINT_FRICTION)].word = 0u;
+    }
 }
 
 // `mode` is the bits of `Body.info` that it sets. A body that is let go keeps `velocity_scale` of its velocity.
@@ -32,6 +35,9 @@ fn set_body_mode(lane: u32, mode: u32, velocity_scale: f32, start_pose: u32) {
     bodies[me.first_lane + lane] = with_mass(body, me.mass_factor);
     if ANIMATION {
         set_private_flags(base_of(lane), SWAYING, false);
+        if has(before & ~body.info, CONTROLLED | EASY) {
+            set_private_flags(base_of(lane), HANDED_OVER, true);
+        }
     }
     if !ANIMATION || !has(before ^ body.info, CONTROLLED) {
         return;
@@ -40,7 +46,7 @@ fn set_body_mode(lane: u32, mode: u32, velocity_scale: f32, start_pose: u32) {
     clear_joint_impulses(lane);
     if has(before, CONTROLLED) {
         add_motion(lane, (velocity_scale - 1.0) * velocity_of(lane), (velocity_scale - 1.0) * spin_of(lane));
-        set_private_flags(base_of(lane), start_pose, true);
+        set_private_flags(base_of(lane), start_pose | EASING_OUT, true);
     }
 }
 
@@ -73,6 +79,14 @@ fn go_limp() {
     var everything = for_every_lane();
     everything.numbers.x = 1.0;
     set_mode(everything);
+}
+
+// For the way that it falls, if it dies of this.
+fn note_blow(blow: vec3f, body: u32) {
+    if !has(me.flags, DEAD) {
+        me.blow = blow;
+        me.blow_body = body;
+    }
 }
 
 fn is_world_joint(kind: u32) -> bool {

@@ -98,14 +98,17 @@ fn advance_playback() {
     me.fading = fading;
 }
 
-// Notes the pose that bones with no body are to keep once all of the ragdoll is limp.
+// Notes the pose that bones with no body are to keep once the ragdoll is dying, or all limp.
 fn hold_clip() {
     var is_animated = false;
     for (var lane = 0u; lane < my_bodies && !is_animated; lane++) {
         is_animated = has(bodies[me.first_lane + lane].info, POWERED | CONTROLLED);
     }
-    if is_animated {
-        me.held_clip = select(me.fading.number, me.playing.number, me.blend >= 0.5);
-        me.held_time = select(me.fading.time, me.playing.time, me.blend >= 0.5);
+    if is_animated && !has(me.flags, DYING) {
+        me.held_clip = me.playing.number;
+        me.held_time = me.playing.time;
+        me.held_fading_clip = me.fading.number;
+        me.held_fading_time = me.fading.time;
+        me.held_blend = me.blend;
     }
 }

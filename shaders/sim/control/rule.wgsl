@@ -1,5 +1,6 @@
 // Events as tables: a rule says when and to whom, and its actions say what. `sim::Event` explains them.
 // All are words of `event_table`: the rules, then the actions and lists of ragdolls that they point to.
+#import common/random
 #import sim/control/action
 
 // A box or a ball.
@@ -97,12 +98,4 @@ fn lists_id(rule: Rule, id: u32) -> bool {
         }
     }
     return low < rule.id_count && event_table[rule.first_id + low / 4u][low % 4u] == id;
-}
-
-// A number in [0, 1) that depends only on its arguments (the finaliser of MurmurHash3).
-fn random_unit(seed: u32, id: u32) -> f32 {
-    var bits = seed + id * 0x9e3779b9u;
-    bits = (bits ^ (bits >> 16u)) * 0x85ebca6bu;
-    bits = (bits ^ (bits >> 13u)) * 0xc2b2ae35u;
-    return f32((bits ^ (bits >> 16u)) >> 8u) / 16777216.0;
 }

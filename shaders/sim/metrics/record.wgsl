@@ -3,6 +3,7 @@
 #import common/ragdoll
 #import sim/truncated_loops
 #import sim/overflow
+#import sim/metrics/contortion
 #import sim/metrics/motion
 #import sim/metrics/histograms
 
@@ -31,6 +32,8 @@ struct Record {
     speed_step: u32,
     // The step in which it last came to be TUNNELLED.
     tunnelled: u32,
+    // In radians, when it was last sampled.
+    contortion: f32,
 }
 
 var<storage, read> bodies: array<Body>;
@@ -150,6 +153,10 @@ fn update_present(id: u32, root: Body) {
     let now = motion_of(ragdoll.first_lane, select(templates[kind].body_count, 0u, is_unchanged));
     if !is_unchanged {
         update_motion(&kept, has(ragdoll.flags, PUSHED), root, now, is_new);
+    }
+    if job.is_step == 0u {
+        kept.contortion = select(contortion_of(ragdoll.first_lane), 0.0, mode_rank(root.info) > 0u);
+        kept.flags = with_bits(kept.flags, CONTORTED, kept.contortion > 0.0);
     }
     kept.flags = with_bits(kept.flags | SEEN, SEEN_ASLEEP, has(root.info, ASLEEP));
     kept.sampled = job.step;

@@ -26,7 +26,8 @@ fn excess_gap(lane: Lane, joint: JointTemplate) -> vec3f {
     let parent = load_pose(lane.index - place_of(template_of(lane.body.info)) + joint.parent, lane.body.scale);
     let gap = offset(parent.position, lane.body.position) + rotate(lane.body.rotation, joint.child_anchor * parent.scale)
         - rotate(parent.rotation, joint.parent_anchor * parent.scale);
-    let allowed = max(CLOSED_GAP, select(0.0, joint.tolerance.x, TUNED_JOINTS));
+    let allowed = max(CLOSED_GAP, select(0.0, joint.tolerance.x, TUNED_JOINTS))
+        + load_allowances(lane.base, lane.factors.flags).w;
     return select(vec3f(0.0), gap - clamp_length(gap, allowed), has(joint.flags, CLOSES) & (length(gap) > allowed));
 }
 

@@ -14,7 +14,8 @@ struct ContactSum {
     fastest_partner: f32,
     // The least of its contacts with static geometry.
     static_gap: f32,
-    // It has a pair with one.
+    touches_static: bool,
+    // It has a pair with a prop.
     is_near_prop: bool,
 }
 

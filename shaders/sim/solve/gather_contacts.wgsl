@@ -41,6 +41,7 @@ fn gather_contacts(lane: Lane) -> ContactSum {
     let first_pair = solver_state[slot(base, pair_list_column(job.step))].word;
     gather_pairs(&sum, lane.index, me, shape, select(first_pair, NONE, is_complex | !has(me.info, LIVE)), false);
     let share = share_of(me, shape);
+    let pair_count = sum.count;
     if STATICS {
         gather_statics(&sum, base, me, shape, share);
     }
@@ -50,5 +51,6 @@ fn gather_contacts(lane: Lane) -> ContactSum {
         gather_ground(&sum, me, capsule, share, properties, -1.0, slot(base, COLUMN_GROUND));
         gather_ground(&sum, me, capsule, share, properties, 1.0, slot(base, COLUMN_GROUND + 1u));
     }
+    sum.touches_static = sum.count > pair_count;
     return sum;
 }

@@ -27,6 +27,11 @@ struct Joint {
     turning_mass: mat3x3f,
     most_friction: f32,
     friction_impulse: vec3f,
+    // Damping is friction that grows by this for each rad/s, so it can stop a joint but never turn it back.
+    damping: f32,
+    passive_impulse: vec3f,
+    // 1 more than the radians that it has turned from rest, for a tendon that spans it.
+    bend: f32,
     drive: Drive,
     // Whether it has the rows below. The compiler knows: see `JointContext.may_slide`.
     may_slide: bool,
@@ -48,7 +53,7 @@ fn store_joint(joint: Joint, at: u32) {
     solver_state[slot(at, JOINT_ANCHOR)].value = joint.anchor_impulse;
     solver_state[slot(at, JOINT_LIMITS)].value = kept_impulses(joint.limits);
     if FRICTION {
-        solver_state[slot(at, JOINT_FRICTION)].value = joint.friction_impulse;
+        solver_state[slot(at, JOINT_FRICTION)] = Slot(joint.friction_impulse, bitcast<u32>(joint.bend));
     }
     if DRIVES {
         solver_state[slot(at, JOINT_DRIVE)].value = joint.drive.impulse;
@@ -63,7 +68,7 @@ fn store_joint(joint: Joint, at: u32) {
 fn joint_impulse(joint: Joint) -> Motion {
     var sum = Motion(joint.anchor_impulse, total_impulse(joint.limits));
     if FRICTION {
-        sum.angular += joint.friction_impulse;
+        sum.angular += joint.friction_impulse + joint.passive_impulse;
     }
     if DRIVES {
         sum.angular += joint.drive.frame * joint.drive.impulse;
@@ -114,7 +119,8 @@ fn solve_drive_and_friction(joint: ptr<function, Joint>, spin: vec3f) -> vec3f {
     }
     if FRICTION {
         let stopping = (*joint).friction_impulse - (*joint).turning_mass * spin - moment;
-        let friction = clamp_length(stopping, (*joint).most_friction);
+        let viscous = select(0.0, (*joint).damping * length(spin), TISSUE);
+        let friction = clamp_length(stopping, (*joint).most_friction + viscous);
         moment += friction - (*joint).friction_impulse;
         (*joint).friction_impulse = friction;
     }

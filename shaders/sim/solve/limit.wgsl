@@ -31,6 +31,8 @@ struct LimitRules {
     bias: f32,
     warm_start: f32,
     tolerance: f32,
+    // Like a tolerance, but only for an end that it is past already.
+    allowance: f32,
     units: SpringUnits,
 }
 
@@ -52,8 +54,11 @@ fn prepare_limit(
     limit.rates = select(room, rules.bias * room, is_held) * job.inverse_h;
     limit.is_held = is_held;
     limit.impulse = rules.warm_start * last_impulse;
-    limit.is_braced = !XPBD & (last_impulse != 0.0) & (excess(room) > BRACING_ANGLE);
     limit.room = room;
+    if ANIMATION {
+        limit.room += select(vec2f(0.0), vec2f(-rules.allowance, rules.allowance), is_held);
+    }
+    limit.is_braced = !XPBD & (last_impulse != 0.0) & (excess(limit.room) > BRACING_ANGLE);
     limit.projected_mass = limit.mass;
     limit.firmness = 1.0;
     if !TUNED_JOINTS {

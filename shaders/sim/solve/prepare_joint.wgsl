@@ -1,5 +1,6 @@
 // Sets a joint up for one substep, from its template, its two bodies and its kept multipliers.
 #import sim/solve/joint
+#import sim/solve/tissue
 
 // What a joint's ragdoll and animation add to its template.
 struct JointContext {
@@ -11,6 +12,10 @@ struct JointContext {
     motor_target: vec4f,
     motor_spin: vec3f,
     ignores_limits: bool,
+    // The angles past the limits, and the gap, that are not yet to be projected out: see `sim/animate/allowance`.
+    allowances: vec4f,
+    // `Joint.bend` of the next joint, if its tendon spans that and it is known; or else 0.
+    next_bend: f32,
     // A constant, so that a rig does not pay for linear rows that only its control joints have.
     may_slide: bool,
     // The joint's first slot in `solver_state`.
@@ -104,9 +109,9 @@ fn free_linear_axes(
     let last = solver_state[slot(context.at, JOINT_LINEAR_LIMITS)].value;
     let rows = sliding + frame * (locked * diagonal_matrix(diagonal_of(response))) * transpose(frame);
     (*joint).linear_limits = coupled_limits(
-        prepare_limit(coordinate(frame[0], range.x, place.x), rows, kind.linear_response, rules, last.x),
-        prepare_limit(coordinate(frame[1], range.y, place.y), rows, kind.linear_response, rules, last.y),
-        prepare_limit(coordinate(frame[2], range.z, place.z), rows, kind.linear_response, rules, last.z),
+        prepare_limit(coordinate(frame[0], range.x, place.x, 0.0), rows, kind.linear_response, rules, last.x),
+        prepare_limit(coordinate(frame[1], range.y, place.y, 0.0), rows, kind.linear_response, rules, last.y),
+        prepare_limit(coordinate(frame[2], range.z, place.z, 0.0), rows, kind.linear_response, rules, last.z),
     );
 
     var units = rules.units;
@@ -128,7 +133,7 @@ fn free_linear_axes(
 
 fn unlimited_if(is_ignored: bool, limited: Coordinate) -> Coordinate {
     let room = select(limited.room, vec2f(-UNLIMITED, UNLIMITED), is_ignored);
-    return Coordinate(limited.axis, room, select(limited.half_range, UNLIMITED, is_ignored));
+    return Coordinate(limited.axis, room, select(limited.half_range, UNLIMITED, is_ignored), limited.from_rest);
 }
 
 fn prepare_joint(
@@ -177,6 +182,9 @@ fn prepare_joint(
     if TUNED_JOINTS {
         joint.gap -= clamp_length(joint.gap, kind.tolerance.x);
     }
+    if ANIMATION {
+        joint.gap -= clamp_length(joint.gap, context.allowances.w);
+    }
     let narrow = clamp_length(joint.gap, WIDE_GAP);
     joint.gap = PROJECTION * narrow + WIDE_PROJECTION * (joint.gap - narrow);
 
@@ -201,6 +209,7 @@ fn prepare_joint(
     let inertia = kind.limb_inertia * (area * area * scale);
     let last = solver_state[slot(context.at, JOINT_LIMITS)].value;
     rules.tolerance = kind.tolerance.y;
+    rules.allowance = context.allowances.x;
     rules.units = spring_units(context, has(kind.flags, ACCELERATION), inertia.xxx);
     joint.limits.x = prepare_limit(
         unlimited_if(context.ignores_limits, geometry.twist),
@@ -210,6 +219,7 @@ fn prepare_joint(
         last.x,
     );
     rules.units.load = 0.5 * (inertia.yyy + inertia.zzz) * context.factors.weight;
+    rules.allowance = context.allowances.y;
     joint.limits.y = prepare_limit(
         unlimited_if(context.ignores_limits, geometry.swing[0]),
         joint.turning,
@@ -217,6 +227,7 @@ fn prepare_joint(
         rules,
         last.y,
     );
+    rules.allowance = context.allowances.z;
     joint.limits.z = prepare_limit(
         unlimited_if(context.ignores_limits, geometry.swing[1]),
         joint.turning,
@@ -229,9 +240,18 @@ fn prepare_joint(
 
     if FRICTION {
         joint.turning_mass = invert_response(joint.turning);
-        // Torques grow as weight times length.
-        joint.most_friction = kind.friction * area * area * context.factors.weight * context.factors.stiffness * job.h;
+        // Torques grow as weight times length, and times as the square root of length.
+        let factor = area * area * context.factors.weight * context.factors.stiffness;
+        joint.most_friction = kind.friction * factor * job.h;
         joint.friction_impulse = kept_multiplier(context, JOINT_FRICTION);
+        if TISSUE {
+            let response = sum_of(diagonal_of(child_spins + parent_spins));
+            let passive = select(factor, 0.0, context.ignores_limits);
+            joint.passive_impulse = passive_impulse(kind, geometry, context.next_bend - 1.0, passive, response);
+            joint.most_friction += HYSTERESIS * length(joint.passive_impulse);
+            joint.damping = kind.damping * factor * sqrt(scale) * job.h;
+            joint.bend = 1.0 + length(geometry.from_rest);
+        }
     }
     if DRIVES {
         joint.drive = angular_drive(kind, context, geometry, joint.turning, inertia);

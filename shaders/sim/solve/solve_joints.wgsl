@@ -93,6 +93,12 @@ fn prepare_lane_joint(lane: Lane, sweep: u32) -> Joint {
     var context = context_of(lane, COLUMN_JOINT, sweep);
     context.ignores_limits = ignores_limits(kind, child.info);
     context.may_slide = SLIDING_JOINTS;
+    context.allowances = load_allowances(lane.base, lane.factors.flags);
+    // It is as the last substep left it. In a later sweep, that lane may be writing it.
+    if TISSUE && kind.tendon_lane != NONE && sweep == 0u {
+        let next = base_in_page(lane.listed - place_of(template_of(lane.body.info)) + kind.tendon_lane);
+        context.next_bend = bitcast<f32>(solver_state[slot(next, COLUMN_JOINT + JOINT_FRICTION)].word);
+    }
     if is_motor_on(lane) {
         context.has_motor = true;
         context.strength = strength_of(lane);

@@ -19,11 +19,27 @@ fn yield_to_obstruction(base: u32, obstruction: vec3f, scale: f32) -> vec3f {
     return now - before;
 }
 
+// A clip may leave a body deep in another. It comes out slowly, until the first substep in which that is fast enough.
+fn eased_out(lane: Lane, correction: Motion) -> Motion {
+    let reach = (lane.shape.half_length + lane.shape.radius) * lane.body.scale;
+    let wanted = length(correction.linear) + length(correction.angular) * reach;
+    let most = EASING_SPEED * templates[template_of(lane.body.info)].rig_size * lane.body.scale * job.h;
+    set_private_flags(lane.base, EASING_OUT, wanted > most);
+    let share = most / max(wanted, most);
+    return Motion(share * correction.linear, share * correction.angular);
+}
+
 // What gravity and its contacts make of a body, before the joints.
 fn apply_contacts(lane: Lane, contacts: ContactSum) -> BodyUpdate {
     var update = BodyUpdate(add(unconstrained_velocity(lane), motion_from(lane.mass, contacts.impulse)), Motion());
+    if ROLLING_DAMPING && contacts.touches_static && lane.body.inverse_mass > 0.0 {
+        update.velocity.angular /= 1.0 + templates[template_of(lane.body.info)].rolling_damping * job.h;
+    }
     if !XPBD {
         update.correction = motion_from(lane.mass, contacts.push);
+    }
+    if ANIMATION && has(lane.factors.flags, EASING_OUT) && has(lane.body.info, LIVE) {
+        update.correction = eased_out(lane, update.correction);
     }
     var blow = contacts.impulse.linear;
     if ANIMATION && (lane.body.info & (LIVE | CONTROLLED)) == (LIVE | CONTROLLED) {

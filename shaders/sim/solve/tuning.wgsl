@@ -82,3 +82,5 @@ const MAX_SHOVE = 600.0;
 const YIELD_TIME = 0.1;
 // Multiplies the damping that steadies a loaded joint.
 const GEOMETRIC_DAMPING = 2.0;
+// In rig sizes a second: see `eased_out`.
+const EASING_SPEED = 0.15;

@@ -45,7 +45,7 @@ impl Editor {
                     .num_columns(2)
                     .show(ui, |ui| options(ui, scope, &mut self.fitting.options));
                 if scope == Scope::Everything && !self.shown.bodies.is_empty() {
-                    let label = format!("Mass by volume, in place of {:.1} kg", self.rig().mass());
+                    let label = format!("Mass by size, in place of {:.1} kg", self.rig().mass());
                     ui.checkbox(&mut self.fitting.mass_from_volume, label);
                 }
                 self.meshes(ui);

@@ -230,9 +230,12 @@ fn find_head(tree: &Tree, chest: usize, arms: &[Limb; 2], trunk: Vec3) -> Option
     named.or_else(|| {
         let bulk = |bone: usize| tree.nodes[bone].skin_moments.volume();
         let bulkiest = min_by_cost(free.iter().copied().filter(is_on_top), |bone| -bulk(bone))?;
-        // A skull turns about its base, so a bone that starts in its upper half is only an end bone with weights.
+        // An end bone may have been given the top of the skull. The bone below it is then too thick to be a neck.
         let node = &tree.nodes[bulkiest];
-        let starts_high = (node.origin - node.skin_moments.centre()).dot(trunk) > 0.0;
-        node.parent.filter(|parent| starts_high && free.contains(parent)).or(Some(bulkiest))
+        let is_skull = |&bone: &usize| {
+            tree.nodes[bone].parent.is_some_and(|neck| free.contains(&neck))
+                && tree.nodes[bone].skin_moments.radius() > 0.75 * node.skin_moments.radius()
+        };
+        node.parent.filter(|_| node.children.is_empty()).filter(is_skull).or(Some(bulkiest))
     })
 }

@@ -19,7 +19,7 @@ use self::humanoid::Humanoid;
 use self::names::NameHint;
 use self::skin::{Sample, Surface};
 use self::tree::Tree;
-use super::Character;
+use super::{Character, Mesh};
 use crate::error::Result;
 
 /// A character's body in one pose.
@@ -79,8 +79,28 @@ impl BodySkin {
             Some(_) => Vec::new(),
             None => objects::drop_objects(skeleton, &posed.origins, &mut samples, |skin| posed.analyse(skin)),
         };
-        Ok(Self { samples, vertices: Surface::vertices_outside(&surfaces, &objects) })
+        let in_objects = Surface::in_islands(&surfaces, &objects);
+        let vertices = surfaces.iter().flat_map(|surface| &surface.vertices).zip(in_objects.concat());
+        Ok(Self { samples, vertices: vertices.filter(|vertex| !vertex.1).map(|vertex| *vertex.0).collect() })
     }
+}
+
+/// For each vertex of each mesh, whether it is of something that the character carries, and no part of its body.
+pub(crate) fn carried_vertices(character: &Character, bones: &[Affine3A]) -> Result<Vec<Vec<bool>>> {
+    let (posed, skeleton) = (Posed::new(character, bones), &character.skeleton);
+    let surfaces = props::choose_surfaces(character, bones, None)?;
+    let mut samples = skin::sample(&surfaces);
+    let is_prop = props::drop_prop_bones(skeleton, &mut samples);
+    let objects = objects::drop_objects(skeleton, &posed.origins, &mut samples, |skin| posed.analyse(skin));
+    let in_objects = Surface::in_islands(&surfaces, &objects);
+    let of_mesh = |mesh: &Mesh| {
+        let surface = surfaces.iter().position(|surface| std::ptr::eq(surface.mesh, mesh));
+        let is_carried = |vertex: usize| {
+            surface.is_none_or(|surface| in_objects[surface][vertex] || is_prop[mesh.main_bone(vertex)])
+        };
+        (0..mesh.positions.len()).map(is_carried).collect()
+    };
+    Ok(character.meshes.iter().map(of_mesh).collect())
 }
 
 impl Anatomy {

@@ -34,7 +34,8 @@ pub(crate) fn choose_surfaces<'a>(
 }
 
 /// Takes out the skin of bones that are named as weapons, for those that are modelled in one mesh with the body.
-pub(crate) fn drop_prop_bones(skeleton: &Skeleton, skin: &mut Vec<Sample>) {
+/// Returns whether each bone is one.
+pub(crate) fn drop_prop_bones(skeleton: &Skeleton, skin: &mut Vec<Sample>) -> Vec<bool> {
     let is_prop: Vec<bool> = skeleton
         .bones
         .iter()
@@ -49,9 +50,11 @@ pub(crate) fn drop_prop_bones(skeleton: &Skeleton, skin: &mut Vec<Sample>) {
             .sum::<f32>()
     };
     // A model that is mostly a weapon is not carrying it.
-    if area(true) < area(false) {
-        skin.retain(|sample| !is_prop[sample.weights[0].0 as usize]);
+    if area(true) >= area(false) {
+        return vec![false; is_prop.len()];
     }
+    skin.retain(|sample| !is_prop[sample.weights[0].0 as usize]);
+    is_prop
 }
 
 fn without_props<'a>(skeleton: &Skeleton, surfaces: Vec<Surface<'a>>) -> Vec<Surface<'a>> {

@@ -88,18 +88,16 @@ impl<'a> Surface<'a> {
         bones.next().filter(|&first| bones.all(|bone| bone == first))
     }
 
-    /// The vertices of some meshes, less those of some islands, which are in order.
-    pub fn vertices_outside(surfaces: &[Self], left_out: &[u32]) -> Vec<Vec3> {
-        let (mut vertices, mut first_island) = (Vec::new(), 0);
-        for surface in surfaces {
-            let islands =
-                if left_out.is_empty() { vec![0; surface.vertices.len()] } else { surface.islands() };
-            let is_kept =
-                |&(_, island): &(&Vec3, &u32)| left_out.binary_search(&(first_island + island)).is_err();
-            vertices.extend(surface.vertices.iter().zip(&islands).filter(is_kept).map(|pair| *pair.0));
+    /// For each vertex of some meshes, whether it is in one of some islands, which are in order.
+    pub fn in_islands(surfaces: &[Self], chosen: &[u32]) -> Vec<Vec<bool>> {
+        let mut first_island: u32 = 0;
+        let of_surface = |surface: &Self| {
+            let islands = if chosen.is_empty() { vec![0; surface.vertices.len()] } else { surface.islands() };
+            let first = first_island;
             first_island += islands.len() as u32;
-        }
-        vertices
+            islands.iter().map(|island| chosen.binary_search(&(first + island)).is_ok()).collect()
+        };
+        surfaces.iter().map(of_surface).collect()
     }
 
     /// For each vertex, the first that it is connected to. Vertices in one place are, as along a texture's seam.

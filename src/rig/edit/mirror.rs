@@ -104,6 +104,7 @@ impl Rig {
         let anchor = (rest(parent).inverse() * rest(child) * twin.child_frame).position;
         twin.parent_frame.position = anchor - twin.parent_frame.rotation * apart;
         flip_settings(&mut twin.settings, flip);
+        twin.tendon.reach = twin.tendon.reach * -flip + 0.0;
         match known {
             Some(known) => *self.joint_mut(known, preset) = twin,
             None => self.joints.push(twin),

@@ -101,11 +101,12 @@ impl Rig {
         let joint = Joint::ball(parent, child, above.rest.inverse() * below.rest * frame, frame);
         let mut joint =
             joint.with_swing(DEFAULT_SWING, DEFAULT_SWING).with_twist(-DEFAULT_TWIST, DEFAULT_TWIST);
-        let beside = self.joint_above(child).or(self.joint_above(parent));
-        joint.settings.friction = beside.map_or(0.0, |beside| {
-            let heavier = self.bodies[self.joints[beside].child].mass.max(below.mass);
-            self.joints[beside].settings.friction * below.mass / heavier
-        });
+        if let Some(beside) = self.joint_above(child).or(self.joint_above(parent)) {
+            let Joint { child: theirs, settings, .. } = &self.joints[beside];
+            (joint.settings.friction, joint.settings.damping, joint.settings.resistance) =
+                (settings.friction, settings.damping, settings.resistance);
+            joint.scale_passive_torques(below.mass / self.bodies[*theirs].mass.max(below.mass));
+        }
         self.joints.push(joint);
         Ok(())
     }

@@ -13,6 +13,9 @@ use crate::rig::Rig;
 
 /// Kilograms per cubic metre. Flesh is as dense as water, but capsules are fuller than the bodies that they stand for.
 const DENSITY: f32 = 900.0;
+/// What people of 1.8 m weigh, in kilograms, from the slightest to the stoutest.
+const HUMAN_MASSES: [f32; 2] = [58.0, 96.0];
+const HUMAN_HEIGHT: f32 = 1.8;
 /// The most that a foot's inertia is raised toward its shin's, so that it does not give way on landing.
 const FOOT_INERTIA: f32 = 10.0;
 /// The points along a capsule, and around each of them, at which its overlap with others is measured.
@@ -21,6 +24,16 @@ const VOLUME_POINTS: [usize; 2] = [16, 48];
 /// The mass of one part.
 pub(super) fn from_volume(capsules: &[Capsule], part: usize) -> f32 {
     (DENSITY * own_volume(capsules, part)).max(1e-6)
+}
+
+/// What the masses by volume are multiplied by, given their sum. Armour and a cartoon's head add volume, but no person
+/// weighs so much.
+pub(super) fn factor(density: Option<f32>, by_volume: f32, humanoids_height: Option<f32>) -> f32 {
+    let as_a_person = humanoids_height.map(|height| {
+        let [least, most] = HUMAN_MASSES.map(|mass| mass * (height / HUMAN_HEIGHT).powi(3));
+        by_volume.clamp(least, most) / by_volume
+    });
+    density.map(|density| density / DENSITY).or(as_a_person).unwrap_or(1.0)
 }
 
 /// Balances the masses, except those that were authored.

@@ -18,9 +18,12 @@ mod plan;
 mod score;
 mod select;
 mod shapes;
+mod tissue;
 
 pub use options::{ColliderKind, FitOptions};
 pub use score::FitScore;
+
+use glam::Vec3;
 
 use self::authored::Authored;
 use super::{Body, Collider, MAX_PARTS, Rig};
@@ -70,18 +73,25 @@ impl Rig {
             let colliders = colliders.into_iter().map(in_bone).collect();
             let body = Body::of_colliders(&skeleton.bones[part.bone].name, pose, colliders);
             let by_volume = if own.has_proxies() { body.mass } else { mass::from_volume(&capsules, index) };
-            bodies.push(Body { mass: own.mass().unwrap_or(by_volume).max(1e-6), ..body });
+            bodies.push(Body { mass: by_volume, ..body });
+        }
+        let height = humanoid.filter(|humanoid| humanoid.up == Vec3::Y).map(|_| tree.height);
+        let factor = mass::factor(options.density, bodies.iter().map(|body| body.mass).sum(), height);
+        for (body, part) in bodies.iter_mut().zip(&parts) {
+            body.mass = authored[part.bone].mass().unwrap_or(factor * body.mass).max(1e-6);
         }
         let mut joints = limits::joints(tree, humanoid, &parts, &capsules, &bodies);
         for (joint, part) in joints.iter_mut().zip(&parts[1..]) {
             authored[part.bone].shape_joint(joint, &bodies, rest[part.bone], part.span)?;
         }
-        let mut rig = Self::new(bodies, joints);
+        let mut rig = Self { takes_accessories: options.joints, ..Self::new(bodies, joints) };
         rig.validate()?;
         mass::balance(&mut rig, parts.iter().map(|part| authored[part.bone].gives_mass()));
         options.total_mass.map(|total| rig.set_mass(total)).transpose()?;
         mass::stabilize_feet(&mut rig, tree, &parts);
+        rig.remove_drag();
         rig.stabilize();
+        tissue::add_human_tissue(&mut rig, &parts, tree.height);
         if options.joints {
             rig.exclusions = exclusions::blocking_pairs(&rig, &parts, &capsules);
         } else {

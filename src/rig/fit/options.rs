@@ -39,8 +39,10 @@ pub struct FitOptions {
     /// How large a bone must be to get a body, from 0 (every bone with skin) to 1 (major bones only).
     /// The default is 0.5.
     pub volume_threshold: f32,
-    /// Kilograms in all. By default it follows from the volume.
+    /// Kilograms in all. By default a humanoid weighs what a person of its height and build does.
     pub total_mass: Option<f32>,
+    /// In kg/m³, to have the mass follow from the volume alone. Creatures that are not humanoid have 900 by default.
+    pub density: Option<f32>,
     /// The names of the meshes to fit to. By default, all but carried things such as weapons.
     /// With an empty list, the capsules come from bone lengths.
     pub meshes: Option<Vec<String>>,
@@ -60,6 +62,7 @@ impl Default for FitOptions {
             weight_threshold: 0.4,
             volume_threshold: 0.5,
             total_mass: None,
+            density: None,
             meshes: None,
             include: Vec::new(),
             exclude: Vec::new(),
@@ -80,6 +83,10 @@ impl FitOptions {
         self.hull_error.map_or(Ok(()), |error| check_range("hull_error", error, 0.0..=20.0))?;
         check_range("weight_threshold", self.weight_threshold, 0.0..=1.0)?;
         check_range("volume_threshold", self.volume_threshold, 0.0..=1.0)?;
+        self.density.map_or(Ok(()), |density| check_range("density", density, 1e-3..=1e6))?;
+        if self.density.is_some() && self.total_mass.is_some() {
+            return Err(Error::input("there is both a density and a total mass; give one"));
+        }
         self.total_mass.map_or(Ok(()), |mass| check_range("total_mass", mass, 1e-3..=1e9))
     }
 

@@ -33,6 +33,17 @@ pub struct FitScore {
 }
 
 impl Rig {
+    /// Of the character's skin at rest, without what it carries; or else of the colliders.
+    pub(crate) fn height(&self, character: &Character) -> Result<f32> {
+        let BodySkin { vertices, .. } = BodySkin::of(character, &checked_rest(character)?, None)?;
+        let [low, high] = if vertices.is_empty() {
+            self.bounds()
+        } else {
+            crate::character::markers::bounds(vertices.into_iter())
+        };
+        Ok(high.y - low.y)
+    }
+
     /// Compares the colliders with the meshes that `options` choose. Returns `None` if those have no surface.
     pub fn fit_score(&self, character: &Character, options: &FitOptions) -> Result<Option<FitScore>> {
         let BodySkin { samples, vertices } =

@@ -39,6 +39,7 @@ pub(super) fn finish(rig: &mut Rig, warnings: &mut Warnings) -> Result<()> {
         }
     }
     rig.validate()?;
+    rig.remove_drag();
     rig.stabilize();
     rig.exclude_overlaps();
     rig.validate()
@@ -77,7 +78,7 @@ pub(super) fn match_inertia(
 
 impl Rig {
     /// For each body, the joint to its parent in a spanning tree. The other joints close loops.
-    pub(super) fn tree_joints(&self) -> Vec<Option<usize>> {
+    pub(crate) fn tree_joints(&self) -> Vec<Option<usize>> {
         let mut tree_joints: Vec<Option<usize>> = vec![None; self.bodies.len()];
         for (index, joint) in self.joints.iter().enumerate() {
             let parent_of = |&body: &usize| Some(self.joints[tree_joints[body]?].parent);

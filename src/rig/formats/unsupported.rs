@@ -8,6 +8,7 @@ use crate::rig::{Body, Joint, JointSettings, LimitResponse, Rig};
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Feature {
     JointFriction,
+    JointDamping,
     Restitution,
     JointedCollision,
     SoftLimits,
@@ -22,7 +23,7 @@ pub(super) fn unsupported_settings(rig: &Rig, format: &str, held: &[Feature]) ->
     let effort =
         |body: &Body| (body.sleep_threshold, body.min_position_iterations, body.min_velocity_iterations);
     let of_bodies: [Setting<Body>; 8] = [
-        ("damping", None, &|body| body.linear_damping + body.angular_damping > 0.0),
+        ("damping", None, &|body| body.linear_damping + body.angular_damping + body.rolling_damping > 0.0),
         ("sleep thresholds and iteration counts", None, &|body| effort(body) != effort(&plain)),
         ("damage multipliers", None, &|body| body.damage_multiplier != 1.0),
         ("hit and cloth colliders", None, &|body| body.hit_colliders.len() + body.cloth_colliders.len() > 0),
@@ -38,8 +39,11 @@ pub(super) fn unsupported_settings(rig: &Rig, format: &str, held: &[Feature]) ->
     let ball = Joint::ball(0, 0, Pose::IDENTITY, Pose::IDENTITY);
     let is_tuned = |limit: &LimitResponse| LimitResponse { soft: None, ..*limit } != LimitResponse::default();
     let scales = |joint: &Joint| (joint.mass_scale, joint.inertia_scale, joint.parent_dominates);
-    let of_joints: [Setting<Joint>; 10] = [
+    let of_joints: [Setting<Joint>; 13] = [
         ("joint friction", Some(Feature::JointFriction), &|joint| joint.settings.friction > 0.0),
+        ("joint damping", Some(Feature::JointDamping), &|joint| joint.settings.damping > 0.0),
+        ("resistance and tendons", None, &|joint| joint.settings.resistance > 0.0 || joint.tendon.is_on()),
+        ("joints that break at death", None, &|joint| joint.breaks_at_death),
         ("jointed bodies that collide", Some(Feature::JointedCollision), &|joint| joint.collide),
         ("soft limits", Some(Feature::SoftLimits), &|joint| {
             joint.settings.responses().iter().any(|l| l.soft.is_some())

@@ -8,7 +8,7 @@ use super::unit::Unit;
 use crate::geometry::{CollisionFilter, Material};
 use crate::rig::{
     AngularDrive, Body, Collider, ControlJoint, ControlTarget, Drive, Joint, JointSettings, LimitResponse,
-    OnActivation, Spring, SpringKind, SwingShape, Tolerance,
+    OnActivation, Spring, SpringKind, SwingShape, Tendon, Tolerance,
 };
 
 pub(crate) const MASS: RangeInclusive<f32> = 1e-6..=1e9;
@@ -47,6 +47,10 @@ impl Body {
                 .range(NOT_NEGATIVE, Unit::PER_SECOND)
                 .shown(Section::Motion, "Angular damping")
                 .help("The rate at which its angular velocity decays."),
+            Property::new("rolling_damping", &mut self.rolling_damping)
+                .range(NOT_NEGATIVE, Unit::PER_SECOND)
+                .shown(Section::Motion, "Rolling damping")
+                .help("The rate at which its angular velocity decays while it touches the ground or the level."),
             Property::new("sleep_threshold", &mut self.sleep_threshold)
                 .range(NOT_NEGATIVE, Unit::METRES_PER_SECOND.with_step(0.001))
                 .shown(Section::Motion, "Sleep threshold")
@@ -129,6 +133,12 @@ impl Joint {
         ];
         rows.extend(self.settings.properties());
         rows.extend([
+            Property::new("tendon", Accessor::Group(tendon(&mut self.tendon)))
+                .shown(Section::Tissue, "Tendon")
+                .help("A spring over this joint and the next, so that a hip has more range when its knee is bent."),
+            Property::new("breaks_at_death", &mut self.breaks_at_death)
+                .shown(Section::Holding, "Breaks at death")
+                .help("It lets go when its ragdoll dies, as a hand drops a weapon."),
             Property::new("collide", &mut self.collide)
                 .shown(Section::Holding, "Bodies collide")
                 .shown_first()
@@ -200,6 +210,14 @@ impl JointSettings {
                 .range(FORCE, Unit::NEWTON_METRES.with_step(0.001))
                 .shown(Section::Holding, "Friction")
                 .help("A torque against any rotation. Piles need a little to fall asleep."),
+            Property::new("damping", &mut self.damping)
+                .range(FORCE, Unit::load("N m s/rad").with_step(0.001))
+                .shown(Section::Tissue, "Damping")
+                .help("A torque against the speed of any rotation. Unlike a body's damping, it keeps momentum."),
+            Property::new("resistance", &mut self.resistance)
+                .range(FORCE, Unit::NEWTON_METRES)
+                .shown(Section::Tissue, "Resistance")
+                .help("The torque that pushes back at an angular limit. It starts half way there from the rest pose."),
             Property::new("break_force", optional(&mut self.break_force, "Breaks by force", 5000.0))
                 .range(BREAKING_LOAD, Unit::NEWTONS.with_step(1.0))
                 .shown(Section::Holding, "Break force")
@@ -252,6 +270,22 @@ pub(crate) fn twist_centre(centre: &mut f32) -> Property<'_> {
         .range(-TAU..=TAU, Unit::DEGREES)
         .label("Twist centre")
         .help("The middle of the twist range.")
+}
+
+fn tendon(tendon: &mut Tendon) -> Vec<Property<'_>> {
+    vec![
+        Property::new("reach", &mut tendon.reach).range(-PI..=PI, Unit::DEGREES).label("Reach").help(
+            "The twist and swings from the rest pose at which it is taut, while the next joint is at rest.",
+        ),
+        Property::new("ratio", &mut tendon.ratio)
+            .range(-10.0..=10.0, Unit::NONE)
+            .label("Ratio")
+            .help("The reach that it gains for each degree that the next joint turns from rest."),
+        Property::new("stiffness", &mut tendon.stiffness)
+            .range(FORCE, Unit::load("N m/rad"))
+            .label("Stiffness")
+            .help("The torque for each radian beyond its reach."),
+    ]
 }
 
 fn tolerance(tolerance: &mut Tolerance) -> Vec<Property<'_>> {

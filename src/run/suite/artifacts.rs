@@ -44,7 +44,13 @@ fn offender_for(world: &mut World, report: &Report, figure: &str) -> Result<Opti
         return Ok(world.offenders(measure, 1)?.pop().map(Offender::from));
     }
     if let Some(flag) = OutcomeFlags::NAMES.iter().position(|&name| name == group) {
-        return find_first(world, |outcome, step_hz| Offender::flagged(outcome, flag, step_hz));
+        let (step_hz, mut worst): (f32, Option<Offender>) = (world.settings().step_hz, None);
+        world.visit_outcomes(|outcome| {
+            let is_worse = |own: &Offender| worst.as_ref().is_none_or(|worst| own.severity > worst.severity);
+            worst = Offender::flagged(&outcome, flag, step_hz).filter(is_worse).or(worst.take());
+            Ok(())
+        })?;
+        return Ok(worst);
     }
     match (group, path.next()) {
         ("lost" | "finite" | "present", _) => {

@@ -25,7 +25,7 @@ const SMALL_CROWD: f64 = 40.0;
 const MIN_SHARE: f64 = 0.25;
 /// Counts of flagged ragdolls. Beyond the relative tolerance, each may grow by `FLAG_SLACK`: a number, or a share
 /// of all ragdolls.
-const FLAGS: [&str; 5] = ["tunnelled", "stuck", "twitching", "flung", "bent_backwards"];
+const FLAGS: [&str; 6] = crate::sim::OutcomeFlags::NAMES;
 const FLAG_SLACK: (f64, f64) = (3.0, 0.02);
 /// The keys that must match for any comparison; and, below, those that must match to compare hashes and times.
 const SAME_RUN: [&str; 2] = ["ragdolls", "steps"];

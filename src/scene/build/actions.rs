@@ -69,6 +69,7 @@ impl EventTable {
                 damage: blast.damage.0,
             }),
             self.damage.map(|damage| Action::Damage(damage.0)),
+            self.kill.then_some(Action::Kill),
             self.remove.then_some(Action::Remove),
         ];
         Ok(settings.into_iter().flatten().chain(joints).chain(pushes.into_iter().flatten()).collect())

@@ -76,7 +76,8 @@ impl Solids<'_> {
     /// Checks the members of one crowd or prop. `first` is the first one's number in spawn order.
     fn check(&self, members: &[Spawn], first: usize) -> Result<()> {
         let group = members[0].crowd as usize;
-        let (rig, character) = (self.cast.rig_of(group), &self.cast.character_of(group).character);
+        let (rig, character) =
+            (self.cast.rig_of(group), self.cast.characters_of(self.cast.template_of(group))[0]);
         let is_prop = self.cast.scene.file.prop_of(group).is_some();
         let mut probes: Vec<Probe> = rig.bodies.iter().enumerate().filter_map(Probe::of).collect();
         probes.sort_by(|a, b| (a.body > 0).cmp(&(b.body > 0)).then(b.mass.total_cmp(&a.mass)));

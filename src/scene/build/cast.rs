@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use crate::character::Character;
 use crate::geometry::Pose;
 use crate::io::Inputs;
 use crate::level::Level;
@@ -28,8 +29,8 @@ pub(super) struct Template {
     pub(super) rigged: usize,
     pub(super) rig: Rig,
     pub(super) dead: Option<Rig>,
-    /// The names of meshes that are left out once it is fitted.
-    pub(super) hidden: Vec<String>,
+    /// The characters of those two rigs, where hidden meshes or accessories have changed them.
+    pub(super) changed: [Option<Character>; 2],
     /// The keys of a prop on a path.
     pub(super) path: Vec<(f32, Pose)>,
 }
@@ -37,6 +38,8 @@ pub(super) struct Template {
 pub(super) struct Group {
     pub(super) template: usize,
     pub(super) clips: Vec<usize>,
+    /// From its `scale` or its `height`.
+    pub(super) scale: f32,
 }
 
 /// One of the world's events, before its ragdolls exist.
@@ -64,16 +67,27 @@ impl<'a> Cast<'a> {
     }
 
     pub(super) fn character_of(&self, crowd: usize) -> &RiggedCharacter {
-        &self.characters[self.templates[self.groups[crowd].template].rigged]
+        &self.characters[self.template_of(crowd).rigged]
+    }
+
+    /// Those of its living and its dead rig.
+    pub(super) fn characters_of<'b>(&'b self, template: &'b Template) -> [&'b Character; 2] {
+        let (RiggedCharacter { character, lod1, .. }, [living, dead]) =
+            (&self.characters[template.rigged], &template.changed);
+        [living.as_ref().unwrap_or(character), dead.as_ref().or(lod1.as_ref()).unwrap_or(character)]
+    }
+
+    pub(super) fn template_of(&self, crowd: usize) -> &Template {
+        &self.templates[self.groups[crowd].template]
     }
 
     pub(super) fn rig_of(&self, crowd: usize) -> &Rig {
-        &self.templates[self.groups[crowd].template].rig
+        &self.template_of(crowd).rig
     }
 
     /// The keys of a prop on a path; none for anything else.
     pub(super) fn path_of(&self, crowd: usize) -> &[(f32, Pose)] {
-        &self.templates[self.groups[crowd].template].path
+        &self.template_of(crowd).path
     }
 
     /// The number of the `[[event]]` that one of that world's events comes from.
@@ -88,15 +102,14 @@ impl<'a> Cast<'a> {
 
     /// Each distinct rig of its crowds, living or dead, with the key of its first use and its character.
     #[cfg(feature = "cli")]
-    pub(crate) fn crowd_rigs(&self) -> Vec<(String, &Rig, &crate::character::Character)> {
+    pub(crate) fn crowd_rigs(&self) -> Vec<(String, &Rig, &Character)> {
         let mut rigs = Vec::new();
         for (index, group) in self.groups[..self.scene.file.crowd.len()].iter().enumerate() {
             if self.groups[..index].iter().all(|earlier| earlier.template != group.template) {
-                let Template { rigged, rig, dead, .. } = &self.templates[group.template];
-                let RiggedCharacter { character, lod1, .. } = &self.characters[*rigged];
-                rigs.push((format!("crowd.{index}"), rig, character));
-                let lod1 = lod1.as_ref().unwrap_or(character);
-                rigs.extend(dead.iter().map(|dead| (format!("crowd.{index}.dead"), dead, lod1)));
+                let template = &self.templates[group.template];
+                let [character, lod1] = self.characters_of(template);
+                rigs.push((format!("crowd.{index}"), &template.rig, character));
+                rigs.extend(template.dead.iter().map(|dead| (format!("crowd.{index}.dead"), dead, lod1)));
             }
         }
         rigs

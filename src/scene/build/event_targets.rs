@@ -63,7 +63,7 @@ pub(super) fn check_targets(
         && (table.prop.0.is_empty() || groups.iter().all(|&group| is_breakable(file, group)));
     entry.refuse(first_conflict([
         ("shatter", table.shatter().is_some() && !can_shatter, "is only for props with `breakable = true`"),
-        ("death", table.death && has_no_health, NO_HEALTH),
+        ("death", table.death && has_no_health && !file.event.iter().any(|event| event.kill), NO_HEALTH),
         ("damage", table.damage.is_some() && has_no_health, NO_HEALTH),
         ("blast.damage", table.blast.is_some_and(|blast| blast.0.damage.0 > 0.0) && has_no_health, NO_HEALTH),
     ]))?;

@@ -4,12 +4,13 @@ use super::cast::{Cast, Group, Template};
 use super::level::level_of;
 use super::rig::rig_of;
 use super::{dead_rig, events};
-use crate::character::LoadOptions;
+use crate::character::{Character, LoadOptions};
 use crate::error::{Result, find_by_name};
 use crate::io::{Inputs, resolve_path};
-use crate::rig::RiggedCharacter;
+use crate::rig::{Accessories, Rig, RiggedCharacter};
 use crate::scene::parse::Scene;
 use crate::scene::schema::CrowdTable;
+use crate::sim::WhenBlocked;
 
 impl Scene {
     /// Loads its characters and fits their rigs, which needs no GPU.
@@ -56,6 +57,13 @@ impl<'a> Cast<'a> {
         let taken =
             if prop.is_some() { "an earlier prop has this name" } else { "an earlier crowd has this name" };
         entry.refuse(is_taken.then_some(("name", taken)))?;
+        let can_die = crowd.health.is_some()
+            || crowd.when_blocked == WhenBlocked::Die
+            || file.event.iter().any(|event| event.kill);
+        let is_idle = crowd.dying_time.is_some() && !can_die;
+        entry.refuse(
+            is_idle.then_some(("dying_time", "would be ignored: it has no `health`, and no event kills")),
+        )?;
         let has_no_floor = crowd.on_level().is_some() && self.level.is_none();
         entry.refuse(has_no_floor.then_some(("on_level", "would be ignored: the scene has no [[level]]")))?;
         if let Some(prop) = prop {
@@ -65,28 +73,49 @@ impl<'a> Cast<'a> {
                 rigged: self.characters.len() - 1,
                 rig,
                 dead: None,
-                hidden: Vec::new(),
+                changed: [None, None],
                 path,
             });
-            return Ok(Group { template: self.templates.len() - 1, clips: Vec::new() });
+            return Ok(Group { template: self.templates.len() - 1, clips: Vec::new(), scale: crowd.scale.0 });
         }
         let rigged = self.load_character(index, crowd)?;
         let RiggedCharacter { character, rig: fitted, lod1, .. } = &self.characters[rigged];
         let clips = crowd.clip.0.iter().map(|name| character.clip_index(name)).collect::<Result<_>>();
         let clips = clips.map_err(|error| entry.key("clip", error))?;
-        let rig = rig_of(crowd, fitted, &entry)?;
-        let dead = match (&crowd.dead, lod1) {
-            (Some(dead), _) => {
-                Some(dead.0.rig(lod1.as_ref().unwrap_or(character), &rig, &entry.table("dead"))?)
-            }
-            (None, Some(lod1)) if crowd.health.is_some() => Some(dead_rig::of_lod1(lod1, &rig, &entry)?),
-            (None, _) => None,
-        };
         for name in &crowd.hide.0 {
-            let meshes = self.characters[rigged].character.meshes.iter().map(|mesh| mesh.name.as_str());
+            let meshes = character.meshes.iter().map(|mesh| mesh.name.as_str());
             find_by_name("mesh", name, meshes).map_err(|error| entry.key("hide", error))?;
         }
-        let template = Template { rigged, rig, dead, hidden: crowd.hide.0.clone(), path: Vec::new() };
+        let scale = crowd
+            .height
+            .map_or(Ok(crowd.scale.0), |height| fitted.height(character).map(|own| height.0 / own))?;
+        let usual = if fitted.takes_accessories { Accessories::Hold } else { Accessories::Ignore };
+        let accessories = crowd.accessories.unwrap_or(usual);
+        let mut dressed = fitted.clone();
+        let changed =
+            dress(&mut dressed, character, &crowd.hide.0, accessories).map_err(|error| entry.whole(error))?;
+        let rig = rig_of(crowd, &dressed, &entry)?;
+        let bare = Rig::new(rig.bodies[..fitted.bodies.len()].to_vec(), Vec::new());
+        let mut dead = match (&crowd.dead, lod1) {
+            (Some(dead), _) => {
+                Some(dead.0.rig(lod1.as_ref().unwrap_or(character), &bare, &entry.table("dead"))?)
+            }
+            (None, Some(lod1)) if crowd.health.is_some() => Some(dead_rig::of_lod1(lod1, &bare, &entry)?),
+            (None, _) => None,
+        };
+        let dress_dead = |dead: &mut Rig| {
+            let (character, before) = (lod1.as_ref().unwrap_or(character), dead.clone());
+            let changed = dress(dead, character, &crowd.hide.0, accessories)?;
+            // Each of its bodies must have a living one to take over from.
+            if dead.bodies.iter().all(|body| rig.body_index(&body.bone).is_ok()) {
+                return Ok(changed);
+            }
+            *dead = before;
+            dress(dead, character, &crowd.hide.0, Accessories::Ignore)
+        };
+        let changed_dead =
+            dead.as_mut().map(dress_dead).transpose().map_err(|error| entry.whole(error))?.flatten();
+        let template = Template { rigged, rig, dead, changed: [changed, changed_dead], path: Vec::new() };
         if let Some(preset) = &crowd.preset {
             template.rig.variant_index(preset).map_err(|error| entry.key("preset", error))?;
         }
@@ -94,7 +123,7 @@ impl<'a> Cast<'a> {
             self.templates.push(template);
             self.templates.len() - 1
         });
-        Ok(Group { template: rig, clips })
+        Ok(Group { template: rig, clips, scale })
     }
 
     /// Loads a crowd's character, unless an earlier crowd has it.
@@ -138,4 +167,18 @@ impl<'a> Cast<'a> {
         self.characters.push(rigged);
         Ok(self.characters.len() - 1)
     }
+}
+
+/// Hides meshes, and gives the rig the accessories of the rest. Returns the character, if that has changed it.
+fn dress(
+    rig: &mut Rig,
+    character: &Character,
+    hidden: &[String],
+    accessories: Accessories,
+) -> Result<Option<Character>> {
+    let mut shown = character.clone();
+    shown.meshes.retain(|mesh| !hidden.contains(&mesh.name));
+    rig.add_accessories(&mut shown, accessories)?;
+    let counts = |own: &Character| (own.meshes.len(), own.skeleton.bones.len());
+    Ok((counts(&shown) != counts(character)).then_some(shown))
 }

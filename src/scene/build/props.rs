@@ -58,6 +58,7 @@ impl PropTable {
         let origin = if self.breakable { colliders[0].pose.position } else { glam::Vec3::ZERO };
         colliders.iter_mut().for_each(|collider| collider.pose.position -= origin);
         let mut body = Body::of_colliders(name, Pose::at(origin), colliders);
+        (body.linear_damping, body.angular_damping) = (0.0, 0.0);
         self.properties.apply(body.properties());
         body
     }

@@ -15,6 +15,7 @@ pub(super) enum Stream {
     Clip = 8,
     ClipSpeed = 9,
     Selection = 10,
+    Death = 11,
 }
 
 /// The generator of one crowd, prop, shot or event.

@@ -30,6 +30,7 @@ pub(super) struct Spawner<'a> {
     /// Its place among the scene's crowds and props.
     pub(super) number: u32,
     pub(super) clips: &'a [usize],
+    pub(super) scale: f32,
     pub(super) rng: Rng,
 }
 
@@ -101,7 +102,7 @@ impl Spawner<'_> {
         let turned = Vec3::new(reach.x.max(reach.z), size.y, reach.x.max(reach.z));
         let swept = size.lerp(turned, vary.heading.0.min(90.0).to_radians().sin());
         let [across, deep] = vary.position.0.map(|jitter| 2.0 * jitter.0);
-        Ok(swept * self.crowd.scale.0 * (1.0 + vary.scale.0) + Vec3::new(across, 0.0, deep))
+        Ok(swept * self.scale * (1.0 + vary.scale.0) + Vec3::new(across, 0.0, deep))
     }
 
     /// The start time in a clip, for a random phase `phase` from 0 to 1.
@@ -130,7 +131,7 @@ impl Spawner<'_> {
         let (crowd, vary, rng) = (self.crowd, &self.crowd.vary, self.rng);
         let degrees = crowd.heading.0 + place.heading.0 + vary.heading.0 * rng.signed(Stream::Heading, index);
         let heading = Quat::from_rotation_y(degrees.to_radians());
-        let scale = crowd.scale.0 * place.scale.0 * (1.0 + vary.scale.0 * rng.signed(Stream::Scale, index));
+        let scale = self.scale * place.scale.0 * (1.0 + vary.scale.0 * rng.signed(Stream::Scale, index));
         let [x, z] =
             [0, 1].map(|axis| vary.position.0[axis].0 * rng.signed(Stream::Position, 2 * index + axis));
         let scatter =
@@ -168,6 +169,8 @@ impl Spawner<'_> {
                 .emit
                 .map(|emit| crowd.spawn_at.unwrap_or_default().0 + index as f32 / emit.0.rate.0),
             health: crowd.health.map(f32::from),
+            dying_time: crowd.dying_time.map_or(default.dying_time, f32::from),
+            seed: Some(rng.gpu_seed(Stream::Death).wrapping_add(index as u32)),
             impact_damage: crowd.impact_damage.map_or(default.impact_damage, f32::from),
             impact_threshold: crowd.impact_threshold.map_or(default.impact_threshold, f32::from),
             ..default

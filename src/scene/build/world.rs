@@ -1,16 +1,13 @@
 //! Puts a loaded scene into a [`WorldBuilder`].
 
-use std::borrow::Cow;
-
 use super::buried::refuse_buried;
 use super::cast::{Cast, PlannedEvent, Template};
 use super::floor::Floor;
 use super::random::Rng;
 use super::spawns::Spawner;
-use crate::character::Character;
 use crate::error::{Error, Result};
 use crate::gpu::Gpu;
-use crate::rig::{Rig, RiggedCharacter};
+use crate::rig::Rig;
 use crate::scene::parse::Scene;
 use crate::scene::schema::CrowdTable;
 use crate::sim::{RagdollId, RigId, Spawn, World, WorldBuilder, WorldSettings, check_fit};
@@ -28,7 +25,7 @@ impl Cast<'_> {
         let (file, mut settings) = (&self.scene.file, self.scene.file.settings());
         let size = |(index, crowd): (usize, &CrowdTable)| {
             let rig = self.rig_of(index);
-            (crowd.count() > 0 && !rig.joints.is_empty()).then(|| rig.size() * crowd.scale.0)
+            (crowd.count() > 0 && !rig.joints.is_empty()).then(|| rig.size() * self.groups[index].scale)
         };
         let smallest = file.crowd.iter().enumerate().filter_map(size).reduce(f32::min);
         if let Some(size) = smallest.filter(|_| file.solver.substeps.is_none()) {
@@ -70,6 +67,7 @@ impl Cast<'_> {
                 }),
                 number: index as u32,
                 clips: &group.clips,
+                scale: group.scale,
                 rng: Rng::of_table(file.seed, file.source_of(index)),
             };
             for spawn in members.spawns().map_err(locate)? {
@@ -97,25 +95,14 @@ impl Cast<'_> {
         Ok(builder)
     }
 
-    fn add_rig(
-        &self,
-        Template { rigged, rig, dead, hidden, path }: &Template,
-        builder: &mut WorldBuilder,
-    ) -> Result<RigId> {
-        if !path.is_empty() {
-            return builder.add_moving_rig(rig.clone(), path);
+    fn add_rig(&self, template: &Template, builder: &mut WorldBuilder) -> Result<RigId> {
+        if !template.path.is_empty() {
+            return builder.add_moving_rig(template.rig.clone(), &template.path);
         }
-        let RiggedCharacter { character, lod1, .. } = &self.characters[*rigged];
-        let mut add = |rig: &Rig, character: &Character| {
-            let mut shown = Cow::Borrowed(character);
-            if !hidden.is_empty() {
-                shown.to_mut().meshes.retain(|mesh| !hidden.contains(&mesh.name));
-            }
-            builder.add_animated_rig(rig.clone(), &shown)
-        };
-        let living = add(rig, character)?;
-        if let Some(dead) = dead {
-            let dead = add(dead, lod1.as_ref().unwrap_or(character))?;
+        let [character, lod1] = self.characters_of(template);
+        let living = builder.add_animated_rig(template.rig.clone(), character)?;
+        if let Some(dead) = &template.dead {
+            let dead = builder.add_animated_rig(dead.clone(), lod1)?;
             builder.set_dead_rig(living, dead)?;
         }
         Ok(living)

@@ -3,13 +3,14 @@
 use serde_json::Value as Json;
 
 /// The figures, and groups of them, that are of those in the world at the end.
-const OF_THE_END: [&str; 9] = [
+const OF_THE_END: [&str; 10] = [
     "asleep",
     "controlled",
     "broken_joints",
     "stuck",
     "twitching",
     "bent_backwards",
+    "contorted",
     "seconds_to_sleep",
     "end_speed_mm_s",
     "end_height_m",
@@ -28,7 +29,7 @@ const OF_THE_RUN: [&str; 11] = [
     "overlap_mm",
     "log",
 ];
-const OF_JOINTS: [&str; 4] = ["gap_mm", "limit_deg", "bent_backwards", "broken_joints"];
+const OF_JOINTS: [&str; 5] = ["gap_mm", "limit_deg", "bent_backwards", "contorted", "broken_joints"];
 
 /// The best state of any member of a scene at the end of its run.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]

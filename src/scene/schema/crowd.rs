@@ -12,7 +12,7 @@ use super::values::{
 };
 use crate::character::{BoneMap, LoadOptions};
 use crate::io::is_built_in;
-use crate::rig::{ALREADY_IN_METRES, MANNEQUIN};
+use crate::rig::{ALREADY_IN_METRES, Accessories, MANNEQUIN};
 use crate::sim::{Mode, Region, WhenBlocked};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize)]
@@ -36,6 +36,7 @@ pub(crate) struct CrowdTable {
     pub clips: OneOrMore<String>,
     pub bone_map: BoneMap,
     pub hide: OneOrMore<String>,
+    pub accessories: Option<Accessories>,
     pub unit_scale: Option<Positive>,
     pub figure: Option<String>,
     pub as_saved: bool,
@@ -51,6 +52,7 @@ pub(crate) struct CrowdTable {
     pub heading: Finite,
     pub tilt: Option<Finite>,
     pub scale: UniformScale,
+    pub height: Option<Positive>,
     pub velocity: Vector,
     pub speed: Finite,
     pub spin: Vector,
@@ -75,6 +77,7 @@ pub(crate) struct CrowdTable {
     pub on_level: Option<OrFalse<TableOnly<OnLevel>>>,
     pub isolated: bool,
     pub health: Option<Positive>,
+    pub dying_time: Option<NotNegative>,
     pub impact_damage: Option<NotNegative>,
     pub impact_threshold: Option<NotNegative>,
     pub dead: Option<TableOnly<DeadTable>>,
@@ -161,6 +164,7 @@ impl CrowdTable {
                 self.weight_scale.is_some() && self.total_mass.is_some(),
                 "cannot be used with `total_mass`; give one",
             ),
+            ("height", self.height.is_some() && self.scale.0 != 1.0, "cannot be used with `scale`; give one"),
             ("waiting", self.waiting && self.spawn_at.is_some(), "cannot be used with `spawn_at`; give one"),
             ("waiting", self.waiting && self.emit.is_some(), "cannot be used with `emit`; give one"),
             ("layout", self.layout.is_some() && has_region, HAS_REGION),

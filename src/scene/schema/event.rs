@@ -64,6 +64,7 @@ pub(crate) struct EventTable {
     pub blast: Option<TableOnly<Blast>>,
     pub wind: Option<TableOnly<Wind>>,
     pub damage: Option<NotNegative>,
+    pub kill: bool,
     pub shatter: Option<OrFalse<TableOnly<Shatter>>>,
     pub remove: bool,
 }

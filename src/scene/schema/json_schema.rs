@@ -23,7 +23,7 @@ use super::values::{
 };
 use crate::geometry::CollisionFilter;
 use crate::io::assert_generated;
-use crate::rig::ControlTarget;
+use crate::rig::{Accessories, ControlTarget};
 use crate::sim::{Method, Mode, Quality, StartPose, WhenBlocked};
 
 #[test]
@@ -139,6 +139,7 @@ schemas! {
     [] Mode => variants::<Self>();
     [] Quality => variants::<Self>();
     [] StartPose => variants::<Self>();
+    [] Accessories => variants::<Self>();
     [] WhenBlocked => variants::<Self>();
     [] RegionTable => generator.subschema_for::<RegionKeys>();
     [] Interval => OneOrEach::<Finite, 2>::json_schema(generator);

@@ -14,7 +14,7 @@ use crate::rig::Body;
 use crate::sim::Mode;
 
 /// The properties of a body that a prop can set.
-const BODY_PROPERTIES: [&str; 2] = ["linear_damping", "angular_damping"];
+const BODY_PROPERTIES: [&str; 3] = ["linear_damping", "angular_damping", "rolling_damping"];
 
 #[derive(Clone, Copy, Debug, Default, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]

@@ -22,7 +22,7 @@ pub enum Capability {
     Factors,
     /// [`Spawn::rigidity`].
     Rigidity,
-    /// [`Spawn::health`], and dying.
+    /// [`Spawn::health`], [`Action::Kill`] and dying.
     Damage,
     /// [`Spawn::impact_damage`].
     Impacts,
@@ -31,7 +31,7 @@ pub enum Capability {
 }
 
 impl Capability {
-    /// What it takes to apply any [`Action`].
+    /// What it takes to apply any [`Action`] but [`Action::Kill`].
     pub(crate) const OF_ACTIONS: [Self; 6] =
         [Self::Commands, Self::Controlled, Self::Powered, Self::Breaking, Self::Factors, Self::Rigidity];
 }
@@ -52,6 +52,7 @@ impl Action {
             Self::Mode(change) => change.mode.need(),
             Self::Break(_) | Self::LetGo(_) | Self::Shatter { .. } => Some(Capability::Breaking),
             Self::GravityFactor(_) | Self::StiffnessFactor(_) | Self::Springs(_) => Some(Capability::Factors),
+            Self::Kill => Some(Capability::Damage),
             Self::Rigidity(_) => Some(Capability::Rigidity),
             _ => None,
         }

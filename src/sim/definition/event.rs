@@ -214,9 +214,11 @@ pub enum Action {
     Rigidity(f32),
     /// See [`Spawn::self_collision`](crate::Spawn::self_collision).
     SelfCollision(bool),
+    /// Its health runs out, even if it was given none; it dies in the next step.
+    Kill,
     /// Takes this from its health; it dies of it in the next step.
     Damage(f32),
-    /// The same, by how near each body is to a point, and by its share of the mass and its multiplier.
+    /// Damage by how near each body is to a point, and by its share of the mass and its multiplier.
     BlastDamage {
         /// The centre.
         position: DVec3,

@@ -187,8 +187,11 @@ fn check_action(action: &Action, rig: &Rig, animation: &Animation) -> Result<()>
         Action::GravityFactor(factor) => check_range("gravity_factor", *factor, -1e3..=1e3),
         Action::StiffnessFactor(factor) => check_range("stiffness_factor", *factor, FACTOR),
         Action::Rigidity(share) => check_range("rigidity", *share, 0.0..=1.0),
-        Action::Springs(_) | Action::SelfCollision(_) | Action::Spawn | Action::Remove | Action::Wake => {
-            Ok(())
-        }
+        Action::Springs(_)
+        | Action::SelfCollision(_)
+        | Action::Spawn
+        | Action::Kill
+        | Action::Remove
+        | Action::Wake => Ok(()),
     }
 }

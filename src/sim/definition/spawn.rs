@@ -78,6 +78,10 @@ pub struct Spawn {
     pub isolated: bool,
     /// The damage that kills it. A ragdoll that dies goes limp, and swaps to its dead rig if it has one.
     pub health: Option<f32>,
+    /// The seconds over which its muscle tone fades first, if it dies while it is controlled or powered.
+    pub dying_time: f32,
+    /// Decides how it dies. By default it is its index.
+    pub seed: Option<u32>,
     /// The damage for each N s by which one body's contacts in one step pass `impact_threshold`.
     pub impact_damage: f32,
     /// In N s.
@@ -114,6 +118,8 @@ impl Spawn {
             appears_at: None,
             isolated: false,
             health: None,
+            dying_time: 1.0,
+            seed: None,
             impact_damage: 0.0,
             impact_threshold: 20.0,
             is_spare: false,
@@ -163,6 +169,7 @@ impl Spawn {
         check_range("rigidity", self.rigidity, 0.0..=1.0)?;
         check_range("appears_at", self.appears_at.unwrap_or(0.0), SECONDS)?;
         check_range("health", self.health.unwrap_or(1.0), 1e-9..=1e30)?;
+        check_range("dying_time", self.dying_time, 0.0..=60.0)?;
         check_range("impact_damage", self.impact_damage, FACTOR)?;
         check_range("impact_threshold", self.impact_threshold, 0.0..=f32::MAX)?;
         self.variant(rig)?;

@@ -2,6 +2,7 @@
 
 use crate::gpu::layout::declare_constants;
 use crate::level::{self, Backing};
+use crate::rig::Segment;
 
 declare_constants! {
     plain_constants;
@@ -16,7 +17,7 @@ declare_constants! {
     TEMPLATE_MASK: u32 = (1 << SPLIT_SHIFT) - 1;
     /// The most templates side by side in `template_rows`, and the rows that each has.
     TEMPLATE_COLUMNS: u32 = 2048;
-    TEMPLATE_ROWS: u32 = 9;
+    TEMPLATE_ROWS: u32 = 12;
     SPLIT_SHIFT: u32 = 14;
     SPLIT_MASK: u32 = (1 << 6) - 1;
     /// In `Body::info`: the lane belongs to a ragdoll that is in the world.
@@ -58,12 +59,28 @@ declare_constants! {
     PRESSED_IN: u32 = 1 << 4;
     /// Both bodies of the lane's joint were controlled when it was last measured.
     WAS_IDLE: u32 = 1 << 5;
+    /// Above those, the joint's allowances of gap and angle, each in so many bits and units: see `sim/animate/allowance`.
+    ALLOWANCE_SHIFT: u32 = 8;
+    ALLOWANCE_BITS: u32 = 12;
+    ALLOWED_GAP_UNIT: f32 = 1.0 / 8192.0;
+    ALLOWED_ANGLE_UNIT: f32 = 1.0 / 1024.0;
 
     /// In `Template::flags`.
     COLLIDES: u32 = 1;
     ALWAYS_CONTROLLED: u32 = 2;
     /// It is kinematic, and its rig's one clip is its path.
     ON_PATH: u32 = 4;
+    /// It is a biped's left or right thigh.
+    LEFT_THIGH: u32 = 8;
+    RIGHT_THIGH: u32 = 16;
+    /// `Template::segment`.
+    TRUNK: u32 = Segment::Trunk as u32;
+    HEAD: u32 = Segment::Head as u32;
+    LIMB: u32 = Segment::Limb as u32;
+    THIGH: u32 = Segment::Thigh as u32;
+    SHIN: u32 = Segment::Shin as u32;
+    FOOT: u32 = Segment::Foot as u32;
+    ACCESSORY: u32 = Segment::Accessory as u32;
 
     /// In `JointTemplate::flags`: the two swing limits make one ellipse.
     CONE: u32 = 1;
@@ -82,6 +99,7 @@ declare_constants! {
     CLOSES: u32 = 1 << 9;
     /// A control joint's parent is the animated bone, not the world.
     TO_BONE: u32 = 1 << 9;
+    BREAKS_AT_DEATH: u32 = 1 << 10;
     /// In N or N m: a maximum that is never reached.
     UNBOUNDED_FORCE: f32 = 1e15;
     /// What a motor with no maximum torque of its own can do to its limb, in rad/s².
@@ -102,6 +120,11 @@ declare_constants! {
     BLOCK_LOGGED: u32 = 1 << 9;
     /// It is powered only until it has recovered from a shot.
     SWAYING: u32 = 1 << 10;
+    /// Its joint has just been handed to physics; it has an allowance for the pose that it was in then.
+    HANDED_OVER: u32 = 1 << 11;
+    HAS_ALLOWANCE: u32 = 1 << 12;
+    /// Its body is yet to get out of what the clip left it in.
+    EASING_OUT: u32 = 1 << 13;
 
     /// The most bodies in a group of the broad phase.
     GROUP_SIZE: u32 = 32;
@@ -130,20 +153,25 @@ declare_constants! {
     PUSHED: u32 = 1 << 11;
     /// It was spawned while the world ran, into a slot that events may list for another.
     SPAWNED_LATE: u32 = 1 << 12;
+    /// It is dead, and its muscle tone is fading.
+    DYING: u32 = 1 << 13;
+    /// A blast has knocked it down since damage was last dealt.
+    JUST_FELLED: u32 = 1 << 14;
 
-    /// In `Record::flags`. The first six are counted in the sums from `SUM_FLAGGED` on.
+    /// In `Record::flags`. The first seven are counted in the sums from `SUM_FLAGGED` on.
     TUNNELLED: u32 = 1;
     STUCK: u32 = 1 << 1;
     TWITCHING: u32 = 1 << 2;
     FLUNG: u32 = 1 << 3;
     BENT_BACKWARDS: u32 = 1 << 4;
     KNOCKED_DOWN: u32 = 1 << 5;
-    COUNTED_FLAGS: u32 = 6;
+    CONTORTED: u32 = 1 << 6;
+    COUNTED_FLAGS: u32 = 7;
     /// It has been measured, and it was asleep the last time.
-    SEEN: u32 = 1 << 6;
-    SEEN_ASLEEP: u32 = 1 << 7;
-    LOST: u32 = 1 << 8;
-    DIED: u32 = 1 << 9;
+    SEEN: u32 = 1 << 7;
+    SEEN_ASLEEP: u32 = 1 << 8;
+    LOST: u32 = 1 << 9;
+    DIED: u32 = 1 << 10;
     /// Joules a kilogram in one unit of the sum of kinetic energies.
     ENERGY_UNIT: f32 = 1.0 / 1024.0;
 
@@ -181,6 +209,7 @@ declare_constants! {
     ACTION_DAMAGE: u32 = 19;
     ACTION_BLAST_DAMAGE: u32 = 20;
     ACTION_SHATTER: u32 = 21;
+    ACTION_KILL: u32 = 22;
     LOG_JOINT_BROKE: u32 = 0;
     LOG_CONTROL_BROKE: u32 = 1;
     LOG_TRIGGERED: u32 = 2;
@@ -196,7 +225,7 @@ declare_constants! {
     COLUMN_JOINT: u32 = 4;
     /// The loaded contacts that a sleeping body remembers.
     CACHED_PAIRS: u32 = 6;
-    /// Measurements the partner of the last pair in a body's list.
+    /// Marks the partner of the last pair in a body's list.
     LAST_PAIR: u32 = 1 << 31;
     /// Up to `EXACT_SPLIT` a body's count of contacts is exact, and then it goes in strides.
     EXACT_SPLIT: u32 = 32;

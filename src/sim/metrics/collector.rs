@@ -109,6 +109,7 @@ impl Metrics {
             twitching: flagged(layout::TWITCHING),
             flung: flagged(layout::FLUNG),
             bent_backwards: flagged(layout::BENT_BACKWARDS),
+            contorted: flagged(layout::CONTORTED),
             seconds_to_sleep: sample.asleep_since.map(|step| plan.seconds_at(step)),
             gap_mm,
             limit_deg,

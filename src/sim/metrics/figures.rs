@@ -70,6 +70,8 @@ pub struct Figures {
     pub flung: u64,
     /// Ragdolls that end with a joint over 5° past its limit.
     pub bent_backwards: u64,
+    /// Bipeds that end in a pose that no person would hold, such as the splits.
+    pub contorted: u64,
     /// The time since which all but the controlled ragdolls have been asleep, if they are.
     pub seconds_to_sleep: Option<f64>,
     /// The distance between a joint's anchors.

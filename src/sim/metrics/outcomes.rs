@@ -69,13 +69,15 @@ pub struct OutcomeFlags {
     pub twitching: bool,
     pub flung: bool,
     pub bent_backwards: bool,
+    pub contorted: bool,
 }
 
 impl OutcomeFlags {
-    pub(crate) const NAMES: [&str; 5] = ["tunnelled", "stuck", "twitching", "flung", "bent_backwards"];
+    pub(crate) const NAMES: [&str; 6] =
+        ["tunnelled", "stuck", "twitching", "flung", "bent_backwards", "contorted"];
 
-    pub(crate) fn to_array(self) -> [bool; 5] {
-        [self.tunnelled, self.stuck, self.twitching, self.flung, self.bent_backwards]
+    pub(crate) fn to_array(self) -> [bool; 6] {
+        [self.tunnelled, self.stuck, self.twitching, self.flung, self.bent_backwards, self.contorted]
     }
 }
 
@@ -101,6 +103,8 @@ pub struct Outcome {
     pub worst: Vec<WorstError>,
     /// What has gone wrong with it.
     pub flags: OutcomeFlags,
+    /// The degrees by which its pose is beyond any that a person would hold, if it is `contorted`; or else 0.
+    pub contortion: f64,
     /// Whether it was taken out, at the world's edge or because it was not finite.
     pub lost: bool,
     /// The last step after which it was in the world.

@@ -16,6 +16,7 @@ pub(crate) struct Columns {
     pub(crate) factors: Option<u32>,
     pub(crate) motor: Option<u32>,
     pub(crate) yielded: Option<u32>,
+    pub(crate) allowance: Option<u32>,
     pub(crate) hit: Option<u32>,
     pub(crate) statics: Option<u32>,
     pub(crate) manifolds: Option<u32>,
@@ -43,6 +44,7 @@ impl Columns {
         columns.factors = columns.add("COLUMN_FACTORS", 1, features.factors);
         columns.motor = columns.add("COLUMN_MOTOR", 2, features.animation);
         columns.yielded = columns.add("COLUMN_YIELD", 1, features.animation);
+        columns.allowance = columns.add("COLUMN_ALLOWANCE", 1, features.animation);
         columns.hit = columns.add("COLUMN_HIT", 1, features.hits);
         columns.add("COLUMN_SWEEP_VELOCITY", 1, contacts.swept || contacts.level);
         columns.statics = columns.add("COLUMN_STATICS", contacts.static_columns(), contacts.has_statics());

@@ -216,6 +216,7 @@ impl<'a> EventCompiler<'a> {
             Action::StiffnessFactor(factor) => with_number(layout::ACTION_STIFFNESS, *factor),
             Action::Rigidity(share) => with_number(layout::ACTION_RIGIDITY, *share),
             Action::SelfCollision(is_on) => with_word(layout::ACTION_SELF_COLLISION, (*is_on).into()),
+            Action::Kill => of(layout::ACTION_KILL),
             Action::Damage(damage) => with_number(layout::ACTION_DAMAGE, *damage),
             Action::BlastDamage { position, radius, damage } => {
                 blast(layout::ACTION_BLAST_DAMAGE, *position, *radius, *damage)?

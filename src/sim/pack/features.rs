@@ -51,7 +51,11 @@ impl Features {
         let damage = needs(Capability::Damage) || !shots.is_empty();
         let dead_rigs = damage && !definition.dead_rigs.is_empty();
         let sways = needs(Capability::Controlled) && shots.iter().any(|shot| shot.impulse > 0.0);
-        let has_motors = needs(Capability::Powered) || sways;
+        let has_tone =
+            |spawn: &Spawn| spawn.dying_time > 0.0 && !definition.rigs[spawn.rig.index()].joints.is_empty();
+        let dies_slowly =
+            needs(Capability::Controlled) && needs(Capability::Damage) && spawns.iter().any(has_tone);
+        let has_motors = needs(Capability::Powered) || sways || dies_slowly;
         let animation = needs(Capability::Controlled)
             || has_motors
             || is_carried
@@ -62,7 +66,7 @@ impl Features {
             || events.iter().any(|event| matches!(event.trigger, Trigger::Mark { .. }));
         let breaks = needs(Capability::Breaking)
             || of_rigs.has(Switch::BreakLoads)
-            || joints().any(|joint| joint.on_activation == OnActivation::Broken);
+            || joints().any(|joint| joint.on_activation == OnActivation::Broken || joint.breaks_at_death);
         let common_factors = needs(Capability::Factors) || animation || dead_rigs;
         Self {
             contacts: ContactFeatures::of(definition, &rigs, of_rigs),
@@ -149,6 +153,8 @@ impl Features {
             .set("JOINTS", rigs.has(Switch::Joints))
             .set("LOOPS", rigs.has(Switch::Loops))
             .set("FRICTION", rigs.has(Switch::Friction))
+            .set("TISSUE", rigs.has(Switch::Tissue))
+            .set("ROLLING_DAMPING", rigs.has(Switch::RollingDamping))
             .set("TUNED_JOINTS", rigs.has(Switch::TunedJoints))
             .set("SLIDING", rigs.has(Switch::Sliding))
             .set("SLIDING_JOINTS", rigs.has(Switch::SlidingJoints))
@@ -162,6 +168,7 @@ impl Features {
             )
             .set("BREAKS", self.breaks)
             .set("ANIMATION", self.animation)
+            .set("DYING_TONE", self.damage && self.has(Capability::Powered))
             .set("HITS", self.hits)
             .set("DEAD_RIGS", self.dead_rigs)
             .set("ISOLATION", self.isolation)

@@ -20,12 +20,13 @@ pub(crate) fn no_joint() -> JointTemplate {
         target_rotation: Quat::IDENTITY,
         colour: NONE,
         next_end: [NONE; 2],
+        tendon_lane: NONE,
         mass_scales: [1.0; 4],
         ..JointTemplate::zeroed()
     }
 }
 
-/// All but its colour and its place in the lists of ends.
+/// All but its colour, its place in the lists of ends and its tendon's lane.
 pub(crate) fn joint_template(rig: &Rig, joint: &Joint) -> JointTemplate {
     let [parent, child] = [joint.parent, joint.child].map(|body| &rig.bodies[body]);
     let frames = [
@@ -48,7 +49,10 @@ pub(crate) fn joint_template(rig: &Rig, joint: &Joint) -> JointTemplate {
         (layout::SETS_STIFF, joint.on_activation == OnActivation::Stiff),
         (layout::BREAKS_OFF, joint.on_activation == OnActivation::Broken),
         (layout::FOLLOWS, !child.simulate),
+        (layout::BREAKS_AT_DEATH, joint.breaks_at_death),
     ];
+    let rest = joint.angles(parent.rest, child.rest);
+    let tendon = joint.tendon;
     JointTemplate {
         parent: joint.parent as u32,
         child: joint.child as u32,
@@ -59,6 +63,10 @@ pub(crate) fn joint_template(rig: &Rig, joint: &Joint) -> JointTemplate {
             joint.mass_scale[1],
             joint.inertia_scale[1],
         ],
+        rest_angles: Vec3::new(rest.twist - joint.settings.twist_centre, rest.swing.x, rest.swing.y),
+        tendon_reach: tendon.reach,
+        tendon_ratio: tendon.ratio,
+        tendon_stiffness: tendon.stiffness,
         motor_stiffness: joint.motor.spring.stiffness,
         motor_damping: joint.motor.spring.damping,
         motor_max_torque: joint.motor.max_force.unwrap_or(-1.0),
@@ -119,6 +127,9 @@ fn common_template(
         angular_range: Vec3::from([settings.twist, settings.swing[0], settings.swing[1]].map(half_range)),
         linear_range: Vec3::from(settings.linear.map(half_range)),
         friction: settings.friction,
+        damping: settings.damping,
+        resistance: settings.resistance,
+        rest_angles: Vec3::X * -settings.twist_centre,
         flags: bits([
             (layout::CONE, settings.has_cone()),
             (layout::ACCELERATION, settings.springs == SpringKind::Acceleration),

@@ -246,6 +246,10 @@ impl Plan {
         self.origin + position.as_dvec3() * f64::from(POSITION_UNIT)
     }
 
+    pub(crate) fn index_at(&self, lane: usize) -> u32 {
+        self.ragdolls.partition_point(|ragdoll| ragdoll.first_lane <= lane).max(1) as u32 - 1
+    }
+
     pub(crate) fn rig(&self, ragdoll: PlacedRagdoll) -> &PlacedRig {
         &self.rigs[ragdoll.rig.0 as usize]
     }

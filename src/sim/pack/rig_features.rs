@@ -9,6 +9,9 @@ pub(crate) enum Switch {
     Joints,
     Loops,
     Friction,
+    /// Joint damping, resistance or a tendon. They share the row of friction.
+    Tissue,
+    RollingDamping,
     /// Soft, bouncing or early limits, mass scales, and other projection than the usual.
     TunedJoints,
     /// A linear axis that is not locked, in any joint or control joint, and in a joint.
@@ -43,10 +46,14 @@ impl RigFeatures {
             rig.joints.iter().map(|joint| &joint.settings).chain(controls()).any(is_so)
         };
         let is_carried = rig.bodies.iter().any(|body| !body.simulate);
+        let has_tissue = any(|joint| joint.damping > 0.0 || joint.resistance > 0.0)
+            || rig.joints.iter().any(|joint| joint.tendon.is_on());
         let switches = [
             (Switch::Joints, any(|_| true)),
             (Switch::Loops, has_loops(rig)),
-            (Switch::Friction, any(|joint| joint.friction > 0.0)),
+            (Switch::Friction, has_tissue || any(|joint| joint.friction > 0.0)),
+            (Switch::Tissue, has_tissue),
+            (Switch::RollingDamping, rig.bodies.iter().any(|body| body.rolling_damping > 0.0)),
             (Switch::TunedJoints, is_carried || rig.joints.iter().any(scales_masses) || any(is_tuned)),
             (Switch::Sliding, any(slides)),
             (Switch::SlidingJoints, rig.joints.iter().any(|joint| slides(&joint.settings))),
@@ -91,6 +98,8 @@ impl std::fmt::Debug for RigFeatures {
             Joints,
             Loops,
             Friction,
+            Tissue,
+            RollingDamping,
             TunedJoints,
             Sliding,
             SlidingJoints,

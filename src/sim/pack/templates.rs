@@ -6,8 +6,11 @@ use glam::Quat;
 use super::colliders::GeometryRows;
 use super::joint_templates::{control_template, joint_template, no_joint};
 use super::solids::add_shapes;
-use crate::rig::{self, Motion, Rig};
-use crate::sim::layout::{ALWAYS_CONTROLLED, CLOSES, COLLIDES, JointTemplate, NONE, Template};
+use crate::rig::{self, Motion, Rig, Segments};
+use crate::sim::layout::{
+    ALWAYS_CONTROLLED, CLOSES, COLLIDES, JointTemplate, LEFT_THIGH, MOTOR_ACCELERATES, NONE, RIGHT_THIGH,
+    Template,
+};
 
 /// A body that holds a rig up counts for at least this share of its mass: a hand alone would be pulled about.
 const HELD_SHARE: f32 = 0.25;
@@ -96,6 +99,7 @@ pub(crate) fn pack_templates(rig: &Rig, geometry: &mut GeometryRows) -> Vec<Temp
         let (frame, rest) = (body.mass_frame(), body.rest * body.mass_frame());
         template.linear_damping = body.linear_damping;
         template.angular_damping = body.angular_damping;
+        template.rolling_damping = body.rolling_damping;
         template.mass_share = body.mass / rig.mass();
         template.inverse_mass = if body.pinned { 0.0 } else { body.mass.recip() };
         template.damage_multiplier = body.damage_multiplier;
@@ -121,9 +125,11 @@ pub(crate) fn pack_templates(rig: &Rig, geometry: &mut GeometryRows) -> Vec<Temp
         templates[b].excluded[a / 32] |= 1 << (a % 32);
     }
 
-    let (colours, is_free_tree) = (colour_joints(rig), is_free_tree(rig));
-    for ((joint, lane), &colour) in rig.joints.iter().zip(joint_lanes(rig)).zip(&colours) {
-        let mut packed = JointTemplate { colour, ..joint_template(rig, joint) };
+    let (colours, is_free_tree, lanes) = (colour_joints(rig), is_free_tree(rig), joint_lanes(rig));
+    for ((joint, &lane), &colour) in rig.joints.iter().zip(&lanes).zip(&colours) {
+        let spanned = rig.joint_after(joint).filter(|_| joint.tendon.is_on());
+        let tendon_lane = spanned.map_or(NONE, |next| lanes[next] as u32);
+        let mut packed = JointTemplate { colour, tendon_lane, ..joint_template(rig, joint) };
         if is_free_tree && joint.settings.projection.is_some() && joint.settings.linear == [Motion::Locked; 3]
         {
             packed.flags |= CLOSES;
@@ -136,7 +142,27 @@ pub(crate) fn pack_templates(rig: &Rig, geometry: &mut GeometryRows) -> Vec<Temp
         }
         templates[lane].joint = packed;
     }
+    add_segments(&mut templates, rig);
     templates
+}
+
+fn add_segments(templates: &mut [Template], rig: &Rig) {
+    if rig.joints.is_empty() {
+        return;
+    }
+    let Segments { kinds, limbs, loads, thighs, leg_share } = Segments::of(rig);
+    for (body, template) in templates.iter_mut().enumerate().take(kinds.len()) {
+        let joint = &template.joint;
+        let is_acceleration = joint.flags & MOTOR_ACCELERATES != 0;
+        let stiffness =
+            joint.motor_stiffness * if is_acceleration { joint.limb_inertia.max_element() } else { 1.0 };
+        template.tone = if stiffness > 0.0 { loads[body] / stiffness } else { 0.0 };
+        template.leg_share = leg_share;
+        (template.segment, template.limb) = (kinds[body] as u32, limbs[body] as u32);
+    }
+    for (thigh, side) in thighs.into_iter().flatten().zip([LEFT_THIGH, RIGHT_THIGH]) {
+        templates[thigh].flags |= side;
+    }
 }
 
 /// Gives each joint the lowest colour that neither of its bodies has yet.

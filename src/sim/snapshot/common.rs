@@ -3,6 +3,7 @@
 use super::tables;
 use crate::error::Error;
 use crate::sim::definition::RigId;
+use crate::sim::layout;
 use crate::sim::pack::{PlacedRig, Plan};
 use crate::sim::state::GpuState;
 
@@ -53,8 +54,8 @@ impl Plan {
 
     /// The ragdoll and the body in a lane.
     pub(super) fn body_in(&self, lane: u32) -> tables::BodyIndex {
-        let ragdoll = self.ragdolls.partition_point(|ragdoll| ragdoll.first_lane <= lane as usize).max(1) - 1;
-        tables::BodyIndex { ragdoll: ragdoll as u32, body: lane - self.ragdolls[ragdoll].first_lane as u32 }
+        let ragdoll = self.index_at(lane as usize);
+        tables::BodyIndex { ragdoll, body: lane - self.ragdolls[ragdoll as usize].first_lane as u32 }
     }
 
     /// For each rig, a checksum of its bones' names and of which its joints join.
@@ -68,4 +69,25 @@ impl Plan {
         };
         self.rigs.iter().map(checksum).collect()
     }
+}
+
+const ALLOWANCE_UNITS: [f32; 2] = [layout::ALLOWED_GAP_UNIT, layout::ALLOWED_ANGLE_UNIT];
+const MOST_ALLOWED: u32 = (1 << layout::ALLOWANCE_BITS) - 1;
+
+impl layout::Measurement {
+    /// In metres and radians.
+    pub(super) fn allowances(&self) -> [f32; 2] {
+        [0, 1].map(|kind| (self.flags >> allowance_shift(kind) & MOST_ALLOWED) as f32 * ALLOWANCE_UNITS[kind])
+    }
+
+    pub(super) fn add_allowances(&mut self, allowances: [f32; 2]) {
+        for kind in 0..2 {
+            self.flags |= ((allowances[kind] / ALLOWANCE_UNITS[kind]) as u32).min(MOST_ALLOWED)
+                << allowance_shift(kind);
+        }
+    }
+}
+
+fn allowance_shift(kind: usize) -> u32 {
+    layout::ALLOWANCE_SHIFT + kind as u32 * layout::ALLOWANCE_BITS
 }

@@ -171,6 +171,13 @@ impl<'a> Packer<'a> {
             clearance: saved.clearance,
             held_clip: saved.held_clip,
             held_time: saved.held_time,
+            held_fading_clip: saved.held_fading_clip,
+            held_fading_time: saved.held_fading_time,
+            held_blend: saved.held_blend,
+            dying_time: saved.dying_time,
+            seed: saved.seed,
+            blow: saved.blow,
+            blow_body: saved.blow_body,
             generation: saved.generation,
             died_in: saved.died_in,
             first_mode: saved.first_mode.bits(),
@@ -201,6 +208,7 @@ impl<'a> Packer<'a> {
             sampled: outcome.last_seen,
             speed_step: outcome.speed_step,
             tunnelled: outcome.tunnelled_in,
+            contortion: outcome.contortion,
             ..Record::zeroed()
         }
     }
@@ -237,7 +245,13 @@ impl<'a> Packer<'a> {
         self.edit(lane, columns.factors, 0, |slot| slot.word |= saved.flags.bits());
         self.edit(lane, columns.motor, 0, |slot| *slot = Slot::of_rotation(saved.motor_target));
         self.edit(lane, columns.motor, 1, |slot| slot.value = saved.motor_spin);
+        let friction = columns.multipliers[2].map(|row| COLUMN_JOINT + row);
+        self.edit(lane, friction, 0, |slot| slot.word = saved.bend.to_bits());
+        self.edit(lane, columns.allowance, 0, |slot| {
+            *slot = Slot { value: saved.allowed_angles, word: saved.allowed_gap.to_bits() }
+        });
         let mark = &mut self.measurements[lane];
+        mark.add_allowances(saved.unmeasured);
         (mark.errors.x, mark.errors.y) = (saved.gap, saved.past_limit);
         mark.flags |= bits([(layout::JOINTED, saved.measured)]);
     }

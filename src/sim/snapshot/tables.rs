@@ -26,6 +26,8 @@ saved_flags! {
         on_level = layout::ON_LEVEL,
         pushed = layout::PUSHED,
         latecomer = layout::SPAWNED_LATE,
+        dying = layout::DYING,
+        just_felled = layout::JUST_FELLED,
     }
     /// What all of a ragdoll's bodies have alike.
     struct SharedFlags {
@@ -56,10 +58,13 @@ saved_flags! {
         starts_from_bind = layout::START_FROM_BIND,
         starts_from_next = layout::START_FROM_NEXT,
         swaying = layout::SWAYING,
+        easing_out = layout::EASING_OUT,
         block_logged = layout::BLOCK_LOGGED,
     }
     struct JointFlags {
         motor_on = layout::MOTOR_ON,
+        handed_over = layout::HANDED_OVER,
+        has_allowance = layout::HAS_ALLOWANCE,
         break_logged = layout::BREAK_LOGGED,
     }
     struct SideFlags {
@@ -76,6 +81,7 @@ saved_flags! {
         flung = layout::FLUNG,
         bent_backwards = layout::BENT_BACKWARDS,
         knocked_down = layout::KNOCKED_DOWN,
+        contorted = layout::CONTORTED,
         seen = layout::SEEN,
         seen_asleep = layout::SEEN_ASLEEP,
         lost = layout::LOST,
@@ -127,6 +133,7 @@ saved_structs! {
         stopped: u32 = NONE,
         last_seen: u32,
         tunnelled_in: u32 = NONE,
+        contortion: f32,
     }
     struct Ragdoll {
         /// Its rows in the tables of these names.
@@ -159,6 +166,9 @@ saved_structs! {
         time_before: f32,
         held_clip: u32,
         held_time: f32,
+        held_fading_clip: u32,
+        held_fading_time: f32,
+        held_blend: f32 = 1.0,
         host_posed: bool,
         strength: f32 = 1.0,
         strength_goal: f32 = 1.0,
@@ -174,6 +184,10 @@ saved_structs! {
         impact_damage: f32,
         impact_threshold: f32,
         died_in: u32,
+        dying_time: f32,
+        seed: u32,
+        blow: Vec3,
+        blow_body: u32 = NONE,
         sways_for: f32,
         still_for: f32,
         appears_in: u32 = NONE,
@@ -243,6 +257,12 @@ saved_structs! {
         multipliers: Multipliers,
         motor_target: Quat,
         motor_spin: Vec3,
+        /// 1 more than the radians that it has turned from rest, for a tendon; 0 if that is not known.
+        bend: f32,
+        /// What the solver allows it since it was handed over; and the gap and angle that its errors are measured beyond.
+        allowed_angles: Vec3,
+        allowed_gap: f32,
+        unmeasured: [f32; 2],
         measured: bool,
         gap: f32,
         past_limit: f32,

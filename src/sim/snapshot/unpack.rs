@@ -95,6 +95,13 @@ impl Unpacker<'_> {
             time_before: whole.time_before,
             held_clip: whole.held_clip,
             held_time: whole.held_time,
+            held_fading_clip: whole.held_fading_clip,
+            held_fading_time: whole.held_fading_time,
+            held_blend: whole.held_blend,
+            dying_time: whole.dying_time,
+            seed: whole.seed,
+            blow: whole.blow,
+            blow_body: whole.blow_body,
             host_posed: whole.host_poses != NONE,
             strength: whole.strength,
             strength_goal: whole.strength_goal,
@@ -128,13 +135,20 @@ impl Unpacker<'_> {
     }
 
     fn joint(&self, lane: usize) -> saved::Joint {
-        let (motor, mark) = (self.state.plan.columns.motor, self.measurements[lane]);
+        let (columns, mark) = (&self.state.plan.columns, self.measurements[lane]);
+        let motor = columns.motor;
         saved::Joint {
             broken: self.block.bodies[lane].info & layout::BROKEN != 0,
             flags: saved::JointFlags::from_bits(self.private_flags(lane)),
             multipliers: self.multipliers(lane, Some(COLUMN_JOINT)),
             motor_target: self.slot(lane, motor, 0).rotation(),
             motor_spin: self.slot(lane, motor, 1).value,
+            bend: f32::from_bits(
+                self.slot(lane, columns.multipliers[2].map(|row| COLUMN_JOINT + row), 0).word,
+            ),
+            allowed_angles: self.slot(lane, columns.allowance, 0).value,
+            allowed_gap: f32::from_bits(self.slot(lane, columns.allowance, 0).word),
+            unmeasured: mark.allowances(),
             measured: mark.flags & layout::JOINTED != 0,
             gap: mark.errors.x,
             past_limit: mark.errors.y,
@@ -288,6 +302,7 @@ fn outcome(record: &Record, living_rig: u32) -> saved::Outcome {
         speed: record.speed,
         speed_step: record.speed_step,
         tunnelled_in: record.tunnelled,
+        contortion: record.contortion,
         resting_place: record.resting_place,
         arrived: record.arrived,
         fell: record.fell,

@@ -42,6 +42,7 @@ pub(super) fn check_ragdoll(
             .is_some_and(|(_, placed)| (worst.body as usize) < placed.rig.bodies.len())
     };
     let is_sound = saved.hit_body < saved.bodies
+        && (saved.blow_body < saved.bodies || saved.blow_body == crate::sim::layout::NONE)
         && saved.outcome.worst.iter().all(is_body)
         && check_scale(saved.scale, placed.longest_body).is_ok()
         && saved.mass_factor.is_normal()

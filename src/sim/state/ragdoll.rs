@@ -119,8 +119,12 @@ pub(crate) struct ClipState {
 impl ClipState {
     /// `info` has the flags of all its bodies.
     fn of(ragdoll: &Ragdoll, info: u32) -> Self {
-        if info & (POWERED | CONTROLLED) == 0 {
-            return Self { clips: [(ragdoll.held_clip, ragdoll.held_time); 2], blend: 1.0 };
+        if info & (POWERED | CONTROLLED) == 0 || ragdoll.flags & crate::sim::layout::DYING != 0 {
+            let clips = [
+                (ragdoll.held_clip, ragdoll.held_time),
+                (ragdoll.held_fading_clip, ragdoll.held_fading_time),
+            ];
+            return Self { clips, blend: ragdoll.held_blend };
         }
         let clips = [ragdoll.playing, ragdoll.fading].map(|playback| (playback.number, playback.time));
         Self { clips, blend: ragdoll.blend }

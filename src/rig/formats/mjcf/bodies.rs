@@ -130,7 +130,7 @@ impl<'a> BodyReader<'a, '_> {
             }
             _ => {
                 link.dofs.push(Dof::read(element, frame, self.settings)?);
-                for name in ["stiffness", "damping", "armature"] {
+                for name in ["stiffness", "armature"] {
                     if number(element, name)?.is_some_and(|value| value != 0.0) {
                         self.warnings.add("joints are limp, so these settings are left out", name);
                     }

@@ -32,6 +32,7 @@ pub(super) struct Dof {
     /// From the pose in the file, in radians or metres.
     range: Option<[f32; 2]>,
     friction: f32,
+    damping: f32,
 }
 
 impl Dof {
@@ -63,6 +64,7 @@ impl Dof {
             range: Some(range)
                 .filter(|[low, high]| is_limited && (kind == Kind::Slide || high - low < 2.0 * PI)),
             friction: number(joint, "frictionloss")?.filter(|_| kind != Kind::Slide).unwrap_or(0.0),
+            damping: number(joint, "damping")?.filter(|_| kind != Kind::Slide).unwrap_or(0.0),
         })
     }
 
@@ -109,6 +111,7 @@ pub(super) fn combine(dofs: &[Dof], centre: Vec3) -> (Joint, bool) {
     let mut joint = Joint::hinge(0, 0, frame, frame);
     let settings = &mut joint.settings;
     settings.friction = dofs.iter().map(|dof| dof.friction).fold(0.0, f32::max);
+    settings.damping = dofs.iter().map(|dof| dof.damping).fold(0.0, f32::max);
     (settings.twist, settings.twist_centre) = twist.map_or((Motion::Locked, 0.0), |twist| twist.along(x));
     let mut middle = Vec2::ZERO;
     for (index, swing) in swings.iter().enumerate() {

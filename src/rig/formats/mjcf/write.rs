@@ -45,7 +45,7 @@ pub(in crate::rig::formats) fn write(rig: &Rig, name: &str) -> (String, Vec<Stri
     let sections =
         sections.into_iter().filter(|section| section.children.len() + section.attributes.len() > 0);
     let text = Element::new("mujoco").with("model", name).with_children(sections).to_document();
-    let mut warnings = unsupported_settings(rig, "MJCF", &[Feature::JointFriction]);
+    let mut warnings = unsupported_settings(rig, "MJCF", &[Feature::JointFriction, Feature::JointDamping]);
     warnings.extend(writer.warnings.into_warnings());
     (text, warnings)
 }
@@ -151,6 +151,7 @@ impl Writer<'_> {
             }
             if kind == "hinge" {
                 element.set("frictionloss", number_text(settings.friction));
+                element.set("damping", number_text(settings.damping));
                 element.set("armature", number_text(ARMATURE * child.inertia().min_element()));
             }
             element

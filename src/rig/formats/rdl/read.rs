@@ -30,7 +30,7 @@ pub(super) fn root(text: &str, side: usize) -> Result<Element> {
         }
         version => return Err(root.error(format!("there is no version {version} of the format"))),
     }
-    refuse_unknown(&root, &["version"], CHILDREN[side])?;
+    refuse_unknown(&root, &["version", "accessories"][..=side], CHILDREN[side])?;
     for (name, most) in [("body", MAX_PARTS), ("joint", MAX_PARTS), ("preset", MAX_PRESETS)] {
         check_range(
             &format!("the number of <{name}> elements"),
@@ -53,6 +53,7 @@ pub(super) fn rig_file([rdl, rlx]: &[Element; 2], [rdl_path, rlx_path]: &[PathBu
     }
     let rig = &mut file.rig;
     rig.bodies = rlx.children_named("body").map(named_body).collect::<Result<_>>().map_err(in_rlx)?;
+    rig.takes_accessories = rlx.read("accessories", bool::from_text).map_err(in_rlx)?.unwrap_or_default();
     let filters = bone_filters(rdl, rig).map_err(in_rdl)?;
     read_parts(rlx, rig, &filters).map_err(in_rlx)?;
     let presets: Result<Vec<Preset>> =

@@ -13,6 +13,9 @@ use crate::rig::{Body, Joint, Preset, Rig, RigFile};
 pub(super) fn documents(file: &RigFile, folder: &Path) -> [Element; 2] {
     let rig = &file.rig;
     let [mut rdl, mut rlx] = ROOTS.map(|root| Element::new(root).with("version", VERSION.to_text()));
+    if rig.takes_accessories {
+        rlx.set("accessories", true.to_text());
+    }
     let mut character = Element::new("character");
     file.character.iter().for_each(|path| character.set("file", paths::character_name(path, folder)));
     file.unit_scale.iter().for_each(|scale| character.set("unit_scale", scale.to_text()));

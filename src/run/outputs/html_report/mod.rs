@@ -98,7 +98,7 @@ impl HtmlReport {
         self.renderer.picture(world, &camera).map(|picture| self.stills.push(Photo::new(&picture, caption)))
     }
 
-    /// The first few ragdolls with each flag, and a random sample of those still in the world.
+    /// The worst or first few ragdolls with each flag, and a random sample of those still in the world.
     fn choose(world: &mut World) -> Result<[Vec<Offender>; 2]> {
         let (step_hz, last) = (world.settings().step_hz, world.steps());
         let (mut flagged, mut sample) = (vec![Vec::new(); OutcomeFlags::NAMES.len() + 1], Vec::new());
@@ -106,7 +106,9 @@ impl HtmlReport {
             let lost = outcome.lost.then(|| Offender::last_seen(&outcome, "lost", step_hz));
             let flags = (0..OutcomeFlags::NAMES.len()).map(|flag| Offender::flagged(&outcome, flag, step_hz));
             for (offender, list) in flags.chain([lost]).zip(&mut flagged) {
-                list.extend(offender.filter(|_| list.len() < FLAGGED));
+                list.extend(offender);
+                list.sort_by(|a: &Offender, b| b.severity.total_cmp(&a.severity));
+                list.truncate(FLAGGED);
             }
             if outcome.place.is_some() && outcome.last_seen == last {
                 sample.push((

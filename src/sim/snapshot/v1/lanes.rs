@@ -130,13 +130,14 @@ impl Source<'_> {
         let broken = self.bodies.row(lane as usize, 16)?.flags(3)(23);
         Ok(saved::Joint {
             broken,
-            flags: saved::JointFlags { motor_on: private(0), break_logged: private(7) },
+            flags: saved::JointFlags { motor_on: private(0), break_logged: private(7), ..Default::default() },
             multipliers: self.multipliers(page, lane, JOINT_PLANE)?,
             motor_target: slot(self.planes.motor, 0)?.quat(0),
             motor_spin: slot(self.planes.motor, 1)?.vec3(0),
             measured: !broken,
             gap: mark.f(4),
             past_limit: mark.f(5),
+            ..saved::Joint::default()
         })
     }
 
@@ -191,6 +192,7 @@ impl Source<'_> {
                 starts_from_next: private(6),
                 swaying: private(10),
                 block_logged: private(9),
+                easing_out: false,
             },
             left_world: info(22),
             not_finite: info(21),

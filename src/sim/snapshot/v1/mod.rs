@@ -303,6 +303,7 @@ impl<'a> Source<'a> {
                 on_level: flag(10),
                 pushed: flag(11),
                 latecomer: flag(12),
+                ..saved::RagdollFlags::default()
             },
             shared: saved::SharedFlags {
                 in_world: info(19),
@@ -348,6 +349,7 @@ impl<'a> Source<'a> {
             appears_in: words.u(55),
             clearance: words.f(57),
             outcome,
+            ..saved::Ragdoll::default()
         });
         Ok(())
     }
@@ -381,7 +383,7 @@ impl<'a> Source<'a> {
             fell: record.u(21),
             stopped: record.u(22),
             last_seen: record.u(23),
-            tunnelled_in: NONE,
+            ..saved::Outcome::default()
         })
     }
 }

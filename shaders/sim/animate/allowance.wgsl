@@ -1,0 +1,28 @@
+// A clip may leave a joint open, by moving bones that have no body, or past its limits. Physics takes over from that very
+// pose: the joint is allowed those errors at first, and the allowances shrink to nothing.
+#import common/measurement
+#import sim/joint_errors
+#import sim/solver_state
+
+var<storage, read_write> measurements: array<Measurement>;
+
+// In each second they shrink by so many radians and rig sizes, and by this share of themselves.
+const ALLOWANCE_SPEEDS = vec2f(0.25, 0.02);
+const ALLOWANCE_RATE = 1.5;
+
+// Returns whether the lane's joint has any allowance left.
+fn shrink_allowances(index: u32, base: u32, kind: u32, flags: u32) -> bool {
+    let joint = templates[kind].joint;
+    let first = index - templates[kind].index;
+    let child = bodies[first + joint.child];
+    var before = load_allowances(base, flags);
+    if has(flags, HANDED_OVER) && joint.colour != NONE {
+        before = joint_errors(joint, bodies[first + joint.parent], child);
+    }
+    let least = ALLOWANCE_SPEEDS * vec2f(1.0, templates[kind].rig_size * child.scale);
+    let after = max(before - (least.xxxy + ALLOWANCE_RATE * before) * job.dt, vec4f(0.0));
+    solver_state[slot(base, COLUMN_ALLOWANCE)] = Slot(after.xyz, bitcast<u32>(after.w));
+    // This step measures the pose that the last one left.
+    measurements[index].flags = with_allowances(measurements[index].flags, gap_and_angle(before));
+    return any(before > vec4f(0.0));
+}
