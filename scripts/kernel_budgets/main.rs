@@ -104,11 +104,11 @@ const FEATURES: [fn(&mut Rig); 5] = [
     },
 ];
 
-/// Its rigs have `per_rig` of those each, and joint friction.
+/// Its rigs have `per_rig` of those each, and tissue as a fitted rig has.
 fn every_feature(per_rig: usize) -> throng::Result<WorldBuilder> {
     let with_features = |features: &[fn(&mut Rig)]| {
         let mut rig = Rig::reference();
-        rig.joints[0].settings.friction = 1.0;
+        (rig.joints[0].settings.resistance, rig.bodies[0].rolling_damping) = (1.0, 1.0);
         features.iter().for_each(|add| add(&mut rig));
         rig
     };

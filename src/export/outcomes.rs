@@ -13,9 +13,9 @@ pub(crate) fn write_outcomes(mut file: AtomicFile, world: &mut World) -> Result<
         let kind = measure.name().split('_').next().unwrap_or_default();
         header.extend([measure.name().into(), format!("{kind}_bone"), format!("{kind}_s")]);
     }
-    // Scripts may go by a column's place, so the last flag comes last.
+    // Scripts may go by a column's place: the older flags keep theirs, and `fell_s` stays last.
     let [flags @ .., contorted] = OutcomeFlags::NAMES;
-    header.extend(flags.into_iter().chain(["lost", "knocked_down", "fell_s", contorted]).map(String::from));
+    header.extend(flags.into_iter().chain(["lost", "knocked_down", contorted, "fell_s"]).map(String::from));
     file.write(&line_of(&header)?)?;
     world.visit_outcomes(|outcome| file.write(&line_of(&cells_of(&outcome))?))?;
     file.commit()
@@ -49,7 +49,7 @@ fn cells_of(outcome: &Outcome) -> Vec<String> {
     let ([flags @ .., contorted], digit) =
         (outcome.flags.to_array(), |flag: bool| u8::from(flag).to_string());
     cells.extend(flags.into_iter().chain([outcome.lost, outcome.knocked_down]).map(digit));
-    cells.extend([number(outcome.fell_at), digit(contorted)]);
+    cells.extend([digit(contorted), number(outcome.fell_at)]);
     cells
 }
 

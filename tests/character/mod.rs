@@ -22,7 +22,7 @@ fn posed(character: &Character, clip: &Clip, time: f32) -> Vec<Affine3A> {
     character.skeleton.to_model_space(&clip.sample(&character.skeleton, time))
 }
 
-fn at_rest(character: &Character) -> Vec<Affine3A> {
+pub fn at_rest(character: &Character) -> Vec<Affine3A> {
     character.skeleton.to_model_space(&character.skeleton.rest_pose())
 }
 

@@ -1,5 +1,6 @@
 //! The automatic rig.
 
+mod accessories;
 mod anatomy;
 mod authored;
 mod checks;
@@ -9,6 +10,7 @@ pub mod corpus;
 mod falls;
 pub mod figure;
 mod invariance;
+mod mass;
 mod options;
 mod problems;
 mod shapes;

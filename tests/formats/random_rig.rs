@@ -6,7 +6,7 @@ use throng::geometry::{CollisionFilter, Pose, Shape};
 use throng::glam::{Quat, Vec3};
 use throng::rig::{
     AngularDrive, Body, Collider, ControlJoint, ControlTarget, Drive, Joint, JointSettings, LimitResponse,
-    Motion, OnActivation, Preset, Rig, Spring, SpringKind, Tolerance,
+    Motion, OnActivation, Preset, Rig, Spring, SpringKind, Tendon, Tolerance,
 };
 
 const NAMES: [&str; 8] =
@@ -103,6 +103,7 @@ impl Dice {
             [(); 3].map(|()| self.within(0.1, 1.0));
         [body.angular_damping, body.sleep_threshold, body.damage_multiplier] = self.vector().abs().to_array();
         [body.min_position_iterations, body.min_velocity_iterations] = [(); 2].map(|()| self.below(9) as u32);
+        body.rolling_damping = self.within(0.0, 9.0);
         body.control = self.maybe(|dice| {
             let mut control = ControlJoint::new([ControlTarget::Bone, ControlTarget::World][dice.below(2)]);
             (control.frame, control.settings) = (dice.pose(), dice.maybe(Self::settings).unwrap_or_default());
@@ -114,6 +115,8 @@ impl Dice {
     fn joint(&mut self, [parent, child]: [usize; 2]) -> Joint {
         let mut joint = Joint::ball(parent, child, self.pose(), self.pose());
         (joint.settings, joint.motor, joint.motor_springs) = (self.settings(), self.drive(), self.springs());
+        (joint.tendon, joint.breaks_at_death) =
+            (Tendon::new(self.vector(), self.within(0.0, 1.0), self.within(0.0, 99.0)), self.flip());
         (joint.collide, joint.parent_dominates) = (self.flip(), self.flip());
         [joint.mass_scale, joint.inertia_scale] = [(); 2].map(|()| [(); 2].map(|()| self.within(0.0, 2.0)));
         joint.on_activation = [OnActivation::Keep, OnActivation::Stiff, OnActivation::Broken][self.below(3)];
@@ -161,6 +164,7 @@ impl Dice {
             tolerance
         });
         (settings.friction, settings.springs) = (self.within(0.0, 3.0), self.springs());
+        (settings.damping, settings.resistance) = (self.within(0.0, 3.0), self.within(0.0, 99.0));
         settings.linear_drives = [(); 3].map(|()| self.drive());
         settings.angular_drive = match self.flip() {
             true => AngularDrive::Slerp(self.drive()),

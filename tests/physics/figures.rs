@@ -191,15 +191,15 @@ fn assert_meets_its_bounds(quality: Quality, bounds: [[f64; 2]; 4], end_speed: f
 
 #[test]
 fn fast_quality_meets_its_bounds() {
-    assert_meets_its_bounds(Quality::Fast, [[13.4, 0.5], [17.5, 1.0], [27.0, 3.0], [88.0, 5.0]], 2.0);
+    assert_meets_its_bounds(Quality::Fast, [[3.0, 0.2], [8.5, 0.5], [17.0, 0.8], [36.0, 1.0]], 0.5);
 }
 
 #[test]
 fn default_quality_meets_its_bounds() {
-    assert_meets_its_bounds(Quality::Default, [[5.9, 0.2], [8.6, 0.4], [18.3, 1.6], [65.0, 1.8]], 1.0);
+    assert_meets_its_bounds(Quality::Default, [[1.2, 0.1], [4.3, 0.3], [9.5, 0.6], [21.0, 0.65]], 0.3);
 }
 
 #[test]
 fn high_quality_meets_its_bounds() {
-    assert_meets_its_bounds(Quality::High, [[2.3, 0.1], [3.3, 0.2], [10.9, 1.2], [18.0, 1.3]], 0.3);
+    assert_meets_its_bounds(Quality::High, [[1.0, 0.05], [1.8, 0.1], [5.0, 0.55], [10.0, 0.6]], 0.1);
 }

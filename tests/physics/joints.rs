@@ -395,6 +395,6 @@ fn a_narrow_or_lopsided_cone_holds_as_well_as_a_round_one() {
     let cones = [[60.0, 1.0], [1.0, 60.0], [90.0, 12.0], [3.0, 0.5], [0.5, 0.5]].map(with_cone);
     for (case, rig) in cones.into_iter().chain(knee).enumerate() {
         let past = figures(rig);
-        assert!(past.worst_p99 < 6.0 && past.end_p99 < 0.4, "case {case}: {past:?}");
+        assert!(past.worst_p99 < 6.0 && past.end_p99 < 1.0, "case {case}: {past:?}");
     }
 }

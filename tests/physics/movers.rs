@@ -173,3 +173,19 @@ fn simulated_legs_land_on_a_step() {
     assert!(stepping.iter().zip(&flat).flat_map(extra_bend).any(|bend| bend > 0.25));
     assert!(stepping[149][0].state.owner.z > 3.2);
 }
+
+#[test]
+fn a_slow_belt_takes_its_sleeper_along() {
+    let start = Pose::at(0.25 * Vec3::Y);
+    let keys = [(0.0, start), (4.0, start), (9.0, Pose::at(Vec3::new(0.02, 0.25, 0.0)))];
+    let place = |spawn: &mut Spawn| {
+        spawn.position.y = 0.5;
+        lie_down(spawn);
+    };
+    let mut world = with_mover(drowsy(), slab(Vec3::new(4.0, 0.2, 4.0)), &keys, place, Vec::new());
+    world.run(3.9).unwrap();
+    let before = world.states().unwrap().remove(1);
+    world.run(5.2).unwrap();
+    let carried = world.states().unwrap()[1].bodies[0].position.x - before.bodies[0].position.x;
+    assert!(before.asleep && (carried - 0.02).abs() < 0.001, "{carried} m");
+}

@@ -1,5 +1,6 @@
 //! Each ragdoll's record, against the same measures taken on the CPU and against faults that are made on purpose.
 
+use throng::geometry::Pose;
 use throng::glam::{DVec3, Quat, Vec3};
 use throng::rig::Rig;
 use throng::scene::Workload;
@@ -100,4 +101,39 @@ fn a_fall_has_its_clip_and_times_and_a_push_is_no_fling() {
     // Friction of 0.6 needs 2 s to stop it.
     let (stopped, slept) = (outcome.stopped_at.unwrap(), figures.seconds_to_sleep.unwrap());
     assert!(2.5 < stopped && stopped < slept && slept < 7.0, "{stopped}, {slept}");
+}
+
+#[test]
+fn the_splits_a_knee_bent_forward_a_head_turned_round_and_lying_on_ones_shins_are_contorted() {
+    let turn = |bone: &'static str, axis: Vec3, degrees: f32| {
+        (bone, Quat::from_axis_angle(axis, degrees.to_radians()))
+    };
+    let knees = [turn("shin_l", Vec3::X, 140.0), turn("shin_r", Vec3::X, 140.0)];
+    let poses: [&[(&str, Quat)]; 7] = [
+        &[],
+        &[turn("thigh_l", Vec3::X, -90.0), turn("thigh_r", Vec3::X, 20.0), knees[0]],
+        &[turn("thigh_l", Vec3::X, -90.0), turn("thigh_r", Vec3::X, -90.0), knees[0], knees[1]],
+        &[turn("thigh_l", Vec3::X, -110.0), turn("thigh_r", Vec3::X, 45.0)],
+        &[turn("shin_r", Vec3::X, -40.0)],
+        &[turn("head", Vec3::Y, 150.0)],
+        &knees,
+    ];
+    for rig in [Rig::reference(), mannequin_rig()] {
+        let mut fixture = Fixture::new(space(), std::slice::from_ref(&rig), poses.len(), |index, spawn| {
+            let mut pose = rig.rest_pose();
+            // Children first, so that each turn is about an axis of the rest pose.
+            for &(bone, turn) in poses[index].iter().rev() {
+                let body = rig.body_index(bone).unwrap();
+                let about = Pose::at(pose[body].position) * Pose::new(turn * -pose[body].position, turn);
+                rig.chain(body).into_iter().for_each(|body| pose[body] = about * pose[body]);
+            }
+            (spawn.pose, spawn.position.x) = (Some(pose.into()), 8.0 * index as f64);
+            lie_down(spawn);
+        });
+        assert_eq!(fixture.world.figures().unwrap().contorted, 4);
+        let outcomes = fixture.world.outcomes().unwrap();
+        let flags: Vec<bool> = outcomes.iter().map(|outcome| outcome.flags.contorted).collect();
+        assert_eq!(flags, [false, false, false, true, true, true, true]);
+        assert_close(outcomes[5].contortion, 40.0, 0.01);
+    }
 }

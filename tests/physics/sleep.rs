@@ -5,6 +5,7 @@ use throng::rig::Rig;
 use throng::{Action, Bodies, Event, Spawn, WorldSettings};
 
 use crate::harness::*;
+use crate::kit::assert_close;
 
 fn drowsy() -> WorldSettings {
     with(earth(), |earth| earth.sleep = true)
@@ -179,4 +180,20 @@ fn the_sleep_threshold_decides_what_counts_as_still() {
         fixture.after(2.0).iter().map(|ragdoll| ragdoll.state.asleep).collect::<Vec<_>>(),
         [true, false]
     );
+}
+
+#[test]
+fn nobody_sleeps_in_mid_air_while_it_moves_or_should() {
+    let mut fixture = Fixture::new(drowsy(), &[mannequin_rig()], 4, |index, spawn| {
+        spawn.position = DVec3::new(8.0 * index as f64, 5.0, 0.0);
+        (spawn.gravity_factor, spawn.velocity.x, spawn.spin.y) =
+            [(0.005, 0.0, 0.0), (0.0, 0.04, 0.0), (0.0, 0.0, 0.03), (0.0, 0.0, 0.0)][index];
+    });
+    let (start, end) = (fixture.now(), fixture.after(3.0));
+    assert_eq!(
+        end.iter().map(|ragdoll| ragdoll.state.asleep).collect::<Vec<bool>>(),
+        [false, false, false, true]
+    );
+    assert_close(start[0].centre().y - end[0].centre().y, 0.5 * 0.005 * G * 9.0, 0.01);
+    assert_close(end[1].centre().x - start[1].centre().x, 0.12, 0.01);
 }

@@ -7,6 +7,7 @@ mod buried;
 mod corpus;
 mod crowds;
 mod damage;
+mod deaths;
 mod events;
 mod expectations;
 mod harness;

@@ -53,7 +53,7 @@ fn store_joint(joint: Joint, at: u32) {
     solver_state[slot(at, JOINT_ANCHOR)].value = joint.anchor_impulse;
     solver_state[slot(at, JOINT_LIMITS)].value = kept_impulses(joint.limits);
     if FRICTION {
-        solver_state[slot(at, JOINT_FRICTION)] = Slot(joint.friction_impulse, bitcast<u32>(joint.bend));
+        solver_state[slot(at, JOINT_FRICTION)].value = joint.friction_impulse;
     }
     if DRIVES {
         solver_state[slot(at, JOINT_DRIVE)].value = joint.drive.impulse;

@@ -147,6 +147,16 @@ fn prepare_joint(
     var joint: Joint;
     joint.parent = parent;
     joint.child = child;
+    let area = scale * scale;
+    // Torques grow as weight times length, and times as the square root of length.
+    let torque_factor = area * area * context.factors.weight * context.factors.stiffness;
+    joint.bend = 1.0 + length(geometry.from_rest);
+    // The branch also keeps the compiler from moving this to where registers are scarce.
+    if TISSUE && !context.ignores_limits && kind.resistance + kind.tendon_stiffness > 0.0 {
+        let response = sum_of(diagonal_of(spin_response(child) + spin_response(parent)));
+        joint.passive_impulse = passive_impulse(kind, geometry, context.next_bend - 1.0, torque_factor, response);
+        joint.most_friction = HYSTERESIS * length(joint.passive_impulse);
+    }
     var rules: LimitRules;
     rules.bias = BIAS;
     rules.warm_start = WARM_START;
@@ -205,7 +215,6 @@ fn prepare_joint(
     let damping = GEOMETRIC_DAMPING * job.h * length(joint.anchor_impulse) * arm;
     joint.geometric_damping = damping / (1.0 + damping * sum_of(diagonal_of(joint.turning)));
 
-    let area = scale * scale;
     let inertia = kind.limb_inertia * (area * area * scale);
     let last = solver_state[slot(context.at, JOINT_LIMITS)].value;
     rules.tolerance = kind.tolerance.y;
@@ -239,22 +248,19 @@ fn prepare_joint(
     joint.limits = coupled_limits(joint.limits.x, joint.limits.y, joint.limits.z);
 
     if FRICTION {
-        joint.turning_mass = invert_response(joint.turning);
-        // Torques grow as weight times length, and times as the square root of length.
-        let factor = area * area * context.factors.weight * context.factors.stiffness;
-        joint.most_friction = kind.friction * factor * job.h;
+        joint.most_friction += kind.friction * torque_factor * job.h;
+        joint.damping = kind.damping * torque_factor * sqrt(scale) * job.h;
         joint.friction_impulse = kept_multiplier(context, JOINT_FRICTION);
-        if TISSUE {
-            let response = sum_of(diagonal_of(child_spins + parent_spins));
-            let passive = select(factor, 0.0, context.ignores_limits);
-            joint.passive_impulse = passive_impulse(kind, geometry, context.next_bend - 1.0, passive, response);
-            joint.most_friction += HYSTERESIS * length(joint.passive_impulse);
-            joint.damping = kind.damping * factor * sqrt(scale) * job.h;
-            joint.bend = 1.0 + length(geometry.from_rest);
-        }
     }
     if DRIVES {
         joint.drive = angular_drive(kind, context, geometry, joint.turning, inertia);
     }
     return joint;
+}
+
+// The rest of the set-up, which waits until after the warm start to spare registers.
+fn prepare_friction(joint: ptr<function, Joint>) {
+    if FRICTION {
+        (*joint).turning_mass = invert_response((*joint).turning);
+    }
 }

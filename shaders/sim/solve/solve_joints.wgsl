@@ -161,6 +161,7 @@ fn solve_control_joint(lane: Lane, sweep: u32, is_last_sweep: bool) {
     let kind = template_of(lane.body.info);
     let target_body = load_target(lane.base, lane.body.scale);
     var control = prepare_control_joint(lane, target_body, sweep);
+    prepare_friction(&control);
     let wanted = wants_sweep(kind, sweep);
     // A bound that the compiler cannot see keeps one copy of the solve.
     for (var half = u32(!wanted.x); half < job.two - u32(!wanted.y); half++) {
@@ -197,7 +198,12 @@ fn sweep_joints(lane: Lane, start: Motion, first: u32, end: u32, is_last: bool) 
     var joint = prepare_lane_joint(lane, first);
     if first == 0u {
         warm_start(joint, colour != NONE, lane.local, kind, start);
+        // Every tendon has read the last one before those barriers.
+        if TISSUE && colour != NONE {
+            solver_state[slot(lane.base, COLUMN_JOINT + JOINT_FRICTION)].word = bitcast<u32>(joint.bend);
+        }
     }
+    prepare_friction(&joint);
     for (var sweep = first; sweep < end; sweep++) {
         sweep_colours(&joint, lane, colour, sweep);
     }

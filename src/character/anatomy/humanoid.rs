@@ -230,11 +230,11 @@ fn find_head(tree: &Tree, chest: usize, arms: &[Limb; 2], trunk: Vec3) -> Option
     named.or_else(|| {
         let bulk = |bone: usize| tree.nodes[bone].skin_moments.volume();
         let bulkiest = min_by_cost(free.iter().copied().filter(is_on_top), |bone| -bulk(bone))?;
-        // An end bone may have been given the top of the skull. The bone below it is then too thick to be a neck.
+        // An end bone may have been given the skull. The bone below it is then too short to be a neck, and has one.
         let node = &tree.nodes[bulkiest];
         let is_skull = |&bone: &usize| {
             tree.nodes[bone].parent.is_some_and(|neck| free.contains(&neck))
-                && tree.nodes[bone].skin_moments.radius() > 0.75 * node.skin_moments.radius()
+                && tree.nodes[bone].origin.distance(node.origin) < 0.25 * node.skin_moments.radius()
         };
         node.parent.filter(|_| node.children.is_empty()).filter(is_skull).or(Some(bulkiest))
     })
