@@ -42,6 +42,8 @@ struct JointTemplate {
     tendon_ratio: f32,
     tendon_stiffness: f32,
     tendon_reach: vec3f,
+    // That of the joint that its stride is measured against, or NONE.
+    twin_lane: u32,
     linear_range: vec3f,
     // Of the whole limb beyond the joint, as is its inertia about the child frame's axes.
     limb_mass: f32,
@@ -64,4 +66,6 @@ struct JointTemplate {
     linear_response: Response,
     swing_response: Response,
     twist_response: Response,
+    stride: f32,
+    stride_stiffness: f32,
 }

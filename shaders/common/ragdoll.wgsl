@@ -71,7 +71,8 @@ struct Ragdoll {
     first_mode: u32,
     // Its slot's usual active list, above the slot's lanes less one.
     listing: u32,
-    // The last blow since damage was dealt, and the body that took it or NONE. While it is DYING, the way that it falls.
+    // The last blow since damage was dealt, and the body that took it or NONE. While it is DYING, the way that it
+    // falls.
     blow: vec3f,
     blow_body: u32,
     dying_time: f32,

@@ -69,8 +69,8 @@ fn coordinate(axis: vec3f, half_range: f32, value: f32, from_rest: f32) -> Coord
     return Coordinate(axis, vec2f(-half_range, half_range) - value, half_range, from_rest);
 }
 
-// Round the ends of a flat cone its normal turns too fast to follow. So it is held as a pyramid, whose narrow side closes
-// in as the swing nears an end.
+// Round the ends of a flat cone its normal turns too fast to follow. So it is held as a pyramid, whose narrow side
+// closes in as the swing nears an end.
 fn swing_coordinates(swing: Swing, stated: vec2f, has_cone: bool, from_rest: vec2f) -> array<Coordinate, 2> {
     let is_narrow = vec2(has_cone) & (stated < min(stated.yx, max(stated.yx / FLAT_CONE, vec2f(FLAT_CONE_WIDTH))));
     let toward_end = (swing.angle * swing.about / max(stated, vec2f(1e-6))).yx;

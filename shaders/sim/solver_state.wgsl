@@ -4,7 +4,7 @@
 // COLUMN_VELOCITY          velocity                                first pair in even steps, or NONE
 // COLUMN_SPIN              spin                                    first pair in odd steps, or NONE
 // COLUMN_GROUND (2)        impulse on each of the two caps         this step's `Observation`
-// COLUMN_JOINT             the joint's multipliers, at JOINT_*     its load; the root's closings; its bend
+// COLUMN_JOINT             the joint's multipliers, at JOINT_*     its load; the root's closings; its turns
 // COLUMN_CONTROL           the same for the control joint
 // COLUMN_TARGET (4)        the control joint's parent: see `load_target`
 // COLUMN_FACTORS           gravity, stiffness and weight factors   the lane's private flags

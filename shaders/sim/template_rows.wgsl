@@ -49,13 +49,15 @@ fn joint_of(kind: u32) -> JointTemplate {
     if TISSUE {
         let at_rest = bitcast<vec4f>(template_row(kind, 9u));
         let tissue = template_row(kind, 10u);
+        let tendon = template_row(kind, 11u);
         joint.rest_angles = at_rest.xyz;
         joint.damping = at_rest.w;
         joint.resistance = bitcast<f32>(tissue.x);
         joint.tendon_lane = tissue.y;
         joint.tendon_ratio = bitcast<f32>(tissue.z);
         joint.tendon_stiffness = bitcast<f32>(tissue.w);
-        joint.tendon_reach = bitcast<vec3f>(template_row(kind, 11u).xyz);
+        joint.tendon_reach = bitcast<vec3f>(tendon.xyz);
+        joint.twin_lane = tendon.w;
     }
     return joint;
 }

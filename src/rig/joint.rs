@@ -28,16 +28,21 @@ pub struct Tendon {
     pub ratio: f32,
     /// In N m for each radian beyond its reach, at the rig's own size and weight.
     pub stiffness: f32,
+    /// How far the joint and its twin can turn apart, the way of their reaches, before they resist that, in radians. Its
+    /// twin is the first other joint with the same parent and a tendon.
+    pub stride: f32,
+    /// In N m for the square of the radians beyond that.
+    pub stride_stiffness: f32,
 }
 
 impl Tendon {
-    /// A tendon from its parts.
+    /// A tendon that has no stride.
     pub const fn new(reach: Vec3, ratio: f32, stiffness: f32) -> Self {
-        Self { reach, ratio, stiffness }
+        Self { reach, ratio, stiffness, stride: 0.0, stride_stiffness: 0.0 }
     }
 
     pub(crate) fn is_on(&self) -> bool {
-        self.stiffness > 0.0 && self.reach != Vec3::ZERO
+        self.stiffness + self.stride_stiffness > 0.0 && self.reach != Vec3::ZERO
     }
 }
 
@@ -107,7 +112,8 @@ impl Joint {
     /// Keeps its passive torques in proportion to a change of mass.
     pub(crate) fn scale_passive_torques(&mut self, by: f32) {
         let JointSettings { friction, damping, resistance, .. } = &mut self.settings;
-        [friction, damping, resistance, &mut self.tendon.stiffness]
+        let Tendon { stiffness, stride_stiffness, .. } = &mut self.tendon;
+        [friction, damping, resistance, stiffness, stride_stiffness]
             .into_iter()
             .for_each(|torque| *torque *= by);
     }

@@ -25,6 +25,7 @@ pub use definition::{
     Action, Bodies, Capability, ColliderSet, Event, Method, Mode, ModeChange, Play, Quality, Query,
     RagdollId, Region, RigId, Selection, Shot, Solver, Spawn, StartPose, Trigger, WhenBlocked, WorldSettings,
 };
+pub(crate) use definition::{DYING_TIMES, check_scale, longest_body};
 pub(crate) use metrics::TimelinePoint;
 pub use metrics::{ErrorFigures, Figures, Measure, Outcome, OutcomeFlags, SpeedFigures, WorstError};
 #[cfg(test)]

@@ -32,8 +32,8 @@ fn damping_and_sleep_keep_pace_with_a_giants_fall() {
         });
         fit(&character, |_| {}).unwrap().bodies.swap_remove(1)
     });
-    assert_eq!((usual.angular_damping, usual.sleep_threshold), (4.0, 0.05));
-    assert!((giant.angular_damping / titan.angular_damping - 1.5).abs() < 1e-3);
+    assert_eq!((usual.rolling_damping, usual.sleep_threshold), (2.0, 0.05));
+    assert!((giant.rolling_damping / titan.rolling_damping - 1.5).abs() < 1e-3);
     assert!((titan.sleep_threshold / giant.sleep_threshold - 1.5).abs() < 1e-3);
 }
 

@@ -26,9 +26,9 @@ fn a_limb_with_vertices_only_at_its_ends_gets_its_own_size() {
 fn a_person_weighs_what_one_does_and_has_a_persons_friction() {
     let rig = Figure::person().rig();
     assert!((55.0..85.0).contains(&rig.mass()), "{}", rig.mass());
-    assert!((0.3..0.7).contains(&joint(&rig, "thigh_l").settings.friction));
+    assert!((0.6..1.4).contains(&joint(&rig, "thigh_l").settings.friction));
     assert!(joint(&rig, "hand_l").settings.friction < 0.1 * joint(&rig, "upperarm_l").settings.friction);
-    assert!((0.008..0.03).contains(&joint(&rig, "hand_l").settings.friction));
+    assert!((0.016..0.06).contains(&joint(&rig, "hand_l").settings.friction));
     assert!(body(&rig, "foot_l").inertia_scale > 3.0);
 }
 

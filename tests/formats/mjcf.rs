@@ -50,7 +50,7 @@ fn a_model_has_the_masses_and_places_that_mujoco_gives_it() {
     assert!(rig.exclusions.contains(&[0, 2]));
     assert_eq!(rig.on(&character).unwrap(), rig);
     assert!(character.skeleton.bone_index("head").is_ok() && character.meshes.is_empty());
-    let warnings = ["<actuator>", "scenery is left out: table", "damping", "hulls of the same volume: trunk"];
+    let warnings = ["<actuator>", "scenery is left out: table", "hulls of the same volume: trunk"];
     assert_says(character.warnings.join("\n"), &warnings);
     assert_says(character.warnings.join("\n"), &["moved inside: shin", "near their limits: arm, tail"]);
 }

@@ -117,6 +117,8 @@ impl Dice {
         (joint.settings, joint.motor, joint.motor_springs) = (self.settings(), self.drive(), self.springs());
         (joint.tendon, joint.breaks_at_death) =
             (Tendon::new(self.vector(), self.within(0.0, 1.0), self.within(0.0, 99.0)), self.flip());
+        (joint.tendon.stride, joint.tendon.stride_stiffness) =
+            (self.within(0.0, 3.0), self.within(0.0, 99.0));
         (joint.collide, joint.parent_dominates) = (self.flip(), self.flip());
         [joint.mass_scale, joint.inertia_scale] = [(); 2].map(|()| [(); 2].map(|()| self.within(0.0, 2.0)));
         joint.on_activation = [OnActivation::Keep, OnActivation::Stiff, OnActivation::Broken][self.below(3)];

@@ -22,7 +22,8 @@ fn head_and_leg_shots_each_kill_on_the_predicted_shot() {
         body_of(rig, "thigh_l").damage_multiplier = 1.5;
     });
     let place = |index, spawn: &mut Spawn| {
-        (spawn.position.x, spawn.mode, spawn.health) = (8.0 * index as f64, Mode::Controlled, Some(100.0))
+        (spawn.position.x, spawn.mode, spawn.health) = (8.0 * index as f64, Mode::Controlled, Some(100.0));
+        spawn.dying_time = 0.0;
     };
     let volley = |builder: &mut WorldBuilder| {
         for round in 1..=7 {

@@ -162,20 +162,16 @@ fn nothing_sleeps_at_the_top_of_a_throw_or_in_a_slow_swing() {
 
 #[test]
 fn the_sleep_threshold_decides_what_counts_as_still() {
-    let drifting = |threshold| {
+    let spinning = |threshold| {
         undamped(Rig::new(
             vec![with(ball("ball", Vec3::Y, 0.1, 1.0), |body| body.sleep_threshold = threshold)],
             vec![],
         ))
     };
-    let mut fixture = Fixture::new(
-        with(space(), |space| space.sleep = true),
-        &[drifting(0.3), drifting(0.1)],
-        2,
-        |index, spawn| {
-            (spawn.position.x, spawn.velocity.z) = (index as f64, 0.2);
-        },
-    );
+    // Spinning on the spot, on the ground.
+    let mut fixture = Fixture::new(drowsy(), &[spinning(0.3), spinning(0.1)], 2, |index, spawn| {
+        (spawn.position, spawn.spin.y) = (DVec3::new(index as f64, -0.9, 0.0), 2.0);
+    });
     assert_eq!(
         fixture.after(2.0).iter().map(|ragdoll| ragdoll.state.asleep).collect::<Vec<_>>(),
         [true, false]

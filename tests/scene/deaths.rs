@@ -108,6 +108,8 @@ fn a_crowd_can_be_given_a_height() {
     let [usual, tall] = ["", "height = 2.7"].map(|keys| size(&start(&mannequin(keys))[0]));
     assert_close(tall, 1.5 * usual, 0.002);
     assert_refused(&[
+        ("[[crowd]]\nheight = 180", "line 2: `crowd[0].height`: it is in metres"),
+        ("[[crowd]]\naccessories = 'drop'", "line 2: `crowd[0].accessories`: cannot be `drop`"),
         ("[[crowd]]\nheight = 2\nscale = 2", "line 2: `crowd[0].height`: cannot be used with `scale`"),
         ("[[crowd]]\ndying_time = 2", "line 2: `crowd[0].dying_time`: would be ignored"),
     ]);
@@ -130,6 +132,6 @@ fn what_is_shown_collides_unless_the_scene_or_an_older_rig_says_otherwise() {
     for (takes, expected) in [(true, 19), (false, 16)] {
         rig.takes_accessories = takes;
         RigFile::new(rig.clone()).with_character(&knight).save(&stored).unwrap();
-        assert_eq!([bodies(&stored, ""), bodies(&stored, "accessories = 'drop'")], [expected, 19]);
+        assert_eq!([bodies(&stored, ""), bodies(&stored, "accessories = 'hold'")], [expected, 19]);
     }
 }

@@ -1,5 +1,5 @@
-// A clip may leave a joint open, by moving bones that have no body, or past its limits. Physics takes over from that very
-// pose: the joint is allowed those errors at first, and the allowances shrink to nothing.
+// A clip may leave a joint open, by moving bones that have no body, or past its limits. Physics takes over from that
+// very pose: the joint is allowed those errors at first, and the allowances shrink to nothing.
 #import common/measurement
 #import sim/joint_errors
 #import sim/solver_state

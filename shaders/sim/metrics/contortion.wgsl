@@ -1,5 +1,5 @@
-// How far a biped's pose is from any that a person would hold. It goes by the bodies, and not by the joints' limits, which
-// may be what is wrong.
+// How far a biped's pose is from any that a person would hold. It goes by the bodies, and not by the joints' limits,
+// which may be what is wrong.
 #import common/body
 
 // The most that thighs are apart, that a knee bends forward, and that the head or the chest turns from rest.

@@ -45,8 +45,8 @@ fn distance_from_sleep_pose(lane: u32, column: u32, body: Body, reach: f32) -> f
     return length(move_from_sleep_pose(lane, column, body)) + 2.0 * length(turned.xyz) * reach;
 }
 
-// Whether something bears its weight, so that to stop it is not to stop a fall or a drift. The velocity that is predicted
-// for a body gains all of gravity unless constraints take that away.
+// Whether something bears its weight, so that to stop it is not to stop a fall or a drift. The velocity that is
+// predicted for a body gains all of gravity unless constraints take that away.
 fn is_supported() -> bool {
     let fall = job.gravity * job.h * load_factors(base_of(0u)).gravity;
     var gain = vec3f(0.0);

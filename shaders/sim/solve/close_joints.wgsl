@@ -24,7 +24,8 @@ var<workgroup> vectors: array<vec4f, LANES>;
 // The part of a joint's gap that is to be closed.
 fn excess_gap(lane: Lane, joint: JointTemplate) -> vec3f {
     let parent = load_pose(lane.index - place_of(template_of(lane.body.info)) + joint.parent, lane.body.scale);
-    let gap = offset(parent.position, lane.body.position) + rotate(lane.body.rotation, joint.child_anchor * parent.scale)
+    let gap = offset(parent.position, lane.body.position)
+        + rotate(lane.body.rotation, joint.child_anchor * parent.scale)
         - rotate(parent.rotation, joint.parent_anchor * parent.scale);
     let allowed = max(CLOSED_GAP, select(0.0, joint.tolerance.x, TUNED_JOINTS))
         + load_allowances(lane.base, lane.factors.flags).w;
@@ -50,7 +51,8 @@ fn count_closing(root: Lane, has_gap: bool) {
 // A limb that is caught keeps its joint open, and closing that in every step would drive it further in, and keep the
 // ragdoll twitching. So a gap that keeps coming back is left, and so is that of a slow ragdoll among levels and props.
 fn is_held_open(root: Lane) -> bool {
-    let is_slow = (LEVEL || SWEPT) && length(solver_state[slot(root.base, COLUMN_SWEEP_VELOCITY)].value) < CLOSING_SPEED;
+    let is_slow =
+        (LEVEL || SWEPT) && length(solver_state[slot(root.base, COLUMN_SWEEP_VELOCITY)].value) < CLOSING_SPEED;
     return solver_state[closings_slot(root)].word >= MAX_CLOSINGS * CLOSING_WEIGHT || is_slow;
 }
 
@@ -72,7 +74,8 @@ fn main(@builtin(workgroup_id) id: vec3u, @builtin(local_invocation_index) local
     atomicStore(&verdicts[local], 0u);
     workgroupBarrier();
     if is_live {
-        let is_fixed = lane.body.inverse_mass == 0.0 || has(lane.body.info, FAULTS) || (local == first && is_held_open(lane));
+        let is_fixed =
+            lane.body.inverse_mass == 0.0 || has(lane.body.info, FAULTS) || (local == first && is_held_open(lane));
         atomicOr(&verdicts[first], select(0u, IS_OPEN, any(gap != vec3f(0.0))) | select(0u, IS_FIXED, is_fixed));
     }
     workgroupBarrier();

@@ -100,16 +100,16 @@ fn pair_properties(material: vec2f, first: Body, second: Body, shape_flags: vec2
 }
 
 // A contact is solved with a share of two bodies' masses, but a foot may have a whole ragdoll behind it. So one that
-// bears a load, has sunk in and still closes fast asks to part at this speed. That is gone as soon as the closing slows,
-// so it neither throws an overlap apart as a bias would, nor stirs a pile at rest. It sheds its load faster too, once it
-// parts: what is left of that comes back as a bounce.
+// bears a load, has sunk in and still closes fast asks to part at this speed. That is gone as soon as the closing
+// slows, so it neither throws an overlap apart as a bias would, nor stirs a pile at rest. It sheds its load faster too,
+// once it parts: what is left of that comes back as a bounce.
 fn bracing_speed(contact: Contact) -> f32 {
     let parting = dot(contact.velocity, contact.normal);
     let has_prop = contact.properties.has_prop;
     let undoing = (-contact.gap - select(BRACING_DEPTH, PROP_BRACING_DEPTH, has_prop)) * job.inverse_h;
     let gains = select(vec2f(BRACING_GAIN, RELEASE_GAIN), vec2f(PROP_BRACING_GAIN, 0.0), has_prop);
-    // It would keep a pile stirring under a heavy prop.
-    let most = select(MAX_BRACING, 0.0, has_prop & contact.properties.has_ragdoll);
+    // It would keep a pile stirring under a heavy prop, and throw apart ragdolls that start inside each other.
+    let most = select(MAX_BRACING, 0.0, (has_prop | (contact.gap < -DEEPEST_BRACING)) & contact.properties.has_ragdoll);
     return clamp(gains.x * min(-parting - BRACING_SPEED, undoing), 0.0, most)
         - gains.y * max(parting - BRACING_SPEED, 0.0);
 }

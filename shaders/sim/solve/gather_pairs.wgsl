@@ -13,7 +13,13 @@ var<storage, read_write> pairs: array<vec4u>;
 // Both bodies run this on the same numbers, the lower index first, so their impulses are exact opposites. The bodies
 // are put in that order before anything is worked out from them: two copies of a formula may be compiled to round
 // otherwise.
-fn capsule_contact(first_body: Body, first_shape: Shape, second_body: Body, second_shape: Shape, sweeps: bool) -> Contact {
+fn capsule_contact(
+    first_body: Body,
+    first_shape: Shape,
+    second_body: Body,
+    second_shape: Shape,
+    sweeps: bool,
+) -> Contact {
     let a = capsule_of(first_body, first_shape);
     let b = capsule_of(second_body, second_shape);
     let apart = offset(first_body.position, second_body.position);

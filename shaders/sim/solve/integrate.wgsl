@@ -57,7 +57,8 @@ fn bare_inverse_mass(body: Body, factors: Factors) -> f32 {
 // What gravity adds to the velocity in a substep. The mass that a hold adds weighs nothing.
 fn fall_of(lane: Lane) -> vec3f {
     let inverse_mass = lane.body.inverse_mass;
-    let share = select(1.0, inverse_mass * reciprocal_or_zero(bare_inverse_mass(lane.body, lane.factors)), CONTROL_JOINTS);
+    let share =
+        select(1.0, inverse_mass * reciprocal_or_zero(bare_inverse_mass(lane.body, lane.factors)), CONTROL_JOINTS);
     return select(vec3f(0.0), job.gravity * job.h * lane.factors.gravity * share, inverse_mass > 0.0);
 }
 

@@ -30,8 +30,8 @@ struct Joint {
     // Damping is friction that grows by this for each rad/s, so it can stop a joint but never turn it back.
     damping: f32,
     passive_impulse: vec3f,
-    // 1 more than the radians that it has turned from rest, for a tendon that spans it.
-    bend: f32,
+    // See `turns_of`.
+    turns: u32,
     drive: Drive,
     // Whether it has the rows below. The compiler knows: see `JointContext.may_slide`.
     may_slide: bool,

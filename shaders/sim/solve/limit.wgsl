@@ -98,7 +98,8 @@ fn solve_limit(before: Limit, rate: f32, projects: bool) -> Limit {
         limit.has_bounced = limit.has_bounced || any(strikes);
     }
     // The multiplier is between those that would reach the two bounds, and as near 0 as that allows.
-    let mass = select(select(1.0, LIMIT_BRACING, limit.is_braced) * limit.mass, LIMIT_PROJECTION * limit.projected_mass, projects);
+    let braced_mass = select(1.0, LIMIT_BRACING, limit.is_braced) * limit.mass;
+    let mass = select(braced_mass, LIMIT_PROJECTION * limit.projected_mass, projects);
     let kept = select(limit.firmness * limit.impulse, 0.0, projects);
     var range = select(limit.rates, limit.room, projects);
     if !TUNED_JOINTS && !XPBD {
@@ -142,6 +143,7 @@ fn solve_limits(before: Limits, relative: vec3f, projects: bool) -> Limits {
     let couplings = before.couplings;
     let x = solve_limit(before.x, dot(relative, before.x.axis), projects);
     let y = solve_limit(before.y, dot(relative, before.y.axis) + couplings.x * x.change, projects);
-    let z = solve_limit(before.z, dot(relative, before.z.axis) + couplings.y * x.change + couplings.z * y.change, projects);
+    let z_rate = dot(relative, before.z.axis) + couplings.y * x.change + couplings.z * y.change;
+    let z = solve_limit(before.z, z_rate, projects);
     return Limits(x, y, z, couplings);
 }

@@ -14,8 +14,8 @@ struct JointContext {
     ignores_limits: bool,
     // The angles past the limits, and the gap, that are not yet to be projected out: see `sim/animate/allowance`.
     allowances: vec4f,
-    // `Joint.bend` of the next joint, if its tendon spans that and it is known; or else 0.
-    next_bend: f32,
+    // `Joint.turns` of the next joint and of the twin, or 0.
+    other_turns: vec2u,
     // A constant, so that a rig does not pay for linear rows that only its control joints have.
     may_slide: bool,
     // The joint's first slot in `solver_state`.
@@ -150,11 +150,11 @@ fn prepare_joint(
     let area = scale * scale;
     // Torques grow as weight times length, and times as the square root of length.
     let torque_factor = area * area * context.factors.weight * context.factors.stiffness;
-    joint.bend = 1.0 + length(geometry.from_rest);
+    joint.turns = turns_of(kind, geometry);
     // The branch also keeps the compiler from moving this to where registers are scarce.
-    if TISSUE && !context.ignores_limits && kind.resistance + kind.tendon_stiffness > 0.0 {
+    if TISSUE && !context.ignores_limits && ((kind.resistance > 0.0) | any(context.other_turns != vec2u(0u))) {
         let response = sum_of(diagonal_of(spin_response(child) + spin_response(parent)));
-        joint.passive_impulse = passive_impulse(kind, geometry, context.next_bend - 1.0, torque_factor, response);
+        joint.passive_impulse = passive_impulse(kind, geometry, context.other_turns, torque_factor, response);
         joint.most_friction = HYSTERESIS * length(joint.passive_impulse);
     }
     var rules: LimitRules;

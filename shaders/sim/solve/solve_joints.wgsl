@@ -80,6 +80,15 @@ fn context_of(lane: Lane, column: u32, sweep: u32) -> JointContext {
     return context;
 }
 
+// As the last substep left the joint in a lane of the same ragdoll.
+fn turns_in(lane: Lane, place: u32) -> u32 {
+    if place == NONE {
+        return 0u;
+    }
+    let other = base_in_page(lane.listed - place_of(template_of(lane.body.info)) + place);
+    return solver_state[slot(other, COLUMN_JOINT + JOINT_FRICTION)].word;
+}
+
 fn prepare_lane_joint(lane: Lane, sweep: u32) -> Joint {
     var kind = joint_of(template_of(lane.body.info));
     let first = lane.index - place_of(template_of(lane.body.info));
@@ -94,10 +103,9 @@ fn prepare_lane_joint(lane: Lane, sweep: u32) -> Joint {
     context.ignores_limits = ignores_limits(kind, child.info);
     context.may_slide = SLIDING_JOINTS;
     context.allowances = load_allowances(lane.base, lane.factors.flags);
-    // It is as the last substep left it. In a later sweep, that lane may be writing it.
-    if TISSUE && kind.tendon_lane != NONE && sweep == 0u {
-        let next = base_in_page(lane.listed - place_of(template_of(lane.body.info)) + kind.tendon_lane);
-        context.next_bend = bitcast<f32>(solver_state[slot(next, COLUMN_JOINT + JOINT_FRICTION)].word);
+    // In a later sweep, those lanes may be writing them.
+    if TISSUE && sweep == 0u {
+        context.other_turns = vec2u(turns_in(lane, kind.tendon_lane), turns_in(lane, kind.twin_lane));
     }
     if is_motor_on(lane) {
         context.has_motor = true;
@@ -149,7 +157,8 @@ fn sweep_colours(joint: ptr<function, Joint>, lane: Lane, colour: u32, sweep: u3
         if any(own_turns == vec2u(now)) {
             let projects = now == own_turns.y;
             let first = select(0u, CORRECTIONS, projects);
-            let ends = solve_joint(joint, Ends(load_motion(first + parent_lane), load_motion(first + child_lane)), projects);
+            let before = Ends(load_motion(first + parent_lane), load_motion(first + child_lane));
+            let ends = solve_joint(joint, before, projects);
             store_motion(first + parent_lane, ends.parent);
             store_motion(first + child_lane, ends.child);
         }
@@ -199,8 +208,8 @@ fn sweep_joints(lane: Lane, start: Motion, first: u32, end: u32, is_last: bool) 
     if first == 0u {
         warm_start(joint, colour != NONE, lane.local, kind, start);
         // Every tendon has read the last one before those barriers.
-        if TISSUE && colour != NONE {
-            solver_state[slot(lane.base, COLUMN_JOINT + JOINT_FRICTION)].word = bitcast<u32>(joint.bend);
+        if TISSUE && has(lane.body.info, LIVE) {
+            solver_state[slot(lane.base, COLUMN_JOINT + JOINT_FRICTION)].word = select(joint.turns, 0u, colour == NONE);
         }
     }
     prepare_friction(&joint);
@@ -224,7 +233,8 @@ fn solve_joints(lane: Lane, start: BodyUpdate) -> JointResult {
         store_motion(lane.local, start.velocity);
         if is_held {
             let control = prepare_control_joint(lane, load_target(lane.base, lane.body.scale), 0u);
-            store_motion(lane.local, apply_impulse(control, Ends(Motion(), start.velocity), joint_impulse(control)).child);
+            let kicked = apply_impulse(control, Ends(Motion(), start.velocity), joint_impulse(control));
+            store_motion(lane.local, kicked.child);
         }
         // Two joints at once would not fit in a lane's registers, so each is set up for every sweep.
         for (var sweep = 0u; sweep < sweeps; sweep++) {

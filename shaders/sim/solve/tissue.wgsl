@@ -1,5 +1,5 @@
-// The passive torques of a joint's tissue and tendon. They are soft, so they are worked out once in a substep and are no
-// rows of their own.
+// The passive torques of a joint's tissue and tendon. They are soft, so they are worked out once in a substep and are
+// no rows of their own.
 #import sim/joint_geometry
 #import sim/job
 
@@ -16,21 +16,41 @@ fn resistance(limited: Coordinate, torque: f32, stiffest: f32) -> vec3f {
     return limited.axis * (-sign(limited.from_rest) * share * share * min(torque, 0.25 * stiffest * span));
 }
 
-// `bend` is how far the next joint has turned from rest.
-fn tendon_torque(kind: JointTemplate, geometry: JointGeometry, bend: f32, factor: f32, stiffest: f32) -> vec3f {
-    let reach = length(kind.tendon_reach);
-    let way = kind.tendon_reach / max(reach, 1e-6);
-    let stretch = max(dot(geometry.from_rest, way) - reach - kind.tendon_ratio * bend, 0.0);
-    return rotate(geometry.parent_frame, way) * (-stretch * min(kind.tendon_stiffness * factor, stiffest));
+// The radians that fill a half of `turns_of`.
+const TURN_RANGE = 8.0;
+
+fn tendon_way(kind: JointTemplate) -> vec3f {
+    return kind.tendon_reach / max(length(kind.tendon_reach), 1e-6);
 }
 
-// On the child, in one substep. `factor` scales the template's torques, `response` is at least the relative spin from a
-// unit moment, and `bend` is negative where there is no tendon.
-fn passive_impulse(kind: JointTemplate, geometry: JointGeometry, bend: f32, factor: f32, response: f32) -> vec3f {
+// What other joints' tendons need of this one: 1 more than its whole turn from rest, and its turn along its own tendon.
+// A word of 0 says that they are not known.
+fn turns_of(kind: JointTemplate, geometry: JointGeometry) -> u32 {
+    let turns = vec2f(1.0 + length(geometry.from_rest), dot(geometry.from_rest, tendon_way(kind)));
+    return pack2x16snorm(turns / TURN_RANGE);
+}
+
+// `others` are the turns of the next joint and of the twin.
+fn tendon_torque(kind: JointTemplate, geometry: JointGeometry, others: vec2u, factor: f32, stiffest: f32) -> vec3f {
+    let own = dot(geometry.from_rest, tendon_way(kind));
+    let bend = TURN_RANGE * unpack2x16snorm(others.x).x - 1.0;
+    let stretch = max(own - length(kind.tendon_reach) - kind.tendon_ratio * bend, 0.0);
+    var torque = select(0.0, stretch * min(kind.tendon_stiffness * factor, stiffest), others.x != 0u);
+    if others.y != 0u {
+        let apart = own - TURN_RANGE * unpack2x16snorm(others.y).y;
+        let beyond = max(abs(apart) - kind.stride, 0.0);
+        torque += sign(apart) * beyond * min(beyond * kind.stride_stiffness * factor, 0.5 * stiffest);
+    }
+    return rotate(geometry.parent_frame, tendon_way(kind)) * -torque;
+}
+
+// On the child, in one substep. `factor` scales the template's torques, and `response` is at least the relative spin
+// from a unit moment.
+fn passive_impulse(kind: JointTemplate, geometry: JointGeometry, others: vec2u, factor: f32, response: f32) -> vec3f {
     let stiffest = STIFFEST_TISSUE * job.inverse_h * job.inverse_h / max(response, 1e-20);
     let torque = kind.resistance * factor;
     return job.h * (resistance(geometry.twist, torque, stiffest)
         + resistance(geometry.swing[0], torque, stiffest)
         + resistance(geometry.swing[1], torque, stiffest)
-        + tendon_torque(kind, geometry, bend, select(factor, 0.0, bend < 0.0), stiffest));
+        + tendon_torque(kind, geometry, others, factor, stiffest));
 }

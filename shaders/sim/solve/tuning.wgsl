@@ -38,6 +38,8 @@ const BRACING_DEPTH = 0.001 * TOLERANCE_SCALE;
 const BRACING_GAIN = 6.0;
 const RELEASE_GAIN = 0.9;
 const MAX_BRACING = 6.0;
+// Bodies that overlap by more metres than this were put there.
+const DEEPEST_BRACING = 0.04 * TOLERANCE_SCALE;
 // Between props. A higher gain would make a stack rock.
 const PROP_BRACING_DEPTH = 0.002;
 const PROP_BRACING_GAIN = 2.5;

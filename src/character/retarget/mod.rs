@@ -144,8 +144,14 @@ impl Converted {
                 bone_list(target, 0..target.bones.len())
             )));
         }
-        let unmatched = channels()
-            .filter(|channel| matching.target_of[channel.bone].is_none() && !stays_at_rest(channel, source));
+        // What a bone does to a matched one below it is carried over with that.
+        let mut is_carried_over = vec![false; source.bones.len()];
+        matching
+            .pairs()
+            .flat_map(|[bone, _]| source.path_to_root(bone))
+            .for_each(|bone| is_carried_over[bone] = true);
+        let unmatched =
+            channels().filter(|channel| !is_carried_over[channel.bone] && !stays_at_rest(channel, source));
         let unmatched = bone_list(source, unmatched.map(|channel| channel.bone));
         let warning = (!unmatched.is_empty()).then(|| {
             format!("the clips of `{stem}` move bones that match none of the character's: {unmatched}")

@@ -13,8 +13,8 @@ use crate::geometry::{CollisionFilter, Hull, Pose, Shape};
 
 /// Each costs a lane in every ragdoll.
 const MAX_ACCESSORIES: usize = 12;
-/// A piece that is this many times as long as it is wide is a rod.
-const ROD: f32 = 3.0;
+/// A rod is this many times as long as it is wide, and under the second as wide as it is thick.
+const ROD: [f32; 2] = [3.0, 1.5];
 /// As a fraction of the rig's size.
 const THINNEST: f32 = 0.008;
 /// Of a held thing's inertia over its holder's. With more, the holder would give way between it and the arm.
@@ -22,6 +22,8 @@ const INERTIA_RATIO: f32 = 6.0;
 /// The most of the rig's mass that a held thing has, and the mass of cloth over that of the body that it hangs from.
 const HELD_SHARE: f32 = 0.03;
 const CLOTH_SHARE: f32 = 0.08;
+/// Per second. A shield would roll away on its rim.
+const ROLLING_DAMPING: f32 = 10.0;
 /// Keeps cloth near its own shape, so that it does not fall through its wearer.
 const CLOTH_SPRING: Drive = Drive::new(700.0, 1.0);
 const CLOTH_RANGE: f32 = 1.5;
@@ -71,7 +73,7 @@ impl Rig {
         let along = body.mass_frame().position.normalize_or(Vec3::Y);
         let frame = Pose::from_axes(Vec3::ZERO, along, along.any_orthonormal_vector());
         let mut joint = Joint::ball(piece.holder, index, holder.rest.inverse() * body.rest * frame, frame);
-        (body.sleep_threshold, body.rolling_damping) = (holder.sleep_threshold, holder.rolling_damping);
+        (body.sleep_threshold, body.rolling_damping) = (holder.sleep_threshold, ROLLING_DAMPING);
         body.inertia_floor = holder.inertia_floor;
         if piece.kind == pieces::Kind::Cloth {
             (body.mass, body.colliders[0].filter) = (CLOTH_SHARE * holder.mass, CollisionFilter::DEBRIS);
@@ -83,7 +85,7 @@ impl Rig {
         } else {
             body.mass = holder.mass.min(HELD_SHARE * self.mass());
             let ratio = body.inertia().max_element() / holder.inertia().max_element();
-            body.inertia_scale = (INERTIA_RATIO / ratio).clamp(1e-3, 1.0);
+            self.bodies[piece.holder].inertia_scale *= (ratio / INERTIA_RATIO).clamp(1.0, 1e3);
             (joint.settings.swing, joint.settings.twist) = ([Motion::Locked; 2], Motion::Locked);
             joint.breaks_at_death = accessories == Accessories::Drop && piece.kind == pieces::Kind::Held;
             if piece.kind == pieces::Kind::Loose {
@@ -121,7 +123,7 @@ fn collider_around(points: &[Vec3], thinnest: f32) -> Collider {
     let axes = Pose::from_axes(Vec3::ZERO, long, wide);
     let [low, high] = markers::bounds(points.iter().map(|&point| axes.inverse().transform_point(point)));
     let (half, pose) = ((0.5 * (high - low)).max(Vec3::splat(thinnest)), axes * Pose::at(low.midpoint(high)));
-    if half.x < ROD * half.y.max(half.z) {
+    if half.x < ROD[0] * half.y || half.y > ROD[1] * half.z {
         let local: Vec<Vec3> = points.iter().map(|&point| pose.inverse().transform_point(point)).collect();
         let hull =
             Hull::approximating(&local, thinnest).ok().filter(|hull| hull.inner_radius() >= 0.5 * thinnest);

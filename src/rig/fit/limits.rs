@@ -33,7 +33,7 @@ const WHOLE_SPINE: Range = Range { centre: [17.0, 0.0], swing: [45.0, 32.0], twi
 const NECK: Range = Range { centre: [0.0, 0.0], swing: [52.0, 36.0], twist: [-55.0, 55.0] };
 const SHOULDER: Range = Range { centre: [21.0, -20.0], swing: [95.0, 85.0], twist: [-70.0, 90.0] };
 const WRIST: Range = Range { centre: [0.0, 0.0], swing: [40.0, 60.0], twist: [-75.0, 75.0] };
-const HIP: Range = Range { centre: [41.0, 10.0], swing: [64.0, 38.0], twist: [-30.0, 48.0] };
+const HIP: Range = Range { centre: [44.0, 14.0], swing: [80.0, 44.0], twist: [-30.0, 48.0] };
 const ANKLE: Range = Range { centre: [-8.0, 0.0], swing: [50.0, 28.0], twist: [-26.0, 26.0] };
 
 /// A joint in model space, with its angles in radians.

@@ -11,7 +11,9 @@ const PERSON: f32 = 75.0 * 1.8;
 /// The degrees of flexion at which the hamstrings are taut with a straight knee, what each degree of the knee adds to
 /// that, and their N m/rad.
 const HAMSTRINGS: [f32; 3] = [35.0, 0.5, 180.0];
-/// N m at the limits. The legs' must turn a body's weight aside, or it ends in the splits or lying on its shins. The
+/// The degrees that thighs part freely, one forward and one back, and the N m/rad² that keep them from the splits.
+const STRIDE: [f32; 2] = [85.0, 2000.0];
+/// N m at the limits. The legs' must turn a body's weight aside, or it ends lying on its shins. The
 /// shoulder's must let an arm hang from a T-pose.
 const HIP: f32 = 120.0;
 const KNEE: f32 = 150.0;
@@ -30,7 +32,11 @@ pub(super) fn add_human_tissue(rig: &mut Rig, parts: &[Part], height: f32) {
         joint.settings.resistance = resistance * scale;
         if parts.iter().any(|next| next.parent == Some(joint.child) && next.role == Some(Role::Shin)) {
             let [reach, ratio, stiffness] = HAMSTRINGS;
-            joint.tendon = Tendon::new(Vec3::Z * reach.to_radians(), ratio, stiffness * scale);
+            joint.tendon = Tendon {
+                stride: STRIDE[0].to_radians(),
+                stride_stiffness: STRIDE[1] * scale,
+                ..Tendon::new(Vec3::Z * reach.to_radians(), ratio, stiffness * scale)
+            };
         }
     }
 }

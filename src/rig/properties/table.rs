@@ -285,6 +285,13 @@ fn tendon(tendon: &mut Tendon) -> Vec<Property<'_>> {
             .range(FORCE, Unit::load("N m/rad"))
             .label("Stiffness")
             .help("The torque for each radian beyond its reach."),
+        Property::new("stride", &mut tendon.stride).range(0.0..=TAU, Unit::DEGREES).label("Stride").help(
+            "How far this joint and its twin turn apart, the way of their reaches, before they resist.",
+        ),
+        Property::new("stride_stiffness", &mut tendon.stride_stiffness)
+            .range(FORCE, Unit::load("N m/rad²"))
+            .label("Stride stiffness")
+            .help("The torque for the square of the radians beyond that stride."),
     ]
 }
 

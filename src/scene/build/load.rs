@@ -5,12 +5,12 @@ use super::level::level_of;
 use super::rig::rig_of;
 use super::{dead_rig, events};
 use crate::character::{Character, LoadOptions};
-use crate::error::{Result, find_by_name};
+use crate::error::{Result, check_range, find_by_name};
 use crate::io::{Inputs, resolve_path};
 use crate::rig::{Accessories, Rig, RiggedCharacter};
 use crate::scene::parse::Scene;
 use crate::scene::schema::CrowdTable;
-use crate::sim::WhenBlocked;
+use crate::sim::{DYING_TIMES, WhenBlocked, check_scale, longest_body};
 
 impl Scene {
     /// Loads its characters and fits their rigs, which needs no GPU.
@@ -64,6 +64,13 @@ impl<'a> Cast<'a> {
         entry.refuse(
             is_idle.then_some(("dying_time", "would be ignored: it has no `health`, and no event kills")),
         )?;
+        let never_drops = crowd.accessories == Some(Accessories::Drop) && !can_die;
+        entry.refuse(
+            never_drops
+                .then_some(("accessories", "cannot be `drop`: it has no `health`, and no event kills")),
+        )?;
+        let dying_time = crowd.dying_time.map_or(0.0, f32::from);
+        check_range("it", dying_time, DYING_TIMES).map_err(|error| entry.key("dying_time", error))?;
         let has_no_floor = crowd.on_level().is_some() && self.level.is_none();
         entry.refuse(has_no_floor.then_some(("on_level", "would be ignored: the scene has no [[level]]")))?;
         if let Some(prop) = prop {
@@ -89,6 +96,10 @@ impl<'a> Cast<'a> {
         let scale = crowd
             .height
             .map_or(Ok(crowd.scale.0), |height| fitted.height(character).map(|own| height.0 / own))?;
+        if crowd.height.is_some() {
+            let checked = check_scale(scale, longest_body(fitted));
+            checked.map_err(|error| entry.key("height", error.at("it is in metres")))?;
+        }
         let usual = if fitted.takes_accessories { Accessories::Hold } else { Accessories::Ignore };
         let accessories = crowd.accessories.unwrap_or(usual);
         let mut dressed = fitted.clone();

@@ -21,5 +21,5 @@ pub use query::{ColliderSet, Query};
 pub(crate) use settings::HUMAN_SIZE;
 pub use settings::{Method, Quality, Solver, WorldSettings};
 pub use shot::Shot;
+pub(crate) use spawn::{DYING_TIMES, check_pose, check_scale, longest_body};
 pub use spawn::{Spawn, WhenBlocked};
-pub(crate) use spawn::{check_pose, check_scale, longest_body};

@@ -13,6 +13,7 @@ use crate::rig::Rig;
 
 /// Metres from a body's centre to its far end. A longer one would not fit the broad phase's packed boxes.
 const LONGEST_REACH: f32 = 10.0;
+pub(crate) const DYING_TIMES: std::ops::RangeInclusive<f32> = 0.0..=60.0;
 
 /// What a controlled character does when something that it cannot push is in its way.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Deserialize)]
@@ -169,7 +170,7 @@ impl Spawn {
         check_range("rigidity", self.rigidity, 0.0..=1.0)?;
         check_range("appears_at", self.appears_at.unwrap_or(0.0), SECONDS)?;
         check_range("health", self.health.unwrap_or(1.0), 1e-9..=1e30)?;
-        check_range("dying_time", self.dying_time, 0.0..=60.0)?;
+        check_range("dying_time", self.dying_time, DYING_TIMES)?;
         check_range("impact_damage", self.impact_damage, FACTOR)?;
         check_range("impact_threshold", self.impact_threshold, 0.0..=f32::MAX)?;
         self.variant(rig)?;

@@ -69,7 +69,7 @@ declare_structs! {
         tendon_ratio: f32,
         tendon_stiffness: f32,
         tendon_reach: Vec3,
-        _after_reach: u32,
+        twin_lane: u32,
         linear_range: Vec3,
         limb_mass: f32,
         limb_inertia: Vec3,
@@ -89,7 +89,8 @@ declare_structs! {
         linear_response: Response,
         swing_response: Response,
         twist_response: Response,
-        _padding: [u32; 2],
+        stride: f32,
+        stride_stiffness: f32,
     }
     struct DeadRig {
         first_template: u32,

@@ -21,12 +21,13 @@ pub(crate) fn no_joint() -> JointTemplate {
         colour: NONE,
         next_end: [NONE; 2],
         tendon_lane: NONE,
+        twin_lane: NONE,
         mass_scales: [1.0; 4],
         ..JointTemplate::zeroed()
     }
 }
 
-/// All but its colour, its place in the lists of ends and its tendon's lane.
+/// All but its colour, its place in the lists of ends and its tendon's lanes.
 pub(crate) fn joint_template(rig: &Rig, joint: &Joint) -> JointTemplate {
     let [parent, child] = [joint.parent, joint.child].map(|body| &rig.bodies[body]);
     let frames = [
@@ -65,6 +66,8 @@ pub(crate) fn joint_template(rig: &Rig, joint: &Joint) -> JointTemplate {
         ],
         rest_angles: Vec3::new(rest.twist - joint.settings.twist_centre, rest.swing.x, rest.swing.y),
         tendon_reach: tendon.reach,
+        stride: tendon.stride,
+        stride_stiffness: tendon.stride_stiffness,
         tendon_ratio: tendon.ratio,
         tendon_stiffness: tendon.stiffness,
         motor_stiffness: joint.motor.spring.stiffness,

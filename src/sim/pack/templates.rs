@@ -128,8 +128,13 @@ pub(crate) fn pack_templates(rig: &Rig, geometry: &mut GeometryRows) -> Vec<Temp
     let (colours, is_free_tree, lanes) = (colour_joints(rig), is_free_tree(rig), joint_lanes(rig));
     for ((joint, &lane), &colour) in rig.joints.iter().zip(&lanes).zip(&colours) {
         let spanned = rig.joint_after(joint).filter(|_| joint.tendon.is_on());
-        let tendon_lane = spanned.map_or(NONE, |next| lanes[next] as u32);
-        let mut packed = JointTemplate { colour, tendon_lane, ..joint_template(rig, joint) };
+        let is_twin = |other: &rig::Joint| {
+            other.parent == joint.parent && other.child != joint.child && other.tendon.is_on()
+        };
+        let twin = rig.joints.iter().position(is_twin).filter(|_| joint.tendon.is_on());
+        let [tendon_lane, twin_lane] =
+            [spanned, twin].map(|other| other.map_or(NONE, |other| lanes[other] as u32));
+        let mut packed = JointTemplate { colour, tendon_lane, twin_lane, ..joint_template(rig, joint) };
         if is_free_tree && joint.settings.projection.is_some() && joint.settings.linear == [Motion::Locked; 3]
         {
             packed.flags |= CLOSES;

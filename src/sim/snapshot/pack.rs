@@ -246,7 +246,7 @@ impl<'a> Packer<'a> {
         self.edit(lane, columns.motor, 0, |slot| *slot = Slot::of_rotation(saved.motor_target));
         self.edit(lane, columns.motor, 1, |slot| slot.value = saved.motor_spin);
         let friction = columns.multipliers[2].map(|row| COLUMN_JOINT + row);
-        self.edit(lane, friction, 0, |slot| slot.word = saved.bend.to_bits());
+        self.edit(lane, friction, 0, |slot| slot.word = saved.turns);
         self.edit(lane, columns.allowance, 0, |slot| {
             *slot = Slot { value: saved.allowed_angles, word: saved.allowed_gap.to_bits() }
         });

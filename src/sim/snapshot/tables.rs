@@ -257,8 +257,8 @@ saved_structs! {
         multipliers: Multipliers,
         motor_target: Quat,
         motor_spin: Vec3,
-        /// 1 more than the radians that it has turned from rest, for a tendon; 0 if that is not known.
-        bend: f32,
+        /// For other joints' tendons: `turns_of` in `shaders/sim/solve/tissue.wgsl`.
+        turns: u32,
         /// What the solver allows it since it was handed over; and the gap and angle that its errors are measured beyond.
         allowed_angles: Vec3,
         allowed_gap: f32,
