@@ -30,14 +30,16 @@ fn fall(rig: &Rig, count: usize) -> Vec<RagdollState> {
         builder.spawn(spawn).unwrap();
     }
     let mut world = builder.build(&PORTABLE_GPU).unwrap();
+    let mut awake = None;
     for _ in 0..20 {
         (0..60).for_each(|_| world.step().unwrap());
         let states = world.states().unwrap();
-        if states.iter().all(|ragdoll| ragdoll.asleep) {
+        awake = states.iter().find(|ragdoll| !ragdoll.asleep).cloned();
+        if awake.is_none() {
             return states;
         }
     }
-    panic!("still awake after 20 s");
+    panic!("still awake after 20 s: {awake:?}");
 }
 
 /// It goes by the bones' places, and not by the joints' limits, which are what is being tried.

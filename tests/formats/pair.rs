@@ -54,9 +54,11 @@ fn the_version_1_sample_means_what_it_did() {
 
 #[test]
 fn the_schemas_declare_just_the_names_that_are_written() {
+    let mut one_of_many = RigFile::new(random_rig(0)).with_character("pair.glb");
+    (one_of_many.figure, one_of_many.rig.takes_accessories) = (Some("left".into()), true);
     let written: String = (0..50)
         .map(|seed| RigFile::new(random_rig(seed)).to_texts("a.rdl"))
-        .chain([sample_texts()])
+        .chain([sample_texts(), one_of_many.to_texts("a.rdl")])
         .map(|texts| texts.rdl + &texts.rlx)
         .collect();
     let schemas = [include_str!("../../schemas/rdl.xsd"), include_str!("../../schemas/rlx.xsd")].concat();

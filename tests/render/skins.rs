@@ -113,9 +113,10 @@ fn bones_with_no_body_follow_the_clip_and_keep_its_pose_when_limp() {
 }
 
 #[test]
-fn a_skin_hides_a_stretched_joint() {
-    let mut builder = in_space();
-    let rig = builder.add_animated_rig(RIG.clone(), &MANNEQUIN).unwrap();
+fn a_skin_hides_the_gap_of_a_joint_that_the_solver_does_not_close() {
+    let (mut builder, mut rig) = (in_space(), RIG.clone());
+    rig.joints.iter_mut().for_each(|joint| joint.settings.projection = None);
+    let rig = builder.add_animated_rig(rig, &MANNEQUIN).unwrap();
     let id = builder.spawn(Spawn::new(rig, DVec3::ZERO)).unwrap();
     let (mut world, mut renderer) = (builder.build(&PORTABLE_GPU).unwrap(), renderer());
     let camera = Camera::looking_at(DVec3::new(0.0, 1.0, 3.5), DVec3::Y);

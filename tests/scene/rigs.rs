@@ -81,7 +81,7 @@ fn limits_and_drives_are_set_in_degrees_on_joints_and_control_joints_alike() {
         "bone = 'head'\nlinear = ['free', 0.5, 'locked']\nswing = [45, 'free']\ntwist = 45\ntwist_centre = 90
         linear_limit = { restitution = 0.5, bounce_threshold = 2 }\ntwist_limit.active_ratio = 0.25
         swing_limit = { soft = { stiffness = 3, damping = 4 }, bounce_threshold = 180 }
-        friction = 5\nbreak_force = 6\nbreak_torque = 7\nprojection = { linear = 0.1, angular = 90 }
+        friction = 5\ndamping = 13\nresistance = 14\nbreak_force = 6\nbreak_torque = 7\nprojection = { linear = 0.1, angular = 90 }
         springs = 'acceleration'\nlinear_drive = [{ stiffness = 8 }, {}, { damping = 9, max_force = 10 }]
         swing_drive.stiffness = 11\ntwist_drive.damping = 12\ntarget.position = [1, 2, 3]
         target_velocity = [4, 5, 6]\ntarget_spin = [0, 180, 0]";
@@ -93,6 +93,7 @@ fn limits_and_drives_are_set_in_degrees_on_joints_and_control_joints_alike() {
     (wanted.swing_limit.soft, wanted.swing_limit.bounce_threshold) = (Some(Spring::new(3.0, 4.0)), PI);
     wanted.twist_limit.active_ratio = 0.25;
     (wanted.friction, wanted.break_force, wanted.break_torque) = (5.0, Some(6.0), Some(7.0));
+    (wanted.damping, wanted.resistance) = (13.0, 14.0);
     let tolerance = wanted.projection.as_mut().unwrap();
     (tolerance.linear, tolerance.angular) = (0.1, FRAC_PI_2);
     wanted.springs = SpringKind::Acceleration;

@@ -69,7 +69,7 @@ fn is_supported() -> bool {
 fn update_motion() -> bool {
     let starts_window = floor(me.still_for / STILL_WINDOW) != floor((me.still_for - job.dt) / STILL_WINDOW);
     var is_still = true;
-    // The mean of the bodies' moves, and of their lengths.
+    // The mean move of the bodies' centres, and of their furthest points. The second is far more for one that rolls.
     var drift = vec4f(0.0);
     for (var lane = 0u; lane < my_bodies; lane++) {
         let body = bodies[me.first_lane + lane];
@@ -78,7 +78,7 @@ fn update_motion() -> bool {
         let since_window = distance_from_sleep_pose(lane, COLUMN_SLEEP_POSES, body, reach);
         let since_waking = distance_from_sleep_pose(lane, COLUMN_SLEEP_POSES + 2u, body, reach);
         let moved = move_from_sleep_pose(lane, COLUMN_SLEEP_POSES, body);
-        drift += vec4f(moved, length(moved)) * templates[kind].mass_share;
+        drift += vec4f(moved, since_window) * templates[kind].mass_share;
         // Nothing would ever start a body of infinite mass again, so it has to have stopped.
         let has_stopped = body.inverse_mass > 0.0 || length(body.velocity) + length(body.spin) * reach < 1e-4;
         let is_within = since_window < templates[kind].sleep_threshold * STILL_WINDOW;

@@ -12,16 +12,22 @@ const PERSON: f32 = 75.0 * 1.8;
 /// that, and their N m/rad.
 const HAMSTRINGS: [f32; 3] = [35.0, 0.5, 180.0];
 /// The degrees that thighs part freely, one forward and one back, and the N m/rad² that keep them from the splits.
-const STRIDE: [f32; 2] = [85.0, 2000.0];
+const STRIDE: [f32; 2] = [65.0, 1500.0];
 /// N m at the limits. The legs' must turn a body's weight aside, or it ends lying on its shins. The
 /// shoulder's must let an arm hang from a T-pose.
 const HIP: f32 = 120.0;
 const KNEE: f32 = 150.0;
 const SHOULDER: f32 = 3.0;
+/// The rolling damping (1/s) of a head that has all of a figure's mass. A cartoon's is a ball that the rest would
+/// somersault over, and that would rock for long.
+const HEAD_ROLLING: f32 = 80.0;
 
 /// Joint `i` holds part `i + 1`.
 pub(super) fn add_human_tissue(rig: &mut Rig, parts: &[Part], height: f32) {
-    let scale = rig.mass() * height / PERSON;
+    let (mass, scale) = (rig.mass(), rig.mass() * height / PERSON);
+    for (head, _) in rig.bodies.iter_mut().zip(parts).filter(|(_, part)| part.role == Some(Role::Head)) {
+        head.rolling_damping = head.rolling_damping.max(HEAD_ROLLING * (head.mass / mass).powi(2));
+    }
     for (joint, part) in rig.joints.iter_mut().zip(&parts[1..]) {
         let resistance = match part.role {
             Some(Role::Thigh) => HIP,
