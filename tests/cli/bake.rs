@@ -189,11 +189,9 @@ fn real_characters_are_baked_on_their_own_skeletons_in_their_own_units() {
         let (poses, baked) = (Poses::read(&folder), Baked::read(&folder, "a.glb"));
         assert!(baked.error(&poses, 0, &[2, 20, 40, 60], 0) < 1e-3, "{name}");
         let original = as_saved(&source);
-        for (new, old) in baked.0.skeleton.bones[1..].iter().zip(&original.skeleton.bones) {
-            assert!(
-                new.name == old.name && new.rest.to_affine().abs_diff_eq(old.rest.to_affine(), 1e-4),
-                "{new:?}"
-            );
+        for old in &original.skeleton.bones {
+            let new = &baked.0.skeleton.bones[baked.0.skeleton.bone_index(&old.name).unwrap()];
+            assert!(new.rest.to_affine().abs_diff_eq(old.rest.to_affine(), 1e-4), "{new:?}");
         }
     }
 }

@@ -6,7 +6,7 @@ use throng::geometry::{CollisionFilter, Pose, Shape};
 use throng::glam::{Quat, Vec3};
 use throng::rig::{
     AngularDrive, Body, Collider, ControlJoint, ControlTarget, Drive, Joint, JointSettings, LimitResponse,
-    Motion, OnActivation, Preset, Rig, Spring, SpringKind, Tendon, Tolerance,
+    Motion, OnActivation, Preset, Rig, Spring, SpringKind, SwingShape, Tendon, Tolerance,
 };
 
 const NAMES: [&str; 8] =
@@ -157,6 +157,7 @@ impl Dice {
             let [least, most] = [(); 2].map(|()| (self.below(180) as f32).to_radians());
             settings.set_twist(-least, most);
         }
+        settings.swing_shape = if self.flip() { SwingShape::Pyramid } else { SwingShape::Cone };
         [settings.linear_limit, settings.swing_limit, settings.twist_limit] = [(); 3].map(|()| self.limit());
         [settings.break_force, settings.break_torque] =
             [(); 2].map(|()| self.maybe(|dice| dice.within(1.0, 1e4)));

@@ -18,14 +18,7 @@ struct Muscle {
     wander: f32,
 }
 
-// Feet push the ground away, so their turn is against the fall.
-const TRUNK_MUSCLE = Muscle(6.0, vec2f(0.8, 1.3), 1.2, 0.0, 1.0, 0.9);
-const HEAD_MUSCLE = Muscle(5.0, vec2f(0.4, 1.0), 0.0, 0.3, 1.0, 1.5);
-const SHOULDER_MUSCLE = Muscle(3.0, vec2f(0.3, 0.9), 0.0, 0.0, 0.0, 1.5);
-const LIMB_MUSCLE = Muscle(5.0, vec2f(0.5, 1.0), 2.0, 0.0, 0.0, 2.0);
-const THIGH_MUSCLE = Muscle(2.0, vec2f(0.9, 1.4), 1.7, -0.3, -1.5, 0.4);
-const SHIN_MUSCLE = Muscle(2.0, vec2f(0.9, 1.4), 1.2, 0.0, 0.0, 0.0);
-const FOOT_MUSCLE = Muscle(1.5, vec2f(0.6, 1.0), 0.0, -1.5, -1.0, 0.0);
+const TRUNK_LASTS = vec2f(0.8, 1.3);
 // As fractions of a height: legs that are short, and legs that are not.
 const LEG_SHARES = vec2f(0.22, 0.42);
 const STOCKY_LEAN = 1.6;
@@ -50,16 +43,18 @@ const DRIFT_LAG = 0.08;
 const YIELD_ANGLE = 0.35;
 
 fn usual_muscle(kind: u32) -> Muscle {
+    // A shoulder.
     if templates[kind].segment == LIMB && templates[kind].limb == templates[kind].index {
-        return SHOULDER_MUSCLE;
+        return Muscle(3.0, vec2f(0.3, 0.9), 0.0, 0.0, 0.0, 1.5);
     }
     switch templates[kind].segment {
-        case TRUNK: { return TRUNK_MUSCLE; }
-        case HEAD: { return HEAD_MUSCLE; }
-        case THIGH: { return THIGH_MUSCLE; }
-        case SHIN: { return SHIN_MUSCLE; }
-        case FOOT: { return FOOT_MUSCLE; }
-        default: { return LIMB_MUSCLE; }
+        case TRUNK: { return Muscle(6.0, TRUNK_LASTS, 1.2, 0.0, 1.0, 0.9); }
+        case HEAD: { return Muscle(5.0, vec2f(0.4, 1.0), 0.0, 0.3, 1.0, 1.5); }
+        case THIGH: { return Muscle(2.0, vec2f(0.9, 1.4), 1.7, -0.3, -1.5, 0.4); }
+        case SHIN: { return Muscle(2.0, vec2f(0.9, 1.4), 1.2, 0.0, 0.0, 0.0); }
+        // Feet push the ground away, so their turn is against the fall.
+        case FOOT: { return Muscle(1.5, vec2f(0.6, 1.0), 0.0, -1.5, -1.0, 0.0); }
+        default: { return Muscle(5.0, vec2f(0.5, 1.0), 2.0, 0.0, 0.0, 2.0); }
     }
 }
 
@@ -71,7 +66,7 @@ fn muscle_of(kind: u32) -> Muscle {
     if segment != LIMB {
         muscle.curl *= 1.0 - shortness;
         muscle.lean += shortness * select(select(0.0, -STOCKY_LEAN, segment == THIGH), STOCKY_LEAN, segment <= HEAD);
-        muscle.lasts = mix(muscle.lasts, max(muscle.lasts, TRUNK_MUSCLE.lasts), shortness);
+        muscle.lasts = mix(muscle.lasts, max(muscle.lasts, TRUNK_LASTS), shortness);
     }
     return muscle;
 }

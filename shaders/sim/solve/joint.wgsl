@@ -15,8 +15,8 @@ struct Joint {
     gap: vec3f,
     anchor_mass: mat3x3f,
     anchor_impulse: vec3f,
-    // It is spent in the first sweep.
-    leak: f32,
+    // Only the first sweep does.
+    will_leak: bool,
     // The anchor impulse that cancels what a unit moment does to the anchor, negated.
     coupling: mat3x3f,
     // The relative spin from a unit moment, with the anchor held.
@@ -148,8 +148,8 @@ fn solve_joint(joint: ptr<function, Joint>, start: Ends, projects: bool) -> Ends
     (*joint).limits = solve_limits((*joint).limits, spin, projects);
     moment += total_change((*joint).limits);
 
-    let leak = select((*joint).leak, 0.0, projects);
-    (*joint).leak -= leak;
+    let leak = select(0.0, LEAK, (*joint).will_leak & !projects);
+    (*joint).will_leak &= projects;
     let forgotten = leak * min(length(parting) / LEAK_SPEED, 1.0) * (*joint).anchor_impulse;
     let impulse = -((*joint).anchor_mass * error + (*joint).coupling * moment + forgotten);
     (*joint).anchor_impulse += select(impulse, vec3f(0.0), projects);

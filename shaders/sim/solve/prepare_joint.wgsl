@@ -177,7 +177,7 @@ fn prepare_joint(
     joint.child_arm = geometry.child_arm - childs_part * geometry.gap;
     joint.parent_arm = geometry.parent_arm + (1.0 - childs_part) * geometry.gap;
     joint.gap = geometry.gap;
-    joint.leak = select(0.0, LEAK, context.is_first_sweep);
+    joint.will_leak = context.is_first_sweep;
     joint.sliding =
         symmetric(point_response(joint.child, joint.child_arm) + point_response(joint.parent, joint.parent_arm));
     joint.anchor_impulse = rules.warm_start * solver_state[slot(context.at, JOINT_ANCHOR)].value;

@@ -219,9 +219,11 @@ fn sweep_joints(lane: Lane, start: Motion, first: u32, end: u32, is_last: bool) 
     if colour == NONE {
         return false;
     }
-    let at = slot(lane.base, COLUMN_JOINT);
+    let at = slot(base_in_page(lane.listed + job.two - 2u), COLUMN_JOINT);
     store_joint(joint, at);
-    return BREAK_LOADS && is_last && is_overloaded(joint, joint_of(kind).inverse_break_loads, at);
+    // Both are worked out again, which spares registers.
+    return BREAK_LOADS && is_last
+        && is_overloaded(joint, joint_of(template_of(reload_lane(lane).body.info)).inverse_break_loads, at);
 }
 
 fn solve_joints(lane: Lane, start: BodyUpdate) -> JointResult {

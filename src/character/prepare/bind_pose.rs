@@ -76,7 +76,7 @@ fn bind_joints(
             votes += if is_as_long { 1 } else { -1 };
             is_posed |= bound.rotation.angle_between(saved.rotation) > POSED;
             pose[index].rotation = bound.rotation;
-            if is_slid[index] && !is_as_long || is_slid[index] && is_near(bound.scale.x, saved.scale.x) {
+            if is_slid[index] && (!is_as_long || is_near(bound.scale.x, saved.scale.x)) {
                 pose[index].translation = bound.translation;
             }
         }

@@ -24,6 +24,8 @@ const HELD_SHARE: f32 = 0.03;
 const CLOTH_SHARE: f32 = 0.08;
 /// Per second. A shield would roll away on its rim.
 const ROLLING_DAMPING: f32 = 10.0;
+/// Over its holder's. A blade's tip or a hem magnifies the least tremor, and the holder's own stillness is what counts.
+const ATTACHED_SLEEP_THRESHOLD: f32 = 6.0;
 /// Keeps cloth near its own shape, so that it does not fall through its wearer.
 const CLOTH_SPRING: Drive = Drive::new(700.0, 1.0);
 const CLOTH_RANGE: f32 = 1.5;
@@ -91,6 +93,9 @@ impl Rig {
             if piece.kind == pieces::Kind::Loose {
                 joint.on_activation = OnActivation::Broken;
             }
+        }
+        if !joint.breaks_at_death && piece.kind != pieces::Kind::Loose {
+            body.sleep_threshold *= ATTACHED_SLEEP_THRESHOLD;
         }
         self.exclusions.extend((0..index).map(|other| [other, index]));
         self.bodies.push(body);

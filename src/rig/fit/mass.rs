@@ -9,13 +9,15 @@ use super::part::Part;
 use crate::character::anatomy::humanoid::Role;
 use crate::character::anatomy::tree::Tree;
 use crate::geometry::Pose;
-use crate::rig::Rig;
+use crate::rig::{Body, Rig};
 
 /// Kilograms per cubic metre. Flesh is as dense as water, but capsules are fuller than the bodies that they stand for.
 const DENSITY: f32 = 900.0;
 /// What people of 1.8 m weigh, in kilograms, from the slightest to the stoutest.
 const HUMAN_MASSES: [f32; 2] = [58.0, 96.0];
 const HUMAN_HEIGHT: f32 = 1.8;
+/// The most of the mass that a head has. A cartoon's would crush the arm that it comes to lie on, and creep.
+const HEAD_SHARE: f32 = 0.3;
 /// The most that a foot's inertia is raised toward its shin's, so that it does not give way on landing.
 const FOOT_INERTIA: f32 = 10.0;
 /// The points along a capsule, and around each of them, at which its overlap with others is measured.
@@ -34,6 +36,17 @@ pub(super) fn factor(density: Option<f32>, by_volume: f32, humanoids_height: Opt
         by_volume.clamp(least, most) / by_volume
     });
     density.map(|density| density / DENSITY).or(as_a_person).unwrap_or(1.0)
+}
+
+/// Moves what a humanoid's head has beyond its share to the other bodies.
+pub(super) fn lighten_head(bodies: &mut [Body], parts: &[Part]) {
+    let Some(head) = parts.iter().position(|part| part.role == Some(Role::Head)) else { return };
+    let total: f32 = bodies.iter().map(|body| body.mass).sum();
+    let (most, others) = (HEAD_SHARE * total, total - bodies[head].mass);
+    if bodies[head].mass > most && others > 0.0 {
+        bodies.iter_mut().for_each(|body| body.mass *= (total - most) / others);
+        bodies[head].mass = most;
+    }
 }
 
 /// Balances the masses, except those that were authored.

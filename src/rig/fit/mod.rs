@@ -77,6 +77,9 @@ impl Rig {
         }
         let height = humanoid.filter(|humanoid| humanoid.up == Vec3::Y).map(|_| tree.height);
         let factor = mass::factor(options.density, bodies.iter().map(|body| body.mass).sum(), height);
+        if options.density.is_none() {
+            mass::lighten_head(&mut bodies, &parts);
+        }
         for (body, part) in bodies.iter_mut().zip(&parts) {
             body.mass = authored[part.bone].mass().unwrap_or(factor * body.mass).max(1e-6);
         }

@@ -20,7 +20,7 @@ const KNEE: f32 = 150.0;
 const SHOULDER: f32 = 3.0;
 /// The rolling damping (1/s) of a head that has all of a figure's mass. A cartoon's is a ball that the rest would
 /// somersault over, and that would rock for long.
-const HEAD_ROLLING: f32 = 80.0;
+const HEAD_ROLLING: f32 = 250.0;
 
 /// Joint `i` holds part `i + 1`.
 pub(super) fn add_human_tissue(rig: &mut Rig, parts: &[Part], height: f32) {
