@@ -4,6 +4,7 @@
 #import sim/broad/grid
 
 var<storage, read_write> group_dispatch: DispatchSize;
+var<storage, read_write> search_dispatch: DispatchSize;
 
 @compute @workgroup_size(256)
 fn main(@builtin(workgroup_id) id: vec3u, @builtin(local_invocation_index) lane: u32) {
@@ -23,6 +24,7 @@ fn main(@builtin(workgroup_id) id: vec3u, @builtin(local_invocation_index) lane:
     atomicStore(&status.groups, 0u);
     atomicStore(&group_dispatch.x, 0u);
     atomicStore(&group_dispatch.y, 0u);
+    atomicStore(&search_dispatch.x, 0u);
     atomicStore(&status.levels, 0u);
     atomicStore(&status.links, 0u);
     atomicStore(&status.neighbours, job.max_groups);

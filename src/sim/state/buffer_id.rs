@@ -42,6 +42,7 @@ buffer_ids! {
     Links: "links";
     Neighbours: "neighbours";
     GroupDispatch: "group_dispatch";
+    SearchDispatch: "search_dispatch";
     Measurements: "measurements";
     Records: "records";
     Histograms: "histograms";
@@ -71,6 +72,7 @@ impl BufferId {
                 | Self::TruncatedLoops
                 | Self::Page
                 | Self::GroupDispatch
+                | Self::SearchDispatch
                 | Self::ActiveLists
                 | Self::ShotHits
         )

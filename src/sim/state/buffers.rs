@@ -57,6 +57,7 @@ pub(crate) struct Buffers {
     pub(crate) clips: Buffer<Row>,
     pub(crate) log: Buffer<LogEntry>,
     pub(crate) group_dispatch: Buffer<Row>,
+    search_dispatch: Buffer<Row>,
     geometry: Buffer<UVec4>,
     pub(crate) shot_hits: Buffer<ShotHit>,
     /// For each shot, its sweep and what that met.
@@ -148,6 +149,7 @@ impl Buffers {
             clips: allocator.with("clips", &plan.clip_rows)?,
             log: allocator.zeroed("log's entries", plan.log_capacity())?,
             group_dispatch: allocator.with("dispatch", &[[0, 0, 1, 0]])?,
+            search_dispatch: allocator.with("dispatch", &[[0, 0, 1, 0]])?,
             geometry: allocator.with("level and colliders", &plan.geometry)?,
             shot_hits: allocator.with("shots", &plan.shots.hits)?,
             shot_queries: allocator.with("queries", &plan.shots.queries)?,
@@ -187,6 +189,7 @@ impl Buffers {
             BufferId::Links => &self.links.raw,
             BufferId::Neighbours => &self.neighbours.raw,
             BufferId::GroupDispatch => &self.group_dispatch.raw,
+            BufferId::SearchDispatch => &self.search_dispatch.raw,
             BufferId::Measurements => &self.measurements.raw,
             BufferId::Records => &self.records.raw,
             BufferId::Histograms => &self.histograms.raw,

@@ -67,14 +67,15 @@ fn sizes(each: Each, list: usize, state: &GpuState) -> Vec<(usize, Size)> {
         |items: usize, per_workgroup: usize| Size::Fixed(gpu.fold(items.div_ceil(per_workgroup) as u32));
     let counted =
         |id: BufferId, page: usize, word: usize| Size::Counted(state.buffer(id, page).clone(), word);
-    let is_paged = !matches!(each, Each::GridSlot | Each::Group | Each::Lane);
+    let is_paged = !matches!(each, Each::GridSlot | Each::Group | Each::Lane | Each::SearchedLane);
     let pages = buffers.pages.iter().enumerate().take(if is_paged { usize::MAX } else { 1 });
     let sizes = pages.filter(|(_, page)| list == 0 || page.list_workgroups[list] > 0).map(|(index, page)| {
         let size = match each {
             Each::GridSlot => fixed(buffers.cells, 256),
             Each::Group if plan.features.breaks => counted(BufferId::GroupDispatch, 0, 0),
             Each::Group => fixed(plan.groups, 64),
-            Each::Lane => fixed(plan.workgroups, 1),
+            Each::SearchedLane if plan.features.sleep => counted(BufferId::SearchDispatch, 0, 0),
+            Each::Lane | Each::SearchedLane => fixed(plan.workgroups, 1),
             Each::PageLane => fixed(page.info.workgroups as usize, 1),
             Each::ActiveLane if plan.features.has_dynamic_lists() => {
                 counted(BufferId::ActiveLists, index, list * LIST_HEAD_WORDS as usize)

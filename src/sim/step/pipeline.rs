@@ -8,6 +8,8 @@ pub(crate) enum Each {
     GridSlot,
     Group,
     Lane,
+    /// Every lane, or none while all sleep.
+    SearchedLane,
     /// These take a dispatch for each page.
     PageLane,
     ActiveLane,
@@ -83,13 +85,14 @@ pipeline! {
     /// Finds the groups of bodies that are near each other.
     Broad {
         Clear = Kernel("sim/broad/clear", GridSlot), if true;
-        Bounds = Kernel("sim/broad/bounds", Lane), if true;
+        FindAwake = Kernel("sim/sleep/find_awake", Ragdoll), if features.sleep;
+        Bounds = Kernel("sim/broad/bounds", SearchedLane), if true;
         LinkLevels = Kernel("sim/broad/link_levels", Group), if true;
         Neighbours = Kernel("sim/broad/neighbours", Group), if true;
     }
     /// Wakes the sleepers that may be touched, and lists the ragdolls of each class that the rest of the step runs on.
     Waking {
-        Wake = Kernel("sim/sleep/wake", Lane), if features.sleep;
+        Wake = Kernel("sim/sleep/wake", SearchedLane), if features.sleep;
         ClearLists = Kernel("sim/sleep/clear_lists", Page), if features.has_dynamic_lists() || features.contacts.has_complex_pairs();
         BuildActiveList = Kernel("sim/sleep/build_active_list", Ragdoll), if features.has_dynamic_lists();
         WokenNeighbours = Kernel("sim/sleep/woken_neighbours", Group), if features.sleep;
