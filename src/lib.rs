@@ -29,8 +29,8 @@ pub use export::{escaped, plot_against_count, short};
 pub use glam;
 pub use gpu::{AdapterInfo, Gpu, GpuOptions, adapters};
 pub use sim::{
-    Action, Bodies, BodyState, Capability, ErrorFigures, Event, EventKind, Figures, LoggedEvent, Loss,
-    Method, Mode, ModeChange, Play, Quality, RagdollId, RagdollState, Region, RigId, Selection, Solver,
+    Action, Bodies, BodyState, Capability, ErrorFigures, Event, EventKind, Figures, Handhold, LoggedEvent,
+    Loss, Method, Mode, ModeChange, Play, Quality, RagdollId, RagdollState, Region, RigId, Selection, Solver,
     Spawn, SpeedFigures, StartPose, Trigger, WhenBlocked, World, WorldBuilder, WorldSettings,
 };
 pub use sim::{BodyRef, ClothShape, ColliderSet, Hit, Query, Shot, ShotResult, Target};

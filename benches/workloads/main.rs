@@ -26,8 +26,12 @@ use self::launch::{LAUNCH_COUNTS, LAUNCH_ROW, print_launch_time};
 
 const COUNTS_ON_A_GPU: [u32; 3] = [1024, 16_384, 100_000];
 const COUNTS_IN_SOFTWARE: [u32; 3] = [64, 256, 1024];
-const POWERED_ROW: &str = "ratio powered/limp";
-const RATIO_CROWD: &str = "[[crowd]]\nclip = 'walk'\nvary = { phase = 1, heading = 180, shove = [0.5, 2] }";
+/// Each with the keys of its crowd.
+const MODE_ROWS: [(&str, &str); 2] = [
+    ("ratio powered/limp", "mode = 'powered'\nvary = { phase = 1, heading = 180, shove = [0.5, 2] }"),
+    ("ratio living/limp", "mode = 'controlled'\nspeed = 1.3\nvary.phase = 1"),
+];
+const LIMP_KEYS: &str = "vary = { phase = 1, heading = 180, shove = [0.5, 2] }";
 
 #[derive(Default)]
 struct Arguments {
@@ -77,7 +81,9 @@ fn print_table(arguments: &Arguments) -> Result<()> {
     let crowds = || CROWDS.iter().filter(|crowd| is_wanted(crowd.name));
     let listed =
         crowds().count() + workloads().count() + scenes().count() + companies().count() + changes().count();
-    if listed == 0 && ![POWERED_ROW, KNIGHT_ROW, LAUNCH_ROW, FIT_ROW].into_iter().any(is_wanted) {
+    if listed == 0
+        && ![MODE_ROWS[0].0, MODE_ROWS[1].0, KNIGHT_ROW, LAUNCH_ROW, FIT_ROW].into_iter().any(is_wanted)
+    {
         return Err(Error::input(format!("no row has `{}` in its name", arguments.filter)));
     }
 
@@ -112,8 +118,8 @@ fn print_table(arguments: &Arguments) -> Result<()> {
     }
     let steps = arguments.steps.unwrap_or(BenchOptions::default().steps);
     let count = arguments.count.unwrap_or(usual[1]);
-    if is_wanted(POWERED_ROW) {
-        print_powered_ratio(&gpu, count, steps)?;
+    for row in MODE_ROWS.into_iter().filter(|row| is_wanted(row.0)) {
+        print_mode_ratio(&gpu, row, count, steps)?;
     }
     for &(name, company) in companies() {
         let [with_ms, without_ms] = time_company(&gpu, company, count as usize, steps)?;
@@ -140,14 +146,11 @@ fn ratio_row(name: &str, with_ms: f64, without_ms: f64) -> String {
     format!("{name:<20}{:>11.3} = {with_ms:.3} / {without_ms:.3} ms a step", with_ms / without_ms)
 }
 
-fn print_powered_ratio(gpu: &Gpu, count: u32, steps: u32) -> Result<()> {
-    let time = |mode: &str| -> Result<f64> {
-        let mut scene = Scene::parse(RATIO_CROWD)?;
-        scene.set_count(count.into())?;
+fn print_mode_ratio(gpu: &Gpu, (name, keys): (&str, &str), count: u32, steps: u32) -> Result<()> {
+    let time = |keys: &str| -> Result<f64> {
         // Sleep would flatter the limp crowd.
-        for (key, value) in [("crowd.spacing", "2.5"), ("world.sleep", "false"), ("crowd.mode", mode)] {
-            scene.set(key, value)?;
-        }
+        let crowd = format!("world.sleep = false\n[[crowd]]\nclip = 'walk'\nspacing = 2.5\ncount = {count}");
+        let scene = Scene::parse(&format!("{crowd}\n{keys}"))?;
         let mut world = scene.build(gpu)?;
         world.run(0.1)?;
         world.set_measuring(false);
@@ -156,7 +159,7 @@ fn print_powered_ratio(gpu: &Gpu, count: u32, steps: u32) -> Result<()> {
         world.finish()?;
         Ok(1e3 * started.elapsed().as_secs_f64() / f64::from(steps))
     };
-    println!("{}; {count} ragdolls", ratio_row(POWERED_ROW, time("powered")?, time("limp")?));
+    println!("{}; {count} ragdolls", ratio_row(name, time(keys)?, time(LIMP_KEYS)?));
     Ok(())
 }
 

@@ -3,7 +3,7 @@
 // really hits.
 
 // Metres within which a sweep has arrived.
-const ARRIVED = 0.001;
+const ARRIVAL_GAP = 0.001;
 // Metres of travel under which a plane is as good as the shape.
 const SHORTEST_SWEEP = 0.02;
 // Each turn at least halves what is left of even a grazing path.
@@ -33,9 +33,9 @@ fn approach_left(sweep: Sweep, normal: vec3f) -> f32 {
 // Given the gap and normal where the shape is now, returns whether it was moved on.
 fn advance(sweep: ptr<function, Sweep>, gap: f32, normal: vec3f) -> bool {
     let left = approach_left(*sweep, normal);
-    let goes_on = (*sweep).turns_left > 0u && gap > ARRIVED && gap < left;
+    let goes_on = (*sweep).turns_left > 0u && gap > ARRIVAL_GAP && gap < left;
     if goes_on {
-        (*sweep).share += (1.0 - (*sweep).share) * (gap - 0.5 * ARRIVED) / left;
+        (*sweep).share += (1.0 - (*sweep).share) * (gap - 0.5 * ARRIVAL_GAP) / left;
         (*sweep).turns_left--;
     }
     return goes_on;
@@ -43,5 +43,5 @@ fn advance(sweep: ptr<function, Sweep>, gap: f32, normal: vec3f) -> bool {
 
 // A plane that the shape has gone past says nothing of where it started.
 fn has_passed(sweep: Sweep, normal: vec3f) -> bool {
-    return dot(advanced(sweep), normal) > ARRIVED;
+    return dot(advanced(sweep), normal) > ARRIVAL_GAP;
 }

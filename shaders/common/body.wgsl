@@ -100,6 +100,8 @@ struct Template {
     // The height of its rig's hips, over that of the rig.
     leg_share: f32,
     rolling_damping: f32,
+    // Its rig's row in `clips`, if that can be an agent: see `sim/agents/walker`.
+    walker: u32,
     // A bit for each body of the rig that this one never touches.
     @align(16) excluded: array<u32, 8>,
     joint: JointTemplate,
@@ -164,6 +166,11 @@ fn select_shape(no: Shape, yes: Shape, condition: bool) -> Shape {
 
 fn has(bits: u32, any_of: u32) -> bool {
     return (bits & any_of) != 0u;
+}
+
+// Whether a body is controlled, and moves with an agent.
+fn is_agent(info: u32) -> bool {
+    return (info & (CONTROLLED | OF_AGENT)) == (CONTROLLED | OF_AGENT);
 }
 
 // Metres between two fixed-point positions: as exact far from the origin as near it.

@@ -45,3 +45,12 @@ fn sinc(x: f32) -> f32 {
     let square = x * x;
     return 1.0 - square / 6.0 * (1.0 - square / 20.0 * (1.0 - square / 42.0 * (1.0 - square / 72.0)));
 }
+
+// The shortest turn from one direction to another, which must not be its opposite.
+fn shortest_arc(start: vec3f, end: vec3f) -> vec4f {
+    return normalize(vec4f(cross(start, end), max(length(start) * length(end) + dot(start, end), 1e-15)));
+}
+
+fn tilt_to(up: vec3f) -> vec4f {
+    return shortest_arc(vec3f(0.0, 1.0, 0.0), up);
+}

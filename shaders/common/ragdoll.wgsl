@@ -24,7 +24,7 @@ struct Ragdoll {
     playing: Playback,
     // The clip that `playing` is fading in over.
     fading: Playback,
-    // The last step's contact impulses, summed as vectors and as lengths.
+    // The last step's contact impulses, summed as vectors and as lengths. Events add what they do to an agent.
     hit_impulse: vec3f,
     hit: f32,
     // The weight of `playing`, and its rise in a second.
@@ -81,4 +81,9 @@ struct Ragdoll {
     held_fading_clip: u32,
     held_fading_time: f32,
     held_blend: f32,
+    // The row of the action that has steered it in this step, or NONE.
+    order: u32,
+    // Of an agent: the force that squeezes it, and the impulse that it has taken as a whole in this step.
+    crush: f32,
+    bump: f32,
 }

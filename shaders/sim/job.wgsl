@@ -26,14 +26,16 @@ struct Job {
     two: u32,
     // 1 in a step, and 0 in a sample.
     is_step: u32,
-    // Words of `fired` for each ragdoll.
-    fired_words: u32,
+    // The rows of `event_table` that say which events have fired for each ragdoll.
+    fired_rows: u32,
     // Set in the step after the host has moved a body, which may have been holding anyone up.
     wakes_all: u32,
     max_groups: u32,
     // The shots that are due in this step.
     first_shot: u32,
     shot_count: u32,
+    // Where the first ragdoll's `fired_rows` are.
+    first_fired: u32,
     // A step with many shots or rules takes them in slices, a dispatch each. These ranges are the slice in hand: the
     // shots that do their damage, those that push, and the world's own rules followed by the host's commands.
     damaging_shots: vec2u,
@@ -42,6 +44,8 @@ struct Job {
     // Whether it is the first slice of shots, and the last that has damage or rules.
     is_first_slice: u32,
     is_last_slice: u32,
+    // The side of a cell of the agents' grid, in POSITION_UNITs.
+    @size(16) agent_cell: u32,
 }
 
 // A run of workgroups with buffers of its own for what only a body's owner reads.

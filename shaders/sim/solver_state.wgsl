@@ -11,6 +11,8 @@
 // COLUMN_MOTOR (2)         the joint's animated rotation; its spin its w; the ragdoll's strength
 // COLUMN_YIELD             how far a controlled body has given way
 // COLUMN_ALLOWANCE         the angles that the joint is allowed    the gap
+// COLUMN_GOAL (2)          where an agent's clip wants the body: see sim/agents/goals
+// COLUMN_LIMB              what an agent's limb is doing: see sim/agents/feet and hands
 // COLUMN_HIT               the step's contact impulses
 // COLUMN_SWEEP_VELOCITY    the velocity that this step's pairs were listed for
 // COLUMN_STATICS           contacts with static geometry: see sim/contacts/statics

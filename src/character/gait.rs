@@ -29,6 +29,8 @@ pub struct Gait {
     pub travel_speed: f32,
     /// For each foot.
     pub plants: Vec<FootPlants>,
+    /// The direction of its stride.
+    pub(crate) way: Vec3,
 }
 
 /// When one foot is planted.
@@ -101,6 +103,7 @@ impl Character {
         Gait {
             stride_speed,
             travel_speed: travel.length(),
+            way: (travel - ground).normalize_or_zero(),
             plants: feet.iter().zip(&contacts).map(plants).collect(),
         }
     }

@@ -14,6 +14,7 @@ mod read;
 mod retarget;
 mod skeleton;
 mod summary;
+mod usual_clips;
 mod validate;
 pub(crate) mod write;
 
@@ -35,6 +36,7 @@ pub(crate) use read::is_gltf;
 pub use retarget::BoneMap;
 pub use skeleton::{Bone, Skeleton, Transform};
 pub use summary::{ClipSummary, MeshSummary, Summary};
+pub(crate) use usual_clips::UsualClip;
 pub(crate) use validate::checked_rest;
 
 /// A skeleton with the meshes that it moves and the clips that move it. Model space is in metres, Y up.

@@ -45,7 +45,7 @@ const RUN_FLAGS: [&str; 14] = [
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub(super) struct Arguments {
-    /// field, crowd or heap (1,024 ragdolls unless --count says otherwise); or a scene or character, as for `run`
+    /// field, crowd, heap or battle (1,024 ragdolls unless --count says otherwise); or a scene or character, as for `run`
     workload: PathBuf,
     /// Steps in each run
     #[arg(long, value_name = "N", default_value_t = 600, value_parser = parse_count::<u32>)]
@@ -145,8 +145,13 @@ pub(super) fn execute(arguments: &Arguments, console: Console) -> Result<Status>
 
 fn export(arguments: &Arguments, path: &Path, console: Console) -> Result<Status> {
     check_extension(path, "--export", "json")?;
-    let workload =
-        workload_named(&arguments.workload.to_string_lossy()).map_err(|error| error.at("--export"))?;
+    let workload = workload_named(&arguments.workload.to_string_lossy())
+        .and_then(|workload| {
+            workload.ok_or_else(|| {
+                Error::input("`battle` is of throng's own animation, which no other engine has")
+            })
+        })
+        .map_err(|error| error.at("--export"))?;
     let count = arguments.scene.count.unwrap_or(DEFAULT_COUNT);
     workload.export(count.try_into().unwrap_or(usize::MAX), arguments.steps, path)?;
     let written = json!({ "workload": workload.name(), "ragdolls": count, "file": path.to_string_lossy() });
@@ -154,8 +159,10 @@ fn export(arguments: &Arguments, path: &Path, console: Console) -> Result<Status
     Ok(Status::Done)
 }
 
-fn workload_named(name: &str) -> Result<Workload> {
-    Ok(Workload::ALL[find_by_name("workload", name, Workload::ALL.iter().map(|each| each.name()))?])
+/// None for `battle`, which is a scene.
+fn workload_named(name: &str) -> Result<Option<Workload>> {
+    let names = Workload::ALL.iter().map(|each| each.name()).chain([Scene::BATTLE]);
+    Ok(Workload::ALL.get(find_by_name("workload", name, names)?).copied())
 }
 
 fn opened<'a>(gpu: &'a mut Option<Gpu>, arguments: &Arguments) -> Result<&'a Gpu> {
@@ -204,11 +211,13 @@ fn subject_of(arguments: &Arguments, variant: &Variant) -> Result<Subject> {
         .find(|key| key.split('.').next() != Some("solver"))
     {
         let cause = format!(
-            "`{}` is fixed so that results compare; only `solver` keys can be set. Bench a scene to vary the rest",
-            workload.name()
+            "`{name}` is fixed so that results compare; only `solver` keys can be set. Bench a scene to vary the rest"
         );
         return Err(Error::input(cause).at(format!("setting `{key}`")));
     }
     let count = variant.count()?.or(flags.count).unwrap_or(DEFAULT_COUNT);
-    Ok(Subject::Workload(workload, count, apply(Scene::parse("")?)?.settings().solver))
+    Ok(match workload {
+        Some(workload) => Subject::Workload(workload, count, apply(Scene::parse("")?)?.settings().solver),
+        None => Subject::Scene(Box::new(apply(Scene::battle(count)?)?)),
+    })
 }

@@ -1,15 +1,9 @@
 //! Retargets a built-in scene to another character, keeping its comments.
 
-use crate::character::{Character, Gait};
+use crate::character::{Character, Gait, UsualClip};
 use crate::rig::{MANNEQUIN, RiggedCharacter};
 
-/// Other words for the mannequin's clips, in order of preference.
-const CLIP_WORDS: [(&str, &[&str]); 4] = [
-    ("idle", &["idle", "stand", "survey"]),
-    ("walk", &["walk"]),
-    ("run", &["run", "jog", "sprint", "gallop", "walk"]),
-    ("death", &["death", "die", "dead"]),
-];
+const USUAL_CLIPS: [UsualClip; 4] = [UsualClip::Idle, UsualClip::Walk, UsualClip::Run, UsualClip::Death];
 
 /// A slower clip, in m/s, stays where it is.
 const SLOWEST_GAIT: f32 = 0.2;
@@ -138,13 +132,9 @@ impl<'a> Retargeter<'a> {
     where
         'a: 'w,
     {
-        if let Some((_, words)) = CLIP_WORDS.iter().find(|(clip, _)| *clip == word) {
-            let clips = self.actor.character.clips.iter().filter(|clip| clip.duration() > 0.0);
-            let plainest = |word: &&str| {
-                let names = clips.clone().map(|clip| clip.name.as_str());
-                names.filter(|name| name.to_lowercase().contains(word)).min_by_key(|name| name.len())
-            };
-            return words.iter().find_map(plainest);
+        if let Some(&usual) = USUAL_CLIPS.iter().find(|usual| usual.words()[0] == word) {
+            let character = &self.actor.character;
+            return character.usual_clip(usual).map(|clip| character.clips[clip].name.as_str());
         }
         match self.bones.iter().find(|(bone, _)| bone == word) {
             Some(&(_, body)) => body,

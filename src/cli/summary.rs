@@ -152,7 +152,12 @@ fn outcome(report: &Report) -> Vec<String> {
     let first =
         log.entries.first().map(|entry| format!("; the first at {:.2} s (--json lists them)", entry.time));
     let logged = format!("on the way: {}{}", counts.join(", "), first.unwrap_or_default());
-    [state].into_iter().chain((!counts.is_empty()).then_some(logged)).collect()
+    let living = figures.peak_density.zip(figures.peak_crush_n).map(|(density, crush)| {
+        let feet = figures.foot_slide_mm_s.map(|speed| format!(", planted feet slid {speed:.1} mm/s"));
+        let (arrived, feet) = (figures.arrived, feet.unwrap_or_default());
+        format!("the living: arrived {arrived}, peak density {density:.1} /m², peak crush {crush:.0} N{feet}")
+    });
+    [state].into_iter().chain(living).chain((!counts.is_empty()).then_some(logged)).collect()
 }
 
 pub(super) fn written(outputs: &Outputs) -> Vec<String> {

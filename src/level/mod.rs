@@ -19,6 +19,7 @@ mod piece;
 mod primitives;
 mod ray;
 mod read;
+mod route;
 mod triangles;
 
 use std::sync::Arc;

@@ -13,6 +13,7 @@ mod fit;
 mod formats;
 mod joint;
 mod joint_settings;
+mod limbs;
 mod mass;
 mod pairs;
 mod preset;
@@ -38,6 +39,7 @@ pub use joint::{ControlJoint, ControlTarget, Joint, OnActivation, Tendon};
 pub use joint_settings::{
     AngularDrive, Drive, JointSettings, LimitResponse, Motion, Spring, SpringKind, SwingShape, Tolerance,
 };
+pub(crate) use limbs::Limb;
 pub use preset::{DEFAULT_PRESET, Preset};
 pub(crate) use problems::length;
 pub use problems::{Problem, ProblemKind, Severity};

@@ -22,7 +22,7 @@ mod world;
 
 pub use control::{EventKind, LoggedEvent};
 pub use definition::{
-    Action, Bodies, Capability, ColliderSet, Event, Method, Mode, ModeChange, Play, Quality, Query,
+    Action, Bodies, Capability, ColliderSet, Event, Handhold, Method, Mode, ModeChange, Play, Quality, Query,
     RagdollId, Region, RigId, Selection, Shot, Solver, Spawn, StartPose, Trigger, WhenBlocked, WorldSettings,
 };
 pub(crate) use definition::{DYING_TIMES, check_scale, longest_body};
@@ -30,7 +30,7 @@ pub(crate) use metrics::TimelinePoint;
 pub use metrics::{ErrorFigures, Figures, Measure, Outcome, OutcomeFlags, SpeedFigures, WorstError};
 #[cfg(test)]
 pub(crate) use pack::body_split;
-pub(crate) use pack::{check_fit, pack_clip};
+pub(crate) use pack::{Stature, check_fit, pack_clip};
 pub(crate) use query::ColliderDrawList;
 pub use query::{BodyRef, ClothShape, Hit, ShotResult, Target};
 pub use snapshot::Snapshot;

@@ -4,6 +4,8 @@
 #import sim/solver_state
 #import sim/truncated_loops
 #import sim/overflow
+#import sim/agents/goals
+#import sim/animate/aim
 #import sim/animate/allowance
 #import sim/animate/muscle_tone
 #import sim/animate/skeleton
@@ -12,11 +14,6 @@ var<storage, read_write> bodies: array<Body>;
 var<storage, read> templates: array<Template>;
 // Each lane's ragdoll, or NONE.
 var<storage, read> owners: array<u32>;
-
-// A target that jumps, at a cut between clips or as a fallen body is taken under control, is followed no
-// faster than this, in rig sizes a second and rad/s. Fast clips stay under both.
-const FASTEST_FOLLOW = 15.0;
-const FASTEST_TURN = 60.0;
 
 // Each body's animated rotation in the world.
 var<workgroup> goal_rotations: array<vec4f, LANES>;
@@ -31,21 +28,6 @@ fn is_anyone_awake(lane: u32, is_awake: bool) -> bool {
         atomicStore(&awake_lanes, 1u);
     }
     return workgroupUniformLoad(&awake_lanes) != 0u;
-}
-
-// The spin whose first-order substeps turn `start` into `end` in one step.
-fn spin_between(start: vec4f, end: vec4f) -> vec3f {
-    let spin = clamp_length(rotation_vector(compose(end, conjugate(start))) / job.dt, FASTEST_TURN);
-    return spin * (1.0 + length_squared(spin) * job.h * job.h / 12.0);
-}
-
-// `start`, with the velocities that take it to `goal` in one step.
-fn aimed(start: Body, goal: Body, travel: vec3f, size: f32) -> Body {
-    var body = start;
-    body.velocity = travel
-        + clamp_length(offset(start.position, goal.position) / job.dt - travel, FASTEST_FOLLOW * size);
-    body.spin = spin_between(start.rotation, goal.rotation);
-    return body;
 }
 
 fn placed(body: Body, ragdoll: Ragdoll, pose: Pose) -> Body {
@@ -136,21 +118,18 @@ fn main(@builtin(workgroup_id) id: vec3u, @builtin(local_invocation_index) lane:
     goal_rotations[lane] = goal.rotation;
 
     var flags = load_factors(base).flags;
-    let size = select(templates[kind].rig_size * body.scale, UNLIMITED, has(templates[kind].flags, ON_PATH));
+    if AGENTS && is_body {
+        store_goal(base, Pose(offset(ragdoll.position, goal.position), goal.rotation));
+    }
+    let is_unbounded = has(templates[kind].flags, ON_PATH) || is_agent(body.info);
+    let size = select(templates[kind].rig_size * body.scale, UNLIMITED, is_unbounded);
     let travel = ragdoll.playing.travel;
     if is_body && has(flags, START_FROM_BIND) {
         bodies[index] = placed(body, ragdoll, Pose(templates[kind].rest_position, templates[kind].rest_rotation));
     } else if is_body && has(flags, START_FROM_NEXT) {
         bodies[index] = goal;
     } else if is_body && follows_exactly(body.info) {
-        // What it has given way by is not the animation's doing, and is to give it no velocity.
-        var start = body;
-        start.position -= to_fixed(solver_state[slot(base, COLUMN_YIELD)].value);
-        let moving = aimed(start, goal, travel, size);
-        bodies[index].velocity = moving.velocity;
-        bodies[index].spin = moving.spin;
-        solver_state[slot(base, COLUMN_VELOCITY)].value = moving.velocity;
-        solver_state[slot(base, COLUMN_SPIN)].value = moving.spin;
+        set_motion(index, base, aimed(without_yield(body, base), goal, travel, size));
     }
     let is_tied = CONTROL_JOINTS && has(body.info, POWERED) && has(templates[kind].control.flags, TO_BONE)
         && ragdoll.strength > 0.0 && !has(ragdoll.flags, DYING);

@@ -1,17 +1,12 @@
 // Poses a ragdoll's skeleton. Each lane samples the bones down to its body's from the body above,
 // and then walks up through workgroup memory.
+#import common/pose
 #import sim/ragdoll
 #import sim/animate/affine
 #import sim/animate/root_motion
 
 // Each lane's transform from the body above, by rows.
 var<workgroup> bone_rows: array<array<vec4f, 3>, LANES>;
-
-// In model space.
-struct Pose {
-    position: vec3f,
-    rotation: vec4f,
-}
 
 fn sample_own_bones(ragdoll: Ragdoll, bones: vec2u) -> Affine {
     var local = Affine(mat3x3f(1, 0, 0, 0, 1, 0, 0, 0, 1), vec3f(0.0));
@@ -33,7 +28,8 @@ fn sample_own_bones(ragdoll: Ragdoll, bones: vec2u) -> Affine {
     return local;
 }
 
-// The animated pose of the lane's bone, less the root motion that the owner has taken. All lanes must call it.
+// The animated pose of the lane's bone in model space, less the root motion that the owner has taken.
+// All lanes must call it.
 fn animated_bone(ragdoll: Ragdoll, kind: u32, lane: u32, is_wanted: bool) -> Pose {
     let is_sampled = is_wanted && ragdoll.host_poses == NONE;
     var model = sample_own_bones(ragdoll, select(vec2u(0u), templates[kind].bones, is_sampled));

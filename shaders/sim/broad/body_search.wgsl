@@ -40,6 +40,10 @@ fn candidates(probe: vec3u, key: u32, info: u32, first_of_ragdoll: u32) -> u32 {
             excluded &= ~released(kind, first_of_ragdoll, place);
         }
         mask &= select(~excluded, 0u, has(info, NO_SELF_COLLISION));
+        // Where a clip puts two of its bodies is no matter for physics.
+        for (var left = select(0u, mask, ANIMATION && has(info, CONTROLLED)); ANIMATION && left != 0u; left &= left - 1u) {
+            mask &= ~(u32(has(bodies[first + firstTrailingBit(left)].info, CONTROLLED)) << firstTrailingBit(left));
+        }
     }
     return mask;
 }

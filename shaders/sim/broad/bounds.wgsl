@@ -17,6 +17,9 @@ var<storage, read_write> group_dispatch: DispatchSize;
 
 // Keeps a body's box within what packing can hold.
 const LONGEST_SWEEP = 40.0;
+// An agent's group reaches so many seconds ahead of it, and these shares of its size round it and below it.
+const LOOKOUT_TIME = 0.15;
+const LOOKOUT_SHARES = vec2f(0.13, 0.25);
 
 var<workgroup> lows: array<vec3i, LANES>;
 var<workgroup> highs: array<vec3i, LANES>;
@@ -60,12 +63,28 @@ fn starts_group(lane: u32, place: u32, rest_size: f32) -> bool {
     return BREAKS && any(abs(lows[lane] - lows[lane - 1u]) > vec3i(i32(2.0 * rest_size / BOX_UNIT)));
 }
 
+// An agent looks round and under itself, and sees a step ahead what is coming: see `sim/agents/sense_bodies`.
+fn lookout(leader: Body, rest_size: f32) -> Box {
+    let looks = is_agent(leader.info);
+    let ahead = clamp_length(leader.velocity * select(job.dt, max(LOOKOUT_TIME, job.dt), looks), LONGEST_SWEEP);
+    let around = select(0.0, rest_size, looks) * LOOKOUT_SHARES;
+    return Box(
+        vec3i(floor((min(ahead, vec3f(0.0)) - around.xyx) / BOX_UNIT)),
+        vec3i(ceil((max(ahead, vec3f(0.0)) + vec3f(around.x, 0.0, around.x)) / BOX_UNIT)),
+    );
+}
+
 fn insert_group(index: u32, first_body: u32, lane: u32, count: u32, rest_size: f32, marks: u32) {
     var low = lows[lane];
     var high = highs[lane];
     for (var other = lane + 1u; other < lane + count; other++) {
         low = min(low, lows[other]);
         high = max(high, highs[other]);
+    }
+    if AGENTS {
+        let more = lookout(bodies[first_body], rest_size);
+        low += more.low;
+        high += more.high;
     }
     let extent = high - low;
     let size = max(extent.x, max(extent.y, extent.z));

@@ -51,9 +51,9 @@ fn can_meet(a: Body, b: Body) -> bool {
 }
 
 // Whether `me` solves such a contact. Bodies that only follow their animation pass through each other, and one of those
-// wakes a sleeper if it moves, and is not to give way to one.
+// wakes a sleeper if it moves, and is not to give way to one. An agent's gives way to any.
 fn solves_contact(me: Body, other: Body) -> bool {
-    return !(has(me.info, CONTROLLED) && has(other.info, CONTROLLED | ASLEEP));
+    return (AGENTS && is_agent(me.info)) || !(has(me.info, CONTROLLED) && has(other.info, CONTROLLED | ASLEEP));
 }
 
 // It is compiled out only where a level takes its place, so that worlds with and without it share their kernels.

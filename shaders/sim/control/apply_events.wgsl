@@ -3,9 +3,7 @@
 #import sim/control/playback
 #import sim/control/impulses
 #import sim/control/rule
-
-// A bit for each event that has fired for each ragdoll.
-var<storage, read_write> fired: array<u32>;
+#import sim/control/shelter
 
 fn set_flags_of_lanes(action: Action, bits: u32, on: bool) {
     for (var lane = 0u; lane < my_lanes; lane++) {
@@ -45,19 +43,53 @@ fn appear() {
     }
 }
 
-fn act(action: Action) {
+// `position` and `vector` are a rail, and `numbers.xyz` the lanes of the upper arm, the forearm and the hand.
+// `word` is 0 to let go, 1 to hold on where the hand is, and 2 to hold the rail.
+fn set_grip(action: Action) {
+    let lanes = vec3u(action.numbers.xyz);
+    let point = select(bodies[me.first_lane + lanes.z].position, action.position, action.word == 2u);
+    let grip = slot(base_of(lanes.x), COLUMN_LIMB);
+    solver_state[grip].word = min(action.word, 1u);
+    if action.word != 0u {
+        solver_state[grip].value = offset(vec3i(0), point);
+        solver_state[slot(base_of(lanes.y), COLUMN_LIMB)].value = action.vector;
+    }
+}
+
+fn act_on_agent(action: Action) {
+    if action.kind == ACTION_GRIP {
+        set_grip(action);
+    } else if action.kind == ACTION_KNOCK_DOWN && is_agent(bodies[me.first_lane].info) {
+        knock_down();
+    }
+}
+
+// `row` is the action's in the table.
+fn act(action: Action, row: u32) {
     if action.kind == ACTION_SPAWN {
         appear();
+    }
+    // One that is yet to be spawned keeps its order too. A velocity in the world ends the last one.
+    if AGENTS && (action.kind == ACTION_STEER || (action.kind == ACTION_TRAVEL && action.word != 0u)) {
+        me.order = row;
     }
     if (me.flags & (PRESENT | LEAVING)) != PRESENT {
         return;
     }
-    if action.kind == ACTION_BLAST {
-        blast(action);
+    if action.kind == ACTION_BLAST || action.kind == ACTION_BLAST_DAMAGE {
+        var felt = action;
+        felt.numbers.y *= exposure_to(action);
+        if action.kind == ACTION_BLAST {
+            blast(felt);
+        } else {
+            me.health -= blast_damage(felt);
+        }
         return;
     }
-    if action.kind == ACTION_BLAST_DAMAGE {
-        me.health -= blast_damage(action);
+    if action.kind >= ACTION_STEER {
+        if AGENTS && has(me.flags, CAN_WALK) {
+            act_on_agent(action);
+        }
         return;
     }
     wake();
@@ -67,7 +99,7 @@ fn act(action: Action) {
         case ACTION_KILL: { me.health = min(me.health, 0.0); }
         case ACTION_MODE: {
             stop_dying();
-            me.flags &= ~JUST_FELLED;
+            me.flags &= ~(JUST_FELLED | GETS_UP);
             set_mode(action);
         }
         case ACTION_PLAY: { play(action); }
@@ -102,6 +134,9 @@ fn is_triggered(rule: Rule, root: vec3i) -> bool {
         case TRIGGER_HIT: { return me.hit > rule.threshold; }
         case TRIGGER_ENTER: { return has(me.flags, PRESENT) && contains(rule.entering, root); }
         case TRIGGER_DEATH: { return has(me.flags, JUST_DIED); }
+        case TRIGGER_ARRIVE: { return has(me.flags, ARRIVED); }
+        case TRIGGER_AIRBORNE: { return has(me.flags, AIRBORNE); }
+        case TRIGGER_CRUSH: { return me.crush > rule.threshold; }
         case TRIGGER_MARK: { return me.playing.clip == rule.clip && passed(rule.threshold); }
         default: { return true; }
     }
@@ -122,11 +157,12 @@ fn is_due(rule: Rule) -> bool {
     if rule.event == NONE {
         return fires;
     }
-    let word = my_id * job.fired_words + rule.event / 32u;
-    let is_first = !has(fired[word], 1u << (rule.event % 32u));
+    let row = job.first_fired + my_id * job.fired_rows + rule.event / 128u;
+    let bit = select(vec4u(0u), vec4u(1u << (rule.event % 32u)), vec4u(0u, 1u, 2u, 3u) == vec4u(rule.event / 32u % 4u));
+    let is_first = all((event_table[row] & bit) == vec4u(0u));
     // A timed event has one moment for each ragdoll, whether or not it is among the chosen then.
     if fires || rule.trigger == TRIGGER_TIME {
-        fired[word] |= 1u << (rule.event % 32u);
+        event_table[row] |= bit;
     }
     if fires && is_first && rule.trigger != TRIGGER_TIME {
         log_entry(LOG_TRIGGERED, rule.event);
@@ -138,10 +174,11 @@ fn fire(rule: Rule) {
     let struck = me.first_lane + me.hit_body;
     let was_controlled = has(bodies[struck].info, CONTROLLED);
     for (var index = 0u; index < rule.action_count; index++) {
-        let action = action_at(rule.first_action + index * ACTION_ROWS);
+        let row = rule.first_action + index * ACTION_ROWS;
+        let action = action_at(row);
         // What the host removes must not turn up later.
         me.flags &= ~select(0u, WAITING, action.kind == ACTION_REMOVE && rule.event == NONE);
-        act(action);
+        act(action, row);
     }
     // The blow that a controlled body took without moving now moves it.
     if rule.trigger == TRIGGER_HIT && was_controlled && !has(bodies[struck].info, CONTROLLED) {

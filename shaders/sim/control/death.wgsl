@@ -2,6 +2,7 @@
 #import common/random
 #import common/vector
 #import sim/control/dead_rig
+#import sim/control/log
 
 // The most that a fall strays from the way of its blow, in radians.
 const FALL_SCATTER = 0.9;
@@ -76,7 +77,7 @@ fn go_on_dying() {
 fn die() {
     let has_tone = DYING_TONE && me.dying_time > 0.0 && has_muscle_tone();
     wake();
-    me.flags |= DEAD | JUST_DIED;
+    me.flags = (me.flags & ~(CAN_WALK | GETS_UP)) | DEAD | JUST_DIED;
     me.died_in = job.step;
     atomicAdd(&status.deaths, 1u);
     log_entry(LOG_DIED, 0u);

@@ -1,6 +1,7 @@
 // Ends a step: notes what happened to each ragdoll, for the rules of the next, and puts the still ones to sleep.
 // One invocation is one ragdoll.
 #import sim/animate/root_motion
+#import sim/control/log
 #import sim/control/rigidity
 #import sim/sleep/stillness
 
@@ -12,7 +13,8 @@ var<storage, read> pairs: array<Pair>;
 const BLOCKING_YIELD = 0.7;
 
 fn sum_hits() {
-    me.hit = 0.0;
+    me.hit = me.bump;
+    me.bump = 0.0;
     me.hit_impulse = vec3f(0.0);
     var hardest = 0.0;
     for (var lane = 0u; lane < my_bodies; lane++) {
@@ -51,8 +53,10 @@ fn update_blocking() {
     let travel = me.playing.travel + rotate(me.rotation, drift_velocity(me.playing.drift)) * me.playing.speed;
     let way = vec3f(travel.x, 0.0, travel.z);
     let enough = BLOCKING_YIELD * MAX_YIELD * bodies[me.first_lane].scale * length(way);
-    var is_blocked = false;
-    for (var lane = 0u; lane < my_bodies; lane++) {
+    // An agent has found this for itself.
+    let is_steered = AGENTS && is_agent(bodies[me.first_lane].info);
+    var is_blocked = is_steered && has(me.flags, BLOCKED);
+    for (var lane = 0u; lane < my_bodies && !is_steered; lane++) {
         // What only the feet and shins meet is a step, not a wall.
         let height = offset(me.position, bodies[me.first_lane + lane].position).y;
         is_blocked = is_blocked

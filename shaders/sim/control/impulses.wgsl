@@ -1,4 +1,4 @@
-// The actions that change velocities. None moves a body of infinite mass.
+// The actions that change velocities. What they do to an agent's bodies is done to the agent.
 #import common/vector
 #import sim/control/modes
 
@@ -32,11 +32,30 @@ fn blast_velocity(action: Action, lane: u32) -> vec3f {
     return away_from(action.position, lane) * blast_strength(action, lane);
 }
 
+// An agent takes an impulse in its stride, or is knocked down for its bodies to take it.
+fn shove_agent(impulse: vec3f) {
+    let root = bodies[me.first_lane];
+    if !AGENTS || !is_agent(root.info) {
+        return;
+    }
+    let size = templates[template_of(root.info)].rig_size * root.scale;
+    if length(impulse) > TOPPLING_SPEED * sqrt(size / HUMAN_SIZE) * whole_mass() {
+        knock_down();
+    } else {
+        me.hit_impulse += impulse;
+    }
+}
+
 fn blast(action: Action) {
     if has(bodies[me.first_lane].info, CONTROLLED) && length(blast_velocity(action, 0u)) >= KNOCK_DOWN_SPEED {
         wake();
         go_limp();
-        me.flags |= JUST_FELLED;
+        // With no health to say otherwise, a blast is the end of it.
+        let survives = has(me.flags, CAN_WALK) && me.health < IMMORTAL;
+        me.flags |= JUST_FELLED | select(0u, GETS_UP, survives);
+    }
+    if AGENTS && is_agent(bodies[me.first_lane].info) {
+        me.hit_impulse += blast_velocity(action, 0u) * whole_mass();
     }
     if any(blast_velocity(action, 0u) != vec3f(0.0)) {
         note_blow(blast_velocity(action, 0u), NONE);
@@ -52,6 +71,14 @@ fn blast(action: Action) {
 
 // Adds `vector` and takes away `numbers.x` of the velocity: a push, a velocity that is set, or a step of wind.
 fn push(action: Action) {
+    if AGENTS && is_agent(bodies[me.first_lane].info) {
+        var gain = vec3f(0.0);
+        for (var lane = 0u; lane < my_bodies; lane++) {
+            let share = select(0.0, templates[template_at(lane)].mass_share, applies_to(action, lane) && !is_free(lane));
+            gain += share * (action.vector - action.numbers.x * velocity_of(lane));
+        }
+        shove_agent(gain * whole_mass());
+    }
     for (var lane = 0u; lane < my_bodies; lane++) {
         if applies_to(action, lane) && is_free(lane) {
             add_pushed_motion(
@@ -72,6 +99,7 @@ fn nearness(lane: u32, point: vec3i) -> f32 {
 
 // The ragdoll gains exactly this momentum, most of it near the point.
 fn apply_impulse_at(point: vec3i, impulse: vec3f) {
+    shove_agent(impulse);
     var mass = 0.0;
     for (var lane = 0u; lane < my_bodies; lane++) {
         mass += nearness(lane, point) * reciprocal_or_zero(bodies[me.first_lane + lane].inverse_mass);

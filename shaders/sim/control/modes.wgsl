@@ -31,7 +31,8 @@ fn clear_joint_impulses(lane: u32) {
 fn set_body_mode(lane: u32, mode: u32, velocity_scale: f32, start_pose: u32) {
     var body = bodies[me.first_lane + lane];
     let before = body.info;
-    body.info = with_allowed_mode((before & ~(POWERED | CONTROLLED | EASY)) | mode);
+    let walks = has(mode, CONTROLLED) && has(me.flags, CAN_WALK);
+    body.info = with_allowed_mode((before & ~(POWERED | CONTROLLED | EASY)) | mode | select(0u, OF_AGENT, walks));
     bodies[me.first_lane + lane] = with_mass(body, me.mass_factor);
     if ANIMATION {
         set_private_flags(base_of(lane), SWAYING, false);
@@ -79,6 +80,12 @@ fn go_limp() {
     var everything = for_every_lane();
     everything.numbers.x = 1.0;
     set_mode(everything);
+}
+
+// Makes an agent limp until it has come to rest.
+fn knock_down() {
+    go_limp();
+    me.flags |= GETS_UP | JUST_FELLED;
 }
 
 // For the way that it falls, if it dies of this.

@@ -8,6 +8,7 @@ fn play(action: Action) {
     if me.blend >= 0.5 {
         me.fading = me.playing;
     }
+    me.flags |= select(0u, CLIP_CHANGED, has(me.flags, CAN_WALK));
     let phase = me.playing.time / max(me.playing.duration, 1e-6);
     me.playing.clip = action.word;
     me.playing.drift = action.vector;
@@ -72,17 +73,18 @@ fn advance_strength() {
     me.strength = select(me.strength + sign(left) * most, me.strength_goal, abs(left) <= most);
 }
 
-// Moves everything on to the end of this step. A character that is blocked waits.
+// Moves everything on to the end of this step. A character that is blocked waits, and an agent moves itself.
 fn advance_playback() {
     advance_strength();
     me.time_before = me.playing.time;
-    if has(me.flags, BLOCKED) {
+    let is_steered = AGENTS && is_agent(bodies[me.first_lane].info);
+    if has(me.flags, BLOCKED) && !is_steered {
         return;
     }
     let playing = advanced(me.playing);
     let fading = advanced(me.fading);
     me.blend = min(me.blend + me.blend_rate * job.dt, 1.0);
-    if has(me.flags, FOLLOWS_OWNER) {
+    if has(me.flags, FOLLOWS_OWNER) && !is_steered {
         let scale = bodies[me.first_lane].scale;
         let travel = blend_root_motions(
             travelled(me.fading, fading, scale),

@@ -3,20 +3,8 @@
 #import sim/ragdoll
 #import sim/status
 
-struct LogEntry {
-    step: u32,
-    ragdoll: u32,
-    generation: u32,
-    // With the rig that the ragdoll had then.
-    kind: u32,
-    // A lane of the ragdoll, an event, or a shot's record and the body that it hit.
-    subject: u32,
-}
-
 var<storage, read_write> bodies: array<Body>;
 var<storage, read> templates: array<Template>;
-// Each thing is logged once, and the CPU keeps room for all that can still happen. It sorts the entries too.
-var<storage, read_write> log_entries: array<LogEntry>;
 
 // The invocation's ragdoll, which is written back at the end.
 var<private> me: Ragdoll;
@@ -64,11 +52,11 @@ fn add_motion(lane: u32, velocity: vec3f, spin: vec3f) {
     bodies[me.first_lane + lane].spin += spin;
 }
 
-fn log_entry(kind: u32, subject: u32) {
-    let place = atomicAdd(&status.logged, 1u);
-    if place < arrayLength(&log_entries) {
-        log_entries[place] = LogEntry(job.step, my_id, me.generation, kind | (me.rig << LOG_RIG_SHIFT), subject);
-    }
+// In kilograms. It is UNLIMITED if the root is pinned.
+fn whole_mass() -> f32 {
+    let kind = template_at(0u);
+    let inverse = templates[kind].inverse_mass * templates[kind].mass_share;
+    return select(UNLIMITED, me.mass_factor / max(inverse, 1e-30), inverse > 0.0);
 }
 
 // The tallest thing that a controlled character steps onto, in metres: 45 cm for a person.

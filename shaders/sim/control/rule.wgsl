@@ -1,5 +1,6 @@
 // Events as tables: a rule says when and to whom, and its actions say what. `sim::Event` explains them.
-// All are words of `event_table`: the rules, then the actions and lists of ragdolls that they point to.
+// All are words of `event_table`: the rules, then the actions and lists of ragdolls that they point to, and last a
+// bit for each event that has fired for each ragdoll.
 #import common/random
 #import sim/control/action
 
@@ -21,10 +22,10 @@ struct Rule {
     wave_slowness: f32,
     wave_origin: vec3i,
     trigger: u32,
-    // A hit's least impulse, or a mark's time.
+    // A hit's least impulse, a crush's least force, or a mark's time.
     threshold: f32,
     clip: u32,
-    // Its bit in `fired`, and its number in the log; NONE for a command.
+    // Its bit among those that have fired, and its number in the log; NONE for a command.
     event: u32,
     repeats: u32,
     rig: u32,
@@ -41,7 +42,7 @@ struct Rule {
     entering: Region,
 }
 
-var<storage, read> event_table: array<vec4u>;
+var<storage, read_write> event_table: array<vec4u>;
 
 fn region_at(row: u32) -> Region {
     return Region(vec3i(event_table[row].xyz), event_table[row].w, bitcast<vec3f>(event_table[row + 1u].xyz));

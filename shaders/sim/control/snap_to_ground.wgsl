@@ -1,4 +1,4 @@
-// Keeps each character that follows its animation at the height over the level that it started at.
+// Keeps each character that follows its animation, and is no agent, at the height over the level that it started at.
 // One invocation is one ragdoll.
 #import collide/level
 #import sim/control/ragdoll_lanes
@@ -12,7 +12,7 @@ const DEEPEST_LOOK = 200.0;
 @compute @workgroup_size(64)
 fn main(@builtin(workgroup_id) id: vec3u, @builtin(local_invocation_index) local: u32) {
     if !load_ragdoll(id, local, SLEEPS) || (me.flags & (PRESENT | FOLLOWS_OWNER)) != (PRESENT | FOLLOWS_OWNER)
-        || has(templates[template_at(0u)].flags, ON_PATH) {
+        || has(templates[template_at(0u)].flags, ON_PATH) || is_agent(bodies[me.first_lane].info) {
         return;
     }
     let layers = templates[template_at(0u)].volume.layers;

@@ -23,7 +23,8 @@ fn is_animated() -> bool {
     }
     let is_playing = me.time_before != me.playing.time || me.blend < 1.0 || me.host_poses != NONE
         || has(me.flags, BLOCKED) || me.sways_for > 0.0;
-    return me.strength != me.strength_goal || me.next_goal >= 0.0 || has(me.flags, DYING)
+    return me.strength != me.strength_goal || me.next_goal >= 0.0 || has(me.flags, DYING | GETS_UP)
+        || (AGENTS && is_agent(bodies[me.first_lane].info))
         || (follows_clip && is_playing);
 }
 

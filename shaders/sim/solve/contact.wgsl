@@ -10,6 +10,8 @@ struct PairProperties {
     material: vec2f,
     // Whether either body is controlled.
     is_shove: bool,
+    // If one is an agent's, the most force that it can give or take; or else 0.
+    strength: f32,
     has_bullet: bool,
     // Whether it may be braced, and what it is between. See `bracing_speed`.
     may_brace: bool,
@@ -41,7 +43,7 @@ struct ContactResult {
     // For each body, along the normal, in kg m: it moves them and adds no velocity.
     pushes: vec2f,
     is_active: bool,
-    // The overlap, if neither body can be moved.
+    // The overlap, if neither body can move the other.
     stuck: f32,
     // The share of a bullet's move in this substep that lies beyond the contact.
     overshoot: f32,
@@ -83,14 +85,31 @@ fn is_closing(contact: Contact) -> bool {
 // A body that may be caught under a prop is not braced from both sides, or it would be shot out.
 fn static_properties(material: vec2f, body: Body, shape: Shape, is_near_prop: bool) -> PairProperties {
     let is_prop = has(shape.flags, UNJOINTED);
-    return PairProperties(material, false, is_bullet(body, shape), !is_prop & !is_near_prop, is_prop, !is_prop, false);
+    let may_brace = !is_prop & !is_near_prop;
+    return PairProperties(material, false, 0.0, is_bullet(body, shape), may_brace, is_prop, !is_prop, false);
+}
+
+// A limb is as strong as it is thick.
+fn limb_strength(body: Body, shape: Shape) -> f32 {
+    let radius = shape.radius * body.scale;
+    return select(0.0, LIMB_PRESSURE * radius * radius, AGENTS && is_agent(body.info));
 }
 
 // Between two things that cannot give way, a body that braced would be shot out.
-fn pair_properties(material: vec2f, first: Body, second: Body, shape_flags: vec2u, has_bullet: bool) -> PairProperties {
+fn pair_properties(
+    material: vec2f,
+    first: Body,
+    first_shape: Shape,
+    second: Body,
+    second_shape: Shape,
+    has_bullet: bool,
+) -> PairProperties {
+    let shape_flags = vec2u(first_shape.flags, second_shape.flags);
+    let strength = max(limb_strength(first, first_shape), limb_strength(second, second_shape));
     return PairProperties(
         material,
         has(first.info | second.info, CONTROLLED),
+        select(0.0, strength * select(1.0, KICK_FACTOR, has(shape_flags.x | shape_flags.y, UNJOINTED)), AGENTS),
         has_bullet,
         min(first.inverse_mass, second.inverse_mass) > 0.0,
         has(shape_flags.x | shape_flags.y, UNJOINTED),
@@ -147,6 +166,11 @@ fn solve_contact(contact: Contact, first: Mass, second: Mass, last_impulse: vec3
         let most = select(UNBOUNDED_FORCE, MAX_SHOVE * job.h, contact.properties.is_shove) * normal_mass;
         normal_impulse = min(normal_impulse, most);
     }
+    // An agent's limb gives way to what it is too weak to move.
+    let most_impulse = select(UNBOUNDED_FORCE, contact.properties.strength * job.h, contact.properties.strength > 0.0);
+    if AGENTS {
+        normal_impulse = min(normal_impulse, most_impulse);
+    }
     var overshoot = 0.0;
     let is_waiting = SWEPT && contact.properties.has_bullet && contact.gap > BULLET_REACH;
     if SWEPT && contact.properties.has_bullet {
@@ -168,11 +192,13 @@ fn solve_contact(contact: Contact, first: Mass, second: Mass, last_impulse: vec3
         responses,
         contact.properties.has_heavy_prop,
     );
+    let push = PROJECTION * min(depth, MAX_PUSH) * normal_mass;
+    let is_too_weak = AGENTS && push > most_impulse * job.h;
     return ContactResult(
         normal_impulse * n + clamp_length(friction, contact.properties.material.x * normal_impulse),
-        PROJECTION * min(depth, MAX_PUSH) * normal_mass + bracing,
+        select(push, most_impulse * job.h, is_too_weak) + bracing,
         normal_impulse > 0.0 || (is_closing(contact) && !is_waiting),
-        select(0.0, max(-contact.gap - SLOP, 0.0), normal_mass == 0.0),
+        select(0.0, max(-contact.gap - SLOP, 0.0), normal_mass == 0.0 || is_too_weak),
         overshoot,
     );
 }

@@ -20,8 +20,9 @@ fn gather_manifold(sum: ptr<function, ContactSum>, at: u32, index: u32) {
     let properties = pair_properties(
         select(vec2f(job.friction, 0.0), manifolds[at + 2u].value.xy, SURFACES),
         first,
+        first_shape,
         second,
-        vec2u(first_shape.flags, second_shape.flags),
+        second_shape,
         is_bullet(first, first_shape) || is_bullet(second, second_shape),
     );
     let apart = offset(first.position, second.position);

@@ -28,8 +28,9 @@ fn capsule_contact(
     let properties = pair_properties(
         mixed_material(first_shape.material, second_shape.material),
         first_body,
+        first_shape,
         second_body,
-        vec2u(first_shape.flags, second_shape.flags),
+        second_shape,
         sweeps && (is_bullet(first_body, first_shape) || is_bullet(second_body, second_shape)),
     );
     let has_single_body = has(first_shape.flags | second_shape.flags, SINGLE_BODY);

@@ -46,7 +46,7 @@ fn apply_contacts(lane: Lane, contacts: ContactSum) -> BodyUpdate {
         let given = yield_to_obstruction(lane.base, contacts.obstruction, lane.body.scale);
         update.correction.linear += given;
         // Two infinite masses trade no impulse, so a vehicle's blow is judged by how fast the body gave way.
-        if HITS && any(contacts.obstruction != vec3f(0.0)) {
+        if HITS && any(contacts.obstruction != vec3f(0.0)) && !(AGENTS && is_agent(lane.body.info)) {
             blow += given * reciprocal_or_zero(bare_inverse_mass(lane.body, lane.factors) * job.dt);
         }
     }

@@ -200,6 +200,12 @@ impl Live {
         self.world.apply(body.ragdoll, [hurt, Action::Impulse(impulse, hit.point)])
     }
 
+    /// Makes the point that the ray meets the goal of everyone who is on their feet.
+    pub(super) fn send(&mut self, ray: Ray) -> Result<()> {
+        let Some(hit) = self.cast(ray, ColliderSet::Simulation)? else { return Ok(()) };
+        self.world.apply(Selection::default(), [Action::Goal(hit.point)])
+    }
+
     /// The centre is a little under the surface that the ray meets, so that things fly up.
     pub(super) fn blast(&mut self, ray: Ray, radius: f32, speed: f32) -> Result<()> {
         let Some(hit) = self.cast(ray, ColliderSet::Simulation)? else { return Ok(()) };

@@ -16,6 +16,7 @@ use crate::sim::Measure;
 pub(super) enum Tool {
     Shoot,
     Blast,
+    Send,
     Follow,
 }
 
@@ -82,6 +83,7 @@ impl Viewer {
             match tool {
                 Tool::Shoot => live.shoot(ray)?,
                 Tool::Blast => live.blast(ray, radius, speed)?,
+                Tool::Send => live.send(ray)?,
                 Tool::Follow => match live.cast(ray, Default::default())?.as_ref().and_then(|hit| hit.body())
                 {
                     Some(body) => self.follow(body.ragdoll.index(), 0),

@@ -61,9 +61,13 @@ impl Viewer {
     }
 
     fn tools(&mut self, ui: &mut Ui) {
-        ui.horizontal(|ui| {
-            for (tool, name) in [(Tool::Shoot, "Shoots"), (Tool::Blast, "Blasts"), (Tool::Follow, "Follows")]
-            {
+        ui.horizontal_wrapped(|ui| {
+            for (tool, name) in [
+                (Tool::Shoot, "Shoots"),
+                (Tool::Blast, "Blasts"),
+                (Tool::Send, "Sends"),
+                (Tool::Follow, "Follows"),
+            ] {
                 ui.selectable_value(&mut self.tool, tool, name);
             }
         });

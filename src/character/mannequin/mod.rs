@@ -8,10 +8,12 @@ mod curve;
 mod death;
 mod displacement;
 mod gaits;
+mod get_up;
 mod posture;
 
 use glam::Vec3;
 
+pub(super) use self::get_up::get_up_clips;
 use super::Character;
 
 impl Character {

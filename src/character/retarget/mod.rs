@@ -87,6 +87,14 @@ impl Character {
             .target_of
     }
 
+    /// Adds another's clips if this is a humanoid, and returns whether it is.
+    pub(super) fn add_clips_to_humanoid(&mut self, from: &Self) -> bool {
+        let anatomy = anatomy_of(self).filter(|anatomy| anatomy.humanoid.is_some());
+        let converted =
+            anatomy.and_then(|anatomy| Converted::new(from, (self, Some(&anatomy)), &[], "built_in").ok());
+        converted.map(|converted| self.append_clips(vec![converted])).is_some()
+    }
+
     fn append_clips(&mut self, files: Vec<Converted>) {
         let mut offered: Vec<&str> = self
             .clips

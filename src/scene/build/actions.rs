@@ -7,12 +7,19 @@ use crate::character::Character;
 use crate::error::Result;
 use crate::rig::{Rig, SpringKind};
 use crate::scene::parse::Entry;
-use crate::scene::schema::{EventTable, Hold, Springs, Strength, TableOnly, Vector};
-use crate::sim::{Action, Bodies, Mode, ModeChange, Play};
+use crate::scene::schema::{EventTable, Grip, Hold, Springs, Strength, TableOnly, Vector};
+use crate::sim::{Action, Bodies, Handhold, Mode, ModeChange, Play};
 
 impl EventTable {
     /// Every action except wind, for ragdolls of this rig and character, in which names are checked.
-    pub(super) fn actions(&self, rig: &Rig, character: &Character, entry: &Entry<'_>) -> Result<Vec<Action>> {
+    /// `order` is what its steering keys come to.
+    pub(super) fn actions(
+        &self,
+        rig: &Rig,
+        character: &Character,
+        order: Option<Action>,
+        entry: &Entry<'_>,
+    ) -> Result<Vec<Action>> {
         self.check_names(rig, character, entry)?;
         let bodies = match (&self.bone.0[..], &self.chain.0[..]) {
             ([], []) => Bodies::All,
@@ -35,6 +42,7 @@ impl EventTable {
             self.play().map(Action::Play),
             self.velocity.map(|velocity| Action::Travel(velocity.as_vec3())),
             self.speed.map(|speed| Action::TravelFacing(character.forward.unwrap_or(Vec3::Z) * speed.0)),
+            order,
             self.mode.map(|mode| Action::Mode(self.mode_change(mode, &bodies))),
             self.strength.map(|Strength(fade)| Action::Strength {
                 to: fade.to.0,
@@ -43,7 +51,15 @@ impl EventTable {
             }),
         ];
         let hold = |Hold(grip): &Hold| Action::Hold(grip.bone.clone(), grip.point.map(|point| point.0));
+        let grip = |Grip(keys): &Grip| {
+            let rail = keys.point.zip(keys.to).map(|(start, end)| Handhold::Rail(start.0, end.0));
+            let handhold = rail.or(keys.point.map(|point| Handhold::Point(point.0)));
+            Action::Grip(keys.bone.clone(), handhold.unwrap_or(Handhold::Here))
+        };
         let joints = (self.hold.0.iter().map(hold))
+            .chain(self.release.0.iter().cloned().map(Action::Release))
+            .chain(self.grip.0.iter().map(grip))
+            .chain(self.knock_down.then_some(Action::KnockDown))
             .chain(self.let_go.0.iter().cloned().map(Action::LetGo))
             .chain(self.breaks.0.iter().cloned().map(Action::Break));
         let pushes = [
@@ -82,6 +98,10 @@ impl EventTable {
         let released = self.let_go.0.iter().map(|bone| ("let_go", bone));
         for (key, bone) in held.chain(released).chain(self.breaks.0.iter().map(|bone| ("break", bone))) {
             rig.body_index(bone).map_err(|error| entry.key(key, error))?;
+        }
+        let gripping = self.grip.0.iter().map(|grip| ("grip", &grip.0.bone));
+        for (key, bone) in gripping.chain(self.release.0.iter().map(|bone| ("release", bone))) {
+            rig.arm_ending_in(bone).map_err(|error| entry.key(key, error))?;
         }
         if let Some(preset) = &self.preset {
             rig.variant_index(preset).map_err(|error| entry.key("preset", error))?;

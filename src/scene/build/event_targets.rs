@@ -5,6 +5,7 @@ use std::ops::Range;
 use crate::error::{Error, Result, find_by_name};
 use crate::scene::parse::Entry;
 use crate::scene::schema::{EventTable, GroupRef, SceneFile, first_conflict};
+use crate::sim::Mode;
 
 /// The groups that an event names. The default is every crowd or, for `shatter`, every breakable prop.
 pub(super) fn groups_named(table: &EventTable, file: &SceneFile, entry: &Entry<'_>) -> Result<Vec<usize>> {
@@ -12,7 +13,7 @@ pub(super) fn groups_named(table: &EventTable, file: &SceneFile, entry: &Entry<'
     let mut named: Vec<usize> = Vec::new();
     for (key, names, groups) in [("crowd", &table.crowd, &crowds), ("prop", &table.prop, &props)] {
         for name in &names.0 {
-            named.push(find(key, name, groups.clone(), file).map_err(|error| entry.key(key, error))?);
+            named.push(find_group(key, name, groups.clone(), file).map_err(|error| entry.key(key, error))?);
         }
     }
     named.sort_unstable();
@@ -24,7 +25,12 @@ pub(super) fn groups_named(table: &EventTable, file: &SceneFile, entry: &Entry<'
     })
 }
 
-fn find(kind: &str, name: &GroupRef, groups: Range<usize>, file: &SceneFile) -> Result<usize> {
+pub(super) fn find_group(
+    kind: &str,
+    name: &GroupRef,
+    groups: Range<usize>,
+    file: &SceneFile,
+) -> Result<usize> {
     match name {
         GroupRef::Name(name) => {
             let named: Vec<(usize, &str)> =
@@ -37,6 +43,12 @@ fn find(kind: &str, name: &GroupRef, groups: Range<usize>, file: &SceneFile) -> 
             groups.len()
         ))),
     }
+}
+
+/// Whether a group starts so, or any event switches to that mode.
+pub(super) fn can_be_controlled(file: &SceneFile, group: usize) -> bool {
+    file.groups[group].mode == Mode::Controlled
+        || file.event.iter().any(|event| event.mode == Some(Mode::Controlled))
 }
 
 fn is_breakable(file: &SceneFile, group: usize) -> bool {

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::cast::{Cast, PlannedEvent};
-use super::event_targets::{check_targets, groups_named, other_movable_groups};
+use super::event_targets::{can_be_controlled, check_targets, groups_named, other_movable_groups};
 use super::random::{Rng, Stream};
 use super::rig::pick;
 use crate::character::Character;
@@ -17,6 +17,7 @@ pub(super) fn plan(cast: &Cast<'_>) -> Result<Vec<PlannedEvent>> {
     let (file, document) = (&cast.scene.file, &cast.scene.document);
     let mut planned: Vec<PlannedEvent> = Vec::new();
     for (index, crowd) in file.groups.iter().enumerate() {
+        planned.extend(steering_event(cast, index, crowd)?);
         planned.extend(spawn_event(cast, index, crowd)?);
     }
     let mut is_spawned = vec![false; file.groups.len()];
@@ -38,6 +39,7 @@ pub(super) fn plan(cast: &Cast<'_>) -> Result<Vec<PlannedEvent>> {
         let effects = table.area_effects();
         let nearby = effects.as_ref().map_or(Vec::new(), |_| other_movable_groups(file, &crowds));
         check_targets(table, file, &[&crowds[..], &nearby].concat(), &entry)?;
+        cast.check_agents(table.key_for_agents(), &crowds, &entry)?;
         let of_nearby = effects.iter().flat_map(|effects| nearby.iter().map(move |&prop| (prop, effects)));
         let mut groups: Vec<(Vec<usize>, Vec<Event>)> = Vec::new();
         for (crowd, table) in crowds.iter().map(|&crowd| (crowd, table)).chain(of_nearby) {
@@ -67,6 +69,20 @@ pub(super) fn plan(cast: &Cast<'_>) -> Result<Vec<PlannedEvent>> {
         cast.entry_of(index).refuse(is_forgotten.then_some(conflict))?;
     }
     Ok(planned)
+}
+
+/// The event that sends a crowd on its way. Members that are yet to be spawned remember it.
+fn steering_event(cast: &Cast<'_>, index: usize, crowd: &CrowdTable) -> Result<Option<PlannedEvent>> {
+    let entry = cast.entry_of(index);
+    cast.check_agents(crowd.steering().key(), &[index], &entry)?;
+    let is_idle = crowd.exact && !can_be_controlled(&cast.scene.file, index);
+    entry.refuse(is_idle.then_some(("exact", "would be ignored: the crowd is never `controlled`")))?;
+    let selection = Selection { crowd: Some(index as u32), ..Selection::default() };
+    Ok(cast.order(crowd.steering(), index, &entry)?.map(|order| PlannedEvent {
+        source: cast.scene.file.source_of(index),
+        event: Event { selection, ..Event::at(0.0, [order]) },
+        members: None,
+    }))
 }
 
 /// The event that spawns a late crowd, and anchors its control joints at their points.
@@ -140,7 +156,8 @@ fn events_for(
     entry: &Entry<'_>,
 ) -> Result<Vec<Event>> {
     let character = &cast.character_of(crowd).character;
-    let actions = table.actions(cast.rig_of(crowd), character, entry)?;
+    let actions =
+        table.actions(cast.rig_of(crowd), character, cast.order(table.steering(), crowd, entry)?, entry)?;
     let wind = table
         .wind
         .map(|TableOnly(wind)| Action::Wind { velocity: wind.velocity.as_vec3(), drag: wind.drag.0 });
@@ -189,8 +206,15 @@ fn events_for(
 
 fn trigger(table: &EventTable, character: &Character, entry: &Entry<'_>) -> Result<Trigger> {
     let Some(TableOnly(mark)) = &table.mark else {
-        let hit = table.hit.map(|impulse| Trigger::Hit(impulse.0)).or(table.death.then_some(Trigger::Death));
-        return Ok(hit.or(table.enter.map(|region| Trigger::Enter(region.0))).unwrap_or_default());
+        let triggers = [
+            table.hit.map(|impulse| Trigger::Hit(impulse.0)),
+            table.enter.map(|region| Trigger::Enter(region.0)),
+            table.death.then_some(Trigger::Death),
+            table.arrive.then_some(Trigger::Arrive),
+            table.airborne.then_some(Trigger::Airborne),
+            table.crush.map(|force| Trigger::Crush(force.0)),
+        ];
+        return Ok(triggers.into_iter().flatten().next().unwrap_or_default());
     };
     let clip = character.clip_index(&mark.clip).map_err(|error| entry.key("mark.clip", error))?;
     let duration = character.clips[clip].duration();

@@ -24,6 +24,7 @@ mod rig;
 mod shots;
 mod snapshot;
 mod spawns;
+mod steering;
 mod world;
 
 pub(crate) use cameras::{CameraPlan, Motion};

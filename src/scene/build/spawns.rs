@@ -155,6 +155,7 @@ impl Spawner<'_> {
             mode: crowd.mode,
             play: self.play(index, pace),
             strength: crowd.strength.map_or(default.strength, f32::from),
+            exact: crowd.exact,
             when_blocked: crowd.when_blocked,
             preset: crowd.preset.clone(),
             gravity_factor: crowd.gravity_factor.map_or(default.gravity_factor, f32::from),

@@ -3,7 +3,8 @@
 use serde_json::Value as Json;
 
 /// The figures, and groups of them, that are of those in the world at the end.
-const OF_THE_END: [&str; 10] = [
+const OF_THE_END: [&str; 11] = [
+    "arrived",
     "asleep",
     "controlled",
     "broken_joints",

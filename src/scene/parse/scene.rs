@@ -96,7 +96,11 @@ impl Scene {
 
     /// The scene that `throng run` plays with no input. It expects nothing, since any key may be set over it.
     pub fn demo() -> Result<Self> {
-        let mut document = Document::parse(Self::built_in_text(DEMO)?, None)?;
+        Self::without_expectations(DEMO)
+    }
+
+    pub(in crate::scene) fn without_expectations(built_in: &str) -> Result<Self> {
+        let mut document = Document::parse(Self::built_in_text(built_in)?, None)?;
         document.table.remove("expect");
         Self::from_document(document)
     }

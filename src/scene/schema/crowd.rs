@@ -3,8 +3,10 @@
 use serde::Deserialize;
 
 use super::conflicts::{Conflict, first_conflict};
+use super::event::GroupRef;
 use super::region::RegionTable;
 use super::rig::{BodyTable, JointTable};
+use super::steering::Steering;
 use super::tables::{TableOnly, table, tables};
 use super::values::{
     Exactly, Finite, Fraction, Interval, NotNegative, OneOrEach, OneOrMore, OrFalse, Positive, UniformScale,
@@ -63,6 +65,11 @@ pub(crate) struct CrowdTable {
     #[serde(rename = "loop")]
     pub looping: Option<bool>,
     pub strength: Option<NotNegative>,
+    pub exact: bool,
+    pub goal: Option<Vector>,
+    pub route: Option<Vec<Vector>>,
+    pub flee: Option<Vector>,
+    pub chase: Option<GroupRef>,
     pub when_blocked: WhenBlocked,
     pub preset: Option<String>,
     pub gravity_factor: Option<Finite>,
@@ -111,6 +118,15 @@ impl CrowdTable {
         self.waiting || self.spawn_at.is_some() && self.emit.is_none()
     }
 
+    pub(crate) fn steering(&self) -> Steering<'_> {
+        Steering {
+            goal: self.goal,
+            route: self.route.as_deref(),
+            flee: self.flee,
+            chase: self.chase.as_ref(),
+        }
+    }
+
     pub(crate) fn on_level(&self) -> Option<OnLevel> {
         self.on_level?.0.map(|keys| keys.0)
     }
@@ -157,7 +173,7 @@ impl CrowdTable {
             (
                 "spin",
                 self.spin != Vector::default() && self.mode == Mode::Controlled,
-                "would be ignored: a controlled crowd does not turn",
+                "would be ignored: a controlled crowd does not spin",
             ),
             (
                 "weight_scale",
@@ -199,6 +215,7 @@ impl CrowdTable {
                 "would be ignored: it has no `clips`",
             ),
         ])
+        .or(self.steering().conflict())
     }
 
     pub(crate) fn load_options(&self) -> LoadOptions {

@@ -5,6 +5,7 @@ use toml::Value;
 
 use super::conflicts::{Conflict, first_conflict};
 use super::region::RegionTable;
+use super::steering::{Grip, Steering};
 use super::tables::TableOnly;
 use super::values::{Finite, Fraction, NotNegative, OneOrMore, OrFalse, Positive, Vector, reread};
 use crate::sim::{Mode, StartPose};
@@ -21,6 +22,9 @@ pub(crate) struct EventTable {
     pub enter: Option<RegionTable>,
     pub mark: Option<TableOnly<Mark>>,
     pub death: bool,
+    pub arrive: bool,
+    pub airborne: bool,
+    pub crush: Option<NotNegative>,
     pub repeat: Option<bool>,
 
     pub crowd: OneOrMore<GroupRef>,
@@ -46,6 +50,13 @@ pub(crate) struct EventTable {
     pub keep_phase: Option<bool>,
     pub velocity: Option<Vector>,
     pub speed: Option<Finite>,
+    pub goal: Option<Vector>,
+    pub route: Option<Vec<Vector>>,
+    pub flee: Option<Vector>,
+    pub chase: Option<GroupRef>,
+    pub grip: OneOrMore<Grip>,
+    pub release: OneOrMore<String>,
+    pub knock_down: bool,
     pub mode: Option<Mode>,
     pub easy: Option<bool>,
     pub from: Option<StartPose>,
@@ -70,8 +81,44 @@ pub(crate) struct EventTable {
 }
 
 impl EventTable {
+    /// The keys of those that it has.
+    fn triggers(&self) -> impl Iterator<Item = &'static str> {
+        let keys = [
+            ("hit", self.hit.is_some()),
+            ("enter", self.enter.is_some()),
+            ("mark", self.mark.is_some()),
+            ("death", self.death),
+            ("arrive", self.arrive),
+            ("airborne", self.airborne),
+            ("crush", self.crush.is_some()),
+        ];
+        keys.into_iter().filter(|key| key.1).map(|key| key.0)
+    }
+
     pub(crate) fn has_trigger(&self) -> bool {
-        self.hit.is_some() || self.enter.is_some() || self.mark.is_some() || self.death
+        self.triggers().next().is_some()
+    }
+
+    /// A key that only solid, controlled characters heed.
+    pub(crate) fn key_for_agents(&self) -> Option<&'static str> {
+        let keys = [
+            ("arrive", self.arrive),
+            ("airborne", self.airborne),
+            ("crush", self.crush.is_some()),
+            ("grip", !self.grip.0.is_empty()),
+            ("release", !self.release.0.is_empty()),
+            ("knock_down", self.knock_down),
+        ];
+        self.steering().key().or(keys.into_iter().find(|key| key.1).map(|key| key.0))
+    }
+
+    pub(crate) fn steering(&self) -> Steering<'_> {
+        Steering {
+            goal: self.goal,
+            route: self.route.as_deref(),
+            flee: self.flee,
+            chase: self.chase.as_ref(),
+        }
     }
 
     pub(crate) fn shatter(&self) -> Option<Shatter> {
@@ -99,7 +146,8 @@ impl EventTable {
 
     /// A key that the event's other keys make useless, and why.
     pub(crate) fn conflict(&self) -> Option<Conflict> {
-        const ONE_TRIGGER: &str = "an event has only one of `hit`, `enter`, `mark` and `death`";
+        const ONE_TRIGGER: &str =
+            "an event has only one of `hit`, `enter`, `mark`, `death`, `arrive`, `airborne` and `crush`";
         const NO_CLIP: &str = "would be ignored: the event has no `clip`";
         const NO_MODE: &str = "would be ignored: the event does not switch `mode` to limp or powered";
         let lasts = self.has_trigger()
@@ -111,6 +159,7 @@ impl EventTable {
         let moves_bodies = self.mode.is_some() || self.push.or(self.set_velocity).is_some();
         let strikes_bone = self.impulse.is_some() && self.point.is_none();
         let mark = self.mark.as_ref().map(|mark| &mark.0);
+        let second_trigger = self.triggers().nth(1);
         first_conflict([
             ("until", self.until.is_some_and(|until| until.0 <= self.at.0), "must be later than `at`"),
             (
@@ -118,13 +167,9 @@ impl EventTable {
                 self.until.is_some() && !lasts,
                 "would be ignored: the event is over at once, unless it has `repeat = true`",
             ),
-            (
-                "death",
-                self.death && (self.hit.is_some() || self.enter.is_some() || mark.is_some()),
-                ONE_TRIGGER,
-            ),
-            ("enter", self.enter.is_some() && self.hit.is_some(), ONE_TRIGGER),
-            ("mark", mark.is_some() && (self.hit.is_some() || self.enter.is_some()), ONE_TRIGGER),
+            (second_trigger.unwrap_or_default(), second_trigger.is_some(), ONE_TRIGGER),
+            ("velocity", self.velocity.is_some() && self.steering().key().is_some(), "would be ignored: give a `speed` to one that is steered"),
+            ("grip", self.grip.0.iter().any(|grip| grip.0.to.is_some() && grip.0.point.is_none()), "needs a `point` for its rail to start at"),
             (
                 "mark",
                 mark.is_some_and(|mark| mark.time.is_some() && mark.phase.is_some()),
@@ -173,7 +218,7 @@ impl EventTable {
                 "would be ignored: the event has no `impulse`",
             ),
             ("impulse", strikes_bone && self.bone.0.len() != 1, "needs a `point`, or one `bone`"),
-        ])
+        ]).or(self.steering().conflict())
     }
 }
 

@@ -16,6 +16,7 @@ use super::keys::{Key, KeyKind};
 use super::layers::Layers;
 use super::overrides::{HasProperties, WithProperties};
 use super::region::{RegionKeys, RegionTable};
+use super::steering::{Grip, GripKeys};
 use super::tables::TableOnly;
 use super::values::{
     Exactly, Finite, Fraction, Interval, NotNegative, OneOrEach, OneOrMore, OrFalse, Positive, UniformScale,
@@ -162,6 +163,7 @@ schemas! {
     [] GroupRef => either::<String, u32>(generator);
     [] Indices => either::<u64, IndexRange>(generator);
     [] Strength => either::<NotNegative, Fade>(generator);
+    [] Grip => either::<String, GripKeys>(generator);
     [] Hold => either::<String, HoldPoint>(generator);
     [] Layers => {
         let layer = json!({"anyOf": [{"type": "string"}, {"type": "integer", "minimum": 0, "maximum": u32::BITS - 1}]});

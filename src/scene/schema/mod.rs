@@ -20,6 +20,7 @@ mod prop;
 mod region;
 mod rig;
 mod shot;
+mod steering;
 mod tables;
 mod values;
 
@@ -36,5 +37,6 @@ pub(super) use prop::PropTable;
 pub(super) use region::RegionTable;
 pub(super) use rig::{BodyTable, JointTable, shared_joint_properties};
 pub(super) use shot::ShotTable;
+pub(super) use steering::{Grip, Steering};
 pub(super) use tables::TableOnly;
 pub(super) use values::{Finite, OneOrMore, Vector};

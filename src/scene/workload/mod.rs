@@ -1,5 +1,6 @@
 //! The three reference workloads, which `docs/internals/benchmarks.md` defines.
 
+mod battle;
 mod export;
 
 use std::f64::consts::{FRAC_PI_2, TAU};

@@ -56,7 +56,8 @@ impl Commands {
 
     fn compile<'a>(&self, plan: &'a Plan, slots: &Slots, command: &Event) -> Result<EventCompiler<'a>> {
         let data_start = plan.event_table.command_data.unwrap_or_default() + self.data.len();
-        let mut compiler = EventCompiler::new(&plan.rigs, plan.origin, &plan.settings, data_start);
+        let mut compiler =
+            EventCompiler::new(&plan.rigs, &plan.routes, plan.origin, &plan.settings, data_start);
         let rig_and_crowd = |index: usize| (plan.ragdolls[index].rig, slots.occupant(index).crowd);
         compiler.add(command, NONE, plan.ragdolls.len(), rig_and_crowd).map(|()| compiler)
     }

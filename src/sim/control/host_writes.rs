@@ -63,8 +63,8 @@ impl HostWrites {
         self.add((BufferId::Ragdolls, 0), index, &[whole]);
         self.add((BufferId::Records, 0), index, &[Record::zeroed()]);
         self.add(
-            (BufferId::Fired, 0),
-            index * plan.event_table.fired_words(),
+            (BufferId::EventTable, 0),
+            plan.event_table.first_fired(index),
             &plan.event_table.fired_before(step),
         );
         Ok(())

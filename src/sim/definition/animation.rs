@@ -9,7 +9,7 @@ use crate::rig::{Body, Rig};
 use crate::sim::layout;
 
 /// A skeleton that has a bone for each of a rig's bodies, and its clips.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Animation {
     pub(crate) character: Character,
     /// Clip 0, which the character's follow: the rest pose.
@@ -20,6 +20,8 @@ pub(crate) struct Animation {
     pub(crate) carriers: Vec<usize>,
     /// Whether the first clip is instead a path that the whole rig is carried along.
     pub(crate) is_path: bool,
+    /// The numbers of the clips that get it up from its front and from its back.
+    pub(crate) get_up: Option<[usize; 2]>,
 }
 
 impl Animation {
@@ -38,7 +40,14 @@ impl Animation {
 
     fn new(rig: &Rig, character: Character, bones: Vec<usize>) -> Self {
         let carriers = carriers(rig, &character.skeleton, &bones);
-        Self { character, first: Clip::default(), bones, carriers, is_path: false }
+        Self { character, first: Clip::default(), bones, carriers, is_path: false, get_up: None }
+    }
+
+    /// A humanoid gets them after its own.
+    pub(crate) fn with_get_up_clips(&self) -> Self {
+        let mut animation = self.clone();
+        animation.get_up = animation.character.add_get_up_clips().map(|clips| clips.map(|index| index + 1));
+        animation
     }
 
     pub(crate) fn clip(&self, number: usize) -> &Clip {

@@ -47,6 +47,12 @@ impl Mode {
 }
 
 impl Action {
+    /// Whether it does nothing to a ragdoll that can never be an agent.
+    pub(crate) fn is_for_agents(&self) -> bool {
+        use Action::*;
+        matches!(self, Goal(_) | Route(_) | Flee(_) | Chase(_) | Grip(..) | Release(_) | KnockDown)
+    }
+
     pub(crate) fn need(&self) -> Option<Capability> {
         match self {
             Self::Mode(change) => change.mode.need(),

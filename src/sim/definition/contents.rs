@@ -30,6 +30,8 @@ pub(crate) struct Definition {
     pub(crate) levels: Vec<Level>,
     pub(crate) events: Vec<Event>,
     pub(crate) shots: Vec<Shot>,
+    /// Those of its events, and those that the host has given. No two are alike.
+    pub(crate) routes: Vec<Vec<DVec3>>,
     /// What the host has asked for.
     pub(crate) required: BTreeSet<Capability>,
     pub(crate) takes_spawns: bool,

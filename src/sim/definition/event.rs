@@ -22,7 +22,8 @@ pub enum Mode {
     Limp,
     /// Physics, with its joint's motor pulling toward the animated pose.
     Powered,
-    /// The animation. It pushes others aside, and gives way a little to what it cannot push.
+    /// The animation. A character whose root is controlled is solid and walks, unless it is
+    /// [`exact`](crate::Spawn::exact).
     Controlled,
 }
 
@@ -151,6 +152,18 @@ impl From<RagdollId> for Selection {
     }
 }
 
+/// What a hand is held to.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Handhold {
+    /// The place where it is.
+    Here,
+    /// A point.
+    Point(DVec3),
+    /// A straight rail between two points, along which it slides.
+    Rail(DVec3, DVec3),
+}
+
 /// Something done to a ragdoll. Each wakes it.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
@@ -159,10 +172,25 @@ pub enum Action {
     Mode(ModeChange),
     /// Switches clip.
     Play(Play),
-    /// Sets the owner's velocity, in the world. It fades in with a clip that has just been started.
+    /// Sets the owner's velocity, in the world, and ends any goal. It fades in with a clip that has just been started.
     Travel(Vec3),
-    /// The same, in the ragdoll's own model space.
+    /// The same, in the ragdoll's own model space. One with a goal goes on to it at this speed.
     TravelFacing(Vec3),
+    /// Sends a controlled character to a point, where it stands. The point's height is not used.
+    Goal(DVec3),
+    /// The same by way of several points in turn. A command can only give a route that an event has, or that was given
+    /// to [`WorldBuilder::add_route`](crate::WorldBuilder::add_route).
+    Route(Vec<DVec3>),
+    /// Makes a controlled character run from a point.
+    Flee(DVec3),
+    /// Makes a controlled character run at the nearest of the [`crowd`](crate::Spawn::crowd) of this number, under 256.
+    Chase(u32),
+    /// Holds a controlled character's hand, named by its bone, to something while that is within reach.
+    Grip(String, Handhold),
+    /// Frees that hand.
+    Release(String),
+    /// Makes a controlled character fall. It gets up again.
+    KnockDown,
     /// Takes the motors' strength somewhere.
     Strength {
         /// The new strength.
@@ -174,7 +202,8 @@ pub enum Action {
     },
     /// Switches to a preset of the rig, or to [`DEFAULT_PRESET`](crate::rig::DEFAULT_PRESET).
     Preset(String),
-    /// Throws bodies away from a point. A controlled character that it moves by 0.5 m/s goes limp first.
+    /// Throws bodies away from a point. A controlled character that it moves by 0.5 m/s goes limp first. The
+    /// level shelters from it.
     Blast {
         /// The centre.
         position: DVec3,
@@ -258,6 +287,12 @@ pub enum Trigger {
     Enter(Region),
     /// It has just died, and gone limp.
     Death,
+    /// It has arrived at its goal, or at the end of its route.
+    Arrive,
+    /// It was controlled, and has left the ground.
+    Airborne,
+    /// It is controlled, and others or walls squeeze it with more than this many newtons.
+    Crush(f32),
     /// It plays past a time in a clip.
     Mark {
         /// The clip's name.

@@ -6,13 +6,15 @@ use std::ops::RangeInclusive;
 use glam::{DVec3, Vec3};
 
 use super::animation::Animation;
-use super::event::{Action, Bodies, Event, FACTOR, Region, SECONDS, Selection, Trigger};
+use super::event::{Action, Bodies, Event, FACTOR, Handhold, Region, SECONDS, Selection, Trigger};
 use super::ids::RigId;
 use crate::error::{Error, Result, check_range};
 use crate::rig::{ControlTarget, Rig};
+use crate::sim::layout::TARGET_CROWDS;
 
 const SPEED: RangeInclusive<f32> = 0.0..=1e4;
 const RADIUS: RangeInclusive<f32> = 1e-6..=1e6;
+const MAX_ROUTE_POINTS: usize = 10_000;
 const DAMAGE: RangeInclusive<f32> = 0.0..=1e30;
 
 impl Selection {
@@ -68,7 +70,8 @@ impl Event {
         }
         self.selection.region.iter().try_for_each(check_region)?;
         match &self.trigger {
-            Trigger::Time | Trigger::Death => Ok(()),
+            Trigger::Time | Trigger::Death | Trigger::Arrive | Trigger::Airborne => Ok(()),
+            Trigger::Crush(force) => check_range("the force of a crush", *force, 0.0..=f32::MAX),
             Trigger::Hit(impulse) => check_range("the impulse of a hit", *impulse, 0.0..=f32::MAX),
             Trigger::Enter(region) => check_region(region),
             Trigger::Mark { time, .. } => check_range("the mark's time", *time, SECONDS),
@@ -98,6 +101,11 @@ impl Bodies {
 
 fn check_point(point: DVec3) -> Result<()> {
     point.is_finite().then_some(()).ok_or_else(|| Error::input(format!("the point {point} is not finite")))
+}
+
+pub(crate) fn check_route(points: &[DVec3]) -> Result<()> {
+    check_range("the number of a route's points", points.len(), 1..=MAX_ROUTE_POINTS)?;
+    points.iter().copied().try_for_each(check_point)
 }
 
 fn check_velocity(velocity: Vec3) -> Result<()> {
@@ -139,6 +147,15 @@ fn check_action(action: &Action, rig: &Rig, animation: &Animation) -> Result<()>
         }
         Action::Play(play) => play.validate(animation),
         Action::Travel(velocity) | Action::TravelFacing(velocity) => check_velocity(*velocity),
+        Action::Goal(point) | Action::Flee(point) => check_point(*point),
+        Action::Route(points) => check_route(points),
+        Action::Chase(crowd) => check_range("the number of a crowd to chase", *crowd, 0..=TARGET_CROWDS - 1),
+        Action::Grip(bone, handhold) => rig.arm_ending_in(bone).and_then(|_| match *handhold {
+            Handhold::Here => Ok(()),
+            Handhold::Point(point) => check_point(point),
+            Handhold::Rail(start, end) => check_point(start).and(check_point(end)),
+        }),
+        Action::Release(bone) => rig.arm_ending_in(bone).map(drop),
         Action::Strength { to, over, back } => {
             check_range("strength", *to, FACTOR)?;
             check_range("the seconds of a fade", over.min(back.unwrap_or(0.0)), SECONDS).and(check_range(
@@ -191,6 +208,7 @@ fn check_action(action: &Action, rig: &Rig, animation: &Animation) -> Result<()>
         | Action::SelfCollision(_)
         | Action::Spawn
         | Action::Kill
+        | Action::KnockDown
         | Action::Remove
         | Action::Wake => Ok(()),
     }

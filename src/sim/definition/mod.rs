@@ -14,11 +14,13 @@ mod spawn;
 pub(crate) use animation::Animation;
 pub use capability::Capability;
 pub(crate) use contents::Definition;
-pub use event::{Action, Bodies, Event, Mode, ModeChange, Play, Region, Selection, StartPose, Trigger};
+pub use event::{
+    Action, Bodies, Event, Handhold, Mode, ModeChange, Play, Region, Selection, StartPose, Trigger,
+};
+pub(crate) use event_checks::check_route;
 pub use ids::{RagdollId, RigId};
 pub(crate) use query::Form;
 pub use query::{ColliderSet, Query};
-pub(crate) use settings::HUMAN_SIZE;
 pub use settings::{Method, Quality, Solver, WorldSettings};
 pub use shot::Shot;
 pub(crate) use spawn::{DYING_TIMES, check_pose, check_scale, longest_body};

@@ -4,9 +4,8 @@ use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
 use crate::error::{Error, check_range};
+use crate::sim::layout::HUMAN_SIZE;
 
-/// In metres: what the presets and the solver's tolerances are for.
-pub(crate) const HUMAN_SIZE: f32 = 1.8;
 const MAX_SUBSTEPS: u32 = 256;
 
 /// How constraints are solved.

@@ -13,6 +13,8 @@ use crate::rig::Rig;
 
 /// Metres from a body's centre to its far end. A longer one would not fit the broad phase's packed boxes.
 const LONGEST_REACH: f32 = 10.0;
+/// The cosine of the most that an agent may be tilted by, about a degree.
+const UPRIGHT: f32 = 0.9998;
 pub(crate) const DYING_TIMES: std::ops::RangeInclusive<f32> = 0.0..=60.0;
 
 /// What a controlled character does when something that it cannot push is in its way.
@@ -20,7 +22,7 @@ pub(crate) const DYING_TIMES: std::ops::RangeInclusive<f32> = 0.0..=60.0;
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum WhenBlocked {
-    /// Its travel and its clip wait until the way is clear.
+    /// It waits until the way is clear.
     #[default]
     Stop,
     /// Its health runs out, even if it was given none.
@@ -53,6 +55,9 @@ pub struct Spawn {
     pub play: Play,
     /// Its animation is whatever [`World::set_targets`](crate::World::set_targets) last gave it, and no clip.
     pub host_posed: bool,
+    /// While it is controlled it follows its clip and its travel exactly, with infinite mass, and is neither solid nor
+    /// steered. One that is `host_posed`, pinned, or controlled and tilted from the start is always so.
+    pub exact: bool,
     /// Multiplies its motors, and the drives that tie it to its bones.
     pub strength: f32,
     /// What it does if it is controlled and meets a wall.
@@ -106,6 +111,7 @@ impl Spawn {
             mode: Mode::Limp,
             play: Play::default(),
             host_posed: false,
+            exact: false,
             strength: 1.0,
             when_blocked: WhenBlocked::Stop,
             preset: None,
@@ -134,6 +140,12 @@ impl Spawn {
 
     pub(crate) fn can_die(&self) -> bool {
         self.health.is_some() || self.when_blocked == WhenBlocked::Die
+    }
+
+    /// Whether it is an agent while it is controlled.
+    pub(crate) fn can_walk(&self, rig: &Rig) -> bool {
+        let is_tilted = self.mode == Mode::Controlled && (self.rotation * Vec3::Y).y < UPRIGHT;
+        !self.exact && !self.host_posed && !is_tilted && rig.can_stand()
     }
 
     pub(crate) fn has_factors(&self) -> bool {

@@ -13,6 +13,10 @@ declare_constants! {
     WORLD_EDGE: f32 = 2000.0;
     /// A range, in radians or metres, that is never reached.
     UNLIMITED: f32 = 1e6;
+    /// In metres: what the defaults are tuned for.
+    HUMAN_SIZE: f32 = 1.8;
+    /// A ragdoll with more health than this was given none.
+    IMMORTAL: f32 = 0.5 * f32::MAX;
 
     TEMPLATE_MASK: u32 = (1 << SPLIT_SHIFT) - 1;
     /// The most templates side by side in `template_rows`, and the rows that each has.
@@ -35,6 +39,8 @@ declare_constants! {
     CONTROLLED: u32 = 1 << 25;
     /// While it is powered, its joint has no angular limits.
     EASY: u32 = 1 << 26;
+    /// The same bit while it is controlled: it moves with an agent.
+    OF_AGENT: u32 = EASY;
     NO_SELF_COLLISION: u32 = 1 << 27;
     ASLEEP: u32 = 1 << 28;
     /// It woke or spawned in this step, and has no pairs from the last.
@@ -73,6 +79,8 @@ declare_constants! {
     /// It is a biped's left or right thigh.
     LEFT_THIGH: u32 = 8;
     RIGHT_THIGH: u32 = 16;
+    /// It is the upper body of a leg that an agent places.
+    STARTS_LEG: u32 = 32;
     /// `Template::segment`.
     TRUNK: u32 = Segment::Trunk as u32;
     HEAD: u32 = Segment::Head as u32;
@@ -157,6 +165,61 @@ declare_constants! {
     DYING: u32 = 1 << 13;
     /// A blast has knocked it down since damage was last dealt.
     JUST_FELLED: u32 = 1 << 14;
+    /// It is an agent whenever its root is controlled.
+    CAN_WALK: u32 = 1 << 15;
+    /// Its `Agent` is still that of its slot's last ragdoll.
+    NEW_SPAWN: u32 = 1 << 16;
+    /// An event has given it a clip in this step.
+    CLIP_CHANGED: u32 = 1 << 17;
+    /// It has been knocked down, and will get up by itself.
+    GETS_UP: u32 = 1 << 18;
+    ARRIVED: u32 = 1 << 19;
+    /// It has left the ground, and is not yet back on its feet.
+    AIRBORNE: u32 = 1 << 20;
+
+    /// In `Agent::flags`: it is on its feet; it is waiting to get up; and physics has moved it at some time.
+    AGENT_ACTIVE: u32 = 1;
+    AGENT_DOWN: u32 = 1 << 1;
+    WAS_SIMULATED: u32 = 1 << 2;
+    AGENT_ISOLATED: u32 = 1 << 3;
+    /// Of the clip that it was given: it loops; it is a gait that was given no speed; and its speed now chooses the clip.
+    CLIP_LOOPS: u32 = 1 << 4;
+    ON_THE_SPOT: u32 = 1 << 5;
+    FOLLOWS_SPEED: u32 = 1 << 6;
+    /// It is playing a clip that gets it up.
+    RISING: u32 = 1 << 7;
+    /// It has yet to look round, and its feet have been placed.
+    JUST_STOOD: u32 = 1 << 8;
+    FEET_PLACED: u32 = 1 << 9;
+    /// A planted foot bears it; a hand does; and a planted foot has been left so far behind that it must take a step.
+    HAS_FOOTHOLD: u32 = 1 << 10;
+    HANGS: u32 = 1 << 11;
+    MUST_STEP: u32 = 1 << 12;
+    /// It falls in the next step: over something, or of a blow or a drop.
+    TRIPPED: u32 = 1 << 13;
+    OVERCOME: u32 = 1 << 14;
+    /// Its feet have the heights of bodies under them.
+    NEAR_BODIES: u32 = 1 << 15;
+    HAS_ROOM: u32 = 1 << 16;
+    SEES_ENEMY: u32 = 1 << 17;
+    /// A foot may reach a wall of the level in this step.
+    NEAR_WALL: u32 = 1 << 18;
+    /// `Agent::order`.
+    NO_ORDER: u32 = 0;
+    ORDER_GOAL: u32 = 1;
+    ORDER_ROUTE: u32 = 2;
+    ORDER_FLEE: u32 = 3;
+    ORDER_CHASE: u32 = 4;
+    /// In m/s: a person who is jolted by more than this falls.
+    TOPPLING_SPEED: f32 = 2.0;
+    /// The most bodies that an agent keeps clear of; the most agents; and the most walls, with those bodies.
+    MAX_OBSTACLES: u32 = 3;
+    MAX_NEAR: u32 = 8;
+    MAX_WALLS: u32 = MAX_OBSTACLES + 4;
+    MAX_LEGS: u32 = 12;
+    /// The crowds that can be made for, and the members of each that are looked for from afar.
+    TARGET_CROWDS: u32 = 256;
+    CROWD_SAMPLES: u32 = 32;
 
     /// In `Record::flags`. The first seven are counted in the sums from `SUM_FLAGGED` on.
     TUNNELLED: u32 = 1;
@@ -184,6 +247,9 @@ declare_constants! {
     TRIGGER_ENTER: u32 = 2;
     TRIGGER_MARK: u32 = 3;
     TRIGGER_DEATH: u32 = 4;
+    TRIGGER_ARRIVE: u32 = 5;
+    TRIGGER_AIRBORNE: u32 = 6;
+    TRIGGER_CRUSH: u32 = 7;
     NO_REGION: u32 = 0;
     BALL: u32 = 1;
     BOX: u32 = 2;
@@ -210,6 +276,10 @@ declare_constants! {
     ACTION_BLAST_DAMAGE: u32 = 20;
     ACTION_SHATTER: u32 = 21;
     ACTION_KILL: u32 = 22;
+    /// These are for agents.
+    ACTION_STEER: u32 = 23;
+    ACTION_GRIP: u32 = 24;
+    ACTION_KNOCK_DOWN: u32 = 25;
     LOG_JOINT_BROKE: u32 = 0;
     LOG_CONTROL_BROKE: u32 = 1;
     LOG_TRIGGERED: u32 = 2;
@@ -290,7 +360,8 @@ declare_constants! {
     HISTOGRAM_LIMIT: u32 = 1;
     HISTOGRAM_OVERLAP: u32 = 2;
     HISTOGRAM_SPEED: u32 = 3;
-    HISTOGRAMS: u32 = 4;
+    HISTOGRAM_SLIDE: u32 = 4;
+    HISTOGRAMS: u32 = 5;
     SUM_BODIES: u32 = 0;
     SUM_JOINTS: u32 = 1;
     SUM_PRESENT: u32 = 2;
@@ -305,7 +376,13 @@ declare_constants! {
     SUM_BROKEN: u32 = 11;
     SUM_ENERGY: u32 = 12;
     SUM_ENERGY_CARRY: u32 = 13;
-    SUM_FLAGGED: u32 = 14;
+    SUM_ARRIVED: u32 = 14;
+    /// Agents who have had a foot planted.
+    SUM_FOOTED: u32 = 15;
+    /// These two are the bits of the largest.
+    PEAK_DENSITY: u32 = 16;
+    PEAK_CRUSH: u32 = 17;
+    SUM_FLAGGED: u32 = 18;
     SUMS: u32 = SUM_FLAGGED + COUNTED_FLAGS;
     /// Metres in one unit of the sum of heights, and the units that are added to each term.
     HEIGHT_UNIT: f32 = 1.0 / (1 << 17) as f32;

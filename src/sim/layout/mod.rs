@@ -20,6 +20,8 @@ declare_constants! {
     struct_sizes;
     RULE_ROWS: u32 = (size_of::<Rule>() / size_of::<Row>()) as u32;
     ACTION_ROWS: u32 = (size_of::<Action>() / size_of::<Row>()) as u32;
+    CLIP_MOTION_ROWS: u32 = (size_of::<ClipMotion>() / size_of::<Row>()) as u32;
+    LIMB_ROWS: u32 = (size_of::<Limb>() / size_of::<Row>()) as u32;
     RAGDOLL_WORDS: u32 = (size_of::<Ragdoll>() / size_of::<u32>()) as u32;
     RAGDOLL_FLAGS_WORD: u32 = (offset_of!(Ragdoll, flags) / size_of::<u32>()) as u32;
 }

@@ -6,6 +6,7 @@ use super::constants::{
     EXACT_SPLIT, FAULTS, NOT_FINITE, POSITION_UNIT, SPLIT_MASK, SPLIT_SHIFT, SPLIT_STRIDE, WORLD_EDGE,
 };
 use super::structs::Slot;
+use crate::error::{Error, Result};
 
 /// `NOT_FINITE`, `LEFT_WORLD` or 0.
 pub(crate) fn fault_of(info: u32) -> u32 {
@@ -43,6 +44,13 @@ pub(crate) fn to_fixed(origin: DVec3, position: DVec3) -> Option<IVec3> {
     let relative = position - origin;
     let is_inside = relative.abs().cmple(DVec3::splat(WORLD_EDGE.into())).all();
     is_inside.then(|| (relative / f64::from(POSITION_UNIT)).round().as_ivec3())
+}
+
+/// The same, or an error that says where the world ends.
+pub(crate) fn to_fixed_inside(origin: DVec3, point: DVec3) -> Result<IVec3> {
+    let outside =
+        || Error::input(format!("{point} is outside the world, which ends {WORLD_EDGE} m from {origin}"));
+    to_fixed(origin, point).ok_or_else(outside)
 }
 
 /// The flags that are wanted.

@@ -87,6 +87,8 @@ impl Metrics {
         let flagged = |flag: u32| sum(layout::SUM_FLAGGED + flag.ilog2());
         let rigs = || slots.ids().map(|id| &plan.rig(plan.ragdolls[id.index()]).rig);
         let [gap_mm, limit_deg, overlap_mm] = sample.errors;
+        let [peak_density, peak_crush_n] =
+            sample.peaks.map(|peak| (sample.peaks[0] > 0.0).then_some(peak.into()));
         Figures {
             ragdolls: rigs().count() as u64,
             bodies: rigs().map(|rig| rig.bodies.len() as u64).sum(),
@@ -99,6 +101,7 @@ impl Metrics {
             present: sum(layout::SUM_PRESENT),
             asleep: sum(layout::SUM_ASLEEP),
             controlled: sum(layout::SUM_CONTROLLED),
+            arrived: sum(layout::SUM_ARRIVED),
             broken_joints: sum(layout::SUM_BROKEN),
             dead: deaths.into(),
             knocked_down: flagged(layout::KNOCKED_DOWN),
@@ -116,6 +119,9 @@ impl Metrics {
             overlap_mm,
             end_speed_mm_s: sample.speed,
             end_height_m: plan.origin.y + sample.height,
+            foot_slide_mm_s: sample.foot_slide,
+            peak_density,
+            peak_crush_n,
         }
     }
 }

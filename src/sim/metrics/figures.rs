@@ -54,6 +54,8 @@ pub struct Figures {
     pub dead: u64,
     /// Ragdolls that are not dead, and whose root is freer than it began: limp, or powered where it was controlled.
     pub knocked_down: u64,
+    /// Controlled characters that stand at their goal.
+    pub arrived: u64,
     /// Joints that have broken, of the ragdolls in the world.
     pub broken_joints: u64,
     /// Ragdolls taken out because they were not finite or reached the world's edge.
@@ -84,4 +86,10 @@ pub struct Figures {
     pub end_speed_mm_s: SpeedFigures,
     /// The mean height of the ragdolls' centres of mass.
     pub end_height_m: f64,
+    /// The median over the solid characters of the mean speed of their planted feet, if any has had one.
+    pub foot_slide_mm_s: Option<f64>,
+    /// The most of them in a square metre round any one, if there were any.
+    pub peak_density: Option<f64>,
+    /// The greatest force that has squeezed one of them, in newtons.
+    pub peak_crush_n: Option<f64>,
 }

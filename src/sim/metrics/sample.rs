@@ -12,6 +12,10 @@ pub(crate) struct Sample {
     /// Gap, limit and overlap.
     pub(crate) errors: [ErrorFigures; 3],
     pub(crate) speed: SpeedFigures,
+    /// In mm/s.
+    pub(crate) foot_slide: Option<f64>,
+    /// Of density and of crush, in the whole run.
+    pub(crate) peaks: [f32; 2],
     /// Above the world's origin.
     pub(crate) height: f64,
     pub(crate) asleep_since: Option<u32>,
@@ -61,6 +65,10 @@ impl Sample {
                 error(layout::HISTOGRAM_OVERLAP, bodies, 1e3),
             ],
             speed: SpeedFigures { median: speed(0.5), p99: speed(0.99) },
+            foot_slide: Some(sum(layout::SUM_FOOTED)).filter(|&count| count > 0).map(|count| {
+                1e3 * percentile(&histograms.histograms[layout::HISTOGRAM_SLIDE as usize], count, 0.5)
+            }),
+            peaks: [layout::PEAK_DENSITY, layout::PEAK_CRUSH].map(|peak| f32::from_bits(sum(peak))),
             height: heights / f64::from(present.max(1)),
             asleep_since: None,
             has_been_non_finite: sum(layout::SUM_NOT_FINITE) > 0,
@@ -76,6 +84,7 @@ impl Sample {
         next.asleep_since = all_sleep.then(|| self.asleep_since.unwrap_or(step));
         next.has_been_non_finite |= self.has_been_non_finite;
         next.was_sampled = self.was_sampled;
+        next.peaks = [0, 1].map(|peak| next.peaks[peak].max(self.peaks[peak]));
         for (error, before) in next.errors.iter_mut().zip(self.errors) {
             error.worst_p99 = error.worst_p99.max(before.worst_p99);
             error.worst = error.worst.max(before.worst);

@@ -129,17 +129,20 @@ fn pack_track(rows: &mut Vec<Row>, times: &[f32], values: &[Vec4], interpolation
     let first_value = rows.len();
     rows.extend_from_slice(bytemuck::cast_slice(values));
     let first_time = rows.len();
-    rows.extend(
-        times
-            .chunks(4)
-            .map(|four| std::array::from_fn(|index| four.get(index).map_or(0, |time| time.to_bits()))),
-    );
+    rows.extend(float_rows(times));
     let kind = match interpolation {
         Interpolation::Linear => 0,
         Interpolation::Step => layout::STEP,
         Interpolation::Cubic => layout::CUBIC,
     };
     [first_value as u32, first_time as u32, times.len() as u32, kind]
+}
+
+/// Four to a row.
+pub(super) fn float_rows(numbers: &[f32]) -> impl Iterator<Item = Row> {
+    numbers
+        .chunks(4)
+        .map(|four| std::array::from_fn(|index| four.get(index).map_or(0, |each| each.to_bits())))
 }
 
 pub(crate) fn pose_rows(bones: impl Iterator<Item = Pose>) -> Vec<Row> {

@@ -17,6 +17,7 @@ pub(crate) struct Columns {
     pub(crate) motor: Option<u32>,
     pub(crate) yielded: Option<u32>,
     pub(crate) allowance: Option<u32>,
+    pub(crate) limb: Option<u32>,
     pub(crate) hit: Option<u32>,
     pub(crate) statics: Option<u32>,
     pub(crate) manifolds: Option<u32>,
@@ -45,6 +46,8 @@ impl Columns {
         columns.motor = columns.add("COLUMN_MOTOR", 2, features.animation);
         columns.yielded = columns.add("COLUMN_YIELD", 1, features.animation);
         columns.allowance = columns.add("COLUMN_ALLOWANCE", 1, features.animation);
+        columns.add("COLUMN_GOAL", 2, features.agents);
+        columns.limb = columns.add("COLUMN_LIMB", 1, features.agents);
         columns.hit = columns.add("COLUMN_HIT", 1, features.hits);
         columns.add("COLUMN_SWEEP_VELOCITY", 1, contacts.swept || contacts.level);
         columns.statics = columns.add("COLUMN_STATICS", contacts.static_columns(), contacts.has_statics());
@@ -68,7 +71,7 @@ impl Columns {
 /// All that a world's kernels are compiled with, or the kernel of one class.
 pub(crate) fn shader_constants(features: Features, class: Option<RigFeatures>, lanes: usize) -> Constants {
     let mut constants = features.constants(class);
-    constants.set("LANES", lanes as u32).set("TOLERANCE_SCALE", 1.0);
+    constants.set("LANES", lanes as u32).set("TOLERANCE_SCALE", 1.0).set("PASS_PARITY", 0_u32);
     for (name, column) in Columns::of(features).named {
         constants.set(name, column);
     }

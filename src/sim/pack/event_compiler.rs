@@ -8,12 +8,13 @@ use super::templates::joint_lanes;
 use crate::error::{Error, Result};
 use crate::rig::SpringKind;
 use crate::sim::definition::{
-    Action, Bodies, Event, Mode, ModeChange, Region, RigId, StartPose, Trigger, WorldSettings,
+    Action, Bodies, Event, Handhold, Mode, ModeChange, Region, RigId, StartPose, Trigger, WorldSettings,
 };
-use crate::sim::layout::{self, NONE, Row, Rule, WORLD_EDGE, bits, to_fixed};
+use crate::sim::layout::{self, NONE, Row, Rule, WORLD_EDGE, bits, to_fixed_inside};
 
 pub(crate) struct EventCompiler<'a> {
     pub(crate) rigs: &'a [PlacedRig],
+    pub(crate) routes: &'a [Vec<DVec3>],
     pub(crate) origin: DVec3,
     pub(crate) settings: &'a WorldSettings,
     /// The row of the event_table that `data` will start at.
@@ -25,11 +26,12 @@ pub(crate) struct EventCompiler<'a> {
 impl<'a> EventCompiler<'a> {
     pub(crate) fn new(
         rigs: &'a [PlacedRig],
+        routes: &'a [Vec<DVec3>],
         origin: DVec3,
         settings: &'a WorldSettings,
         data_start: usize,
     ) -> Self {
-        Self { rigs, origin, settings, data_start, rules: Vec::new(), data: Vec::new() }
+        Self { rigs, routes, origin, settings, data_start, rules: Vec::new(), data: Vec::new() }
     }
 
     /// `number` is NONE for a command. `rig_and_crowd` gives those of each of the world's `ragdolls`.
@@ -78,6 +80,9 @@ impl<'a> EventCompiler<'a> {
             match &event.trigger {
                 Trigger::Time => rule.trigger = layout::TRIGGER_TIME,
                 Trigger::Death => rule.trigger = layout::TRIGGER_DEATH,
+                Trigger::Arrive => rule.trigger = layout::TRIGGER_ARRIVE,
+                Trigger::Airborne => rule.trigger = layout::TRIGGER_AIRBORNE,
+                Trigger::Crush(force) => (rule.trigger, rule.threshold) = (layout::TRIGGER_CRUSH, *force),
                 Trigger::Hit(impulse) => (rule.trigger, rule.threshold) = (layout::TRIGGER_HIT, *impulse),
                 Trigger::Enter(region) => {
                     (rule.trigger, rule.entering) = (layout::TRIGGER_ENTER, self.region(*region)?)
@@ -101,13 +106,7 @@ impl<'a> EventCompiler<'a> {
     }
 
     fn point(&self, point: DVec3) -> Result<IVec3> {
-        let outside = || {
-            Error::input(format!(
-                "{point} is outside the world, which ends {WORLD_EDGE} m from {}",
-                self.origin
-            ))
-        };
-        to_fixed(self.origin, point).ok_or_else(outside)
+        to_fixed_inside(self.origin, point)
     }
 
     fn region(&self, region: Region) -> Result<layout::Region> {
@@ -149,7 +148,34 @@ impl<'a> EventCompiler<'a> {
                 ..of(kind)
             })
         };
+        let steer = |order: u32, point: DVec3, subject: usize| {
+            let packed = layout::Action { word: order, ..with_number(layout::ACTION_STEER, subject as f32) };
+            self.point(point).map(|position| layout::Action { position, ..packed })
+        };
+        let grip = |bone: &str, word: u32, [start, end]: [DVec3; 2]| -> Result<layout::Action> {
+            let arm = rig.arm_ending_in(bone)?;
+            Ok(layout::Action {
+                position: self.point(end).and(self.point(start))?,
+                vector: (end - start).as_vec3(),
+                numbers: [arm.upper, arm.lower, arm.end, 0].map(|lane| lane as f32),
+                ..with_word(layout::ACTION_GRIP, word)
+            })
+        };
         Ok(match action {
+            Action::Goal(point) => steer(layout::ORDER_GOAL, *point, 0)?,
+            Action::Route(points) => {
+                let unknown =
+                    || Error::input("the world was not built for this route; give it to `add_route`");
+                let number = self.routes.iter().position(|route| route == points).ok_or_else(unknown)?;
+                steer(layout::ORDER_ROUTE, self.origin, number)?
+            }
+            Action::Flee(point) => steer(layout::ORDER_FLEE, *point, 0)?,
+            Action::Chase(crowd) => steer(layout::ORDER_CHASE, self.origin, *crowd as usize)?,
+            Action::Release(bone) => grip(bone, 0, [self.origin; 2])?,
+            Action::Grip(bone, Handhold::Here) => grip(bone, 1, [self.origin; 2])?,
+            Action::Grip(bone, Handhold::Point(point)) => grip(bone, 2, [*point; 2])?,
+            Action::Grip(bone, Handhold::Rail(start, end)) => grip(bone, 2, [*start, *end])?,
+            Action::KnockDown => of(layout::ACTION_KNOCK_DOWN),
             Action::Mode(change) => layout::Action {
                 word: mode_word(change),
                 lanes: lane_mask(change.bodies.indices(rig)?),
@@ -164,7 +190,9 @@ impl<'a> EventCompiler<'a> {
                     ..with_word(layout::ACTION_PLAY, playback.clip)
                 }
             }
-            Action::Travel(velocity) => layout::Action { vector: *velocity, ..of(layout::ACTION_TRAVEL) },
+            Action::Travel(velocity) => {
+                layout::Action { vector: *velocity, ..with_word(layout::ACTION_TRAVEL, 1) }
+            }
             Action::TravelFacing(velocity) => {
                 layout::Action { numbers: velocity.extend(0.0).into(), ..of(layout::ACTION_TRAVEL) }
             }
@@ -241,7 +269,7 @@ pub(crate) fn mode_bits(mode: Mode) -> u32 {
 fn mode_word(change: &ModeChange) -> u32 {
     mode_bits(change.mode)
         | bits([
-            (layout::EASY, change.easy),
+            (layout::EASY, change.easy && change.mode == Mode::Powered),
             (layout::START_FROM_BIND, change.from == StartPose::Bind),
             (layout::START_FROM_NEXT, change.from == StartPose::Next),
         ])

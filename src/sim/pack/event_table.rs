@@ -36,7 +36,7 @@ impl EventTable {
         let command_rules =
             usize::from(takes_commands) * COMMAND_RULES + usize::from(takes_spawns) * rigs.len();
         let ragdolls = definition.spawns.len();
-        let mut compiler = EventCompiler::new(rigs, origin, &definition.settings, 0);
+        let mut compiler = EventCompiler::new(rigs, &definition.routes, origin, &definition.settings, 0);
         for (index, event) in (0..).zip(&definition.events) {
             compiler
                 .add(event, index, ragdolls, |ragdoll| definition.rig_and_crowd(ragdoll))
@@ -73,14 +73,22 @@ impl EventTable {
         })
     }
 
-    pub(crate) fn fired_words(&self) -> usize {
-        self.events.len().div_ceil(32)
+    /// The rows that each ragdoll has after the table, with a bit for each event that has fired for it.
+    pub(crate) fn fired_rows(&self) -> usize {
+        self.events.len().div_ceil(128)
     }
 
-    /// A ragdoll's words of `fired`, with a bit for each event whose time came before a step.
-    pub(crate) fn fired_before(&self, step: u32) -> Vec<u32> {
+    /// Where a ragdoll's are.
+    pub(crate) fn first_fired(&self, ragdoll: usize) -> usize {
+        self.rows.len() + ragdoll * self.fired_rows()
+    }
+
+    /// Those rows, with a bit for each event whose time came before a step.
+    pub(crate) fn fired_before(&self, step: u32) -> Vec<Row> {
         let is_past =
             |(bit, first): (u32, &Option<u32>)| u32::from(first.is_some_and(|first| first < step)) << bit;
-        self.events.chunks(32).map(|events| (0..).zip(events).map(is_past).sum()).collect()
+        let words: Vec<u32> =
+            self.events.chunks(32).map(|events| (0..).zip(events).map(is_past).sum()).collect();
+        bytemuck::pod_collect_to_vec(&words)
     }
 }

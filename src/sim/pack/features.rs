@@ -18,6 +18,8 @@ pub(crate) struct Features {
     pub(crate) breaks: bool,
     /// Whole ragdolls may be controlled.
     pub(crate) controlled: bool,
+    /// Some of those are agents.
+    pub(crate) agents: bool,
     pub(crate) animation: bool,
     /// Factors and flags for each lane.
     pub(crate) factors: bool,
@@ -67,6 +69,9 @@ impl Features {
         let breaks = needs(Capability::Breaking)
             || of_rigs.has(Switch::BreakLoads)
             || joints().any(|joint| joint.on_activation == OnActivation::Broken || joint.breaks_at_death);
+        let can_walk = |spawn: &Spawn| spawn.can_walk(&definition.rigs[spawn.rig.index()]);
+        let agents =
+            needs(Capability::Controlled) && (spawns.iter().any(can_walk) || definition.takes_spawns);
         let common_factors = needs(Capability::Factors) || animation || dead_rigs;
         Self {
             contacts: ContactFeatures::of(definition, &rigs, of_rigs),
@@ -74,6 +79,7 @@ impl Features {
             rigs: if has_motors { of_rigs.with(Switch::Drives) } else { of_rigs },
             breaks,
             controlled: needs(Capability::Controlled),
+            agents,
             animation,
             factors: common_factors || breaks || of_rigs.has(Switch::ControlJoints),
             common_factors,
@@ -81,6 +87,7 @@ impl Features {
             dead_rigs,
             isolation: needs(Capability::Isolation),
             hits: needs(Capability::Impacts)
+                || agents
                 || events.iter().any(|event| matches!(event.trigger, Trigger::Hit(_))),
             rigidity: needs(Capability::Rigidity),
             sleep: definition.settings.sleep,
@@ -121,6 +128,9 @@ impl Features {
 
     /// The same for an action.
     pub(crate) fn check_action(self, action: &Action) -> Result<()> {
+        if action.is_for_agents() && !self.agents {
+            return Err(Error::input("the world has no character that can be controlled and is not `exact`"));
+        }
         match action.need().filter(|&need| !self.has(need)) {
             Some(need) => Err(Error::input(format!(
                 "the world was not built for this action; `require` `Capability::{need:?}` on its builder"
@@ -168,6 +178,7 @@ impl Features {
             )
             .set("BREAKS", self.breaks)
             .set("ANIMATION", self.animation)
+            .set("AGENTS", self.agents)
             .set("DYING_TONE", self.damage && self.has(Capability::Powered))
             .set("HITS", self.hits)
             .set("DEAD_RIGS", self.dead_rigs)

@@ -10,8 +10,10 @@ mod contact_features;
 mod event_compiler;
 mod event_table;
 mod features;
+mod gaits;
 mod joint_templates;
 mod level;
+mod limbs;
 mod plan;
 mod queries;
 mod rig_features;
@@ -19,6 +21,7 @@ mod rigs;
 mod root_motion;
 mod solids;
 mod templates;
+mod walker;
 
 #[cfg(test)]
 pub(crate) use capacity::body_split;
@@ -38,3 +41,4 @@ pub(crate) use plan::{PlacedRagdoll, Plan};
 pub(crate) use queries::pack_query;
 pub(crate) use rigs::PlacedRig;
 pub(crate) use templates::lane_count;
+pub(crate) use walker::Stature;

@@ -15,12 +15,13 @@ use super::queries::ShotSchedule;
 use super::rig_features::{RigFeatures, Switch};
 use super::rigs::{PlacedRig, pack_rigs};
 use super::templates::lane_count;
+use super::walker::Stature;
 use crate::error::Result;
 use crate::gpu::shader::Constants;
 use crate::gpu::{Gpu, Split};
 use crate::level::Level;
-use crate::sim::definition::{Definition, HUMAN_SIZE, RigId, Spawn, WorldSettings};
-use crate::sim::layout::{self, BOX_UNIT, GROUP_SIZE, NONE, POSITION_UNIT, Row, Template};
+use crate::sim::definition::{Definition, RigId, Spawn, WorldSettings};
+use crate::sim::layout::{self, BOX_UNIT, GROUP_SIZE, HUMAN_SIZE, NONE, POSITION_UNIT, Row, Template};
 
 /// Smaller workgroups wait less at barriers; larger ones waste fewer lanes on rigs of awkward sizes.
 const WORKGROUP_SIZES: [usize; 5] = [64, 96, 128, 192, 256];
@@ -31,6 +32,7 @@ const PAGE_BYTES_PER_LANE: u64 = 2 * 32 * size_of::<layout::Pair>() as u64;
 const MANIFOLD_OVER_PAIR: u64 = 8;
 /// A grid cell over the size of the typical ragdoll: room for outstretched arms and some variety in scale.
 const CELL_SLACK: f32 = 1.4;
+const AGENT_CELL_RADII: f32 = 7.0;
 
 /// A ragdoll, and the index of its first body.
 #[derive(Clone, Copy)]
@@ -63,12 +65,15 @@ pub(crate) struct Plan {
     pub(crate) geometry: Vec<UVec4>,
     pub(crate) level: Option<Level>,
     pub(crate) event_table: EventTable,
+    pub(crate) routes: Vec<Vec<DVec3>>,
     pub(crate) shots: ShotSchedule,
     pub(crate) classes: Classes,
     /// Multiplies the solver's tolerances.
     tolerance_scale: f32,
     /// In the broad phase's units.
     pub(crate) finest_cell: u32,
+    /// In fixed point.
+    pub(crate) agent_cell: u32,
     /// The place in the scene of the fixed-point origin.
     pub(crate) origin: DVec3,
     /// In metres: the size of the median ragdoll, and how far from the origin the farthest was spawned.
@@ -83,7 +88,13 @@ impl Plan {
         let (origin, level) = (definition.origin()?, joined_level(&definition.levels)?);
         let mut geometry = level_rows(gpu, level.as_ref(), origin)?;
         let mut clip_rows: Vec<Row> = Vec::new();
-        let (rigs, templates) = pack_rigs(definition, features, &mut geometry, &mut clip_rows)?;
+        let (rigs, templates) = pack_rigs(definition, features, origin, &mut geometry, &mut clip_rows)?;
+        let statures = statures(definition, features);
+        if let Some(level) = &level {
+            let step = statures.iter().map(|stature| stature.1).fold(0.0, f32::max);
+            let mut routes = definition.routes.iter().filter(|_| step > 0.0);
+            routes.try_for_each(|route| level.check_route(route, step, definition.settings.ground))?;
+        }
         let rig_of = |id: RigId| &definition.rigs[id.0 as usize];
         let widths: Vec<usize> =
             definition.spawns.iter().map(|spawn| lane_count(rig_of(spawn.rig))).collect();
@@ -121,6 +132,8 @@ impl Plan {
             columns: Columns::of(features),
             clip_rows,
             event_table: EventTable::new(definition, &rigs, origin)?,
+            routes: definition.routes.clone(),
+            agent_cell: agent_cell(statures.iter().map(|stature| stature.0).collect()),
             shots: ShotSchedule::new(definition, origin)?,
             classes: Classes::new(
                 features,
@@ -304,6 +317,26 @@ fn finest_cell(sizes: &[f32]) -> u32 {
     };
     let cell = CELL_SLACK * median / (CELL_SLACK * median / smallest).log2().floor().exp2();
     (cell / BOX_UNIT).ceil().max(8.0) as u32
+}
+
+/// The radius and the step height of each ragdoll that can be an agent.
+fn statures(definition: &Definition, features: Features) -> Vec<(f32, f32)> {
+    let of_rigs: Vec<Option<Stature>> = definition
+        .rigs
+        .iter()
+        .map(|rig| (features.agents && rig.can_stand()).then(|| Stature::of(rig)))
+        .collect();
+    let scaled = |spawn: &Spawn| {
+        of_rigs[spawn.rig.index()].map(|own| (own.radius * spawn.scale, own.step_height * spawn.scale))
+    };
+    definition.spawns.iter().filter_map(scaled).collect()
+}
+
+/// About as far as the median agent looks, but not so small that the widest has many to search.
+fn agent_cell(mut radii: Vec<f32>) -> u32 {
+    radii.sort_by(f32::total_cmp);
+    let (median, widest) = radii.get(radii.len() / 2).zip(radii.last()).unwrap_or((&1.0, &1.0));
+    ((AGENT_CELL_RADII * median).max(*widest).clamp(0.02, 64.0) / POSITION_UNIT) as u32
 }
 
 /// 1, unless the median jointed ragdoll is under a quarter of a person's size. It is a power of two, so that worlds share

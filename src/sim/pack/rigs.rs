@@ -2,10 +2,13 @@
 
 use std::sync::Arc;
 
+use glam::DVec3;
+
 use super::clips::ClipSet;
 use super::colliders::GeometryRows;
 use super::features::Features;
 use super::templates::{empty_template, joint_lanes, lane_count, pack_templates};
+use super::walker::{pack_routes, pack_walker};
 use crate::error::{Error, Result};
 use crate::geometry::Pose;
 use crate::rig::{Body, Rig};
@@ -32,21 +35,25 @@ pub(crate) struct PlacedRig {
 pub(crate) fn pack_rigs(
     definition: &Definition,
     features: Features,
+    origin: DVec3,
     geometry: &mut GeometryRows,
     clip_rows: &mut Vec<Row>,
 ) -> Result<(Vec<PlacedRig>, Vec<Template>)> {
     // Template 0 is that of the lanes that pad a workgroup.
     let mut all_templates: Vec<Template> = vec![empty_template()];
     let mut rigs: Vec<PlacedRig> = Vec::new();
+    let routes = if features.agents { pack_routes(&definition.routes, origin, clip_rows)? } else { 0 };
     for (rig, animation) in definition.rigs.iter().zip(&definition.animations) {
-        let clips = ClipSet::new(rig, Arc::clone(animation), features.animation.then_some(&mut *clip_rows));
+        let walks = features.agents && rig.can_stand();
+        let animation = if walks { Arc::new(animation.with_get_up_clips()) } else { Arc::clone(animation) };
+        let clips = ClipSet::new(rig, animation, features.animation.then_some(&mut *clip_rows));
         let mut first_templates: Vec<u32> = Vec::new();
         for variant in rig.variants() {
             first_templates.push(all_templates.len() as u32);
             all_templates
                 .extend(pack_templates(&variant, geometry).into_iter().map(|lane| clips.linked(lane)));
         }
-        rigs.push(PlacedRig {
+        let placed = PlacedRig {
             rig: rig.clone(),
             first_templates,
             clips,
@@ -54,7 +61,16 @@ pub(crate) fn pack_rigs(
             joint_lanes: joint_lanes(rig),
             longest_body: longest_body(rig),
             dead: None,
-        });
+        };
+        if walks {
+            let (walker, thighs) = pack_walker(&placed, routes, clip_rows);
+            for template in &mut all_templates[placed.first_templates[0] as usize..] {
+                template.walker = walker;
+                template.flags |=
+                    layout::bits([(layout::STARTS_LEG, thighs.contains(&(template.index as usize)))]);
+            }
+        }
+        rigs.push(placed);
     }
     for &[living, dead] in &definition.dead_rigs {
         link_dead_rig(&mut rigs, &mut all_templates, living.0 as usize, dead.0)?;

@@ -47,6 +47,7 @@ impl Capture<'_> {
             was_sampled: self.totals.sample.was_sampled,
             asleep_since: self.totals.sample.asleep_since.unwrap_or(NONE),
             worst: self.totals.sample.errors.map(|error| error.worst),
+            peaks: self.totals.sample.peaks,
             worst_p99: self.totals.sample.errors.map(|error| error.worst_p99),
         }
     }
@@ -68,7 +69,8 @@ impl Capture<'_> {
                 pairs = page.pairs.read(&gpu, self.state.last_half(page.pairs.len()))?;
                 manifolds = page.manifolds.read(&gpu, self.state.last_half(page.manifolds.len()))?;
             }
-            let words = self.state.plan.event_table.fired_words();
+            let [first_fired, end_fired] =
+                [ragdolls.start, ragdolls.end].map(|index| self.state.plan.event_table.first_fired(index));
             let unpacker = Unpacker {
                 state: self.state,
                 slots: self.slots,
@@ -80,7 +82,10 @@ impl Capture<'_> {
                     .measurements
                     .read(&gpu, block.first_lane..block.first_lane + block.bodies.len())?,
                 records: buffers.records.read(&gpu, ragdolls.clone())?,
-                fired: buffers.fired.read(&gpu, ragdolls.start * words..ragdolls.end * words)?,
+                fired: buffers.event_table.read(&gpu, first_fired..end_fired)?,
+                agents: buffers
+                    .agents
+                    .read(&gpu, if self.state.plan.features.agents { ragdolls } else { 0..0 })?,
                 block,
             };
             writer.add(&unpacker.tables());

@@ -3,7 +3,7 @@
 
 use std::collections::HashMap;
 
-use glam::{IVec3, Quat, Vec3};
+use glam::{IVec3, Quat, Vec2, Vec3};
 
 /// Columns by name, each with the type and the bytes of its values.
 pub(super) type Columns = Vec<(String, &'static str, Vec<u8>)>;
@@ -55,6 +55,7 @@ plain_fields!(
     f32 = "f32",
     f64 = "f64",
     IVec3 = "i32x3",
+    Vec2 = "f32x2",
     Vec3 = "f32x3",
     Quat = "f32x4"
 );

@@ -11,7 +11,7 @@ use super::tables::{self as saved, BodyRows, RagdollRows};
 use crate::geometry::Pose;
 use crate::sim::layout::{
     self, ASLEEP, Body, CACHED_PAIRS, COLUMN_GROUND, COLUMN_JOINT, COLUMN_SPIN, COLUMN_VELOCITY, LAST_PAIR,
-    LOG_RIG_SHIFT, Measurement, NONE, POINTS_SHIFT, Pair, Record, SLEEP_POSE_BITS, Slot, WOKEN, bits,
+    LOG_RIG_SHIFT, Measurement, NONE, POINTS_SHIFT, Pair, Record, Row, SLEEP_POSE_BITS, Slot, WOKEN, bits,
     split_bits, with_fault,
 };
 use crate::sim::pack::{PlacedRig, lane_count, pose_rows};
@@ -26,7 +26,8 @@ pub(super) struct Packer<'a> {
     block: Block,
     measurements: Vec<Measurement>,
     records: Vec<Record>,
-    fired: Vec<u32>,
+    fired: Vec<Row>,
+    agents: Vec<layout::Agent>,
     /// Of the page's pools, how much earlier blocks have taken, and what this one adds.
     taken: [usize; 2],
     pairs: Vec<Pair>,
@@ -42,8 +43,8 @@ impl<'a> Packer<'a> {
     ) -> Self {
         let (page, block) = (state.plan.slots_of(workgroups.start).0, Block::empty(&state.plan, workgroups));
         let measurements = vec![Measurement::zeroed(); block.bodies.len()];
-        let (records, fired, pairs, manifolds) = Default::default();
-        Self { state, shift, page, block, measurements, records, fired, taken, pairs, manifolds }
+        let (records, fired, agents, pairs, manifolds) = Default::default();
+        Self { state, shift, page, block, measurements, records, fired, agents, taken, pairs, manifolds }
     }
 
     /// Sends it to the GPU, and returns how much of the page's pools is now taken.
@@ -52,7 +53,10 @@ impl<'a> Packer<'a> {
         self.state.write_block(&self.block);
         buffers.measurements.write(gpu, self.block.first_lane, &self.measurements);
         buffers.records.write(gpu, self.block.first_ragdoll, &self.records);
-        buffers.fired.write(gpu, self.block.first_ragdoll * plan.event_table.fired_words(), &self.fired);
+        buffers.event_table.write(gpu, plan.event_table.first_fired(self.block.first_ragdoll), &self.fired);
+        if plan.features.agents {
+            buffers.agents.write(gpu, self.block.first_ragdoll, &self.agents);
+        }
         let (page, [pairs, manifolds]) = (&buffers.pages[self.page], self.taken);
         page.pairs.write(gpu, self.state.last_half(page.pairs.len()).start + pairs, &self.pairs);
         page.manifolds.write(
@@ -124,6 +128,7 @@ impl<'a> Packer<'a> {
         }
         self.block.ragdolls.push(whole);
         self.records.push(self.record(index as u32, saved));
+        self.agents.push(rows.agent.map_or(Zeroable::zeroed(), |agent| agent.packed(self.shift)));
         self.add_fired(rows.fired);
     }
 
@@ -180,6 +185,8 @@ impl<'a> Packer<'a> {
             blow_body: saved.blow_body,
             generation: saved.generation,
             died_in: saved.died_in,
+            order: NONE,
+            crush: saved.crush,
             first_mode: saved.first_mode.bits(),
             ..layout::Ragdoll::zeroed()
         }
@@ -215,12 +222,12 @@ impl<'a> Packer<'a> {
 
     /// Events that this world lacks are left out.
     fn add_fired(&mut self, runs: &[saved::Fired]) {
-        let mut words = vec![0; self.state.plan.event_table.fired_words()];
+        let mut words = vec![0_u32; 4 * self.state.plan.event_table.fired_rows()];
         let end = 32 * words.len() as u32;
         for event in runs.iter().flat_map(|run| run.first..run.first.saturating_add(run.count).min(end)) {
             words[event as usize / 32] |= 1 << (event % 32);
         }
-        self.fired.append(&mut words);
+        self.fired.extend_from_slice(bytemuck::cast_slice(&words));
     }
 
     fn set_multipliers(&mut self, lane: usize, first_column: Option<u32>, saved: &saved::Multipliers) {
@@ -279,6 +286,9 @@ impl<'a> Packer<'a> {
             (columns.hit, saved.hit_impulse),
         ];
         values.into_iter().for_each(|(column, value)| self.edit(lane, column, 0, |slot| slot.value = value));
+        self.edit(lane, columns.limb, 0, |slot| {
+            *slot = Slot { value: saved.limb_vector, word: saved.limb_word }
+        });
         self.edit(lane, COLUMN_JOINT, 1, |slot| slot.word = saved.closings);
         for (offset, noted) in [0, 2].into_iter().zip(saved.noted) {
             let low_bits = self.place(noted.position) << SLEEP_POSE_BITS >> SLEEP_POSE_BITS;

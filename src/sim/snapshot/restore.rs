@@ -117,6 +117,7 @@ fn totals(whole: &Whole) -> Totals {
     };
     let sample = &mut totals.sample;
     sample.has_been_non_finite = whole.has_been_non_finite;
+    sample.peaks = whole.peaks;
     sample.was_sampled = whole.was_sampled;
     sample.asleep_since = Some(whole.asleep_since).filter(|&step| step != NONE);
     for (kind, error) in sample.errors.iter_mut().enumerate() {

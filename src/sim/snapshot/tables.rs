@@ -4,7 +4,7 @@
 //! A position is in 2⁻²⁰ m from the header's origin. Bodies, joints, presets, clips, events and shots go by their
 //! numbers in their rig, character or world.
 
-use glam::{IVec3, Quat, Vec3};
+use glam::{IVec3, Quat, Vec2, Vec3};
 
 use super::columns::{ColumnViews, Columns, Field, read_part, saved_flags, saved_structs, write_part};
 use crate::sim::layout::{self, NONE};
@@ -28,6 +28,30 @@ saved_flags! {
         latecomer = layout::SPAWNED_LATE,
         dying = layout::DYING,
         just_felled = layout::JUST_FELLED,
+        can_walk = layout::CAN_WALK,
+        new_spawn = layout::NEW_SPAWN,
+        gets_up = layout::GETS_UP,
+        arrived = layout::ARRIVED,
+        airborne = layout::AIRBORNE,
+    }
+    struct AgentFlags {
+        active = layout::AGENT_ACTIVE,
+        down = layout::AGENT_DOWN,
+        was_simulated = layout::WAS_SIMULATED,
+        clip_loops = layout::CLIP_LOOPS,
+        on_the_spot = layout::ON_THE_SPOT,
+        follows_speed = layout::FOLLOWS_SPEED,
+        rising = layout::RISING,
+        just_stood = layout::JUST_STOOD,
+        feet_placed = layout::FEET_PLACED,
+        has_foothold = layout::HAS_FOOTHOLD,
+        hangs = layout::HANGS,
+        must_step = layout::MUST_STEP,
+        tripped = layout::TRIPPED,
+        overcome = layout::OVERCOME,
+        near_bodies = layout::NEAR_BODIES,
+        has_room = layout::HAS_ROOM,
+        sees_enemy = layout::SEES_ENEMY,
     }
     /// What all of a ragdoll's bodies have alike.
     struct SharedFlags {
@@ -43,6 +67,7 @@ saved_flags! {
         powered = layout::POWERED,
         controlled = layout::CONTROLLED,
     }
+    /// For a controlled body, `easy` means that it moves with an agent.
     struct BodyFlags {
         solid = layout::SOLID,
         easy = layout::EASY,
@@ -103,6 +128,8 @@ saved_structs! {
         /// Of gaps in millimetres, angles past limits in degrees, and overlaps in millimetres.
         worst: [f64; 3],
         worst_p99: [f64; 3],
+        /// Of density and of crush.
+        peaks: [f32; 2],
     }
     struct Playback {
         /// 0 for the rest pose, or 1 more than its index.
@@ -140,6 +167,7 @@ saved_structs! {
         bodies: u32,
         joints: u32,
         fired: u32,
+        agents: u32,
         /// A checksum of the bones and joints of the rig that it has now.
         skeleton: u32,
         has_dead_rig: bool,
@@ -192,7 +220,47 @@ saved_structs! {
         still_for: f32,
         appears_in: u32 = NONE,
         clearance: f32,
+        crush: f32,
         outcome: Outcome,
+    }
+    struct Obstacle {
+        normal: Vec2,
+        gap: f32,
+        speed: f32,
+        prop: u32 = NONE,
+        way_round: f32,
+    }
+    /// `shaders/sim/agents/agent.wgsl` explains it. Heights are in metres from the origin.
+    struct Agent {
+        flags: AgentFlags,
+        position: IVec3,
+        goal: IVec3,
+        floor_height: f32,
+        level: f32,
+        highest_level: f32,
+        velocity: Vec3,
+        heading: f32,
+        order: u32,
+        floor_velocity: Vec3,
+        floor_spin: f32,
+        way: Vec2,
+        stumble: Vec2,
+        unspent: Vec2,
+        stride_change: Vec2,
+        subject: u32,
+        waypoint: u32,
+        allowed_speed: f32,
+        waited: f32,
+        clip: u32,
+        clip_speed: f32,
+        course: f32,
+        blend_left: f32,
+        blend_time: f32,
+        slid: f32,
+        planted_for: f32,
+        peak_density: f32,
+        peak_crush: f32,
+        obstacles: [Obstacle; 3],
     }
     struct Pose {
         position: IVec3,
@@ -240,6 +308,9 @@ saved_structs! {
         ground_impulses: [Vec3; 2],
         control: ControlJoint,
         yielded: Vec3,
+        /// In the first two bodies of an agent's limb: see `shaders/sim/agents/feet.wgsl` and `hands.wgsl`.
+        limb_vector: Vec3,
+        limb_word: u32,
         hit_impulse: Vec3,
         /// The poses that its stillness, and its waking of others, are judged from.
         noted: [Pose; 2],
@@ -368,6 +439,7 @@ macro_rules! tables {
 tables! {
     world: Whole,
     ragdolls: Ragdoll,
+    agents: Agent,
     bodies: Body,
     joints: Joint,
     fired: Fired,
@@ -384,6 +456,8 @@ pub(super) struct RagdollRows<'a> {
     pub(super) bodies: Vec<BodyRows<'a>>,
     pub(super) joints: &'a [Joint],
     pub(super) fired: &'a [Fired],
+    /// One, if it is from a world with agents.
+    pub(super) agent: Option<&'a Agent>,
 }
 
 pub(super) struct BodyRows<'a> {
@@ -398,7 +472,7 @@ impl Tables {
     pub(super) fn by_ragdoll(&self) -> Option<Vec<RagdollRows<'_>>> {
         let (mut bodies, mut joints, mut fired) = (&self.bodies[..], &self.joints[..], &self.fired[..]);
         let (mut contacts, mut manifolds) = (&self.contacts[..], &self.manifolds[..]);
-        let mut static_contacts = &self.static_contacts[..];
+        let (mut static_contacts, mut agents) = (&self.static_contacts[..], &self.agents[..]);
         let mut all = Vec::with_capacity(self.ragdolls.len());
         for ragdoll in &self.ragdolls {
             let own = bodies.split_off(..ragdoll.bodies as usize)?.iter().map(|body| {
@@ -414,6 +488,7 @@ impl Tables {
                 bodies: own.collect::<Option<_>>()?,
                 joints: joints.split_off(..ragdoll.joints as usize)?,
                 fired: fired.split_off(..ragdoll.fired as usize)?,
+                agent: agents.split_off(..ragdoll.agents as usize)?.first(),
             });
         }
         Some(all)

@@ -25,7 +25,8 @@ pub(super) struct Unpacker<'a> {
     pub(super) block: Block,
     pub(super) measurements: Vec<Measurement>,
     pub(super) records: Vec<Record>,
-    pub(super) fired: Vec<u32>,
+    pub(super) fired: Vec<Row>,
+    pub(super) agents: Vec<layout::Agent>,
 }
 
 impl Unpacker<'_> {
@@ -40,9 +41,15 @@ impl Unpacker<'_> {
             tables
                 .joints
                 .extend(self.state.plan.rigs[rig].joint_lanes.iter().map(|lane| self.joint(first + lane)));
-            let words = self.state.plan.event_table.fired_words();
-            let fired = tables.add_fired(&self.fired[place * words..][..words]);
-            tables.ragdolls.push(saved::Ragdoll { fired, ..self.ragdoll(place, first) });
+            let rows = self.state.plan.event_table.fired_rows();
+            let fired = tables.add_fired(self.fired[place * rows..][..rows].as_flattened());
+            let agent = self.agents.get(place).filter(|_| whole.flags & layout::NEW_SPAWN == 0);
+            tables.agents.extend(agent.map(saved::Agent::of));
+            tables.ragdolls.push(saved::Ragdoll {
+                fired,
+                agents: agent.is_some().into(),
+                ..self.ragdoll(place, first)
+            });
         }
         tables
     }
@@ -70,6 +77,8 @@ impl Unpacker<'_> {
             bodies: bodies.len() as u32,
             joints: placed.rig.joints.len() as u32,
             fired: 0,
+            agents: 0,
+            crush: whole.crush,
             skeleton: self.skeletons[whole.rig as usize],
             has_dead_rig: whole.rig != slot.rig.0,
             preset: preset.unwrap_or_default() as u32,
@@ -204,6 +213,8 @@ impl Unpacker<'_> {
             ground_impulses: [0, 1].map(|cap| self.slot(lane, COLUMN_GROUND, cap).value),
             control: self.control_joint(lane, pose),
             yielded: self.slot(lane, columns.yielded, 0).value,
+            limb_vector: self.slot(lane, columns.limb, 0).value,
+            limb_word: self.slot(lane, columns.limb, 0).word,
             hit_impulse: self.slot(lane, columns.hit, 0).value,
             noted: [0, 2].map(noted),
             host_position: Vec3::from_slice(&host[0]),

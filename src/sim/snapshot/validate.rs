@@ -8,7 +8,7 @@ use super::tables::{self as saved, BodyRows, MAX_POINTS, RagdollRows};
 use crate::error::Result;
 use crate::sim::control::{EventKind, LoggedEvent};
 use crate::sim::definition::{Capability, RagdollId, check_scale};
-use crate::sim::layout::{FOUND_BODY, QueryResult};
+use crate::sim::layout::{FOUND_BODY, IMMORTAL, QueryResult};
 use crate::sim::pack::Plan;
 
 /// `skeletons` is for each rig, and `shift` goes from the snapshot's positions to this world's.
@@ -46,6 +46,8 @@ pub(super) fn check_ragdoll(
         && saved.outcome.worst.iter().all(is_body)
         && check_scale(saved.scale, placed.longest_body).is_ok()
         && saved.mass_factor.is_normal()
+        && rows.agent.is_none_or(|agent| saved.has_dead_rig || agent.is_sound(plan, placed))
+        && !(saved.flags.can_walk && (saved.has_dead_rig || !placed.rig.can_stand()))
         && rows.fired.is_sorted_by(|a, b| a.first.saturating_add(a.count) < b.first);
     if !is_sound {
         return Err(damaged(&format!("ragdoll {index} is out of range")));
@@ -63,9 +65,10 @@ fn unmet_need(plan: &Plan, index: u32, rows: &RagdollRows<'_>) -> Option<&'stati
     let has_factors = [saved.gravity_factor, saved.stiffness_factor, saved.weight_factor] != [1.0; 3];
     let needs = [
         ("is controlled", any_body(|body| body.mode.controlled), features.animation),
+        ("is solid while it is controlled", saved.flags.can_walk, features.agents),
         ("is powered", any_body(|body| body.mode.powered), features.has(Capability::Powered)),
         ("is posed by its host", saved.host_posed, plan.ragdolls[index as usize].host_poses.is_some()),
-        ("has health", saved.health < 0.5 * f32::MAX, features.damage),
+        ("has health", saved.health < IMMORTAL, features.damage),
         ("dies when it is blocked", saved.flags.dies_when_blocked, features.damage),
         ("takes damage from impacts", saved.impact_damage > 0.0, features.hits),
         ("is isolated", saved.shared.isolated, features.isolation),

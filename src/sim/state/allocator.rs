@@ -49,7 +49,12 @@ impl<'a> Allocator<'a> {
     }
 
     pub(crate) fn with<T: Pod>(&self, label: &str, elements: &[T]) -> Result<Buffer<T>> {
-        let buffer = self.zeroed(label, elements.len())?;
+        self.starting_with(label, elements, elements.len())
+    }
+
+    /// The rest of it is zero.
+    pub(crate) fn starting_with<T: Pod>(&self, label: &str, elements: &[T], len: usize) -> Result<Buffer<T>> {
+        let buffer = self.zeroed(label, len)?;
         if !self.has_failed.get() {
             buffer.write(self.gpu, 0, elements);
         }

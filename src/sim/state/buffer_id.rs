@@ -33,7 +33,9 @@ buffer_ids! {
     Geometry: "geometry";
     Clips: "clips";
     EventTable: "event_table";
-    Fired: "fired";
+    Agents: "agents";
+    AgentCapsules: "agent_capsules";
+    AgentGrid: "agent_grid";
     ShotHits: "shot_hits";
     Log: "log_entries";
     Boxes: "boxes";

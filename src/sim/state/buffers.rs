@@ -8,9 +8,9 @@ use super::template_rows::template_rows;
 use crate::error::Result;
 use crate::gpu::{Buffer, Gpu};
 use crate::sim::layout::{
-    Body, COMPLEX_HEAD_WORDS, FIRST_PAIR_POOL, Group, Histograms, Job, LINK_POOL, Link, LogEntry,
-    Measurement, NEIGHBOUR_POOL, PackedBox, Page, Pair, Query, QueryResult, Ragdoll, Record, Row, ShotHit,
-    Slot, Status, Template,
+    Agent, AgentCapsule, Body, COMPLEX_HEAD_WORDS, CROWD_SAMPLES, FIRST_PAIR_POOL, Group, Histograms, Job,
+    LINK_POOL, Link, LogEntry, Measurement, NEIGHBOUR_POOL, PackedBox, Page, Pair, Query, QueryResult,
+    Ragdoll, Record, Row, ShotHit, Slot, Status, TARGET_CROWDS, Template,
 };
 use crate::sim::pack::Plan;
 
@@ -63,7 +63,10 @@ pub(crate) struct Buffers {
     /// For each shot, its sweep and what that met.
     pub(crate) shot_queries: Buffer<Query>,
     pub(crate) shot_results: Buffer<QueryResult>,
-    pub(crate) fired: Buffer<u32>,
+    /// One for each ragdoll, if any can be an agent.
+    pub(crate) agents: Buffer<Agent>,
+    agent_capsules: Buffer<AgentCapsule>,
+    pub(crate) agent_grid: Buffer<u32>,
     owners: Buffer<u32>,
     boxes: Buffer<PackedBox>,
     groups: Buffer<Group>,
@@ -126,6 +129,9 @@ impl Buffers {
         };
         let cells = (2 * plan.whole_groups).next_power_of_two().max(256);
         let neighbours = plan.groups + share(plan.whole_groups, NEIGHBOURS_PER_CONTACT * contacts_per_body);
+        let agents = if plan.features.agents { plan.ragdolls.len() } else { 0 };
+        let pushes = if plan.features.contacts.swept { 2 * agents } else { 0 };
+        let agent_words = 1 + cells + (TARGET_CROWDS * CROWD_SAMPLES) as usize + pushes;
         Ok(Self {
             bodies: [
                 allocator.zeroed_of_any_size("bodies", lanes)?,
@@ -145,7 +151,11 @@ impl Buffers {
             measurements: allocator.zeroed("measurements", lanes)?,
             records: allocator.zeroed("ragdolls' records", plan.ragdolls.len())?,
             ragdolls: allocator.zeroed("ragdolls", plan.ragdolls.len())?,
-            event_table: allocator.with("events", &plan.event_table.rows)?,
+            event_table: allocator.starting_with(
+                "events",
+                &plan.event_table.rows,
+                plan.event_table.first_fired(plan.ragdolls.len()),
+            )?,
             clips: allocator.with("clips", &plan.clip_rows)?,
             log: allocator.zeroed("log's entries", plan.log_capacity())?,
             group_dispatch: allocator.with("dispatch", &[[0, 0, 1, 0]])?,
@@ -154,7 +164,9 @@ impl Buffers {
             shot_hits: allocator.with("shots", &plan.shots.hits)?,
             shot_queries: allocator.with("queries", &plan.shots.queries)?,
             shot_results: allocator.zeroed("queries' hits", plan.shots.queries.len())?,
-            fired: allocator.zeroed("fired events", plan.ragdolls.len() * plan.event_table.fired_words())?,
+            agents: allocator.zeroed("agents", agents)?,
+            agent_capsules: allocator.zeroed("agents", agents)?,
+            agent_grid: allocator.zeroed("agents' grid", if agents > 0 { agent_words } else { 0 })?,
             owners: allocator.with("owners", &plan.owners())?,
             boxes: allocator.zeroed("boxes", lanes)?,
             groups: allocator.zeroed("groups", plan.groups)?,
@@ -180,7 +192,9 @@ impl Buffers {
             BufferId::Geometry => &self.geometry.raw,
             BufferId::Clips => &self.clips.raw,
             BufferId::EventTable => &self.event_table.raw,
-            BufferId::Fired => &self.fired.raw,
+            BufferId::Agents => &self.agents.raw,
+            BufferId::AgentCapsules => &self.agent_capsules.raw,
+            BufferId::AgentGrid => &self.agent_grid.raw,
             BufferId::ShotHits => &self.shot_hits.raw,
             BufferId::Log => &self.log.raw,
             BufferId::Boxes => &self.boxes.raw,

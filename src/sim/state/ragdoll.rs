@@ -6,8 +6,8 @@ use super::block::{Block, BodyState};
 use crate::geometry::Pose;
 use crate::sim::definition::{Mode, RigId};
 use crate::sim::layout::{
-    ASLEEP, Body, COLUMN_SPIN, COLUMN_VELOCITY, CONTROLLED, FAULTS, FOLLOWS_OWNER, LIVE, NOT_FINITE, POWERED,
-    Ragdoll, TEMPLATE_MASK, fault_of,
+    ASLEEP, Body, COLUMN_SPIN, COLUMN_VELOCITY, CONTROLLED, FAULTS, FOLLOWS_OWNER, IMMORTAL, LIVE,
+    NOT_FINITE, POWERED, Ragdoll, TEMPLATE_MASK, fault_of,
 };
 use crate::sim::pack::Plan;
 
@@ -85,7 +85,7 @@ impl Block {
             } else {
                 under_root(plan, bodies, whole)
             },
-            health: Some(whole.health).filter(|&health| health < 0.5 * f32::MAX),
+            health: Some(whole.health).filter(|&health| health < IMMORTAL),
             asleep: info & ASLEEP != 0,
             strength: whole.strength,
             clip_time: whole.playing.time,

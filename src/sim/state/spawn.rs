@@ -36,12 +36,14 @@ impl Block {
             _ => 0,
         };
         let weight = spawn.weight(&placed.rig);
+        let walks = plan.features.agents && spawn.can_walk(&placed.rig);
         for (index, template) in templates.iter().enumerate() {
             let lane = ragdoll.first_lane + index - self.first_lane;
             let is_activated = mode(&templates[template.joint.child as usize]) != layout::CONTROLLED;
             let flags = bits([
                 (layout::LIVE, !spawn.waits()),
                 (layout::SOLID, template.flags & layout::COLLIDES != 0),
+                (layout::OF_AGENT, walks && mode(template) == layout::CONTROLLED),
                 (layout::ISOLATED, spawn.isolated),
                 (layout::NO_SELF_COLLISION, !spawn.self_collision),
                 (layout::BROKEN, template.joint.flags & layout::BREAKS_OFF != 0 && is_activated),
@@ -93,6 +95,8 @@ fn pack_ragdoll(plan: &Plan, ragdoll: PlacedRagdoll, spawn: &Spawn) -> Result<Ra
         flags: bits([
             (layout::PRESENT, !spawn.waits()),
             (layout::WAITING, spawn.waits() && !spawn.is_spare),
+            (layout::CAN_WALK, plan.features.agents && spawn.can_walk(&placed.rig)),
+            (layout::NEW_SPAWN, plan.features.agents),
             (layout::DIES_WHEN_BLOCKED, spawn.when_blocked == WhenBlocked::Die),
         ]),
         rotation: spawn.rotation.normalize(),
@@ -103,6 +107,7 @@ fn pack_ragdoll(plan: &Plan, ragdoll: PlacedRagdoll, spawn: &Spawn) -> Result<Ra
         held_time: playing.time,
         held_blend: 1.0,
         blow_body: NONE,
+        order: NONE,
         dying_time: spawn.dying_time,
         seed: spawn.seed.unwrap_or(plan.index_at(ragdoll.first_lane)),
         strength: spawn.strength,

@@ -25,6 +25,13 @@ fn programs(stage: Stage, plan: &Plan) -> Vec<Program> {
     let of_world = |shader, each| Program { shader, constants: plan.shader_constants(), each, list: 0 };
     match stage.work() {
         Work::Kernel(shader, each) => vec![of_world(shader, each)],
+        Work::Passes(shader, count) => {
+            let mut programs: Vec<Program> = (0..count).map(|_| of_world(shader, Each::Ragdoll)).collect();
+            (0..)
+                .zip(&mut programs)
+                .for_each(|(pass, program): (u32, _)| _ = program.constants.set("PASS_PARITY", pass % 2));
+            programs
+        }
         // A stage that is timed must have a dispatch.
         Work::Classes(shader) if plan.classes.all.is_empty() => vec![of_world(shader, Each::ActiveLane)],
         Work::Classes(shader) => {
@@ -67,11 +74,13 @@ fn sizes(each: Each, list: usize, state: &GpuState) -> Vec<(usize, Size)> {
         |items: usize, per_workgroup: usize| Size::Fixed(gpu.fold(items.div_ceil(per_workgroup) as u32));
     let counted =
         |id: BufferId, page: usize, word: usize| Size::Counted(state.buffer(id, page).clone(), word);
-    let is_paged = !matches!(each, Each::GridSlot | Each::Group | Each::Lane | Each::SearchedLane);
+    let is_paged =
+        !matches!(each, Each::GridSlot | Each::AgentGridWord | Each::Group | Each::Lane | Each::SearchedLane);
     let pages = buffers.pages.iter().enumerate().take(if is_paged { usize::MAX } else { 1 });
     let sizes = pages.filter(|(_, page)| list == 0 || page.list_workgroups[list] > 0).map(|(index, page)| {
         let size = match each {
             Each::GridSlot => fixed(buffers.cells, 256),
+            Each::AgentGridWord => fixed(buffers.agent_grid.len(), 256),
             Each::Group if plan.features.breaks => counted(BufferId::GroupDispatch, 0, 0),
             Each::Group => fixed(plan.groups, 64),
             Each::SearchedLane if plan.features.sleep => counted(BufferId::SearchDispatch, 0, 0),

@@ -6,6 +6,7 @@ use crate::sim::pack::Features;
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Each {
     GridSlot,
+    AgentGridWord,
     Group,
     Lane,
     /// Every lane, or none while all sleep.
@@ -24,6 +25,8 @@ pub(crate) enum Each {
 pub(crate) enum Work {
     /// Runs the shader of this path.
     Kernel(&'static str, Each),
+    /// Runs it so many times on each ragdoll, with `PASS_PARITY` 0 and 1 in turn.
+    Passes(&'static str, u32),
     /// Solves the complex pairs, and then runs the shader of this path once for each class of ragdoll.
     Classes(&'static str),
     /// Writes what the host has sent, with a dispatch for each buffer.
@@ -75,12 +78,26 @@ pipeline! {
         WriteHostData = HostWrites, if features.events;
         CastShots = Shots, if features.damage;
     }
-    /// Decides what each ragdoll does. The first two stages are cut into `slices` when they have much to do.
+    /// Decides what each ragdoll does. Its stages are cut into `slices` when they have much to do.
     Control {
         ApplyDamage = Kernel("sim/control/apply_damage", Ragdoll), if features.damage;
         ApplyEvents = Kernel("sim/control/apply_events", Ragdoll), if features.events;
+    }
+    /// Moves the controlled characters that are solid, each as a whole.
+    Agents {
+        UpdateAgents = Kernel("sim/agents/update_agents", Ragdoll), if features.agents;
+        ClearAgentGrid = Kernel("sim/agents/clear_agent_grid", AgentGridWord), if features.agents;
+        IndexAgents = Kernel("sim/agents/index_agents", Ragdoll), if features.agents;
+        Steer = Kernel("sim/agents/steer", Ragdoll), if features.agents;
+        SeparateAgents = Passes("sim/agents/separate_agents", 4), if features.agents;
+        MoveAgents = Kernel("sim/agents/move_agents", Ragdoll), if features.agents;
+        PushProps = Kernel("sim/agents/push_props", Ragdoll), if features.agents && features.contacts.swept;
+    }
+    /// Finds where the animation wants each body.
+    Animation {
         SnapToGround = Kernel("sim/control/snap_to_ground", Ragdoll), if features.animation && features.contacts.level;
         Animate = Kernel("sim/animate/animate", PageLane), if features.animation;
+        PlaceLimbs = Kernel("sim/agents/place_limbs", Ragdoll), if features.agents;
     }
     /// Finds the groups of bodies that are near each other.
     Broad {
@@ -111,6 +128,7 @@ pipeline! {
     /// Finds the errors of the present state, by searches of its own.
     Sampling {
         Sample = Kernel("sim/metrics/sample", Lane), if true;
+        MeasureAgents = Kernel("sim/metrics/measure_agents", Ragdoll), if features.agents;
     }
     /// Adds those errors to the figures, and to each ragdoll's outcome.
     Recording {
@@ -124,6 +142,7 @@ pipeline! {
     Ending {
         CloseJoints = Kernel("sim/solve/close_joints", ActiveLane), if features.closes_joints();
         ClampTunnelling = Kernel("sim/contacts/clamp_tunnelling", ActiveLane), if features.contacts.level;
+        SenseBodies = Kernel("sim/agents/sense_bodies", Ragdoll), if features.agents;
         EndStep = Kernel("sim/control/end_step", Ragdoll), if features.has_end_step();
     }
     /// Remembers the positions that the end speed is measured from.
@@ -146,12 +165,14 @@ impl JobKind {
     fn phases(self, is_measured: bool, is_resumed: bool) -> Vec<Phase> {
         use Phase::*;
         let mut phases = match self {
-            Self::Step => vec![Input, Control, Broad, Waking, Narrow, Measuring, Recording, Solve, Ending],
+            Self::Step => vec![
+                Input, Control, Agents, Animation, Broad, Waking, Narrow, Measuring, Recording, Solve, Ending,
+            ],
             Self::Sample => vec![Broad, Sampling, Recording],
             Self::Mark => vec![Marking],
         };
         phases.retain(|phase| match phase {
-            Input | Control => !is_resumed,
+            Input | Control | Agents | Animation => !is_resumed,
             Measuring | Recording => is_measured,
             _ => true,
         });
@@ -168,7 +189,7 @@ impl JobKind {
 impl Stage {
     pub(crate) fn shader(self) -> Option<&'static str> {
         match self.work() {
-            Work::Kernel(shader, _) | Work::Classes(shader) => Some(shader),
+            Work::Kernel(shader, _) | Work::Passes(shader, _) | Work::Classes(shader) => Some(shader),
             Work::HostWrites | Work::Shots => None,
         }
     }

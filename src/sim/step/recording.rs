@@ -60,17 +60,19 @@ impl Recording<'_> {
             since_mark: job.since_mark,
             two: 2,
             is_step: (job.kind == JobKind::Step).into(),
-            fired_words: self.state.plan.event_table.fired_words() as u32,
+            fired_rows: self.state.plan.event_table.fired_rows() as u32,
             wakes_all: job.commands.wakes_all.into(),
             max_groups: self.state.plan.groups as u32,
             first_shot: due[0],
             shot_count: shots.len() as u32,
-            _after_shots: 0,
+            first_fired: self.state.plan.event_table.first_fired(0) as u32,
             damaging_shots: due,
             pushing_shots: due,
             rules: [0, (self.state.plan.event_table.rules.len() + job.commands.rules.len()) as u32],
             is_first_slice: 1,
             is_last_slice: 1,
+            agent_cell: self.state.plan.agent_cell,
+            _padding: [0; 3],
         }
     }
 

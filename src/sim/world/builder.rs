@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use glam::DVec3;
+
 use super::World;
 use crate::character::Character;
 use crate::error::{Error, Result, check_range};
@@ -11,7 +13,8 @@ use crate::io::Inputs;
 use crate::level::Level;
 use crate::rig::Rig;
 use crate::sim::definition::{
-    Animation, Capability, Definition, Event, RagdollId, RigId, Shot, Spawn, WorldSettings, longest_body,
+    Action, Animation, Capability, Definition, Event, RagdollId, RigId, Shot, Spawn, WorldSettings,
+    check_route, longest_body,
 };
 use crate::sim::layout::{BODY_INDEX_BITS, LOG_RIG_SHIFT};
 use crate::sim::pack::Plan;
@@ -118,8 +121,22 @@ impl WorldBuilder {
     /// Adds an event, and returns its number. Add the ragdolls that it is for first: its names are looked up in their rigs.
     pub fn add_event(&mut self, event: Event) -> Result<usize> {
         self.definition.check_event(&event)?;
+        for action in &event.actions {
+            if let Action::Route(points) = action {
+                self.add_route(points)?;
+            }
+        }
         self.definition.events.push(event);
         Ok(self.definition.events.len() - 1)
+    }
+
+    /// Lets [`World::apply`] give this route. One that goes through a wall is refused when the world is built.
+    pub fn add_route(&mut self, points: &[DVec3]) -> Result<()> {
+        check_route(points)?;
+        if !self.definition.routes.iter().any(|route| route == points) {
+            self.definition.routes.push(points.to_vec());
+        }
+        Ok(())
     }
 
     /// Adds a shot, and returns its number.

@@ -182,6 +182,8 @@ impl Source<'_> {
         };
         let split = body.u(3) >> 13 & 63;
         tables.bodies.push(saved::Body {
+            limb_vector: Vec3::ZERO,
+            limb_word: 0,
             contacts: (tables.contacts.len() - before[0]) as u32,
             manifolds: (tables.manifolds.len() - before[1]) as u32,
             static_contacts: (tables.static_contacts.len() - before[2]) as u32,

@@ -174,6 +174,7 @@ impl<'a> Source<'a> {
             f64::from_bits(u64::from(words.u(2 * index + 1)) << 32 | u64::from(words.u(2 * index)))
         };
         Ok(saved::Whole {
+            peaks: [0.0; 2],
             marked_step: self.index.marked_step,
             dropped_contacts: self.index.dropped_contacts,
             deaths: self.index.deaths_taken.saturating_add(deaths_in_log),

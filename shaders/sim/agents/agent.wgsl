@@ -1,0 +1,98 @@
+// An agent is a controlled character as a whole: an upright capsule with its mass, which carries the animation.
+#import common/body
+#import sim/job
+#import sim/agents/plane
+
+// A body that stood in its way when the last step ended.
+struct Obstacle {
+    // Toward the agent, or zero if there is none.
+    normal: vec2f,
+    gap: f32,
+    // Along the normal.
+    speed: f32,
+    // The ragdoll, if it is a prop that can be pushed; or NONE.
+    prop: u32,
+    // Metres to its nearer end, toward the normal's left.
+    way_round: f32,
+}
+
+struct Agent {
+    // The point on the ground that it stands over.
+    position: vec3i,
+    flags: u32,
+    // Over what it stands on.
+    velocity: vec3f,
+    heading: f32,
+    // Where its order is taking it, or the point that it flees from.
+    goal: vec3i,
+    order: u32,
+    // Of the body that it stands on, and that one's height from the origin; or -APART.
+    floor_velocity: vec3f,
+    floor_height: f32,
+    // The direction that it has chosen.
+    way: vec2f,
+    // The changes of velocity that its feet are yet to make up for.
+    stumble: vec2f,
+    // The velocity that its bodies are to gain if it falls in the next step.
+    unspent: vec2f,
+    // Added to a foot's place for each metre that the clip has it ahead: see `sim/agents/gait`.
+    stride_change: vec2f,
+    // The number of its route, or of the crowd that it makes for.
+    subject: u32,
+    waypoint: u32,
+    // The speed that the crowd round it allows.
+    allowed_speed: f32,
+    // Seconds for which it has been held up, or has lain still.
+    waited: f32,
+    // The clip that it was told to play, as in `Playback`.
+    clip: u32,
+    clip_speed: f32,
+    // The heading that the clip's own root motion is along.
+    course: f32,
+    // Seconds until its bodies have come from where physics left them to the clip.
+    blend_left: f32,
+    // From the origin: the height that its clip is played at, and the highest from which its legs reach the ground.
+    level: f32,
+    highest_level: f32,
+    floor_spin: f32,
+    // The distance that its planted feet have slid, and the seconds for which they were planted.
+    slid: f32,
+    planted_for: f32,
+    peak_density: f32,
+    peak_crush: f32,
+    // What `blend_left` began at.
+    blend_time: f32,
+    // The rest of the numbers are found afresh in each step. Every ragdoll has the first two.
+    first_lane: u32,
+    mass: f32,
+    radius: f32,
+    height: f32,
+    step_height: f32,
+    scale: f32,
+    // Its rig's row in `clips`.
+    walker: u32,
+    gravity: f32,
+    layers: vec2u,
+    obstacles: array<Obstacle, MAX_OBSTACLES>,
+}
+
+var<storage, read_write> agents: array<Agent>;
+
+// Ground whose normal is lower than this, about 52 degrees, is a wall.
+const WALKABLE = 0.62;
+
+// The constants of agents are for a person of HUMAN_SIZE. This is what a length is multiplied by.
+fn length_factor(agent: Agent) -> f32 {
+    return agent.height / HUMAN_SIZE;
+}
+
+// The same for a speed or a time. Accelerations are alike at any size.
+fn pace_factor(agent: Agent) -> f32 {
+    return sqrt(length_factor(agent));
+}
+
+// An invocation's ragdoll, or NONE.
+fn ragdoll_in(page: Page, id: vec3u, local: u32) -> u32 {
+    let index = workgroup_index(id) * 64u + local;
+    return select(NONE, page.first_ragdoll + index, index < page.ragdolls);
+}

@@ -1,0 +1,12 @@
+// Where `animate` wants each of an agent's bodies, from its owner and in the world's axes.
+#import sim/solver_state
+#import common/pose
+
+fn store_goal(base: u32, goal: Pose) {
+    solver_state[slot(base, COLUMN_GOAL)].value = goal.position;
+    store_rotation(slot(base, COLUMN_GOAL + 1u), goal.rotation);
+}
+
+fn load_goal(base: u32) -> Pose {
+    return Pose(solver_state[slot(base, COLUMN_GOAL)].value, load_rotation(slot(base, COLUMN_GOAL + 1u)));
+}

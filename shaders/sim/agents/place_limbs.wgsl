@@ -1,0 +1,69 @@
+// Corrects the pose that `animate` has found for each agent: for its feet and hands, or for where physics has left its
+// bodies. One invocation is one ragdoll.
+#import common/ragdoll
+#import sim/overflow
+#import sim/truncated_loops
+#import sim/agents/feet
+#import sim/agents/hands
+#import sim/agents/rising
+
+var<storage, read> ragdolls: array<Ragdoll>;
+
+// In seconds; 0 while it is planted.
+fn wait_for_foot(walker: Walker, id: u32, leg: u32) -> f32 {
+    let is_fading_in = ragdolls[id].blend < 0.5 && ragdolls[id].blend_rate > 0.0;
+    var playback = ragdolls[id].playing;
+    if is_fading_in {
+        playback = ragdolls[id].fading;
+    }
+    let motion = motion_of(walker, playback.number);
+    // The feet of a clip that is out of step with the agent have to slide.
+    let is_in_step = has(agent.flags, FOLLOWS_SPEED)
+        || (all(motion.stride == vec2f(0.0)) && length(agent.velocity.xz) < 0.1 * pace_factor(agent));
+    let wait = time_to_plant(motion, leg, playback.time) / max(playback.speed, 1e-3);
+    return select(1.0, wait, is_in_step && !has(ragdolls[id].flags, AIRBORNE));
+}
+
+fn place_each_limb(walker: Walker, id: u32) {
+    let forward = turned_by(unit_or_zero(motion_of(walker, ragdolls[id].playing.number).stride), agent.heading);
+    let base = rotate(ragdolls[id].rotation, walker.base * agent.scale);
+    var hangs = false;
+    for (var index = 0u; index < walker.limb_count; index++) {
+        let limb = limb_of(walker, index);
+        if !is_controlled(limb.upper) || !is_controlled(limb.lower) {
+            continue;
+        }
+        if limb.is_leg != 0u {
+            place_foot(limb, wait_for_foot(walker, id, index), forward, base, ragdolls[id].seed);
+        } else {
+            hangs |= place_hand(limb);
+        }
+    }
+    let enough = select(STEPPING_OFFSETS.y, STEPPING_OFFSETS.x, has(agent.flags, MUST_STEP));
+    agent.flags = with_bits(agent.flags, MUST_STEP, footing.longest_offset > enough);
+    agent.flags = with_bits(agent.flags, HANGS, hangs) | FEET_PLACED;
+}
+
+@compute @workgroup_size(64)
+fn main(@builtin(workgroup_id) workgroup: vec3u, @builtin(local_invocation_index) local: u32) {
+    let id = ragdoll_in(page, workgroup, local);
+    if has_overflowed() || id == NONE || !has(agents[id].flags, AGENT_ACTIVE) {
+        return;
+    }
+    agent = agents[id];
+    owner = ragdolls[id].position;
+    footing = Footing(UNLIMITED, 0.0, false);
+    let walker = walker_at(agent.walker);
+    if agent.blend_left > 0.0 || has(agent.flags, RISING) {
+        blend_from_physics();
+        keep_limbs_above_ground(walker, ragdolls[id].rotation);
+    } else {
+        place_each_limb(walker, id);
+    }
+    agents[id].flags = with_bits(agent.flags, HAS_FOOTHOLD, footing.has_foothold);
+    agents[id].highest_level = footing.highest_level;
+    agents[id].blend_left = agent.blend_left;
+    agents[id].slid = agent.slid;
+    agents[id].planted_for = agent.planted_for;
+    report_truncated_loops();
+}

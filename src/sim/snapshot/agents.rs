@@ -1,0 +1,104 @@
+//! An agent's row in a snapshot.
+
+use bytemuck::Zeroable;
+use glam::IVec3;
+
+use super::tables as saved;
+use crate::sim::layout::{self, NONE, POSITION_UNIT, TARGET_CROWDS};
+use crate::sim::pack::{PlacedRig, Plan};
+
+/// Copies the fields that the two structs have alike.
+macro_rules! alike {
+    ($from:expr => $kind:path { $($field:ident: $value:expr,)* $(..$rest:expr)? }) => {{
+        use $kind as Kind;
+        Kind {
+            velocity: $from.velocity,
+            heading: $from.heading,
+            order: $from.order,
+            floor_velocity: $from.floor_velocity,
+            floor_spin: $from.floor_spin,
+            way: $from.way,
+            stumble: $from.stumble,
+            unspent: $from.unspent,
+            stride_change: $from.stride_change,
+            subject: $from.subject,
+            waypoint: $from.waypoint,
+            allowed_speed: $from.allowed_speed,
+            waited: $from.waited,
+            clip: $from.clip,
+            clip_speed: $from.clip_speed,
+            course: $from.course,
+            blend_left: $from.blend_left,
+            blend_time: $from.blend_time,
+            slid: $from.slid,
+            planted_for: $from.planted_for,
+            peak_density: $from.peak_density,
+            peak_crush: $from.peak_crush,
+            $($field: $value,)*
+            $(..$rest)?
+        }
+    }};
+}
+
+impl saved::Agent {
+    pub(super) fn of(agent: &layout::Agent) -> Self {
+        let obstacle = |layout::Obstacle { normal, gap, speed, prop, way_round }| saved::Obstacle {
+            normal,
+            gap,
+            speed,
+            prop,
+            way_round,
+        };
+        alike!(agent => saved::Agent {
+            flags: saved::AgentFlags::from_bits(agent.flags),
+            position: agent.position,
+            goal: agent.goal,
+            floor_height: agent.floor_height,
+            level: agent.level,
+            highest_level: agent.highest_level,
+            obstacles: agent.obstacles.map(obstacle),
+        })
+    }
+
+    /// `shift` goes from the snapshot's positions to the world's.
+    pub(super) fn packed(&self, shift: IVec3) -> layout::Agent {
+        let obstacle = |saved::Obstacle { normal, gap, speed, prop, way_round }| layout::Obstacle {
+            normal,
+            gap,
+            speed,
+            prop,
+            way_round,
+        };
+        let rise = shift.y as f32 * POSITION_UNIT;
+        // A foot's heights are from the old origin.
+        let flags = saved::AgentFlags { feet_placed: self.flags.feet_placed && rise == 0.0, ..self.flags };
+        alike!(self => layout::Agent {
+            flags: flags.bits(),
+            position: self.position.wrapping_add(shift),
+            goal: self.goal.wrapping_add(shift),
+            floor_height: self.floor_height + rise,
+            level: self.level + rise,
+            highest_level: self.highest_level + rise,
+            obstacles: self.obstacles.map(obstacle),
+            ..layout::Agent::zeroed()
+        })
+    }
+
+    /// Whether every index in it is of something in this world, and its velocity is finite.
+    pub(super) fn is_sound(&self, plan: &Plan, placed: &PlacedRig) -> bool {
+        let has_subject = match self.order {
+            layout::ORDER_ROUTE => plan
+                .routes
+                .get(self.subject as usize)
+                .is_some_and(|route| (self.waypoint as usize) < route.len()),
+            order => order <= layout::ORDER_CHASE && self.subject < TARGET_CROWDS,
+        };
+        let is_prop = |obstacle: &saved::Obstacle| {
+            obstacle.prop == NONE || (obstacle.prop as usize) < plan.ragdolls.len()
+        };
+        has_subject
+            && placed.clips.numbered(self.clip).is_some()
+            && self.obstacles.iter().all(is_prop)
+            && self.velocity.is_finite()
+    }
+}
