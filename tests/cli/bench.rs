@@ -50,6 +50,16 @@ fn a_bench_is_600_steps_unless_told() {
 }
 
 #[test]
+fn the_battle_starts_with_everyone_on_their_feet() {
+    let found = Folder::new().json("bench battle --count 8 --steps 12");
+    assert_eq!(
+        [&found["workload"], &found["ragdolls"], &found["controlled"]],
+        [&json!("battle"), &json!(8), &json!(8)]
+    );
+    assert!(found["peak_density"].as_f64().unwrap() > 0.0);
+}
+
+#[test]
 fn a_workload_cannot_be_altered() {
     let folder = Folder::new();
     folder.assert_refused("bench heap --set world.friction=1", "only `solver` keys can be set");

@@ -9,8 +9,9 @@ use throng::{Action, Event, Mode, Play, Spawn, Trigger};
 use crate::harness::*;
 use crate::kit::assert_close;
 
+/// It follows the clip exactly. The library's tests have those who are solid.
 pub fn controlled(spawn: &mut Spawn, clip: &str) {
-    (spawn.mode, spawn.play) = (Mode::Controlled, Play::clip(clip));
+    (spawn.mode, spawn.exact, spawn.play) = (Mode::Controlled, true, Play::clip(clip));
 }
 
 /// Each body's bone in model space.

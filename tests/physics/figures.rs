@@ -4,7 +4,7 @@ use throng::glam::{DVec3, Vec3};
 use throng::level::LevelPiece;
 use throng::rig::{Motion, Rig};
 use throng::scene::Workload;
-use throng::{ErrorFigures, Event, Mode, Play, Quality, Spawn};
+use throng::{ErrorFigures, Event, Mode, Quality, Spawn};
 
 use crate::harness::*;
 use crate::kit::{PORTABLE_GPU, assert_close};
@@ -106,7 +106,7 @@ fn a_step_finds_the_overlaps_of_shapes_and_levels_that_a_sample_does() {
 fn the_pose_that_a_runner_is_let_go_in_does_not_count() {
     let [stepped, sampled] = [true, false].map(|is_measuring| {
         let place = |index: usize, spawn: &mut Spawn| {
-            (spawn.mode, spawn.play) = (Mode::Controlled, Play::clip("run"));
+            crate::animation::controlled(spawn, "run");
             spawn.position = DVec3::new(3.0 * index as f64, -0.02 * index as f64, 0.0);
         };
         let mut fixture =
@@ -133,7 +133,8 @@ fn two_who_are_controlled_overlap_like_any_others() {
             let mut fixture =
                 Fixture::new(earth(), std::slice::from_ref(&rig), 2, |index, spawn: &mut Spawn| {
                     let side = [-1.0, 1.0][index];
-                    (spawn.mode, spawn.velocity) = (Mode::Controlled, Vec3::Z * -2.0 * side as f32);
+                    (spawn.mode, spawn.exact, spawn.velocity) =
+                        (Mode::Controlled, true, Vec3::Z * -2.0 * side as f32);
                     spawn.position = DVec3::new(miss * side, 0.05, side);
                 });
             let figures = fixture.world.run(1.0).unwrap();

@@ -85,7 +85,8 @@ fn a_powered_ragdoll_follows_a_walk_as_well_as_its_motors_allow() {
 fn strength_0_moves_as_limp_does() {
     let end = |mode: Mode| {
         let place = |_, spawn: &mut Spawn| {
-            (spawn.mode, spawn.play, spawn.strength) = (Mode::Controlled, Play::clip("walk"), 0.0)
+            controlled(spawn, "walk");
+            spawn.strength = 0.0;
         };
         Fixture::animated(sky(), mannequin_rig(), 1, place, vec![Event::at(0.1, [limbs(mode)])])
             .after(0.6)
@@ -120,7 +121,10 @@ fn runner(events: Vec<Event>) -> Fixture {
         space(),
         undamped(mannequin_rig()),
         1,
-        |_, spawn| (spawn.mode, spawn.play, spawn.velocity.z) = (Mode::Controlled, Play::clip("run"), 5.0),
+        |_, spawn| {
+            controlled(spawn, "run");
+            spawn.velocity.z = 5.0;
+        },
         events,
     )
 }
@@ -281,8 +285,8 @@ fn walk_into_wall(when_blocked: WhenBlocked, events: Vec<Event>) -> Fixture {
     let wall = with(chain(1, 6.0, 1.0), |rig| rig.bodies[0].pinned = true);
     let place = |index, spawn: &mut Spawn| match index {
         0 => {
-            (spawn.mode, spawn.play, spawn.velocity.z, spawn.when_blocked) =
-                (Mode::Controlled, Play::clip("walk"), 1.3, when_blocked)
+            controlled(spawn, "walk");
+            (spawn.velocity.z, spawn.when_blocked) = (1.3, when_blocked)
         }
         _ => (spawn.position, spawn.crowd) = (DVec3::new(-3.0, 1.0, 2.0), 1),
     };
@@ -313,10 +317,10 @@ fn a_blocked_character_stops_until_the_way_is_clear_or_dies() {
 fn a_controlled_character_gives_way_to_the_ground_and_pushes_others_aside() {
     let place = |index, spawn: &mut Spawn| match index {
         0 => {
-            (spawn.mode, spawn.play, spawn.velocity.z, spawn.position.y) =
-                (Mode::Controlled, Play::clip("walk"), 1.3, -0.04)
+            controlled(spawn, "walk");
+            (spawn.velocity.z, spawn.position.y) = (1.3, -0.04)
         }
-        _ => (spawn.position, spawn.gravity_factor) = (DVec3::new(0.05, 0.3, 1.0), 0.0),
+        _ => (spawn.position, spawn.gravity_factor, spawn.exact) = (DVec3::new(0.05, 0.3, 1.0), 0.0, true),
     };
     let mut fixture = Fixture::animated(earth(), mannequin_rig(), 2, place, vec![]);
     fixture.after(0.1);
@@ -337,7 +341,7 @@ fn killed_inside_a_wall_or_a_neighbour_it_comes_out_gently_on_its_own_side() {
         [(wall, DVec3::new(-3.0, 1.0, 0.95)), (mannequin_rig(), DVec3::new(0.0, 0.0, 0.1))]
     {
         let place = |index, spawn: &mut Spawn| {
-            (spawn.mode, spawn.position) = (Mode::Controlled, position * index as f64)
+            (spawn.mode, spawn.exact, spawn.position) = (Mode::Controlled, true, position * index as f64)
         };
         let events = vec![Event::at(0.1, [Mode::Limp.into()])];
         let mut fixture = Fixture::scripted(space(), &[mannequin_rig(), other], 2, place, events);

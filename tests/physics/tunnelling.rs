@@ -18,7 +18,7 @@ fn tunnelled(fixture: &mut Fixture, seconds: f32) -> Vec<usize> {
     flagged
 }
 
-/// Nothing stops a controlled character at a thing that comes from its side.
+/// Nothing stops one who follows its clip exactly at a thing that comes from its side.
 #[test]
 fn a_kinematic_prop_that_goes_through_someone_counts_and_one_that_brushes_a_limb_does_not() {
     for shape in [cuboid(0.01, 1.0, 0.5), cuboid(1.0, 1.0, 0.5), Shape::Sphere { radius: 0.5 }] {
@@ -27,7 +27,11 @@ fn a_kinematic_prop_that_goes_through_someone_counts_and_one_that_brushes_a_limb
         let path = [(0.0, Pose::IDENTITY), (1.5, Pose::at(Vec3::X * 6.0))];
         let mover = builder.add_moving_rig(prop(shape.clone()), &path).unwrap();
         for place in [DVec3::ZERO, dvec3(0.0, 0.0, 10.0)] {
-            builder.spawn(with(Spawn::new(person, place), |spawn| spawn.mode = Mode::Controlled)).unwrap();
+            builder
+                .spawn(with(Spawn::new(person, place), |spawn| {
+                    (spawn.mode, spawn.exact) = (Mode::Controlled, true)
+                }))
+                .unwrap();
         }
         let top = f64::from(shape.support(Vec3::Y).y);
         // The second only reaches the shins.
@@ -52,7 +56,8 @@ fn a_controlled_limb_may_dip_into_the_level_but_its_root_may_not_cross() {
     });
     let mut fixture =
         Fixture::within(on(space(), vec![wall, kerb]), &[Rig::reference()], 2, |index, spawn| {
-            (spawn.mode, spawn.position) = (Mode::Controlled, dvec3(-2.0, 0.0, 30.0 * index as f64));
+            (spawn.mode, spawn.exact, spawn.position) =
+                (Mode::Controlled, true, dvec3(-2.0, 0.0, 30.0 * index as f64));
             // At so slight an angle, nothing blocks it.
             spawn.velocity = vec3(1.5, 0.0, [6.0, 0.0][index]);
         });

@@ -35,6 +35,10 @@ fn the_animation_keys_of_version_1_are_still_read_alike() {
 fn each_built_in_scene_fails_without_what_it_shows() {
     for (name, key, value, figure) in [
         ("blast", "event.0.blast.radius", "0.1", "controlled"),
+        ("blast", "event.1.fraction", "0", "outside.street.ragdolls"),
+        ("battle", "crowd.speed", "0.1", "outside.middle.ragdolls"),
+        ("stampede", "event.0.fraction", "0", "log.triggered"),
+        ("stampede", "level.collision", "none", "peak_density"),
         ("blast", "world.sleep", "false", "asleep"),
         ("domino", "event.2.hit", "1e9", "controlled"),
         ("death", "event.2.fraction", "0", "log.triggered"),

@@ -13,6 +13,7 @@ mod expectations;
 mod harness;
 mod layouts;
 mod levels;
+mod living;
 mod mistakes;
 mod overrides;
 mod placement;

@@ -62,6 +62,8 @@ struct Agent {
     peak_crush: f32,
     // What `blend_left` began at.
     blend_time: f32,
+    // The rise of the ground along it, if it has more than two legs.
+    @size(16) slope: f32,
     // The rest of the numbers are found afresh in each step. Every ragdoll has the first two.
     first_lane: u32,
     mass: f32,
@@ -89,6 +91,11 @@ fn length_factor(agent: Agent) -> f32 {
 // The same for a speed or a time. Accelerations are alike at any size.
 fn pace_factor(agent: Agent) -> f32 {
     return sqrt(length_factor(agent));
+}
+
+// What its slope turns its owner by. `forward` is in model space.
+fn tilt_along(agent: Agent, forward: vec2f) -> vec4f {
+    return tilt_to(lifted(-agent.slope * turned_by(forward, agent.heading), 1.0));
 }
 
 // An invocation's ragdoll, or NONE.

@@ -92,8 +92,9 @@ fn store_footprint(limb: Limb, print: Footprint) {
     );
 }
 
-// `wait` is the seconds until the foot is planted, and `forward` is the way of the clip's stride.
-fn place_foot(limb: Limb, wait: f32, forward: vec2f, base: vec3f, seed: u32) {
+// `wait` is the seconds until the foot is planted, and `forward` is the way of the clip's stride. `upright` undoes
+// the owner's pitch about `base`.
+fn place_foot(limb: Limb, wait: f32, forward: vec2f, base: vec3f, upright: Pose, seed: u32) {
     let is_new = !has(agent.flags, FEET_PLACED);
     let pace = pace_factor(agent);
     let chain = chain_of(limb);
@@ -105,7 +106,7 @@ fn place_foot(limb: Limb, wait: f32, forward: vec2f, base: vec3f, seed: u32) {
     let is_planted = wait == 0.0;
     let stays = is_planted && last_slope.y > 0.0;
 
-    let foot = goal_of(limb.end);
+    let foot = composed(upright, goal_of(limb.end));
     let heel = point_of(foot, limb.heel * agent.scale);
     let ball = point_of(foot, limb.ball * agent.scale);
     let is_on_ball = ball.y < heel.y;
@@ -147,8 +148,9 @@ fn place_foot(limb: Limb, wait: f32, forward: vec2f, base: vec3f, seed: u32) {
     let height = max(clamp(wanted, before - most, before + most), min(ground.heights.x + on_slope - lift, wanted));
 
     let rise = height + feet - agent.level;
-    let ankle = point_of(tilt, chain.ankle) + lifted(warp + shift, rise);
-    let missed = reach_for(limb, chain, ankle, tilt.rotation) - ankle;
+    let turn = composed(tilt, upright);
+    let ankle = point_of(turn, chain.ankle) + lifted(warp + shift, rise);
+    let missed = reach_for(limb, chain, ankle, turn.rotation) - ankle;
     let spread = distance(chain.hip.xz, ankle.xz);
     let spare = sqrt(max(leg_length * leg_length - spread * spread, 0.0)) - (chain.hip.y - ankle.y);
     footing.highest_level = min(footing.highest_level, agent.level + spare);

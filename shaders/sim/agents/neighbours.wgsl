@@ -1,8 +1,12 @@
 // How the other agents bear on one. They are met in no set order, so sums are of integers.
 #import sim/agents/steering
 
-// The radius that densities in the fundamental diagram are for, in metres.
-const PERSON_RADIUS = 0.25;
+// The fundamental diagram is for people whose radii are in this range, in metres.
+const PERSON_RADII = vec2f(0.2, 0.28);
+// The kernel finds a little under the density of a crowd that has edges.
+const DENSITY_GAIN = 1.1;
+// It is not slowed up to this density, which is the most that one who is alone finds.
+const LONE_DENSITY = 0.54;
 // In radii: how far density is felt, and the furthest that it looks ahead.
 const DENSITY_REACH = 7.0;
 const FURTHEST_SIGHT = 14.0;
@@ -40,10 +44,15 @@ var<private> near: array<u32, MAX_NEAR>;
 var<private> near_gaps: array<f32, MAX_NEAR>;
 var<private> near_count: u32;
 
-// Weidmann's fundamental diagram for the part of a speed that is a walk. A run needs far more room.
+// Weidmann's fundamental diagram: the share of their free speed that walkers have.
+fn walking_share(density: f32) -> f32 {
+    return max(1.0 - exp(-1.913 * (1.0 / density - 1.0 / 5.4)), 0.1);
+}
+
+// What is over a walk needs far more room.
 fn speed_at_density(speed: f32, density: f32) -> f32 {
-    let size = agent.radius / PERSON_RADIUS;
-    let share = clamp((1.0 - exp(-1.913 * (1.0 / (density * size * size) - 1.0 / 5.4))) / 0.99, 0.1, 1.0);
+    let size = agent.radius / clamp(agent.radius, PERSON_RADII.x, PERSON_RADII.y);
+    let share = min(walking_share(DENSITY_GAIN * density * size * size) / walking_share(LONE_DENSITY), 1.0);
     let walk = min(speed, WALKING_SPEED * pace_factor(agent));
     return walk * share + (speed - walk) * share * share * share * share;
 }

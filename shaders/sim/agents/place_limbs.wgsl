@@ -27,6 +27,7 @@ fn wait_for_foot(walker: Walker, id: u32, leg: u32) -> f32 {
 fn place_each_limb(walker: Walker, id: u32) {
     let forward = turned_by(unit_or_zero(motion_of(walker, ragdolls[id].playing.number).stride), agent.heading);
     let base = rotate(ragdolls[id].rotation, walker.base * agent.scale);
+    let upright = turning_about(base, conjugate(tilt_along(agent, walker.forward)));
     var hangs = false;
     for (var index = 0u; index < walker.limb_count; index++) {
         let limb = limb_of(walker, index);
@@ -34,7 +35,7 @@ fn place_each_limb(walker: Walker, id: u32) {
             continue;
         }
         if limb.is_leg != 0u {
-            place_foot(limb, wait_for_foot(walker, id, index), forward, base, ragdolls[id].seed);
+            place_foot(limb, wait_for_foot(walker, id, index), forward, base, upright, ragdolls[id].seed);
         } else {
             hangs |= place_hand(limb);
         }

@@ -30,6 +30,7 @@ fn become_active() {
     agent.floor_velocity = vec3f(0.0);
     agent.floor_height = -UNLIMITED;
     agent.floor_spin = 0.0;
+    agent.slope = 0.0;
     agent.highest_level = UNLIMITED;
     agent.stumble = vec2f(0.0);
     agent.unspent = vec2f(0.0);
@@ -59,7 +60,8 @@ fn start_from_physics(walker: Walker) {
     let up = rotate(turn, vec3f(0.0, 1.0, 0.0));
     let front = rotate(turn, lifted(walker.forward, 0.0));
     let low = LYING_HEIGHT * (templates[kind].rest_position.y - walker.base.y);
-    let is_lying = offset(me.position, root.position).y < low * agent.scale || up.y < 0.5;
+    let is_low = offset(me.position, root.position).y < low * agent.scale;
+    let is_lying = is_low || up.y < 0.5 || has(agent.flags, AGENT_DOWN);
     let is_prone = front.y < 0.0;
     let get_up = select(walker.get_up.y, walker.get_up.x, is_prone);
     let starts_low = motion_of(walker, agent.clip).start.y - walker.base.y < low;
@@ -81,7 +83,8 @@ fn start_from_physics(walker: Walker) {
     agent.position.y = me.position.y;
     agent.level = f32(agent.position.y) * POSITION_UNIT;
     agent.velocity = lifted(velocity_of(0u).xz, 0.0);
-    agent.blend_time = select(BLEND_TIMES.x, select(BLEND_TIMES.z, BLEND_TIMES.y, rises || starts_low), is_lying);
+    let to_standing = mix(BLEND_TIMES.x, BLEND_TIMES.z, select(2.0 * (1.0 - up.y), 1.0, is_lying));
+    agent.blend_time = select(to_standing, BLEND_TIMES.y, rises || starts_low);
     agent.blend_left = agent.blend_time;
     become_active();
     agent.flags |= select(0u, RISING, rises);

@@ -26,7 +26,7 @@ const BLOCKED_SHARES = vec2f(0.25, 0.7);
 fn intention(walker: Walker, chosen: ClipMotion) -> vec2f {
     let travel = ragdolls[my_id].playing.travel.xz;
     if has(agent.flags, RISING) || !has(agent.flags, CLIP_LOOPS) {
-        return select(travel, vec2f(0.0), has(agent.flags, RISING));
+        return select(travel, vec2f(0.0), has(agent.flags, RISING) || agent.order != NO_ORDER);
     }
     let turn = chosen.drift.y * agent.clip_speed * job.dt;
     if turn != 0.0 && agent.order == NO_ORDER {

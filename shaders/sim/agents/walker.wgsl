@@ -20,6 +20,8 @@ struct Walker {
     // In m/s.
     walking_speed: f32,
     running_speed: f32,
+    // How far ahead its hindmost and its foremost foot stand, if it has more than two; or else zero.
+    wheelbase: vec2f,
 }
 
 struct ClipMotion {
@@ -70,7 +72,7 @@ fn walker_at(row: u32) -> Walker {
     return Walker(
         body.xyz, body.w, sizes.xy, sizes.z, sizes.w,
         rows.x, rows.y, rows.z, rows.w,
-        clips[row + 3u].xy, value_at(row + 3u).z, value_at(row + 3u).w,
+        clips[row + 3u].xy, value_at(row + 3u).z, value_at(row + 3u).w, value_at(row + 4u).xy,
     );
 }
 

@@ -166,8 +166,10 @@ fn solve_contact(contact: Contact, first: Mass, second: Mass, last_impulse: vec3
         let most = select(UNBOUNDED_FORCE, MAX_SHOVE * job.h, contact.properties.is_shove) * normal_mass;
         normal_impulse = min(normal_impulse, most);
     }
-    // An agent's limb gives way to what it is too weak to move.
-    let most_impulse = select(UNBOUNDED_FORCE, contact.properties.strength * job.h, contact.properties.strength > 0.0);
+    // An agent's limb gives way to what it is too weak to move. One that has sunk in can give no further.
+    let stiffening = 1.0 + STIFFENING * smoothstep(STIFFENING_DEPTHS.x, STIFFENING_DEPTHS.y, -contact.gap);
+    let strength = contact.properties.strength * stiffening;
+    let most_impulse = select(UNBOUNDED_FORCE, strength * job.h, strength > 0.0);
     if AGENTS {
         normal_impulse = min(normal_impulse, most_impulse);
     }
@@ -198,7 +200,7 @@ fn solve_contact(contact: Contact, first: Mass, second: Mass, last_impulse: vec3
         normal_impulse * n + clamp_length(friction, contact.properties.material.x * normal_impulse),
         select(push, most_impulse * job.h, is_too_weak) + bracing,
         normal_impulse > 0.0 || (is_closing(contact) && !is_waiting),
-        select(0.0, max(-contact.gap - SLOP, 0.0), normal_mass == 0.0 || is_too_weak),
+        select(0.0, max(-contact.gap - SLOP, 0.0), normal_mass == 0.0 || (AGENTS && strength > 0.0)),
         overshoot,
     );
 }

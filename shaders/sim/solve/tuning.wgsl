@@ -83,6 +83,9 @@ const MAX_SHOVE = 600.0;
 // An agent's limb pushes with this many newtons for each square metre of its radius, and a prop with so many times that.
 const LIMB_PRESSURE = 1e5;
 const KICK_FACTOR = 4.0;
+// Over these metres of overlap it grows so many times stronger.
+const STIFFENING_DEPTHS = vec2f(0.008, 0.03) * TOLERANCE_SCALE;
+const STIFFENING = 60.0;
 // Seconds in which a controlled body that has given way returns to its animation.
 const YIELD_TIME = 0.1;
 // Multiplies the damping that steadies a loaded joint.

@@ -92,6 +92,20 @@ fn the_crowd_can_be_stepped_shot_dragged_fired_at_blasted_and_followed() {
 }
 
 #[test]
+fn a_click_sends_the_living_to_a_place() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("two.toml");
+    std::fs::write(&path, STANDING).unwrap();
+    let mut driver = open(&path);
+    let goal = DVec3::Z * 0.8;
+    let place = driver.on_screen(goal);
+    driver.click("Sends");
+    driver.click_at(place, Modifiers::NONE);
+    assert_eq!(driver.app().world().unwrap().run(4.0).unwrap().arrived, 2);
+    assert!(driver.states().iter().all(|state| state.owner.distance(goal) < 1.0));
+}
+
+#[test]
 fn it_loads_again_when_a_setting_or_a_file_changes_and_outlives_a_mistake() {
     let folder = tempfile::tempdir().unwrap();
     let [path, other] = ["a.toml", "b.toml"].map(|name| folder.path().join(name));

@@ -11,7 +11,7 @@ const HILL: f64 = 15.0;
 const CELL: f64 = 0.625;
 const MAX_CELLS: f64 = 512.0;
 /// From each side, for each soldier.
-const SHOTS: f64 = 3.0;
+const SHOTS: f64 = 2.0;
 /// There is a blast for so many soldiers, and at most so many blasts, in the first so many seconds.
 const SOLDIERS_PER_BLAST: u64 = 50;
 const MAX_BLASTS: u64 = 64;

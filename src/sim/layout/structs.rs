@@ -227,6 +227,8 @@ declare_structs! {
         peak_density: f32,
         peak_crush: f32,
         blend_time: f32,
+        slope: f32,
+        _after_slope: [u32; 3],
         first_lane: u32,
         mass: f32,
         radius: f32,
@@ -277,6 +279,8 @@ declare_structs! {
         get_up: [u32; 2],
         walking_speed: f32,
         running_speed: f32,
+        wheelbase: Vec2,
+        _padding: [u32; 2],
     }
     struct ClipMotion {
         drift: Vec3,

@@ -1,6 +1,6 @@
 //! Packs what an agent needs to know of its rig, and the world's routes, for `shaders/sim/agents/walker.wgsl`.
 
-use glam::{DVec3, Vec3, Vec3Swizzles};
+use glam::{DVec3, Vec2, Vec3, Vec3Swizzles};
 
 use super::gaits::GaitPacker;
 use super::limbs::LimbPacker;
@@ -100,6 +100,8 @@ pub(super) fn pack_walker(placed: &PlacedRig, routes: u32, rows: &mut Vec<Row>) 
         gaits.usual[gait + 1]
             .map_or(USUAL_SPEEDS[gait] * (height / HUMAN_SIZE).sqrt(), |clip| gaits.stride_speed(clip))
     };
+    let aheads = || limbs[..legs.len()].iter().map(|leg| (leg.home - base.xz()).dot(forward.xz()));
+    let wheelbase = Vec2::new(aheads().fold(0.0, f32::min), aheads().fold(0.0, f32::max));
     let walker = Walker {
         base,
         radius,
@@ -113,6 +115,8 @@ pub(super) fn pack_walker(placed: &PlacedRig, routes: u32, rows: &mut Vec<Row>) 
         get_up: animation.get_up.map_or([NONE; 2], |clips| clips.map(|clip| clip as u32)),
         walking_speed: speed(0),
         running_speed: speed(1),
+        wheelbase: if legs.len() > 2 { wheelbase } else { Vec2::ZERO },
+        _padding: [0; 2],
     };
     (append(rows, &[walker]), legs.iter().map(|leg| leg.upper).collect())
 }

@@ -30,6 +30,7 @@ macro_rules! alike {
             course: $from.course,
             blend_left: $from.blend_left,
             blend_time: $from.blend_time,
+            slope: $from.slope,
             slid: $from.slid,
             planted_for: $from.planted_for,
             peak_density: $from.peak_density,

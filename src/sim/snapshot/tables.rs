@@ -256,6 +256,7 @@ saved_structs! {
         course: f32,
         blend_left: f32,
         blend_time: f32,
+        slope: f32,
         slid: f32,
         planted_for: f32,
         peak_density: f32,
