@@ -82,6 +82,8 @@ var<storage, read_write> agents: array<Agent>;
 
 // Ground whose normal is lower than this, about 52 degrees, is a wall.
 const WALKABLE = 0.62;
+// It keeps this share of its radius from a prop.
+const PROP_SHARE = 0.9;
 
 // The constants of agents are for a person of HUMAN_SIZE. This is what a length is multiplied by.
 fn length_factor(agent: Agent) -> f32 {

@@ -72,15 +72,21 @@ fn ground_under(print: Footprint, slope: vec3f, hip_height: f32) -> FootGround {
     return ground;
 }
 
-// What to add to a foot's place so that it is out of any wall. `tip` is its end that is further from the agent.
-fn way_out_of_wall(tip: vec2f) -> vec2f {
-    if !LEVEL || !has(agent.flags, NEAR_WALL) {
-        return vec2f(0.0);
-    }
-    let start = agent.position + to_fixed(vec3f(0.0, 1.2 * agent.step_height, 0.0));
+// What to add to a foot's place so that it is out of any wall or prop. `tip` is its end that is further from the agent.
+fn way_out_of_walls(tip: vec2f) -> vec2f {
     let reach = tip + unit_or_zero(tip) * 0.2 * agent.radius;
-    let hit = cast_at_level(start, lifted(reach, 0.0), Surface(vec2f(0.0), agent.layers.x, agent.layers.y));
-    return select(vec2f(0.0), hit.normal.xz * (hit.share - 1.0) * dot(reach, hit.normal.xz), hit.share <= 1.0);
+    var way = vec2f(0.0);
+    if LEVEL && has(agent.flags, NEAR_WALL) {
+        let start = agent.position + to_fixed(vec3f(0.0, 1.2 * agent.step_height, 0.0));
+        let hit = cast_at_level(start, lifted(reach, 0.0), Surface(vec2f(0.0), agent.layers.x, agent.layers.y));
+        way = select(way, hit.normal.xz * (hit.share - 1.0) * dot(reach, hit.normal.xz), hit.share <= 1.0);
+    }
+    for (var index = 0u; index < MAX_OBSTACLES; index++) {
+        let obstacle = agent.obstacles[index];
+        let depth = -dot(reach + way, obstacle.normal) - obstacle.gap - PROP_SHARE * agent.radius;
+        way += obstacle.normal * max(depth, 0.0);
+    }
+    return way;
 }
 
 // For `sense_bodies`, in the goal that the thigh has no more use for.
@@ -125,7 +131,7 @@ fn place_foot(limb: Limb, wait: f32, forward: vec2f, base: vec3f, upright: Pose,
 
     let sole = turned_by(limb.sole * agent.scale, agent.heading);
     let middle = pivot.xz + warp + shift + offset(agent.position, owner).xz;
-    shift += way_out_of_wall(middle + sole * select(-1.0, 1.0, dot(middle, sole) > 0.0));
+    shift += way_out_of_walls(middle + sole * select(-1.0, 1.0, dot(middle, sole) > 0.0));
 
     let place = contact.xz + warp + shift;
     let velocity = select((place - contact_now) / job.dt, vec2f(0.0), is_new);

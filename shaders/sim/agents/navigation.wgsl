@@ -5,7 +5,7 @@
 #import sim/agents/walls
 
 // In metres: it has reached a point within the first. It goes on to a route's next one within the second, or once it
-// has gone past within the third, if it can see that one.
+// is carried past within the third, if it can see that one.
 const ARRIVING_DISTANCE = 0.3;
 const PASSING_DISTANCE = 1.5;
 const OVERSHOOTING_DISTANCE = 5.0;
@@ -33,7 +33,8 @@ fn follow_route(walker: Walker) {
     let to_point = level_offset(agent.position, agent.goal);
     let has_next = !is_at_last_point(walker);
     let next = route_point(walker, agent.subject, agent.waypoint + u32(has_next));
-    let is_past = dot(to_point, level_offset(agent.goal, next)) < 0.0;
+    let onward = level_offset(agent.goal, next);
+    let is_past = dot(to_point, onward) < 0.0 && dot(agent.velocity.xz, onward) > 0.0;
     let may_pass = has_next && length(to_point) < select(PASSING_DISTANCE, OVERSHOOTING_DISTANCE, is_past) * size;
     let to_seen = select(to_point, level_offset(agent.position, next), may_pass);
     let range = min(length(to_seen), 2.0 * OVERSHOOTING_DISTANCE * size);

@@ -16,7 +16,7 @@ const HEADWAY = 0.35;
 const SIDESTEP_GAIN = 1.1;
 // Right behind another it goes at this share of that one's speed.
 const FOLLOWING_SHARE = 0.95;
-// In metres: the room that it passes with, what it adds for each m/s between them, and what a walker leaves ahead.
+// In metres: the room that it passes with, what it adds for each m/s between them, and what it leaves ahead.
 const PASSING_ROOM = 0.03;
 const ROOM_PER_SPEED = 0.05;
 const STANDING_ROOM = 0.06;
@@ -49,12 +49,16 @@ fn walking_share(density: f32) -> f32 {
     return max(1.0 - exp(-1.913 * (1.0 / density - 1.0 / 5.4)), 0.1);
 }
 
-// What is over a walk needs far more room.
-fn speed_at_density(speed: f32, density: f32) -> f32 {
+fn share_at(density: f32) -> f32 {
     let size = agent.radius / clamp(agent.radius, PERSON_RADII.x, PERSON_RADII.y);
-    let share = min(walking_share(DENSITY_GAIN * density * size * size) / walking_share(LONE_DENSITY), 1.0);
+    return min(walking_share(DENSITY_GAIN * density * size * size) / walking_share(LONE_DENSITY), 1.0);
+}
+
+// What is over a walk needs far more room, and on every side.
+fn speed_in_crowding(speed: f32) -> f32 {
     let walk = min(speed, WALKING_SPEED * pace_factor(agent));
-    return walk * share + (speed - walk) * share * share * share * share;
+    let share = share_at(max(crowding.density_ahead, crowding.density));
+    return walk * share_at(crowding.density_ahead) + (speed - walk) * share * share * share * share;
 }
 
 fn keep_near(other: u32, gap: f32) {
@@ -88,11 +92,11 @@ fn sidestep_for(apart: vec2f, radii: f32, way: vec2f, velocity: vec2f) -> f32 {
 }
 
 // Of two whose ways merge, the one who is further on goes first, so that they never wait for each other.
-fn speed_behind(apart: vec2f, radii: f32, their_way: vec2f, velocity: vec2f, hurry: f32) -> f32 {
+fn speed_behind(apart: vec2f, radii: f32, their_way: vec2f, velocity: vec2f) -> f32 {
     let ahead = dot(apart, agent.way);
     let aside = abs(dot(apart, left_of(agent.way)));
     let gives_way = ahead > -dot(apart, their_way) || dot(agent.way, their_way) < -0.3;
-    let room = STANDING_ROOM * length_factor(agent) * (1.0 - hurry);
+    let room = STANDING_ROOM * length_factor(agent);
     let free = ahead - sqrt(max(radii * radii - aside * aside, 0.0)) - room;
     let theirs = max(dot(velocity - agent.floor_velocity.xz, agent.way), 0.0);
     let limit = min(
@@ -102,7 +106,7 @@ fn speed_behind(apart: vec2f, radii: f32, their_way: vec2f, velocity: vec2f, hur
     return select(UNLIMITED, limit, ahead > 0.0 && aside < LANE_SHARE * radii && gives_way);
 }
 
-fn visit_agent(other: u32, apart: vec3f, way: vec2f, hurry: f32) {
+fn visit_agent(other: u32, apart: vec3f, way: vec2f) {
     let radii = agent.radius + agent_capsules[other].radius;
     let velocity = agent_capsules[other].velocity;
     let distance = length(apart.xz);
@@ -115,7 +119,7 @@ fn visit_agent(other: u32, apart: vec3f, way: vec2f, hurry: f32) {
     let weight = max(1.0 - distance / (DENSITY_REACH * agent.radius), 0.0);
     let frontness = 1.0 + dot(apart.xz, way) / max(distance, 1e-6);
     var sidestep = sidestep_for(apart.xz, radii, way, velocity);
-    var limit = speed_behind(apart.xz, radii, agent_capsules[other].way, velocity, hurry);
+    var limit = speed_behind(apart.xz, radii, agent_capsules[other].way, velocity);
     if agent.order == ORDER_CHASE && agent_capsules[other].crowd == agent.subject {
         // It runs into them.
         sidestep = 0.0;
@@ -141,7 +145,6 @@ fn search_neighbours(way: vec2f, speed: f32) {
     let high = min(max(vec2f(around), ahead + 3.0 * agent.radius), most);
     let first = agent_cell(agent.position + to_fixed(lifted(low, 0.0)));
     let last = agent_cell(agent.position + to_fixed(lifted(high, 0.0)));
-    let hurry = urgency(speed);
     for (var cell = first; cell.y <= last.y && !has(agent.flags, AGENT_ISOLATED);) {
         var other = atomicLoad(&agent_grid[cell_head(cell)]) - 1u;
         for (; other != NONE; other = agent_capsules[other].next) {
@@ -151,7 +154,7 @@ fn search_neighbours(way: vec2f, speed: f32) {
             let is_near = other != my_id && all(agent_cell(position) == cell) && all(apart.xz > low)
                 && all(apart.xz < high) && apart.y < agent.height && -apart.y < agent_capsules[other].height;
             if is_near && all((agent.layers & agent_capsules[other].layers.yx) != vec2u(0u)) {
-                visit_agent(other, apart, way, hurry);
+                visit_agent(other, apart, way);
             }
         }
         cell = select(vec2u(cell.x + 1u, cell.y), vec2u(first.x, cell.y + 1u), cell.x >= last.x);

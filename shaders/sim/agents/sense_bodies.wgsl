@@ -18,8 +18,7 @@ const LIGHT_SHARE = 0.12;
 const LYING_SPEED = 2.5;
 // A body that strikes it has so many times its own mass behind it, up to its ragdoll's.
 const MASS_BEHIND = 3.0;
-// It keeps this share of its radius from a prop, and a foot's width is this share.
-const PROP_SHARE = 0.9;
+// A foot's width is this share of its radius.
 const FOOT_SHARE = 0.22;
 const MAX_DROPS = 6u;
 

@@ -58,7 +58,7 @@ fn carried_by_clip() -> vec2f {
 // Among the others, and turning no faster than a person does.
 fn velocity_in_crowd(way: vec2f, speed: f32) -> vec2f {
     let pace = pace_factor(agent);
-    agent.allowed_speed = speed_at_density(speed, crowding.density_ahead);
+    agent.allowed_speed = speed_in_crowding(speed);
     let aside = clamp(crowding.sidestep / max(agent.allowed_speed, 1e-6), -MAX_SIDESTEP, MAX_SIDESTEP);
     let turn = wrapped(heading_of(way + left_of(way) * aside) - heading_of(agent.way));
     agent.way = unit_or_zero(turned_by(agent.way, turn * min(job.dt / (TURNING_TIME * pace), 1.0)));

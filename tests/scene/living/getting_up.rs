@@ -45,7 +45,7 @@ fn those_whom_a_blast_only_wounds_get_up_and_go_on() {
 fn nobody_gets_up_through_a_body() {
     let text = [
         one("idle", ""),
-        "[[crowd]]\ncount = 3\nlayout = 'column'\nlayer_height = 0.3\nheading = 90\nposition = [0, 1.2, 0]\nspawn_at = 0.7\n".into(),
+        "[[crowd]]\ncount = 3\nlayout = 'column'\nlayer_height = 0.3\nheading = 90\nposition = [0, 1.2, -0.75]\nspawn_at = 0.7\n".into(),
         event("crowd = 0\nknock_down = true"),
         event("at = 6\ncrowd = 1\nremove = true"),
     ];

@@ -28,10 +28,10 @@ fn nobody_passes_a_wall_or_a_prop_at_any_angle_or_speed() {
     let runners: String = runs.iter().enumerate().map(runner).collect();
     let panel = |x: i32| {
         prop(&format!(
-            "collider = [{{ size = [18, 3, 0.3] }}]\nposition = [{x}, 1.5, 2]\npath = [{{ at = 0 }}]"
+            "collider = [{{ size = [16, 3, 0.3] }}]\nposition = [{x}, 1.5, 2]\npath = [{{ at = 0 }}]"
         ))
     };
-    for barrier in [wall(400.0, [0.0, 2.0], 0.0), (-5..5).map(|place| panel(17 * place)).collect()] {
+    for barrier in [wall(400.0, [0.0, 2.0], 0.0), (-6..6).map(|place| panel(15 * place)).collect()] {
         let film = film(&format!("{runners}{barrier}"), 2.5, 6);
         assert_eq!(film.figures.tunnelled, 0);
         for (index, (angle, speed)) in runs.iter().enumerate() {

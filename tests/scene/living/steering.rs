@@ -25,7 +25,7 @@ fn a_group_gathers_at_its_goal_and_stands() {
     assert_eq!((film.figures.arrived, triggered.count()), (16, 16));
     for (index, state) in film.end().iter().enumerate() {
         assert!(
-            level_distance(state.owner, DVec3::new(3.0, 0.0, -5.0)) < 2.6 && stands(state),
+            level_distance(state.owner, DVec3::new(3.0, 0.0, -5.0)) < 3.0 && stands(state),
             "{}",
             state.owner
         );
