@@ -9,7 +9,7 @@ const USUAL_CLIPS: [UsualClip; 4] = [UsualClip::Idle, UsualClip::Walk, UsualClip
 const SLOWEST_GAIT: f32 = 0.2;
 
 /// Keys that are refused in a crowd with no clip.
-const CLIP_KEYS: [&str; 5] = ["clip_time", "phase", "vary.phase", "clip_speed", "loop"];
+const CLIP_KEYS: [&str; 6] = ["clip_time", "phase", "vary.phase", "clip_speed", "vary.clip_speed", "loop"];
 
 /// Returns the text with `actor` in the mannequin's place, and what could not be carried over.
 pub(super) fn retarget_template(

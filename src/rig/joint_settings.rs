@@ -228,6 +228,11 @@ impl Default for JointSettings {
 }
 
 impl JointSettings {
+    /// Whether it allows no motion at all.
+    pub(crate) fn is_weld(&self) -> bool {
+        self.linear.into_iter().chain(self.swing).chain([self.twist]).all(|motion| motion.half_range() == 0.0)
+    }
+
     /// Limits the twist, which is a hinge's angle, to a range in radians.
     pub fn set_twist(&mut self, min: f32, max: f32) {
         (self.twist, self.twist_centre) = Motion::between(min, max);

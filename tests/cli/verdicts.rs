@@ -116,7 +116,7 @@ fn a_baseline_passes_neither_nobody_nor_for_want_of_figures() {
 fn one_who_tunnelled_is_shown_as_he_went_through() {
     let folder = Folder::new();
     let wall = "[[level]]\nshape = 'wall'\nsize = [30, 2.5, 0.2]\nposition = [0, 0, 1]";
-    let runner = "[[crowd]]\ncount = 1\nheading = 60\nmode = 'controlled'\nspeed = 3";
+    let runner = "[[crowd]]\ncount = 1\nheading = 60\nmode = 'controlled'\nexact = true\nspeed = 3";
     folder.write("a.toml", format!("seconds = 2\nexpect.tunnelled = 0\n{wall}\n{runner}\nclip = 'run'"));
     let found = Outcome::of(&mut folder.command("test a.toml --json")).with_status(1).json();
     let offender = &found["cases"][0]["offender"];

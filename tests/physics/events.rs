@@ -82,7 +82,7 @@ fn a_blast_falls_off_with_distance_and_knocks_down_only_those_near_it() {
         (spawn.position.x, spawn.mode, spawn.play, spawn.velocity.z) =
             (8.0 * index as f64, Mode::Controlled, Play::clip("run"), 3.5)
     };
-    let ragdolls = Fixture::animated(sky(), mannequin_rig(), 2, place, blast()).after(0.2);
+    let ragdolls = Fixture::animated(earth(), mannequin_rig(), 2, place, blast()).after(0.2);
     assert!(
         ragdolls[0].state.modes[0] == Mode::Limp
             && ragdolls[0].velocity().x > 3.0

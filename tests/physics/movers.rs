@@ -126,12 +126,13 @@ fn each_ragdoll_can_appear_at_its_own_time() {
 }
 
 /// A walker, and a block of this height from z = 1 to z = 5.
-fn walk_toward_block(height: f32, events: Vec<Event>) -> Fixture {
+fn walk_toward_block(height: f32, exact: bool, events: Vec<Event>) -> Fixture {
     let block =
         with(LevelPiece::cuboid(Vec3::new(4.0, 2.0 * height, 4.0)).unwrap(), |piece| piece.position.z = 3.0);
     let level = Level::new(vec![block]).unwrap();
     let place = |_, spawn: &mut Spawn| {
-        (spawn.mode, spawn.play, spawn.velocity.z) = (Mode::Controlled, Play::clip("walk"), 1.3)
+        (spawn.mode, spawn.play, spawn.velocity.z, spawn.exact) =
+            (Mode::Controlled, Play::clip("walk"), 1.3, exact)
     };
     Fixture::build(earth(), &[mannequin_rig()], Some(&MANNEQUIN), 1, place, |builder| {
         builder.add_level(level);
@@ -141,17 +142,19 @@ fn walk_toward_block(height: f32, events: Vec<Event>) -> Fixture {
 
 #[test]
 fn a_controlled_character_steps_up_and_down_and_is_stopped_by_a_wall() {
-    let mut fixture = walk_toward_block(0.3, vec![]);
-    assert!(fixture.after(2.0)[0].state.owner.distance(DVec3::new(0.0, 0.3, 2.6)) < 0.01);
-    assert!(fixture.after(3.0)[0].state.owner.distance(DVec3::new(0.0, 0.0, 6.5)) < 0.01);
-    assert!(walk_toward_block(3.0, vec![]).after(2.0)[0].state.owner.z < 1.0);
+    for exact in [false, true] {
+        let mut fixture = walk_toward_block(0.3, exact, vec![]);
+        assert!(fixture.after(2.0)[0].state.owner.distance(DVec3::new(0.0, 0.3, 2.6)) < 0.01);
+        assert!(fixture.after(3.0)[0].state.owner.distance(DVec3::new(0.0, 0.0, 6.5)) < 0.01);
+        assert!(walk_toward_block(3.0, exact, vec![]).after(2.0)[0].state.owner.z < 1.0);
+    }
 }
 
 #[test]
 fn simulated_legs_land_on_a_step() {
     let legs = || vec![Event::at(0.0, [chains(Mode::Powered, &["thigh_l", "thigh_r"])])];
     let (stepping, flat) =
-        (walk_toward_block(0.15, legs()).film(2.5), walk_toward_block(1e-3, legs()).film(2.5));
+        (walk_toward_block(0.15, true, legs()).film(2.5), walk_toward_block(1e-3, true, legs()).film(2.5));
     let rig = mannequin_rig();
     let mut planted_on_step = 0;
     for ragdolls in &stepping {

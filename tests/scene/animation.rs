@@ -34,8 +34,10 @@ fn controlled(seconds: f32, keys: &str) -> Vec<RagdollState> {
 }
 
 #[test]
-fn a_controlled_crowd_travels_on_its_own_ground_and_plays_at_its_speed() {
-    let found = &controlled(0.5, "count = 1\nclip = 'walk'\nclip_speed = 1.5\nheading = 90\nspeed = 2")[0];
+fn an_exact_crowd_travels_on_its_own_ground_and_plays_at_its_speed() {
+    let found =
+        &controlled(0.5, "exact = true\ncount = 1\nclip = 'walk'\nclip_speed = 1.5\nheading = 90\nspeed = 2")
+            [0];
     assert!(found.modes.iter().all(|&mode| mode == Mode::Controlled));
     assert_near(found.owner, [1.0, 0.0, 0.0], 1e-3);
     assert!((found.clip_time - 0.75).abs() < 1e-3, "{}", found.clip_time);
@@ -53,7 +55,7 @@ fn a_clip_loops_or_holds_its_end() {
 
 #[test]
 fn a_varied_clip_speed_takes_the_travel_with_it_so_that_feet_do_not_slide() {
-    let keys = "count = 40\nspacing = 3\nclip = 'walk'\nspeed = 2\nvary.clip_speed = 0.5";
+    let keys = "exact = true\ncount = 40\nspacing = 3\nclip = 'walk'\nspeed = 2\nvary.clip_speed = 0.5";
     let (before, after) = (controlled(0.0, keys), controlled(0.5, keys));
     assert_fills(after.iter().map(|ragdoll| ragdoll.clip_time.into()), 0.25, 0.75);
     for (before, after) in before.iter().zip(&after) {
@@ -94,7 +96,7 @@ fn clips_come_from_other_files_and_speed_is_the_way_that_a_character_faces() {
     std::fs::write(folder.path().join("moves.gltf"), moves.to_string()).unwrap();
     let text =
         "seconds = 0.5\n[[crowd]]\ncharacter = 'post.gltf'\ncount = 1\nposition = [0, 3, 0]\nheading = 90
-        clips = ['moves.gltf']\nclip = 'squat'\nmode = 'controlled'\n[[event]]\nspeed = 2";
+        clips = ['moves.gltf']\nclip = 'squat'\nmode = 'controlled'\nexact = true\n[[event]]\nspeed = 2";
     std::fs::write(folder.path().join("a.toml"), text).unwrap();
     let found = &end_of(&Scene::open(folder.path().join("a.toml")).unwrap())[0];
     assert_near(found.bodies[0].rotation * Vec3::NEG_Z, Vec3::X, 1e-3);

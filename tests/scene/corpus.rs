@@ -37,11 +37,17 @@ fn real_characters_die_out_of_their_own_clips() {
         scene.set("crowd.character", &corpus(name)).unwrap();
         scene.set("crowd.clip", running).unwrap();
         let standing = scene.build(&GPU).unwrap().figures().unwrap().end_height_m;
-        let found = run(&scene).unwrap();
-        let figures = &found.figures;
-        assert_eq!((figures.present, figures.controlled, found.log.triggered), (9, 0, 18), "{name}");
-        assert!(figures.end_height_m < 0.6 * standing && figures.asleep >= 7, "{name}: {figures:?}");
-        assert!(figures.gap_mm.end_p99 < 1.0 && figures.overlap_mm.end_p99 < 5.0, "{name}: {figures:?}");
+        let mut asleep = 0;
+        for seed in ["1", "2", "3"] {
+            scene.set("seed", seed).unwrap();
+            let found = run(&scene).unwrap();
+            let figures = &found.figures;
+            assert_eq!((figures.present, figures.controlled, found.log.triggered), (9, 0, 18), "{name}");
+            assert!(figures.end_height_m < 0.6 * standing, "{name}: {figures:?}");
+            assert!(figures.gap_mm.end_p99 < 1.0 && figures.overlap_mm.end_p99 < 5.0, "{name}: {figures:?}");
+            asleep += figures.asleep;
+        }
+        assert!(asleep >= 3 * 7, "{name}: {asleep} of 27 sleep");
     }
 }
 

@@ -43,7 +43,6 @@ fn a_character_stands_at_its_position_and_walks_its_heading_however_it_was_saved
 
 #[test]
 fn a_loop_that_turns_walks_a_circle() {
-    const CLEAR: &str = "position = [0, 0.1, 0]";
     let (mut turner, folder) = (walker(), tempfile::tempdir().unwrap());
     let seconds = turner.clips[0].duration();
     let [turns, places, ..] = &mut turner.clips[0].channels[..] else { unreachable!() };
@@ -53,13 +52,17 @@ fn a_loop_that_turns_walks_a_circle() {
         *place = (Vec3::X + heading * (place.truncate() - Vec3::X)).extend(0.0);
     }
     let path = Export::of(&turner, Transform::IDENTITY).save(folder.path(), "a.glb");
-    let first = start(&walking(&path, 0.0, CLEAR)).remove(0).bodies;
-    for loops in [1.0, 2.0, 4.0] {
-        let turn = Quat::from_rotation_y(FRAC_PI_2 * loops).as_dquat();
-        for (found, before) in
-            end(&walking(&path, loops * seconds, CLEAR)).remove(0).bodies.iter().zip(&first)
-        {
-            assert_near(found.position, DVec3::X + turn * (before.position - DVec3::X), 0.01);
+    // One who is solid has its feet placed, so they are not just where the clip has them.
+    for (keys, bodies, tolerance) in
+        [("position = [0, 0.1, 0]\nexact = true", usize::MAX, 0.01), ("", 1, 0.05)]
+    {
+        let first = start(&walking(&path, 0.0, keys)).remove(0).bodies;
+        for loops in [1.0, 2.0, 4.0] {
+            let turn = Quat::from_rotation_y(FRAC_PI_2 * loops).as_dquat();
+            let last = end(&walking(&path, loops * seconds, keys)).remove(0).bodies;
+            for (found, before) in last.iter().zip(&first).take(bodies) {
+                assert_near(found.position, DVec3::X + turn * (before.position - DVec3::X), tolerance);
+            }
         }
     }
 }

@@ -82,10 +82,11 @@ fn is_closing(contact: Contact) -> bool {
     return contact.gap + 2.0 * job.h * min(dot(contact.velocity, contact.normal), 0.0) < NEARLY_TOUCHING;
 }
 
-// A body that may be caught under a prop is not braced from both sides, or it would be shot out.
+// A body that may be caught under a prop is not braced from both sides, or it would be shot out. Nor is a
+// welded one: its load takes so long to reach the limb that bracing would bounce that ever higher.
 fn static_properties(material: vec2f, body: Body, shape: Shape, is_near_prop: bool) -> PairProperties {
     let is_prop = has(shape.flags, UNJOINTED);
-    let may_brace = !is_prop & !is_near_prop;
+    let may_brace = !has(shape.flags, UNJOINTED | WELDED) & !is_near_prop;
     return PairProperties(material, false, 0.0, is_bullet(body, shape), may_brace, is_prop, !is_prop, false);
 }
 

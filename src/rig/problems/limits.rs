@@ -94,9 +94,8 @@ pub(super) fn in_clips(rig: &Rig, character: &Character) -> Vec<Problem> {
 pub(super) fn locked(rig: &Rig) -> impl Iterator<Item = Problem> + '_ {
     rig.joints.iter().enumerate().filter_map(|(index, joint)| {
         let settings = &joint.settings;
-        let mut motions = settings.linear.into_iter().chain(settings.swing).chain([settings.twist]);
         let can_break = settings.break_force.or(settings.break_torque).is_some();
-        (!can_break && motions.all(|motion| motion.half_range() == 0.0)).then(|| {
+        (!can_break && settings.is_weld()).then(|| {
             let message = format!(
                 "its joint is locked on all axes, which costs a body and is never quite rigid; give it a range, \
                  or move its colliders to `{}` and delete it",

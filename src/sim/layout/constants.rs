@@ -55,6 +55,8 @@ declare_constants! {
     SINGLE_BODY: u32 = 2;
     /// Its rig has no joints.
     UNJOINTED: u32 = 4;
+    /// A joint locks it to another body, as a sword is to a hand.
+    WELDED: u32 = 8;
     /// In `Measurement::flags`: the body's core has been outside all that is solid, it has crossed for good, and it is inside.
     WAS_CLEAR: u32 = 1;
     CROSSED: u32 = 1 << 1;

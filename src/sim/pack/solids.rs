@@ -5,12 +5,17 @@ use bytemuck::Zeroable;
 use super::colliders::{GeometryRows, Part, pack_material, surface_row};
 use super::templates::lane_count;
 use crate::rig::{Body, Rig};
-use crate::sim::layout::{COLLIDER_ROWS, ONE_CAPSULE, SINGLE_BODY, Shape, Template, UNJOINTED, Volume};
+use crate::sim::layout::{
+    COLLIDER_ROWS, ONE_CAPSULE, SINGLE_BODY, Shape, Template, UNJOINTED, Volume, WELDED,
+};
 
 /// Fills in the shapes of a rig's templates, and adds its colliders to the geometry.
 pub(crate) fn add_shapes(templates: &mut [Template], rig: &Rig, geometry: &mut GeometryRows) {
-    for (template, body) in templates.iter_mut().zip(&rig.bodies) {
+    for (index, (template, body)) in templates.iter_mut().zip(&rig.bodies).enumerate() {
         template.shape = shape_of(body, rig);
+        if rig.joints.iter().any(|joint| joint.child == index && joint.settings.is_weld()) {
+            template.shape.flags |= WELDED;
+        }
         template.volume = volume_of(body, geometry);
     }
 }

@@ -74,13 +74,11 @@ fn sizes(each: Each, list: usize, state: &GpuState) -> Vec<(usize, Size)> {
         |items: usize, per_workgroup: usize| Size::Fixed(gpu.fold(items.div_ceil(per_workgroup) as u32));
     let counted =
         |id: BufferId, page: usize, word: usize| Size::Counted(state.buffer(id, page).clone(), word);
-    let is_paged =
-        !matches!(each, Each::GridSlot | Each::AgentGridWord | Each::Group | Each::Lane | Each::SearchedLane);
+    let is_paged = !matches!(each, Each::GridSlot | Each::Group | Each::Lane | Each::SearchedLane);
     let pages = buffers.pages.iter().enumerate().take(if is_paged { usize::MAX } else { 1 });
     let sizes = pages.filter(|(_, page)| list == 0 || page.list_workgroups[list] > 0).map(|(index, page)| {
         let size = match each {
             Each::GridSlot => fixed(buffers.cells, 256),
-            Each::AgentGridWord => fixed(buffers.agent_grid.len(), 256),
             Each::Group if plan.features.breaks => counted(BufferId::GroupDispatch, 0, 0),
             Each::Group => fixed(plan.groups, 64),
             Each::SearchedLane if plan.features.sleep => counted(BufferId::SearchDispatch, 0, 0),

@@ -6,7 +6,6 @@ use crate::sim::pack::Features;
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Each {
     GridSlot,
-    AgentGridWord,
     Group,
     Lane,
     /// Every lane, or none while all sleep.
@@ -86,7 +85,7 @@ pipeline! {
     /// Moves the controlled characters that are solid, each as a whole.
     Agents {
         UpdateAgents = Kernel("sim/agents/update_agents", Ragdoll), if features.agents;
-        ClearAgentGrid = Kernel("sim/agents/clear_agent_grid", AgentGridWord), if features.agents;
+        ClearAgentGrid = Kernel("sim/agents/clear_agent_grid", GridSlot), if features.agents;
         IndexAgents = Kernel("sim/agents/index_agents", Ragdoll), if features.agents;
         Steer = Kernel("sim/agents/steer", Ragdoll), if features.agents;
         SeparateAgents = Passes("sim/agents/separate_agents", 4), if features.agents;
