@@ -2,11 +2,16 @@
 
 use crate::character::{Character, Gait, UsualClip};
 use crate::rig::{MANNEQUIN, RiggedCharacter};
+use crate::sim::Stature;
 
 const USUAL_CLIPS: [UsualClip; 4] = [UsualClip::Idle, UsualClip::Walk, UsualClip::Run, UsualClip::Death];
 
 /// A slower clip, in m/s, stays where it is.
 const SLOWEST_GAIT: f32 = 0.2;
+
+/// In metres: what a scene that gives a `height` has room for.
+const PERSON_HEIGHT: f32 = 1.8;
+const WIDEST_PERSON: f32 = 0.6;
 
 /// Keys that are refused in a crowd with no clip.
 const CLIP_KEYS: [&str; 6] = ["clip_time", "phase", "vary.phase", "clip_speed", "vary.clip_speed", "loop"];
@@ -68,7 +73,7 @@ impl<'a> Retargeter<'a> {
         rewritten.into_iter().map(finish).collect()
     }
 
-    /// Says how its character is read, and gives it the speed that suits its clip.
+    /// Says how its character is read, and gives it the speed that suits its clip and a size that suits the scene.
     fn adapt_crowd(&self, lines: &mut Vec<(String, bool)>) {
         let find = |key: &str| lines.iter().position(|(line, _)| line.starts_with(&format!("{key} = ")));
         let text_of = |key: &str| {
@@ -78,17 +83,24 @@ impl<'a> Retargeter<'a> {
         let gait =
             text_of("clip").and_then(|clip| self.gaits.get(self.actor.character.clip_index(&clip).ok()?));
         let follows_clip = text_of("mode").is_some_and(|mode| mode != "limp");
-        let (speed, character) = (find("speed"), find("character"));
+        let (speed, character, height) = (find("speed"), find("character"), find("height"));
         if let Some((at, gait)) = speed.zip(gait).filter(|_| self.path != MANNEQUIN) {
             if gait.travel_speed > SLOWEST_GAIT && follows_clip {
                 lines[at].0 = format!(
                     "{:<32}# the clip travels by itself, at {:.1} m/s",
                     "speed = 0", gait.travel_speed
                 );
-            } else if gait.stride_speed > SLOWEST_GAIT {
+            } else if gait.stride_speed > SLOWEST_GAIT && height.is_none() {
+                // At another height its stride is not the file's.
                 lines[at].0 =
                     format!("{:<32}# m/s, the clip's stride", format!("speed = {:.2}", gait.stride_speed));
             }
+        }
+        let stature = Stature::of(&self.actor.rig);
+        let fitting = stature.height * WIDEST_PERSON / (2.0 * stature.radius);
+        if let Some(at) = height.filter(|_| fitting < PERSON_HEIGHT) {
+            lines[at].0 =
+                format!("{:<32}# so that it is no wider than a person", format!("height = {fitting:.2}"));
         }
         let file = &self.actor.file;
         let unit_scale = file.unit_scale.map(|scale| format!("unit_scale = {scale}"));

@@ -54,3 +54,12 @@ fn a_crowd_travels_at_the_stride_of_its_own_clip() {
         info["clips"].as_array().unwrap().iter().find(|clip| clip["name"] == crowd["clip"].as_str().unwrap());
     assert_close(crowd["speed"].as_float().unwrap(), clip.unwrap()["stride_m_s"].as_f64().unwrap(), 0.01);
 }
+
+#[test]
+#[ignore = "needs the corpus"]
+fn a_broad_character_is_made_to_fit_a_stampede() {
+    let folder = Folder::new();
+    Outcome::of(folder.command("new stampede").arg(corpus("gltf/KayKit_Knight.glb"))).with_status(0);
+    let found = folder.json("run stampede.toml --count 16 --seconds 1");
+    assert_eq!([&found["controlled"], &found["knocked_down"]], [16, 0]);
+}

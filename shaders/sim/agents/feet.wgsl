@@ -42,7 +42,7 @@ struct Footprint {
 }
 
 struct FootGround {
-    // From the agent's feet, under the footprint's middle: without and with what is ahead. It is -APART if there is none.
+    // From the agent's feet, under the footprint's middle: without and with what is ahead. -APART if there is none.
     heights: vec2f,
     normal: vec3f,
 }
@@ -168,7 +168,8 @@ fn place_foot(limb: Limb, wait: f32, forward: vec2f, base: vec3f, upright: Pose,
     }
     let lands_on_body = is_planted && !stays && on_bodies > max(ground.heights.x, -agent.step_height)
         + TRIPPING_HEIGHT * agent.step_height && all(agent.floor_velocity == vec3f(0.0));
-    if lands_on_body && length(agent.velocity.xz) > TRIPPING_SPEED * pace && random_unit(seed, job.step) < TRIPPING_CHANCE {
+    let may_trip = lands_on_body && length(agent.velocity.xz) > TRIPPING_SPEED * pace;
+    if may_trip && random_unit(seed, job.step) < TRIPPING_CHANCE {
         agent.flags |= TRIPPED;
     }
 

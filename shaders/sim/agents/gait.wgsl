@@ -96,7 +96,8 @@ fn set_cadence(walker: Walker, speed: f32) -> vec2f {
     let faded = length(motion_of(walker, me.fading.number).stride) * agent.scale;
     let ratio = speed / length(stride);
     let own = select(1.0, agent.clip_speed, me.playing.number == agent.clip);
-    me.playing.speed = clamp(max(sqrt(own * ratio), ratio / LONGEST_STRIDE), GAIT_RATES.x * min(own, 1.0), GAIT_RATES.y);
+    let rate = max(sqrt(own * ratio), ratio / LONGEST_STRIDE);
+    me.playing.speed = clamp(rate, GAIT_RATES.x * min(own, 1.0), GAIT_RATES.y);
     if faded > 0.0 {
         me.fading.speed = me.playing.speed * me.fading.duration / me.playing.duration;
     }

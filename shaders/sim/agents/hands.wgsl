@@ -22,7 +22,8 @@ fn place_hand(limb: Limb) -> bool {
     let along = saturate(dot(chain.hip - start, rail.value) / max(dot(rail.value, rail.value), 1e-12));
     let point = start + along * rail.value;
     let holds = grip.word != 0u && distance(point, chain.hip) < LONGEST_GRIP * reach_of(chain);
-    let share = saturate(bitcast<f32>(rail.word) + select(-job.dt, job.dt, holds) / (GRIPPING_TIME * pace_factor(agent)));
+    let change = select(-job.dt, job.dt, holds) / (GRIPPING_TIME * pace_factor(agent));
+    let share = saturate(bitcast<f32>(rail.word) + change);
     solver_state[slot(base_of(limb.lower), COLUMN_LIMB)].word = bitcast<u32>(share);
     reach_for(limb, chain, mix(chain.ankle, point, smoothstep(0.0, 1.0, share)), vec4f(0.0, 0.0, 0.0, 1.0));
     return holds;

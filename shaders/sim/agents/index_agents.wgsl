@@ -23,7 +23,8 @@ fn main(@builtin(workgroup_id) id: vec3u, @builtin(local_invocation_index) local
     let flags = agents[me].flags;
     let crowd = ragdolls[me].crowd;
     let is_active = has(flags, AGENT_ACTIVE);
-    let follows_exactly = (ragdolls[me].flags & (PRESENT | FOLLOWS_OWNER | CAN_WALK | DEAD)) == (PRESENT | FOLLOWS_OWNER);
+    let follows_exactly = (ragdolls[me].flags & (PRESENT | FOLLOWS_OWNER | CAN_WALK | DEAD))
+        == (PRESENT | FOLLOWS_OWNER);
     let position = select(ragdolls[me].position, agents[me].position, is_active);
     agent_capsules[me].position = position;
     agent_capsules[me].radius = select(0.0, agents[me].radius, is_active);

@@ -189,7 +189,8 @@ fn visit_body(index: u32, body: Body, place: vec3f) {
     let speed = length(body.velocity) + tip_speed(body, templates[kind].shape);
     let pace = pace_factor(agent);
     let may_strike = speed > TOPPLING_SPEED * pace && (is_prop || !is_fixed);
-    let is_firm = select(is_fixed || length(body.velocity) < LYING_SPEED * pace, seen.mass > LIGHT_SHARE * agent.mass, is_prop);
+    let is_still = is_fixed || length(body.velocity) < LYING_SPEED * pace;
+    let is_firm = select(is_still, seen.mass > LIGHT_SHARE * agent.mass, is_prop);
     if is_firm && !has(agent.flags, NEAR_BODIES) {
         find_legs();
     }

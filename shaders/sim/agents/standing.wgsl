@@ -6,7 +6,7 @@
 // It gets up once its root has been slower than this, in m/s, for a time in this range of seconds.
 const LYING_SPEED = 0.3;
 const LYING_TIMES = vec2f(0.6, 1.4);
-// The seconds in which its bodies come to a clip: from its feet, from lying to a clip that does, and to one that stands.
+// Seconds for its bodies to come to a clip: from its feet, from lying to a clip that lies, and to one that stands.
 const BLEND_TIMES = vec3f(0.25, 0.6, 1.2);
 // It is lying, or a clip starts so, with its root under this share of its height at rest.
 const LYING_HEIGHT = 0.6;

@@ -33,7 +33,8 @@ fn bend_for(chain: Chain, span: f32) -> vec4f {
     let down = chain.ankle - chain.knee;
     let along = dot(up, chain.hinge) * dot(down, chain.hinge);
     let now = vec2f(dot(up, down) - along, dot(cross(up, down), chain.hinge));
-    let cosine = clamp((0.5 * (dot(up, up) + dot(down, down) - span * span) - along) / max(length(now), 1e-12), -1.0, 0.9);
+    let across = 0.5 * (dot(up, up) + dot(down, down) - span * span) - along;
+    let cosine = clamp(across / max(length(now), 1e-12), -1.0, 0.9);
     let wanted = vec2f(cosine, sqrt(1.0 - cosine * cosine));
     let start = unit_or_zero(now);
     let sine = start.x * wanted.y - start.y * wanted.x;

@@ -47,7 +47,8 @@ fn is_step(point: vec3f, normal: vec2f) -> bool {
 fn feel(way: vec2f, range: f32) -> Barrier {
     let height = 1.2 * agent.step_height;
     if LEVEL {
-        let hit = cast_at_level(agent.position + to_fixed(vec3f(0.0, height, 0.0)), lifted(way * range, 0.0), as_caster());
+        let start = agent.position + to_fixed(vec3f(0.0, height, 0.0));
+        let hit = cast_at_level(start, lifted(way * range, 0.0), as_caster());
         let normal = unit_or_zero(hit.normal.xz);
         if hit.share <= 1.0 && hit.normal.y < WALKABLE && !is_step(lifted(way * range * hit.share, height), normal) {
             return Barrier(normal, range * hit.share, height);

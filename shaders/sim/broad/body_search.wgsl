@@ -41,7 +41,8 @@ fn candidates(probe: vec3u, key: u32, info: u32, first_of_ragdoll: u32) -> u32 {
         }
         mask &= select(~excluded, 0u, has(info, NO_SELF_COLLISION));
         // Where a clip puts two of its bodies is no matter for physics.
-        for (var left = select(0u, mask, ANIMATION && has(info, CONTROLLED)); ANIMATION && left != 0u; left &= left - 1u) {
+        let if_controlled = select(0u, mask, ANIMATION && has(info, CONTROLLED));
+        for (var left = if_controlled; ANIMATION && left != 0u; left &= left - 1u) {
             mask &= ~(u32(has(bodies[first + firstTrailingBit(left)].info, CONTROLLED)) << firstTrailingBit(left));
         }
     }

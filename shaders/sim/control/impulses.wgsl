@@ -74,7 +74,8 @@ fn push(action: Action) {
     if AGENTS && is_agent(bodies[me.first_lane].info) {
         var gain = vec3f(0.0);
         for (var lane = 0u; lane < my_bodies; lane++) {
-            let share = select(0.0, templates[template_at(lane)].mass_share, applies_to(action, lane) && !is_free(lane));
+            let is_carried = applies_to(action, lane) && !is_free(lane);
+            let share = select(0.0, templates[template_at(lane)].mass_share, is_carried);
             gain += share * (action.vector - action.numbers.x * velocity_of(lane));
         }
         shove_agent(gain * whole_mass());

@@ -3,7 +3,7 @@
 #import sim/control/action
 #import sim/control/ragdoll_lanes
 
-// In radii of the blast: one that is less deep than the first goes off at the surface, and it clears bumps of the second.
+// In radii of the blast: one less deep than the first goes off at the surface, and it clears bumps of the second.
 const BURIAL_DEPTH = 0.25;
 const BLAST_CLEARANCE = 0.04;
 

@@ -80,7 +80,7 @@ const MAX_SPRING_GAIN = 0.02;
 const STIFF_SPRING = 0.05;
 // The hardest that a controlled body shoves another, in m/s². Unbounded, it would shoot out whatever it trod on.
 const MAX_SHOVE = 600.0;
-// An agent's limb pushes with this many newtons for each square metre of its radius, and a prop with so many times that.
+// An agent's limb pushes with this many newtons times its radius squared, and a prop with so many times that.
 const LIMB_PRESSURE = 1e5;
 const KICK_FACTOR = 4.0;
 // Over these metres of overlap it grows so many times stronger.

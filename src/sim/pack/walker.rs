@@ -24,7 +24,7 @@ const POSES_OF_A_GAIT: usize = 8;
 #[derive(Clone, Copy)]
 pub(crate) struct Stature {
     base: Vec3,
-    height: f32,
+    pub(crate) height: f32,
     pub(crate) radius: f32,
     pub(crate) step_height: f32,
 }
