@@ -84,6 +84,8 @@ var<storage, read_write> agents: array<Agent>;
 const WALKABLE = 0.62;
 // It keeps this share of its radius from a prop.
 const PROP_SHARE = 0.9;
+// Seconds in which its clip's level follows the ground.
+const LEVELLING_TIME = 0.12;
 
 // The constants of agents are for a person of HUMAN_SIZE. This is what a length is multiplied by.
 fn length_factor(agent: Agent) -> f32 {

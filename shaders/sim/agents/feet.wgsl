@@ -27,6 +27,8 @@ const TRIPPING_CHANCE = 0.2;
 // What its legs have found, together.
 struct Footing {
     highest_level: f32,
+    // Under any foot, from the agent's.
+    lowest_ground: f32,
     // In lengths of the leg.
     longest_offset: f32,
     has_foothold: bool,
@@ -160,6 +162,7 @@ fn place_foot(limb: Limb, wait: f32, forward: vec2f, base: vec3f, upright: Pose,
     let spread = distance(chain.hip.xz, ankle.xz);
     let spare = sqrt(max(leg_length * leg_length - spread * spread, 0.0)) - (chain.hip.y - ankle.y);
     footing.highest_level = min(footing.highest_level, agent.level + spare);
+    footing.lowest_ground = min(footing.lowest_ground, height);
     footing.longest_offset = max(footing.longest_offset, select(0.0, length(shift) / leg_length, is_planted));
     footing.has_foothold |= is_planted && is_supported && wanted > -0.25 * agent.step_height;
     if stays {

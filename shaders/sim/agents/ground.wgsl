@@ -2,8 +2,6 @@
 #import collide/level
 #import sim/agents/gait
 
-// Seconds in which its clip's level follows the ground.
-const LEVELLING_TIME = 0.12;
 // In heights: it lands on its feet from a lower drop.
 const SAFE_DROP = 0.5;
 // The furthest that it crouches to reach the ground, in steps, and how fast in m/s.

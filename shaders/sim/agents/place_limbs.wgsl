@@ -45,6 +45,14 @@ fn place_each_limb(walker: Walker, id: u32) {
     agent.flags = with_bits(agent.flags, HANGS, hangs) | FEET_PLACED;
 }
 
+// On stairs every foot may be on a higher tread than the agent's axis. This rise, against the easing in `follow_ground`,
+// settles its level on that tread, so that it does not stand in a crouch.
+fn rise_to_feet() -> f32 {
+    let above = select(0.0, footing.lowest_ground, footing.lowest_ground < 1.5 * agent.step_height);
+    let easing = min(job.dt / (LEVELLING_TIME * pace_factor(agent)), 0.5);
+    return max(above - max(agent.floor_velocity.y, 0.0) * job.dt, 0.0) * easing / (1.0 - easing);
+}
+
 @compute @workgroup_size(64)
 fn main(@builtin(workgroup_id) workgroup: vec3u, @builtin(local_invocation_index) local: u32) {
     let id = ragdoll_in(page, workgroup, local);
@@ -53,7 +61,7 @@ fn main(@builtin(workgroup_id) workgroup: vec3u, @builtin(local_invocation_index
     }
     agent = agents[id];
     owner = ragdolls[id].position;
-    footing = Footing(UNLIMITED, 0.0, false);
+    footing = Footing(UNLIMITED, UNLIMITED, 0.0, false);
     let walker = walker_at(agent.walker);
     if agent.blend_left > 0.0 || has(agent.flags, RISING) {
         blend_from_physics();
@@ -62,6 +70,7 @@ fn main(@builtin(workgroup_id) workgroup: vec3u, @builtin(local_invocation_index
         place_each_limb(walker, id);
     }
     agents[id].flags = with_bits(agent.flags, HAS_FOOTHOLD, footing.has_foothold);
+    agents[id].level = agent.level + rise_to_feet();
     agents[id].highest_level = footing.highest_level;
     agents[id].blend_left = agent.blend_left;
     agents[id].slid = agent.slid;

@@ -76,6 +76,29 @@ fn planted_feet_stay_put_on_slopes_and_stairs_at_any_pace() {
     assert!(film.figures.foot_slide_mm_s.unwrap() < 80.0 && film.figures.controlled == 7);
 }
 
+#[test]
+fn one_who_stands_anywhere_on_stairs_has_a_straight_leg() {
+    let stander = |place: usize| {
+        one(
+            "idle",
+            &format!("position = [{place}, 0, {}]\nheading = 180\non_level = true", 0.05 * place as f64),
+        )
+    };
+    let film = film(
+        &format!(
+            "[[level]]\nshape = 'stairs'\nsize = [20, 1.8, 3]\n{}",
+            (0..6).map(stander).collect::<String>()
+        ),
+        1.5,
+        90,
+    );
+    let feet = ["foot_l", "foot_r"].map(body_index);
+    for state in film.end() {
+        let legs = feet.map(|foot| root(state).y - state.bodies[foot].position.y);
+        assert!(legs[0].max(legs[1]) > 0.85, "{legs:?}");
+    }
+}
+
 /// A run has moments with no foot down, a walk has none, and one who stands lifts neither.
 #[test]
 fn the_clip_follows_the_speed_unless_none_was_given() {
