@@ -140,10 +140,10 @@ fn one_rides_a_lift_and_a_platform_and_is_pushed_along_by_a_slow_wall() {
         + &prop(
             "collider = [{ size = [3, 2, 0.4] }]\nposition = [20, 1, -1]\npath = [{ at = 0 }, { at = 2.5, position = [0, 0, 2] }]",
         );
-    let film = film(&[deck(0.0, "[0, 1.5, 0]"), deck(10.0, "[0, -0.2, 3]"), pushed].concat(), 3.0, 180);
+    let film = film(&[deck(0.0, "[0, 1.5, 0]"), deck(10.0, "[0, -0.04, 3]"), pushed].concat(), 3.0, 180);
     assert!(film.end()[..3].iter().all(stands));
     assert!(film.end()[0].owner.distance(DVec3::new(0.0, 1.95, 0.0)) < 0.03, "{}", film.end()[0].owner);
-    assert!(film.end()[1].owner.distance(DVec3::new(10.0, 0.25, 3.0)) < 0.06, "{}", film.end()[1].owner);
+    assert!(film.end()[1].owner.distance(DVec3::new(10.0, 0.41, 3.0)) < 0.06, "{}", film.end()[1].owner);
     assert!(film.end()[2].owner.z > 1.35 && film.figures.overlap_mm.worst < 50.0, "{:?}", film.figures);
 }
 
