@@ -9,7 +9,7 @@
 // COLUMN_TARGET (4)        the control joint's parent: see `load_target`
 // COLUMN_FACTORS           gravity, stiffness and weight factors   the lane's private flags
 // COLUMN_MOTOR (2)         the joint's animated rotation; its spin its w; the ragdoll's strength
-// COLUMN_YIELD             how far a controlled body has given way
+// COLUMN_YIELD             how far a controlled body has given way what it has touched
 // COLUMN_ALLOWANCE         the angles that the joint is allowed    the gap
 // COLUMN_GOAL (2)          where an agent's clip wants the body: see sim/agents/goals
 // COLUMN_LIMB              what an agent's limb is doing: see sim/agents/feet and hands
@@ -24,6 +24,10 @@
 // A world has only the columns that its features need.
 #import common/body
 #import sim/job
+
+// In the word of COLUMN_YIELD: in this step the body has been pressed by another ragdoll, and by a steep face.
+const TOUCHES_BODY = 1u;
+const TOUCHES_WALL = 2u;
 
 struct Slot {
     value: vec3f,

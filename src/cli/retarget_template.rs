@@ -3,14 +3,13 @@
 use crate::character::{Character, Gait, UsualClip};
 use crate::rig::{MANNEQUIN, RiggedCharacter};
 use crate::sim::Stature;
+use crate::sim::layout::HUMAN_SIZE;
 
 const USUAL_CLIPS: [UsualClip; 4] = [UsualClip::Idle, UsualClip::Walk, UsualClip::Run, UsualClip::Death];
 
 /// A slower clip, in m/s, stays where it is.
 const SLOWEST_GAIT: f32 = 0.2;
 
-/// In metres: what a scene that gives a `height` has room for.
-const PERSON_HEIGHT: f32 = 1.8;
 const WIDEST_PERSON: f32 = 0.6;
 
 /// Keys that are refused in a crowd with no clip.
@@ -98,7 +97,7 @@ impl<'a> Retargeter<'a> {
         }
         let stature = Stature::of(&self.actor.rig);
         let fitting = stature.height * WIDEST_PERSON / (2.0 * stature.radius);
-        if let Some(at) = height.filter(|_| fitting < PERSON_HEIGHT) {
+        if let Some(at) = height.filter(|_| fitting < HUMAN_SIZE) {
             lines[at].0 =
                 format!("{:<32}# so that it is no wider than a person", format!("height = {fitting:.2}"));
         }

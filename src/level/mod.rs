@@ -24,7 +24,7 @@ mod triangles;
 
 use std::sync::Arc;
 
-pub(crate) use self::{bvh::LEAF, piece::Backing, triangles::UNIT};
+pub(crate) use self::{bvh::LEAF, piece::Backing, route::WALKABLE, triangles::UNIT};
 
 use glam::DVec3;
 

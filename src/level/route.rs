@@ -6,19 +6,15 @@ use super::{Interior, Level};
 use crate::error::{Error, Result};
 use crate::geometry::CollisionFilter;
 
-/// A face whose normal is lower than this is a wall, as in `shaders/sim/agents/agent.wgsl`.
-const WALKABLE: f32 = 0.62;
+/// Ground whose normal is lower than this, about 52 degrees, is a wall.
+pub(crate) const WALKABLE: f32 = 0.62;
 /// The most strides that one leg of a route is tried in.
 const MAX_STRIDES: f64 = 20_000.0;
 
 impl Level {
     /// Refuses a route with a wall between two of its points. `step_height` is the tallest thing that is no wall.
     pub(crate) fn check_route(&self, points: &[DVec3], step_height: f32, has_ground: bool) -> Result<()> {
-        let walk = Walk {
-            level: self,
-            step_height: step_height.into(),
-            lowest: if has_ground { 0.0 } else { f64::MIN },
-        };
+        let walk = self.walk(step_height, has_ground);
         for (index, leg) in points.windows(2).enumerate() {
             if let Some(DVec3 { x, y, z }) = walk.wall_between(leg[0], leg[1]) {
                 return Err(Error::input(format!(
@@ -29,6 +25,29 @@ impl Level {
             }
         }
         Ok(())
+    }
+
+    /// Refuses a route whose first point is behind a wall from every one of some starts.
+    pub(crate) fn check_way_to_route(
+        &self,
+        starts: impl Iterator<Item = DVec3>,
+        first_point: DVec3,
+        step_height: f32,
+        has_ground: bool,
+    ) -> Result<()> {
+        let walk = self.walk(step_height, has_ground);
+        let walls: Option<Vec<DVec3>> = starts.map(|start| walk.wall_between(start, first_point)).collect();
+        match walls.as_deref() {
+            Some([DVec3 { x, y, z }, ..]) => Err(Error::input(format!(
+                "the route goes through a wall at [{x:.2}, {y:.2}, {z:.2}], between the crowd and its first point; \
+                 add points that lead round it"
+            ))),
+            _ => Ok(()),
+        }
+    }
+
+    fn walk(&self, step_height: f32, has_ground: bool) -> Walk<'_> {
+        Walk { level: self, step_height: step_height.into(), lowest: if has_ground { 0.0 } else { f64::MIN } }
     }
 }
 

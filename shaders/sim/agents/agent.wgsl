@@ -80,8 +80,6 @@ struct Agent {
 
 var<storage, read_write> agents: array<Agent>;
 
-// Ground whose normal is lower than this, about 52 degrees, is a wall.
-const WALKABLE = 0.62;
 // It keeps this share of its radius from a prop.
 const PROP_SHARE = 0.9;
 // Seconds in which its clip's level follows the ground.
@@ -95,6 +93,11 @@ fn length_factor(agent: Agent) -> f32 {
 // The same for a speed or a time. Accelerations are alike at any size.
 fn pace_factor(agent: Agent) -> f32 {
     return sqrt(length_factor(agent));
+}
+
+// From the origin.
+fn foot_height(agent: Agent) -> f32 {
+    return f32(agent.position.y) * POSITION_UNIT;
 }
 
 // What its slope turns its owner by. `forward` is in model space.

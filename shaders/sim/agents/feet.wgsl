@@ -3,18 +3,25 @@
 // slot of COLUMN_LIMB   value                                                 word
 // the thigh's           the foot's offset in x and z, and its ground in y     the height of the bodies under it
 // the shin's            the ground's normal in x and z; 1 if planted in y
-#import collide/level
 #import common/random
+#import sim/agents/caster
 #import sim/agents/two_bone
 
 // In lengths of the leg: the furthest that a planted foot is left behind, and the offsets between which it must step.
 const LONGEST_OFFSET = 0.3;
 const STEPPING_OFFSETS = vec2f(0.04, 0.14);
+// Legs are not to cross. One who goes sideways sets its feet wider, by this share of its legs for each unit of
+// `stride_change`, up to the second. No foot comes nearer the middle than the third share of its place at rest.
+const WIDENING = 0.3;
+const MOST_WIDENING = 0.15;
+const NARROWEST_STANCE = 0.4;
 // A swinging foot rises for what it will be over in so many seconds.
 const LOOK_AHEAD = 0.12;
 // In m/s: the fastest that its ground follows the real one, besides this share of its own speed.
 const FOOT_RISE = 2.5;
 const RISE_PER_SPEED = 0.5;
+// In m/s: the fastest that the foot of one who stands still gets out of the way.
+const DODGING_SPEED = 2.0;
 // Seconds in which a foot turns to a slope.
 const TILTING_TIME = 0.06;
 // The sole reaches so many times its length behind the heel's point, and ahead of it.
@@ -51,7 +58,7 @@ struct FootGround {
 
 // `slope` is the normal that the foot is turned to.
 fn ground_under(print: Footprint, slope: vec3f, hip_height: f32) -> FootGround {
-    let feet = f32(agent.position.y) * POSITION_UNIT;
+    let feet = foot_height(agent);
     let plane = select(-APART, -feet, job.has_ground != 0u && feet < agent.step_height);
     var ground = FootGround(vec2f(plane), vec3f(0.0, 1e-3, 0.0));
     let middle = 0.5 * (print.back + print.front);
@@ -60,7 +67,7 @@ fn ground_under(print: Footprint, slope: vec3f, hip_height: f32) -> FootGround {
     for (var ray = 0u; LEVEL && ray < select(3u, 2u, all(print.ahead == vec2f(0.0))); ray++) {
         let place = select(print.front + select(vec2f(0.0), print.ahead, ray == 2u), print.back, ray == 0u);
         let start = agent.position + to_fixed(lifted(place + from_owner, hip_height));
-        let hit = cast_at_level(start, vec3f(0.0, -depth, 0.0), Surface(vec2f(0.0), agent.layers.x, agent.layers.y));
+        let hit = cast_at_level(start, vec3f(0.0, -depth, 0.0), as_caster(agent));
         let height = hip_height - hit.share * depth;
         let is_ground = hit.share <= 1.0 && hit.normal.y > WALKABLE && height > plane - 1e-3
             && height < agent.step_height + 0.7 * length(place + from_owner);
@@ -80,15 +87,25 @@ fn way_out_of_walls(tip: vec2f) -> vec2f {
     var way = vec2f(0.0);
     if LEVEL && has(agent.flags, NEAR_WALL) {
         let start = agent.position + to_fixed(vec3f(0.0, 1.2 * agent.step_height, 0.0));
-        let hit = cast_at_level(start, lifted(reach, 0.0), Surface(vec2f(0.0), agent.layers.x, agent.layers.y));
+        let hit = cast_at_level(start, lifted(reach, 0.0), as_caster(agent));
         way = select(way, hit.normal.xz * (hit.share - 1.0) * dot(reach, hit.normal.xz), hit.share <= 1.0);
     }
+    // A body can turn up in its way at any moment, and the foot is not to jump.
+    let most = (DODGING_SPEED * pace_factor(agent) + 2.0 * length(agent.velocity.xz)) * job.dt;
     for (var index = 0u; index < MAX_OBSTACLES; index++) {
         let obstacle = agent.obstacles[index];
         let depth = -dot(reach + way, obstacle.normal) - obstacle.gap - PROP_SHARE * agent.radius;
-        way += obstacle.normal * max(depth, 0.0);
+        way += obstacle.normal * clamp(depth, 0.0, most + max(obstacle.speed, 0.0) * job.dt);
     }
     return way;
+}
+
+// The distance that a point of a simulated foot slides in a step.
+fn slip_of(lane: u32, point: vec3f) -> f32 {
+    let arm = rotate(bodies[agent.first_lane + lane].rotation, point);
+    let velocity = solver_state[slot(base_of(lane), COLUMN_VELOCITY)].value
+        + cross(solver_state[slot(base_of(lane), COLUMN_SPIN)].value, arm);
+    return distance(velocity.xz, agent.floor_velocity.xz) * job.dt;
 }
 
 // For `sense_bodies`, in the goal that the thigh has no more use for.
@@ -102,7 +119,7 @@ fn store_footprint(limb: Limb, print: Footprint) {
 
 // `wait` is the seconds until the foot is planted, and `forward` is the way of the clip's stride. `upright` undoes
 // the owner's pitch about `base`.
-fn place_foot(limb: Limb, wait: f32, forward: vec2f, base: vec3f, upright: Pose, seed: u32) {
+fn place_foot(walker: Walker, limb: Limb, wait: f32, forward: vec2f, base: vec3f, upright: Pose, seed: u32) {
     let is_new = !has(agent.flags, FEET_PLACED);
     let pace = pace_factor(agent);
     let chain = chain_of(limb);
@@ -121,15 +138,23 @@ fn place_foot(limb: Limb, wait: f32, forward: vec2f, base: vec3f, upright: Pose,
     let pivot = lifted(0.5 * (heel.xz + ball.xz), base.y);
     let tilt = turning_about(pivot, tilt_to(slope));
     let contact = point_of(tilt, select(heel, ball, is_on_ball));
-    let contact_now = point_of(present_pose(limb.end), select(limb.heel, limb.ball, is_on_ball) * agent.scale).xz
-        + agent.floor_velocity.xz * job.dt;
+    let on_sole = select(limb.heel, limb.ball, is_on_ball) * agent.scale;
+    let contact_now = point_of(aimed_pose(limb.end), on_sole).xz + agent.floor_velocity.xz * job.dt;
 
     let home = turned_by(limb.home * agent.scale, agent.heading);
-    let warp = agent.stride_change * dot(pivot.xz - home, forward);
+    let across = left_of(turned_by(walker.forward, agent.heading));
+    let side = across * dot(home - base.xz, across);
+    let outward = unit_or_zero(side);
+    let widening = min(WIDENING * abs(dot(agent.stride_change, across)), MOST_WIDENING) * leg_length;
+    let warp = agent.stride_change * dot(pivot.xz - home, forward) + outward * widening;
     var shift = last.xz * max(1.0 - job.dt / clamp(0.7 * wait, job.dt, 0.2 * pace), 0.0);
     if is_planted {
         shift = select(last.xz, shortened(contact_now - contact.xz - warp, LONGEST_OFFSET * leg_length), stays);
     }
+
+    let aside = dot(pivot.xz - base.xz, outward);
+    let crossing = max(min(aside, NARROWEST_STANCE * length(side)) - aside - dot(warp + shift, outward), 0.0);
+    shift += outward * crossing;
 
     let sole = turned_by(limb.sole * agent.scale, agent.heading);
     let middle = pivot.xz + warp + shift + offset(agent.position, owner).xz;
@@ -142,7 +167,7 @@ fn place_foot(limb: Limb, wait: f32, forward: vec2f, base: vec3f, upright: Pose,
     let print = Footprint(heel_place + SOLE_ENDS.x * sole, heel_place + SOLE_ENDS.y * sole, ahead);
     let ground = ground_under(print, slope, 0.8 * leg_length);
 
-    let feet = f32(agent.position.y) * POSITION_UNIT;
+    let feet = foot_height(agent);
     let of_bodies = bitcast<f32>(solver_state[at.x].word) + agent.floor_velocity.y * job.dt - feet;
     let on_bodies = select(-APART, of_bodies, has(agent.flags, NEAR_BODIES) && !is_new);
     // At first it has not seen any prop that it may be on.
@@ -166,7 +191,8 @@ fn place_foot(limb: Limb, wait: f32, forward: vec2f, base: vec3f, upright: Pose,
     footing.longest_offset = max(footing.longest_offset, select(0.0, length(shift) / leg_length, is_planted));
     footing.has_foothold |= is_planted && is_supported && wanted > -0.25 * agent.step_height;
     if stays {
-        agent.slid += distance(place + missed.xz, contact_now);
+        let aimed = distance(place + missed.xz, contact_now);
+        agent.slid += select(slip_of(limb.end, on_sole), aimed, is_controlled(limb.end));
         agent.planted_for += job.dt;
     }
     let lands_on_body = is_planted && !stays && on_bodies > max(ground.heights.x, -agent.step_height)

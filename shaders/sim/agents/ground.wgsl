@@ -1,5 +1,5 @@
 // Keeps an agent on the ground, or lets it fall.
-#import collide/level
+#import sim/agents/caster
 #import sim/agents/gait
 
 // In heights: it lands on its feet from a lower drop.
@@ -7,10 +7,8 @@ const SAFE_DROP = 0.5;
 // The furthest that it crouches to reach the ground, in steps, and how fast in m/s.
 const DEEPEST_CROUCH = 0.8;
 const CROUCHING_SPEED = 2.0;
-
-fn as_caster() -> Surface {
-    return Surface(vec2f(0.0), agent.layers.x, agent.layers.y);
-}
+// Seconds in which one who is getting up comes down from what it lay on.
+const SETTLING_TIME = 0.6;
 
 struct Ground {
     // Over the agent's feet, or -APART.
@@ -27,7 +25,7 @@ fn ground_at(position: vec3i) -> Ground {
     if LEVEL {
         let depth = agent.step_height + SAFE_DROP * agent.height;
         let start = position + to_fixed(vec3f(0.0, agent.step_height, 0.0));
-        let hit = cast_at_level(start, vec3f(0.0, -depth, 0.0), as_caster());
+        let hit = cast_at_level(start, vec3f(0.0, -depth, 0.0), as_caster(agent));
         if hit.share <= 1.0 && agent.step_height - hit.share * depth >= ground.height {
             ground = Ground(agent.step_height - hit.share * depth, hit.normal);
         }
@@ -41,7 +39,7 @@ fn crosses_level(step: vec2f) -> bool {
         return false;
     }
     let middle = agent.position + to_fixed(vec3f(0.0, 0.5 * (agent.step_height + agent.height), 0.0));
-    let hit = cast_at_level(middle, lifted(step + unit_or_zero(step) * 0.3 * agent.radius, 0.0), as_caster());
+    let hit = cast_at_level(middle, lifted(step + unit_or_zero(step) * 0.3 * agent.radius, 0.0), as_caster(agent));
     return hit.share <= 1.0 && hit.normal.y < WALKABLE;
 }
 
@@ -94,9 +92,10 @@ fn make_move(step: vec2f) -> vec3f {
 
 // Smooths stairs out, and crouches as far as its legs need.
 fn follow_ground() {
-    let feet = f32(agent.position.y) * POSITION_UNIT;
+    let feet = foot_height(agent);
     let pace = pace_factor(agent);
-    let smoothed = mix(agent.level, feet, min(job.dt / (LEVELLING_TIME * pace), 1.0));
+    let time = select(LEVELLING_TIME, SETTLING_TIME, has(agent.flags, RISING) && agent.level > feet);
+    let smoothed = mix(agent.level, feet, min(job.dt / (time * pace), 1.0));
     let highest = max(agent.highest_level + agent.floor_velocity.y * job.dt, feet - DEEPEST_CROUCH * agent.step_height);
     agent.level = min(smoothed, max(highest, agent.level - CROUCHING_SPEED * pace * job.dt));
 }
@@ -108,8 +107,8 @@ fn follow_slope(walker: Walker) {
     for (var end = 0u; LEVEL && end < 2u && ends.y > ends.x; end++) {
         let reach = agent.step_height + abs(ends[end]);
         let place = agent.position + to_fixed(lifted(turned_by(walker.forward, agent.heading) * ends[end], 0.0));
-        let height = level_height(place, reach, reach, as_caster());
-        let lowest = select(-APART, -f32(agent.position.y) * POSITION_UNIT, job.has_ground != 0u);
+        let height = level_height(place, reach, reach, as_caster(agent));
+        let lowest = select(-APART, -foot_height(agent), job.has_ground != 0u);
         let found = max(select(height, -APART, height == APART), lowest);
         heights[end] = select(0.0, found, abs(found) < reach);
     }

@@ -84,7 +84,7 @@ fn place_owner(walker: Walker, normal: vec3f) {
     }
     me.rotation = normalize(compose(tilt_along(agent, walker.forward), me.rotation));
     me.position = agent.position - to_fixed(rotate(me.rotation, walker.base * agent.scale));
-    me.position.y += to_fixed(vec3f(agent.level - f32(agent.position.y) * POSITION_UNIT)).y;
+    me.position.y += to_fixed(vec3f(agent.level - foot_height(agent))).y;
 }
 
 @compute @workgroup_size(64)

@@ -31,11 +31,11 @@ fn place_each_limb(walker: Walker, id: u32) {
     var hangs = false;
     for (var index = 0u; index < walker.limb_count; index++) {
         let limb = limb_of(walker, index);
-        if !is_controlled(limb.upper) || !is_controlled(limb.lower) {
+        if !is_placed(limb.upper) || !is_placed(limb.lower) {
             continue;
         }
         if limb.is_leg != 0u {
-            place_foot(limb, wait_for_foot(walker, id, index), forward, base, upright, ragdolls[id].seed);
+            place_foot(walker, limb, wait_for_foot(walker, id, index), forward, base, upright, ragdolls[id].seed);
         } else {
             hangs |= place_hand(limb);
         }
@@ -45,8 +45,8 @@ fn place_each_limb(walker: Walker, id: u32) {
     agent.flags = with_bits(agent.flags, HANGS, hangs) | FEET_PLACED;
 }
 
-// On stairs every foot may be on a higher tread than the agent's axis. This rise, against the easing in `follow_ground`,
-// settles its level on that tread, so that it does not stand in a crouch.
+// On stairs every foot may be on a higher tread than the agent's axis. This rise, against the easing in
+// `follow_ground`, settles its level on that tread, so that it does not stand in a crouch.
 fn rise_to_feet() -> f32 {
     let above = select(0.0, footing.lowest_ground, footing.lowest_ground < 1.5 * agent.step_height);
     let easing = min(job.dt / (LEVELLING_TIME * pace_factor(agent)), 0.5);
@@ -65,7 +65,6 @@ fn main(@builtin(workgroup_id) workgroup: vec3u, @builtin(local_invocation_index
     let walker = walker_at(agent.walker);
     if agent.blend_left > 0.0 || has(agent.flags, RISING) {
         blend_from_physics();
-        keep_limbs_above_ground(walker, ragdolls[id].rotation);
     } else {
         place_each_limb(walker, id);
     }

@@ -5,6 +5,7 @@
 #import sim/overflow
 #import sim/truncated_loops
 #import sim/agents/agent
+#import sim/agents/goals
 #import sim/agents/probe
 #import sim/broad/box
 
@@ -15,7 +16,7 @@ var<storage, read> neighbours: array<PackedBox>;
 
 // A prop with less than this share of its mass is kicked aside, and so is a body that is faster than this, in m/s.
 const LIGHT_SHARE = 0.12;
-const LYING_SPEED = 2.5;
+const FIRM_SPEED = 2.5;
 // A body that strikes it has so many times its own mass behind it, up to its ragdoll's.
 const MASS_BEHIND = 3.0;
 // A foot's width is this share of its radius.
@@ -34,6 +35,8 @@ var<private> obstacles: array<Obstacle, MAX_OBSTACLES>;
 // The lane of each thigh.
 var<private> legs: array<u32, MAX_LEGS>;
 var<private> leg_count: u32;
+// The bodies in hand are of one who is getting up. They are walked round, however low they are.
+var<private> is_at_riser: bool;
 
 // A body that has been found, and what it is to the agent.
 struct Sighting {
@@ -63,10 +66,18 @@ fn ragdoll_at(lane: u32) -> u32 {
     return low;
 }
 
+// Of the agent that a body is of. No invocation of this kernel changes that flag.
+fn is_rising(lane: u32) -> bool {
+    let root = lane - templates[template_of(bodies[lane].info)].index;
+    let is_low = offset(agent.position, bodies[root].position).y < 0.45 * agent.height;
+    return is_low && has(agents[ragdoll_at(root)].flags, RISING);
+}
+
 fn find_legs() {
     let kind = template_of(bodies[agent.first_lane].info);
     for (var lane = 0u; lane < templates[kind].body_count && has(agent.flags, FEET_PLACED); lane++) {
-        if has(templates[kind + lane].flags, STARTS_LEG) && has(bodies[agent.first_lane + lane].info, CONTROLLED) {
+        let info = bodies[agent.first_lane + lane].info;
+        if has(templates[kind + lane].flags, STARTS_LEG) && follows_goal(info, base_of(lane)) {
             legs[leg_count] = lane;
             leg_count++;
             solver_state[slot(base_of(lane), COLUMN_LIMB)].word = bitcast<u32>(-UNLIMITED);
@@ -79,6 +90,10 @@ fn upright(low: f32, high: f32, radius: f32) -> Probe {
     return Probe(vec3f(0.0, 0.5 * (low + high), 0.0), vec3f(0.0, 0.5 * max(high - low, 0.0), 0.0), radius);
 }
 
+fn lowest_wall() -> f32 {
+    return select(agent.step_height, 0.0, is_at_riser);
+}
+
 // Those for the floor and the feet start with their undersides a step up, and are dropped from there.
 fn probe_for(purpose: u32) -> Probe {
     let foot = FOOT_SHARE * agent.radius;
@@ -86,7 +101,7 @@ fn probe_for(purpose: u32) -> Probe {
         return upright(agent.radius, agent.height - agent.radius, agent.radius);
     }
     if purpose == WALL {
-        return upright(agent.step_height, 0.9 * agent.height, 0.1 * foot);
+        return upright(lowest_wall(), 0.9 * agent.height, 0.1 * foot);
     }
     if purpose == FLOOR {
         return upright(agent.step_height + foot, agent.step_height + foot, foot);
@@ -113,7 +128,7 @@ fn note_blow(seen: Sighting, near: Proximity) {
 
 fn note_wall(seen: Sighting, row: u32, near: Proximity) {
     let top = extent_of(seen.body, seen.place, row, vec3f(0.0, 1.0, 0.0));
-    if top < agent.step_height || abs(near.normal.y) > WALKABLE || near.gap > 4.0 * agent.radius {
+    if top < lowest_wall() || abs(near.normal.y) > WALKABLE || near.gap > 4.0 * agent.radius {
         return;
     }
     let normal = unit_or_zero(near.normal.xz);
@@ -137,7 +152,7 @@ fn note_wall(seen: Sighting, row: u32, near: Proximity) {
 
 // `height` is from the agent's feet.
 fn note_support(seen: Sighting, purpose: u32, height: f32) {
-    let level = f32(agent.position.y) * POSITION_UNIT + height;
+    let level = foot_height(agent) + height;
     if purpose > FLOOR {
         let at = slot(base_of(legs[purpose - FIRST_FOOT]), COLUMN_LIMB);
         solver_state[at].word = bitcast<u32>(max(bitcast<f32>(solver_state[at].word), level));
@@ -189,7 +204,7 @@ fn visit_body(index: u32, body: Body, place: vec3f) {
     let speed = length(body.velocity) + tip_speed(body, templates[kind].shape);
     let pace = pace_factor(agent);
     let may_strike = speed > TOPPLING_SPEED * pace && (is_prop || !is_fixed);
-    let is_still = is_fixed || length(body.velocity) < LYING_SPEED * pace;
+    let is_still = is_fixed || length(body.velocity) < FIRM_SPEED * pace;
     let is_firm = select(is_still, seen.mass > LIGHT_SHARE * agent.mass, is_prop);
     if is_firm && !has(agent.flags, NEAR_BODIES) {
         find_legs();
@@ -197,7 +212,7 @@ fn visit_body(index: u32, body: Body, place: vec3f) {
     // A limb that sticks up from the fallen is brushed aside.
     let is_wall = is_prop || is_fixed || templates[kind].segment == TRUNK;
     let first = select(select(FLOOR, WALL, is_wall), BLOW, may_strike);
-    let end = select(WALL, FIRST_FOOT + leg_count, is_firm);
+    let end = select(select(WALL, FIRST_FOOT + leg_count, is_firm), FLOOR, is_at_riser);
     let rows = select(vec2u(0u, 1u), templates[kind].volume.colliders, !is_one_capsule(templates[kind].shape));
     for (var row = rows.x; row < rows.y; row += COLLIDER_ROWS) {
         visit_collider(seen, row, first, end);
@@ -259,7 +274,9 @@ fn main(@builtin(workgroup_id) workgroup: vec3u, @builtin(local_invocation_index
     for (var entry = list.x; entry < list.y; entry++) {
         let key = neighbours[entry].word;
         let is_own = first_body_of(key) - agent.first_lane < templates[template_of(root.info)].body_count;
-        if !is_own && !(is_active && is_agent(bodies[first_body_of(key)].info)) {
+        let meets_agent = is_active && !is_own && is_agent(bodies[first_body_of(key)].info);
+        is_at_riser = meets_agent && is_rising(first_body_of(key));
+        if !is_own && (!meets_agent || is_at_riser) {
             search_group(key, select(root.position, agent.position, is_active));
         }
     }

@@ -1,7 +1,7 @@
 // An agent's falling over and getting up.
 #import common/random
+#import sim/agents/compliance
 #import sim/agents/orders
-#import sim/control/modes
 
 // It gets up once its root has been slower than this, in m/s, for a time in this range of seconds.
 const LYING_SPEED = 0.3;
@@ -10,6 +10,8 @@ const LYING_TIMES = vec2f(0.6, 1.4);
 const BLEND_TIMES = vec3f(0.25, 0.6, 1.2);
 // It is lying, or a clip starts so, with its root under this share of its height at rest.
 const LYING_HEIGHT = 0.6;
+// The strength that its limbs start to get up with.
+const FIRST_STRENGTH = 0.1;
 // The share of their speed that the feet of one who trips lose.
 const TRIP_BRAKING = 0.8;
 
@@ -21,7 +23,7 @@ fn owner_heading() -> f32 {
 fn place_under_owner(walker: Walker) {
     agent.heading = owner_heading();
     agent.position = me.position + to_fixed(rotate(me.rotation, walker.base * agent.scale));
-    agent.level = f32(agent.position.y) * POSITION_UNIT;
+    agent.level = foot_height(agent);
     agent.way = turned_by(walker.forward, agent.heading);
 }
 
@@ -38,6 +40,7 @@ fn become_active() {
     agent.waited = 0.0;
     agent.obstacles = array<Obstacle, MAX_OBSTACLES>();
     me.flags = (me.flags & ~(GETS_UP | AIRBORNE)) | FOLLOWS_OWNER;
+    forget_touches();
 }
 
 // For one that has been controlled since it was spawned. One that is sent somewhere in a standing clip starts at rest.
@@ -81,13 +84,17 @@ fn start_from_physics(walker: Walker) {
     let start = (motion_of(walker, me.playing.number).start - walker.base).xz * agent.scale;
     agent.position = root.position - to_fixed(lifted(turned_by(start, agent.heading), 0.0));
     agent.position.y = me.position.y;
-    agent.level = f32(agent.position.y) * POSITION_UNIT;
+    agent.level = foot_height(agent);
     agent.velocity = lifted(velocity_of(0u).xz, 0.0);
     let to_standing = mix(BLEND_TIMES.x, BLEND_TIMES.z, select(2.0 * (1.0 - up.y), 1.0, is_lying));
     agent.blend_time = select(to_standing, BLEND_TIMES.y, rises || starts_low);
     agent.blend_left = agent.blend_time;
     become_active();
     agent.flags |= select(0u, RISING, rises);
+    // There may be anything round one who is lying, so only its root follows the clip exactly.
+    for (var lane = 1u; is_lying && lane < my_bodies; lane++) {
+        make_compliant(lane, FIRST_STRENGTH, true);
+    }
 }
 
 // A blow is taken above the feet, and a trip by the feet alone.
@@ -109,6 +116,10 @@ fn leave_to_physics() {
     agent.waited = 0.0;
     me.flags &= ~(BLOCKED | ARRIVED);
     me.crush = 0.0;
+    // An event may have let go of the root alone.
+    for (var lane = 1u; lane < my_bodies; lane++) {
+        end_compliance(lane);
+    }
     me.blend_rate = max(me.blend_rate, 1.0);
     if agent.order != NO_ORDER {
         me.playing.travel = lifted(agent.way * length(me.playing.travel.xz), 0.0);

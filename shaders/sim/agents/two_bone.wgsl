@@ -49,7 +49,12 @@ fn correct_limb(limb: Limb, upper: Pose, lower: Pose, foot: Pose) {
             select(select(foot.position, lower.position, member.y == 1u), upper.position, member.y == 0u),
             select(select(foot.rotation, lower.rotation, member.y == 1u), upper.rotation, member.y == 0u),
         );
-        aim_at(member.x, composed(correction, goal_of(member.x)));
+        let goal = composed(correction, goal_of(member.x));
+        aim_at(member.x, goal);
+        store_goal(base_of(member.x), goal);
+    }
+    for (var index = 0u; index < limb.member_count && !is_controlled(limb.upper); index++) {
+        aim_motor_at_goal(clips[limb.first_member + index].x);
     }
 }
 

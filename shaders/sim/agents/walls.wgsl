@@ -1,5 +1,6 @@
 // The level and the props that stand in an agent's way, as upright planes.
 #import collide/capsule_triangle
+#import sim/agents/caster
 #import sim/agents/steering
 
 // People turn their shoulders to a wall, so they come within this share of their radius.
@@ -32,14 +33,10 @@ var<private> barrier_count: u32;
 // The wall that it is heading for.
 var<private> barrier_ahead: Barrier;
 
-fn as_caster() -> Surface {
-    return Surface(vec2f(0.0), agent.layers.x, agent.layers.y);
-}
-
 // Whether a point of a steep face is within a step of the ground in front of it, as on stairs.
 fn is_step(point: vec3f, normal: vec2f) -> bool {
     let before = agent.position + to_fixed(point + lifted(normal * 0.1 * agent.radius, 0.0));
-    let hit = cast_at_level(before, vec3f(0.0, -agent.step_height, 0.0), as_caster());
+    let hit = cast_at_level(before, vec3f(0.0, -agent.step_height, 0.0), as_caster(agent));
     return hit.share <= 1.0 && hit.normal.y > WALKABLE;
 }
 
@@ -48,7 +45,7 @@ fn feel(way: vec2f, range: f32) -> Barrier {
     let height = 1.2 * agent.step_height;
     if LEVEL {
         let start = agent.position + to_fixed(vec3f(0.0, height, 0.0));
-        let hit = cast_at_level(start, lifted(way * range, 0.0), as_caster());
+        let hit = cast_at_level(start, lifted(way * range, 0.0), as_caster(agent));
         let normal = unit_or_zero(hit.normal.xz);
         if hit.share <= 1.0 && hit.normal.y < WALKABLE && !is_step(lifted(way * range * hit.share, height), normal) {
             return Barrier(normal, range * hit.share, height);
@@ -109,7 +106,7 @@ fn search_level() {
     for (var row = next_triangle(&walk); row != NONE; row = next_triangle(&walk)) {
         let triangle = triangle_at(row, agent.position);
         let is_slope = triangle.backing == BACKING_EARTH && triangle.normal.y > WALKABLE;
-        if !is_slope && surfaces_meet(as_caster(), piece_surface(triangle.piece)) {
+        if !is_slope && surfaces_meet(as_caster(agent), piece_surface(triangle.piece)) {
             collide_capsule_triangle(centre, vec3f(0.0, half, 0.0), radius, triangle, vec3f(0.0), reach);
         }
     }

@@ -13,6 +13,10 @@ fn spin_between(start: vec4f, end: vec4f) -> vec3f {
     return spin * (1.0 + length_squared(spin) * job.h * job.h / 12.0);
 }
 
+fn joint_rotation(joint: JointTemplate, parent: vec4f, child: vec4f) -> vec4f {
+    return compose(conjugate(compose(parent, joint.parent_frame)), compose(child, joint.child_frame));
+}
+
 // `start`, with the velocities that take it to `goal` in one step.
 fn aimed(start: Body, goal: Body, travel: vec3f, size: f32) -> Body {
     var body = start;

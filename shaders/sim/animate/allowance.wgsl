@@ -1,6 +1,7 @@
 // A clip may leave a joint open, by moving bones that have no body, or past its limits. Physics takes over from that
 // very pose: the joint is allowed those errors at first, and the allowances shrink to nothing.
 #import common/measurement
+#import sim/agents/goals
 #import sim/joint_errors
 #import sim/solver_state
 
@@ -10,8 +11,16 @@ var<storage, read_write> measurements: array<Measurement>;
 const ALLOWANCE_SPEEDS = vec2f(0.25, 0.02);
 const ALLOWANCE_RATE = 1.5;
 
+// The gap that the clip itself has. The rest of an agent's is from yielding to something, and is closed at once.
+fn animated_gap(joint: JointTemplate, first_base: u32, scale: f32) -> f32 {
+    return distance(
+        point_of(load_goal(first_base + joint.parent), joint.parent_anchor * scale),
+        point_of(load_goal(first_base + joint.child), joint.child_anchor * scale),
+    );
+}
+
 // Returns whether the lane's joint has any allowance left.
-fn shrink_allowances(index: u32, base: u32, kind: u32, flags: u32) -> bool {
+fn shrink_allowances(index: u32, base: u32, kind: u32, flags: u32, can_walk: bool) -> bool {
     let joint = templates[kind].joint;
     let first = index - templates[kind].index;
     let child = bodies[first + joint.child];
@@ -20,7 +29,10 @@ fn shrink_allowances(index: u32, base: u32, kind: u32, flags: u32) -> bool {
         before = joint_errors(joint, bodies[first + joint.parent], child);
     }
     let least = ALLOWANCE_SPEEDS * vec2f(1.0, templates[kind].rig_size * child.scale);
-    let after = max(before - (least.xxxy + ALLOWANCE_RATE * before) * job.dt, vec4f(0.0));
+    var after = max(before - (least.xxxy + ALLOWANCE_RATE * before) * job.dt, vec4f(0.0));
+    if AGENTS && can_walk && has(flags, HANDED_OVER) && joint.colour != NONE {
+        after.w = min(after.w, animated_gap(joint, base - templates[kind].index, child.scale));
+    }
     solver_state[slot(base, COLUMN_ALLOWANCE)] = Slot(after.xyz, bitcast<u32>(after.w));
     // This step measures the pose that the last one left.
     measurements[index].flags = with_allowances(measurements[index].flags, gap_and_angle(before));

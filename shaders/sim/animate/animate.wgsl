@@ -37,10 +37,6 @@ fn placed(body: Body, ragdoll: Ragdoll, pose: Pose) -> Body {
     return result;
 }
 
-fn joint_rotation(joint: JointTemplate, parent: vec4f, child: vec4f) -> vec4f {
-    return compose(conjugate(compose(parent, joint.parent_frame)), compose(child, joint.child_frame));
-}
-
 fn aim_dying_motor(index: u32, base: u32, kind: u32, ragdoll: Ragdoll) {
     let joint = templates[kind].joint;
     let place = templates[kind].index;
@@ -57,7 +53,8 @@ fn aim_dying_motor(index: u32, base: u32, kind: u32, ragdoll: Ragdoll) {
 }
 
 // Returns whether the lane's motor is on.
-fn aim_motor(index: u32, lane: u32, base: u32, kind: u32, was_on: bool, ragdoll: Ragdoll) -> bool {
+fn aim_motor(index: u32, lane: u32, base: u32, kind: u32, flags: u32, ragdoll: Ragdoll) -> bool {
+    let was_on = has(flags, MOTOR_ON);
     let joint = templates[kind].joint;
     let place = templates[kind].index;
     let child_info = bodies[index - place + joint.child].info;
@@ -88,7 +85,10 @@ fn aim_motor(index: u32, lane: u32, base: u32, kind: u32, was_on: bool, ragdoll:
     }
     let start = select(goal, before, was_on);
     store_rotation(slot(base, COLUMN_MOTOR), start);
-    solver_state[slot(base, COLUMN_MOTOR + 1u)] = Slot(spin_between(start, goal), bitcast<u32>(ragdoll.strength));
+    solver_state[slot(base, COLUMN_MOTOR + 1u)].value = spin_between(start, goal);
+    if !AGENTS || !has(flags, COMPLIANT) {
+        solver_state[slot(base, COLUMN_MOTOR + 1u)].word = bitcast<u32>(ragdoll.strength);
+    }
     return is_on;
 }
 
@@ -142,9 +142,10 @@ fn main(@builtin(workgroup_id) id: vec3u, @builtin(local_invocation_index) lane:
     storageBarrier();
     workgroupBarrier();
     if is_awake {
-        flags = with_bits(flags, MOTOR_ON, aim_motor(index, lane, base, kind, has(flags, MOTOR_ON), ragdoll));
+        flags = with_bits(flags, MOTOR_ON, aim_motor(index, lane, base, kind, flags, ragdoll));
         if has(flags, HANDED_OVER | HAS_ALLOWANCE) {
-            flags = with_bits(flags, HAS_ALLOWANCE, shrink_allowances(index, base, kind, flags));
+            let has_allowance = shrink_allowances(index, base, kind, flags, has(ragdoll.flags, CAN_WALK));
+            flags = with_bits(flags, HAS_ALLOWANCE, has_allowance);
         }
         solver_state[slot(base, COLUMN_FACTORS)].word =
             with_bits(flags, TIED_TO_BONE, is_tied) & ~(START_FROM_BIND | START_FROM_NEXT | HANDED_OVER);

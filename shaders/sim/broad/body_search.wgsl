@@ -25,6 +25,13 @@ fn released(kind: u32, first_of_ragdoll: u32, place: u32) -> u32 {
     return mask;
 }
 
+// Where a clip puts two bodies of a ragdoll is no matter for physics. Nor do an agent's compliant bodies fight the
+// rest for that place.
+fn are_posed(a: u32, b: u32, root: u32) -> bool {
+    let is_compliant = has(a | b, POWERED) && (has(a | b, CONTROLLED) || has(a & b, EASY));
+    return has(a & b, CONTROLLED) || (AGENTS && is_agent(root) && is_compliant);
+}
+
 // A bit for each of a group's bodies that may be touched.
 fn candidates(probe: vec3u, key: u32, info: u32, first_of_ragdoll: u32) -> u32 {
     let first = first_body_of(key);
@@ -40,10 +47,10 @@ fn candidates(probe: vec3u, key: u32, info: u32, first_of_ragdoll: u32) -> u32 {
             excluded &= ~released(kind, first_of_ragdoll, place);
         }
         mask &= select(~excluded, 0u, has(info, NO_SELF_COLLISION));
-        // Where a clip puts two of its bodies is no matter for physics.
-        let if_controlled = select(0u, mask, ANIMATION && has(info, CONTROLLED));
-        for (var left = if_controlled; ANIMATION && left != 0u; left &= left - 1u) {
-            mask &= ~(u32(has(bodies[first + firstTrailingBit(left)].info, CONTROLLED)) << firstTrailingBit(left));
+        let if_posed = select(0u, mask, ANIMATION && has(info, select(CONTROLLED, CONTROLLED | POWERED, AGENTS)));
+        for (var left = if_posed; ANIMATION && left != 0u; left &= left - 1u) {
+            let theirs = bodies[first + firstTrailingBit(left)].info;
+            mask &= ~(u32(are_posed(info, theirs, bodies[first_of_ragdoll].info)) << firstTrailingBit(left));
         }
     }
     return mask;

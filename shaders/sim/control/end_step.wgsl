@@ -25,7 +25,8 @@ fn sum_hits() {
             0.0,
         ) * templates[template_at(lane)].damage_multiplier;
         me.hit += length(impulse);
-        me.hit_impulse += impulse;
+        // What a compliant limb meets moves that limb, and not the whole agent.
+        me.hit_impulse += select(impulse, vec3f(0.0), AGENTS && has(load_factors(base_of(lane)).flags, COMPLIANT));
         me.hit_body = select(me.hit_body, lane, length(impulse) > hardest);
         hardest = max(hardest, length(impulse));
     }

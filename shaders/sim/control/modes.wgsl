@@ -35,7 +35,7 @@ fn set_body_mode(lane: u32, mode: u32, velocity_scale: f32, start_pose: u32) {
     body.info = with_allowed_mode((before & ~(POWERED | CONTROLLED | EASY)) | mode | select(0u, OF_AGENT, walks));
     bodies[me.first_lane + lane] = with_mass(body, me.mass_factor);
     if ANIMATION {
-        set_private_flags(base_of(lane), SWAYING, false);
+        set_private_flags(base_of(lane), SWAYING | COMPLIANT, false);
         if has(before & ~body.info, CONTROLLED | EASY) {
             set_private_flags(base_of(lane), HANDED_OVER, true);
         }

@@ -1,6 +1,7 @@
 // One Jacobi update of one contact with Coulomb friction. Each body's mass is already divided by its
 // number of active contacts (Tonge, Benevolenski and Voroshilov 2012), which keeps the sum stable.
 #import sim/job
+#import sim/template_rows
 #import sim/solve/mass
 #import sim/solve/tuning
 
@@ -12,6 +13,8 @@ struct PairProperties {
     is_shove: bool,
     // If one is an agent's, the most force that it can give or take; or else 0.
     strength: f32,
+    // Both are of one agent, which neither gives way to its own limbs nor crushes them.
+    is_within_agent: bool,
     has_bullet: bool,
     // Whether it may be braced, and what it is between. See `bracing_speed`.
     may_brace: bool,
@@ -47,6 +50,12 @@ struct ContactResult {
     stuck: f32,
     // The share of a bullet's move in this substep that lies beyond the contact.
     overshoot: f32,
+}
+
+// Whether an agent is to heed a contact: see `sim/agents/give_way`.
+fn is_felt(contact: Contact, result: ContactResult) -> bool {
+    let is_pressed = any(result.impulse != vec3f(0.0)) | (result.stuck > 0.0);
+    return AGENTS && (is_pressed & !contact.properties.is_within_agent);
 }
 
 // A lone body that goes more than its own width in a substep. It stops short at the first thing in its path, and
@@ -87,7 +96,7 @@ fn is_closing(contact: Contact) -> bool {
 fn static_properties(material: vec2f, body: Body, shape: Shape, is_near_prop: bool) -> PairProperties {
     let is_prop = has(shape.flags, UNJOINTED);
     let may_brace = !has(shape.flags, UNJOINTED | WELDED) & !is_near_prop;
-    return PairProperties(material, false, 0.0, is_bullet(body, shape), may_brace, is_prop, !is_prop, false);
+    return PairProperties(material, false, 0.0, false, is_bullet(body, shape), may_brace, is_prop, !is_prop, false);
 }
 
 // A limb is as strong as it is thick.
@@ -96,13 +105,15 @@ fn limb_strength(body: Body, shape: Shape) -> f32 {
     return select(0.0, LIMB_PRESSURE * radius * radius, AGENTS && is_agent(body.info));
 }
 
-// Between two things that cannot give way, a body that braced would be shot out.
+// Between two things that cannot give way, a body that braced would be shot out. The second body is so many lanes after
+// the first.
 fn pair_properties(
     material: vec2f,
     first: Body,
     first_shape: Shape,
     second: Body,
     second_shape: Shape,
+    lanes_apart: u32,
     has_bullet: bool,
 ) -> PairProperties {
     let shape_flags = vec2u(first_shape.flags, second_shape.flags);
@@ -111,6 +122,7 @@ fn pair_properties(
         material,
         has(first.info | second.info, CONTROLLED),
         select(0.0, strength * select(1.0, KICK_FACTOR, has(shape_flags.x | shape_flags.y, UNJOINTED)), AGENTS),
+        AGENTS && place_of(template_of(first.info)) + lanes_apart == place_of(template_of(second.info)),
         has_bullet,
         min(first.inverse_mass, second.inverse_mass) > 0.0,
         has(shape_flags.x | shape_flags.y, UNJOINTED),
@@ -169,7 +181,7 @@ fn solve_contact(contact: Contact, first: Mass, second: Mass, last_impulse: vec3
     }
     // An agent's limb gives way to what it is too weak to move. One that has sunk in can give no further.
     let stiffening = 1.0 + STIFFENING * smoothstep(STIFFENING_DEPTHS.x, STIFFENING_DEPTHS.y, -contact.gap);
-    let strength = contact.properties.strength * stiffening;
+    let strength = contact.properties.strength * select(stiffening, 1.0, contact.properties.is_within_agent);
     let most_impulse = select(UNBOUNDED_FORCE, strength * job.h, strength > 0.0);
     if AGENTS {
         normal_impulse = min(normal_impulse, most_impulse);
@@ -197,11 +209,12 @@ fn solve_contact(contact: Contact, first: Mass, second: Mass, last_impulse: vec3
     );
     let push = PROJECTION * min(depth, MAX_PUSH) * normal_mass;
     let is_too_weak = AGENTS && push > most_impulse * job.h;
+    let is_obstruction = normal_mass == 0.0 || (AGENTS && strength > 0.0 && !contact.properties.is_within_agent);
     return ContactResult(
         normal_impulse * n + clamp_length(friction, contact.properties.material.x * normal_impulse),
         select(push, most_impulse * job.h, is_too_weak) + bracing,
         normal_impulse > 0.0 || (is_closing(contact) && !is_waiting),
-        select(0.0, max(-contact.gap - SLOP, 0.0), normal_mass == 0.0 || (AGENTS && strength > 0.0)),
+        select(0.0, max(-contact.gap - SLOP, 0.0), is_obstruction),
         overshoot,
     );
 }

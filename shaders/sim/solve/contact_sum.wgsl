@@ -2,6 +2,9 @@
 #import sim/contacts/statics
 #import sim/solve/contact
 
+// It has a pair with a prop.
+const NEAR_PROP = 4u;
+
 struct ContactSum {
     impulse: Motion,
     push: Motion,
@@ -15,8 +18,8 @@ struct ContactSum {
     // The least of its contacts with static geometry.
     static_gap: f32,
     touches_static: bool,
-    // It has a pair with a prop.
-    is_near_prop: bool,
+    // NEAR_PROP, TOUCHES_BODY and TOUCHES_WALL.
+    flags: u32,
 }
 
 // What a body's pairs come to, from sim/solve/complex_pairs to the substep. The first word says that it has any.
@@ -25,7 +28,7 @@ fn store_contact_sum(base: u32, sum: ContactSum) {
     solver_state[slot(base, COLUMN_COMPLEX + 1u)] = Slot(sum.impulse.angular, sum.count);
     solver_state[slot(base, COLUMN_COMPLEX + 2u)] = Slot(sum.push.linear, bitcast<u32>(sum.overshoot));
     solver_state[slot(base, COLUMN_COMPLEX + 3u)] = Slot(sum.push.angular, bitcast<u32>(sum.fastest_partner));
-    solver_state[slot(base, COLUMN_COMPLEX + 4u)] = Slot(sum.obstruction, u32(sum.is_near_prop));
+    solver_state[slot(base, COLUMN_COMPLEX + 4u)] = Slot(sum.obstruction, sum.flags);
 }
 
 fn load_contact_sum(base: u32) -> ContactSum {
@@ -37,7 +40,7 @@ fn load_contact_sum(base: u32) -> ContactSum {
     sum.push = Motion(push.value, turn.value);
     sum.count = moment.word;
     sum.obstruction = solver_state[slot(base, COLUMN_COMPLEX + 4u)].value;
-    sum.is_near_prop = solver_state[slot(base, COLUMN_COMPLEX + 4u)].word != 0u;
+    sum.flags = solver_state[slot(base, COLUMN_COMPLEX + 4u)].word;
     sum.overshoot = bitcast<f32>(push.word);
     sum.fastest_partner = bitcast<f32>(turn.word);
     return sum;

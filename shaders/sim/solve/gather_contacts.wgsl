@@ -42,12 +42,15 @@ fn gather_contacts(lane: Lane) -> ContactSum {
     gather_pairs(&sum, lane.index, me, shape, select(first_pair, NONE, is_complex | !has(me.info, LIVE)), false);
     let share = share_of(me, shape);
     let pair_count = sum.count;
+    // See `make_compliant`.
+    let grip = f32(!(AGENTS && (has(lane.factors.flags, COMPLIANT) & has(me.info, EASY))));
     if STATICS {
-        gather_statics(&sum, base, me, shape, share);
+        gather_statics(&sum, base, me, shape, share, grip);
     }
     if is_one_capsule(shape) && has_ground() && has(me.info, SOLID) && meets_ground(me) {
         let capsule = capsule_of(me, shape);
-        let properties = static_properties(mixed_material(shape.material, PLAIN_MATERIAL), me, shape, sum.is_near_prop);
+        let material = grip * mixed_material(shape.material, PLAIN_MATERIAL);
+        let properties = static_properties(material, me, shape, has(sum.flags, NEAR_PROP));
         gather_ground(&sum, me, capsule, share, properties, -1.0, slot(base, COLUMN_GROUND));
         gather_ground(&sum, me, capsule, share, properties, 1.0, slot(base, COLUMN_GROUND + 1u));
     }

@@ -23,13 +23,14 @@ fn gather_manifold(sum: ptr<function, ContactSum>, at: u32, index: u32) {
         first_shape,
         second,
         second_shape,
+        max(index, partner) - min(index, partner),
         is_bullet(first, first_shape) || is_bullet(second, second_shape),
     );
     let apart = offset(first.position, second.position);
     var a = copy_of(first, share_of(first, first_shape));
     var b = copy_of(second, share_of(second, second_shape));
     var is_active = false;
-    (*sum).is_near_prop |= has(select(first_shape.flags, second_shape.flags, is_first), UNJOINTED);
+    (*sum).flags |= select(0u, NEAR_PROP, has(select(first_shape.flags, second_shape.flags, is_first), UNJOINTED));
     for (var turn = first_point(count, first_shape.flags | second_shape.flags); turn.passes_left > 0u;) {
         let point = at + HEAD_SLOTS + turn.point * POINT_SLOTS;
         let is_last_pass = turn.passes_left == 1u;
@@ -51,6 +52,7 @@ fn gather_manifold(sum: ptr<function, ContactSum>, at: u32, index: u32) {
         let other = select_body(first, second, is_first);
         track_partner_speed(sum, other, select(first_arm, second_arm, is_first), contact.gap);
         is_active = is_active || result.is_active;
+        (*sum).flags |= select(0u, TOUCHES_BODY, is_felt(contact, result));
         turn = next_point(turn, contact);
     }
     (*sum).count += u32(is_active);

@@ -18,6 +18,7 @@ fn capsule_contact(
     first_shape: Shape,
     second_body: Body,
     second_shape: Shape,
+    lanes_apart: u32,
     sweeps: bool,
 ) -> Contact {
     let a = capsule_of(first_body, first_shape);
@@ -31,6 +32,7 @@ fn capsule_contact(
         first_shape,
         second_body,
         second_shape,
+        lanes_apart,
         sweeps && (is_bullet(first_body, first_shape) || is_bullet(second_body, second_shape)),
     );
     let has_single_body = has(first_shape.flags | second_shape.flags, SINGLE_BODY);
@@ -73,8 +75,9 @@ fn gather_pairs(sum: ptr<function, ContactSum>, index: u32, me: Body, shape: Sha
         let second = select_body(me, other, is_first);
         let first_shape = select_shape(other_shape, shape, is_first);
         let second_shape = select_shape(shape, other_shape, is_first);
-        let contact = capsule_contact(first, first_shape, second, second_shape, sweeps);
-        (*sum).is_near_prop |= has(other_shape.flags, UNJOINTED);
+        let lanes_apart = max(index, partner) - min(index, partner);
+        let contact = capsule_contact(first, first_shape, second, second_shape, lanes_apart, sweeps);
+        (*sum).flags |= select(0u, NEAR_PROP, has(other_shape.flags, UNJOINTED));
         if sweeps {
             track_partner_speed(sum, other, select(contact.first_arm, contact.second_arm, is_first), contact.gap);
         }
@@ -84,6 +87,7 @@ fn gather_pairs(sum: ptr<function, ContactSum>, index: u32, me: Body, shape: Sha
             pairs[at] = vec4u(bitcast<vec3u>(result.impulse), pair.partner);
             let arm = select(contact.second_arm, contact.first_arm, is_first);
             add_contact(sum, result, arm, contact.normal, select(-1.0, 1.0, is_first));
+            (*sum).flags |= select(0u, TOUCHES_BODY, is_felt(contact, result));
         }
     }
 }

@@ -8,7 +8,8 @@ fn static_arm(contact: StaticContact, rotation: vec4f) -> vec3f {
         - contact.radius * contact.normal;
 }
 
-fn gather_statics(sum: ptr<function, ContactSum>, base: u32, me: Body, shape: Shape, share: Mass) {
+// `grip` multiplies friction and restitution.
+fn gather_statics(sum: ptr<function, ContactSum>, base: u32, me: Body, shape: Shape, share: Mass, grip: f32) {
     let statics = load_statics(base);
     let place = offset(statics.start, me.position);
     let count = select(0u, statics.count, has(me.info, LIVE));
@@ -28,7 +29,7 @@ fn gather_statics(sum: ptr<function, ContactSum>, base: u32, me: Body, shape: Sh
             plane.normal,
             gap,
             velocity,
-            static_properties(plane.material, me, shape, (*sum).is_near_prop),
+            static_properties(grip * plane.material, me, shape, has((*sum).flags, NEAR_PROP)),
         );
         let last = solver_state[impulse_slot(base, index)].value;
         let result = solve_contact(between_copies(contact, copy, BodyCopy()), share, Mass(), last);
@@ -43,6 +44,7 @@ fn gather_statics(sum: ptr<function, ContactSum>, base: u32, me: Body, shape: Sh
             add_point(sum, result, arm, plane.normal, 1.0);
         }
         is_active = is_active || result.is_active;
+        (*sum).flags |= select(0u, TOUCHES_WALL, is_felt(contact, result) & (plane.normal.y < WALKABLE));
         (*sum).static_gap = min((*sum).static_gap, gap);
         turn = next_point(turn, contact);
     }

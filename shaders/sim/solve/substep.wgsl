@@ -19,6 +19,12 @@ fn yield_to_obstruction(base: u32, obstruction: vec3f, scale: f32) -> vec3f {
     return now - before;
 }
 
+// An agent's trunk pushes harder before it gives way, or anything that brushed it would move it.
+fn beyond_slack(body: Body, obstruction: vec3f) -> vec3f {
+    let is_trunk = AGENTS && is_agent(body.info) && templates[template_of(body.info)].segment <= HEAD;
+    return obstruction - select(vec3f(0.0), clamp_length(obstruction, TRUNK_SLACK), is_trunk);
+}
+
 // A clip may leave a body deep in another. It comes out slowly, until the first substep in which that is fast enough.
 fn eased_out(lane: Lane, correction: Motion) -> Motion {
     let reach = (lane.shape.half_length + lane.shape.radius) * lane.body.scale;
@@ -43,12 +49,15 @@ fn apply_contacts(lane: Lane, contacts: ContactSum) -> BodyUpdate {
     }
     var blow = contacts.impulse.linear;
     if ANIMATION && (lane.body.info & (LIVE | CONTROLLED)) == (LIVE | CONTROLLED) {
-        let given = yield_to_obstruction(lane.base, contacts.obstruction, lane.body.scale);
+        let given = yield_to_obstruction(lane.base, beyond_slack(lane.body, contacts.obstruction), lane.body.scale);
         update.correction.linear += given;
         // Two infinite masses trade no impulse, so a vehicle's blow is judged by how fast the body gave way.
         if HITS && any(contacts.obstruction != vec3f(0.0)) && !(AGENTS && is_agent(lane.body.info)) {
             blow += given * reciprocal_or_zero(bare_inverse_mass(lane.body, lane.factors) * job.dt);
         }
+    }
+    if AGENTS && has(contacts.flags, TOUCHES_BODY | TOUCHES_WALL) && has(lane.body.info, POWERED | CONTROLLED) {
+        solver_state[slot(lane.base, COLUMN_YIELD)].word |= contacts.flags;
     }
     if HITS && has(lane.body.info, LIVE) {
         solver_state[slot(lane.base, COLUMN_HIT)].value += blow;

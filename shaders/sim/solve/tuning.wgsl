@@ -86,6 +86,8 @@ const KICK_FACTOR = 4.0;
 // Over these metres of overlap it grows so many times stronger.
 const STIFFENING_DEPTHS = vec2f(0.008, 0.03) * TOLERANCE_SCALE;
 const STIFFENING = 60.0;
+// Metres of overlap at which its trunk starts to give way.
+const TRUNK_SLACK = 0.01 * TOLERANCE_SCALE;
 // Seconds in which a controlled body that has given way returns to its animation.
 const YIELD_TIME = 0.1;
 // Multiplies the damping that steadies a loaded joint.

@@ -70,7 +70,9 @@ impl Cast<'_> {
                 scale: group.scale,
                 rng: Rng::of_table(file.seed, file.source_of(index)),
             };
-            for spawn in members.spawns().map_err(locate)? {
+            let spawns = members.spawns().map_err(locate)?;
+            self.check_way_to_route(index, &spawns)?;
+            for spawn in spawns {
                 ids.push(builder.spawn(spawn.clone()).map_err(locate)?);
                 starts.push(spawn);
             }

@@ -135,6 +135,8 @@ declare_constants! {
     HAS_ALLOWANCE: u32 = 1 << 12;
     /// Its body is yet to get out of what the clip left it in.
     EASING_OUT: u32 = 1 << 13;
+    /// It is of an agent's limb, and is powered only while something is in its way: see `sim/agents/compliance`.
+    COMPLIANT: u32 = 1 << 14;
 
     /// The most bodies in a group of the broad phase.
     GROUP_SIZE: u32 = 32;
@@ -212,6 +214,7 @@ declare_constants! {
     ORDER_ROUTE: u32 = 2;
     ORDER_FLEE: u32 = 3;
     ORDER_CHASE: u32 = 4;
+    WALKABLE: f32 = level::WALKABLE;
     /// In m/s: a person who is jolted by more than this falls.
     TOPPLING_SPEED: f32 = 2.0;
     /// The most bodies that an agent keeps clear of; the most agents; and the most walls, with those bodies.

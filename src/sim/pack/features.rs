@@ -57,7 +57,10 @@ impl Features {
             |spawn: &Spawn| spawn.dying_time > 0.0 && !definition.rigs[spawn.rig.index()].joints.is_empty();
         let dies_slowly =
             needs(Capability::Controlled) && needs(Capability::Damage) && spawns.iter().any(has_tone);
-        let has_motors = needs(Capability::Powered) || sways || dies_slowly;
+        let can_walk = |spawn: &Spawn| spawn.can_walk(&definition.rigs[spawn.rig.index()]);
+        let agents =
+            needs(Capability::Controlled) && (spawns.iter().any(can_walk) || definition.takes_spawns);
+        let has_motors = needs(Capability::Powered) || sways || dies_slowly || agents;
         let animation = needs(Capability::Controlled)
             || has_motors
             || is_carried
@@ -69,9 +72,6 @@ impl Features {
         let breaks = needs(Capability::Breaking)
             || of_rigs.has(Switch::BreakLoads)
             || joints().any(|joint| joint.on_activation == OnActivation::Broken || joint.breaks_at_death);
-        let can_walk = |spawn: &Spawn| spawn.can_walk(&definition.rigs[spawn.rig.index()]);
-        let agents =
-            needs(Capability::Controlled) && (spawns.iter().any(can_walk) || definition.takes_spawns);
         let common_factors = needs(Capability::Factors) || animation || dead_rigs;
         Self {
             contacts: ContactFeatures::of(definition, &rigs, of_rigs),

@@ -252,6 +252,9 @@ impl<'a> Packer<'a> {
         self.edit(lane, columns.factors, 0, |slot| slot.word |= saved.flags.bits());
         self.edit(lane, columns.motor, 0, |slot| *slot = Slot::of_rotation(saved.motor_target));
         self.edit(lane, columns.motor, 1, |slot| slot.value = saved.motor_spin);
+        if saved.compliant_strength > 0.0 {
+            self.edit(lane, columns.motor, 1, |slot| slot.word = saved.compliant_strength.to_bits());
+        }
         let friction = columns.multipliers[2].map(|row| COLUMN_JOINT + row);
         self.edit(lane, friction, 0, |slot| slot.word = saved.turns);
         self.edit(lane, columns.allowance, 0, |slot| {

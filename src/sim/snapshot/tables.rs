@@ -84,6 +84,7 @@ saved_flags! {
         starts_from_next = layout::START_FROM_NEXT,
         swaying = layout::SWAYING,
         easing_out = layout::EASING_OUT,
+        compliant = layout::COMPLIANT,
         block_logged = layout::BLOCK_LOGGED,
     }
     struct JointFlags {
@@ -329,6 +330,8 @@ saved_structs! {
         multipliers: Multipliers,
         motor_target: Quat,
         motor_spin: Vec3,
+        /// In place of its ragdoll's `motor_strength`, while its body is `compliant`.
+        compliant_strength: f32,
         /// For other joints' tendons: `turns_of` in `shaders/sim/solve/tissue.wgsl`.
         turns: u32,
         /// What the solver allows it since it was handed over; and the gap and angle that its errors are measured beyond.

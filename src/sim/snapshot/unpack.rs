@@ -152,6 +152,10 @@ impl Unpacker<'_> {
             multipliers: self.multipliers(lane, Some(COLUMN_JOINT)),
             motor_target: self.slot(lane, motor, 0).rotation(),
             motor_spin: self.slot(lane, motor, 1).value,
+            compliant_strength: match self.private_flags(lane) & layout::COMPLIANT {
+                0 => 0.0,
+                _ => f32::from_bits(self.slot(lane, motor, 1).word),
+            },
             turns: self.slot(lane, columns.multipliers[2].map(|row| COLUMN_JOINT + row), 0).word,
             allowed_angles: self.slot(lane, columns.allowance, 0).value,
             allowed_gap: f32::from_bits(self.slot(lane, columns.allowance, 0).word),

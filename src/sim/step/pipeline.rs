@@ -142,6 +142,7 @@ pipeline! {
         CloseJoints = Kernel("sim/solve/close_joints", ActiveLane), if features.closes_joints();
         ClampTunnelling = Kernel("sim/contacts/clamp_tunnelling", ActiveLane), if features.contacts.level;
         SenseBodies = Kernel("sim/agents/sense_bodies", Ragdoll), if features.agents;
+        GiveWay = Kernel("sim/agents/give_way", Ragdoll), if features.agents;
         EndStep = Kernel("sim/control/end_step", Ragdoll), if features.has_end_step();
     }
     /// Remembers the positions that the end speed is measured from.

@@ -2,6 +2,7 @@
 
 mod footing;
 mod getting_up;
+mod giving_way;
 mod orders;
 mod solid;
 mod steering;

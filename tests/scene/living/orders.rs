@@ -36,10 +36,17 @@ fn a_route_may_climb_stairs_and_cross_hills_but_not_a_wall() {
         assert_eq!(builder_of(&format!("{}[[level]]\n{level}", one("walk", route))).events().len(), 1);
     }
     let walled = one("walk", route) + &wall(20.0, [0.0, 3.0], 0.0);
-    assert_refused(&[(
-        &walled,
-        "line 6: `crowd[0].route`: the route goes through a wall at [0.00, 0.45, 3.15]",
-    )]);
+    let shut_in = one("walk", "route = [[0, 0, 6], [0, 0, 9]]") + &wall(20.0, [0.0, 3.0], 0.0);
+    assert_refused(&[
+        (&walled, "line 6: `crowd[0].route`: the route goes through a wall at [0.00, 0.45, 3.15]"),
+        (
+            &shut_in,
+            "line 5: `crowd[0].route`: the route goes through a wall at [0.00, 0.45, 2.85], between the crowd",
+        ),
+    ]);
+    let past_its_end =
+        crowd("walk", "count = 9\nspacing = 2\nroute = [[0, 0, 6]]") + &wall(1.5, [0.0, 3.0], 0.0);
+    assert_eq!(builder_of(&past_its_end).events().len(), 1);
 }
 
 #[test]

@@ -195,6 +195,7 @@ impl Source<'_> {
                 swaying: private(10),
                 block_logged: private(9),
                 easing_out: false,
+                compliant: false,
             },
             left_world: info(22),
             not_finite: info(21),
