@@ -8,7 +8,9 @@ build_check() {
     # Rapier is timed unfairly without AVX2.
     avx2=
     if grep -qw avx2 /proc/cpuinfo 2>/dev/null; then avx2='-C target-cpu=x86-64-v3'; fi
-    artifacts=$(RUSTFLAGS=$avx2 cargo build --manifest-path "$root/Cargo.toml" --release --target-dir "$target" \
+    # Each of the three programs holds the library, which is smaller as one unit.
+    artifacts=$(RUSTFLAGS=$avx2 CARGO_PROFILE_RELEASE_CODEGEN_UNITS=1 \
+        cargo build --manifest-path "$root/Cargo.toml" --release --target-dir "$target" \
         --no-default-features --features "$headless_features,rapier" \
         --bin throng --test physics --bench gpu_check --message-format json-render-diagnostics) || exit 2
     throng=$(built throng) physics=$(built 'physics-[0-9a-f]+') check=$(built 'gpu_check-[0-9a-f]+')

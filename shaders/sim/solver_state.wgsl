@@ -8,8 +8,8 @@
 // COLUMN_CONTROL           the same for the control joint
 // COLUMN_TARGET (4)        the control joint's parent: see `load_target`
 // COLUMN_FACTORS           gravity, stiffness and weight factors   the lane's private flags
-// COLUMN_MOTOR (2)         the joint's animated rotation; its spin its w; the ragdoll's strength
-// COLUMN_YIELD             how far a controlled body has given way what it has touched
+// COLUMN_MOTOR (2)         the joint's animated rotation; its spin its w; the motor's strength
+// COLUMN_YIELD             how far a controlled body has given way what has pressed it in this step
 // COLUMN_ALLOWANCE         the angles that the joint is allowed    the gap
 // COLUMN_GOAL (2)          where an agent's clip wants the body: see sim/agents/goals
 // COLUMN_LIMB              what an agent's limb is doing: see sim/agents/feet and hands

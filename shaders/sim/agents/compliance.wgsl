@@ -2,15 +2,18 @@
 #import sim/animate/aim
 #import sim/control/modes
 
-// The first body of the limb that a body is part of or is held by; or the body itself, if it is of the trunk or the
-// head.
+// The first body of the limb that a body, other than the root, is part of or is held by. The trunk and the head count as
+// one limb, and so does an accessory of theirs.
 fn limb_at(lane: u32) -> u32 {
     let kind = template_at(lane);
     if templates[kind].segment == ACCESSORY {
         let holder = template_at(templates[kind].joint.parent);
         return select(lane, templates[holder].limb, templates[holder].segment > HEAD);
     }
-    return select(lane, templates[kind].limb, templates[kind].segment > HEAD);
+    if templates[kind].segment > HEAD {
+        return templates[kind].limb;
+    }
+    return branch_of(lane);
 }
 
 fn is_compliant(lane: u32) -> bool {
@@ -25,7 +28,7 @@ fn set_motor_strength(lane: u32, strength: f32) {
     solver_state[slot(base_of(lane), COLUMN_MOTOR + 1u)].word = bitcast<u32>(strength);
 }
 
-// A body that `is_loose` has no limits, no friction with the level, and no contact with others of its kind in the
+// A body that `is_loose` has no limits, no friction with the level, and no contact with the rest of the
 // ragdoll. Any of those could wedge it against a controlled body, which nothing can stop, until it was shot out.
 fn make_compliant(lane: u32, strength: f32, is_loose: bool) {
     let joint = templates[template_at(lane)].joint;

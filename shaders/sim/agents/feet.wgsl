@@ -90,12 +90,12 @@ fn way_out_of_walls(tip: vec2f) -> vec2f {
         let hit = cast_at_level(start, lifted(reach, 0.0), as_caster(agent));
         way = select(way, hit.normal.xz * (hit.share - 1.0) * dot(reach, hit.normal.xz), hit.share <= 1.0);
     }
-    // A body can turn up in its way at any moment, and the foot is not to jump.
+    // One who falls or gets up is suddenly in its way, and the foot is not to jump.
     let most = (DODGING_SPEED * pace_factor(agent) + 2.0 * length(agent.velocity.xz)) * job.dt;
     for (var index = 0u; index < MAX_OBSTACLES; index++) {
         let obstacle = agent.obstacles[index];
         let depth = -dot(reach + way, obstacle.normal) - obstacle.gap - PROP_SHARE * agent.radius;
-        way += obstacle.normal * clamp(depth, 0.0, most + max(obstacle.speed, 0.0) * job.dt);
+        way += obstacle.normal * clamp(depth, 0.0, select(most, UNLIMITED, obstacle.prop != NONE));
     }
     return way;
 }

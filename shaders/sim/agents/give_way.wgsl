@@ -1,5 +1,6 @@
-// Answers what an agent's bodies have met and could not push aside. A limb is compliant until it is free again, the
-// trunk backs the whole agent away, and one who is caught fast falls. One invocation is one ragdoll.
+// Answers what an agent's bodies have met and could not push aside. A limb is compliant until it is free again, a
+// push on the trunk backs the whole agent away, and one who is caught fast falls.
+// One invocation is one ragdoll.
 #import sim/joint_geometry
 #import sim/agents/agent
 #import sim/agents/compliance
@@ -18,6 +19,7 @@ struct Compliance {
 // A leg is firmer, since it is always touching what it stands on and is to stay put there.
 const OF_ARM = Compliance(0.004, 0.0, 0.2, 0.3);
 const OF_LEG = Compliance(0.02, 0.04, 0.8, 0.08);
+const OF_TRUNK = Compliance(0.01, 0.02, 0.5, 0.15);
 const RISING_RECOVERY_TIME = 0.15;
 // At full strength a limb is controlled again once it is this near its goals; and at the most strength, in any case.
 const NEAR_GOAL = 0.02;
@@ -25,6 +27,8 @@ const MOST_STRENGTH = 8.0;
 // It is caught when a leg is held this far from its goals, or a riser's trunk yields this share of the most.
 const CAUGHT_DISTANCE = 0.45;
 const CAUGHT_SHARE = 0.9;
+// Of the most that a body yields: see `is_touched`.
+const BRUSHING_SHARE = 0.6;
 // A joint that is open by less does not pull on the trunk.
 const SLACK = 0.003;
 // Seconds in which it moves out by what its trunk has yielded or is pulled, and the most m/s.
@@ -40,16 +44,26 @@ struct Strain {
     is_touched: bool,
     yielded: f32,
     from_goal: f32,
+    // It holds something, and another agent is near. A blade goes too far in a step to wait until it is touched.
+    is_wary: bool,
 }
 
 fn is_getting_up() -> bool {
     return has(agent.flags, RISING) || agent.blend_left > 0.0;
 }
 
-// A foot meets the risers of stairs, and is kept out of walls as it is placed.
+// A toe often meets the riser of a stair, so a foot heeds only a wall that has it well out of its way. The root of one
+// who is getting up heeds the ground too.
 fn is_touched(lane: u32) -> bool {
-    let counted = select(TOUCHES_BODY | TOUCHES_WALL, TOUCHES_BODY, templates[template_at(lane)].segment == FOOT);
-    return has(solver_state[slot(base_of(lane), COLUMN_YIELD)].word, counted);
+    let yielded = solver_state[slot(base_of(lane), COLUMN_YIELD)];
+    let is_brushed = templates[template_at(lane)].segment == FOOT
+        && length(yielded.value) < BRUSHING_SHARE * MAX_YIELD * agent.scale;
+    return has(yielded.word, TOUCHES_BODY | select(TOUCHES_WALL, 0u, is_brushed)) || (lane == 0u && is_getting_up());
+}
+
+fn is_held(lane: u32) -> bool {
+    let kind = template_at(lane);
+    return templates[kind].segment == ACCESSORY && templates[template_at(templates[kind].joint.parent)].segment == LIMB;
 }
 
 fn yield_of(lane: u32) -> vec3f {
@@ -70,11 +84,14 @@ fn strain_of(limb: u32) -> Strain {
         if limb_at(lane) == limb {
             let place = offset(me.position, bodies[me.first_lane + lane].position);
             strain.is_touched |= is_touched(lane);
+            strain.is_wary |= has(agent.flags, NEAR_AGENT) && is_held(lane);
             strain.yielded = max(strain.yielded, length(yield_of(lane)));
             strain.from_goal = max(strain.from_goal, distance(place, load_goal(base_of(lane)).position));
         }
     }
-    return Strain(strain.is_touched, strain.yielded / length_factor(agent), strain.from_goal / length_factor(agent));
+    strain.yielded /= length_factor(agent);
+    strain.from_goal /= length_factor(agent);
+    return strain;
 }
 
 // For a limb that is compliant already.
@@ -82,7 +99,7 @@ fn next_strength(limb: u32, compliance: Compliance, strain: Strain) -> f32 {
     if is_getting_up() {
         return min(motor_strength(limb) * exp(job.dt / RISING_RECOVERY_TIME), 1.0);
     }
-    let is_hindered = strain.is_touched && strain.from_goal > compliance.hindrance;
+    let is_hindered = strain.is_wary || (strain.is_touched && strain.from_goal > compliance.hindrance);
     return select(motor_strength(limb) * exp(job.dt / compliance.recovery_time), compliance.strength, is_hindered);
 }
 
@@ -92,11 +109,14 @@ fn update_limb(limb: u32) {
     var compliance = OF_ARM;
     if is_leg {
         compliance = OF_LEG;
+    } else if templates[kind].segment <= HEAD {
+        compliance = OF_TRUNK;
     }
     let strain = strain_of(limb);
     // A hand that holds on stays: see `sim/agents/hands`.
     let grips = templates[kind].segment == LIMB && solver_state[slot(base_of(limb), COLUMN_LIMB)].word != 0u;
-    let gives_way = !grips && templates[kind].segment > HEAD && strain.yielded > compliance.most_yield;
+    let has_loose_base = is_compliant(templates[kind].joint.parent);
+    let gives_way = has_loose_base || (!grips && (strain.is_wary || strain.yielded > compliance.most_yield));
     if !gives_way && !is_compliant(limb) {
         return;
     }
@@ -113,8 +133,9 @@ fn update_limb(limb: u32) {
         } else if is_compliant(lane) {
             set_motor_strength(lane, select(strength, 1.0, has_recovered));
         } else {
-            // An arm alone cannot get a sword out of the way.
-            make_compliant(lane, strength, templates[template_at(lane)].segment == ACCESSORY);
+            // Within their limits, an arm cannot get a sword out of the way, nor a back a large head.
+            let segment = templates[template_at(lane)].segment;
+            make_compliant(lane, strength, has_loose_base || segment == ACCESSORY || segment <= HEAD);
         }
     }
     if is_leg && strain.is_touched && strain.from_goal > CAUGHT_DISTANCE && !is_getting_up() {
@@ -135,9 +156,11 @@ fn back_away(way_out: vec3f) {
 }
 
 fn is_undisturbed() -> bool {
+    let is_near = has(agents[my_id].flags, NEAR_AGENT);
     var bits = 0u;
     for (var lane = 0u; lane < my_bodies; lane++) {
         bits |= solver_state[slot(base_of(lane), COLUMN_YIELD)].word | u32(is_compliant(lane));
+        bits |= u32(is_near && is_held(lane));
     }
     return bits == 0u;
 }

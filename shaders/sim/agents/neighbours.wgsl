@@ -22,6 +22,8 @@ const ROOM_PER_SPEED = 0.05;
 const STANDING_ROOM = 0.06;
 // Another is in its way if their centres would pass within this share of their radii.
 const LANE_SHARE = 0.85;
+// Within so many times their radii, what two hold may meet.
+const HOLDING_REACH = 2.2;
 const SUM_UNIT = 1.0 / 65536.0;
 
 struct Crowding {
@@ -116,6 +118,7 @@ fn visit_agent(other: u32, apart: vec3f, way: vec2f) {
         crowding.is_behind_arrival |= agent_capsules[other].arrival == arrival_key(agent.goal)
             && dot(apart.xz, level_offset(agent.position, agent.goal)) > 0.0;
     }
+    agent.flags |= select(0u, NEAR_AGENT, distance < HOLDING_REACH * radii + 3.0 * closing * job.dt);
     let weight = max(1.0 - distance / (DENSITY_REACH * agent.radius), 0.0);
     let frontness = 1.0 + dot(apart.xz, way) / max(distance, 1e-6);
     var sidestep = sidestep_for(apart.xz, radii, way, velocity);
@@ -136,6 +139,7 @@ fn visit_agent(other: u32, apart: vec3f, way: vec2f) {
 fn search_neighbours(way: vec2f, speed: f32) {
     crowding = Crowding(0.0, 0.0, 0.0, UNLIMITED, false, NONE);
     enemy_distance = UNLIMITED;
+    agent.flags &= ~NEAR_AGENT;
     let reach = DENSITY_REACH * agent.radius;
     let widest = bitcast<f32>(atomicLoad(&agent_grid[0]));
     let around = max(reach, 1.3 * (agent.radius + widest) + 2.0 * length(agent.velocity) * job.dt);

@@ -10,8 +10,10 @@ var<storage, read_write> measurements: array<Measurement>;
 // In each second they shrink by so many radians and rig sizes, and by this share of themselves.
 const ALLOWANCE_SPEEDS = vec2f(0.25, 0.02);
 const ALLOWANCE_RATE = 1.5;
+// The share of what a compliant limb had yielded that each step leaves open, while its motors back it off.
+const YIELD_KEPT = 0.7;
 
-// The gap that the clip itself has. The rest of an agent's is from yielding to something, and is closed at once.
+// The gap that the clip itself has. The rest of an agent's is from yielding to something, and is closed sooner.
 fn animated_gap(joint: JointTemplate, first_base: u32, scale: f32) -> f32 {
     return distance(
         point_of(load_goal(first_base + joint.parent), joint.parent_anchor * scale),
@@ -30,8 +32,9 @@ fn shrink_allowances(index: u32, base: u32, kind: u32, flags: u32, can_walk: boo
     }
     let least = ALLOWANCE_SPEEDS * vec2f(1.0, templates[kind].rig_size * child.scale);
     var after = max(before - (least.xxxy + ALLOWANCE_RATE * before) * job.dt, vec4f(0.0));
-    if AGENTS && can_walk && has(flags, HANDED_OVER) && joint.colour != NONE {
-        after.w = min(after.w, animated_gap(joint, base - templates[kind].index, child.scale));
+    if AGENTS && can_walk && has(flags, HANDED_OVER | COMPLIANT) && joint.colour != NONE {
+        let kept = select(0.0, YIELD_KEPT, has(flags, COMPLIANT));
+        after.w = min(after.w, mix(animated_gap(joint, base - templates[kind].index, child.scale), after.w, kept));
     }
     solver_state[slot(base, COLUMN_ALLOWANCE)] = Slot(after.xyz, bitcast<u32>(after.w));
     // This step measures the pose that the last one left.

@@ -28,8 +28,8 @@ fn released(kind: u32, first_of_ragdoll: u32, place: u32) -> u32 {
 // Where a clip puts two bodies of a ragdoll is no matter for physics. Nor do an agent's compliant bodies fight the
 // rest for that place.
 fn are_posed(a: u32, b: u32, root: u32) -> bool {
-    let is_compliant = has(a | b, POWERED) && (has(a | b, CONTROLLED) || has(a & b, EASY));
-    return has(a & b, CONTROLLED) || (AGENTS && is_agent(root) && is_compliant);
+    let are_animated = has(a, POWERED | CONTROLLED) && has(b, POWERED | CONTROLLED);
+    return has(a & b, CONTROLLED) || (AGENTS && is_agent(root) && are_animated && has(a | b, EASY | OF_AGENT));
 }
 
 // A bit for each of a group's bodies that may be touched.

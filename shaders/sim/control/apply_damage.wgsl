@@ -12,15 +12,6 @@ const SWAY_TIME = 1.0;
 const SWAY_STRENGTH = 0.05;
 const RECOVERY_TIME = 0.7;
 
-// The child of the root that a body hangs from; for the root itself, its first.
-fn branch_of(body: u32) -> u32 {
-    var lane = max(body, 1u);
-    for (var depth = 0u; depth < my_bodies && templates[template_at(lane)].joint.parent != 0u; depth++) {
-        lane = templates[template_at(lane)].joint.parent;
-    }
-    return lane;
-}
-
 fn sway(struck: u32) {
     if my_bodies < 2u {
         return;

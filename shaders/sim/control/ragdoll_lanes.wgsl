@@ -36,6 +36,15 @@ fn template_at(lane: u32) -> u32 {
     return template_of(bodies[me.first_lane + lane].info);
 }
 
+// The child of the root that a body hangs from; for the root itself, its first.
+fn branch_of(body: u32) -> u32 {
+    var lane = max(body, 1u);
+    for (var depth = 0u; depth < my_bodies && templates[template_at(lane)].joint.parent != 0u; depth++) {
+        lane = templates[template_at(lane)].joint.parent;
+    }
+    return lane;
+}
+
 fn velocity_of(lane: u32) -> vec3f {
     return solver_state[slot(base_of(lane), COLUMN_VELOCITY)].value;
 }

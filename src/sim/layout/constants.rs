@@ -208,6 +208,8 @@ declare_constants! {
     SEES_ENEMY: u32 = 1 << 17;
     /// A foot may reach a wall of the level in this step.
     NEAR_WALL: u32 = 1 << 18;
+    /// What it holds may reach another agent.
+    NEAR_AGENT: u32 = 1 << 19;
     /// `Agent::order`.
     NO_ORDER: u32 = 0;
     ORDER_GOAL: u32 = 1;

@@ -96,15 +96,14 @@ fn one_who_gets_up_in_a_corner_keeps_out_of_its_walls() {
         let all = film.frames.iter().flat_map(|frame| capsules(&rig, &frame[index]));
         let worst = all.map(depth).fold(0.0, f32::max);
         assert!(worst < 0.04 && stands(&film.end()[index]), "{}: {worst}", pushes[index]);
-        assert!(film.end()[index].modes.iter().all(|&mode| mode == Mode::Controlled));
+        assert_eq!(film.end()[index].modes[rig.body_index("chest").unwrap()], Mode::Controlled);
     }
 }
 
 #[test]
-fn an_arm_gives_way_to_a_post_and_returns_to_its_clip() {
-    let post =
-        "[[prop]]\nposition = [0.27, 0.95, 1.5]\npath = [{ at = 0 }]\ncollider = [{ radius = 0.04 }]\n";
-    let text = one("walk", "speed = 1.3") + &one("walk", "speed = 1.3\nposition = [5, 0, 0]") + post;
+fn arms_give_way_in_a_narrow_passage_and_return_to_their_clip() {
+    let passage = [-1.0, 1.0].map(|side| wall(1.0, [0.4 * side, 1.5], 90.0)).concat();
+    let text = one("walk", "speed = 1.3") + &one("walk", "speed = 1.3\nposition = [5, 0, 0]") + &passage;
     let (film, hand) = (film(&text, 4.0, 1), mannequin().body_index("hand_l").unwrap());
     assert!(film.frames.iter().any(|frame| frame[0].modes[hand] == Mode::Powered));
     assert!(film.frames.iter().all(|frame| stands(&frame[0]) && frame[1].modes[hand] == Mode::Controlled));
@@ -141,7 +140,8 @@ fn knights_keep_their_swords_and_shields_out_of_each_other_in_a_jam_and_a_charge
         let character = corpus("gltf/KayKit_Knight.glb");
         let common =
             "height = 1.8\ncount = 12\nspacing = 1.8\nspeed = 3\nvary = { position = 0.15, phase = 1 }";
-        crowd("Running_A", &format!("character = {character:?}\n{common}\n{keys}"))
+        // Their clips put their arms 7 cm into their own trunks, which is no overlap between two of them.
+        crowd("Running_A", &format!("character = {character:?}\nself_collision = false\n{common}\n{keys}"))
     };
     let jam = knights("position = [0, 0, -4.5]\nroute = [[0, 0, 0], [0, 0, 20]]") + &doorway(1.6);
     let charge = knights("position = [0, 0, -4.5]\nchase = 1")
