@@ -2,8 +2,8 @@
 #import sim/animate/aim
 #import sim/control/modes
 
-// The first body of the limb that a body, other than the root, is part of or is held by. The trunk and the head count as
-// one limb, and so does an accessory of theirs.
+// The first body of the limb that a body, other than the root, is part of or is held by. The trunk and the head count
+// as one limb, and so does an accessory of theirs.
 fn limb_at(lane: u32) -> u32 {
     let kind = template_at(lane);
     if templates[kind].segment == ACCESSORY {

@@ -1,7 +1,6 @@
 //! Limbs and held things among other bodies and walls.
 
-use parry3d::math::Pose as ParryPose;
-use parry3d::query::contact;
+use parry3d::query::details::closest_points_segment_segment_with_locations_nD;
 use parry3d::shape::Capsule;
 use throng::character::Character;
 use throng::geometry::Shape;
@@ -30,9 +29,11 @@ fn capsules(rig: &Rig, state: &RagdollState) -> Vec<Capsule> {
 
 fn deepest(these: &[Capsule], those: &[Capsule]) -> f32 {
     let depth = |a: &Capsule, b: &Capsule| {
-        let is_near = a.center().distance(b.center()) < 0.7;
-        let found = is_near.then(|| contact(&ParryPose::IDENTITY, a, &ParryPose::IDENTITY, b, 0.0).unwrap());
-        found.flatten().map_or(0.0, |contact| -contact.dist)
+        let (on_a, on_b) = closest_points_segment_segment_with_locations_nD(
+            (&a.segment.a, &a.segment.b),
+            (&b.segment.a, &b.segment.b),
+        );
+        a.radius + b.radius - a.segment.point_at(&on_a).distance(b.segment.point_at(&on_b))
     };
     these.iter().flat_map(|a| those.iter().map(move |b| depth(a, b))).fold(0.0, f32::max)
 }
