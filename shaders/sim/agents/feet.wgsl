@@ -43,6 +43,15 @@ struct Footing {
 
 var<private> footing: Footing;
 
+// What the clip is doing with a foot.
+struct Stride {
+    // Seconds until it is planted.
+    wait: f32,
+    forward: vec2f,
+    // In model space, from its place at rest.
+    middle: vec2f,
+}
+
 // Where a foot is over the ground: its two ends, and how far it will have gone soon.
 struct Footprint {
     back: vec2f,
@@ -117,9 +126,9 @@ fn store_footprint(limb: Limb, print: Footprint) {
     );
 }
 
-// `wait` is the seconds until the foot is planted, and `forward` is the way of the clip's stride. `upright` undoes
-// the owner's pitch about `base`.
-fn place_foot(walker: Walker, limb: Limb, wait: f32, forward: vec2f, base: vec3f, upright: Pose, seed: u32) {
+// `upright` undoes the owner's pitch about `base`.
+fn place_foot(walker: Walker, limb: Limb, stride: Stride, base: vec3f, upright: Pose, seed: u32) {
+    let wait = stride.wait;
     let is_new = !has(agent.flags, FEET_PLACED);
     let pace = pace_factor(agent);
     let chain = chain_of(limb);
@@ -146,7 +155,8 @@ fn place_foot(walker: Walker, limb: Limb, wait: f32, forward: vec2f, base: vec3f
     let side = across * dot(home - base.xz, across);
     let outward = unit_or_zero(side);
     let widening = min(WIDENING * abs(dot(agent.stride_change, across)), MOST_WIDENING) * leg_length;
-    let warp = agent.stride_change * dot(pivot.xz - home, forward) + outward * widening;
+    let from_middle = pivot.xz - home - turned_by(stride.middle * agent.scale, agent.heading);
+    let warp = agent.stride_change * dot(from_middle, stride.forward) + outward * widening;
     var shift = last.xz * max(1.0 - job.dt / clamp(0.7 * wait, job.dt, 0.2 * pace), 0.0);
     if is_planted {
         shift = select(last.xz, shortened(contact_now - contact.xz - warp, LONGEST_OFFSET * leg_length), stays);

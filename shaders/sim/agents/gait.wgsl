@@ -14,8 +14,6 @@ const GAIT_FADE = 0.25;
 // The range of a gait's rate, and the longest that its stride is made.
 const GAIT_RATES = vec2f(0.75, 3.0);
 const LONGEST_STRIDE = 1.12;
-// A walk keeps this weight over standing, so that its feet are seen to lift. From the second it has all of it.
-const WALK_WEIGHTS = vec2f(0.45, 0.85);
 // A walk starts at this phase after a foot has landed, where the other is passing it.
 const PASSING_PHASE = 0.28;
 

@@ -146,12 +146,16 @@ fn update_limb(limb: u32) {
 // One who is getting up also rises over what it lies on.
 fn back_away(way_out: vec3f) {
     let away = unit_or_zero(way_out.xz);
-    let speed = min(length(way_out.xz) / BACKING_TIME, BACKING_SPEED * pace_factor(agent));
+    let fastest = BACKING_SPEED * pace_factor(agent);
+    let speed = min(length(way_out.xz) / BACKING_TIME, fastest);
     let most = select(BACKING_ACCELERATIONS.x, BACKING_ACCELERATIONS.y, is_getting_up()) * job.dt;
     agents[my_id].velocity += lifted(away * clamp(speed - dot(agent.velocity.xz, away), 0.0, most), 0.0);
     if is_getting_up() {
-        agents[my_id].level += max(way_out.y, 0.0) * job.dt / BACKING_TIME;
-        agents[my_id].flags |= select(0u, OVERCOME, length(way_out) > CAUGHT_SHARE * MAX_YIELD * agent.scale);
+        let room = max(foot_height(agent) + agent.step_height - agent.level, 0.0);
+        agents[my_id].level += clamp(way_out.y / BACKING_TIME * job.dt, 0.0, min(room, fastest * job.dt));
+        // The ground is no trap, though a borrowed clip may put a stout character deep in it.
+        let wedging = length(vec3f(way_out.xz, min(way_out.y, 0.0)));
+        agents[my_id].flags |= select(0u, OVERCOME, wedging > CAUGHT_SHARE * MAX_YIELD * agent.scale);
     }
 }
 

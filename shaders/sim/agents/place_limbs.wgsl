@@ -24,6 +24,14 @@ fn wait_for_foot(walker: Walker, id: u32, leg: u32) -> f32 {
     return select(1.0, wait, is_in_step && !has(ragdolls[id].flags, AIRBORNE));
 }
 
+// A slow walk is blended with standing, and its stride is then changed about the place where a foot stands. About any
+// other, the foot would be left out of place each time it stopped, and have to step again.
+fn middle_of_stride(walker: Walker, id: u32, leg: u32) -> vec2f {
+    let faded = motion_of(walker, ragdolls[id].fading.number);
+    let standing = 1.0 - smoothstep(WALK_WEIGHTS.x, 1.0, smoothstep(0.0, 1.0, ragdolls[id].blend));
+    return stance_of(faded, leg) * select(0.0, standing, all(faded.stride == vec2f(0.0)));
+}
+
 fn place_each_limb(walker: Walker, id: u32) {
     let forward = turned_by(unit_or_zero(motion_of(walker, ragdolls[id].playing.number).stride), agent.heading);
     let base = rotate(ragdolls[id].rotation, walker.base * agent.scale);
@@ -35,7 +43,8 @@ fn place_each_limb(walker: Walker, id: u32) {
             continue;
         }
         if limb.is_leg != 0u {
-            place_foot(walker, limb, wait_for_foot(walker, id, index), forward, base, upright, ragdolls[id].seed);
+            let stride = Stride(wait_for_foot(walker, id, index), forward, middle_of_stride(walker, id, index));
+            place_foot(walker, limb, stride, base, upright, ragdolls[id].seed);
         } else {
             hangs |= place_hand(limb);
         }

@@ -3,6 +3,9 @@
 #import common/ragdoll
 #import sim/animate/clip
 
+// A walk keeps this weight over standing, so that its feet are seen to lift. From the second it has all of it.
+const WALK_WEIGHTS = vec2f(0.45, 0.85);
+
 struct Walker {
     // The point on the ground that it stands over.
     base: vec3f,
@@ -35,7 +38,7 @@ struct ClipMotion {
     landing: f32,
     // The clips that take its place at rest, at a walk and at a run. The second is NONE if it is not to be replaced.
     gaits: vec3u,
-    // For each leg and sample, the seconds until the foot is next planted.
+    // For each leg: its `stance_of`, and then for each sample the seconds until the foot is next planted.
     plants: u32,
     // Where its root body starts.
     start: vec3f,
@@ -98,7 +101,13 @@ fn limb_of(walker: Walker, index: u32) -> Limb {
 // In seconds of the clip; 0 while the foot is planted.
 fn time_to_plant(motion: ClipMotion, leg: u32, time: f32) -> f32 {
     let sample = min(u32(time / max(motion.duration, 1e-6) * f32(motion.samples)), motion.samples - 1u);
-    return key_time(motion.plants, leg * motion.samples + sample);
+    return key_time(motion.plants, leg * (motion.samples + 2u) + 2u + sample);
+}
+
+// Where the clip starts a foot, from its place at rest.
+fn stance_of(motion: ClipMotion, leg: u32) -> vec2f {
+    let first = leg * (motion.samples + 2u);
+    return vec2f(key_time(motion.plants, first), key_time(motion.plants, first + 1u));
 }
 
 // A clip at its start, for a ragdoll that keeps its `travel`.

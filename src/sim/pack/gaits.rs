@@ -55,7 +55,7 @@ impl<'a> GaitPacker<'a> {
         self.strides[number].length()
     }
 
-    /// Adds the clip's plants to `rows`.
+    /// Adds the clip's stance and plants to `rows`.
     pub(super) fn pack(&self, number: usize, legs: &[Limb], rows: &mut Vec<Row>) -> ClipMotion {
         let playback = self.placed.clips.numbered(number as u32).expect("the character has the clip");
         let (duration, animation) = (playback.duration, &self.placed.clips.animation);
@@ -68,13 +68,18 @@ impl<'a> GaitPacker<'a> {
             })
         };
         let waits: Vec<f32> = legs.iter().flat_map(waits).collect();
+        let first_pose = animation.pose(number, 0.0);
+        let of_leg = |(leg, waits): (&Limb, &[f32])| {
+            let stance = first_pose[leg.end].position - self.placed.rig.bodies[leg.end].rest.position;
+            [&stance.xz().to_array(), waits].concat()
+        };
         let plants = rows.len() as u32;
-        rows.extend(float_rows(&waits));
+        let of_legs: Vec<f32> = legs.iter().zip(waits.chunks(samples as usize)).flat_map(of_leg).collect();
+        rows.extend(float_rows(&of_legs));
         let first_leg = &waits[..waits.len().min(samples as usize)];
         let lands = |&sample: &usize| {
             first_leg[sample] == 0.0 && first_leg[(sample + first_leg.len() - 1) % first_leg.len()] > 0.0
         };
-        let root = animation.pose(number, 0.0)[0];
         ClipMotion {
             drift: playback.drift,
             clip: playback.clip,
@@ -85,7 +90,7 @@ impl<'a> GaitPacker<'a> {
                 self.stand_ins(number, duration).map(|clip| clip.map_or(NONE, |clip| clip as u32)),
             ),
             plants,
-            start: root.transform_point(self.placed.mass_frames[0].position),
+            start: first_pose[0].transform_point(self.placed.mass_frames[0].position),
             samples: samples as u32,
         }
     }

@@ -184,3 +184,35 @@ fn real_characters_plant_their_feet_on_a_slope_and_get_up() {
         );
     }
 }
+
+#[test]
+#[ignore = "needs the corpus"]
+fn real_characters_get_up_from_front_and_back_and_then_stand_still() {
+    let characters = [
+        ("KayKit_Knight.glb", "Idle"),
+        ("UniversalAnimationLibrary/AnimationLibrary_Godot_Standard.gltf", "Idle_Loop"),
+    ];
+    for (name, clip) in characters {
+        let fall = |(index, push): (usize, f32)| {
+            let character = corpus("gltf").join(name);
+            let keys = format!(
+                "character = {character:?}\nheight = 1.5\naccessories = 'ignore'\nposition = [{}, 0, 0]",
+                5 * index
+            );
+            one(clip, &keys)
+                + &event(&format!("at = 0.3\ncrowd = {index}\nknock_down = true\npush = [0, 0, {push}]"))
+        };
+        let film = film(&[-2.0, 2.0].into_iter().enumerate().map(fall).collect::<String>(), 10.0, 1);
+        for pair in film.frames[510..].windows(2) {
+            for (index, (before, after)) in pair[0].iter().zip(&pair[1]).enumerate() {
+                let moves =
+                    before.bodies.iter().zip(&after.bodies).map(|(a, b)| a.position.distance(b.position));
+                assert!(moves.fold(0.0, f64::max) < 0.01, "{name} {index}");
+                let top = |state: &RagdollState| {
+                    state.bodies.iter().map(|body| body.position.y).fold(0.0, f64::max)
+                };
+                assert!(top(after) > 0.9 * top(&film.frames[0][index]), "{name} {index}");
+            }
+        }
+    }
+}
