@@ -38,7 +38,7 @@ fn each_built_in_scene_fails_without_what_it_shows() {
         ("blast", "event.1.fraction", "0", "outside.street.ragdolls"),
         ("battle", "crowd.speed", "0.1", "outside.middle.ragdolls"),
         ("stampede", "event.0.fraction", "0", "log.triggered"),
-        ("stampede", "level.collision", "none", "log.blocked"),
+        ("stampede", "level.collision", "none", "outside.behind.ragdolls"),
         ("blast", "world.sleep", "false", "asleep"),
         ("domino", "event.2.hit", "1e9", "controlled"),
         ("death", "event.2.fraction", "0", "log.triggered"),

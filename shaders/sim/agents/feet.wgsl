@@ -11,10 +11,11 @@
 const LONGEST_OFFSET = 0.3;
 const STEPPING_OFFSETS = vec2f(0.04, 0.14);
 // Legs are not to cross. One who goes sideways sets its feet wider, by this share of its legs for each unit of
-// `stride_change`, up to the second. No foot comes nearer the middle than the third share of its place at rest.
+// `stride_change`, up to the second.
 const WIDENING = 0.3;
 const MOST_WIDENING = 0.15;
-const NARROWEST_STANCE = 0.4;
+// The nearest that a foot comes to the middle, as a share of its place at rest: in the air, and planted.
+const NARROWEST_STANCES = vec2f(0.4, -0.2);
 // A swinging foot rises for what it will be over in so many seconds.
 const LOOK_AHEAD = 0.12;
 // In m/s: the fastest that its ground follows the real one, besides this share of its own speed.
@@ -163,7 +164,7 @@ fn place_foot(walker: Walker, limb: Limb, stride: Stride, base: vec3f, upright: 
     }
 
     let aside = dot(pivot.xz - base.xz, outward);
-    let crossing = max(min(aside, NARROWEST_STANCE * length(side)) - aside - dot(warp + shift, outward), 0.0);
+    let crossing = max(min(aside, select(NARROWEST_STANCES.x, NARROWEST_STANCES.y, stays) * length(side)) - aside - dot(warp + shift, outward), 0.0);
     shift += outward * crossing;
 
     let sole = turned_by(limb.sole * agent.scale, agent.heading);

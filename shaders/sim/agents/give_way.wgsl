@@ -133,9 +133,9 @@ fn update_limb(limb: u32) {
         } else if is_compliant(lane) {
             set_motor_strength(lane, select(strength, 1.0, has_recovered));
         } else {
-            // Within their limits, an arm cannot get a sword out of the way, nor a back a large head.
-            let segment = templates[template_at(lane)].segment;
-            make_compliant(lane, strength, has_loose_base || segment == ACCESSORY || segment <= HEAD);
+            // Within its limits a leg cannot always follow its clip, nor an arm or a back get a sword or a large head
+            // out of the way.
+            make_compliant(lane, strength, has_loose_base || templates[template_at(lane)].segment != LIMB);
         }
     }
     if is_leg && strain.is_touched && strain.from_goal > CAUGHT_DISTANCE && !is_getting_up() {

@@ -22,6 +22,10 @@ const MASS_BEHIND = 3.0;
 // A foot's width is this share of its radius.
 const FOOT_SHARE = 0.22;
 const MAX_DROPS = 6u;
+// In radii: how far one who stands idle keeps from one who is waiting to get up.
+const RISING_ROOM = 3.0;
+// In m/s: how fast it gets there.
+const MAKING_ROOM_SPEED = 0.2;
 
 // What it looks for, in order. Each leg follows.
 const BLOW = 0u;
@@ -66,11 +70,10 @@ fn ragdoll_at(lane: u32) -> u32 {
     return low;
 }
 
-// Of the agent that a body is of. No invocation of this kernel changes that flag.
-fn is_rising(lane: u32) -> bool {
-    let root = lane - templates[template_of(bodies[lane].info)].index;
+// Whether the ragdoll with this root is low, and has a flag. It must be one that this kernel does not change.
+fn is_low_and(root: u32, flag: u32) -> bool {
     let is_low = offset(agent.position, bodies[root].position).y < 0.45 * agent.height;
-    return is_low && has(agents[ragdoll_at(root)].flags, RISING);
+    return is_low && has(agents[ragdoll_at(root)].flags, flag);
 }
 
 fn find_legs() {
@@ -126,6 +129,19 @@ fn note_blow(seen: Sighting, near: Proximity) {
     }
 }
 
+fn keep_obstacle(found: Obstacle) {
+    var place = 0u;
+    for (var index = 1u; index < MAX_OBSTACLES; index++) {
+        place = select(place, index, obstacles[index].gap > obstacles[place].gap);
+    }
+    for (var index = 0u; index < MAX_OBSTACLES; index++) {
+        place = select(place, index, dot(obstacles[index].normal, found.normal) > 0.95);
+    }
+    if found.gap < obstacles[place].gap {
+        obstacles[place] = found;
+    }
+}
+
 fn note_wall(seen: Sighting, row: u32, near: Proximity) {
     let top = extent_of(seen.body, seen.place, row, vec3f(0.0, 1.0, 0.0));
     if top < lowest_wall() || abs(near.normal.y) > WALKABLE || near.gap > 4.0 * agent.radius {
@@ -137,17 +153,10 @@ fn note_wall(seen: Sighting, row: u32, near: Proximity) {
     let touch = lifted(-normal * near.gap, agent.step_height);
     let speed = select(0.0, dot(velocity_of(seen, touch).xz, normal), seen.is_prop);
     let way_round = select(-max(ends.y, 1e-3), max(ends.x, 1e-3), ends.x < ends.y);
-    let found = Obstacle(normal, near.gap - PROP_SHARE * agent.radius, speed, seen.prop, way_round);
-    var place = 0u;
-    for (var index = 1u; index < MAX_OBSTACLES; index++) {
-        place = select(place, index, obstacles[index].gap > obstacles[place].gap);
-    }
-    for (var index = 0u; index < MAX_OBSTACLES; index++) {
-        place = select(place, index, dot(obstacles[index].normal, normal) > 0.95);
-    }
-    if found.gap < obstacles[place].gap {
-        obstacles[place] = found;
-    }
+    // One who is falling or getting up bars its way, but is too weak to shove it.
+    let shoves = seen.is_prop || (seen.mass == UNLIMITED && !is_at_riser);
+    let gap = max(near.gap - PROP_SHARE * agent.radius, select(0.0, -UNLIMITED, shoves));
+    keep_obstacle(Obstacle(normal, gap, speed, seen.prop, way_round));
 }
 
 // `height` is from the agent's feet.
@@ -231,6 +240,12 @@ fn takes_room(body: Body, place: vec3f) -> bool {
     return is_above && capsule_gap(column, theirs, place - vec3f(0.0, column.half_length, 0.0)) < 0.0;
 }
 
+// For one who is waiting to get up. `away` is from its root.
+fn make_room(away: vec2f) {
+    let gap = max(length(away) - RISING_ROOM * agent.radius, -MAKING_ROOM_SPEED * job.dt);
+    keep_obstacle(Obstacle(unit_or_zero(away), gap, 0.0, NONE, UNLIMITED));
+}
+
 fn search_group(key: u32, centre: vec3i) {
     let reach = 0.6 * agent.height;
     let first = first_body_of(key);
@@ -273,11 +288,18 @@ fn main(@builtin(workgroup_id) workgroup: vec3u, @builtin(local_invocation_index
     let list = select(vec2u(0u), neighbours[select(0u, group, group != NONE)].sides.xy, group != NONE);
     for (var entry = list.x; entry < list.y; entry++) {
         let key = neighbours[entry].word;
-        let is_own = first_body_of(key) - agent.first_lane < templates[template_of(root.info)].body_count;
-        let meets_agent = is_active && !is_own && is_agent(bodies[first_body_of(key)].info);
-        is_at_riser = meets_agent && is_rising(first_body_of(key));
-        if !is_own && (!meets_agent || is_at_riser) {
+        let first = first_body_of(key);
+        let their_root = first - templates[template_of(bodies[first].info)].index;
+        if their_root == agent.first_lane {
+            continue;
+        }
+        let meets_agent = is_active && is_agent(bodies[their_root].info);
+        is_at_riser = meets_agent && is_low_and(their_root, RISING);
+        if !meets_agent || is_at_riser {
             search_group(key, select(root.position, agent.position, is_active));
+        }
+        if is_active && !meets_agent && has(agent.flags, IDLES) && is_low_and(their_root, AGENT_DOWN) {
+            make_room(offset(bodies[their_root].position, agent.position).xz);
         }
     }
     agents[id].flags = agent.flags;

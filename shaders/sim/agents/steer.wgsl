@@ -85,6 +85,7 @@ fn main(@builtin(workgroup_id) id: vec3u, @builtin(local_invocation_index) local
     let intended = intention(walker, motion_of(walker, agent.clip));
     let speed = length(intended);
     let is_going = speed > 0.0;
+    agent.flags = with_bits(agent.flags, IDLES, !is_going && !has(agent.flags, RISING));
     let dies_of_walls = has(ragdolls[my_id].flags, DIES_WHEN_BLOCKED);
     var way = select(agent.way, intended / max(speed, 1e-9), is_going);
     if is_going {

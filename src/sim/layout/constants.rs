@@ -210,6 +210,8 @@ declare_constants! {
     NEAR_WALL: u32 = 1 << 18;
     /// What it holds may reach another agent.
     NEAR_AGENT: u32 = 1 << 19;
+    /// It has nowhere to go.
+    IDLES: u32 = 1 << 20;
     /// `Agent::order`.
     NO_ORDER: u32 = 0;
     ORDER_GOAL: u32 = 1;

@@ -54,6 +54,17 @@ fn nobody_gets_up_through_a_body() {
 }
 
 #[test]
+fn one_who_arrives_on_top_of_the_fallen_steps_off_and_lets_it_up() {
+    let text = [
+        one("idle", ""),
+        one("walk", "position = [-2, 0, -0.8]\nheading = 90\nspeed = 1.3"),
+        event("crowd = 0\nknock_down = true\npush = [0, 0, -1.5]"),
+        event("at = 0.5\ncrowd = 1\ngoal = [0, 0, -0.8]"),
+    ];
+    assert!(film(&text.concat(), 11.0, 660).end().iter().all(stands));
+}
+
+#[test]
 fn a_living_crowd_goes_on_bit_for_bit_from_any_step() {
     let text = [
         crowd(
