@@ -36,4 +36,5 @@ pub use sim::{
 pub use sim::{BodyRef, ClothShape, ColliderSet, Hit, Query, Shot, ShotResult, Target};
 pub use sim::{BonePose, PendingPoses, PoseBuffer, Snapshot};
 pub use sim::{Measure, Outcome, OutcomeFlags, WorstError};
+pub use sim::{Reaction, Reactions};
 pub use wgpu;

@@ -1,4 +1,5 @@
 // What belongs to a ragdoll as a whole.
+#import common/reaction_settings
 
 // A clip as it is being played.
 struct Playback {
@@ -86,4 +87,5 @@ struct Ragdoll {
     // Of an agent: the force that squeezes it, and the impulse that it has taken as a whole in this step.
     crush: f32,
     bump: f32,
+    reactions: ReactionSettings,
 }

@@ -37,11 +37,14 @@ impl Character {
         usual.words().iter().find_map(plainest)
     }
 
-    /// Gives a humanoid clips that get it up from its front and from its back, and returns their indices.
-    pub(crate) fn add_get_up_clips(&mut self) -> Option<[usize; 2]> {
-        static SOURCE: LazyLock<Character> =
-            LazyLock::new(|| Character { clips: mannequin::get_up_clips().into(), ..Character::mannequin() });
+    /// Gives a humanoid the clips that get it up from its front and from its back, and then those for reacting.
+    /// Returns the index of the first.
+    pub(crate) fn add_lent_clips(&mut self) -> Option<usize> {
+        static SOURCE: LazyLock<Character> = LazyLock::new(|| {
+            let clips = mannequin::get_up_clips().into_iter().chain(mannequin::reaction_clips());
+            Character { clips: clips.collect(), ..Character::mannequin() }
+        });
         let first = self.clips.len();
-        self.add_clips_to_humanoid(&SOURCE).then_some([first, first + 1])
+        self.add_clips_to_humanoid(&SOURCE).then_some(first)
     }
 }

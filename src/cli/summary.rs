@@ -143,6 +143,8 @@ fn outcome(report: &Report) -> Vec<String> {
         ("joints broken", log.joint_broke),
         ("control joints broken", log.control_broke),
         ("blocked", log.blocked),
+        ("falls", figures.falls),
+        ("get-ups", figures.get_ups),
     ];
     let counts: Vec<String> = counts
         .iter()

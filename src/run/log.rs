@@ -30,6 +30,10 @@ pub struct Log {
     pub control_broke: u64,
     /// Controlled characters whose way was blocked.
     pub blocked: u64,
+    /// Those that were knocked off their feet, alive.
+    pub knocked_down: u64,
+    /// Those that got back on their feet.
+    pub got_up: u64,
     /// The first thousand, in order. A benchmark lists none.
     pub entries: Vec<LogEntry>,
 }
@@ -68,6 +72,8 @@ impl Log {
                 EventKind::JointBroke(_) => ("joint_broke", &mut log.joint_broke),
                 EventKind::ControlBroke(_) => ("control_broke", &mut log.control_broke),
                 EventKind::Blocked => ("blocked", &mut log.blocked),
+                EventKind::KnockedDown => ("knocked_down", &mut log.knocked_down),
+                EventKind::GotUp => ("got_up", &mut log.got_up),
             };
             *count += 1;
             if let (EventKind::Triggered(event), Some(cast)) = (entry.kind, cast) {
@@ -90,7 +96,7 @@ impl LogEntry {
             EventKind::Triggered(event) => (None, cast.source_of_event(event)),
             EventKind::JointBroke(joint) => (Some(rig.joints[joint].child), None),
             EventKind::ControlBroke(body) | EventKind::Shot { body, .. } => (Some(body), None),
-            EventKind::Blocked | EventKind::Died => (None, None),
+            EventKind::Blocked | EventKind::Died | EventKind::KnockedDown | EventKind::GotUp => (None, None),
         };
         Self {
             time: f64::from(logged.step) / f64::from(cast.scene.settings().step_hz),

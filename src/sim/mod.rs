@@ -23,9 +23,13 @@ mod world;
 pub use control::{EventKind, LoggedEvent};
 pub use definition::{
     Action, Bodies, Capability, ColliderSet, Event, Handhold, Method, Mode, ModeChange, Play, Quality, Query,
-    RagdollId, Region, RigId, Selection, Shot, Solver, Spawn, StartPose, Trigger, WhenBlocked, WorldSettings,
+    RagdollId, Reaction, Reactions, Region, RigId, Selection, Shot, Solver, Spawn, StartPose, Trigger,
+    WhenBlocked, WorldSettings,
 };
-pub(crate) use definition::{DYING_TIMES, check_scale, longest_body};
+pub(crate) use definition::{
+    DYING_TIMES, GROUND_TIMES, REACTION_STRENGTHS, REACTION_TIMES, check_get_up_clips, check_scale,
+    longest_body,
+};
 pub(crate) use metrics::TimelinePoint;
 pub use metrics::{ErrorFigures, Figures, Measure, Outcome, OutcomeFlags, SpeedFigures, WorstError};
 #[cfg(test)]

@@ -3,7 +3,7 @@
 use crate::gpu::layout::{StructLayout, assert_layouts, layout_of};
 use crate::gpu::shader::{Constants, Source};
 use crate::sim::control::HOST_WRITES_SHADER;
-use crate::sim::layout::STRUCTS;
+use crate::sim::layout::all_structs;
 use crate::sim::pack::{Features, shader_constants};
 use crate::sim::query::{QUERY_SHADERS, query_constants};
 use crate::sim::step::{COMPLEX_PAIRS_SHADER, Stage};
@@ -28,7 +28,7 @@ fn modules() -> impl Iterator<Item = (&'static str, String)> {
 fn shaders_are_valid_and_share_the_layouts_of_their_structs() {
     let bone_pose: StructLayout = layout_of!(BonePose: position, scale, rotation, ragdoll, rig, body, asleep);
     let modules = modules().map(|module| module.1).chain([BonePose::WGSL.into()]);
-    assert_layouts(modules, &[STRUCTS, &[bone_pose]].concat());
+    assert_layouts(modules, &[all_structs(), vec![bone_pose]].concat());
 }
 
 fn has_loop(module: &naga::Module, block: &naga::Block) -> bool {

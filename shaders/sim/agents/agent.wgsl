@@ -2,6 +2,7 @@
 #import common/body
 #import sim/job
 #import sim/agents/plane
+#import sim/reactions/state
 
 // A body that stood in its way when the last step ended.
 struct Obstacle {
@@ -63,7 +64,14 @@ struct Agent {
     // What `blend_left` began at.
     blend_time: f32,
     // The rise of the ground along it, if it has more than two legs.
-    @size(16) slope: f32,
+    slope: f32,
+    // How often it has been knocked down, and has got up.
+    falls: u32,
+    get_ups: u32,
+    wound: Wound,
+    fall: Fall,
+    posture: Posture,
+    footwork: Footwork,
     // The rest of the numbers are found afresh in each step. Every ragdoll has the first two.
     first_lane: u32,
     mass: f32,

@@ -28,20 +28,25 @@ fn set_motor_strength(lane: u32, strength: f32) {
     solver_state[slot(base_of(lane), COLUMN_MOTOR + 1u)].word = bitcast<u32>(strength);
 }
 
-// A body that `is_loose` has no limits, no friction with the level, and no contact with the rest of the
-// ragdoll. Any of those could wedge it against a controlled body, which nothing can stop, until it was shot out.
-fn make_compliant(lane: u32, strength: f32, is_loose: bool) {
+// Its target starts where the joint is. A body that `is_loose` has no limits, no friction with the level, and no contact
+// with the rest of the ragdoll. Any of those could wedge it against a controlled body, which nothing can stop, until it
+// was shot out.
+fn start_motor(lane: u32, strength: f32, is_loose: bool) {
     let joint = templates[template_at(lane)].joint;
-    if joint.colour == NONE || !has(bodies[me.first_lane + lane].info, CONTROLLED) {
-        return;
-    }
     set_body_mode(lane, POWERED | select(0u, EASY, is_loose), 1.0, 0u);
-    set_private_flags(base_of(lane), EASING_OUT, false);
+    solver_state[slot(base_of(lane), COLUMN_JOINT + JOINT_DRIVE)].value = vec3f(0.0);
     set_private_flags(base_of(lane), COMPLIANT | MOTOR_ON, true);
     let parent = bodies[me.first_lane + joint.parent].rotation;
     let child = bodies[me.first_lane + joint.child].rotation;
     store_rotation(slot(base_of(lane), COLUMN_MOTOR), joint_rotation(joint, parent, child));
     set_motor_strength(lane, strength);
+}
+
+fn make_compliant(lane: u32, strength: f32, is_loose: bool) {
+    if templates[template_at(lane)].joint.colour != NONE && has(bodies[me.first_lane + lane].info, CONTROLLED) {
+        start_motor(lane, strength, is_loose);
+        set_private_flags(base_of(lane), EASING_OUT, false);
+    }
 }
 
 fn end_compliance(lane: u32) {

@@ -16,6 +16,9 @@ const WIDENING = 0.3;
 const MOST_WIDENING = 0.15;
 // The nearest that a foot comes to the middle, as a share of its place at rest: in the air, and planted.
 const NARROWEST_STANCES = vec2f(0.4, -0.2);
+// In lengths of the leg: how high a foot goes in a stagger; and how far the hips sink in one, and on a hurt leg.
+const STEP_HEIGHT = 0.1;
+const CROUCHES = vec2f(0.035, 0.055);
 // A swinging foot rises for what it will be over in so many seconds.
 const LOOK_AHEAD = 0.12;
 // In m/s: the fastest that its ground follows the real one, besides this share of its own speed.
@@ -51,6 +54,8 @@ struct Stride {
     forward: vec2f,
     // In model space, from its place at rest.
     middle: vec2f,
+    // Which leg it is.
+    leg: u32,
 }
 
 // Where a foot is over the ground: its two ends, and how far it will have gone soon.
@@ -131,6 +136,7 @@ fn store_footprint(limb: Limb, print: Footprint) {
 fn place_foot(walker: Walker, limb: Limb, stride: Stride, base: vec3f, upright: Pose, seed: u32) {
     let wait = stride.wait;
     let is_new = !has(agent.flags, FEET_PLACED);
+    let staggers = has(agent.flags, STAGGERS);
     let pace = pace_factor(agent);
     let chain = chain_of(limb);
     let leg_length = reach_of(chain);
@@ -159,16 +165,21 @@ fn place_foot(walker: Walker, limb: Limb, stride: Stride, base: vec3f, upright: 
     let from_middle = pivot.xz - home - turned_by(stride.middle * agent.scale, agent.heading);
     let warp = agent.stride_change * dot(from_middle, stride.forward) + outward * widening;
     var shift = last.xz * max(1.0 - job.dt / clamp(0.7 * wait, job.dt, 0.2 * pace), 0.0);
-    if is_planted {
-        shift = select(last.xz, shortened(contact_now - contact.xz - warp, LONGEST_OFFSET * leg_length), stays);
+    let from_agent = offset(agent.position, owner).xz;
+    let held = contact_now - contact.xz - warp;
+    if staggers {
+        let planned = agent.footwork.feet[stride.leg % 2u] - agent.velocity.xz * job.dt;
+        shift = select(planned - from_agent - pivot.xz - warp, held, is_planted);
+    } else if is_planted {
+        shift = select(last.xz, shortened(held, max(LONGEST_OFFSET * leg_length, length(last.xz))), stays);
     }
 
     let aside = dot(pivot.xz - base.xz, outward);
     let crossing = max(min(aside, select(NARROWEST_STANCES.x, NARROWEST_STANCES.y, stays) * length(side)) - aside - dot(warp + shift, outward), 0.0);
-    shift += outward * crossing;
+    shift += outward * select(crossing, 0.0, staggers);
 
     let sole = turned_by(limb.sole * agent.scale, agent.heading);
-    let middle = pivot.xz + warp + shift + offset(agent.position, owner).xz;
+    let middle = pivot.xz + warp + shift + from_agent;
     shift += way_out_of_walls(middle + sole * select(-1.0, 1.0, dot(middle, sole) > 0.0));
 
     let place = contact.xz + warp + shift;
@@ -191,13 +202,19 @@ fn place_foot(walker: Walker, limb: Limb, stride: Stride, base: vec3f, upright: 
     let lift = min(heel.y, ball.y) - base.y;
     let height = max(clamp(wanted, before - most, before + most), min(ground.heights.x + on_slope - lift, wanted));
 
-    let rise = height + feet - agent.level;
+    let arc = select(STEP_HEIGHT * leg_length * sin(radians(180.0) * agent.footwork.swing), 0.0, is_planted);
+    let rise = height + feet - agent.level + select(0.0, arc - max(lift, 0.0) * agent.posture.crouch, staggers);
     let turn = composed(tilt, upright);
     let ankle = point_of(turn, chain.ankle) + lifted(warp + shift, rise);
     let missed = reach_for(limb, chain, ankle, turn.rotation) - ankle;
     let spread = distance(chain.hip.xz, ankle.xz);
     let spare = sqrt(max(leg_length * leg_length - spread * spread, 0.0)) - (chain.hip.y - ankle.y);
-    footing.highest_level = min(footing.highest_level, agent.level + spare);
+    let bends = smoothstep(vec2f(0.0), vec2f(1.0), vec2f(agent.posture.crouch, agent.posture.wince));
+    let crouch = dot(bends, CROUCHES) * leg_length;
+    let highest = min(agent.level + spare, select(UNLIMITED, feet - crouch, crouch > 0.0));
+    footing.highest_level = min(footing.highest_level, highest);
+    agent.footwork.feet[stride.leg % 2u] = pivot.xz + warp + shift + missed.xz + from_agent;
+    agent.footwork.planted |= u32(is_planted) << stride.leg;
     footing.lowest_ground = min(footing.lowest_ground, height);
     footing.longest_offset = max(footing.longest_offset, select(0.0, length(shift) / leg_length, is_planted));
     footing.has_foothold |= is_planted && is_supported && wanted > -0.25 * agent.step_height;

@@ -14,6 +14,8 @@ const GAIT_FADE = 0.25;
 // The range of a gait's rate, and the longest that its stride is made.
 const GAIT_RATES = vec2f(0.75, 3.0);
 const LONGEST_STRIDE = 1.12;
+// Multiply the rate of one who limps: while the hurt leg alone bears it, and otherwise.
+const LIMPING_RATES = vec2f(1.7, 0.85);
 // A walk starts at this phase after a foot has landed, where the other is passing it.
 const PASSING_PHASE = 0.28;
 
@@ -104,6 +106,14 @@ fn set_cadence(walker: Walker, speed: f32) -> vec2f {
     return shortened(agent.velocity.xz / max(covered, 1e-3), 1.1 * LONGEST_STRIDE) - unit_or_zero(stride);
 }
 
+fn limping_rate(walker: Walker) -> f32 {
+    if agent.wound.limp_left == 0.0 {
+        return 1.0;
+    }
+    let hurt = 1u << u32(limb_of(walker, 1u).upper == agent.wound.leg);
+    return mix(1.0, select(LIMPING_RATES.y, LIMPING_RATES.x, agent.footwork.planted == hurt), limp_weight(agent.wound));
+}
+
 fn follow_speed(walker: Walker, wanted_speed: f32) {
     let gaits = motion_of(walker, agent.clip).gaits;
     if has(agent.flags, RISING) {
@@ -118,9 +128,11 @@ fn follow_speed(walker: Walker, wanted_speed: f32) {
     let follows = gaits.y != NONE && agent.clip_speed > 0.0 && (agent.flags & (CLIP_LOOPS | ON_THE_SPOT)) == CLIP_LOOPS;
     var change = vec2f(0.0);
     if follows {
-        let speed = length(agent.velocity.xz);
+        // One who staggers takes steps of its own.
+        let speed = select(length(agent.velocity.xz), 0.0, has(agent.flags, STAGGERS));
         choose_gait(walker, gaits, speed, wanted_speed);
         change = set_cadence(walker, speed);
+        me.playing.speed *= select(1.0, limping_rate(walker), me.playing.number == gaits.y);
     }
     agent.flags = with_bits(agent.flags, FOLLOWS_SPEED, follows);
     let share = select(min(job.dt / (0.4 * GAIT_FADE * pace_factor(agent)), 1.0), 1.0, has(agent.flags, JUST_STOOD));

@@ -99,6 +99,10 @@ fn next_strength(limb: u32, compliance: Compliance, strain: Strain) -> f32 {
     if is_getting_up() {
         return min(motor_strength(limb) * exp(job.dt / RISING_RECOVERY_TIME), 1.0);
     }
+    let sways = has(agent.flags, STAGGERS) && templates[template_at(limb)].segment != THIGH;
+    if sways && motor_strength(limb) >= compliance.strength {
+        return compliance.strength;
+    }
     let is_hindered = strain.is_wary || (strain.is_touched && strain.from_goal > compliance.hindrance);
     return select(motor_strength(limb) * exp(job.dt / compliance.recovery_time), compliance.strength, is_hindered);
 }

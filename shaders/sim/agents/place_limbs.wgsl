@@ -11,6 +11,10 @@ var<storage, read> ragdolls: array<Ragdoll>;
 
 // In seconds; 0 while it is planted.
 fn wait_for_foot(walker: Walker, id: u32, leg: u32) -> f32 {
+    if has(agent.flags, STAGGERS) {
+        let is_swinging = agent.footwork.swing > 0.0 && agent.footwork.swinging == leg;
+        return select(0.0, 0.3 * (1.01 - agent.footwork.swing) * pace_factor(agent), is_swinging);
+    }
     let is_fading_in = ragdolls[id].blend < 0.5 && ragdolls[id].blend_rate > 0.0;
     var playback = ragdolls[id].playing;
     if is_fading_in {
@@ -37,20 +41,21 @@ fn place_each_limb(walker: Walker, id: u32) {
     let base = rotate(ragdolls[id].rotation, walker.base * agent.scale);
     let upright = turning_about(base, conjugate(tilt_along(agent, walker.forward)));
     var hangs = false;
+    agent.footwork.planted = 0u;
     for (var index = 0u; index < walker.limb_count; index++) {
         let limb = limb_of(walker, index);
         if !is_placed(limb.upper) || !is_placed(limb.lower) {
             continue;
         }
         if limb.is_leg != 0u {
-            let stride = Stride(wait_for_foot(walker, id, index), forward, middle_of_stride(walker, id, index));
+            let stride = Stride(wait_for_foot(walker, id, index), forward, middle_of_stride(walker, id, index), index);
             place_foot(walker, limb, stride, base, upright, ragdolls[id].seed);
         } else {
             hangs |= place_hand(limb);
         }
     }
     let enough = select(STEPPING_OFFSETS.y, STEPPING_OFFSETS.x, has(agent.flags, MUST_STEP));
-    agent.flags = with_bits(agent.flags, MUST_STEP, footing.longest_offset > enough);
+    agent.flags = with_bits(agent.flags, MUST_STEP, footing.longest_offset > enough && !has(agent.flags, STAGGERS));
     agent.flags = with_bits(agent.flags, HANGS, hangs) | FEET_PLACED;
 }
 
@@ -81,6 +86,7 @@ fn main(@builtin(workgroup_id) workgroup: vec3u, @builtin(local_invocation_index
     agents[id].level = agent.level + rise_to_feet();
     agents[id].highest_level = footing.highest_level;
     agents[id].blend_left = agent.blend_left;
+    agents[id].footwork = agent.footwork;
     agents[id].slid = agent.slid;
     agents[id].planted_for = agent.planted_for;
     report_truncated_loops();

@@ -14,6 +14,10 @@ fn base_of(lane: u32) -> u32 {
     return base_in_page(agent.first_lane + lane - page.first_workgroup * LANES);
 }
 
+fn template_at(lane: u32) -> u32 {
+    return template_of(bodies[agent.first_lane + lane].info);
+}
+
 fn goal_of(lane: u32) -> Pose {
     return load_goal(base_of(lane));
 }
@@ -43,7 +47,7 @@ fn aim_at(lane: u32, pose: Pose) {
 
 // For a compliant body, once its goal and its parent's have been corrected.
 fn aim_motor_at_goal(lane: u32) {
-    let joint = templates[template_of(bodies[agent.first_lane + lane].info)].joint;
+    let joint = templates[template_at(lane)].joint;
     let goal = joint_rotation(joint, goal_of(joint.parent).rotation, goal_of(joint.child).rotation);
     let at = slot(base_of(lane), COLUMN_MOTOR);
     solver_state[slot(at, 1u)].value = spin_between(load_rotation(at), goal);
@@ -54,7 +58,7 @@ fn aimed_pose(lane: u32) -> Pose {
     var pose = Pose(vec3f(0.0), vec4f(0.0, 0.0, 0.0, 1.0));
     var link = lane;
     while link != 0u && !is_controlled(link) {
-        let joint = templates[template_of(bodies[agent.first_lane + link].info)].joint;
+        let joint = templates[template_at(link)].joint;
         let motor = load_rotation(slot(base_of(link), COLUMN_MOTOR));
         let anchor = Pose(joint.parent_anchor * agent.scale, compose(joint.parent_frame, motor));
         pose = composed(composed(anchor, inverted(Pose(joint.child_anchor * agent.scale, joint.child_frame))), pose);

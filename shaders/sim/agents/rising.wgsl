@@ -2,7 +2,7 @@
 #import sim/agents/posing
 
 fn mass_frame(lane: u32) -> Pose {
-    let kind = template_of(bodies[agent.first_lane + lane].info);
+    let kind = template_at(lane);
     return Pose(templates[kind].frame_position * agent.scale, templates[kind].frame_rotation);
 }
 
@@ -28,7 +28,7 @@ fn blend_from_physics() {
     let left = max(agent.blend_left - job.dt, 0.0);
     let remains = smoothstep(vec2f(0.0), vec2f(agent.blend_time), vec2f(left, agent.blend_left));
     let share = 1.0 - remains.x / max(remains.y, 1e-12);
-    let first_kind = template_of(bodies[agent.first_lane].info);
+    let first_kind = template_at(0u);
     let count = select(0u, templates[first_kind].body_count, agent.blend_left > 0.0);
     for (var lane = 0u; lane < count; lane++) {
         var pose = mass_frame(lane);

@@ -22,6 +22,8 @@ const MASS_BEHIND = 3.0;
 // A foot's width is this share of its radius.
 const FOOT_SHARE = 0.22;
 const MAX_DROPS = 6u;
+// In m/s: a foot that is over one who is down, and this fast, tramples it.
+const TREADING_SPEED = 0.5;
 // In radii: how far one who stands idle keeps from one who is waiting to get up.
 const RISING_ROOM = 3.0;
 // In m/s: how fast it gets there.
@@ -246,7 +248,7 @@ fn make_room(away: vec2f) {
     keep_obstacle(Obstacle(unit_or_zero(away), gap, 0.0, NONE, UNLIMITED));
 }
 
-fn search_group(key: u32, centre: vec3i) {
+fn search_group(key: u32, centre: vec3i, is_of_agent: bool) {
     let reach = 0.6 * agent.height;
     let first = first_body_of(key);
     for (var index = first; index < first + body_count_of(key); index++) {
@@ -261,7 +263,8 @@ fn search_group(key: u32, centre: vec3i) {
         if has(agent.flags, AGENT_ACTIVE) {
             visit_body(index, body, place);
         } else if takes_room(body, place) {
-            agent.flags &= ~HAS_ROOM;
+            let treads = is_of_agent && templates[kind].segment == FOOT && length(body.velocity) > TREADING_SPEED;
+            agent.flags = (agent.flags & ~HAS_ROOM) | select(0u, TRAMPLED, treads);
         }
     }
 }
@@ -273,7 +276,7 @@ fn main(@builtin(workgroup_id) workgroup: vec3u, @builtin(local_invocation_index
         return;
     }
     agent = agents[id];
-    agent.flags = (agent.flags & ~(NEAR_BODIES | JUST_STOOD)) | HAS_ROOM;
+    agent.flags = (agent.flags & ~(NEAR_BODIES | JUST_STOOD | TRAMPLED)) | HAS_ROOM;
     own_velocity = agent.velocity + agent.floor_velocity;
     agent.floor_height = -UNLIMITED;
     // One who has fallen on a platform goes on with it.
@@ -296,7 +299,7 @@ fn main(@builtin(workgroup_id) workgroup: vec3u, @builtin(local_invocation_index
         let meets_agent = is_active && is_agent(bodies[their_root].info);
         is_at_riser = meets_agent && is_low_and(their_root, RISING);
         if !meets_agent || is_at_riser {
-            search_group(key, select(root.position, agent.position, is_active));
+            search_group(key, select(root.position, agent.position, is_active), is_agent(bodies[their_root].info));
         }
         if is_active && !meets_agent && has(agent.flags, IDLES) && is_low_and(their_root, AGENT_DOWN) {
             make_room(offset(bodies[their_root].position, agent.position).xz);

@@ -1,11 +1,9 @@
 // An agent's falling over and getting up.
-#import common/random
 #import sim/agents/compliance
 #import sim/agents/orders
 
-// It gets up once its root has been slower than this, in m/s, for a time in this range of seconds.
+// It gets up once its root has been slower than this, in m/s, for its time on the ground.
 const LYING_SPEED = 0.3;
-const LYING_TIMES = vec2f(0.6, 1.4);
 // Seconds for its bodies to come to a clip: from its feet, from lying to a clip that lies, and to one that stands.
 const BLEND_TIMES = vec3f(0.25, 0.6, 1.2);
 // It is lying, or a clip starts so, with its root under this share of its height at rest.
@@ -28,7 +26,7 @@ fn place_under_owner(walker: Walker) {
 }
 
 fn become_active() {
-    agent.flags = (agent.flags & (CLIP_LOOPS | ON_THE_SPOT | AGENT_ISOLATED)) | AGENT_ACTIVE | JUST_STOOD;
+    agent.flags = (agent.flags & (CLIP_LOOPS | ON_THE_SPOT | AGENT_ISOLATED | HUMANOID)) | AGENT_ACTIVE | JUST_STOOD;
     agent.floor_velocity = vec3f(0.0);
     agent.floor_height = -UNLIMITED;
     agent.floor_spin = 0.0;
@@ -38,6 +36,7 @@ fn become_active() {
     agent.unspent = vec2f(0.0);
     agent.stride_change = vec2f(0.0);
     agent.waited = 0.0;
+    agent.posture = Posture();
     agent.obstacles = array<Obstacle, MAX_OBSTACLES>();
     me.flags = (me.flags & ~(GETS_UP | AIRBORNE)) | FOLLOWS_OWNER;
     forget_touches();
@@ -66,7 +65,8 @@ fn start_from_physics(walker: Walker) {
     let is_low = offset(me.position, root.position).y < low * agent.scale;
     let is_lying = is_low || up.y < 0.5 || has(agent.flags, AGENT_DOWN);
     let is_prone = front.y < 0.0;
-    let get_up = select(walker.get_up.y, walker.get_up.x, is_prone);
+    let get_ups = select(me.reactions.get_up, walker.get_up, me.reactions.get_up == vec2u(0u));
+    let get_up = select(get_ups.y, get_ups.x, is_prone);
     let starts_low = motion_of(walker, agent.clip).start.y - walker.base.y < low;
     let rises = is_lying && !starts_low && get_up != NONE;
     if rises {
@@ -80,7 +80,8 @@ fn start_from_physics(walker: Walker) {
     me.time_before = me.playing.time;
 
     agent.way = unit_or_zero((front + select(-up, up, is_prone)).xz);
-    agent.heading = heading_of(agent.way) - heading_of(walker.forward);
+    let clip_way = select(walker.forward, motion_of(walker, me.playing.number).start_way, rises || starts_low);
+    agent.heading = heading_of(agent.way) - heading_of(clip_way);
     let start = (motion_of(walker, me.playing.number).start - walker.base).xz * agent.scale;
     agent.position = root.position - to_fixed(lifted(turned_by(start, agent.heading), 0.0));
     agent.position.y = me.position.y;
@@ -90,7 +91,7 @@ fn start_from_physics(walker: Walker) {
     agent.blend_time = select(to_standing, BLEND_TIMES.y, rises || starts_low);
     agent.blend_left = agent.blend_time;
     become_active();
-    agent.flags |= select(0u, RISING, rises);
+    agent.flags |= select(0u, RISING, rises) | select(0u, HAS_LAIN, is_lying && !starts_low);
     // There may be anything round one who is lying, so only its root follows the clip exactly.
     for (var lane = 1u; is_lying && lane < my_bodies; lane++) {
         make_compliant(lane, FIRST_STRENGTH, true);
@@ -112,8 +113,13 @@ fn fall_over() {
 }
 
 fn leave_to_physics() {
-    agent.flags &= ~(AGENT_ACTIVE | RISING);
+    if has(me.flags, GETS_UP | JUST_FELLED) && me.health > 0.0 {
+        me.flags |= JUST_KNOCKED_DOWN;
+        agent.falls++;
+    }
+    agent.flags &= ~(AGENT_ACTIVE | RISING | STAGGERS | HAS_LAIN);
     agent.waited = 0.0;
+    agent.stumble = vec2f(0.0);
     me.flags &= ~(BLOCKED | ARRIVED);
     me.crush = 0.0;
     // An event may have let go of the root alone.
@@ -137,10 +143,11 @@ fn is_whole() -> bool {
 fn get_up_when_ready() {
     let is_still = length(velocity_of(0u) - agent.floor_velocity) < LYING_SPEED * pace_factor(agent);
     agent.waited = select(0.0, agent.waited + job.dt, is_still);
-    let enough = mix(LYING_TIMES.x, LYING_TIMES.y, random_unit(me.seed, 11u)) * pace_factor(agent);
-    if !is_whole() {
+    let is_ready = agent.waited > me.reactions.ground_time * pace_factor(agent) && agent.fall.tone == 0.0
+        && !(has(agent.flags, HUMANOID) && is_badly_hurt(me));
+    if !is_whole() || (is_ready && !has(me.reactions.enabled, REACTS_GET_UP)) {
         me.flags &= ~GETS_UP;
-    } else if agent.waited > enough && has(agent.flags, HAS_ROOM) {
+    } else if is_ready && has(agent.flags, HAS_ROOM) {
         wake();
         var everything = for_every_lane();
         everything.word = CONTROLLED;
@@ -172,6 +179,11 @@ fn update_stance(walker: Walker) {
         } else {
             start_as_spawned(walker);
         }
+    }
+    if (agent.flags & (HAS_LAIN | RISING)) == HAS_LAIN && agent.blend_left == 0.0 {
+        agent.flags &= ~HAS_LAIN;
+        me.flags |= JUST_GOT_UP;
+        agent.get_ups++;
     }
     agent.flags |= select(0u, WAS_SIMULATED, is_present && !has(info, CONTROLLED));
     agent.flags = with_bits(agent.flags, AGENT_DOWN, is_present && has(me.flags, GETS_UP));

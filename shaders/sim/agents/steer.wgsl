@@ -17,6 +17,8 @@ const BRAKING = 6.0;
 // In m/s: one who is held up still edges forward, and one who is running presses.
 const EDGING_SPEED = 0.05;
 const PRESSING_SPEED = 0.15;
+// One who limps goes at this share of its walk.
+const LIMPING_SHARE = 0.7;
 // The most that it steps aside, over its speed.
 const MAX_SIDESTEP = 1.2;
 // It is blocked by walls that leave it under this share of its speed; the second is for one that dies of it.
@@ -82,10 +84,13 @@ fn main(@builtin(workgroup_id) id: vec3u, @builtin(local_invocation_index) local
     }
     agent = agents[my_id];
     let walker = walker_at(agent.walker);
-    let intended = intention(walker, motion_of(walker, agent.clip));
+    let staggers = has(agent.flags, STAGGERS);
+    var intended = intention(walker, motion_of(walker, agent.clip));
+    agent.flags = with_bits(agent.flags, IDLES, all(intended == vec2f(0.0)) && !has(agent.flags, RISING));
+    let limping_speed = min(LIMPING_SHARE * walker.walking_speed * agent.scale, length(intended));
+    intended = mix(intended, shortened(intended, limping_speed), limp_weight(agent.wound)) * f32(!staggers);
     let speed = length(intended);
     let is_going = speed > 0.0;
-    agent.flags = with_bits(agent.flags, IDLES, !is_going && !has(agent.flags, RISING));
     let dies_of_walls = has(ragdolls[my_id].flags, DIES_WHEN_BLOCKED);
     var way = select(agent.way, intended / max(speed, 1e-9), is_going);
     if is_going {
@@ -105,10 +110,10 @@ fn main(@builtin(workgroup_id) id: vec3u, @builtin(local_invocation_index) local
     // One that is to die of a wall runs into it.
     let runs_on = dies_of_walls && dot(clear, way) < least_share * least_share * length(wanted);
     wanted = select(clear, wanted, runs_on || !is_going);
-    if !has(ragdolls[my_id].flags, AIRBORNE) {
+    if !has(ragdolls[my_id].flags, AIRBORNE) && !staggers {
         accelerate(wanted);
     }
-    if agent.order != NO_ORDER {
+    if agent.order != NO_ORDER && !staggers {
         update_progress(speed);
     }
     ragdolls[my_id].flags = with_bits(ragdolls[my_id].flags, BLOCKED, is_blocked);

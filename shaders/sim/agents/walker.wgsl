@@ -25,6 +25,11 @@ struct Walker {
     running_speed: f32,
     // How far ahead its hindmost and its foremost foot stand, if it has more than two; or else zero.
     wheelbase: vec2f,
+    // Of a humanoid: its left and right arms among its limbs, or NONE; the body that they hang from; and the number of
+    // the first clip that it is lent for reacting, which is NONE for any other creature.
+    arms: vec2u,
+    chest: u32,
+    first_pose: u32,
 }
 
 struct ClipMotion {
@@ -43,6 +48,8 @@ struct ClipMotion {
     // Where its root body starts.
     start: vec3f,
     samples: u32,
+    // The way that it would face if it got up from how the clip starts.
+    start_way: vec2f,
 }
 
 // Two bodies that bend at a knee or an elbow, and all that they carry. Places are in their bodies' frames.
@@ -76,6 +83,7 @@ fn walker_at(row: u32) -> Walker {
         body.xyz, body.w, sizes.xy, sizes.z, sizes.w,
         rows.x, rows.y, rows.z, rows.w,
         clips[row + 3u].xy, value_at(row + 3u).z, value_at(row + 3u).w, value_at(row + 4u).xy,
+        clips[row + 4u].zw, clips[row + 5u].x, clips[row + 5u].y,
     );
 }
 
@@ -84,7 +92,7 @@ fn motion_of(walker: Walker, number: u32) -> ClipMotion {
     let gait = value_at(row + 1u);
     return ClipMotion(
         value_at(row).xyz, clips[row].w, gait.xy, gait.z, gait.w,
-        clips[row + 2u].xyz, clips[row + 2u].w, value_at(row + 3u).xyz, clips[row + 3u].w,
+        clips[row + 2u].xyz, clips[row + 2u].w, value_at(row + 3u).xyz, clips[row + 3u].w, value_at(row + 4u).xy,
     );
 }
 

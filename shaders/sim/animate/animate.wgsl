@@ -132,7 +132,7 @@ fn main(@builtin(workgroup_id) id: vec3u, @builtin(local_invocation_index) lane:
         set_motion(index, base, aimed(without_yield(body, base), goal, travel, size));
     }
     let is_tied = CONTROL_JOINTS && has(body.info, POWERED) && has(templates[kind].control.flags, TO_BONE)
-        && ragdoll.strength > 0.0 && !has(ragdoll.flags, DYING);
+        && ragdoll.strength > 0.0 && !has(ragdoll.flags, DYING | GETS_UP);
     if is_body && is_tied {
         if has(flags, TIED_TO_BONE) {
             body = load_target(base, body.scale);

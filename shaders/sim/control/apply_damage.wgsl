@@ -2,7 +2,7 @@
 #import sim/control/death
 #import sim/control/playback
 #import sim/control/impulses
-#import sim/query/shot_hit
+#import sim/reactions/take_shot
 
 var<storage, read> shot_hits: array<ShotHit>;
 
@@ -76,9 +76,10 @@ fn main(@builtin(workgroup_id) id: vec3u, @builtin(local_invocation_index) local
         log_entry(LOG_SHOT, record << LOG_RIG_SHIFT | hit.body);
         me.health -= hit.damage * templates[template_at(hit.body)].damage_multiplier;
         note_blow(hit.impulse, hit.body);
+        let reacts = AGENTS && me.health > 0.0 && take_shot(hit);
         if any(hit.impulse != vec3f(0.0)) {
             wake();
-            if ANIMATION && me.health > 0.0 {
+            if ANIMATION && me.health > 0.0 && !reacts {
                 sway(hit.body);
             }
         }

@@ -136,6 +136,8 @@ fn is_triggered(rule: Rule, root: vec3i) -> bool {
         case TRIGGER_DEATH: { return has(me.flags, JUST_DIED); }
         case TRIGGER_ARRIVE: { return has(me.flags, ARRIVED); }
         case TRIGGER_AIRBORNE: { return has(me.flags, AIRBORNE); }
+        case TRIGGER_KNOCKED_DOWN: { return has(me.flags, JUST_KNOCKED_DOWN); }
+        case TRIGGER_GOT_UP: { return has(me.flags, JUST_GOT_UP); }
         case TRIGGER_CRUSH: { return me.crush > rule.threshold; }
         case TRIGGER_MARK: { return me.playing.clip == rule.clip && passed(rule.threshold); }
         default: { return true; }
@@ -192,7 +194,7 @@ fn follows_owner() -> bool {
     for (var lane = 0u; lane < my_bodies && !follows; lane++) {
         let info = bodies[me.first_lane + lane].info;
         let is_tied = has(info, POWERED) && has(templates[template_of(info)].control.flags, TO_BONE)
-            && me.strength > 0.0 && !has(me.flags, DYING);
+            && me.strength > 0.0 && !has(me.flags, DYING | GETS_UP);
         follows = follows_exactly(info) || is_tied || has(load_factors(base_of(lane)).flags, START_FROM_NEXT);
     }
     return follows;

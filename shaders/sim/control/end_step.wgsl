@@ -26,7 +26,8 @@ fn sum_hits() {
         ) * templates[template_at(lane)].damage_multiplier;
         me.hit += length(impulse);
         // What a compliant limb meets moves that limb, and not the whole agent.
-        me.hit_impulse += select(impulse, vec3f(0.0), AGENTS && has(load_factors(base_of(lane)).flags, COMPLIANT));
+        let gives_way = AGENTS && has(load_factors(base_of(lane)).flags, COMPLIANT) && !has(me.flags, GETS_UP);
+        me.hit_impulse += select(impulse, vec3f(0.0), gives_way);
         me.hit_body = select(me.hit_body, lane, length(impulse) > hardest);
         hardest = max(hardest, length(impulse));
     }
@@ -123,6 +124,10 @@ fn main(@builtin(workgroup_id) id: vec3u, @builtin(local_invocation_index) local
     }
     if BREAKS {
         log_breaks();
+    }
+    if AGENTS {
+        log_once(0u, has(me.flags, JUST_KNOCKED_DOWN), FALL_LOGGED, LOG_KNOCKED_DOWN);
+        log_once(0u, has(me.flags, JUST_GOT_UP), GETTING_UP_LOGGED, LOG_GOT_UP);
     }
     if RIGIDITY && me.rigidity > 0.0 {
         make_rigid();

@@ -24,6 +24,8 @@ fn main(@builtin(workgroup_id) workgroup: vec3u, @builtin(local_invocation_index
         raise(PEAK_DENSITY, agents[id].peak_density);
         raise(PEAK_CRUSH, agents[id].peak_crush);
         count(SUM_ARRIVED, u32(has(ragdolls[id].flags, ARRIVED)));
+        count(SUM_FALLS, agents[id].falls);
+        count(SUM_GET_UPS, agents[id].get_ups);
         if agents[id].planted_for > 0.0 {
             count(SUM_FOOTED, 1u);
             record(HISTOGRAM_SLIDE, agents[id].slid / agents[id].planted_for);

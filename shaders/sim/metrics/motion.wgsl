@@ -10,6 +10,8 @@ struct RagdollMotion {
     fastest: f32,
     // Joules a kilogram.
     energy: f32,
+    // Some joint has a motor.
+    is_powered: bool,
 }
 
 fn spin_energy(body: Body, shape: Shape, spin: vec3f) -> f32 {
@@ -30,6 +32,7 @@ fn motion_of(first_lane: u32, body_count: u32) -> RagdollMotion {
         let spin = solver_state[slot(base, COLUMN_SPIN)].value;
         let at_ends = length(cross(spin, x_axis(body.rotation))) * shape.half_length * body.scale;
         sum.centre += share * offset(root, body.position);
+        sum.is_powered |= has(body.info, POWERED);
         sum.velocity += share * velocity;
         sum.fastest = max(sum.fastest, length(velocity) + at_ends);
         sum.energy += share * (0.5 * length_squared(velocity) + spin_energy(body, shape, spin));

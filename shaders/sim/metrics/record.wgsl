@@ -126,7 +126,7 @@ fn update_motion(kept: ptr<function, Record>, is_pushed: bool, root: Body, now: 
     }
     let is_loose = (*kept).fell != NONE && root.inverse_mass > 0.0;
     let has_stayed = f32(job.step - (*kept).arrived) * job.dt >= TWITCH_TIME;
-    let is_twitching = is_moving && has_stayed && is_loose && mode_rank(root.info) == 0u;
+    let is_twitching = is_moving && has_stayed && is_loose && mode_rank(root.info) == 0u && !now.is_powered;
     (*kept).flags = with_bits((*kept).flags, TWITCHING, is_twitching);
 
     let since = f32(job.step - (*kept).speed_step) * job.dt;

@@ -42,7 +42,7 @@ fn gather_contacts(lane: Lane) -> ContactSum {
     gather_pairs(&sum, lane.index, me, shape, select(first_pair, NONE, is_complex | !has(me.info, LIVE)), false);
     let share = share_of(me, shape);
     let pair_count = sum.count;
-    // See `make_compliant`.
+    // See `start_motor`.
     let grip = f32(!(AGENTS && (has(lane.factors.flags, COMPLIANT) & has(me.info, EASY))));
     if STATICS {
         gather_statics(&sum, base, me, shape, share, grip);

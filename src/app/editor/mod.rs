@@ -14,6 +14,7 @@ mod palette;
 mod presets;
 mod preview;
 mod problems;
+mod reaction_trial;
 mod recovery;
 mod simulation;
 #[cfg(test)]

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use egui::Ui;
 use glam::{DVec3, EulerRot, Quat, Vec3};
 
-use super::{Editor, Tab};
+use super::{Editor, Tab, reaction_trial};
 use crate::app::live::Live;
 use crate::app::task::Task;
 use crate::character::Character;
@@ -16,7 +16,9 @@ use crate::geometry::random::uniform;
 use crate::gpu::Gpu;
 use crate::render::Camera;
 use crate::rig::Rig;
-use crate::sim::{Action, Bodies, Mode, ModeChange, Selection, Spawn, World, WorldBuilder, WorldSettings};
+use crate::sim::{
+    Action, Bodies, Mode, ModeChange, Reaction, Selection, Spawn, World, WorldBuilder, WorldSettings,
+};
 
 /// A crowd is dropped in this many layers.
 const LAYERS: u32 = 4;
@@ -57,17 +59,19 @@ impl Default for Settings {
 }
 
 impl Settings {
-    /// The actions that apply these settings to a running world.
-    fn actions(&self, bodies: Bodies) -> Vec<Action> {
+    /// The actions that apply these settings to a running world, and set the mode of any `bodies`.
+    fn actions(&self, bodies: Option<Bodies>) -> Vec<Action> {
         let mode = if self.is_animated { Mode::Powered } else { Mode::Limp };
-        vec![
-            Action::Mode(ModeChange { bodies, easy: self.is_animated && self.is_easy, ..mode.into() }),
+        let easy = self.is_animated && self.is_easy;
+        let change = bodies.map(|bodies| Action::Mode(ModeChange { bodies, easy, ..mode.into() }));
+        let factors = [
             Action::Strength { to: self.strength, over: 0.0, back: None },
             Action::GravityFactor(self.gravity_factor),
             Action::StiffnessFactor(self.stiffness_factor),
             Action::Rigidity(self.rigidity),
             Action::SelfCollision(self.self_collision),
-        ]
+        ];
+        change.into_iter().chain(factors).collect()
     }
 }
 
@@ -77,6 +81,7 @@ struct WorldSpec {
     rig: Rig,
     bodies: Bodies,
     crowd: Option<u32>,
+    reaction: Option<Reaction>,
     height: f32,
     scale: f32,
     weight_scale: f32,
@@ -93,6 +98,7 @@ impl WorldSpec {
 /// What the user asked for.
 struct Request {
     is_crowd: bool,
+    reaction: Option<Reaction>,
     /// The bones of the bodies to simulate; with none, all.
     bones: Vec<String>,
     /// Restored after a crowd simulation.
@@ -145,11 +151,20 @@ impl Editor {
             bodies = self.shown.chain(only);
         }
         let bones = bodies.into_iter().map(|body| self.shown.bodies[body].bone.clone()).collect();
-        self.simulation.request = Some(Request { is_crowd, bones, camera: self.navigator.camera });
+        self.simulation.request =
+            Some(Request { is_crowd, reaction: None, bones, camera: self.navigator.camera });
         (self.simulation.is_paused, self.tab) = (false, Tab::Simulation);
         if is_crowd {
             self.reset_camera();
         }
+    }
+
+    pub(super) fn try_reaction(&mut self, reaction: Reaction) {
+        self.stop_simulation();
+        let camera = self.navigator.camera;
+        self.simulation.request =
+            Some(Request { is_crowd: false, reaction: Some(reaction), bones: Vec::new(), camera });
+        (self.simulation.is_paused, self.tab) = (false, Tab::Simulation);
     }
 
     pub(super) fn stop_simulation(&mut self) {
@@ -195,6 +210,7 @@ impl Editor {
             bodies: if bones.is_empty() { Bodies::All } else { Bodies::Only(bones) },
             rig,
             crowd: request.is_crowd.then_some(settings.crowd),
+            reaction: request.reaction,
             height: self.preview.height,
             scale: self.preview.scale,
             weight_scale: settings.weight_scale,
@@ -218,10 +234,12 @@ impl Editor {
         };
         let ragdolls = Selection { crowd: Some(0), ..Selection::default() };
         let before = applied.replace((settings.clone(), self.player.changes));
+        // One who reacts is on its feet, and plays its own clips.
+        let is_free = spec.reaction.is_none();
         if before.as_ref().is_none_or(|before| before.0 != *settings) {
-            live.world.apply(ragdolls.clone(), settings.actions(spec.bodies.clone()))?;
+            live.world.apply(ragdolls.clone(), settings.actions(is_free.then(|| spec.bodies.clone())))?;
         }
-        if before.is_some_and(|before| before.1 != self.player.changes) {
+        if is_free && before.is_some_and(|before| before.1 != self.player.changes) {
             live.world.apply(ragdolls, [Action::Play(self.player.play(&self.document.model))])?;
         }
         if !*is_paused {
@@ -275,7 +293,10 @@ fn build(
         ..Spawn::new(rig, DVec3::Y * f64::from(spec.height))
     };
     let Some(count) = spec.crowd else {
-        builder.spawn(alone)?;
+        match spec.reaction {
+            Some(reaction) => reaction_trial::stage(&mut builder, reaction, (&spec.rig, model), &alone)?,
+            None => builder.spawn(alone).map(drop)?,
+        }
         return Live::build(gpu, builder, Some(&spec.rig), spec.scale);
     };
     let (side, spacing) = spec.grid(count, &pose);

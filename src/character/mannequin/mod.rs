@@ -10,10 +10,12 @@ mod displacement;
 mod gaits;
 mod get_up;
 mod posture;
+mod reactions;
 
 use glam::Vec3;
 
 pub(super) use self::get_up::get_up_clips;
+pub(super) use self::reactions::reaction_clips;
 use super::Character;
 
 impl Character {

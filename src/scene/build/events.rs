@@ -74,7 +74,7 @@ pub(super) fn plan(cast: &Cast<'_>) -> Result<Vec<PlannedEvent>> {
 /// The event that sends a crowd on its way. Members that are yet to be spawned remember it.
 fn steering_event(cast: &Cast<'_>, index: usize, crowd: &CrowdTable) -> Result<Option<PlannedEvent>> {
     let entry = cast.entry_of(index);
-    cast.check_agents(crowd.steering().key(), &[index], &entry)?;
+    cast.check_agents(crowd.steering().key().or(crowd.reaction_key()), &[index], &entry)?;
     let is_idle = crowd.exact && !can_be_controlled(&cast.scene.file, index);
     entry.refuse(is_idle.then_some(("exact", "would be ignored: the crowd is never `controlled`")))?;
     let selection = Selection { crowd: Some(index as u32), ..Selection::default() };
@@ -212,6 +212,8 @@ fn trigger(table: &EventTable, character: &Character, entry: &Entry<'_>) -> Resu
             table.death.then_some(Trigger::Death),
             table.arrive.then_some(Trigger::Arrive),
             table.airborne.then_some(Trigger::Airborne),
+            table.knocked_down.then_some(Trigger::KnockedDown),
+            table.got_up.then_some(Trigger::GotUp),
             table.crush.map(|force| Trigger::Crush(force.0)),
         ];
         return Ok(triggers.into_iter().flatten().next().unwrap_or_default());

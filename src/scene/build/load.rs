@@ -10,7 +10,10 @@ use crate::io::{Inputs, resolve_path};
 use crate::rig::{Accessories, Rig, RiggedCharacter};
 use crate::scene::parse::Scene;
 use crate::scene::schema::CrowdTable;
-use crate::sim::{DYING_TIMES, WhenBlocked, check_scale, longest_body};
+use crate::sim::{
+    DYING_TIMES, GROUND_TIMES, REACTION_STRENGTHS, REACTION_TIMES, WhenBlocked, check_get_up_clips,
+    check_scale, longest_body,
+};
 
 impl Scene {
     /// Loads its characters and fits their rigs, which needs no GPU.
@@ -69,8 +72,15 @@ impl<'a> Cast<'a> {
             never_drops
                 .then_some(("accessories", "cannot be `drop`: it has no `health`, and no event kills")),
         )?;
-        let dying_time = crowd.dying_time.map_or(0.0, f32::from);
-        check_range("it", dying_time, DYING_TIMES).map_err(|error| entry.key("dying_time", error))?;
+        for (key, value, range) in [
+            ("dying_time", crowd.dying_time.map(f32::from), DYING_TIMES),
+            ("reaction_strength", crowd.reaction_strength.map(f32::from), REACTION_STRENGTHS),
+            ("reaction_time", crowd.reaction_time.map(f32::from), REACTION_TIMES),
+            ("ground_time", crowd.ground_time.map(f32::from), GROUND_TIMES),
+        ] {
+            check_range("it", value.unwrap_or(*range.start()), range)
+                .map_err(|error| entry.key(key, error))?;
+        }
         let has_no_floor = crowd.on_level().is_some() && self.level.is_none();
         entry.refuse(has_no_floor.then_some(("on_level", "would be ignored: the scene has no [[level]]")))?;
         if let Some(prop) = prop {
@@ -89,6 +99,8 @@ impl<'a> Cast<'a> {
         let RiggedCharacter { character, rig: fitted, lod1, .. } = &self.characters[rigged];
         let clips = crowd.clip.0.iter().map(|name| character.clip_index(name)).collect::<Result<_>>();
         let clips = clips.map_err(|error| entry.key("clip", error))?;
+        check_get_up_clips(fitted, character, &crowd.get_up_clips.0)
+            .map_err(|error| entry.key("get_up_clips", error))?;
         for name in &crowd.hide.0 {
             let meshes = character.meshes.iter().map(|mesh| mesh.name.as_str());
             find_by_name("mesh", name, meshes).map_err(|error| entry.key("hide", error))?;

@@ -16,6 +16,7 @@ pub(super) enum Stream {
     ClipSpeed = 9,
     Selection = 10,
     Death = 11,
+    Reactions = 12,
 }
 
 /// The generator of one crowd, prop, shot or event.

@@ -1,6 +1,7 @@
 //! Turns one `[[crowd]]` or `[[prop]]` into spawns.
 
 use std::f32::consts::TAU;
+use std::ops::RangeInclusive;
 
 use glam::{Quat, Vec3};
 
@@ -10,13 +11,15 @@ use super::random::{Rng, Stream};
 use crate::error::Result;
 use crate::geometry::Pose;
 use crate::rig::{Rig, RiggedCharacter};
-use crate::scene::schema::{CrowdTable, Layout, Place, PropTable};
-use crate::sim::{Mode, Play, RigId, Spawn};
+use crate::scene::schema::{CrowdTable, Fraction, Layout, Place, PropTable};
+use crate::sim::{GROUND_TIMES, Mode, Play, REACTION_STRENGTHS, REACTION_TIMES, RigId, Spawn};
 
 /// The moments of a clip that are looked at to find the room it needs.
 const ROOM_SAMPLES: usize = 8;
 /// A character whose lowest point is within this fraction of its height of y = 0 was made to stand on that plane.
 const NEAR_GROUND: f32 = 0.1;
+/// The shares by which reaction strength, reaction time and time on the ground vary, unless the crowd says.
+const REACTION_VARIATIONS: [f32; 3] = [0.15, 0.3, 0.4];
 
 /// A crowd with its names looked up.
 pub(super) struct Spawner<'a> {
@@ -142,6 +145,14 @@ impl Spawner<'_> {
         let offset = heading * base_pose.position * scale + Vec3::new(x, 0.0, z);
         let pace = 1.0 + vary.clip_speed.0 * rng.signed(Stream::ClipSpeed, index);
         let default = Spawn::new(self.rig_id, crowd.position.0 + place.position.0 + offset.as_dvec3());
+        let varied = |which: usize, value: f32, share: Option<Fraction>, range: RangeInclusive<f32>| {
+            let share = share.map_or(REACTION_VARIATIONS[which], f32::from);
+            let drawn = value * (1.0 + share * rng.signed(Stream::Reactions, 3 * index + which));
+            drawn.clamp(*range.start(), *range.end())
+        };
+        let reaction_strength = crowd.reaction_strength.map_or(default.reaction_strength, f32::from);
+        let reaction_time = crowd.reaction_time.map_or(default.reaction_time, f32::from);
+        let ground_time = crowd.ground_time.map_or(default.ground_time, f32::from);
         Spawn {
             crowd: self.number,
             rotation: heading * base_pose.rotation,
@@ -157,6 +168,11 @@ impl Spawner<'_> {
             strength: crowd.strength.map_or(default.strength, f32::from),
             exact: crowd.exact,
             when_blocked: crowd.when_blocked,
+            reactions: crowd.reactions(),
+            reaction_strength: varied(0, reaction_strength, vary.reaction_strength, REACTION_STRENGTHS),
+            reaction_time: varied(1, reaction_time, vary.reaction_time, REACTION_TIMES),
+            ground_time: varied(2, ground_time, vary.ground_time, GROUND_TIMES),
+            get_up_clips: (!crowd.get_up_clips.0.is_empty()).then(|| crowd.get_up_clips.0.as_slice().into()),
             preset: crowd.preset.clone(),
             gravity_factor: crowd.gravity_factor.map_or(default.gravity_factor, f32::from),
             weight_scale: crowd.weight_scale.map_or(default.weight_scale, f32::from),

@@ -17,11 +17,13 @@ const OF_THE_END: [&str; 11] = [
     "end_height_m",
 ];
 /// Those that are of all who have been in it.
-const OF_THE_RUN: [&str; 11] = [
+const OF_THE_RUN: [&str; 13] = [
     "finite",
     "lost",
     "dead",
     "knocked_down",
+    "falls",
+    "get_ups",
     "dropped_contacts",
     "tunnelled",
     "flung",

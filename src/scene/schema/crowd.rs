@@ -4,6 +4,7 @@ use serde::Deserialize;
 
 use super::conflicts::{Conflict, first_conflict};
 use super::event::GroupRef;
+use super::reactions::ReactionChoice;
 use super::region::RegionTable;
 use super::rig::{BodyTable, JointTable};
 use super::steering::Steering;
@@ -71,6 +72,11 @@ pub(crate) struct CrowdTable {
     pub flee: Option<Vector>,
     pub chase: Option<GroupRef>,
     pub when_blocked: WhenBlocked,
+    pub reactions: Option<ReactionChoice>,
+    pub reaction_strength: Option<Positive>,
+    pub reaction_time: Option<NotNegative>,
+    pub ground_time: Option<NotNegative>,
+    pub get_up_clips: OneOrMore<String>,
     pub preset: Option<String>,
     pub gravity_factor: Option<Finite>,
     pub total_mass: Option<Positive>,
@@ -216,6 +222,7 @@ impl CrowdTable {
             ),
         ])
         .or(self.steering().conflict())
+        .or(self.reaction_conflict())
     }
 
     pub(crate) fn load_options(&self) -> LoadOptions {
@@ -247,6 +254,9 @@ pub(crate) struct Variation {
     pub shove: Interval,
     pub phase: Fraction,
     pub clip_speed: Fraction,
+    pub reaction_strength: Option<Fraction>,
+    pub reaction_time: Option<Fraction>,
+    pub ground_time: Option<Fraction>,
 }
 
 /// Brings the members in one at a time.

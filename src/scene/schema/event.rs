@@ -25,6 +25,8 @@ pub(crate) struct EventTable {
     pub arrive: bool,
     pub airborne: bool,
     pub crush: Option<NotNegative>,
+    pub knocked_down: bool,
+    pub got_up: bool,
     pub repeat: Option<bool>,
 
     pub crowd: OneOrMore<GroupRef>,
@@ -91,6 +93,8 @@ impl EventTable {
             ("arrive", self.arrive),
             ("airborne", self.airborne),
             ("crush", self.crush.is_some()),
+            ("knocked_down", self.knocked_down),
+            ("got_up", self.got_up),
         ];
         keys.into_iter().filter(|key| key.1).map(|key| key.0)
     }
@@ -105,6 +109,8 @@ impl EventTable {
             ("arrive", self.arrive),
             ("airborne", self.airborne),
             ("crush", self.crush.is_some()),
+            ("knocked_down", self.knocked_down),
+            ("got_up", self.got_up),
             ("grip", !self.grip.0.is_empty()),
             ("release", !self.release.0.is_empty()),
             ("knock_down", self.knock_down),

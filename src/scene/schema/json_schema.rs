@@ -15,6 +15,7 @@ use super::joint_values::Frame;
 use super::keys::{Key, KeyKind};
 use super::layers::Layers;
 use super::overrides::{HasProperties, WithProperties};
+use super::reactions::ReactionChoice;
 use super::region::{RegionKeys, RegionTable};
 use super::steering::{Grip, GripKeys};
 use super::tables::TableOnly;
@@ -25,7 +26,7 @@ use super::values::{
 use crate::geometry::CollisionFilter;
 use crate::io::assert_generated;
 use crate::rig::{Accessories, ControlTarget};
-use crate::sim::{Method, Mode, Quality, StartPose, WhenBlocked};
+use crate::sim::{Method, Mode, Quality, Reaction, StartPose, WhenBlocked};
 
 #[test]
 fn the_committed_schema_is_current() {
@@ -160,6 +161,11 @@ schemas! {
     true, generator;
     [] Vector => Exactly::<Finite, 3>::json_schema(generator);
     [] UniformScale => OneOrEach::<Positive, 3>::json_schema(generator);
+    [] Reaction => variants::<Self>();
+    [] ReactionChoice => {
+        let name = generator.subschema_for::<Reaction>();
+        json_schema!({"anyOf": [{"type": "boolean"}, name, {"type": "array", "items": name}]})
+    };
     [] GroupRef => either::<String, u32>(generator);
     [] Indices => either::<u64, IndexRange>(generator);
     [] Strength => either::<NotNegative, Fade>(generator);

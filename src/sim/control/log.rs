@@ -1,4 +1,4 @@
-//! What has happened in a world: shots, deaths, breaks, triggers and blockings.
+//! What has happened in a world: shots, falls, deaths, breaks, triggers and blockings.
 
 use std::mem::offset_of;
 
@@ -29,6 +29,10 @@ pub enum EventKind {
     ControlBroke(usize),
     /// It was controlled, and something blocked its way.
     Blocked,
+    /// It was knocked off its feet, alive.
+    KnockedDown,
+    /// It was lying, and got back on its feet.
+    GotUp,
 }
 
 /// An entry of [`World::log`].
@@ -113,6 +117,8 @@ fn unpack_entry(plan: &Plan, entry: LogEntry) -> Option<LoggedEvent> {
         }
         layout::LOG_CONTROL_BROKE => EventKind::ControlBroke(subject),
         layout::LOG_TRIGGERED => EventKind::Triggered(subject),
+        layout::LOG_KNOCKED_DOWN => EventKind::KnockedDown,
+        layout::LOG_GOT_UP => EventKind::GotUp,
         _ => EventKind::Blocked,
     };
     Some(LoggedEvent { step: entry.step, ragdoll: RagdollId(entry.ragdoll, entry.generation), kind, rig })

@@ -20,8 +20,8 @@ pub(crate) struct Animation {
     pub(crate) carriers: Vec<usize>,
     /// Whether the first clip is instead a path that the whole rig is carried along.
     pub(crate) is_path: bool,
-    /// The numbers of the clips that get it up from its front and from its back.
-    pub(crate) get_up: Option<[usize; 2]>,
+    /// The number of the first clip that it is lent: see [`Character::add_lent_clips`].
+    pub(crate) first_lent: Option<usize>,
 }
 
 impl Animation {
@@ -40,13 +40,13 @@ impl Animation {
 
     fn new(rig: &Rig, character: Character, bones: Vec<usize>) -> Self {
         let carriers = carriers(rig, &character.skeleton, &bones);
-        Self { character, first: Clip::default(), bones, carriers, is_path: false, get_up: None }
+        Self { character, first: Clip::default(), bones, carriers, is_path: false, first_lent: None }
     }
 
     /// A humanoid gets them after its own.
-    pub(crate) fn with_get_up_clips(&self) -> Self {
+    pub(crate) fn with_lent_clips(&self) -> Self {
         let mut animation = self.clone();
-        animation.get_up = animation.character.add_get_up_clips().map(|clips| clips.map(|index| index + 1));
+        animation.first_lent = animation.character.add_lent_clips().map(|index| index + 1);
         animation
     }
 

@@ -293,6 +293,10 @@ pub enum Trigger {
     Airborne,
     /// It is controlled, and others or walls squeeze it with more than this many newtons.
     Crush(f32),
+    /// It was on its feet, and has been knocked down alive.
+    KnockedDown,
+    /// It was lying, and is on its feet again.
+    GotUp,
     /// It plays past a time in a clip.
     Mark {
         /// The clip's name.

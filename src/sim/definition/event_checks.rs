@@ -70,7 +70,12 @@ impl Event {
         }
         self.selection.region.iter().try_for_each(check_region)?;
         match &self.trigger {
-            Trigger::Time | Trigger::Death | Trigger::Arrive | Trigger::Airborne => Ok(()),
+            Trigger::Time
+            | Trigger::Death
+            | Trigger::Arrive
+            | Trigger::Airborne
+            | Trigger::KnockedDown
+            | Trigger::GotUp => Ok(()),
             Trigger::Crush(force) => check_range("the force of a crush", *force, 0.0..=f32::MAX),
             Trigger::Hit(impulse) => check_range("the impulse of a hit", *impulse, 0.0..=f32::MAX),
             Trigger::Enter(region) => check_region(region),

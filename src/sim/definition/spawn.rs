@@ -7,6 +7,7 @@ use glam::{DVec3, Quat, Vec3};
 use super::animation::Animation;
 use super::event::{FACTOR, Mode, Play, SECONDS};
 use super::ids::RigId;
+use super::reactions::{GROUND_TIMES, REACTION_STRENGTHS, REACTION_TIMES, Reactions};
 use crate::error::{Error, Result, check_range};
 use crate::geometry::Pose;
 use crate::rig::Rig;
@@ -62,6 +63,16 @@ pub struct Spawn {
     pub strength: f32,
     /// What it does if it is controlled and meets a wall.
     pub when_blocked: WhenBlocked,
+    /// What it does by itself when it is disturbed, while it is solid and controlled.
+    pub reactions: Reactions,
+    /// Multiplies the effort of those reactions.
+    pub reaction_strength: f32,
+    /// The seconds before they start.
+    pub reaction_time: f32,
+    /// The seconds for which it lies still before it gets up.
+    pub ground_time: f32,
+    /// Its character's own clips for getting up: one that starts on the front, one that starts on the back, or both.
+    pub get_up_clips: Option<Arc<[String]>>,
     /// One of its rig's presets.
     pub preset: Option<String>,
     /// Multiplies gravity.
@@ -114,6 +125,11 @@ impl Spawn {
             exact: false,
             strength: 1.0,
             when_blocked: WhenBlocked::Stop,
+            reactions: Reactions::ALL,
+            reaction_strength: 1.0,
+            reaction_time: 0.1,
+            ground_time: 1.0,
+            get_up_clips: None,
             preset: None,
             gravity_factor: 1.0,
             weight_scale: 1.0,
@@ -185,6 +201,10 @@ impl Spawn {
         check_range("dying_time", self.dying_time, DYING_TIMES)?;
         check_range("impact_damage", self.impact_damage, FACTOR)?;
         check_range("impact_threshold", self.impact_threshold, 0.0..=f32::MAX)?;
+        check_range("reaction_strength", self.reaction_strength, REACTION_STRENGTHS)?;
+        check_range("reaction_time", self.reaction_time, REACTION_TIMES)?;
+        check_range("ground_time", self.ground_time, GROUND_TIMES)?;
+        animation.sort_get_up_clips(rig, self.get_up_clips.as_deref().unwrap_or_default())?;
         self.variant(rig)?;
         self.play.validate(animation)?;
         self.pose.as_ref().map_or(Ok(()), |pose| check_pose(rig, pose))

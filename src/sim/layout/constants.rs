@@ -135,8 +135,10 @@ declare_constants! {
     HAS_ALLOWANCE: u32 = 1 << 12;
     /// Its body is yet to get out of what the clip left it in.
     EASING_OUT: u32 = 1 << 13;
-    /// It is of an agent's limb, and is powered only while something is in its way: see `sim/agents/compliance`.
+    /// It is an agent's, and is powered only while something is in its way or it reacts: see `sim/agents/compliance`.
     COMPLIANT: u32 = 1 << 14;
+    FALL_LOGGED: u32 = 1 << 15;
+    GETTING_UP_LOGGED: u32 = 1 << 16;
 
     /// The most bodies in a group of the broad phase.
     GROUP_SIZE: u32 = 32;
@@ -180,6 +182,27 @@ declare_constants! {
     ARRIVED: u32 = 1 << 19;
     /// It has left the ground, and is not yet back on its feet.
     AIRBORNE: u32 = 1 << 20;
+    /// These two last for one step.
+    JUST_KNOCKED_DOWN: u32 = 1 << 21;
+    JUST_GOT_UP: u32 = 1 << 22;
+
+    /// In `ReactionSettings::enabled`.
+    REACTS_STAGGER: u32 = 1;
+    REACTS_BRACE: u32 = 1 << 1;
+    REACTS_FLAIL: u32 = 1 << 2;
+    REACTS_CURL: u32 = 1 << 3;
+    REACTS_FLINCH: u32 = 1 << 4;
+    REACTS_CLUTCH: u32 = 1 << 5;
+    REACTS_LIMP: u32 = 1 << 6;
+    REACTS_WRITHE: u32 = 1 << 7;
+    REACTS_GET_UP: u32 = 1 << 8;
+    /// The clips that a humanoid is lent for reacting, from `Walker::first_pose` on.
+    POSE_BRACE_FRONT: u32 = 0;
+    POSE_BRACE_BACK: u32 = 1;
+    POSE_FLAIL: u32 = 2;
+    POSE_CURL: u32 = 3;
+    POSE_WRITHE: u32 = 4;
+    POSES: u32 = 5;
 
     /// In `Agent::flags`: it is on its feet; it is waiting to get up; and physics has moved it at some time.
     AGENT_ACTIVE: u32 = 1;
@@ -212,6 +235,14 @@ declare_constants! {
     NEAR_AGENT: u32 = 1 << 19;
     /// It has nowhere to go.
     IDLES: u32 = 1 << 20;
+    /// It has the clips for reacting, and has something to react to.
+    HUMANOID: u32 = 1 << 21;
+    REACTS: u32 = 1 << 22;
+    STAGGERS: u32 = 1 << 23;
+    /// It is down, and a foot is going over it.
+    TRAMPLED: u32 = 1 << 24;
+    /// It was lying, and is not yet on its feet.
+    HAS_LAIN: u32 = 1 << 25;
     /// `Agent::order`.
     NO_ORDER: u32 = 0;
     ORDER_GOAL: u32 = 1;
@@ -259,6 +290,8 @@ declare_constants! {
     TRIGGER_ARRIVE: u32 = 5;
     TRIGGER_AIRBORNE: u32 = 6;
     TRIGGER_CRUSH: u32 = 7;
+    TRIGGER_KNOCKED_DOWN: u32 = 8;
+    TRIGGER_GOT_UP: u32 = 9;
     NO_REGION: u32 = 0;
     BALL: u32 = 1;
     BOX: u32 = 2;
@@ -295,6 +328,8 @@ declare_constants! {
     LOG_BLOCKED: u32 = 3;
     LOG_SHOT: u32 = 4;
     LOG_DIED: u32 = 5;
+    LOG_KNOCKED_DOWN: u32 = 6;
+    LOG_GOT_UP: u32 = 7;
     LOG_RIG_SHIFT: u32 = 8;
 
     /// The columns of `solver_state` that every world has. `Columns` places the rest.
@@ -391,7 +426,9 @@ declare_constants! {
     /// These two are the bits of the largest.
     PEAK_DENSITY: u32 = 16;
     PEAK_CRUSH: u32 = 17;
-    SUM_FLAGGED: u32 = 18;
+    SUM_FALLS: u32 = 18;
+    SUM_GET_UPS: u32 = 19;
+    SUM_FLAGGED: u32 = 20;
     SUMS: u32 = SUM_FLAGGED + COUNTED_FLAGS;
     /// Metres in one unit of the sum of heights, and the units that are added to each term.
     HEIGHT_UNIT: f32 = 1.0 / (1 << 17) as f32;

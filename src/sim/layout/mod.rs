@@ -1,11 +1,13 @@
 //! What the CPU and the shaders share.
 
+mod agent_structs;
 mod constants;
 mod structs;
 mod words;
 
 use std::mem::offset_of;
 
+pub(crate) use agent_structs::*;
 pub(crate) use constants::*;
 pub(crate) use structs::*;
 pub(crate) use words::*;
@@ -24,6 +26,11 @@ declare_constants! {
     LIMB_ROWS: u32 = (size_of::<Limb>() / size_of::<Row>()) as u32;
     RAGDOLL_WORDS: u32 = (size_of::<Ragdoll>() / size_of::<u32>()) as u32;
     RAGDOLL_FLAGS_WORD: u32 = (offset_of!(Ragdoll, flags) / size_of::<u32>()) as u32;
+}
+
+#[cfg(test)]
+pub(crate) fn all_structs() -> Vec<crate::gpu::layout::StructLayout> {
+    [structs::STRUCTS, agent_structs::STRUCTS].concat()
 }
 
 /// The constants that are the same in every world.

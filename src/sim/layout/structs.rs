@@ -1,8 +1,8 @@
 //! The shaders' structs. The shaders document the fields, and a test compares the two layouts.
 
-use glam::{IVec3, Quat, UVec3, Vec2, Vec3};
+use glam::{IVec3, Quat, UVec3, Vec3};
 
-use super::constants::{BINS, HISTOGRAMS, MAX_NEAR, MAX_OBSTACLES, MAX_PAGES, MAX_WALLS, SUMS};
+use super::constants::{BINS, HISTOGRAMS, MAX_PAGES, SUMS};
 use crate::gpu::layout::declare_structs;
 
 declare_structs! {
@@ -190,124 +190,16 @@ declare_structs! {
         order: u32,
         crush: f32,
         bump: f32,
+        reactions: ReactionSettings,
     }
-    struct Obstacle {
-        normal: Vec2,
-        gap: f32,
-        speed: f32,
-        prop: u32,
-        way_round: f32,
-    }
-    struct Agent {
-        position: IVec3,
-        flags: u32,
-        velocity: Vec3,
-        heading: f32,
-        goal: IVec3,
-        order: u32,
-        floor_velocity: Vec3,
-        floor_height: f32,
-        way: Vec2,
-        stumble: Vec2,
-        unspent: Vec2,
-        stride_change: Vec2,
-        subject: u32,
-        waypoint: u32,
-        allowed_speed: f32,
-        waited: f32,
-        clip: u32,
-        clip_speed: f32,
-        course: f32,
-        blend_left: f32,
-        level: f32,
-        highest_level: f32,
-        floor_spin: f32,
-        slid: f32,
-        planted_for: f32,
-        peak_density: f32,
-        peak_crush: f32,
-        blend_time: f32,
-        slope: f32,
-        _after_slope: [u32; 3],
-        first_lane: u32,
-        mass: f32,
-        radius: f32,
-        height: f32,
-        step_height: f32,
-        scale: f32,
-        walker: u32,
-        gravity: f32,
-        layers: [u32; 2],
-        obstacles: [Obstacle; MAX_OBSTACLES as usize],
-    }
-    struct Wall {
-        normal: Vec2,
-        least_move: f32,
-        pushed: f32,
-    }
-    struct AgentCapsule {
-        position: IVec3,
-        next: u32,
-        velocity: Vec2,
-        radius: f32,
-        height: f32,
-        way: Vec2,
-        mass: f32,
-        crowd: u32,
-        layers: [u32; 2],
-        arrival: u32,
-        load: f32,
-        moves: [Vec2; 2],
-        free_move: Vec2,
-        wanted: Vec2,
-        shove: Vec2,
-        near_count: u32,
-        wall_count: u32,
-        near: [u32; MAX_NEAR as usize],
-        walls: [Wall; MAX_WALLS as usize],
-    }
-    struct Walker {
-        base: Vec3,
-        radius: f32,
-        forward: Vec2,
-        height: f32,
-        step_height: f32,
-        first_limb: u32,
-        limb_count: u32,
-        first_motion: u32,
-        routes: u32,
+    struct ReactionSettings {
+        enabled: u32,
+        strength: f32,
+        time: f32,
+        ground_time: f32,
         get_up: [u32; 2],
-        walking_speed: f32,
-        running_speed: f32,
-        wheelbase: Vec2,
-        _padding: [u32; 2],
-    }
-    struct ClipMotion {
-        drift: Vec3,
-        clip: u32,
-        stride: Vec2,
-        duration: f32,
-        landing: f32,
-        gaits: UVec3,
-        plants: u32,
-        start: Vec3,
-        samples: u32,
-    }
-    struct Limb {
-        hip: Vec3,
-        upper: u32,
-        knee: Vec3,
-        lower: u32,
-        hinge: Vec3,
-        end: u32,
-        ankle: Vec3,
-        is_leg: u32,
-        heel: Vec3,
-        first_member: u32,
-        ball: Vec3,
-        member_count: u32,
-        home: Vec2,
-        sole: Vec2,
+        full_health: f32,
+        _padding: u32,
     }
     struct Measurement {
         position: IVec3,

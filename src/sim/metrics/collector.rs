@@ -102,6 +102,8 @@ impl Metrics {
             asleep: sum(layout::SUM_ASLEEP),
             controlled: sum(layout::SUM_CONTROLLED),
             arrived: sum(layout::SUM_ARRIVED),
+            falls: sum(layout::SUM_FALLS),
+            get_ups: sum(layout::SUM_GET_UPS),
             broken_joints: sum(layout::SUM_BROKEN),
             dead: deaths.into(),
             knocked_down: flagged(layout::KNOCKED_DOWN),

@@ -56,6 +56,10 @@ pub struct Figures {
     pub knocked_down: u64,
     /// Controlled characters that stand at their goal.
     pub arrived: u64,
+    /// The times that a controlled character has been knocked down alive.
+    pub falls: u64,
+    /// The times that one has got back on its feet.
+    pub get_ups: u64,
     /// Joints that have broken, of the ragdolls in the world.
     pub broken_joints: u64,
     /// Ragdolls taken out because they were not finite or reached the world's edge.

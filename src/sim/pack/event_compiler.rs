@@ -82,6 +82,8 @@ impl<'a> EventCompiler<'a> {
                 Trigger::Death => rule.trigger = layout::TRIGGER_DEATH,
                 Trigger::Arrive => rule.trigger = layout::TRIGGER_ARRIVE,
                 Trigger::Airborne => rule.trigger = layout::TRIGGER_AIRBORNE,
+                Trigger::KnockedDown => rule.trigger = layout::TRIGGER_KNOCKED_DOWN,
+                Trigger::GotUp => rule.trigger = layout::TRIGGER_GOT_UP,
                 Trigger::Crush(force) => (rule.trigger, rule.threshold) = (layout::TRIGGER_CRUSH, *force),
                 Trigger::Hit(impulse) => (rule.trigger, rule.threshold) = (layout::TRIGGER_HIT, *impulse),
                 Trigger::Enter(region) => {

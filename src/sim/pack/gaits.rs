@@ -80,6 +80,7 @@ impl<'a> GaitPacker<'a> {
         let lands = |&sample: &usize| {
             first_leg[sample] == 0.0 && first_leg[(sample + first_leg.len() - 1) % first_leg.len()] > 0.0
         };
+        let [front, top] = animation.start_axes(&self.placed.rig, number);
         ClipMotion {
             drift: playback.drift,
             clip: playback.clip,
@@ -92,6 +93,8 @@ impl<'a> GaitPacker<'a> {
             plants,
             start: first_pose[0].transform_point(self.placed.mass_frames[0].position),
             samples: samples as u32,
+            start_way: (front + if front.y < 0.0 { top } else { -top }).xz().normalize_or(self.forward.xz()),
+            _padding: [0; 2],
         }
     }
 

@@ -234,8 +234,10 @@ impl Plan {
         let breaks = usize::from(features.breaks)
             * (1 + usize::from(features.rigs.has(Switch::ControlJoints)))
             * (1 + usize::from(features.damage));
-        let whole =
-            self.event_table.triggers + usize::from(features.animation) + usize::from(features.damage);
+        let whole = self.event_table.triggers
+            + usize::from(features.animation)
+            + usize::from(features.damage)
+            + 2 * usize::from(features.agents);
         breaks * lane_count(&self.rig(ragdoll).rig) + whole
     }
 

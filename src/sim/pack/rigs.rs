@@ -45,7 +45,7 @@ pub(crate) fn pack_rigs(
     let routes = if features.agents { pack_routes(&definition.routes, origin, clip_rows)? } else { 0 };
     for (rig, animation) in definition.rigs.iter().zip(&definition.animations) {
         let walks = features.agents && rig.can_stand();
-        let animation = if walks { Arc::new(animation.with_get_up_clips()) } else { Arc::clone(animation) };
+        let animation = if walks { Arc::new(animation.with_lent_clips()) } else { Arc::clone(animation) };
         let clips = ClipSet::new(rig, animation, features.animation.then_some(&mut *clip_rows));
         let mut first_templates: Vec<u32> = Vec::new();
         for variant in rig.variants() {

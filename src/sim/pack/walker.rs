@@ -18,6 +18,8 @@ const STEP_SHARES: [f32; 2] = [0.25, 0.7];
 const ELBOW_ROOM: f32 = 1.05;
 /// In m/s, for a person with no clips that say otherwise.
 const USUAL_SPEEDS: [f32; 2] = [1.34, 3.5];
+/// An elbow is at least this fraction of the rig's size to one side.
+const ARM_OFFSET: f32 = 0.03;
 const POSES_OF_A_GAIT: usize = 8;
 
 /// A rig as an agent, at scale 1.
@@ -78,7 +80,7 @@ pub(super) fn pack_routes(routes: &[Vec<DVec3>], origin: DVec3, rows: &mut Vec<R
 pub(super) fn pack_walker(placed: &PlacedRig, routes: u32, rows: &mut Vec<Row>) -> (u32, Vec<usize>) {
     let (rig, animation) = (&placed.rig, &placed.clips.animation);
     let Stature { base, height, radius, step_height } = Stature::of(rig);
-    let forward = animation.character.forward.unwrap_or(Vec3::Z).with_y(0.0).normalize_or(Vec3::Z);
+    let forward = animation.forward();
     let all = Segments::of(rig).bending_limbs(rig);
     let legs: Vec<Limb> = all.iter().copied().filter(|limb| limb.is_leg).take(MAX_LEGS as usize).collect();
     let arms = all.iter().copied().filter(|limb| !limb.is_leg);
@@ -102,6 +104,11 @@ pub(super) fn pack_walker(placed: &PlacedRig, routes: u32, rows: &mut Vec<Row>) 
     };
     let aheads = || limbs[..legs.len()].iter().map(|leg| (leg.home - base.xz()).dot(forward.xz()));
     let wheelbase = Vec2::new(aheads().fold(0.0, f32::min), aheads().fold(0.0, f32::max));
+    let lent = |clip: usize| animation.first_lent.map_or(NONE, |first| (first + clip) as u32);
+    let left = Vec3::Y.cross(forward);
+    let arms = [left, -left].map(|outward| outermost_arm(rig, &limbs, outward));
+    let shoulder = arms.into_iter().flatten().next().map(|arm| limbs[arm].upper as usize);
+    let chest = rig.joints.iter().find(|joint| Some(joint.child) == shoulder).map_or(0, |joint| joint.parent);
     let walker = Walker {
         base,
         radius,
@@ -112,13 +119,26 @@ pub(super) fn pack_walker(placed: &PlacedRig, routes: u32, rows: &mut Vec<Row>) 
         limb_count: limbs.len() as u32,
         first_motion: append(rows, &motions),
         routes,
-        get_up: animation.get_up.map_or([NONE; 2], |clips| clips.map(|clip| clip as u32)),
+        get_up: [lent(0), lent(1)],
         walking_speed: speed(0),
         running_speed: speed(1),
         wheelbase: if legs.len() > 2 { wheelbase } else { Vec2::ZERO },
+        arms: arms.map(|arm| arm.map_or(NONE, |arm| arm as u32)),
+        chest: chest as u32,
+        first_pose: if legs.len() == 2 { lent(2) } else { NONE },
         _padding: [0; 2],
     };
     (append(rows, &[walker]), legs.iter().map(|leg| leg.upper).collect())
+}
+
+/// Its index among the limbs. A tail is at no side.
+fn outermost_arm(rig: &Rig, limbs: &[layout::Limb], outward: Vec3) -> Option<usize> {
+    let aside = |&limb: &usize| {
+        (rig.bodies[limbs[limb].lower as usize].rest.position - rig.bodies[0].rest.position).dot(outward)
+    };
+    let arms =
+        (0..limbs.len()).filter(|limb| limbs[*limb].is_leg == 0 && aside(limb) > ARM_OFFSET * rig.size());
+    arms.max_by(|a, b| aside(a).total_cmp(&aside(b)))
 }
 
 fn append<T: bytemuck::Pod>(rows: &mut Vec<Row>, items: &[T]) -> u32 {

@@ -3,7 +3,7 @@
 use bytemuck::Zeroable;
 use glam::IVec3;
 
-use super::tables as saved;
+use super::agent_tables as saved;
 use crate::sim::layout::{self, NONE, POSITION_UNIT, TARGET_CROWDS};
 use crate::sim::pack::{PlacedRig, Plan};
 
@@ -35,21 +35,69 @@ macro_rules! alike {
             planted_for: $from.planted_for,
             peak_density: $from.peak_density,
             peak_crush: $from.peak_crush,
+            falls: $from.falls,
+            get_ups: $from.get_ups,
+            wound: $from.wound.into(),
+            fall: $from.fall.into(),
+            posture: $from.posture.into(),
+            footwork: $from.footwork.into(),
+            obstacles: $from.obstacles.map(Into::into),
             $($field: $value,)*
             $(..$rest)?
         }
     }};
 }
 
+/// Converts both ways between structs of one name, which differ only in padding.
+macro_rules! mirrored {
+    ($($name:ident { $($field:ident),* })*) => {$(
+        impl From<layout::$name> for saved::$name {
+            fn from(packed: layout::$name) -> Self {
+                Self { $($field: packed.$field,)* }
+            }
+        }
+
+        impl From<saved::$name> for layout::$name {
+            fn from(saved: saved::$name) -> Self {
+                let mut packed = Self::zeroed();
+                $(packed.$field = saved.$field;)*
+                packed
+            }
+        }
+    )*};
+}
+
+mirrored! {
+    Obstacle { normal, gap, speed, prop, way_round }
+    Wound { point, body, left, limp_left, leg }
+    Fall { landing, tone, elapsed, landed_for, curl_left }
+    Posture { lean, clutch, arms_out, crouch, flinch, wince }
+    Footwork { feet, swing, swinging, steps, wait, elapsed, planted }
+}
+
+impl saved::ReactionSettings {
+    pub(super) fn of(packed: layout::ReactionSettings) -> Self {
+        let layout::ReactionSettings { enabled, strength, time, ground_time, get_up, full_health, .. } =
+            packed;
+        Self {
+            enabled: saved::ReactionFlags::from_bits(enabled),
+            strength,
+            time,
+            ground_time,
+            get_up,
+            full_health,
+        }
+    }
+
+    pub(super) fn packed(self) -> layout::ReactionSettings {
+        let Self { enabled, strength, time, ground_time, get_up, full_health } = self;
+        let enabled = enabled.bits();
+        layout::ReactionSettings { enabled, strength, time, ground_time, get_up, full_health, _padding: 0 }
+    }
+}
+
 impl saved::Agent {
     pub(super) fn of(agent: &layout::Agent) -> Self {
-        let obstacle = |layout::Obstacle { normal, gap, speed, prop, way_round }| saved::Obstacle {
-            normal,
-            gap,
-            speed,
-            prop,
-            way_round,
-        };
         alike!(agent => saved::Agent {
             flags: saved::AgentFlags::from_bits(agent.flags),
             position: agent.position,
@@ -57,19 +105,11 @@ impl saved::Agent {
             floor_height: agent.floor_height,
             level: agent.level,
             highest_level: agent.highest_level,
-            obstacles: agent.obstacles.map(obstacle),
         })
     }
 
     /// `shift` goes from the snapshot's positions to the world's.
     pub(super) fn packed(&self, shift: IVec3) -> layout::Agent {
-        let obstacle = |saved::Obstacle { normal, gap, speed, prop, way_round }| layout::Obstacle {
-            normal,
-            gap,
-            speed,
-            prop,
-            way_round,
-        };
         let rise = shift.y as f32 * POSITION_UNIT;
         // A foot's heights are from the old origin.
         let flags = saved::AgentFlags { feet_placed: self.flags.feet_placed && rise == 0.0, ..self.flags };
@@ -80,7 +120,6 @@ impl saved::Agent {
             floor_height: self.floor_height + rise,
             level: self.level + rise,
             highest_level: self.highest_level + rise,
-            obstacles: self.obstacles.map(obstacle),
             ..layout::Agent::zeroed()
         })
     }
@@ -100,6 +139,8 @@ impl saved::Agent {
         has_subject
             && placed.clips.numbered(self.clip).is_some()
             && self.obstacles.iter().all(is_prop)
+            && (self.wound.body.max(self.wound.leg) as usize) < placed.rig.bodies.len()
+            && self.footwork.swinging < 2
             && self.velocity.is_finite()
     }
 }

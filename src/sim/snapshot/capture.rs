@@ -101,6 +101,8 @@ impl Capture<'_> {
             EventKind::Blocked => (3, 0, 0),
             EventKind::Shot { shot, body } => (4, body, shot),
             EventKind::Died => (5, 0, 0),
+            EventKind::KnockedDown => (6, 0, 0),
+            EventKind::GotUp => (7, 0, 0),
         };
         LogEntry {
             step: entry.step,

@@ -4,6 +4,7 @@
 //! fill those tables from the buffers, and `restore` and `pack` do the reverse once `validate` has passed them. A change
 //! of layout changes those four, and no file.
 
+mod agent_tables;
 mod agents;
 mod capture;
 mod columns;

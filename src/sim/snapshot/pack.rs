@@ -187,6 +187,7 @@ impl<'a> Packer<'a> {
             died_in: saved.died_in,
             order: NONE,
             crush: saved.crush,
+            reactions: saved.reactions.packed(),
             first_mode: saved.first_mode.bits(),
             ..layout::Ragdoll::zeroed()
         }

@@ -4,8 +4,9 @@
 //! A position is in 2⁻²⁰ m from the header's origin. Bodies, joints, presets, clips, events and shots go by their
 //! numbers in their rig, character or world.
 
-use glam::{IVec3, Quat, Vec2, Vec3};
+use glam::{IVec3, Quat, Vec3};
 
+pub(super) use super::agent_tables::{Agent, ReactionSettings};
 use super::columns::{ColumnViews, Columns, Field, read_part, saved_flags, saved_structs, write_part};
 use crate::sim::layout::{self, NONE};
 
@@ -33,25 +34,8 @@ saved_flags! {
         gets_up = layout::GETS_UP,
         arrived = layout::ARRIVED,
         airborne = layout::AIRBORNE,
-    }
-    struct AgentFlags {
-        active = layout::AGENT_ACTIVE,
-        down = layout::AGENT_DOWN,
-        was_simulated = layout::WAS_SIMULATED,
-        clip_loops = layout::CLIP_LOOPS,
-        on_the_spot = layout::ON_THE_SPOT,
-        follows_speed = layout::FOLLOWS_SPEED,
-        rising = layout::RISING,
-        just_stood = layout::JUST_STOOD,
-        feet_placed = layout::FEET_PLACED,
-        has_foothold = layout::HAS_FOOTHOLD,
-        hangs = layout::HANGS,
-        must_step = layout::MUST_STEP,
-        tripped = layout::TRIPPED,
-        overcome = layout::OVERCOME,
-        near_bodies = layout::NEAR_BODIES,
-        has_room = layout::HAS_ROOM,
-        sees_enemy = layout::SEES_ENEMY,
+        just_knocked_down = layout::JUST_KNOCKED_DOWN,
+        just_got_up = layout::JUST_GOT_UP,
     }
     /// What all of a ragdoll's bodies have alike.
     struct SharedFlags {
@@ -86,6 +70,8 @@ saved_flags! {
         easing_out = layout::EASING_OUT,
         compliant = layout::COMPLIANT,
         block_logged = layout::BLOCK_LOGGED,
+        fall_logged = layout::FALL_LOGGED,
+        getting_up_logged = layout::GETTING_UP_LOGGED,
     }
     struct JointFlags {
         motor_on = layout::MOTOR_ON,
@@ -222,47 +208,8 @@ saved_structs! {
         appears_in: u32 = NONE,
         clearance: f32,
         crush: f32,
+        reactions: ReactionSettings,
         outcome: Outcome,
-    }
-    struct Obstacle {
-        normal: Vec2,
-        gap: f32,
-        speed: f32,
-        prop: u32 = NONE,
-        way_round: f32,
-    }
-    /// `shaders/sim/agents/agent.wgsl` explains it. Heights are in metres from the origin.
-    struct Agent {
-        flags: AgentFlags,
-        position: IVec3,
-        goal: IVec3,
-        floor_height: f32,
-        level: f32,
-        highest_level: f32,
-        velocity: Vec3,
-        heading: f32,
-        order: u32,
-        floor_velocity: Vec3,
-        floor_spin: f32,
-        way: Vec2,
-        stumble: Vec2,
-        unspent: Vec2,
-        stride_change: Vec2,
-        subject: u32,
-        waypoint: u32,
-        allowed_speed: f32,
-        waited: f32,
-        clip: u32,
-        clip_speed: f32,
-        course: f32,
-        blend_left: f32,
-        blend_time: f32,
-        slope: f32,
-        slid: f32,
-        planted_for: f32,
-        peak_density: f32,
-        peak_crush: f32,
-        obstacles: [Obstacle; 3],
     }
     struct Pose {
         position: IVec3,
@@ -385,7 +332,7 @@ saved_structs! {
         generation: u32,
         of_dead_rig: bool,
         /// 0: the joint `subject` broke; 1: the control joint of the body `subject` did; 2: the event `subject` was set
-        /// off; 3: it was blocked; 4: `shot` hit the body `subject`; 5: it died.
+        /// off; 3: it was blocked; 4: `shot` hit the body `subject`; 5: it died; 6: it was knocked down; 7: it got up.
         kind: u32,
         subject: u32,
         shot: u32,

@@ -79,6 +79,7 @@ impl Unpacker<'_> {
             fired: 0,
             agents: 0,
             crush: whole.crush,
+            reactions: saved::ReactionSettings::of(whole.reactions),
             skeleton: self.skeletons[whole.rig as usize],
             has_dead_rig: whole.rig != slot.rig.0,
             preset: preset.unwrap_or_default() as u32,

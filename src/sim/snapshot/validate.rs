@@ -30,7 +30,9 @@ pub(super) fn check_ragdoll(
     if saved.preset as usize >= placed.first_templates.len() {
         return Err(other("has a preset that its rig lacks here"));
     }
-    if [saved.playing, saved.fading].iter().any(|playback| placed.clips.numbered(playback.clip).is_none()) {
+    let get_ups = saved.reactions.get_up.into_iter().filter(|_| !saved.has_dead_rig);
+    let mut clips = [saved.playing.clip, saved.fading.clip].into_iter().chain(get_ups);
+    if clips.any(|clip| placed.clips.numbered(clip).is_none()) {
         return Err(other("plays a clip that its character lacks here"));
     }
     if let Some(need) = unmet_need(plan, index, rows) {
@@ -108,6 +110,8 @@ pub(super) fn checked_entry(plan: &Plan, entry: &saved::LogEntry) -> Result<Logg
         3 => EventKind::Blocked,
         4 if subject < bodies => EventKind::Shot { shot: entry.shot as usize, body: subject },
         5 => EventKind::Died,
+        6 => EventKind::KnockedDown,
+        7 => EventKind::GotUp,
         _ => return Err(unknown()),
     };
     Ok(LoggedEvent { step: entry.step, ragdoll: RagdollId(entry.ragdoll, entry.generation), kind, rig })

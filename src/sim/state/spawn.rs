@@ -90,6 +90,7 @@ impl Block {
 fn pack_ragdoll(plan: &Plan, ragdoll: PlacedRagdoll, spawn: &Spawn) -> Result<Ragdoll> {
     let placed = plan.rig(ragdoll);
     let playing = Playback { travel: spawn.velocity, ..placed.clips.playback(&spawn.play)? };
+    let get_up_clips = spawn.get_up_clips.as_deref().unwrap_or_default();
     Ok(Ragdoll {
         position: plan.to_fixed(spawn.position).unwrap_or_default(),
         flags: bits([
@@ -126,6 +127,15 @@ fn pack_ragdoll(plan: &Plan, ragdoll: PlacedRagdoll, spawn: &Spawn) -> Result<Ra
         impact_threshold: spawn.impact_threshold,
         appears_in: spawn.appears_at.map_or(NONE, |seconds| plan.settings.steps_in(seconds)),
         host_poses: ragdoll.host_poses.unwrap_or(NONE),
+        reactions: layout::ReactionSettings {
+            enabled: spawn.reactions.0,
+            strength: spawn.reaction_strength,
+            time: spawn.reaction_time,
+            ground_time: spawn.ground_time,
+            get_up: placed.clips.animation.sort_get_up_clips(&placed.rig, get_up_clips)?,
+            full_health: spawn.health.unwrap_or(0.0),
+            _padding: 0,
+        },
         ..Ragdoll::zeroed()
     })
 }

@@ -85,6 +85,7 @@ pipeline! {
     /// Moves the controlled characters that are solid, each as a whole.
     Agents {
         UpdateAgents = Kernel("sim/agents/update_agents", Ragdoll), if features.agents;
+        React = Kernel("sim/reactions/react", Ragdoll), if features.agents;
         ClearAgentGrid = Kernel("sim/agents/clear_agent_grid", GridSlot), if features.agents;
         IndexAgents = Kernel("sim/agents/index_agents", Ragdoll), if features.agents;
         Steer = Kernel("sim/agents/steer", Ragdoll), if features.agents;
@@ -96,6 +97,7 @@ pipeline! {
     Animation {
         SnapToGround = Kernel("sim/control/snap_to_ground", Ragdoll), if features.animation && features.contacts.level;
         Animate = Kernel("sim/animate/animate", PageLane), if features.animation;
+        PoseReactions = Kernel("sim/reactions/pose_reactions", Ragdoll), if features.agents;
         PlaceLimbs = Kernel("sim/agents/place_limbs", Ragdoll), if features.agents;
     }
     /// Finds the groups of bodies that are near each other.

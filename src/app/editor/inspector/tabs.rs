@@ -7,8 +7,10 @@ use crate::app::editor::Editor;
 use crate::app::editor::commands::Command;
 use crate::app::editor::fitting::Scope;
 use crate::app::editor::preview::Preview;
+use crate::app::editor::reaction_trial::describe;
 use crate::app::widgets::short_name;
 use crate::rig::edit::{Edit, NumberFormat};
+use crate::sim::Reaction;
 
 const FACTOR: NumberFormat = NumberFormat::new("×", [0.0, 1e3], 0.01);
 
@@ -135,6 +137,16 @@ impl Editor {
             let mut is_off = true;
             ui.checkbox(&mut is_off, format!("The joint of {child} to {parent} is off"));
             is_off
+        });
+        ui.separator();
+        ui.label("Try a reaction");
+        ui.horizontal_wrapped(|ui| {
+            for reaction in Reaction::ALL {
+                let [label, tip] = describe(reaction);
+                if ui.button(label).on_hover_text(tip).clicked() {
+                    self.try_reaction(reaction);
+                }
+            }
         });
     }
 }

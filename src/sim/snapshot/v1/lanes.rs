@@ -194,8 +194,7 @@ impl Source<'_> {
                 starts_from_next: private(6),
                 swaying: private(10),
                 block_logged: private(9),
-                easing_out: false,
-                compliant: false,
+                ..saved::AnimationFlags::default()
             },
             left_world: info(22),
             not_finite: info(21),

@@ -1,0 +1,170 @@
+// What a humanoid does from when it is knocked down until it lies still. Its root is free, and motors pull the rest
+// toward one of the clips that it is lent. That is all torque between neighbours, so nothing helps it from outside.
+#import common/random
+#import sim/agents/caster
+#import sim/reactions/reacting
+
+// In heights: how far down it looks, and the heights of its chest as its limbs land and as it lies.
+const SIGHT = 4.0;
+const CHEST_HEIGHTS = vec2f(0.5, 0.3);
+// In seconds: it flails until it is this near to landing, and braces for so long after.
+const BRACING_TIMES = vec2f(0.42, 0.2);
+// It is tumbling if this long after landing it still has so many m/s or rad/s, and stays curled up for so long.
+const TUMBLING_TIME = 0.45;
+const TUMBLING_SPEEDS = vec2f(1.3, 5.0);
+const CURL_TIME = 0.8;
+// Seconds in which its tone comes and goes, and in which the bones that have no body change clips.
+const TONE_TIMES = vec2f(0.05, 0.5);
+const POSE_FADE = 0.2;
+
+// The strengths of the trunk, the head, an upper arm and the rest of it; and then that of the legs.
+struct Effort {
+    upper: vec4f,
+    legs: f32,
+}
+
+fn effort_in(pose: u32) -> Effort {
+    switch pose {
+        case POSE_FLAIL: { return Effort(vec4f(0.15, 0.3, 0.3, 0.3), 0.15); }
+        case POSE_CURL: { return Effort(vec4f(0.1, 0.2, 0.25, 0.3), 0.12); }
+        case POSE_WRITHE: { return Effort(vec4f(0.1, 0.1, 0.12, 0.2), 0.1); }
+        default: { return Effort(vec4f(0.2, 0.6, 0.6, 2.0), 0.06); }
+    }
+}
+
+fn strength_for(lane: u32, effort: Effort) -> f32 {
+    let kind = template_at(lane);
+    let segment = templates[kind].segment;
+    let part = min(segment, LIMB) + u32(segment == LIMB && templates[kind].limb != lane);
+    return select(effort.upper[part], effort.legs, segment >= THIGH);
+}
+
+// Over the ground or the level.
+fn clearance_of(position: vec3i) -> f32 {
+    var clearance = SIGHT * agent.height;
+    if LEVEL {
+        clearance *= min(cast_at_level(position, vec3f(0.0, -clearance, 0.0), as_caster(agent)).share, 1.0);
+    }
+    return select(clearance, min(clearance, f32(position.y) * POSITION_UNIT), job.has_ground != 0u);
+}
+
+fn time_to_drop(height: f32, rising: f32) -> f32 {
+    let gravity = max(-agent.gravity, 1e-3);
+    return (rising + sqrt(rising * rising + 2.0 * gravity * max(height, 0.0))) / gravity;
+}
+
+// Keeps track of the fall, and returns whether it has far to go through the air.
+fn follow_fall(walker: Walker, was_flailing: bool) -> bool {
+    let pace = pace_factor(agent);
+    let velocity = velocity_of(walker.chest) - agent.floor_velocity;
+    let clearance = clearance_of(bodies[me.first_lane + walker.chest].position);
+    let heights = clearance - CHEST_HEIGHTS * agent.height;
+    let ahead = shortened(velocity.xz * min(time_to_drop(heights.y, velocity.y), 0.5 * pace), agent.height);
+    agent.fall.landing = lifted(ahead, -clamp(clearance, 0.1 * agent.height, agent.height));
+
+    // Its own limbs touch each other, and it may be lying on what the level does not have.
+    let support = me.hit / max(-agent.gravity * agent.mass * job.dt, 1e-9);
+    let is_aloft = support < select(0.3, 3.0, was_flailing && length(velocity) > 0.5 * pace) && heights.x > 0.0
+        && time_to_drop(heights.x, velocity_of(0u).y) > BRACING_TIMES.x * pace;
+    let is_dropping = is_aloft || (heights.x > 0.0 && velocity.y < -1.5 * pace);
+    let has_landed = heights.y < 0.0 || (length(velocity) < 0.4 * pace && agent.fall.elapsed > 0.6 * pace);
+    let has_begun = has_landed || agent.fall.landed_for > 0.0;
+    agent.fall.landed_for = select(agent.fall.landed_for + job.dt, 0.0, is_dropping || !has_begun);
+    agent.fall.elapsed += job.dt;
+
+    let speeds = vec2f(length(velocity_of(0u) - agent.floor_velocity) / pace, length(spin_of(0u)) * pace);
+    let tumbles = agent.fall.landed_for > TUMBLING_TIME * pace && speeds.x > 0.5 * TUMBLING_SPEEDS.x
+        && any(speeds > TUMBLING_SPEEDS);
+    let curls = is_enabled(REACTS_CURL) && (tumbles || has(agent.flags, TRAMPLED));
+    agent.fall.curl_left = select(counted_down(agent.fall.curl_left), CURL_TIME * pace, curls);
+    return is_aloft;
+}
+
+// Returns NONE if it is to relax.
+fn choose_pose(walker: Walker, is_aloft: bool) -> u32 {
+    if agent.fall.elapsed < reaction_time() {
+        return NONE;
+    }
+    if is_aloft && is_enabled(REACTS_FLAIL) {
+        return POSE_FLAIL;
+    }
+    if agent.fall.curl_left > 0.0 {
+        return POSE_CURL;
+    }
+    if agent.fall.landed_for < BRACING_TIMES.y * pace_factor(agent) && is_enabled(REACTS_BRACE) {
+        let turn = compose(bodies[me.first_lane + walker.chest].rotation, conjugate(chest_at_rest(walker)));
+        let facing = dot(rotate(turn, lifted(walker.forward, 0.0)), normalize(agent.fall.landing));
+        let was_backward = me.playing.number == walker.first_pose + POSE_BRACE_BACK;
+        return select(POSE_BRACE_FRONT, POSE_BRACE_BACK, facing < select(-0.2, 0.1, was_backward));
+    }
+    return select(NONE, POSE_WRITHE, is_badly_hurt(me) && agent.fall.landed_for > 0.0);
+}
+
+fn chest_at_rest(walker: Walker) -> vec4f {
+    return templates[template_at(walker.chest)].rest_rotation;
+}
+
+fn play_pose(walker: Walker, pose: u32) {
+    if me.blend >= 0.5 {
+        me.fading = me.playing;
+    }
+    me.playing = playback_of(walker, walker.first_pose + pose, true, me.playing.travel);
+    me.playing.time = random_unit(me.seed, 17u) * me.playing.duration;
+    me.playing.speed = mix(0.85, 1.15, random_unit(me.seed, 19u)) / pace_factor(agent);
+    me.time_before = me.playing.time;
+    me.blend = 0.0;
+    me.blend_rate = 1.0 / POSE_FADE;
+}
+
+fn power_bodies(effort: Effort) {
+    let tone = agent.fall.tone * agent.fall.tone * me.reactions.strength / length_factor(agent);
+    for (var lane = 1u; lane < my_bodies; lane++) {
+        let kind = template_at(lane);
+        if is_compliant(lane) {
+            set_motor_strength(lane, tone * strength_for(lane, effort));
+        } else if templates[kind].segment != ACCESSORY && templates[kind].joint.colour != NONE {
+            start_motor(lane, tone * strength_for(lane, effort), false);
+        }
+    }
+}
+
+fn relax_bodies() {
+    for (var lane = 1u; lane < my_bodies; lane++) {
+        if is_compliant(lane) {
+            set_body_mode(lane, 0u, 1.0, 0u);
+        }
+    }
+}
+
+fn react_to_fall(walker: Walker) {
+    let before = me.playing.number - walker.first_pose;
+    let pose = choose_pose(walker, follow_fall(walker, before == POSE_FLAIL && agent.fall.tone > 0.0));
+    if pose != NONE && pose != before {
+        play_pose(walker, pose);
+    }
+    let life = select(1.0, me.health / (BADLY_HURT * me.reactions.full_health), is_badly_hurt(me));
+    let goal = select(1.0, sqrt(sqrt(saturate(life))), pose == POSE_WRITHE);
+    let had_tone = agent.fall.tone > 0.0;
+    agent.fall.tone = eased(agent.fall.tone, select(goal, 0.0, pose == NONE), TONE_TIMES);
+    if agent.fall.tone > 0.0 {
+        power_bodies(effort_in(me.playing.number - walker.first_pose));
+    } else if had_tone {
+        relax_bodies();
+    }
+}
+
+// For one whom an event has taken over, or who is not going to get up.
+fn end_fall(walker: Walker) {
+    if agent.fall.elapsed == 0.0 {
+        return;
+    }
+    agent.fall = Fall();
+    if !has(agent.flags, AGENT_ACTIVE) {
+        relax_bodies();
+    }
+    if me.playing.number - walker.first_pose < POSES {
+        me.playing = playback_of(walker, agent.clip, has(agent.flags, CLIP_LOOPS), me.playing.travel);
+        me.playing.speed = agent.clip_speed;
+        me.fading = me.playing;
+    }
+}

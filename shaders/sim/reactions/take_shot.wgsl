@@ -1,0 +1,46 @@
+// Notes where a shot has hit a humanoid, for `sim/reactions/wounds`.
+#import sim/agents/agent
+#import sim/agents/compliance
+#import sim/query/shot_hit
+
+// The strength that is left in a leg that is hit, and in the upper body.
+const STRUCK_STRENGTHS = vec2f(0.3, 0.04);
+
+// Hands the branch that is hit to physics, which `sim/agents/give_way` then brings back.
+fn weaken_branch(struck: u32) {
+    let branch = branch_of(struck);
+    let strength = select(STRUCK_STRENGTHS.y, STRUCK_STRENGTHS.x, templates[template_at(branch)].segment == THIGH);
+    for (var lane = 1u; lane < my_bodies; lane++) {
+        if branch_of(lane) == branch {
+            make_compliant(lane, strength, true);
+            set_motor_strength(lane, select(motor_strength(lane), strength, is_compliant(lane)));
+        }
+    }
+}
+
+// Returns whether it reacts to shots on its feet.
+fn take_shot(hit: ShotHit) -> bool {
+    let flags = agents[my_id].flags;
+    if !has(flags, HUMANOID) || !has(me.reactions.enabled, REACTS_FLINCH | REACTS_CLUTCH | REACTS_LIMP) {
+        return false;
+    }
+    let kind = template_at(hit.body);
+    let body = bodies[me.first_lane + hit.body];
+    if templates[kind].segment != ACCESSORY {
+        agents[my_id].wound.left = WOUND_TIME;
+        // A hand that is on one wound stays there.
+        if all(agents[my_id].posture.clutch == vec2f(0.0)) {
+            agents[my_id].wound.body = hit.body;
+            agents[my_id].wound.point = rotate(conjugate(body.rotation), offset(body.position, hit.point));
+        }
+        if templates[kind].segment >= THIGH && has(me.reactions.enabled, REACTS_LIMP) {
+            agents[my_id].wound.leg = templates[kind].limb;
+            agents[my_id].wound.limp_left = LIMP_TIME;
+        }
+    }
+    let is_up = is_agent(bodies[me.first_lane].info);
+    if is_up {
+        weaken_branch(hit.body);
+    }
+    return is_up;
+}
