@@ -27,10 +27,15 @@ use self::launch::{LAUNCH_COUNTS, LAUNCH_ROW, print_launch_time};
 const COUNTS_ON_A_GPU: [u32; 3] = [1024, 16_384, 100_000];
 const COUNTS_IN_SOFTWARE: [u32; 3] = [64, 256, 1024];
 /// Each with the keys of its crowd.
-const MODE_ROWS: [(&str, &str); 2] = [
+const MODE_ROWS: [(&str, &str); 3] = [
     ("ratio powered/limp", "mode = 'powered'\nvary = { phase = 1, heading = 180, shove = [0.5, 2] }"),
     ("ratio living/limp", "mode = 'controlled'\nspeed = 1.3\nvary.phase = 1"),
+    ("ratio reacting/limp", REACTING_KEYS),
 ];
+/// Everyone staggers, and is then badly hurt, falls and writhes.
+const REACTING_KEYS: &str = "mode = 'controlled'\nhealth = 100\nvary = { phase = 1, heading = 180 }
+    [[event]]\npush = [1.5, 0, 0]\nat = 0.1
+    [[event]]\ndamage = 76\nat = 0.6\nstagger = 1";
 const LIMP_KEYS: &str = "vary = { phase = 1, heading = 180, shove = [0.5, 2] }";
 
 #[derive(Default)]

@@ -80,7 +80,7 @@ fn assert_dies_like_a_person(character: &str, clips: &Path) -> [f64; 2] {
     speeds
 }
 
-fn clips_in(folder: &Path) -> std::path::PathBuf {
+pub(super) fn clips_in(folder: &Path) -> std::path::PathBuf {
     let mut source = with_full_clips(&Character::mannequin(), &["run", "idle"]);
     (source.clips[0].name, source.clips[1].name) = ("running".into(), "standing".into());
     Export::of(&source, throng::character::Transform::IDENTITY).save(folder, "clips.glb")

@@ -28,9 +28,9 @@ fn set_motor_strength(lane: u32, strength: f32) {
     solver_state[slot(base_of(lane), COLUMN_MOTOR + 1u)].word = bitcast<u32>(strength);
 }
 
-// Its target starts where the joint is. A body that `is_loose` has no limits, no friction with the level, and no contact
-// with the rest of the ragdoll. Any of those could wedge it against a controlled body, which nothing can stop, until it
-// was shot out.
+// Its target starts where the joint is. A body that `is_loose` has no limits, no friction with the level, and no
+// contact with the rest of the ragdoll. Any of those could wedge it against a controlled body, which nothing can stop,
+// until it was shot out.
 fn start_motor(lane: u32, strength: f32, is_loose: bool) {
     let joint = templates[template_at(lane)].joint;
     set_body_mode(lane, POWERED | select(0u, EASY, is_loose), 1.0, 0u);

@@ -19,6 +19,9 @@ const NARROWEST_STANCES = vec2f(0.4, -0.2);
 // In lengths of the leg: how high a foot goes in a stagger; and how far the hips sink in one, and on a hurt leg.
 const STEP_HEIGHT = 0.1;
 const CROUCHES = vec2f(0.035, 0.055);
+// In a stagger, the heel of a foot that is left behind lifts by so many radians, over this range of lengths of the leg.
+const HEEL_LIFT = 0.8;
+const HEEL_LAGS = vec2f(0.0, 0.45);
 // A swinging foot rises for what it will be over in so many seconds.
 const LOOK_AHEAD = 0.12;
 // In m/s: the fastest that its ground follows the real one, besides this share of its own speed.
@@ -150,7 +153,7 @@ fn place_foot(walker: Walker, limb: Limb, stride: Stride, base: vec3f, upright: 
     let foot = composed(upright, goal_of(limb.end));
     let heel = point_of(foot, limb.heel * agent.scale);
     let ball = point_of(foot, limb.ball * agent.scale);
-    let is_on_ball = ball.y < heel.y;
+    let is_on_ball = ball.y < heel.y || agent.posture.crouch > 0.0;
     let pivot = lifted(0.5 * (heel.xz + ball.xz), base.y);
     let tilt = turning_about(pivot, tilt_to(slope));
     let contact = point_of(tilt, select(heel, ball, is_on_ball));
@@ -204,7 +207,10 @@ fn place_foot(walker: Walker, limb: Limb, stride: Stride, base: vec3f, upright: 
 
     let arc = select(STEP_HEIGHT * leg_length * sin(radians(180.0) * agent.footwork.swing), 0.0, is_planted);
     let rise = height + feet - agent.level + select(0.0, arc - max(lift, 0.0) * agent.posture.crouch, staggers);
-    let turn = composed(tilt, upright);
+    let lag = dot(chain.hip.xz - place, unit_or_zero(sole)) / leg_length;
+    let pitch = HEEL_LIFT * smoothstep(HEEL_LAGS.x, HEEL_LAGS.y, lag) * agent.posture.crouch;
+    let roll = turning_about(contact, normalize(vec4f(lifted(0.5 * pitch * left_of(unit_or_zero(sole)), 0.0), 1.0)));
+    let turn = composed(roll, composed(tilt, upright));
     let ankle = point_of(turn, chain.ankle) + lifted(warp + shift, rise);
     let missed = reach_for(limb, chain, ankle, turn.rotation) - ankle;
     let spread = distance(chain.hip.xz, ankle.xz);

@@ -21,6 +21,8 @@ const OF_ARM = Compliance(0.004, 0.0, 0.2, 0.3);
 const OF_LEG = Compliance(0.02, 0.04, 0.8, 0.08);
 const OF_TRUNK = Compliance(0.01, 0.02, 0.5, 0.15);
 const RISING_RECOVERY_TIME = 0.15;
+// The upper body of one who staggers stays simulated, at this strength.
+const STAGGERING_STRENGTH = 0.5;
 // At full strength a limb is controlled again once it is this near its goals; and at the most strength, in any case.
 const NEAR_GOAL = 0.02;
 const MOST_STRENGTH = 8.0;
@@ -100,8 +102,8 @@ fn next_strength(limb: u32, compliance: Compliance, strain: Strain) -> f32 {
         return min(motor_strength(limb) * exp(job.dt / RISING_RECOVERY_TIME), 1.0);
     }
     let sways = has(agent.flags, STAGGERS) && templates[template_at(limb)].segment != THIGH;
-    if sways && motor_strength(limb) >= compliance.strength {
-        return compliance.strength;
+    if sways && motor_strength(limb) >= STAGGERING_STRENGTH && !strain.is_touched {
+        return STAGGERING_STRENGTH;
     }
     let is_hindered = strain.is_wary || (strain.is_touched && strain.from_goal > compliance.hindrance);
     return select(motor_strength(limb) * exp(job.dt / compliance.recovery_time), compliance.strength, is_hindered);

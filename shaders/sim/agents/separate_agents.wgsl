@@ -6,6 +6,9 @@
 
 var<uniform> page: Page;
 
+// Of their radii: two who are nearer than this have not been pressed there.
+const EASING_SHARE = 0.92;
+
 @compute @workgroup_size(64)
 fn main(@builtin(workgroup_id) id: vec3u, @builtin(local_invocation_index) local: u32) {
     let me = ragdoll_in(page, id, local);
@@ -30,7 +33,8 @@ fn main(@builtin(workgroup_id) id: vec3u, @builtin(local_invocation_index) local
         let excess = overlap - dot(normal, step - agent_capsules[other].moves[PASS_PARITY]);
         let push = max(excess, 0.0) * their_mass / (mass + their_mass);
         shove += push * normal;
-        load += push;
+        // Being eased out of one who has just got up is no crush.
+        load += select(push, -UNLIMITED, length(apart) < EASING_SHARE * (radius + agent_capsules[other].radius));
         contacts += f32(push > 0.0);
     }
     let share = 1.0 / max(1.0, 0.5 * contacts);

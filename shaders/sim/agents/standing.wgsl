@@ -2,8 +2,10 @@
 #import sim/agents/compliance
 #import sim/agents/orders
 
-// It gets up once its root has been slower than this, in m/s, for its time on the ground.
-const LYING_SPEED = 0.3;
+// In m/s: its time on the ground passes while its root is slower than the first, and it gets up under the second.
+const LYING_SPEEDS = vec2f(0.9, 0.3);
+// In seconds. It is also slow as it starts to fall, and at the top of a bounce.
+const SHORTEST_WAIT = 0.4;
 // Seconds for its bodies to come to a clip: from its feet, from lying to a clip that lies, and to one that stands.
 const BLEND_TIMES = vec3f(0.25, 0.6, 1.2);
 // It is lying, or a clip starts so, with its root under this share of its height at rest.
@@ -113,10 +115,6 @@ fn fall_over() {
 }
 
 fn leave_to_physics() {
-    if has(me.flags, GETS_UP | JUST_FELLED) && me.health > 0.0 {
-        me.flags |= JUST_KNOCKED_DOWN;
-        agent.falls++;
-    }
     agent.flags &= ~(AGENT_ACTIVE | RISING | STAGGERS | HAS_LAIN);
     agent.waited = 0.0;
     agent.stumble = vec2f(0.0);
@@ -141,9 +139,10 @@ fn is_whole() -> bool {
 }
 
 fn get_up_when_ready() {
-    let is_still = length(velocity_of(0u) - agent.floor_velocity) < LYING_SPEED * pace_factor(agent);
-    agent.waited = select(0.0, agent.waited + job.dt, is_still);
-    let is_ready = agent.waited > me.reactions.ground_time * pace_factor(agent) && agent.fall.tone == 0.0
+    let speed = length(velocity_of(0u) - agent.floor_velocity) / pace_factor(agent);
+    agent.waited = select(0.0, agent.waited + job.dt, speed < LYING_SPEEDS.x);
+    let has_waited = agent.waited > max(me.reactions.ground_time, SHORTEST_WAIT * pace_factor(agent));
+    let is_ready = has_waited && speed < LYING_SPEEDS.y && agent.fall.curl_left == 0.0
         && !(has(agent.flags, HUMANOID) && is_badly_hurt(me));
     if !is_whole() || (is_ready && !has(me.reactions.enabled, REACTS_GET_UP)) {
         me.flags &= ~GETS_UP;
@@ -170,6 +169,11 @@ fn update_stance(walker: Walker) {
     }
     let info = bodies[me.first_lane].info;
     if !is_present || !is_agent(info) {
+        let was_up = has(agent.flags, AGENT_ACTIVE) || has(me.flags, NEW_SPAWN);
+        if was_up && is_present && has(me.flags, GETS_UP | JUST_FELLED) && me.health > 0.0 {
+            me.flags |= JUST_KNOCKED_DOWN;
+            agent.falls++;
+        }
         if has(agent.flags, AGENT_ACTIVE) {
             leave_to_physics();
         }

@@ -86,7 +86,9 @@ fn main(@builtin(workgroup_id) id: vec3u, @builtin(local_invocation_index) local
     let walker = walker_at(agent.walker);
     let staggers = has(agent.flags, STAGGERS);
     var intended = intention(walker, motion_of(walker, agent.clip));
-    agent.flags = with_bits(agent.flags, IDLES, all(intended == vec2f(0.0)) && !has(agent.flags, RISING));
+    // An idle clip may drift a little.
+    let idles = length(intended) < EDGING_SPEED * pace_factor(agent) && !has(agent.flags, RISING);
+    agent.flags = with_bits(agent.flags, IDLES, idles);
     let limping_speed = min(LIMPING_SHARE * walker.walking_speed * agent.scale, length(intended));
     intended = mix(intended, shortened(intended, limping_speed), limp_weight(agent.wound)) * f32(!staggers);
     let speed = length(intended);

@@ -58,15 +58,26 @@ fn correct_limb(limb: Limb, upper: Pose, lower: Pose, foot: Pose) {
     }
 }
 
-// Moves the limb so that its ankle is as near as it can be to a point, and returns where that is. The foot is turned
-// by `tilt` from how the clip has it.
-fn reach_for(limb: Limb, chain: Chain, point: vec3f, tilt: vec4f) -> vec3f {
+// The corrections that put the ankle as near as it can be to a point: at the knee, and then at the hip.
+struct Reach {
+    bend: Pose,
+    swing: Pose,
+}
+
+fn reach_to(chain: Chain, point: vec3f) -> Reach {
     let span = min(distance(chain.hip, point), reach_of(chain));
     let bend = turning_about(chain.knee, bend_for(chain, span));
     let bent = point_of(bend, chain.ankle);
-    let swing = turning_about(chain.hip, shortest_arc(bent - chain.hip, point - chain.hip));
-    let lower = composed(swing, bend);
-    let ankle = point_of(swing, bent);
-    correct_limb(limb, swing, lower, Pose(ankle - rotate(tilt, chain.ankle), tilt));
+    return Reach(bend, turning_about(chain.hip, shortest_arc(bent - chain.hip, point - chain.hip)));
+}
+
+// Returns where the ankle then is. The foot is turned by `tilt` from how the clip has it.
+fn apply_reach(limb: Limb, chain: Chain, reach: Reach, tilt: vec4f) -> vec3f {
+    let ankle = point_of(reach.swing, point_of(reach.bend, chain.ankle));
+    correct_limb(limb, reach.swing, composed(reach.swing, reach.bend), Pose(ankle - rotate(tilt, chain.ankle), tilt));
     return ankle;
+}
+
+fn reach_for(limb: Limb, chain: Chain, point: vec3f, tilt: vec4f) -> vec3f {
+    return apply_reach(limb, chain, reach_to(chain, point), tilt);
 }

@@ -29,14 +29,17 @@ const LONGEST_STAGGER = 2.5;
 const LEAN_PER_SPEED = 0.3;
 const MOST_LEAN = 0.5;
 const LEANING_TIME = 0.1;
-// The strength that its upper body starts with, and how much more of a shove than the hips its shoulders take.
-const STARTLED_STRENGTH = 0.1;
+// The strengths that its arms and its trunk start with, and how much more of a shove than the hips its shoulders take.
+const STARTLED_STRENGTHS = vec2f(0.2, 0.1);
 const LURCH = 0.8;
 
 struct Pendulum {
     // In rad/s.
     frequency: f32,
     leg_length: f32,
+    left: vec2f,
+    // Between its feet at rest. Its weight is over that.
+    middle: vec2f,
     // Where its feet stand at rest.
     homes: array<vec2f, 2>,
 }
@@ -51,7 +54,8 @@ fn pendulum_of(walker: Walker) -> Pendulum {
         homes[leg] = turned_by(home * agent.scale, agent.heading);
     }
     let frequency = sqrt(-agent.gravity / (MASS_HEIGHT * agent.height));
-    return Pendulum(frequency, templates[template_at(0u)].leg_share * agent.height, homes);
+    let left = left_of(turned_by(walker.forward, agent.heading));
+    return Pendulum(frequency, templates[template_at(0u)].leg_share * agent.height, left, 0.5 * (homes[0] + homes[1]), homes);
 }
 
 fn can_stagger(walker: Walker) -> bool {
@@ -73,7 +77,9 @@ fn startle() {
         let body = bodies[me.first_lane + lane];
         if has(body.info, CONTROLLED) && templates[template_at(branch_of(lane))].segment != THIGH {
             let height = offset(bodies[me.first_lane].position, body.position).y / (0.3 * agent.height);
-            make_compliant(lane, STARTLED_STRENGTH, true);
+            let segment = templates[template_at(lane)].segment;
+            let strength = select(STARTLED_STRENGTHS.x, STARTLED_STRENGTHS.y, segment <= HEAD);
+            make_compliant(lane, strength, segment == ACCESSORY);
             add_motion(lane, shove * (1.0 + LURCH * saturate(height)) * f32(is_compliant(lane)), vec3f(0.0));
         }
     }
@@ -90,8 +96,8 @@ fn start_stagger() {
 // As near to `wanted` as the feet that are down and the assist can put it.
 fn centre_of_pressure(wanted: vec2f) -> vec2f {
     let ends = select(vec2u(0u, 1u), vec2u(1u - agent.footwork.swinging), agent.footwork.swing > 0.0);
-    let start = agent.footwork.feet[ends.x];
-    let line = agent.footwork.feet[ends.y] - start;
+    let start = agent.footwork.feet[ends.x] - pendulum.middle;
+    let line = agent.footwork.feet[ends.y] - agent.footwork.feet[ends.x];
     let nearest = start + line * saturate(dot(wanted - start, line) / max(dot(line, line), 1e-12));
     let freshness = 1.0 - smoothstep(TIRING_STEPS.x, TIRING_STEPS.y, f32(agent.footwork.steps));
     let assist = ASSIST * freshness * min(me.reactions.strength, 1.0);
@@ -101,23 +107,30 @@ fn centre_of_pressure(wanted: vec2f) -> vec2f {
 // Where a foot should land for the agent to come to rest at a place. It does not cross the other.
 fn foothold(leg: u32, rest: vec2f) -> vec2f {
     let apart = pendulum.homes[leg] - pendulum.homes[1u - leg];
-    let outward = left_of(turned_by(walker_at(agent.walker).forward, agent.heading));
-    let side = outward * sign(dot(apart, outward));
+    let side = pendulum.left * sign(dot(apart, pendulum.left));
     let place = rest + pendulum.homes[leg];
     return place + side * max(dot(LEAST_SPACING * apart + agent.footwork.feet[1u - leg] - place, side), 0.0);
 }
 
-// Starts a step if a foot is out of place, and returns whether one is. Of two, that which leads goes first.
+fn tolerance() -> f32 {
+    return max(MISPLACEMENT.x * pendulum.leg_length, MISPLACEMENT.y * agent.height);
+}
+
+// Starts a step if a foot is out of place, and returns whether one is. Of two, the leading one goes first to the side,
+// and the trailing one forward or back.
 fn choose_step(capture_point: vec2f) -> bool {
     var errors: vec2f;
     for (var leg = 0u; leg < 2u; leg++) {
         errors[leg] = distance(foothold(leg, capture_point), agent.footwork.feet[leg]);
     }
-    let lead = dot(pendulum.homes[1] - pendulum.homes[0], unit_or_zero(capture_point));
-    let enough = max(MISPLACEMENT.x * pendulum.leg_length, MISPLACEMENT.y * agent.height);
-    let must_step = max(errors.x, errors.y) > enough;
+    let axes = mat2x2f(pendulum.left, left_of(pendulum.left));
+    let leads = ((pendulum.homes[1] - pendulum.homes[0]) * axes) * (unit_or_zero(capture_point) * axes);
+    // With its feet in their usual stance it only has to shift its weight.
+    let distortion = distance(agent.footwork.feet[1] - agent.footwork.feet[0], pendulum.homes[1] - pendulum.homes[0]);
+    let can_shift = !is_off_balance() && distance(centre_of_pressure(capture_point), capture_point) < 1e-4;
+    let must_step = select(max(errors.x, errors.y), distortion, can_shift) > tolerance();
     if must_step && agent.footwork.wait == 0.0 {
-        agent.footwork.swinging = u32(errors.y + 0.3 * lead > errors.x);
+        agent.footwork.swinging = u32(errors.y + 0.3 * (leads.x - leads.y) > errors.x);
         agent.footwork.swing = 1e-3;
         agent.footwork.steps += u32(is_off_balance());
     }
@@ -137,7 +150,14 @@ fn swing_foot(pressure: vec2f) {
     let left = 1.0 - smoothstep(vec2f(0.0), vec2f(1.0), phases);
     let leg = agent.footwork.swinging;
     let share = 1.0 - left.y / max(left.x, 1e-9);
-    agent.footwork.feet[leg] = mix(agent.footwork.feet[leg], foothold(leg, place + beyond), share);
+    // With time to spare, a foot goes back to its usual stance with the other.
+    let of_other = agent.footwork.feet[1u - leg] - pendulum.homes[1u - leg];
+    // In a hurry, it lands near enough to the capture point to bear the weight alone.
+    let aside = pendulum.homes[leg] - pendulum.middle;
+    let inward = shortened(aside, 2.0 * SOLE_RADIUS * agent.height) - aside;
+    let alone = place + beyond + inward * hurry;
+    let rest = alone + shortened(of_other - alone, 2.0 * tolerance() * (1.0 - hurry));
+    agent.footwork.feet[leg] = mix(agent.footwork.feet[leg], foothold(leg, rest), share);
     agent.footwork.swing = phases.y;
 }
 
@@ -152,11 +172,14 @@ fn stagger() {
     let capture_point = agent.velocity.xz / pendulum.frequency;
     let is_stepping = agent.footwork.swing > 0.0 || choose_step(capture_point);
     let feet = agent.footwork.feet;
-    let rest = select(0.5 * (feet[0] + feet[1] - pendulum.homes[0] - pendulum.homes[1]), capture_point, is_stepping);
-    let pressure = centre_of_pressure(2.0 * capture_point - rest);
+    let rest = select(0.5 * (feet[0] + feet[1]) - pendulum.middle, capture_point, is_stepping);
+    // Until it has reacted, only the stiffness of its ankles resists.
+    let has_reacted = agent.footwork.elapsed > reaction_time();
+    let pressure = centre_of_pressure(select(0.7 * capture_point, 2.0 * capture_point - rest, has_reacted));
     let has_recovered = agent.footwork.swing <= 1e-3 && agent.footwork.elapsed > 2.0 * reaction_time()
         && !is_off_balance() && (!has(agent.flags, IDLES) || agent.footwork.elapsed > LONGEST_STAGGER * pace);
-    let is_at_rest = !is_stepping && length(capture_point) + length(rest) < BALANCE_SPEEDS.y * pace / pendulum.frequency;
+    let unrest = (length(capture_point) + length(rest)) * pendulum.frequency;
+    let is_at_rest = !is_stepping && unrest < BALANCE_SPEEDS.y * pace;
     if agent.footwork.swing > 0.0 {
         swing_foot(pressure);
     }

@@ -4,11 +4,14 @@
 #import sim/agents/caster
 #import sim/reactions/reacting
 
-// In heights: how far down it looks, and the heights of its chest as its limbs land and as it lies.
+// In heights: how far down it looks.
 const SIGHT = 4.0;
-const CHEST_HEIGHTS = vec2f(0.5, 0.3);
+// From lying to standing: the heights of its chest at which its limbs land, and at which it is down.
+const CHEST_HEIGHTS = vec2f(0.65, 0.35);
+// It reaches for where its chest is going in this range of seconds.
+const REACHING_TIMES = vec2f(0.25, 0.5);
 // In seconds: it flails until it is this near to landing, and braces for so long after.
-const BRACING_TIMES = vec2f(0.42, 0.2);
+const BRACING_TIMES = vec2f(0.42, 0.3);
 // It is tumbling if this long after landing it still has so many m/s or rad/s, and stays curled up for so long.
 const TUMBLING_TIME = 0.45;
 const TUMBLING_SPEEDS = vec2f(1.3, 5.0);
@@ -17,18 +20,26 @@ const CURL_TIME = 0.8;
 const TONE_TIMES = vec2f(0.05, 0.5);
 const POSE_FADE = 0.2;
 
-// The strengths of the trunk, the head, an upper arm and the rest of it; and then that of the legs.
+// A strength goes by its limb's inertia. These keep a heavy head or arm quick enough, and a small hand from being rigid.
+const LEAST_STRENGTHS = vec4f(0.06, 0.4, 0.3, 0.3);
+const MOST_STRENGTH = 3.0;
+const STANDARD_GRAVITY = 9.81;
+
+// The most torque, in its weight times its height: in the back, the neck, a shoulder and the rest of an arm; and in a
+// hip, a knee and an ankle. By its limbs' inertia instead, a stout character would throw itself about.
 struct Effort {
     upper: vec4f,
-    legs: f32,
+    leg: vec3f,
 }
+
+const BRACING = Effort(vec4f(0.14, 0.025, 0.09, 0.05), vec3f(0.05, 0.01, 0.002));
 
 fn effort_in(pose: u32) -> Effort {
     switch pose {
-        case POSE_FLAIL: { return Effort(vec4f(0.15, 0.3, 0.3, 0.3), 0.15); }
-        case POSE_CURL: { return Effort(vec4f(0.1, 0.2, 0.25, 0.3), 0.12); }
-        case POSE_WRITHE: { return Effort(vec4f(0.1, 0.1, 0.12, 0.2), 0.1); }
-        default: { return Effort(vec4f(0.2, 0.6, 0.6, 2.0), 0.06); }
+        case POSE_FLAIL: { return Effort(vec4f(0.08, 0.012, 0.04, 0.008), vec3f(0.1, 0.025, 0.002)); }
+        case POSE_CURL: { return Effort(vec4f(0.08, 0.012, 0.035, 0.012), vec3f(0.09, 0.035, 0.002)); }
+        case POSE_WRITHE: { return Effort(vec4f(0.06, 0.008, 0.015, 0.006), vec3f(0.07, 0.025, 0.002)); }
+        default: { return BRACING; }
     }
 }
 
@@ -36,7 +47,12 @@ fn strength_for(lane: u32, effort: Effort) -> f32 {
     let kind = template_at(lane);
     let segment = templates[kind].segment;
     let part = min(segment, LIMB) + u32(segment == LIMB && templates[kind].limb != lane);
-    return select(effort.upper[part], effort.legs, segment >= THIGH);
+    let torque = select(effort.upper[part], effort.leg[clamp(segment, THIGH, FOOT) - THIGH], segment >= THIGH);
+    let inertia = templates[kind].joint.limb_inertia * me.mass_factor * agent.scale * agent.scale;
+    let usual = MOTOR_ACCELERATION * max(inertia.x, max(inertia.y, inertia.z));
+    let least = select(LEAST_STRENGTHS[part] * torque / BRACING.upper[part], 0.0, segment >= THIGH);
+    let strength = torque * agent.mass * STANDARD_GRAVITY * agent.height / max(usual, 1e-20);
+    return min(max(strength, least / length_factor(agent)), MOST_STRENGTH);
 }
 
 // Over the ground or the level.
@@ -58,16 +74,22 @@ fn follow_fall(walker: Walker, was_flailing: bool) -> bool {
     let pace = pace_factor(agent);
     let velocity = velocity_of(walker.chest) - agent.floor_velocity;
     let clearance = clearance_of(bodies[me.first_lane + walker.chest].position);
-    let heights = clearance - CHEST_HEIGHTS * agent.height;
-    let ahead = shortened(velocity.xz * min(time_to_drop(heights.y, velocity.y), 0.5 * pace), agent.height);
+    let kind = template_at(walker.chest);
+    let usual = templates[kind].rest_position.y - walker.base.y;
+    let lowest = min(templates[kind].shape.radius, 0.5 * usual);
+    let heights = clearance - mix(vec2f(lowest), vec2f(usual), CHEST_HEIGHTS) * agent.scale;
+    let time = clamp(time_to_drop(heights.y, velocity.y), REACHING_TIMES.x * pace, REACHING_TIMES.y * pace);
+    let ahead = shortened(velocity.xz * time, agent.height);
     agent.fall.landing = lifted(ahead, -clamp(clearance, 0.1 * agent.height, agent.height));
 
     // Its own limbs touch each other, and it may be lying on what the level does not have.
     let support = me.hit / max(-agent.gravity * agent.mass * job.dt, 1e-9);
     let is_aloft = support < select(0.3, 3.0, was_flailing && length(velocity) > 0.5 * pace) && heights.x > 0.0
         && time_to_drop(heights.x, velocity_of(0u).y) > BRACING_TIMES.x * pace;
-    let is_dropping = is_aloft || (heights.x > 0.0 && velocity.y < -1.5 * pace);
-    let has_landed = heights.y < 0.0 || (length(velocity) < 0.4 * pace && agent.fall.elapsed > 0.6 * pace);
+    let is_dropping = is_aloft || (clearance > usual * agent.scale && velocity.y < -1.5 * pace && support < 1.0);
+    let has_struck = heights.x < 0.0 && support > 4.0;
+    let has_stopped = length(velocity) < 0.4 * pace && agent.fall.elapsed > 0.6 * pace;
+    let has_landed = heights.y < 0.0 || has_struck || has_stopped;
     let has_begun = has_landed || agent.fall.landed_for > 0.0;
     agent.fall.landed_for = select(agent.fall.landed_for + job.dt, 0.0, is_dropping || !has_begun);
     agent.fall.elapsed += job.dt;
@@ -76,7 +98,7 @@ fn follow_fall(walker: Walker, was_flailing: bool) -> bool {
     let tumbles = agent.fall.landed_for > TUMBLING_TIME * pace && speeds.x > 0.5 * TUMBLING_SPEEDS.x
         && any(speeds > TUMBLING_SPEEDS);
     let curls = is_enabled(REACTS_CURL) && (tumbles || has(agent.flags, TRAMPLED));
-    agent.fall.curl_left = select(counted_down(agent.fall.curl_left), CURL_TIME * pace, curls);
+    agent.fall.curl_left = select(counted_down(agent.fall.curl_left), CURL_TIME, curls);
     return is_aloft;
 }
 
@@ -117,7 +139,7 @@ fn play_pose(walker: Walker, pose: u32) {
 }
 
 fn power_bodies(effort: Effort) {
-    let tone = agent.fall.tone * agent.fall.tone * me.reactions.strength / length_factor(agent);
+    let tone = agent.fall.tone * agent.fall.tone * me.reactions.strength;
     for (var lane = 1u; lane < my_bodies; lane++) {
         let kind = template_at(lane);
         if is_compliant(lane) {

@@ -3,16 +3,16 @@
 #import sim/agents/compliance
 #import sim/query/shot_hit
 
-// The strength that is left in a leg that is hit, and in the upper body.
-const STRUCK_STRENGTHS = vec2f(0.3, 0.04);
+// The strength that is left in the limbs of a branch that is hit, and in the trunk and the head.
+const STRUCK_STRENGTHS = vec2f(0.3, 0.05);
 
 // Hands the branch that is hit to physics, which `sim/agents/give_way` then brings back.
 fn weaken_branch(struck: u32) {
     let branch = branch_of(struck);
-    let strength = select(STRUCK_STRENGTHS.y, STRUCK_STRENGTHS.x, templates[template_at(branch)].segment == THIGH);
     for (var lane = 1u; lane < my_bodies; lane++) {
         if branch_of(lane) == branch {
-            make_compliant(lane, strength, true);
+            let strength = select(STRUCK_STRENGTHS.x, STRUCK_STRENGTHS.y, templates[template_at(lane)].segment <= HEAD);
+            make_compliant(lane, strength, templates[template_at(lane)].segment >= THIGH);
             set_motor_strength(lane, select(motor_strength(lane), strength, is_compliant(lane)));
         }
     }

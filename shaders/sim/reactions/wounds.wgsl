@@ -52,9 +52,9 @@ fn heed_wounds(walker: Walker) {
     let flinches = is_enabled(REACTS_FLINCH) && is_up && since < FLINCH_TIME * pace;
     agent.posture.flinch = eased(agent.posture.flinch, f32(flinches), vec2f(0.12, 0.5));
     let has_noticed = since > reaction_time() || any(agent.posture.clutch > vec2f(0.0));
-    let writhes = is_down && me.playing.number == walker.first_pose + POSE_WRITHE && any(agent.wound.point != vec3f(0.0));
+    let holds_on = is_down && is_badly_hurt(me) && any(agent.wound.point != vec3f(0.0));
     var hands = vec2f(0.0);
-    if is_enabled(REACTS_CLUTCH) && ((is_up && has_noticed && agent.wound.left > 0.0) || writhes) {
+    if is_enabled(REACTS_CLUTCH) && ((is_up && has_noticed && agent.wound.left > 0.0) || holds_on) {
         hands = clutching_hand(walker);
     }
     for (var side = 0u; side < 2u; side++) {

@@ -7,6 +7,7 @@ use glam::{UVec3, Vec3, Vec3Swizzles};
 use super::clips::float_rows;
 use super::rigs::PlacedRig;
 use crate::character::{Gait, UsualClip};
+use crate::geometry::Pose;
 use crate::rig::Limb;
 use crate::sim::layout::{ClipMotion, NONE, Row, UNLIMITED};
 
@@ -70,7 +71,8 @@ impl<'a> GaitPacker<'a> {
         let waits: Vec<f32> = legs.iter().flat_map(waits).collect();
         let first_pose = animation.pose(number, 0.0);
         let of_leg = |(leg, waits): (&Limb, &[f32])| {
-            let stance = first_pose[leg.end].position - self.placed.rig.bodies[leg.end].rest.position;
+            let middle = |foot: Pose| foot.transform_point(self.placed.mass_frames[leg.end].position);
+            let stance = middle(first_pose[leg.end]) - middle(self.placed.rig.bodies[leg.end].rest);
             [&stance.xz().to_array(), waits].concat()
         };
         let plants = rows.len() as u32;

@@ -4,6 +4,8 @@ mod footing;
 mod getting_up;
 mod giving_way;
 mod orders;
+mod pushes;
+mod reactions;
 mod solid;
 mod steering;
 

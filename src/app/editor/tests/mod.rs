@@ -135,6 +135,27 @@ fn a_rig_is_rebuilt_tuned_tried_and_saved_and_a_run_has_the_edits() {
 }
 
 #[test]
+fn each_reaction_can_be_tried() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut driver = open(MANNEQUIN, folder.path());
+    driver.click("Simulation");
+    for reaction in crate::sim::Reaction::ALL {
+        use crate::sim::Reaction::*;
+        driver.simulate(super::reaction_trial::describe(reaction)[0], 1);
+        let world = &mut driver.app().simulation.live().unwrap().world;
+        let falls = world.run(1.5).unwrap().falls;
+        assert_eq!(falls == 1, [Brace, Flail, Curl, Writhe, GetUp].contains(&reaction), "{reaction:?}");
+        let state = &world.states().unwrap()[0];
+        assert_eq!(
+            state.health < Some(100.0),
+            [Flinch, Clutch, Limp, Writhe].contains(&reaction),
+            "{reaction:?}"
+        );
+        assert!(reaction != Stagger || state.owner.z < -0.2);
+    }
+}
+
+#[test]
 fn only_what_is_selected_is_simulated_and_the_settings_act() {
     let folder = tempfile::tempdir().unwrap();
     let mut driver = open(MANNEQUIN, folder.path());
