@@ -26,9 +26,13 @@ pub const COMPANIES: [(&str, Company); 3] = [
     ("ratio asleep/awake", Company::Sleepers(None)),
 ];
 
-/// Milliseconds a step with the company and without. The two worlds step in turn, so that both meet the same noise.
+/// Milliseconds a step with the company and without.
 pub fn time_company(gpu: &Gpu, company: Company, count: usize, steps: u32) -> Result<[f64; 2]> {
-    let mut worlds = [world(gpu, company, true, count)?, world(gpu, company, false, count)?];
+    time_in_turn([world(gpu, company, true, count)?, world(gpu, company, false, count)?], steps)
+}
+
+/// Milliseconds a step of each. They step in turn, so that both meet the same noise.
+pub fn time_in_turn(mut worlds: [World; 2], steps: u32) -> Result<[f64; 2]> {
     let mut seconds: [f64; 2] = [0.0; 2];
     for _ in 0..steps.div_ceil(10) {
         for (world, seconds) in worlds.iter_mut().zip(&mut seconds) {

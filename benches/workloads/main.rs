@@ -12,15 +12,14 @@ mod frames;
 mod launch;
 
 use std::process::ExitCode;
-use std::time::Instant;
 
 use throng::run::{BenchOptions, bench};
 use throng::scene::{Scene, Workload};
-use throng::{Error, Gpu, GpuOptions, Result, Solver, WorldBuilder};
+use throng::{Error, Gpu, GpuOptions, Result, Solver, World, WorldBuilder};
 
 use self::characters::{FIT_ROW, KNIGHT_ROW, print_fit_time, print_knight_ratio};
 use self::collision::{CHANGES, time_crowd};
-use self::company::{COMPANIES, time_company};
+use self::company::{COMPANIES, time_company, time_in_turn};
 use self::frames::{CROWDS, print_frame_time};
 use self::launch::{LAUNCH_COUNTS, LAUNCH_ROW, print_launch_time};
 
@@ -152,19 +151,17 @@ fn ratio_row(name: &str, with_ms: f64, without_ms: f64) -> String {
 }
 
 fn print_mode_ratio(gpu: &Gpu, (name, keys): (&str, &str), count: u32, steps: u32) -> Result<()> {
-    let time = |keys: &str| -> Result<f64> {
+    let world = |keys: &str| -> Result<World> {
         // Sleep would flatter the limp crowd.
         let crowd = format!("world.sleep = false\n[[crowd]]\nclip = 'walk'\nspacing = 2.5\ncount = {count}");
         let scene = Scene::parse(&format!("{crowd}\n{keys}"))?;
         let mut world = scene.build(gpu)?;
         world.run(0.1)?;
         world.set_measuring(false);
-        let started = Instant::now();
-        (0..steps).try_for_each(|_| world.step())?;
-        world.finish()?;
-        Ok(1e3 * started.elapsed().as_secs_f64() / f64::from(steps))
+        Ok(world)
     };
-    println!("{}; {count} ragdolls", ratio_row(name, time(keys)?, time(LIMP_KEYS)?));
+    let [with_ms, without_ms] = time_in_turn([world(keys)?, world(LIMP_KEYS)?], steps)?;
+    println!("{}; {count} ragdolls", ratio_row(name, with_ms, without_ms));
     Ok(())
 }
 

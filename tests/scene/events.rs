@@ -193,7 +193,7 @@ fn the_log_names_times_bones_and_the_scenes_own_event_numbers() {
     let events = "[[event]]\nat = 0.05\ncrowd = 'm'\nbreak = 'shin_l'\n[[event]]\nat = 0.1\nenter.radius = 2\nwake = true";
     let log = run(&Scene::parse(&format!("seconds = 0.2\n{crowds}{events}")).unwrap()).unwrap().log;
     let wanted = serde_json::json!({"shot": 0, "died": 0, "triggered": 1, "joint_broke": 1, "control_broke": 0,
-        "blocked": 0, "events": {"1": 1}, "entries": [
+        "blocked": 0, "knocked_down": 0, "got_up": 0, "events": {"1": 1}, "entries": [
         {"time": 0.05, "ragdoll": 1, "what": "joint_broke", "bone": "shin_l"},
         {"time": 0.1, "ragdoll": 0, "what": "triggered", "event": 1},
     ]});

@@ -178,7 +178,8 @@ fn place_foot(walker: Walker, limb: Limb, stride: Stride, base: vec3f, upright: 
     }
 
     let aside = dot(pivot.xz - base.xz, outward);
-    let crossing = max(min(aside, select(NARROWEST_STANCES.x, NARROWEST_STANCES.y, stays) * length(side)) - aside - dot(warp + shift, outward), 0.0);
+    let narrowest = select(NARROWEST_STANCES.x, NARROWEST_STANCES.y, stays) * length(side);
+    let crossing = max(min(aside, narrowest) - aside - dot(warp + shift, outward), 0.0);
     shift += outward * select(crossing, 0.0, staggers);
 
     let sole = turned_by(limb.sole * agent.scale, agent.heading);

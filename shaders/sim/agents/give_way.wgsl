@@ -46,7 +46,7 @@ struct Strain {
     is_touched: bool,
     yielded: f32,
     from_goal: f32,
-    // It holds something, and another agent is near. A blade goes too far in a step to wait until it is touched.
+    // It holds something that may meet another agent or the ground. A blade goes too far in a step to wait for that.
     is_wary: bool,
 }
 
@@ -68,6 +68,11 @@ fn is_held(lane: u32) -> bool {
     return templates[kind].segment == ACCESSORY && templates[template_at(templates[kind].joint.parent)].segment == LIMB;
 }
 
+fn may_strike_with_held() -> bool {
+    let flags = agents[my_id].flags;
+    return has(flags, NEAR_AGENT) || (has(flags, REACTS) && !is_relaxed(agents[my_id].posture));
+}
+
 fn yield_of(lane: u32) -> vec3f {
     return select(vec3f(0.0), solver_state[slot(base_of(lane), COLUMN_YIELD)].value, is_touched(lane));
 }
@@ -86,7 +91,7 @@ fn strain_of(limb: u32) -> Strain {
         if limb_at(lane) == limb {
             let place = offset(me.position, bodies[me.first_lane + lane].position);
             strain.is_touched |= is_touched(lane);
-            strain.is_wary |= has(agent.flags, NEAR_AGENT) && is_held(lane);
+            strain.is_wary |= may_strike_with_held() && is_held(lane);
             strain.yielded = max(strain.yielded, length(yield_of(lane)));
             strain.from_goal = max(strain.from_goal, distance(place, load_goal(base_of(lane)).position));
         }
@@ -166,11 +171,11 @@ fn back_away(way_out: vec3f) {
 }
 
 fn is_undisturbed() -> bool {
-    let is_near = has(agents[my_id].flags, NEAR_AGENT);
+    let may_strike = may_strike_with_held();
     var bits = 0u;
     for (var lane = 0u; lane < my_bodies; lane++) {
         bits |= solver_state[slot(base_of(lane), COLUMN_YIELD)].word | u32(is_compliant(lane));
-        bits |= u32(is_near && is_held(lane));
+        bits |= u32(may_strike && is_held(lane));
     }
     return bits == 0u;
 }

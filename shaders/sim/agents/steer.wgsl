@@ -89,8 +89,8 @@ fn main(@builtin(workgroup_id) id: vec3u, @builtin(local_invocation_index) local
     // An idle clip may drift a little.
     let idles = length(intended) < EDGING_SPEED * pace_factor(agent) && !has(agent.flags, RISING);
     agent.flags = with_bits(agent.flags, IDLES, idles);
-    let limping_speed = min(LIMPING_SHARE * walker.walking_speed * agent.scale, length(intended));
-    intended = mix(intended, shortened(intended, limping_speed), limp_weight(agent.wound)) * f32(!staggers);
+    let limping = LIMPING_SHARE * shortened(intended, walker.walking_speed * agent.scale);
+    intended = select(mix(intended, limping, limp_weight(agent.wound)), vec2f(0.0), staggers);
     let speed = length(intended);
     let is_going = speed > 0.0;
     let dies_of_walls = has(ragdolls[my_id].flags, DIES_WHEN_BLOCKED);

@@ -45,11 +45,11 @@ struct ClipMotion {
     gaits: vec3u,
     // For each leg: its `stance_of`, and then for each sample the seconds until the foot is next planted.
     plants: u32,
-    // Where its root body starts.
-    start: vec3f,
-    samples: u32,
     // The way that it would face if it got up from how the clip starts.
     start_way: vec2f,
+    samples: u32,
+    // See `entry_of`.
+    entries: u32,
 }
 
 // Two bodies that bend at a knee or an elbow, and all that they carry. Places are in their bodies' frames.
@@ -92,7 +92,7 @@ fn motion_of(walker: Walker, number: u32) -> ClipMotion {
     let gait = value_at(row + 1u);
     return ClipMotion(
         value_at(row).xyz, clips[row].w, gait.xy, gait.z, gait.w,
-        clips[row + 2u].xyz, clips[row + 2u].w, value_at(row + 3u).xyz, clips[row + 3u].w, value_at(row + 4u).xy,
+        clips[row + 2u].xyz, clips[row + 2u].w, value_at(row + 3u).xy, clips[row + 3u].z, clips[row + 3u].w,
     );
 }
 
@@ -116,6 +116,11 @@ fn time_to_plant(motion: ClipMotion, leg: u32, time: f32) -> f32 {
 fn stance_of(motion: ClipMotion, leg: u32) -> vec2f {
     let first = leg * (motion.samples + 2u);
     return vec2f(key_time(motion.plants, first), key_time(motion.plants, first + 1u));
+}
+
+// Where the root body is, and the cosine of its tilt, after so many times ENTRY_SPACING of the clip.
+fn entry_of(motion: ClipMotion, index: u32) -> vec4f {
+    return value_at(motion.entries + index);
 }
 
 // A clip at its start, for a ragdoll that keeps its `travel`.

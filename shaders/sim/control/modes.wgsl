@@ -44,6 +44,8 @@ fn set_body_mode(lane: u32, mode: u32, velocity_scale: f32, start_pose: u32) {
         return;
     }
     solver_state[slot(base_of(lane), COLUMN_YIELD)].value = vec3f(0.0);
+    solver_state[slot(base_of(lane), COLUMN_GROUND)].value = vec3f(0.0);
+    solver_state[slot(base_of(lane), COLUMN_GROUND + 1u)].value = vec3f(0.0);
     clear_joint_impulses(lane);
     if has(before, CONTROLLED) {
         add_motion(lane, (velocity_scale - 1.0) * velocity_of(lane), (velocity_scale - 1.0) * spin_of(lane));

@@ -55,7 +55,8 @@ fn pendulum_of(walker: Walker) -> Pendulum {
     }
     let frequency = sqrt(-agent.gravity / (MASS_HEIGHT * agent.height));
     let left = left_of(turned_by(walker.forward, agent.heading));
-    return Pendulum(frequency, templates[template_at(0u)].leg_share * agent.height, left, 0.5 * (homes[0] + homes[1]), homes);
+    let leg_length = templates[template_at(0u)].leg_share * agent.height;
+    return Pendulum(frequency, leg_length, left, 0.5 * (homes[0] + homes[1]), homes);
 }
 
 fn can_stagger(walker: Walker) -> bool {

@@ -20,7 +20,7 @@ const CURL_TIME = 0.8;
 const TONE_TIMES = vec2f(0.05, 0.5);
 const POSE_FADE = 0.2;
 
-// A strength goes by its limb's inertia. These keep a heavy head or arm quick enough, and a small hand from being rigid.
+// Strengths go by a limb's inertia. These keep a heavy head or arm quick, and a small hand from being rigid.
 const LEAST_STRENGTHS = vec4f(0.06, 0.4, 0.3, 0.3);
 const MOST_STRENGTH = 3.0;
 const STANDARD_GRAVITY = 9.81;

@@ -24,14 +24,20 @@ fn take_shot(hit: ShotHit) -> bool {
     if !has(flags, HUMANOID) || !has(me.reactions.enabled, REACTS_FLINCH | REACTS_CLUTCH | REACTS_LIMP) {
         return false;
     }
-    let kind = template_at(hit.body);
-    let body = bodies[me.first_lane + hit.body];
+    // A shot goes through what is worn, but not through what is held.
+    let carrier = templates[template_at(hit.body)].joint.parent;
+    let is_accessory = templates[template_at(hit.body)].segment == ACCESSORY;
+    let lane = select(hit.body, carrier, is_accessory && templates[template_at(carrier)].segment != LIMB);
+    let kind = template_at(lane);
+    let body = bodies[me.first_lane + lane];
     if templates[kind].segment != ACCESSORY {
         agents[my_id].wound.left = WOUND_TIME;
         // A hand that is on one wound stays there.
         if all(agents[my_id].posture.clutch == vec2f(0.0)) {
-            agents[my_id].wound.body = hit.body;
-            agents[my_id].wound.point = rotate(conjugate(body.rotation), offset(body.position, hit.point));
+            agents[my_id].wound.body = lane;
+            let point = rotate(conjugate(body.rotation), offset(body.position, hit.point));
+            let reach = (templates[kind].shape.half_length + templates[kind].shape.radius) * body.scale;
+            agents[my_id].wound.point = clamp_length(point, reach);
         }
         if templates[kind].segment >= THIGH && has(me.reactions.enabled, REACTS_LIMP) {
             agents[my_id].wound.leg = templates[kind].limb;

@@ -1,21 +1,21 @@
 // What a humanoid does about having been shot or badly hurt.
 #import sim/reactions/falling
 
-// In seconds: how long a flinch is held, and how long one who is badly hurt stays up after a shot.
+// In seconds: how long a flinch is held.
 const FLINCH_TIME = 0.25;
-const COLLAPSE_TIME = 0.6;
-// The seconds in which BADLY_HURT of its health drains away while it is down.
-const BLEEDING_TIME = 10.0;
+// One who is badly hurt stays up for the first of these seconds after a shot, and then for the second on average.
+const COLLAPSE_TIMES = vec2f(0.45, 0.15);
+// The range of the seconds in which BADLY_HURT of its health drains away while it is down.
+const BLEEDING_TIMES = vec2f(8.0, 12.0);
 
-// How unfit a hand is to go to the wound: its distance, and more if it holds something. UNLIMITED if it cannot.
-fn reluctance(arm: Limb, wound: vec3i) -> f32 {
-    var cost = length(offset(bodies[me.first_lane + arm.upper].position, wound));
+// Whether an arm holds nothing, and does not have the wound itself.
+fn is_free_to_clutch(arm: Limb) -> bool {
+    var is_free = solver_state[slot(base_of(arm.upper), COLUMN_LIMB)].word == 0u;
     for (var index = 0u; index < arm.member_count; index++) {
         let member = clips[arm.first_member + index].x;
-        cost += select(0.0, agent.height, templates[template_at(member)].segment == ACCESSORY);
-        cost += select(0.0, UNLIMITED, member == agent.wound.body);
+        is_free &= templates[template_at(member)].segment != ACCESSORY && member != agent.wound.body;
     }
-    return select(cost, UNLIMITED, solver_state[slot(base_of(arm.upper), COLUMN_LIMB)].word != 0u);
+    return is_free;
 }
 
 // 1 for the hand that is on the wound, or else for the one that should go to it.
@@ -25,13 +25,14 @@ fn clutching_hand(walker: Walker) -> vec2f {
     }
     let body = bodies[me.first_lane + agent.wound.body];
     let wound = body.position + to_fixed(rotate(body.rotation, agent.wound.point));
-    var costs = vec2f(UNLIMITED);
+    var spans = vec2f(UNLIMITED);
     for (var side = 0u; side < 2u; side++) {
-        if walker.arms[side] != NONE {
-            costs[side] = reluctance(limb_of(walker, walker.arms[side]), wound);
+        let arm = limb_of(walker, select(walker.arms[side], 0u, walker.arms[side] == NONE));
+        if walker.arms[side] != NONE && is_free_to_clutch(arm) {
+            spans[side] = length(offset(bodies[me.first_lane + arm.upper].position, wound));
         }
     }
-    return vec2f(vec2(costs.x <= costs.y, costs.y < costs.x) & (costs < vec2f(UNLIMITED)));
+    return vec2f(vec2(spans.x <= spans.y, spans.y < spans.x) & (spans < vec2f(UNLIMITED)));
 }
 
 // One who limps sinks and leans while the hurt leg alone bears it.
@@ -62,8 +63,9 @@ fn heed_wounds(walker: Walker) {
     }
 
     if is_badly_hurt(me) && is_down {
-        me.health -= BADLY_HURT * me.reactions.full_health * job.dt / BLEEDING_TIME;
-    } else if is_badly_hurt(me) && has(agent.flags, AGENT_ACTIVE) && since > COLLAPSE_TIME * pace {
-        agent.flags |= OVERCOME;
+        let bleeding_time = mix(BLEEDING_TIMES.x, BLEEDING_TIMES.y, random_unit(me.seed, 23u));
+        me.health -= BADLY_HURT * me.reactions.full_health * job.dt / bleeding_time;
+    } else if is_badly_hurt(me) && has(agent.flags, AGENT_ACTIVE) && since > COLLAPSE_TIMES.x * pace {
+        agent.flags |= select(0u, OVERCOME, random_unit(me.seed + 29u, job.step) < job.dt / COLLAPSE_TIMES.y);
     }
 }

@@ -29,6 +29,14 @@ fn gather_ground(
     }
 }
 
+// The ground trades no impulse with a controlled body, so all that is needed is how deep that is in it.
+fn touch_ground(sum: ptr<function, ContactSum>, me: Body, capsule: Capsule) {
+    let stuck = reach_down(capsule) - height_of(me) - SLOP;
+    if stuck > length((*sum).obstruction) {
+        (*sum).obstruction = vec3f(0.0, stuck, 0.0);
+    }
+}
+
 fn gather_contacts(lane: Lane) -> ContactSum {
     let me = lane.body;
     let base = lane.base;
@@ -49,10 +57,14 @@ fn gather_contacts(lane: Lane) -> ContactSum {
     }
     if is_one_capsule(shape) && has_ground() && has(me.info, SOLID) && meets_ground(me) {
         let capsule = capsule_of(me, shape);
-        let material = grip * mixed_material(shape.material, PLAIN_MATERIAL);
-        let properties = static_properties(material, me, shape, has(sum.flags, NEAR_PROP));
-        gather_ground(&sum, me, capsule, share, properties, -1.0, slot(base, COLUMN_GROUND));
-        gather_ground(&sum, me, capsule, share, properties, 1.0, slot(base, COLUMN_GROUND + 1u));
+        if ALL_CONTROLLED {
+            touch_ground(&sum, me, capsule);
+        } else {
+            let material = grip * mixed_material(shape.material, PLAIN_MATERIAL);
+            let properties = static_properties(material, me, shape, has(sum.flags, NEAR_PROP));
+            gather_ground(&sum, me, capsule, share, properties, -1.0, slot(base, COLUMN_GROUND));
+            gather_ground(&sum, me, capsule, share, properties, 1.0, slot(base, COLUMN_GROUND + 1u));
+        }
     }
     sum.touches_static = sum.count > pair_count;
     return sum;

@@ -123,13 +123,17 @@ fn integrate(lane: Lane, solved: BodyUpdate, contacts: ContactSum) -> Body {
         next.info = with_fault(me.info, fault);
         return next;
     }
-    let is_free = me.inverse_mass > 0.0;
+    let is_free = !ALL_CONTROLLED && me.inverse_mass > 0.0;
     next.rotation = turn(me.rotation, step.angular);
     if is_free {
         step.linear = clamped_move(lane, next, velocity.linear, step, contacts);
     }
     next.position += to_fixed(step.linear);
     next.info = with_split(me.info & ~WOKEN, max(contacts.count, 1u));
+    if ALL_CONTROLLED {
+        // `animate` has set its velocities for the whole step.
+        return next;
+    }
     let capped_spin = clamp_length(velocity.angular, MAX_SPIN);
     var spin = precess(capped_spin, x_axis(next.rotation), lane.mass);
     if SHAPES && is_free {

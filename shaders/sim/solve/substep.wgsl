@@ -37,14 +37,17 @@ fn eased_out(lane: Lane, correction: Motion) -> Motion {
 
 // What gravity and its contacts make of a body, before the joints.
 fn apply_contacts(lane: Lane, contacts: ContactSum) -> BodyUpdate {
-    var update = BodyUpdate(add(unconstrained_velocity(lane), motion_from(lane.mass, contacts.impulse)), Motion());
-    if ROLLING_DAMPING && contacts.touches_static && lane.body.inverse_mass > 0.0 {
+    var update = BodyUpdate(Motion(lane.body.velocity, lane.body.spin), Motion());
+    if !ALL_CONTROLLED {
+        update.velocity = add(unconstrained_velocity(lane), motion_from(lane.mass, contacts.impulse));
+    }
+    if ROLLING_DAMPING && !ALL_CONTROLLED && contacts.touches_static && lane.body.inverse_mass > 0.0 {
         update.velocity.angular /= 1.0 + templates[template_of(lane.body.info)].rolling_damping * job.h;
     }
-    if !XPBD {
+    if !XPBD && !ALL_CONTROLLED {
         update.correction = motion_from(lane.mass, contacts.push);
     }
-    if ANIMATION && has(lane.factors.flags, EASING_OUT) && has(lane.body.info, LIVE) {
+    if ANIMATION && !ALL_CONTROLLED && has(lane.factors.flags, EASING_OUT) && has(lane.body.info, LIVE) {
         update.correction = eased_out(lane, update.correction);
     }
     var blow = contacts.impulse.linear;
@@ -59,7 +62,7 @@ fn apply_contacts(lane: Lane, contacts: ContactSum) -> BodyUpdate {
     if AGENTS && has(contacts.flags, TOUCHES_BODY | TOUCHES_WALL) && has(lane.body.info, POWERED | CONTROLLED) {
         solver_state[slot(lane.base, COLUMN_YIELD)].word |= contacts.flags;
     }
-    if HITS && has(lane.body.info, LIVE) {
+    if HITS && has(lane.body.info, LIVE) && (!ALL_CONTROLLED || any(blow != vec3f(0.0))) {
         solver_state[slot(lane.base, COLUMN_HIT)].value += blow;
     }
     return update;

@@ -104,9 +104,9 @@ impl Animation {
         self.character.forward.unwrap_or(Vec3::Z).with_y(0.0).normalize_or(Vec3::Z)
     }
 
-    /// The ways that its root's front and top face as a clip starts.
-    pub(crate) fn start_axes(&self, rig: &Rig, clip: usize) -> [Vec3; 2] {
-        let turn = self.pose(clip, 0.0)[0].rotation * rig.bodies[0].rest.rotation.inverse();
+    /// The ways that its root's front and top face at a time in a clip.
+    pub(crate) fn root_axes(&self, rig: &Rig, clip: usize, time: f32) -> [Vec3; 2] {
+        let turn = self.pose(clip, time)[0].rotation * rig.bodies[0].rest.rotation.inverse();
         [turn * self.forward(), turn * Vec3::Y]
     }
 
@@ -115,9 +115,12 @@ impl Animation {
         let mut numbers: [u32; 2] = [0; 2];
         for name in names {
             let clip = self.index_of(Some(name))?;
-            let [front, top] = self.start_axes(rig, clip);
-            if top.y > LYING_TILT || self.duration(clip) == 0.0 {
+            let [front, top] = self.root_axes(rig, clip, 0.0);
+            if top.y > LYING_TILT {
                 return Err(Error::input(format!("clip `{name}` does not start lying down")));
+            }
+            if self.root_axes(rig, clip, self.duration(clip))[1].y < LYING_TILT {
+                return Err(Error::input(format!("clip `{name}` does not end upright")));
             }
             let side = usize::from(front.y >= 0.0);
             if std::mem::replace(&mut numbers[side], clip as u32) != 0 {

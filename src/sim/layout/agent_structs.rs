@@ -148,10 +148,9 @@ declare_structs! {
         landing: f32,
         gaits: UVec3,
         plants: u32,
-        start: Vec3,
-        samples: u32,
         start_way: Vec2,
-        _padding: [u32; 2],
+        samples: u32,
+        entries: u32,
     }
     struct Limb {
         hip: Vec3,

@@ -257,6 +257,9 @@ declare_constants! {
     MAX_NEAR: u32 = 8;
     MAX_WALLS: u32 = MAX_OBSTACLES + 4;
     MAX_LEGS: u32 = 12;
+    /// The points at which a get-up clip can be joined, and the share of it between two.
+    CLIP_ENTRIES: u32 = 6;
+    ENTRY_SPACING: f32 = 0.1;
     /// The crowds that can be made for, and the members of each that are looked for from afar.
     TARGET_CROWDS: u32 = 256;
     CROWD_SAMPLES: u32 = 32;

@@ -85,7 +85,7 @@ impl Classes {
                 sweeps: own.iter().flat_map(|lane| lane.sweeps).fold(1, u32::max),
             };
             let can_be_powered = features.has(Capability::Powered) && usual.has(Switch::Joints);
-            let controlled = if features.controlled { usual.without_joints() } else { usual };
+            let controlled = if features.controlled { usual.while_controlled() } else { usual };
             let powered = if can_be_powered { usual.with(Switch::Drives) } else { usual };
             let lists =
                 [usual, controlled, powered].map(|features| classes.list_for(Class { features, ..class }));

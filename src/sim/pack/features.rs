@@ -160,6 +160,7 @@ impl Features {
         let (mut constants, rigs) = (layout::shared_constants(), class.unwrap_or(self.rigs));
         constants
             .set("XPBD", self.xpbd)
+            .set("ALL_CONTROLLED", rigs.has(Switch::AllControlled))
             .set("JOINTS", rigs.has(Switch::Joints))
             .set("LOOPS", rigs.has(Switch::Loops))
             .set("FRICTION", rigs.has(Switch::Friction))

@@ -6,10 +6,11 @@ use glam::{UVec3, Vec3, Vec3Swizzles};
 
 use super::clips::float_rows;
 use super::rigs::PlacedRig;
+use super::root_motion::root_motion;
 use crate::character::{Gait, UsualClip};
 use crate::geometry::Pose;
 use crate::rig::Limb;
-use crate::sim::layout::{ClipMotion, NONE, Row, UNLIMITED};
+use crate::sim::layout::{CLIP_ENTRIES, ClipMotion, ENTRY_SPACING, NONE, Row, UNLIMITED};
 
 const SAMPLE_RATE: f32 = 120.0;
 const MAX_SAMPLES: f32 = 512.0;
@@ -82,7 +83,19 @@ impl<'a> GaitPacker<'a> {
         let lands = |&sample: &usize| {
             first_leg[sample] == 0.0 && first_leg[(sample + first_leg.len() - 1) % first_leg.len()] > 0.0
         };
-        let [front, top] = animation.start_axes(&self.placed.rig, number);
+        let [front, top] = animation.root_axes(&self.placed.rig, number, 0.0);
+        let way = front * top.y + if front.y < 0.0 { top } else { -top } * (1.0 - top.y.abs());
+        let entry = |index: u32| {
+            let time = index as f32 * ENTRY_SPACING * duration;
+            let root = root_motion(playback.drift, time).inverse() * animation.pose(number, time)[0];
+            let top = root.rotation * self.placed.rig.bodies[0].rest.rotation.inverse() * Vec3::Y;
+            root.transform_point(self.placed.mass_frames[0].position)
+                .extend(top.y)
+                .to_array()
+                .map(f32::to_bits)
+        };
+        let entries = rows.len() as u32;
+        rows.extend((0..CLIP_ENTRIES).map(entry));
         ClipMotion {
             drift: playback.drift,
             clip: playback.clip,
@@ -93,10 +106,9 @@ impl<'a> GaitPacker<'a> {
                 self.stand_ins(number, duration).map(|clip| clip.map_or(NONE, |clip| clip as u32)),
             ),
             plants,
-            start: first_pose[0].transform_point(self.placed.mass_frames[0].position),
+            start_way: way.xz().normalize_or(self.forward.xz()),
             samples: samples as u32,
-            start_way: (front + if front.y < 0.0 { top } else { -top }).xz().normalize_or(self.forward.xz()),
-            _padding: [0; 2],
+            entries,
         }
     }
 

@@ -28,6 +28,8 @@ pub(crate) enum Switch {
     Capsules,
     /// It is one body, which may be a projectile.
     SingleBody,
+    /// Nothing but its animation moves any of its bodies.
+    AllControlled,
 }
 
 /// A set of those.
@@ -85,9 +87,12 @@ impl RigFeatures {
     }
 
     /// What is left while its joints do nothing.
-    pub(crate) fn without_joints(self) -> Self {
+    pub(crate) fn while_controlled(self) -> Self {
         let of_bodies = [Switch::Shapes, Switch::Capsules, Switch::SingleBody];
-        of_bodies.into_iter().filter(|&switch| self.has(switch)).fold(Self::default(), Self::with)
+        of_bodies
+            .into_iter()
+            .filter(|&switch| self.has(switch))
+            .fold(Self::default().with(Switch::AllControlled), Self::with)
     }
 }
 
@@ -110,6 +115,7 @@ impl std::fmt::Debug for RigFeatures {
             Shapes,
             Capsules,
             SingleBody,
+            AllControlled,
         ];
         f.debug_list().entries(all.into_iter().filter(|&switch| self.has(switch))).finish()
     }

@@ -176,11 +176,7 @@ fn the_mannequin_sways_staggers_or_falls_and_gets_up() {
 fn try_corpus(slope: f32, seed: u32) {
     let folder = tempfile::tempdir().unwrap();
     let clips = clips_in(folder.path());
-    let only = std::env::var("X_ONLY").unwrap_or_default(); // TEMP
     let faults = HUMANOIDS.iter().flat_map(|name| {
-        if !only.split(',').any(|each| name.contains(each)) {
-            return Vec::new();
-        } // TEMP
         let character = corpus("gltf").join(name);
         let own = throng::character::Character::load(&character).unwrap().clips;
         let clip = match own.iter().find(|clip| ["Idle", "Idle_Loop"].contains(&&*clip.name)) {

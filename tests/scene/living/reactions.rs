@@ -78,12 +78,12 @@ fn one_who_is_thrown_flails_with_no_help_from_outside() {
 
 #[test]
 fn one_who_tumbles_down_stairs_or_is_trampled_curls_up() {
-    let most_curled = |film: &Film, person: usize| {
+    let mean_span = |film: &Film, person: usize| {
         let span = |frame: &Vec<RagdollState>| {
             let spans = KNEES.map(|knee| between(&frame[person], HEAD, knee));
             spans.into_iter().chain(HANDS.map(|hand| between(&frame[person], HEAD, hand))).sum::<f64>()
         };
-        film.frames.iter().map(span).fold(f64::MAX, f64::min)
+        film.frames[60..].iter().map(span).sum::<f64>() / film.frames[60..].len() as f64
     };
     let stairs = "[[level]]\nshape = 'stairs'\nsize = [24, 5, 6]\nposition = [0, 0, 2.8]\n";
     let tumble = twins("curl", "idle", "on_level = true") + stairs + &event("at = 0.2\npush = [0, 0, 3]");
@@ -92,7 +92,7 @@ fn one_who_tumbles_down_stairs_or_is_trampled_curls_up() {
     let trample = twins("curl", "idle", "ground_time = 9") + &runners(0.3) + &runners(APART + 0.3);
     for text in [tumble, trample + &event("crowd = [0, 1]\npush = [0, 0, -2.1]")] {
         let film = film(&text, 3.5, 3);
-        let [curled, lacking] = [0, 1].map(|person| most_curled(&film, person));
+        let [curled, lacking] = [0, 1].map(|person| mean_span(&film, person));
         assert!(curled < 0.8 * lacking, "{curled} {lacking}");
     }
 }
@@ -133,8 +133,18 @@ fn one_who_is_badly_hurt_collapses_writhes_and_dies() {
     let mut film = film(&(twins("writhe", "idle", "health = 100") + &shots([0.0, 1.2], 80.0)), 7.0, 6);
     assert!(root(&film.frames[30][0]).y < 0.4 && travel(&film.frames[35..], 0, [0, FEET[0]]) > 0.4);
     assert_eq!((film.figures.dead, film.figures.twitching), (0, 0));
-    let (figures, end) = (film.world.run(6.0).unwrap(), film.world.states().unwrap());
+    let (figures, end) = (film.world.run(7.0).unwrap(), film.world.states().unwrap());
     assert!(figures.dead == 1 && stands(&end[1]) && end[1].health == Some(20.0));
+}
+
+#[test]
+fn one_who_kneels_gets_up_without_lying_down() {
+    let modes = [(0.0, "limp"), (3.0, "controlled"), (4.0, "limp"), (4.02, "controlled")];
+    let events = modes.map(|(at, mode)| event(&format!("at = {at}\nmode = '{mode}'")));
+    let film = film(&(one("idle", "") + &events.concat() + &event("push = [0, 0, 2]")), 6.5, 6);
+    let heights = &film.path(0)[39..];
+    assert!(heights[0].y > 0.4 && heights.iter().all(|place| place.y > 0.8 * heights[0].y), "{heights:?}");
+    assert!(stands(&film.end()[0]));
 }
 
 #[test]
@@ -217,6 +227,16 @@ fn settings_that_are_wrong_or_would_do_nothing_are_refused() {
     for (keys, message) in cases {
         assert_refused(&[(&one("idle", keys), message)]);
     }
+}
+
+#[test]
+#[ignore = "needs the corpus"]
+fn a_knight_who_is_shot_keeps_its_sword_out_of_the_ground() {
+    let knight = format!("character = {:?}\nhealth = 100", corpus("gltf/KayKit_Knight.glb"));
+    let film = film(&(one("Idle", &knight) + &shots([0.17, 0.1], 10.0)), 3.0, 180);
+    assert!(film.end()[0].health < Some(100.0) && film.figures.overlap_mm.worst < 60.0, "{:?}", film.figures);
+    let lies_still = one("Idle", &format!("{knight}\nget_up_clips = 'Lie_Idle'"));
+    assert_refused(&[(&lies_still, "line 7: `crowd[0].get_up_clips`: clip `Lie_Idle` does not end upright")]);
 }
 
 #[test]

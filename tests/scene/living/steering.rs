@@ -57,7 +57,7 @@ fn they_flee_from_a_point_and_run_at_another_crowd() {
     let text = [
         crowd("idle", "count = 4\nspacing = 2"),
         crowd("idle", "count = 4\nspacing = 2\nposition = [30, 0, 0]\nchase = 'prey'"),
-        one("idle", "name = 'prey'\nposition = [37, 0, 3]"),
+        one("idle", "name = 'prey'\nposition = [37, 0, 3]\nreactions = false"),
         event("at = 0.5\ncrowd = 0\nflee = [0, 0, 0]"),
     ];
     let film = film(&text.concat(), 4.0, 30);
