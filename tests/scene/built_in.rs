@@ -38,6 +38,7 @@ fn each_built_in_scene_fails_without_what_it_shows() {
         ("blast", "event.1.fraction", "0", "outside.street.ragdolls"),
         ("battle", "crowd.speed", "0.1", "outside.middle.ragdolls"),
         ("battle", "crowd.reactions", "false", "get_ups"),
+        ("battle", "event.blast.radius", "0.1", "dead"),
         ("stampede", "crowd.reactions", "false", "get_ups"),
         ("volley", "crowd.reactions", "false", "falls"),
         ("stampede", "event.0.fraction", "0", "log.triggered"),

@@ -3,17 +3,22 @@
 #import sim/control/action
 #import sim/control/ragdoll_lanes
 
-// In radii of the blast: one less deep than the first goes off at the surface, and it clears bumps of the second.
+// In radii of the blast: how far under any surface it counts as buried, and the bumps that it clears.
 const BURIAL_DEPTH = 0.25;
 const BLAST_CLEARANCE = 0.04;
 
 // Where its rays start. A blast is often put under the ground, so as to throw things up.
 fn open_centre(action: Action, caster: Surface) -> vec3i {
     let depth = min(BURIAL_DEPTH * action.numbers.x, WORLD_EDGE / 64.0);
-    let above = level_height(action.position, depth, 0.0, caster);
+    let is_inside = is_inside_level(action.position, caster);
+    var above = APART;
+    // In a solid or in earth it may be as deep as it reaches. A nearer surface comes first, since that may be roofed.
+    for (var tries = 0u; tries <= u32(is_inside) && above == APART; tries++) {
+        above = level_height(action.position, select(depth, depth / BURIAL_DEPTH, tries > 0u), 0.0, caster);
+    }
     let floor = level_height(action.position, 0.0, depth, caster);
     let over_ground = select(APART, f32(action.position.y) * POSITION_UNIT, job.has_ground != 0u);
-    let has_floor = floor != APART || (over_ground >= 0.0 && over_ground < depth);
+    let has_floor = !is_inside && (floor != APART || (over_ground >= 0.0 && over_ground < depth));
     let rise = select(max(select(above, 0.0, above == APART), -min(over_ground, 0.0)), 0.0, has_floor);
     return action.position + to_fixed(vec3f(0.0, rise + min(BLAST_CLEARANCE * action.numbers.x, 0.3), 0.0));
 }

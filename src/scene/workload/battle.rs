@@ -42,7 +42,7 @@ impl Scene {
             let (x, z) = (depth * draw(0), 2.0 * depth * draw(1));
             let at = SHELLING_SECONDS * (index + 1) as f64 / (blasts + 1) as f64;
             format!(
-                "{{ at = {at}, blast = {{ position = [{x}, 0, {z}], radius = 4.5, speed = 7, damage = 220 }} }}"
+                "{{ at = {at}, blast = {{ position = [{x}, 0.6, {z}], radius = 4.5, speed = 7, damage = 220 }} }}"
             )
         };
         scene.set("event", &format!("[{}]", (0..blasts).map(blast).collect::<Vec<String>>().join(", ")))?;

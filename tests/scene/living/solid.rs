@@ -170,6 +170,13 @@ fn one_who_runs_off_a_roof_falls_and_is_hurt_and_one_who_steps_off_a_ledge_goes_
 }
 
 #[test]
+fn a_blast_deep_in_a_hill_is_felt_on_top_of_it() {
+    let hill = "[[level]]\nshape = 'hills'\nsize = [20, 0.2, 20]\nposition = [0, 2, 0]\n";
+    let blast = event("at = 0.1\nblast = { position = [1, 0.1, 0], radius = 6, speed = 8 }");
+    assert_eq!(film(&(one("idle", "on_level = true") + hill + &blast), 0.5, 30).figures.falls, 1);
+}
+
+#[test]
 fn a_wall_shelters_from_a_blast_and_the_ground_over_a_buried_one_does_not() {
     let people =
         crowd("idle", "health = 100\nplaces = [{ position = [0, 0, 2] }, { position = [0, 0, -4] }]");
