@@ -42,8 +42,13 @@ fn start_motor(lane: u32, strength: f32, is_loose: bool) {
     set_motor_strength(lane, strength);
 }
 
+fn can_comply(lane: u32) -> bool {
+    return templates[template_at(lane)].joint.colour != NONE && has(bodies[me.first_lane + lane].info, CONTROLLED);
+}
+
+// For a body that is to get out of something at once, and not be eased out as from a clip.
 fn make_compliant(lane: u32, strength: f32, is_loose: bool) {
-    if templates[template_at(lane)].joint.colour != NONE && has(bodies[me.first_lane + lane].info, CONTROLLED) {
+    if can_comply(lane) {
         start_motor(lane, strength, is_loose);
         set_private_flags(base_of(lane), EASING_OUT, false);
     }

@@ -1,9 +1,12 @@
 // When and how an agent gets up from where physics has left it.
+#import sim/capsule
 #import sim/agents/compliance
 #import sim/agents/orders
 
 // In m/s: its time on the ground passes while its root is slower than the first, and it gets up under the second.
 const LYING_SPEEDS = vec2f(0.9, 0.55);
+// Over this range of seconds since it fell, those double, so that one who rolls slowly down a slope stops itself.
+const ROLLING_TIMES = vec2f(3.0, 5.0);
 // In seconds. It is also slow as it starts to fall, and at the top of a bounce.
 const SHORTEST_WAIT = 0.4;
 // In seconds. One who is upside down waits to topple, unless it is wedged so.
@@ -35,6 +38,18 @@ fn become_active() {
 // From its pose at rest.
 fn root_turn() -> vec4f {
     return compose(bodies[me.first_lane].rotation, conjugate(templates[template_at(0u)].rest_rotation));
+}
+
+// Over its lowest point. The capsule round a shield reaches far under the ground, so accessories are left out.
+fn root_height() -> f32 {
+    var height = 0.0;
+    for (var lane = 0u; lane < my_bodies; lane++) {
+        let body = bodies[me.first_lane + lane];
+        let drop = offset(body.position, bodies[me.first_lane].position).y
+            + reach_down(capsule_of(body, templates[template_at(lane)].shape));
+        height = max(height, select(drop, 0.0, templates[template_at(lane)].segment == ACCESSORY));
+    }
+    return height;
 }
 
 // The point of a get-up clip that is most like how its root is, so that one who kneels or sits does not lie down first.
@@ -73,7 +88,7 @@ fn start_from_physics(walker: Walker) {
     let up = rotate(turn, vec3f(0.0, 1.0, 0.0));
     let front = rotate(turn, lifted(walker.forward, 0.0));
     let low = LYING_HEIGHT * (templates[kind].rest_position.y - walker.base.y);
-    let height = offset(me.position, root.position).y / agent.scale;
+    let height = root_height() / agent.scale;
     let is_lying = height < low || up.y < 0.5 || has(agent.flags, AGENT_DOWN);
     let is_prone = is_face_down(walker, front, up);
     let get_ups = select(me.reactions.get_up, walker.get_up, me.reactions.get_up == vec2u(0u));
@@ -96,9 +111,10 @@ fn start_from_physics(walker: Walker) {
     agent.way = unit_or_zero((front * up.y + select(-up, up, is_prone) * (1.0 - abs(up.y))).xz);
     let clip_way = select(walker.forward, motion_of(walker, me.playing.number).start_way, rises || starts_low);
     agent.heading = heading_of(agent.way) - heading_of(clip_way);
-    let start = (entry_of(motion_of(walker, me.playing.number), entry).xyz - walker.base).xz * agent.scale;
-    agent.position = root.position - to_fixed(lifted(turned_by(start, agent.heading), 0.0));
-    agent.position.y = me.position.y;
+    let start = (entry_of(motion_of(walker, me.playing.number), entry).xyz - walker.base) * agent.scale;
+    // On a slope its lowest point may be further under the ground here than it looks for that.
+    let drop = min(height * agent.scale, start.y + 0.3 * agent.step_height);
+    agent.position = root.position - to_fixed(lifted(turned_by(start.xz, agent.heading), drop));
     agent.level = foot_height(agent);
     agent.velocity = lifted(velocity_of(0u).xz, 0.0);
     let to_standing = mix(BLEND_TIMES.x, BLEND_TIMES.z, select(2.0 * (1.0 - up.y), 1.0, is_lying));
@@ -121,7 +137,8 @@ fn is_whole() -> bool {
 }
 
 fn get_up_when_ready() {
-    let speed = length(velocity_of(0u) - agent.floor_velocity) / pace_factor(agent);
+    let impatience = 1.0 + smoothstep(ROLLING_TIMES.x, ROLLING_TIMES.y, agent.fall.elapsed);
+    let speed = length(velocity_of(0u) - agent.floor_velocity) / (pace_factor(agent) * impatience);
     agent.waited = select(0.0, agent.waited + job.dt, speed < LYING_SPEEDS.x);
     let has_waited = agent.waited > max(me.reactions.ground_time, SHORTEST_WAIT * pace_factor(agent));
     let is_on_head = rotate(root_turn(), vec3f(0.0, 1.0, 0.0)).y < -0.5 && agent.waited < LONGEST_HEADSTAND;

@@ -32,10 +32,10 @@ fn start_as_spawned(walker: Walker) {
 fn fall_over() {
     knock_down();
     me.flags &= ~FOLLOWS_OWNER;
-    let root_height = max(offset(agent.position, bodies[me.first_lane].position).y, 0.25 * agent.height);
+    let hip_height = max(offset(agent.position, bodies[me.first_lane].position).y, 0.25 * agent.height);
     let braking = select(vec2f(0.0), TRIP_BRAKING * agent.velocity.xz, has(agent.flags, TRIPPED));
     for (var lane = 0u; lane < my_bodies; lane++) {
-        let share = offset(agent.position, bodies[me.first_lane + lane].position).y / root_height;
+        let share = offset(agent.position, bodies[me.first_lane + lane].position).y / hip_height;
         if bodies[me.first_lane + lane].inverse_mass > 0.0 {
             add_motion(lane, lifted(agent.unspent * share - braking * max(1.0 - share, 0.0), 0.0), vec3f(0.0));
         }

@@ -32,8 +32,9 @@ fn shrink_allowances(index: u32, base: u32, kind: u32, flags: u32, can_walk: boo
     }
     let least = ALLOWANCE_SPEEDS * vec2f(1.0, templates[kind].rig_size * child.scale);
     var after = max(before - (least.xxxy + ALLOWANCE_RATE * before) * job.dt, vec4f(0.0));
-    if AGENTS && can_walk && has(flags, HANDED_OVER | COMPLIANT) && joint.colour != NONE {
-        let kept = select(0.0, YIELD_KEPT, has(flags, COMPLIANT));
+    let gives_way = AGENTS && has(flags, COMPLIANT) && is_agent(bodies[first].info);
+    if AGENTS && can_walk && (gives_way || has(flags, HANDED_OVER)) && joint.colour != NONE {
+        let kept = select(0.0, YIELD_KEPT, gives_way);
         after.w = min(after.w, mix(animated_gap(joint, base - templates[kind].index, child.scale), after.w, kept));
     }
     solver_state[slot(base, COLUMN_ALLOWANCE)] = Slot(after.xyz, bitcast<u32>(after.w));

@@ -76,12 +76,12 @@ fn startle() {
     let shove = lifted(me.hit_impulse.xz / agent.mass, 0.0);
     for (var lane = 1u; lane < my_bodies; lane++) {
         let body = bodies[me.first_lane + lane];
-        if has(body.info, CONTROLLED) && templates[template_at(branch_of(lane))].segment != THIGH {
+        if can_comply(lane) && templates[template_at(branch_of(lane))].segment != THIGH {
             let height = offset(bodies[me.first_lane].position, body.position).y / (0.3 * agent.height);
             let segment = templates[template_at(lane)].segment;
             let strength = select(STARTLED_STRENGTHS.x, STARTLED_STRENGTHS.y, segment <= HEAD);
-            make_compliant(lane, strength, segment == ACCESSORY);
-            add_motion(lane, shove * (1.0 + LURCH * saturate(height)) * f32(is_compliant(lane)), vec3f(0.0));
+            start_motor(lane, strength, segment == ACCESSORY);
+            add_motion(lane, shove * (1.0 + LURCH * saturate(height)), vec3f(0.0));
         }
     }
 }

@@ -95,8 +95,9 @@ fn follow_fall(walker: Walker, was_flailing: bool) -> bool {
     agent.fall.elapsed += job.dt;
 
     let speeds = vec2f(length(velocity_of(0u) - agent.floor_velocity) / pace, length(spin_of(0u)) * pace);
-    let tumbles = agent.fall.landed_for > TUMBLING_TIME * pace && speeds.x > 0.5 * TUMBLING_SPEEDS.x
-        && any(speeds > TUMBLING_SPEEDS);
+    // A ball rolls on, so it soon takes more to keep it curled up.
+    let least = TUMBLING_SPEEDS * max(agent.fall.landed_for / (3.0 * TUMBLING_TIME), 1.0);
+    let tumbles = agent.fall.landed_for > TUMBLING_TIME * pace && speeds.x > 0.5 * least.x && any(speeds > least);
     let curls = is_enabled(REACTS_CURL) && (tumbles || has(agent.flags, TRAMPLED));
     agent.fall.curl_left = select(counted_down(agent.fall.curl_left), CURL_TIME, curls);
     return is_aloft;

@@ -12,8 +12,11 @@ fn weaken_branch(struck: u32) {
     for (var lane = 1u; lane < my_bodies; lane++) {
         if branch_of(lane) == branch {
             let strength = select(STRUCK_STRENGTHS.x, STRUCK_STRENGTHS.y, templates[template_at(lane)].segment <= HEAD);
-            make_compliant(lane, strength, templates[template_at(lane)].segment >= THIGH);
-            set_motor_strength(lane, select(motor_strength(lane), strength, is_compliant(lane)));
+            if can_comply(lane) {
+                start_motor(lane, strength, templates[template_at(lane)].segment >= THIGH);
+            } else if is_compliant(lane) {
+                set_motor_strength(lane, strength);
+            }
         }
     }
 }

@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use throng::BodyState;
 use throng::geometry::Pose;
 use throng::glam::{Quat, Vec3};
 use throng::rig::Rig;
@@ -135,20 +136,20 @@ fn try_pushes(keys: &str, slope: f32, seed: u32) -> Vec<String> {
     let caught = braced.clone().filter(is_caught).count();
     let speeds = [braced, limp].map(|people| median(people.map(head_speed).collect()));
 
-    // A jump is a move that the velocities before and after it do not explain.
-    let jump_in = |pair: &[Vec<RagdollState>]| {
-        let bodies = |frame: usize| pair[frame][..reacting].iter().flat_map(|state| &state.bodies);
-        let speed =
-            |body: &throng::BodyState| f64::from(body.velocity.length() + 0.15 * height * body.spin.length());
-        let jumps = bodies(0)
-            .zip(bodies(1))
-            .map(|(a, b)| a.position.distance(b.position) - speed(a).max(speed(b)) / 60.0);
-        let changes = (0..reacting).flat_map(|person| {
-            std::iter::repeat_n(pair[0][person].modes != pair[1][person].modes, anatomy.rig.bodies.len())
-        });
-        jumps.zip(changes).filter(|each| each.1).map(|each| each.0).fold(0.0, f64::max)
+    // A jump is a move that neither the push nor the velocities before and after it explain.
+    let jump_of = |(frame, person): (usize, usize)| {
+        let [before, after] = [&frames[frame][person], &frames[frame + 1][person]];
+        let speed = |body: &BodyState| body.velocity.length() + 0.15 * height * body.spin.length();
+        let pushed = if frame == 0 { pushes[person].0 } else { 0.0 };
+        let jump = |(a, b): (&BodyState, &BodyState)| {
+            a.position.distance(b.position) - f64::from(speed(a).max(speed(b)) + pushed) / 60.0
+        };
+        before.bodies.iter().zip(&after.bodies).map(jump).fold(0.0, f64::max)
     };
-    let jump = frames.windows(2).map(jump_in).fold(0.0, f64::max) / f64::from(height / 1.8);
+    let moments = (0..frames.len() - 1).flat_map(|frame| (0..reacting).map(move |person| (frame, person)));
+    let hand_overs =
+        moments.filter(|&(frame, person)| frames[frame][person].modes != frames[frame + 1][person].modes);
+    let jump = hand_overs.map(jump_of).fold(0.0, f64::max) / f64::from(height / 1.8);
 
     let name = keys.lines().next().unwrap().rsplit('/').next().unwrap().trim_end_matches('"');
     println!(
@@ -162,7 +163,7 @@ fn try_pushes(keys: &str, slope: f32, seed: u32) -> Vec<String> {
         ("getting up", (2 * SIDES..3 * SIDES).all(|person| falls(&person)) && slowest < 8.9),
         ("hands", caught >= 9),
         ("head", speeds[0] <= 0.7 * speeds[1]),
-        ("jump", jump < 0.03),
+        ("jump", jump < 0.02),
     ];
     checks.iter().filter(|check| !check.1).map(|check| format!("{name} at {slope}°: {}", check.0)).collect()
 }
