@@ -209,8 +209,9 @@ fn death_is_one_thing_in_every_output_and_being_knocked_down_another() {
         .write("a.toml", format!("seconds = 0.4\n{}{}{}{blast}", crowd(100, 3), crowd(5, -3), crowd(5, 30)));
     let found = folder.json("run a.toml --outcomes a.csv --bake a.glb --bake-as deaths");
     assert_eq!([&found["dead"], &found["log"]["died"], &found["knocked_down"]], [1, 1, 1]);
-    let death = &found["log"]["entries"][0];
-    assert_eq!(death["ragdoll"], 1);
+    let [fall, death] = [0, 1].map(|entry| &found["log"]["entries"][entry]);
+    assert!(fall["what"] == "knocked_down" && fall["ragdoll"] == 0);
+    assert!(death["what"] == "died" && death["ragdoll"] == 1);
 
     let mut reader = csv::Reader::from_path(folder.path("a.csv")).unwrap();
     let rows: Vec<std::collections::HashMap<String, String>> =
