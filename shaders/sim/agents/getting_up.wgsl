@@ -115,6 +115,7 @@ fn start_from_physics(walker: Walker) {
     // On a slope its lowest point may be further under the ground here than it looks for that.
     let drop = min(height * agent.scale, start.y + 0.3 * agent.step_height);
     agent.position = root.position - to_fixed(lifted(turned_by(start.xz, agent.heading), drop));
+    agent.position.y = max(agent.position.y, me.position.y);
     agent.level = foot_height(agent);
     agent.velocity = lifted(velocity_of(0u).xz, 0.0);
     let to_standing = mix(BLEND_TIMES.x, BLEND_TIMES.z, select(2.0 * (1.0 - up.y), 1.0, is_lying));
@@ -141,7 +142,8 @@ fn get_up_when_ready() {
     let speed = length(velocity_of(0u) - agent.floor_velocity) / (pace_factor(agent) * impatience);
     agent.waited = select(0.0, agent.waited + job.dt, speed < LYING_SPEEDS.x);
     let has_waited = agent.waited > max(me.reactions.ground_time, SHORTEST_WAIT * pace_factor(agent));
-    let is_on_head = rotate(root_turn(), vec3f(0.0, 1.0, 0.0)).y < -0.5 && agent.waited < LONGEST_HEADSTAND;
+    let is_upside_down = rotate(root_turn(), vec3f(0.0, 1.0, 0.0)).y < -0.5;
+    let is_on_head = has(agent.flags, HUMANOID) && is_upside_down && agent.waited < LONGEST_HEADSTAND;
     let is_ready = has_waited && speed < LYING_SPEEDS.y && agent.fall.curl_left == 0.0 && !is_on_head
         && !(has(agent.flags, HUMANOID) && is_badly_hurt(me));
     if !is_whole() || (is_ready && !has(me.reactions.enabled, REACTS_GET_UP)) {

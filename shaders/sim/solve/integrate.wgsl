@@ -130,20 +130,19 @@ fn integrate(lane: Lane, solved: BodyUpdate, contacts: ContactSum) -> Body {
     }
     next.position += to_fixed(step.linear);
     next.info = with_split(me.info & ~WOKEN, max(contacts.count, 1u));
-    if ALL_CONTROLLED {
-        // `animate` has set its velocities for the whole step.
-        return next;
+    // Otherwise `animate` has set its velocities for the whole step.
+    if !ALL_CONTROLLED {
+        let capped_spin = clamp_length(velocity.angular, MAX_SPIN);
+        var spin = precess(capped_spin, x_axis(next.rotation), lane.mass);
+        if SHAPES && is_free {
+            spin = tumble(capped_spin, next.rotation, lane.shape);
+        }
+        // The prediction is that gravity and the constraints will do again what they have just done.
+        let unconstrained = unconstrained_velocity(lane);
+        next.velocity = velocity.linear + fall_of(lane) + WARM_START * (velocity.linear - unconstrained.linear);
+        next.spin = spin + WARM_START * (capped_spin - unconstrained.angular);
+        solver_state[slot(lane.base, COLUMN_VELOCITY)].value = velocity.linear;
+        solver_state[slot(lane.base, COLUMN_SPIN)].value = spin;
     }
-    let capped_spin = clamp_length(velocity.angular, MAX_SPIN);
-    var spin = precess(capped_spin, x_axis(next.rotation), lane.mass);
-    if SHAPES && is_free {
-        spin = tumble(capped_spin, next.rotation, lane.shape);
-    }
-    // The prediction is that gravity and the constraints will do again what they have just done.
-    let unconstrained = unconstrained_velocity(lane);
-    next.velocity = velocity.linear + fall_of(lane) + WARM_START * (velocity.linear - unconstrained.linear);
-    next.spin = spin + WARM_START * (capped_spin - unconstrained.angular);
-    solver_state[slot(lane.base, COLUMN_VELOCITY)].value = velocity.linear;
-    solver_state[slot(lane.base, COLUMN_SPIN)].value = spin;
     return next;
 }

@@ -227,9 +227,6 @@ fn sweep_joints(lane: Lane, start: Motion, first: u32, end: u32, is_last: bool) 
 }
 
 fn solve_joints(lane: Lane, start: BodyUpdate) -> JointResult {
-    if ALL_CONTROLLED {
-        return JointResult(start, false, false);
-    }
     let is_held = CONTROL_JOINTS && has(lane.body.info, LIVE) && has_control_joint(lane);
     let sweeps = select(job.sweeps, max(job.sweeps, page.sweeps), EXTRA_SWEEPS);
     var has_broken = false;

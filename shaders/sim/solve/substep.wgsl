@@ -37,9 +37,9 @@ fn eased_out(lane: Lane, correction: Motion) -> Motion {
 
 // What gravity and its contacts make of a body, before the joints.
 fn apply_contacts(lane: Lane, contacts: ContactSum) -> BodyUpdate {
-    var update = BodyUpdate(Motion(lane.body.velocity, lane.body.spin), Motion());
-    if !ALL_CONTROLLED {
-        update.velocity = add(unconstrained_velocity(lane), motion_from(lane.mass, contacts.impulse));
+    var update = BodyUpdate(add(unconstrained_velocity(lane), motion_from(lane.mass, contacts.impulse)), Motion());
+    if ALL_CONTROLLED {
+        update.velocity = Motion(lane.body.velocity, lane.body.spin);
     }
     if ROLLING_DAMPING && !ALL_CONTROLLED && contacts.touches_static && lane.body.inverse_mass > 0.0 {
         update.velocity.angular /= 1.0 + templates[template_of(lane.body.info)].rolling_damping * job.h;
@@ -59,7 +59,7 @@ fn apply_contacts(lane: Lane, contacts: ContactSum) -> BodyUpdate {
             blow += given * reciprocal_or_zero(bare_inverse_mass(lane.body, lane.factors) * job.dt);
         }
     }
-    if AGENTS && has(contacts.flags, TOUCHES_BODY | TOUCHES_WALL) && has(lane.body.info, POWERED | CONTROLLED) {
+    if AGENTS && (has(contacts.flags, TOUCHES_BODY | TOUCHES_WALL) & has(lane.body.info, POWERED | CONTROLLED)) {
         solver_state[slot(lane.base, COLUMN_YIELD)].word |= contacts.flags;
     }
     if HITS && has(lane.body.info, LIVE) && (!ALL_CONTROLLED || any(blow != vec3f(0.0))) {
@@ -76,7 +76,10 @@ fn main(@builtin(workgroup_id) id: vec3u, @builtin(local_invocation_index) local
     let listed = class_lane(workgroup_index(id), local);
     var lane = load_lane(listed, local);
     let contacts = gather_contacts(lane);
-    let solved = solve_joints(lane, apply_contacts(lane, contacts));
+    var solved = JointResult(apply_contacts(lane, contacts), false, false);
+    if !ALL_CONTROLLED {
+        solved = solve_joints(lane, solved.update);
+    }
     if JOINTS {
         lane = reload_lane(lane);
         advance_targets(lane, solved.is_held);

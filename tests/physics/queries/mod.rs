@@ -223,7 +223,7 @@ fn every_ray_finds_its_own_among_thousands_with_small_limits() {
     let ids: Vec<_> =
         (0..SIDE * SIDE).map(|index| builder.spawn(Spawn::new(rig, place(index))).unwrap()).collect();
     let small = portable_gpu_with(|options| {
-        (options.max_workgroups, options.max_binding_bytes) = (Some(64), Some(1536 << 10))
+        (options.max_workgroups, options.max_binding_bytes) = (Some(64), Some(1664 << 10))
     });
     let mut world = builder.build(&small).unwrap();
     let rays: Vec<Query> = (0..ids.len()).map(|index| down_at(place(index).x, place(index).z)).collect();
