@@ -41,7 +41,7 @@ fn each_built_in_scene_fails_without_what_it_shows() {
         ("battle", "event.blast.radius", "0.1", "dead"),
         ("stampede", "crowd.reactions", "false", "get_ups"),
         ("volley", "crowd.reactions", "false", "falls"),
-        ("reactions", "crowd.reactions", "['stagger']", "get_ups"),
+        ("reactions", "crowd.ground_time", "100", "get_ups"),
         ("stampede", "event.0.fraction", "0", "log.triggered"),
         ("stampede", "level.collision", "none", "outside.behind.ragdolls"),
         ("blast", "world.sleep", "false", "asleep"),
