@@ -73,8 +73,8 @@ install_slang() {
 compile_hlsl() {
     mkdir "$work/hlsl"
     must_pass env THRONG_HLSL="$work/hlsl" "$library" translation_tests
-    # Slang alone wants a `static const` to be known at compile time, which naga's arrays and samplers are not.
-    sed -E -i -e 's/^static const (Sampler[^=]*) = .*/\1;/' -e 's/^static const (.* = Constructarray)/static \1/' \
+    # Slang alone wants a `static const` to be known at compile time, which naga's arrays, structs and samplers are not.
+    sed -E -i -e 's/^static const (Sampler[^=]*) = .*/\1;/' -e 's/^static const (.* = Construct)/static \1/' \
         "$work"/hlsl/*.hlsl
     # shellcheck disable=SC2016 # for the inner shell; each file's first line has its entry points as flags
     compile='"$0" "$1" $(sed -n "1s|^//||p" "$1") -profile sm_6_0 -target hlsl -Wno-30056 >/dev/null'
