@@ -5,7 +5,9 @@ mod assertions;
 mod gpu;
 mod paths;
 pub mod post;
+mod seeds;
 
 pub use self::assertions::*;
 pub use self::gpu::*;
 pub use self::paths::*;
+pub use self::seeds::*;

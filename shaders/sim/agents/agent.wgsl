@@ -103,6 +103,14 @@ fn pace_factor(agent: Agent) -> f32 {
     return sqrt(length_factor(agent));
 }
 
+fn is_getting_up(agent: Agent) -> bool {
+    return has(agent.flags, RISING) || agent.blend_left > 0.0;
+}
+
+fn is_on_its_feet(agent: Agent) -> bool {
+    return has(agent.flags, AGENT_ACTIVE) && !is_getting_up(agent);
+}
+
 // From the origin.
 fn foot_height(agent: Agent) -> f32 {
     return f32(agent.position.y) * POSITION_UNIT;

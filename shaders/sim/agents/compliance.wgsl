@@ -16,6 +16,11 @@ fn limb_at(lane: u32) -> u32 {
     return branch_of(lane);
 }
 
+// How a body has turned from its pose at rest.
+fn turn_since_rest(lane: u32) -> vec4f {
+    return compose(bodies[me.first_lane + lane].rotation, conjugate(templates[template_at(lane)].rest_rotation));
+}
+
 fn is_compliant(lane: u32) -> bool {
     return has(load_factors(base_of(lane)).flags, COMPLIANT);
 }

@@ -110,8 +110,8 @@ fn limping_rate(walker: Walker) -> f32 {
     if agent.wound.limp_left == 0.0 {
         return 1.0;
     }
-    let hurt = 1u << u32(limb_of(walker, 1u).upper == agent.wound.leg);
-    return mix(1.0, select(LIMPING_RATES.y, LIMPING_RATES.x, agent.footwork.planted == hurt), limp_weight(agent.wound));
+    let is_loaded = agent.footwork.planted == leg_bit(walker, agent.wound.leg);
+    return mix(1.0, select(LIMPING_RATES.y, LIMPING_RATES.x, is_loaded), limp_weight(agent.wound));
 }
 
 fn follow_speed(walker: Walker, wanted_speed: f32) {

@@ -35,11 +35,6 @@ fn become_active() {
     forget_touches();
 }
 
-// From its pose at rest.
-fn root_turn() -> vec4f {
-    return compose(bodies[me.first_lane].rotation, conjugate(templates[template_at(0u)].rest_rotation));
-}
-
 // Over its lowest point. The capsule round a shield reaches far under the ground, so accessories are left out.
 fn root_height() -> f32 {
     var height = 0.0;
@@ -84,7 +79,7 @@ fn is_face_down(walker: Walker, front: vec3f, up: vec3f) -> bool {
 fn start_from_physics(walker: Walker) {
     let root = bodies[me.first_lane];
     let kind = template_of(root.info);
-    let turn = root_turn();
+    let turn = turn_since_rest(0u);
     let up = rotate(turn, vec3f(0.0, 1.0, 0.0));
     let front = rotate(turn, lifted(walker.forward, 0.0));
     let low = LYING_HEIGHT * (templates[kind].rest_position.y - walker.base.y);
@@ -142,7 +137,7 @@ fn get_up_when_ready() {
     let speed = length(velocity_of(0u) - agent.floor_velocity) / (pace_factor(agent) * impatience);
     agent.waited = select(0.0, agent.waited + job.dt, speed < LYING_SPEEDS.x);
     let has_waited = agent.waited > max(me.reactions.ground_time, SHORTEST_WAIT * pace_factor(agent));
-    let is_upside_down = rotate(root_turn(), vec3f(0.0, 1.0, 0.0)).y < -0.5;
+    let is_upside_down = rotate(turn_since_rest(0u), vec3f(0.0, 1.0, 0.0)).y < -0.5;
     let is_on_head = has(agent.flags, HUMANOID) && is_upside_down && agent.waited < LONGEST_HEADSTAND;
     let is_ready = has_waited && speed < LYING_SPEEDS.y && agent.fall.curl_left == 0.0 && !is_on_head
         && !(has(agent.flags, HUMANOID) && is_badly_hurt(me));

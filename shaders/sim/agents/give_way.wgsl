@@ -50,17 +50,13 @@ struct Strain {
     is_wary: bool,
 }
 
-fn is_getting_up() -> bool {
-    return has(agent.flags, RISING) || agent.blend_left > 0.0;
-}
-
 // A toe often meets the riser of a stair, so a foot heeds only a wall that has it well out of its way. The root of one
 // who is getting up heeds the ground too.
 fn is_touched(lane: u32) -> bool {
     let yielded = solver_state[slot(base_of(lane), COLUMN_YIELD)];
     let is_brushed = templates[template_at(lane)].segment == FOOT
         && length(yielded.value) < BRUSHING_SHARE * MAX_YIELD * agent.scale;
-    return has(yielded.word, TOUCHES_BODY | select(TOUCHES_WALL, 0u, is_brushed)) || (lane == 0u && is_getting_up());
+    return has(yielded.word, TOUCHES_BODY | select(TOUCHES_WALL, 0u, is_brushed)) || (lane == 0u && is_getting_up(agent));
 }
 
 fn is_held(lane: u32) -> bool {
@@ -103,7 +99,7 @@ fn strain_of(limb: u32) -> Strain {
 
 // For a limb that is compliant already.
 fn next_strength(limb: u32, compliance: Compliance, strain: Strain) -> f32 {
-    if is_getting_up() {
+    if is_getting_up(agent) {
         return min(motor_strength(limb) * exp(job.dt / RISING_RECOVERY_TIME), 1.0);
     }
     let sways = has(agent.flags, STAGGERS) && templates[template_at(limb)].segment != THIGH;
@@ -149,7 +145,7 @@ fn update_limb(limb: u32) {
             make_compliant(lane, strength, has_loose_base || templates[template_at(lane)].segment != LIMB);
         }
     }
-    if is_leg && strain.is_touched && strain.from_goal > CAUGHT_DISTANCE && !is_getting_up() {
+    if is_leg && strain.is_touched && strain.from_goal > CAUGHT_DISTANCE && !is_getting_up(agent) {
         agents[my_id].flags |= OVERCOME;
     }
 }
@@ -159,9 +155,9 @@ fn back_away(way_out: vec3f) {
     let away = unit_or_zero(way_out.xz);
     let fastest = BACKING_SPEED * pace_factor(agent);
     let speed = min(length(way_out.xz) / BACKING_TIME, fastest);
-    let most = select(BACKING_ACCELERATIONS.x, BACKING_ACCELERATIONS.y, is_getting_up()) * job.dt;
+    let most = select(BACKING_ACCELERATIONS.x, BACKING_ACCELERATIONS.y, is_getting_up(agent)) * job.dt;
     agents[my_id].velocity += lifted(away * clamp(speed - dot(agent.velocity.xz, away), 0.0, most), 0.0);
-    if is_getting_up() {
+    if is_getting_up(agent) {
         let room = max(foot_height(agent) + agent.step_height - agent.level, 0.0);
         agents[my_id].level += clamp(way_out.y / BACKING_TIME * job.dt, 0.0, min(room, fastest * job.dt));
         // The ground is no trap, though a borrowed clip may put a stout character deep in it.

@@ -77,7 +77,7 @@ fn main(@builtin(workgroup_id) workgroup: vec3u, @builtin(local_invocation_index
     owner = ragdolls[id].position;
     footing = Footing(UNLIMITED, UNLIMITED, 0.0, false);
     let walker = walker_at(agent.walker);
-    if agent.blend_left > 0.0 || has(agent.flags, RISING) {
+    if is_getting_up(agent) {
         blend_from_physics();
     } else {
         place_each_limb(walker, id);

@@ -137,3 +137,8 @@ fn route_length(walker: Walker, route: u32) -> u32 {
 fn route_point(walker: Walker, route: u32, index: u32) -> vec3i {
     return vec3i(clips[clips[walker.routes + route].x + index].xyz);
 }
+
+// The bit in `Footwork::planted` of the biped's leg that starts with this body.
+fn leg_bit(walker: Walker, upper: u32) -> u32 {
+    return 1u << u32(limb_of(walker, 1u).upper == upper);
+}

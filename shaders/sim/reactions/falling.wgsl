@@ -16,6 +16,13 @@ const BRACING_TIMES = vec2f(0.42, 0.3);
 const TUMBLING_TIME = 0.45;
 const TUMBLING_SPEEDS = vec2f(1.3, 5.0);
 const CURL_TIME = 0.8;
+// What touches it, in its own weights: under the first it is in the air, or the second once it flails, and over the third
+// it has struck something.
+const SUPPORTS = vec3f(0.3, 3.0, 4.0);
+// In m/s: its chest is dropping above the first. It has stopped under the second, after so many seconds.
+const DROPPING_SPEED = 1.5;
+const STOPPING_SPEED = 0.4;
+const STOPPING_TIME = 0.6;
 // Seconds in which its tone comes and goes, and in which the bones that have no body change clips.
 const TONE_TIMES = vec2f(0.05, 0.5);
 const POSE_FADE = 0.2;
@@ -84,11 +91,12 @@ fn follow_fall(walker: Walker, was_flailing: bool) -> bool {
 
     // Its own limbs touch each other, and it may be lying on what the level does not have.
     let support = me.hit / max(-agent.gravity * agent.mass * job.dt, 1e-9);
-    let is_aloft = support < select(0.3, 3.0, was_flailing && length(velocity) > 0.5 * pace) && heights.x > 0.0
-        && time_to_drop(heights.x, velocity_of(0u).y) > BRACING_TIMES.x * pace;
-    let is_dropping = is_aloft || (clearance > usual * agent.scale && velocity.y < -1.5 * pace && support < 1.0);
-    let has_struck = heights.x < 0.0 && support > 4.0;
-    let has_stopped = length(velocity) < 0.4 * pace && agent.fall.elapsed > 0.6 * pace;
+    let is_aloft = support < select(SUPPORTS.x, SUPPORTS.y, was_flailing && length(velocity) > 0.5 * pace)
+        && heights.x > 0.0 && time_to_drop(heights.x, velocity_of(0u).y) > BRACING_TIMES.x * pace;
+    let is_dropping =
+        is_aloft || (clearance > usual * agent.scale && velocity.y < -DROPPING_SPEED * pace && support < 1.0);
+    let has_struck = heights.x < 0.0 && support > SUPPORTS.z;
+    let has_stopped = length(velocity) < STOPPING_SPEED * pace && agent.fall.elapsed > STOPPING_TIME * pace;
     let has_landed = heights.y < 0.0 || has_struck || has_stopped;
     let has_begun = has_landed || agent.fall.landed_for > 0.0;
     agent.fall.landed_for = select(agent.fall.landed_for + job.dt, 0.0, is_dropping || !has_begun);
@@ -115,16 +123,12 @@ fn choose_pose(walker: Walker, is_aloft: bool) -> u32 {
         return POSE_CURL;
     }
     if agent.fall.landed_for < BRACING_TIMES.y * pace_factor(agent) && is_enabled(REACTS_BRACE) {
-        let turn = compose(bodies[me.first_lane + walker.chest].rotation, conjugate(chest_at_rest(walker)));
+        let turn = turn_since_rest(walker.chest);
         let facing = dot(rotate(turn, lifted(walker.forward, 0.0)), normalize(agent.fall.landing));
         let was_backward = me.playing.number == walker.first_pose + POSE_BRACE_BACK;
         return select(POSE_BRACE_FRONT, POSE_BRACE_BACK, facing < select(-0.2, 0.1, was_backward));
     }
     return select(NONE, POSE_WRITHE, is_badly_hurt(me) && agent.fall.landed_for > 0.0);
-}
-
-fn chest_at_rest(walker: Walker) -> vec4f {
-    return templates[template_at(walker.chest)].rest_rotation;
 }
 
 fn play_pose(walker: Walker, pose: u32) {

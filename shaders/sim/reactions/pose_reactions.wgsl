@@ -47,7 +47,7 @@ fn main(@builtin(workgroup_id) workgroup: vec3u, @builtin(local_invocation_index
     }
     agent = agents[id];
     let is_down = agent.fall.tone > 0.0;
-    let is_up = has(agent.flags, AGENT_ACTIVE) && !has(agent.flags, RISING) && agent.blend_left == 0.0;
+    let is_up = is_on_its_feet(agent);
     if !is_down && (!is_up || is_relaxed(agent.posture)) {
         return;
     }

@@ -18,7 +18,7 @@ fn main(@builtin(workgroup_id) workgroup: vec3u, @builtin(local_invocation_index
     } else {
         end_fall(walker);
     }
-    if has(agent.flags, AGENT_ACTIVE) && !has(agent.flags, RISING) && agent.blend_left == 0.0 {
+    if is_on_its_feet(agent) {
         keep_balance(walker);
         wince(walker);
     }

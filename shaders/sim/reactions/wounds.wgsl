@@ -37,8 +37,7 @@ fn clutching_hand(walker: Walker) -> vec2f {
 
 // One who limps sinks and leans while the hurt leg alone bears it.
 fn wince(walker: Walker) {
-    let hurt = 1u << u32(limb_of(walker, 1u).upper == agent.wound.leg);
-    let is_loaded = agent.footwork.planted == hurt && !has(agent.flags, STAGGERS);
+    let is_loaded = agent.footwork.planted == leg_bit(walker, agent.wound.leg) && !has(agent.flags, STAGGERS);
     agent.posture.wince = eased(agent.posture.wince, limp_weight(agent.wound) * f32(is_loaded), vec2f(0.18, 0.35));
 }
 
@@ -46,7 +45,7 @@ fn heed_wounds(walker: Walker) {
     let pace = pace_factor(agent);
     let since = (WOUND_TIME - agent.wound.left) * pace;
     let is_down = has(agent.flags, AGENT_DOWN);
-    let is_up = has(agent.flags, AGENT_ACTIVE) && !has(agent.flags, RISING) && agent.blend_left == 0.0;
+    let is_up = is_on_its_feet(agent);
     agent.wound.left = max(agent.wound.left - job.dt / pace, 0.0);
     agent.wound.limp_left = counted_down(agent.wound.limp_left);
 

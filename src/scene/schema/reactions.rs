@@ -54,8 +54,13 @@ impl CrowdTable {
 
     pub(super) fn reaction_conflict(&self) -> Option<Conflict> {
         const UNUSED: &str = "would be ignored: none of its `reactions` uses it";
-        first_conflict(
-            self.reaction_settings().map(|(key, is_given, is_used)| (key, is_given && !is_used, UNUSED)),
-        )
+        let only_writhes = self.reactions() == Reactions::from_iter([Reaction::Writhe]);
+        let unused =
+            self.reaction_settings().map(|(key, is_given, is_used)| (key, is_given && !is_used, UNUSED));
+        first_conflict(unused).or(first_conflict([(
+            "reactions",
+            only_writhes && self.health.is_none(),
+            "would do nothing: only one with `health` writhes",
+        )]))
     }
 }

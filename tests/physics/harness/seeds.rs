@@ -5,12 +5,13 @@
 //! value, which shows how much room a test has. Its chance of failing by luck should be well under 1%.
 
 use std::fmt::Debug;
-use std::ops::Range;
 
 use throng::Spawn;
 use throng::glam::{DVec3, Quat, Vec3};
 
 use super::{noise, noise3};
+use crate::kit::seed_multiplier;
+pub use crate::kit::seeds;
 
 /// For an invariant.
 pub const EVERY: f64 = 1.0;
@@ -21,15 +22,6 @@ pub const QUARTER: f64 = 0.25;
 
 /// Metres between the set-ups of two seeds in one world.
 pub const SEED_SPACING: f32 = 20.0;
-
-fn multiplier() -> Option<usize> {
-    std::env::var("THRONG_SEEDS").ok().map(|text| text.parse().expect("THRONG_SEEDS is not a whole number"))
-}
-
-/// The seeds of a test that usually runs `count`.
-pub fn seeds(count: usize) -> Range<usize> {
-    0..count * multiplier().unwrap_or(1).max(1)
-}
 
 /// Changes a start by up to 3 cm, 3°, 0.1 m/s and 0.1 rad/s on each axis, and keeps its height.
 pub fn perturb(seed: usize, spawn: &mut Spawn) {
@@ -72,7 +64,7 @@ pub fn assert_share<T: Debug>(
         let is_met = meets(&value);
         met += usize::from(is_met);
         println!("  {seed}: {value:?}{}", if is_met { "" } else { " misses" });
-        if met >= needed && multiplier().is_none() {
+        if met >= needed && seed_multiplier().is_none() {
             break;
         }
     }

@@ -9,7 +9,7 @@ use throng::rig::Rig;
 
 use super::*;
 use crate::fit::corpus::HUMANOIDS;
-use crate::kit::corpus;
+use crate::kit::{corpus, seeds};
 use crate::scene::deaths::clips_in;
 
 const MASS: f32 = 75.0;
@@ -73,7 +73,7 @@ fn steps_of(frames: &[Vec<RagdollState>], person: usize, anatomy: &Anatomy, leve
 }
 
 /// Returns what is wrong. `keys` choose the character and its clip.
-fn try_pushes(keys: &str, slope: f32, seed: u32) -> Vec<String> {
+fn try_pushes(keys: &str, slope: f32, seed: usize) -> Vec<String> {
     let base = format!("[[crowd]]\nmode = 'controlled'\ntotal_mass = {MASS}\n{keys}\n");
     let anatomy = Anatomy::of(&base);
     let (height, chest) = (anatomy.height, &anatomy.rig.bodies[anatomy.chest].bone);
@@ -153,7 +153,7 @@ fn try_pushes(keys: &str, slope: f32, seed: u32) -> Vec<String> {
 
     let name = keys.lines().next().unwrap().rsplit('/').next().unwrap().trim_end_matches('"');
     println!(
-        "{name} at {slope}°: drifts {sway:.2} m; steps {steps:?}; up in {slowest:.1} s; {caught} caught, with the head \
+        "{name} at {slope}°, seed {seed}: drifts {sway:.2} m; steps {steps:?}; up in {slowest:.1} s; {caught} caught, with the head \
          at {speeds:.1?} m/s; jumps {:.0} mm",
         1e3 * jump
     );
@@ -165,16 +165,20 @@ fn try_pushes(keys: &str, slope: f32, seed: u32) -> Vec<String> {
         ("head", speeds[0] <= 0.7 * speeds[1]),
         ("jump", jump < 0.02),
     ];
-    checks.iter().filter(|check| !check.1).map(|check| format!("{name} at {slope}°: {}", check.0)).collect()
+    checks
+        .iter()
+        .filter(|check| !check.1)
+        .map(|check| format!("{name} at {slope}°, seed {seed}: {}", check.0))
+        .collect()
 }
 
 #[test]
 fn the_mannequin_sways_staggers_or_falls_and_gets_up() {
-    let faults = [(0.0, 1), (10.0, 2)].map(|(slope, seed)| try_pushes("clip = 'idle'", slope, seed));
-    assert_eq!(faults.concat(), [""; 0]);
+    let faults = seeds(4).flat_map(|seed| try_pushes("clip = 'idle'", [0.0, 10.0][seed % 2], 1 + seed));
+    assert_eq!(faults.collect::<Vec<String>>(), [""; 0]);
 }
 
-fn try_corpus(slope: f32, seed: u32) {
+fn try_corpus(slope: f32, first_seed: usize) {
     let folder = tempfile::tempdir().unwrap();
     let clips = clips_in(folder.path());
     let faults = HUMANOIDS.iter().flat_map(|name| {
@@ -184,7 +188,8 @@ fn try_corpus(slope: f32, seed: u32) {
             Some(idle) => format!("clip = {:?}", idle.name),
             None => format!("clips = {clips:?}\nclip = 'standing'"),
         };
-        try_pushes(&format!("character = {character:?}\n{clip}"), slope, seed)
+        let keys = format!("character = {character:?}\n{clip}");
+        seeds(1).flat_map(move |seed| try_pushes(&keys, slope, first_seed + 2 * seed))
     });
     assert_eq!(faults.collect::<Vec<String>>(), [""; 0]);
 }

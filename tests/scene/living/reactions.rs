@@ -220,6 +220,7 @@ fn settings_that_are_wrong_or_would_do_nothing_are_refused() {
     let cases = [
         ("reactions = ['stager']", "line 5: `crowd[0].reactions`: unknown choice"),
         ("reactions = false\nground_time = 2", "line 6: `crowd[0].ground_time`: would be ignored"),
+        ("reactions = ['writhe']", "line 5: `crowd[0].reactions`: would do nothing"),
         ("exact = true\nreaction_time = 0.2", "line 6: `crowd[0].reaction_time`: would be ignored"),
         ("reaction_strength = 100", "line 5: `crowd[0].reaction_strength`"),
         ("get_up_clips = 'walk'", "line 5: `crowd[0].get_up_clips`: clip `walk` does not start lying down"),
