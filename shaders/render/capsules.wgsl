@@ -9,5 +9,5 @@ fn fragment(quad: Quad, @builtin(sample_index) sample: u32) -> Traced {
     if depth < NEAR {
         discard;
     }
-    return Traced(vec4f(quad.colour, 1.0), packed_normal(chord.normal), NEAR / depth);
+    return Traced(vec4f(quad.colour, SATIN), packed_normal(chord.normal), vec4f(), NEAR / depth);
 }

@@ -1,14 +1,18 @@
 // What the passes that draw geometry leave for `render/light`, and the lines that they draw on them.
 
-// In sRGB, with 1 for a body's satin finish or 0 for the level's matt one; and the normal, from 0 to 1.
 struct GBufferSample {
+    // In sRGB, with the smoothness: 1 less the roughness.
     @location(0) colour: vec4f,
+    // From 0 to 1.
     @location(1) normal: vec4f,
+    // The light that it gives off, in sRGB, with how metallic it is.
+    @location(2) emission: vec4f,
 }
 
 struct Traced {
     @location(0) colour: vec4f,
     @location(1) normal: vec4f,
+    @location(2) emission: vec4f,
     @builtin(frag_depth) depth: f32,
 }
 

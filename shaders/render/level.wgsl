@@ -23,7 +23,7 @@ struct Corner {
 
 @vertex
 fn vertex(@builtin(vertex_index) vertex: u32) -> Corner {
-    let place = corner_at(row_of(vertex));
+    let place = place_of(vertex);
     return Corner(to_clip(place), place, vec3f(vec3u(vertex % 3u) == vec3u(0u, 1u, 2u)), row_of(vertex - vertex % 3u));
 }
 
@@ -47,5 +47,5 @@ fn fragment(corner: Corner) -> GBufferSample {
     let colour = select(mix(WALL, FLOOR, flatness), mix(BANK, TURF, flatness), is_earth);
     // A root takes a factor on linear light nearly to one on sRGB.
     let grid = mix(1.0, sqrt(grid_shade(corner.place.xz + view.grid_offset, footprint)), flatness);
-    return GBufferSample(vec4f(colour * min(shade, grid), 0.0), packed_normal(normal));
+    return GBufferSample(vec4f(colour * min(shade, grid), 0.0), packed_normal(normal), vec4f());
 }

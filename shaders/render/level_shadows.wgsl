@@ -4,7 +4,7 @@
 
 @vertex
 fn vertex(@builtin(vertex_index) vertex: u32) -> @builtin(position) vec4f {
-    return to_shadow_clip(to_cascade(view.cascades[layer], vec4f(corner_at(row_of(vertex)), 1.0)));
+    return to_shadow_clip(to_cascade(view.cascades[layer], vec4f(place_of(vertex), 1.0)));
 }
 
 @fragment

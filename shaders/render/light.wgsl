@@ -5,15 +5,17 @@
 #import render/gbuffer_input
 
 @group(1) @binding(3) var occlusion: texture_2d<f32>;
+@group(1) @binding(4) var emissions: texture_multisampled_2d<f32>;
 
 // What a white surface gives back when it faces the sun, the open sky, and the sunlit ground.
 const SUN = vec3f(1.16, 1.05, 0.88);
 const SKYLIGHT = vec3f(0.44, 0.50, 0.62);
 const BOUNCE = vec3f(0.36, 0.32, 0.27);
-// The finish of the bodies: a satin plastic.
-const GLOSS = 48.0;
-const HIGHLIGHT = 0.22;
+// The share of light that a surface other than metal reflects head on, and the most that it does at its rim.
+const REFLECTANCE = 0.035;
 const SHEEN = 0.3;
+// The sun has no size here, so a smoother surface would show a highlight of less than a pixel.
+const LEAST_ROUGHNESS = 0.2;
 // Light above this is rolled off towards white instead of being clipped.
 const SHOULDER = 0.75;
 // Samples whose normals have a smaller cosine than this are shaded apart.
@@ -24,6 +26,7 @@ fn fragment(@builtin(position) place: vec4f) -> @location(0) vec4f {
     let pixel = vec2i(place.xy);
     let first = seen_at(pixel, 0u);
     let first_colour = textureLoad(colours, pixel, 0);
+    let first_emission = textureLoad(emissions, pixel, 0);
     let first_normal = normal_at(pixel, 0u);
     var sample_depths = vec4f(first.depth);
     var one_surface = true;
@@ -31,6 +34,7 @@ fn fragment(@builtin(position) place: vec4f) -> @location(0) vec4f {
         let seen = seen_at(pixel, sample);
         sample_depths[sample] = seen.depth;
         let alike = all(textureLoad(colours, pixel, i32(sample)) == first_colour)
+            && all(textureLoad(emissions, pixel, i32(sample)) == first_emission)
             && dot(normal_at(pixel, sample), first_normal) > ALIKE;
         one_surface &= seen.is_drawn == first.is_drawn && (alike || !seen.is_drawn);
     }
@@ -75,11 +79,29 @@ fn shade(pixel: vec2i, sample: u32, open: f32) -> vec3f {
     if !seen.is_drawn {
         return through_haze(ground_colour(seen.ray, seen.depth) * light, length(position));
     }
-    let highlight = HIGHLIGHT * pow(max(dot(normal, normalize(view.to_sun - direction)), 1e-3), GLOSS);
-    let sheen = SHEEN * pow(max(1.0 + dot(normal, direction), 1e-3), 4.0);
-    let render = textureLoad(colours, pixel, i32(sample));
-    let gleam = render.a * (highlight * sun + sheen * SKYLIGHT * open);
-    return through_haze(from_srgb(render.rgb) * light + gleam, length(position));
+    let surface = textureLoad(colours, pixel, i32(sample));
+    let emission = textureLoad(emissions, pixel, i32(sample));
+    let colour = from_srgb(surface.rgb);
+    // It fades out as a surface turns matt.
+    let gloss = min(surface.a / SATIN, 1.0);
+    let highlight = gloss * sun * highlight_of(1.0 - surface.a, dot(normal, normalize(view.to_sun - direction)));
+    let sheen = gloss * SHEEN * pow(max(1.0 + dot(normal, direction), 1e-3), 4.0) * SKYLIGHT * open;
+    let dielectric = colour * light + REFLECTANCE * highlight + sheen;
+    let mirrored = surroundings(reflect(direction, normal), 1.0 - surface.a) * open;
+    let metal = colour * (mix(light, mirrored, gloss) + 0.5 * highlight);
+    return through_haze(mix(dielectric, metal, emission.a) + from_srgb(emission.rgb), length(position));
+}
+
+// Blinn-Phong, normalised, with the exponent that matches GGX's roughness.
+fn highlight_of(roughness: f32, cosine_to_halfway: f32) -> f32 {
+    let exponent = 2.0 / pow(max(roughness, LEAST_ROUGHNESS), 4.0) - 2.0;
+    return (exponent + 8.0) / 8.0 * pow(max(cosine_to_halfway, 1e-3), exponent);
+}
+
+// What a metal mirrors: the sky and the ground, with a horizon that blurs as it gets rougher.
+fn surroundings(direction: vec3f, roughness: f32) -> vec3f {
+    let blur = max(roughness, 0.02);
+    return mix(BOUNCE, sky_colour(abs(direction)), smoothstep(-blur, blur, direction.y));
 }
 
 fn roll_off(light: vec3f) -> vec3f {

@@ -8,5 +8,5 @@ fn fragment(quad: Quad, @builtin(sample_index) sample: u32) -> Traced {
         discard;
     }
     let shade = crease_shade(seen.to_crease, seen.width);
-    return Traced(vec4f(quad.extra * shade, 1.0), packed_normal(seen.normal), NEAR / seen.depth);
+    return Traced(vec4f(quad.extra * shade, SATIN), packed_normal(seen.normal), vec4f(), NEAR / seen.depth);
 }

@@ -1,8 +1,8 @@
 // Looks up the shadow map.
 #import render/view
 
-@group(1) @binding(4) var shadow_map: texture_depth_2d_array;
-@group(1) @binding(5) var shadow_sampler: sampler_comparison;
+@group(1) @binding(5) var shadow_map: texture_depth_2d_array;
+@group(1) @binding(6) var shadow_sampler: sampler_comparison;
 
 // Texels from the middle of the filter to its edge.
 const FILTER_REACH = 3.0;

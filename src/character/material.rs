@@ -1,18 +1,20 @@
-//! What a surface looks like: a base colour, and a texture that multiplies it.
+//! What a surface looks like: glTF's metallic-roughness model, with its textures.
 
 use std::fmt;
 use std::io::Cursor;
 use std::sync::Arc;
 
-use glam::Vec4;
+use glam::{Affine2, Vec2, Vec3, Vec4};
 use image::{ImageFormat, ImageReader};
 
+use super::source_material::SourceMaterial;
 use crate::error::{Error, Result};
 
 /// An image of more pixels is not decoded.
 const MAX_PIXELS: u64 = 8192 * 8192;
 /// Decoded pixels are halved until no side is longer. A member of a crowd seldom shows more.
 const LONGEST_KEPT_SIDE: u32 = 2048;
+const PLAIN_ROUGHNESS: f32 = 0.75;
 
 /// The look of some of a mesh's triangles.
 #[derive(Clone, Debug, PartialEq)]
@@ -30,13 +32,54 @@ pub struct Material {
     pub double_sided: bool,
     /// In a crowd, each ragdoll's own colour takes the place of `colour`.
     pub varies: bool,
+    /// From 0 for a mirror to 1 for matt.
+    pub roughness: f32,
+    /// From 0 to 1.
+    pub metallic: f32,
+    /// Its green multiplies `roughness`, and its blue `metallic`.
+    pub roughness_texture: Option<Texture>,
+    /// Normals in tangent space, with green toward the top of the image.
+    pub normal_texture: Option<Texture>,
+    /// Multiplies their tilt.
+    pub normal_scale: f32,
+    /// The light that it gives off, in linear light.
+    pub emission: Vec3,
+    /// It multiplies `emission`.
+    pub emission_texture: Option<Texture>,
+    /// The glTF material that it was read from.
+    pub(crate) source: Option<Arc<SourceMaterial>>,
 }
 
 impl Material {
-    /// Opaque, and of one colour in linear light.
+    /// Opaque, nearly matt, and of one colour in linear light.
     pub fn plain(name: impl Into<String>, colour: Vec4) -> Self {
-        let (name, alpha) = (name.into(), Alpha::Opaque);
-        Self { name, colour, texture: None, alpha, double_sided: false, varies: false }
+        Self {
+            name: name.into(),
+            colour,
+            texture: None,
+            alpha: Alpha::Opaque,
+            double_sided: false,
+            varies: false,
+            roughness: PLAIN_ROUGHNESS,
+            metallic: 0.0,
+            roughness_texture: None,
+            normal_texture: None,
+            normal_scale: 1.0,
+            emission: Vec3::ZERO,
+            emission_texture: None,
+            source: None,
+        }
+    }
+
+    /// Of its colour, roughness, normals and emission.
+    pub(crate) fn textures(&self) -> [Option<&Texture>; 4] {
+        [&self.texture, &self.roughness_texture, &self.normal_texture, &self.emission_texture]
+            .map(Option::as_ref)
+    }
+
+    /// Its source, unless it has been changed since it was read.
+    pub(crate) fn unchanged_source(&self) -> Option<&SourceMaterial> {
+        self.source.as_deref().filter(|source| source.as_read == Self { source: None, ..self.clone() })
     }
 }
 
@@ -73,25 +116,40 @@ pub struct Texture {
     pub wrap: [Wrap; 2],
     /// Whether its pixels stay square when magnified.
     pub nearest: bool,
+    /// The set of texture coordinates that it uses. Set 0 is [`Mesh::uvs`](super::Mesh::uvs).
+    pub uv_set: usize,
+    /// Takes those to a place in the image.
+    pub transform: Affine2,
 }
 
 impl Texture {
     /// Tiled and smooth.
     pub fn new(image: Arc<Image>) -> Self {
-        Self { image, wrap: [Wrap::Repeat; 2], nearest: false }
+        Self { image, wrap: [Wrap::Repeat; 2], nearest: false, uv_set: 0, transform: Affine2::IDENTITY }
+    }
+
+    /// Its transform, of which any shear is lost.
+    pub(crate) fn scale_angle_offset(&self) -> (Vec2, f32, Vec2) {
+        let (across, down) = (self.transform.x_axis, self.transform.y_axis);
+        let direction = across.normalize_or(Vec2::X);
+        (
+            Vec2::new(across.length(), direction.perp_dot(down)),
+            direction.to_angle(),
+            self.transform.translation,
+        )
     }
 }
 
 /// A PNG, JPEG or WebP image: the bytes of its file, and its pixels.
-#[derive(Clone, PartialEq)]
+#[derive(Clone, PartialEq, Eq)]
 pub struct Image {
-    encoded: Vec<u8>,
+    encoded: Arc<[u8]>,
     format: ImageFormat,
     pixels: Pixels,
 }
 
-/// In sRGB with alpha, row by row from the top left.
-#[derive(Clone, PartialEq)]
+/// With alpha, row by row from the top left.
+#[derive(Clone, PartialEq, Eq)]
 pub(crate) struct Pixels {
     pub(crate) size: [u32; 2],
     pub(crate) rgba: Vec<u8>,
@@ -99,7 +157,8 @@ pub(crate) struct Pixels {
 
 impl Image {
     /// Reads the bytes of a file of at most 8,192 x 8,192 pixels. The format is told from the content.
-    pub fn decode(encoded: Vec<u8>) -> Result<Self> {
+    pub fn decode(encoded: impl Into<Arc<[u8]>>) -> Result<Self> {
+        let encoded: Arc<[u8]> = encoded.into();
         let (format, _) = Self::measure(&encoded)?;
         let decoded = image::load_from_memory_with_format(&encoded, format).map_err(damaged)?.into_rgba8();
         let mut pixels = Pixels { size: decoded.dimensions().into(), rgba: decoded.into_raw() };

@@ -3,7 +3,7 @@ use std::sync::Arc;
 
 use glam::{Affine3A, Vec2, Vec3, Vec4};
 
-use super::Material;
+use super::{Attribute, Material, MorphTarget};
 
 /// How much one of a mesh's bindings moves a vertex.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -49,7 +49,7 @@ pub struct Mesh {
     pub rigid: bool,
     /// None, or one for each vertex, in the frame of `positions`. Where there is none, or it is zero, faces are flat.
     pub normals: Vec<Vec3>,
-    /// None, or one for each vertex: its place in its material's texture, from the top left.
+    /// None, or one for each vertex: its first set of texture coordinates, from the top left.
     pub uvs: Vec<Vec2>,
     /// None, or one for each vertex: red, green, blue and alpha, in linear light.
     pub colours: Vec<Vec4>,
@@ -57,6 +57,11 @@ pub struct Mesh {
     pub surfaces: Vec<Surface>,
     /// The level of detail that a node above it in its file is named as.
     pub(crate) group_detail: Option<u32>,
+    /// Tangents, more sets of texture coordinates and colours, and custom attributes.
+    pub(crate) attributes: Vec<Attribute>,
+    pub(crate) morph_targets: Vec<MorphTarget>,
+    /// Its custom properties.
+    pub(crate) extras: serde_json::Map<String, serde_json::Value>,
 }
 
 impl Mesh {
@@ -110,6 +115,26 @@ impl Mesh {
         runs.push((None, next..count));
         runs.retain(|(_, triangles)| !triangles.is_empty());
         runs
+    }
+
+    /// The vertices that some triangles use lie within this range.
+    pub(crate) fn vertices_of(&self, triangles: Range<usize>) -> Range<usize> {
+        let corners =
+            || self.triangles[triangles.clone()].as_flattened().iter().map(|&corner| corner as usize);
+        corners().min().unwrap_or(0)..corners().max().map_or(0, |last| last + 1)
+    }
+
+    /// A vertex's influences that have weight, strongest first, with no binding twice.
+    pub(crate) fn merged_influences(&self, vertex: usize) -> Vec<Influence> {
+        let mut parts: Vec<Influence> = Vec::new();
+        for &part in self.influences_on(vertex).iter().filter(|part| part.weight > 0.0) {
+            match parts.iter_mut().find(|other| other.binding == part.binding) {
+                Some(other) => other.weight += part.weight,
+                None => parts.push(part),
+            }
+        }
+        parts.sort_by(|a, b| b.weight.total_cmp(&a.weight));
+        parts
     }
 
     /// The vertices in model space, given each bone's transform there.

@@ -8,11 +8,14 @@ mod mannequin;
 pub(crate) mod markers;
 mod material;
 mod mesh;
+mod mesh_detail;
 mod names;
 mod prepare;
 mod read;
 mod retarget;
+mod scenery;
 mod skeleton;
+mod source_material;
 mod summary;
 mod usual_clips;
 mod validate;
@@ -30,10 +33,12 @@ pub use gait::{FootPlants, Gait};
 pub(crate) use material::Pixels;
 pub use material::{Alpha, Image, Material, Texture, Wrap};
 pub use mesh::{Influence, Mesh, Surface};
+pub(crate) use mesh_detail::{Attribute, MorphTarget};
 pub(crate) use names::{listed, unique_names, words};
 pub use read::LoadOptions;
 pub(crate) use read::is_gltf;
 pub use retarget::BoneMap;
+pub(crate) use scenery::Scenery;
 pub use skeleton::{Bone, Skeleton, Transform};
 pub use summary::{ClipSummary, MeshSummary, Summary};
 pub(crate) use usual_clips::UsualClip;
@@ -63,6 +68,8 @@ pub struct Character {
     pub(crate) markers: Vec<markers::Marker>,
     /// The files that it was read from, which outputs must not overwrite.
     pub(crate) inputs: Inputs,
+    /// What its file has and it does not, for a bake to warn of.
+    pub(crate) left_out: Vec<String>,
 }
 
 impl Default for Character {
@@ -79,6 +86,7 @@ impl Default for Character {
             placement: Pose::IDENTITY,
             saved_rests: BTreeMap::new(),
             inputs: Inputs::default(),
+            left_out: Vec::new(),
         }
     }
 }

@@ -2,19 +2,19 @@
 
 use std::path::{Path, PathBuf};
 
-use serde::Serialize;
 use serde_json::json;
 
 use super::compare::{open_page, write_page};
 use super::console::Console;
-use super::flags::{GpuFlags, OutputFlags, SceneFlags, check_extension, parse_count, parse_setting};
+use super::flags::{GpuFlags, OutputFlags, SceneFlags, check_extension, parse_count};
 use super::status::Status;
 use super::summary;
+use super::sweep::{self, Named, SweepFlags};
 use crate::error::{Error, Result, find_by_name};
 use crate::gpu::Gpu;
 use crate::rig::Rig;
-use crate::run::{BenchOptions, BenchReport, Entry, Outputs, bench, comparison_text};
-use crate::scene::{Scene, Sweep, Variant, Workload, protect_scene_inputs};
+use crate::run::{BenchOptions, BenchReport, Outputs, bench};
+use crate::scene::{Scene, Variant, Workload, protect_scene_inputs};
 use crate::sim::{Solver, WorldBuilder, check_fit};
 
 const DEFAULT_COUNT: u64 = 1024;
@@ -53,28 +53,17 @@ pub(super) struct Arguments {
     /// Timed runs, after the one that warms up and measures quality
     #[arg(long, value_name = "N", default_value_t = 1, value_parser = parse_count::<u32>)]
     repeat: u32,
-    /// Time it with each of these values of count, quality or a scene key, as in count=256,1024; may be repeated
-    #[arg(long, value_name = "KEY=VALUES", value_parser = parse_setting)]
-    sweep: Vec<(String, String)>,
     /// Run nothing, and write the workload's humanoid, start states and settings for another engine
     #[arg(long, value_name = "OUT.json", conflicts_with_all = RUN_FLAGS)]
     export: Option<PathBuf>,
     #[command(flatten)]
     scene: SceneFlags,
     #[command(flatten)]
+    sweep: SweepFlags,
+    #[command(flatten)]
     output: OutputFlags,
     #[command(flatten)]
     gpu: GpuFlags,
-}
-
-#[derive(Serialize)]
-struct Named<'a> {
-    workload: &'a str,
-    /// The values of a sweep.
-    #[serde(skip_serializing_if = "String::is_empty")]
-    variant: String,
-    #[serde(flatten)]
-    result: BenchReport,
 }
 
 /// What one run times.
@@ -96,22 +85,15 @@ pub(super) fn execute(arguments: &Arguments, console: Console) -> Result<Status>
     }
     let targets = outputs.targets()?;
     let page_path = outputs.report.take();
-    if !arguments.sweep.is_empty() && !summary::written(&outputs).is_empty() {
-        return Err(Error::input(
-            "each run of a --sweep would write over the last one's files; only --report can be used",
-        ));
-    }
+    let variants = arguments.sweep.variants(&outputs)?;
     let page = open_page(page_path.as_ref())?;
-    let mut sweep = Sweep::default();
-    arguments.sweep.iter().for_each(|(key, values)| sweep.add_text(key, values));
-    let variants = sweep.variants()?;
     let subjects =
         variants.iter().map(|variant| subject_of(arguments, variant)).collect::<Result<Vec<_>>>()?;
     protect_scene_inputs(&targets, subjects.iter().filter_map(Subject::scene).map(Ok))?;
 
     let (name, mut gpu) = (arguments.workload.to_string_lossy(), None);
     let options = BenchOptions { steps: arguments.steps, repeat: arguments.repeat, outputs };
-    let mut runs: Vec<Named> = Vec::new();
+    let mut runs: Vec<Named<BenchReport>> = Vec::new();
     for (variant, subject) in variants.iter().zip(&subjects) {
         let (builder, warnings) = builder_of(subject, arguments, &mut gpu, console)?;
         let gpu = opened(&mut gpu, arguments)?;
@@ -120,21 +102,18 @@ pub(super) fn execute(arguments: &Arguments, console: Console) -> Result<Status>
         console.warn(&result.report.warnings);
         result.report.warnings.splice(0..0, warnings);
         runs.push(Named { workload: &name, variant: variant.label(), result });
+        // A mistaken column should not cost every run.
+        arguments.sweep.results(&name, &runs[..1])?;
     }
-    let all = json!({ "workload": name, "runs": runs });
-    let entries = Entry::all_in(&all, &name)?;
+    let (all, entries) = arguments.sweep.results(&name, &runs)?;
     write_page(page, &entries)?;
-    let outputs = Outputs { report: page_path, ..options.outputs };
-    match arguments.sweep.is_empty() {
-        true => console.result(&runs[0], || summary::of_bench(&name, &runs[0].result, &outputs)),
-        false => console.result(&all, || {
-            let failures = runs.iter().flat_map(|run| {
-                let failures = run.result.report.failures().into_iter();
-                failures.map(|(_, why)| format!("FAILED  {}: {why}\n", run.variant))
-            });
-            let notes: String = failures.chain(summary::written(&outputs)).collect();
-            format!("{}\n\n{notes}", comparison_text(&entries))
-        }),
+    let (outputs, reports) = (
+        Outputs { report: page_path, ..options.outputs },
+        runs.iter().map(|run| (&run.variant, &run.result.report)),
+    );
+    match arguments.sweep.is_on() {
+        false => console.result(&runs[0], || summary::of_bench(&name, &runs[0].result, &outputs)),
+        true => console.result(&all, || sweep::text(&entries, reports, &outputs)),
     }
     Ok(if runs.iter().all(|run| run.result.report.passed()) {
         Status::Done
@@ -192,14 +171,8 @@ fn builder_of(
 
 fn subject_of(arguments: &Arguments, variant: &Variant) -> Result<Subject> {
     let (name, flags) = (arguments.workload.to_string_lossy(), &arguments.scene);
-    if let Some((key, _)) = variant.0.iter().find(|(key, _)| flags.sets(key)) {
-        return Err(Error::input(format!("`{key}` is swept, and another flag sets it too")));
-    }
-    let apply = |mut scene: Scene| {
-        variant.apply_quality(&mut scene)?;
-        flags.apply(&mut scene)?;
-        variant.apply(&mut scene).map(|()| scene)
-    };
+    sweep::check_not_set(variant, |key| flags.sets(key))?;
+    let apply = |scene: Scene| sweep::varied(scene, variant, flags);
     if crate::io::is_built_in(&name) || arguments.workload.extension().is_some() {
         return Ok(Subject::Scene(Box::new(apply(Scene::open(&arguments.workload)?)?)));
     }

@@ -3,7 +3,7 @@
 use clap::ValueEnum;
 use clap::builder::PossibleValue;
 
-use crate::export::BakeLayout;
+use crate::export::{BakeLayout, BakeTexture};
 use crate::render::{Colouring, Show};
 use crate::rig::ColliderKind;
 use crate::sim::Quality;
@@ -42,6 +42,10 @@ choices! {
         Crowd: "crowd", "Every ragdoll where it is, in one animation";
         Deaths: "deaths", "One skeleton for each character, with a clip for each death that starts at the origin";
         Poses: "poses", "Every ragdoll in its last pose, with no animation";
+    }
+    BakeTexture {
+        Bones: "bones", "A matrix for each bone, which suits whole crowds";
+        Vertices: "vertices", "An offset and a normal for each vertex, in OpenVAT's layout";
     }
     Show {
         Skins: "skins", "Their characters' meshes";

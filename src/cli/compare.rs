@@ -10,7 +10,7 @@ use super::shell::own_command;
 use super::status::Status;
 use crate::error::Result;
 use crate::io::{AtomicFile, Inputs, Targets};
-use crate::run::{Entry, comparison_page, comparison_text};
+use crate::run::{Entry, add_columns, comparison_page, comparison_text};
 
 const EXAMPLES: &str = "Examples:
   throng bench crowd --json > laptop.json
@@ -25,13 +25,17 @@ pub(super) struct Arguments {
     /// Write a page with the table, and plots of error against time
     #[arg(long, value_name = "OUT.html")]
     report: Option<PathBuf>,
+    /// Add a column with any figure of --json, as in dead or log.got_up; may be repeated
+    #[arg(long, value_name = "FIGURE", value_delimiter = ',')]
+    column: Vec<String>,
 }
 
 pub(super) fn execute(arguments: &Arguments, console: Console) -> Result<Status> {
     let page = open_page(arguments.report.as_ref())?;
     let read = || arguments.results.iter().map(|path| Entry::all_in_file(path)).collect::<Result<Vec<_>>>();
-    let (entries, inputs) = Inputs::record(read).map(|(files, inputs)| (files.concat(), inputs))?;
+    let (mut entries, inputs) = Inputs::record(read).map(|(files, inputs)| (files.concat(), inputs))?;
     Targets::new(&arguments.report)?.protect(&inputs)?;
+    add_columns(&mut entries, &arguments.column)?;
     write_page(page, &entries)?;
     console.result(&json!({ "entries": entries }), || comparison_text(&entries));
     Ok(Status::Done)

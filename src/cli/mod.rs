@@ -22,6 +22,7 @@ mod run;
 mod shell;
 mod status;
 mod summary;
+mod sweep;
 mod test;
 #[cfg(feature = "window")]
 mod view;

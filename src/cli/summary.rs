@@ -1,8 +1,11 @@
 //! Formats reports as text.
 
-use crate::export::{VideoFormat, numbered};
+use crate::export::{BakeFormat, VideoFormat, numbered};
 use crate::run::{BenchReport, Judgement, Outputs, Report};
 use crate::sim::{ErrorFigures, Method, SpeedFigures};
+
+/// The most members that are named.
+const MAX_LISTED: usize = 20;
 
 pub(super) fn of_run(report: &Report, outputs: &Outputs) -> String {
     paragraphs([setting(report), quality(report), outcome(report), verdicts(report), written(outputs)])
@@ -79,6 +82,11 @@ fn setting(report: &Report) -> Vec<String> {
             figures.steps, report.step_hz, solver.substeps, solver.iterations
         ),
     ];
+    if !report.only.is_empty() {
+        let numbers: Vec<String> = report.only.iter().take(MAX_LISTED).map(u64::to_string).collect();
+        let more = if report.only.len() > MAX_LISTED { ", ... (--json lists them)" } else { "" };
+        lines.push(format!("only {}{more}", numbers.join(", ")));
+    }
     if figures.steps > 0 {
         let pace = 1e3 / (report.ms_per_step * f64::from(report.step_hz));
         lines.push(format!(
@@ -170,6 +178,11 @@ pub(super) fn written(outputs: &Outputs) -> Vec<String> {
     let files = [&outputs.image, &outputs.poses, &outputs.outcomes, &outputs.report, &outputs.snapshot]
         .into_iter()
         .flatten();
-    let files = files.chain(outputs.bake.as_ref().map(|bake| &bake.path));
-    files.map(|path| format!("wrote {}", path.display())).chain(film).collect()
+    let bake = outputs.bake.as_ref().map(|bake| match bake.format() {
+        Ok(BakeFormat::Textures) => {
+            format!("wrote {}, with its mesh, description and player beside it", bake.path.display())
+        }
+        _ => format!("wrote {}", bake.path.display()),
+    });
+    files.map(|path| format!("wrote {}", path.display())).chain(bake).chain(film).collect()
 }

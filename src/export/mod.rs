@@ -8,11 +8,15 @@ mod poses;
 mod text;
 mod video;
 
-pub(crate) use bake::Baker;
-pub use bake::{Bake, BakeLayout};
+#[cfg(feature = "cli")]
+pub(crate) use bake::BakeFormat;
+pub(crate) use bake::{ASPECT, Baker};
+pub use bake::{Bake, BakeLayout, BakeTexture};
 pub use html::plot_against_count;
 pub(crate) use html::{Page, Photo, Plot, Series};
 pub(crate) use outcomes::write_outcomes;
+#[cfg(feature = "cli")]
+pub(crate) use outcomes::{outcome_columns, visit_outcome_rows};
 pub(crate) use poses::{PoseMetadata, PoseReader, PoseWriter, metadata_path};
 pub use text::{escaped, short};
 #[cfg(feature = "cli")]

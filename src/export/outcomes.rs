@@ -8,6 +8,23 @@ const FIRST_COLUMNS: [&str; 8] =
     ["ragdoll", "clip", "clip_time_s", "died_s", "time_to_rest_s", "x_m", "y_m", "z_m"];
 
 pub(crate) fn write_outcomes(mut file: AtomicFile, world: &mut World) -> Result<()> {
+    file.write(&line_of(&outcome_columns())?)?;
+    visit_outcome_rows(world, |cells| file.write(&line_of(&cells)?))?;
+    file.commit()
+}
+
+/// A slot that has never had a ragdoll has no row.
+pub(crate) fn visit_outcome_rows(
+    world: &mut World,
+    mut visit: impl FnMut(Vec<String>) -> Result<()>,
+) -> Result<()> {
+    let is_spare: Vec<bool> = (0..world.ragdoll_count()).map(|index| world.is_spare(index)).collect();
+    world.visit_outcomes(
+        |outcome| if is_spare[outcome.ragdoll.index()] { Ok(()) } else { visit(cells_of(&outcome)) },
+    )
+}
+
+pub(crate) fn outcome_columns() -> Vec<String> {
     let mut header: Vec<String> = FIRST_COLUMNS.map(String::from).into();
     for measure in Measure::ALL {
         let kind = measure.name().split('_').next().unwrap_or_default();
@@ -16,9 +33,7 @@ pub(crate) fn write_outcomes(mut file: AtomicFile, world: &mut World) -> Result<
     // Scripts may go by a column's place: the older flags keep theirs, and `fell_s` stays last.
     let [flags @ .., contorted] = OutcomeFlags::NAMES;
     header.extend(flags.into_iter().chain(["lost", "knocked_down", contorted, "fell_s"]).map(String::from));
-    file.write(&line_of(&header)?)?;
-    world.visit_outcomes(|outcome| file.write(&line_of(&cells_of(&outcome))?))?;
-    file.commit()
+    header
 }
 
 fn line_of(cells: &[String]) -> Result<Vec<u8>> {

@@ -4,7 +4,7 @@ use std::fs;
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 
-use tempfile::NamedTempFile;
+use tempfile::{NamedTempFile, TempPath};
 
 use crate::error::{Error, Result};
 
@@ -12,6 +12,12 @@ use crate::error::{Error, Result};
 pub(crate) struct AtomicFile {
     target: PathBuf,
     writer: BufWriter<NamedTempFile>,
+}
+
+/// A file that is whole and closed. Those that belong together are all staged before any is committed.
+pub(crate) struct StagedFile {
+    target: PathBuf,
+    temporary: TempPath,
 }
 
 impl AtomicFile {
@@ -61,6 +67,11 @@ impl AtomicFile {
         self.writer.write_all(bytes).map_err(|error| write_failure(&self.target, &error))
     }
 
+    /// For a library to write to.
+    pub(crate) fn stream(&mut self) -> &mut (impl Write + io::Seek + use<>) {
+        &mut self.writer
+    }
+
     /// Replaces the first bytes, once all the rest are written.
     pub(crate) fn rewrite_start(&mut self, bytes: &[u8]) -> Result<()> {
         io::Seek::rewind(&mut self.writer).map_err(|error| write_failure(&self.target, &error))?;
@@ -73,14 +84,29 @@ impl AtomicFile {
         synced.map_err(|error| write_failure(&self.target, &error))
     }
 
-    pub(crate) fn commit(mut self) -> Result<()> {
+    pub(crate) fn stage(mut self) -> Result<StagedFile> {
         self.sync()?;
-        let fail = |error: &io::Error| write_failure(&self.target, error);
-        let file = self.writer.into_inner().map_err(|error| fail(error.error()))?;
-        file.persist(&self.target).map(drop).map_err(|error| fail(&error.error))
+        let file = self.writer.into_inner().map_err(|error| write_failure(&self.target, error.error()))?;
+        Ok(StagedFile { target: self.target, temporary: file.into_temp_path() })
+    }
+
+    pub(crate) fn commit(self) -> Result<()> {
+        self.stage()?.commit()
     }
 }
 
-fn write_failure(target: &Path, error: &io::Error) -> Error {
+impl StagedFile {
+    pub(crate) fn with_bytes(target: &Path, bytes: &[u8]) -> Result<Self> {
+        let mut file = AtomicFile::create(target)?;
+        file.write(bytes)?;
+        file.stage()
+    }
+
+    pub(crate) fn commit(self) -> Result<()> {
+        self.temporary.persist(&self.target).map_err(|error| write_failure(&self.target, &error.error))
+    }
+}
+
+pub(crate) fn write_failure(target: &Path, error: &io::Error) -> Error {
     Error::input(format!("cannot be written: {error}")).in_file(target)
 }

@@ -52,6 +52,7 @@ fn load(bytes: &[u8], memory: usize) -> Result<ufbx::SceneRoot> {
         node_depth_limit: MAX_DEPTH,
         index_error_handling: ufbx::IndexErrorHandling::AbortLoading,
         clean_skin_weights: true,
+        use_blender_pbr_material: true,
         inherit_mode_handling: ufbx::InheritModeHandling::Compensate,
         space_conversion: ufbx::SpaceConversion::AdjustTransforms,
         handedness_conversion_axis: ufbx::MirrorAxis::X,

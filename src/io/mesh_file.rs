@@ -36,11 +36,8 @@ impl TriangleMesh {
 
     fn of_gltf(gltf: &Gltf) -> Result<Self> {
         let tree = NodeTree::new(&gltf.document)?;
-        let (mut placed, mut whole): (Vec<Affine3A>, Self) = (tree.local.clone(), Self::default());
+        let (placed, mut whole) = (tree.placed(), Self::default());
         for &index in &tree.order {
-            if let Some(parent) = tree.parents[index] {
-                placed[index] = placed[parent] * tree.local[index];
-            }
             let node = &gltf.document.nodes[index];
             let Some(mesh) = node.mesh.filter(|_| tree.shown[index]) else { continue };
             let at_node = |error: Error| error.at(place("node", index, node.name.as_deref()));

@@ -16,7 +16,7 @@ mod stl;
 mod targets;
 pub(crate) mod xml;
 
-pub(crate) use atomic::AtomicFile;
+pub(crate) use atomic::{AtomicFile, StagedFile, write_failure};
 #[cfg(test)]
 pub(crate) use generated::assert_generated;
 pub(crate) use inputs::Inputs;

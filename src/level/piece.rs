@@ -2,6 +2,7 @@ use std::sync::Arc;
 
 use glam::{DAffine3, DQuat, DVec3, Quat, Vec3};
 
+use crate::character::Scenery;
 use crate::error::{Error, Result, check_range};
 use crate::geometry::{CollisionFilter, Material, Pose};
 
@@ -33,6 +34,8 @@ pub struct LevelPiece {
     vertices: Arc<Vec<Vec3>>,
     triangles: Arc<Vec<[u32; 3]>>,
     pub(super) backing: Backing,
+    /// Its own look, if it came from a file.
+    pub(super) scenery: Option<Arc<Scenery>>,
 }
 
 impl LevelPiece {
@@ -64,7 +67,18 @@ impl LevelPiece {
             vertices: Arc::new(vertices),
             triangles: Arc::new(triangles),
             backing,
+            scenery: None,
         })
+    }
+
+    /// Its meshes with their materials, if its file has any.
+    pub(crate) fn scenery(&self) -> Option<&Arc<Scenery>> {
+        self.scenery.as_ref().filter(|scenery| !scenery.meshes.is_empty())
+    }
+
+    /// What was wrong with its file's materials.
+    pub(crate) fn warnings(&self) -> &[String] {
+        self.scenery.as_ref().map_or(&[], |scenery| &scenery.warnings)
     }
 
     /// The mesh's vertices, before [`LevelPiece::transform`].

@@ -23,6 +23,8 @@ declare_constants! {
     GRID_PERIOD: f32 = 1000.0;
     /// Texels of the shadow map over which a flat face must stay behind itself, for the filter not to find it.
     SLOPE_TEXELS: f32 = 2.5;
+    /// The smoothness of colliders.
+    SATIN: f32 = 0.55;
     WORKGROUP_SIZE: u32 = 64;
     /// Sizes are summed as logarithms, in these steps of an octave from this many octaves under a metre.
     SIZE_STEP: f32 = 0.5;
@@ -120,9 +122,13 @@ declare_structs! {
     }
     struct MaterialBinding {
         colour: Vec4,
+        map_rows: [Vec4; 12],
+        emission: Vec3,
         cutoff: f32,
         varies: u32,
-        _padding: [u32; 2],
+        roughness: f32,
+        metallic: f32,
+        normal_scale: f32,
     }
 }
 
@@ -139,7 +145,7 @@ impl Anchor {
 #[test]
 fn the_shaders_lay_these_structs_out_alike() {
     let mut constants = constants(None);
-    constants.set("ENCODE_SRGB", true).set("CUTS_OUT", true);
+    constants.set("ENCODE_SRGB", true).set("CUTS_OUT", true).set("HAS_MAPS", true);
     let shaders =
         ["render/bounds/histogram", "render/bounds/extents", "render/skins/pose", "render/skins/cut_out"];
     let modules = shaders.map(|path| crate::gpu::shader::Source::assemble(path, &constants).text);

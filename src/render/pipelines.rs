@@ -26,7 +26,7 @@ pub(super) enum Geometry {
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) enum PassKind {
     ShadowMap,
-    /// The multisampled colours, normals and depths.
+    /// The multisampled colours, normals, emissions and depths.
     GBuffer,
     Occlusion,
     Target,
@@ -85,7 +85,7 @@ impl Pipelines {
                 ..Default::default()
             },
             PassKind::GBuffer => PassDefinition {
-                colours: &[COLOUR, NORMAL],
+                colours: &[COLOUR, NORMAL, COLOUR],
                 nearer: Some(CompareFunction::Greater),
                 multisample: wgpu::MultisampleState { count: SAMPLES, ..Default::default() },
                 ..Default::default()
@@ -107,7 +107,7 @@ impl Pipelines {
         constants.set("ENCODE_SRGB", !takes_linear_light(format)).set("X_RAY", kind == PassKind::Target);
         let materials = material_layout(&self.gpu);
         if let Geometry::Skins(sides) = drawing {
-            constants.set("CUTS_OUT", sides.cuts_out);
+            constants.set("CUTS_OUT", sides.cuts_out).set("HAS_MAPS", sides.has_maps);
             definition.inputs = Some(&materials);
             definition.vertices = Some(vertex_layout());
             definition.culls_backs = kind == PassKind::GBuffer && !sides.shows_backs;

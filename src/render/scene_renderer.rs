@@ -143,6 +143,7 @@ impl SceneRenderer {
         let passes = WorldPasses::of(&mut self.passes, world)?;
         let mut encoder = frame.gpu.encoder();
         passes.prepare(&mut encoder, world, style, &frame.view.raw)?;
+        passes.place_level(world, camera.eye);
         let view = lighting.view(camera, frame.size, style, Some(world));
         frame.render(encoder, &view, target, |pass| passes.draw(pass, world, style))
     }
@@ -168,7 +169,12 @@ impl Frame {
         let shadows =
             shadows.map(|(number, depths)| (PassKind::ShadowMap, number, vec![], Some((depths, 1.0))));
         let rest = [
-            (PassKind::GBuffer, 0, vec![&targets.colours, &targets.normals], Some((&targets.depths, 0.0))),
+            (
+                PassKind::GBuffer,
+                0,
+                vec![&targets.colours, &targets.normals, &targets.emissions],
+                Some((&targets.depths, 0.0)),
+            ),
             (PassKind::Occlusion, 0, vec![&targets.occlusion], None),
             (PassKind::Target, 0, vec![target], None),
         ];

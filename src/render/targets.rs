@@ -24,6 +24,7 @@ pub(super) struct Inputs {
 pub(super) struct Targets {
     pub(super) colours: TextureView,
     pub(super) normals: TextureView,
+    pub(super) emissions: TextureView,
     pub(super) depths: TextureView,
     pub(super) occlusion: TextureView,
     pub(super) shadow_layers: [TextureView; CASCADES],
@@ -46,7 +47,8 @@ impl Targets {
             texture(gpu, [width, height, 1], format, samples, usage)
                 .map(|made| made.create_view(&Default::default()))
         };
-        let (colours, normals) = (whole(COLOUR, SAMPLES)?, whole(NORMAL, SAMPLES)?);
+        let (colours, normals, emissions) =
+            (whole(COLOUR, SAMPLES)?, whole(NORMAL, SAMPLES)?, whole(COLOUR, SAMPLES)?);
         let (depths, occlusion) = (whole(DEPTH, SAMPLES)?, whole(OCCLUSION, 1)?);
         let shadow_side = (2 * width.max(height)).clamp(SHADOW_SIDES[0], SHADOW_SIDES[1]);
         let shadow_map = texture(gpu, [shadow_side, shadow_side, CASCADES as u32], DEPTH, 1, usage)?;
@@ -72,6 +74,7 @@ impl Targets {
             input(&normals),
             input(&depths),
             input(&occlusion),
+            input(&emissions),
             input(&shadow_map),
             (
                 wgpu::BindingType::Sampler(wgpu::SamplerBindingType::Comparison),
@@ -79,7 +82,17 @@ impl Targets {
             ),
         ];
         let (for_occlusion, for_light) = (Inputs::new(gpu, &entries[..3]), Inputs::new(gpu, &entries));
-        Ok(Self { colours, normals, depths, occlusion, shadow_layers, shadow_side, for_occlusion, for_light })
+        Ok(Self {
+            colours,
+            normals,
+            emissions,
+            depths,
+            occlusion,
+            shadow_layers,
+            shadow_side,
+            for_occlusion,
+            for_light,
+        })
     }
 }
 

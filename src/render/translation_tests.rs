@@ -16,7 +16,7 @@ fn stages(split: Option<Split>) -> Vec<(&'static str, Source)> {
         |path: &str| FILES.iter().any(|file| file.1.lines().any(|line| line == format!("#import {path}")));
     let assemble = |path: &'static str| {
         let mut constants = constants_with(crate::sim::shader_tests::constants_for(path));
-        constants.set("ENCODE_SRGB", true).set("X_RAY", true).set("CUTS_OUT", true);
+        constants.set("ENCODE_SRGB", true).set("X_RAY", true).set("CUTS_OUT", true).set("HAS_MAPS", true);
         constants.set("WORKGROUP", 64_u32).set("ROW", 64_u32);
         (path, Source::assemble(path, &constants.with_split(split)))
     };

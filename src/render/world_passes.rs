@@ -2,16 +2,18 @@
 
 use std::sync::Arc;
 
+use glam::DVec3;
 use wgpu::BufferUsages;
 
 use super::frame::{PassEncoder, dispatch};
 use super::layout::{self, QUADS_PER_BATCH};
 use super::overlays::Overlays;
 use super::pipelines::{Geometry, PassKind};
-use super::skins::Skins;
+use super::skins::{LevelMeshes, Skins};
 use super::style::{Show, Style};
 use crate::error::Result;
 use crate::gpu::{Buffer, Kernel};
+use crate::level::Level;
 use crate::sim::{BufferId, ColliderDrawList, World};
 
 /// What drawing one world needs besides the solver's buffers.
@@ -24,8 +26,11 @@ pub(super) struct WorldPasses {
     classify: Arc<Kernel>,
     parts: ColliderDrawList,
     quad_indices: wgpu::Buffer,
+    /// A zero for each piece of the level.
+    no_meshes: Buffer<u32>,
     /// Each is made when a style first asks for it.
     skins: Option<Skins>,
+    level_meshes: Option<LevelMeshes>,
     overlays: Option<Overlays>,
 }
 
@@ -42,7 +47,13 @@ impl WorldPasses {
             reaches: Buffer::new(gpu, "skins' sizes", world.rig_ids().count())?,
             classify: gpu.kernel("render/classify", &layout::constants(state.plan.body_split))?,
             quad_indices: gpu.filled("quads", &indices, BufferUsages::INDEX)?,
+            no_meshes: Buffer::new(
+                gpu,
+                "level's meshes",
+                world.level().map_or(1, |level| level.pieces().len()),
+            )?,
             skins: None,
+            level_meshes: None,
             overlays: None,
         })
     }
@@ -61,6 +72,8 @@ impl WorldPasses {
             return Ok(0.0);
         }
         if self.skins.is_none() {
+            self.level_meshes =
+                Some(LevelMeshes::new(world.gpu(), world.level().map_or(&[], Level::pieces))?);
             self.reaches.write(world.gpu(), 0, &self.skins.insert(Skins::new(world)?).reaches);
         }
         Ok(self.skins.as_ref().map_or(0.0, |skins| skins.relative_reach))
@@ -96,6 +109,10 @@ impl WorldPasses {
         }
     }
 
+    pub(super) fn place_level(&self, world: &World, eye: DVec3) {
+        self.level_meshes.iter().for_each(|meshes| meshes.place(world.gpu(), eye));
+    }
+
     pub(super) fn draw(&self, pass: &mut PassEncoder, world: &World, style: &Style) {
         let skins = self.skins.as_ref().filter(|_| style.show != Show::Colliders);
         if pass.kind == PassKind::Target {
@@ -112,7 +129,12 @@ impl WorldPasses {
             self.draw_colliders(pass, world);
         }
         if let Some(level) = world.level() {
-            pass.set_pipeline(Geometry::Level, |name| world.gpu_state().for_variable(name, 0));
+            let meshes = self.level_meshes.as_ref().filter(|_| style.show != Show::Colliders);
+            meshes.iter().for_each(|meshes| meshes.draw(pass));
+            pass.set_pipeline(Geometry::Level, |name| match name {
+                "has_meshes" => &meshes.map_or(&self.no_meshes, |meshes| &meshes.has_meshes).raw,
+                _ => world.gpu_state().for_variable(name, 0),
+            });
             pass.raw.draw(0..3 * level.triangle_count() as u32, 0..1);
         }
     }

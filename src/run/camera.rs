@@ -45,10 +45,19 @@ impl CameraController {
         self.camera(world)
     }
 
+    /// The camera in use and its number, if it is one of the scene's.
+    pub(super) fn scenes_own(&mut self, world: &mut World) -> Result<Option<(usize, Camera)>> {
+        let number = self.plan_in_use(world).checked_sub(1);
+        number.map(|number| self.camera(world).map(|camera| (number, camera))).transpose()
+    }
+
+    fn plan_in_use(&self, world: &World) -> usize {
+        self.plans.iter().rposition(|plan| world.settings().steps_in(plan.at) <= world.steps()).unwrap_or(0)
+    }
+
     pub(crate) fn camera(&mut self, world: &mut World) -> Result<Camera> {
         let seconds = world.seconds_at(world.steps());
-        let is_due = |plan: &CameraPlan| world.settings().steps_in(plan.at) <= world.steps();
-        let index = self.plans.iter().rposition(is_due).unwrap_or(0);
+        let index = self.plan_in_use(world);
         let plan = self.plans[index];
         let mut active = match self.active.take().filter(|active| active.plan == index) {
             Some(active) => active,
@@ -87,7 +96,10 @@ impl CameraController {
                 (Camera::framing(world, self.aspect)?, position, target)
             }
             Motion::Follow { ragdoll, offset } => {
-                let usual = match ragdoll.and_then(|index| world.ragdoll_id(index)) {
+                let usual = match ragdoll
+                    .and_then(|index| world.ragdoll_id(index))
+                    .filter(|&id| world.contains(id))
+                {
                     Some(id) => match (Camera::portrait(world, id, None)?, last) {
                         (Some(close), _) => {
                             Camera { eye: close.target.lerp(close.eye, FOLLOW_DISTANCE), ..close }

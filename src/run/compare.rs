@@ -1,14 +1,16 @@
 //! Compares results side by side: those of a sweep, or of several runs or GPUs.
 
+use std::collections::BTreeSet;
 use std::ops::Range;
 use std::path::Path;
 
 use serde::{Deserialize, Serialize};
-use serde_json::Value;
+use serde_json::{Map, Value};
 
-use crate::error::{Error, Result};
+use crate::error::{Error, Result, find_by_name};
 use crate::export::{Page, Plot, Series, short};
 use crate::io::read_text;
+use crate::scene::list_figures;
 
 /// The part of a run's figures that is compared.
 #[derive(Clone, Debug, Deserialize, Serialize)]
@@ -29,6 +31,11 @@ pub(crate) struct Entry {
     limit_deg: Errors,
     overlap_mm: Errors,
     end_speed_mm_s: Speeds,
+    /// The figures that were asked for besides.
+    #[serde(skip_deserializing, skip_serializing_if = "Map::is_empty")]
+    columns: Map<String, Value>,
+    #[serde(skip)]
+    figures: Vec<(String, Value)>,
 }
 
 /// Older results have no `sampled_every`, and were sampled every 6th step.
@@ -99,9 +106,46 @@ impl Entry {
                     Error::input(format!("is not what `run`, `bench` or `test` prints with --json: {error}"))
                 }
             })?;
-            Ok(Self { name: format!("{name} {variant}").trim().into(), ..entry })
+            Ok(Self { name: format!("{name} {variant}").trim().into(), figures: figures_in(run), ..entry })
         };
         runs.into_iter().map(entry).collect()
+    }
+}
+
+fn figures_in(run: &Value) -> Vec<(String, Value)> {
+    let mut figures = Vec::new();
+    list_figures(run, "", &mut figures);
+    figures.into_iter().map(|(name, value)| (name, value.clone())).collect()
+}
+
+/// Fails if a column is not among the figures of a run.
+pub(crate) fn check_columns(run: &Value, columns: &[String]) -> Result<()> {
+    check_names(figures_in(run).iter().map(|figure| &*figure.0).collect(), columns)
+}
+
+fn check_names(known: BTreeSet<&str>, columns: &[String]) -> Result<()> {
+    let find = |column: &String| find_by_name("figure", column, known.iter().copied()).map(drop);
+    columns.iter().try_for_each(find).map_err(|error| error.at("--column"))
+}
+
+/// A run that lacks a figure which another has gets an empty cell.
+pub(crate) fn add_columns(entries: &mut [Entry], columns: &[String]) -> Result<()> {
+    check_names(entries.iter().flat_map(|entry| &entry.figures).map(|figure| &*figure.0).collect(), columns)?;
+    for entry in entries {
+        let value_of = |column: &String| {
+            entry.figures.iter().find(|figure| figure.0 == *column).map(|figure| figure.1.clone())
+        };
+        entry.columns =
+            columns.iter().map(|column| (column.clone(), value_of(column).unwrap_or_default())).collect();
+    }
+    Ok(())
+}
+
+fn cell_of(value: &Value) -> String {
+    match value {
+        Value::Null => String::new(),
+        Value::String(text) => text.clone(),
+        _ => value.as_f64().map_or_else(|| value.to_string(), short),
     }
 }
 
@@ -110,12 +154,18 @@ fn note(entries: &[Entry]) -> String {
 }
 
 fn rows(entries: &[Entry]) -> Vec<Vec<String>> {
-    let heading =
-        ["run"].into_iter().chain(COLUMNS.map(|column| column.0)).chain(["adapter"]).map(String::from);
+    let asked = entries.iter().take(1).flat_map(|entry| entry.columns.keys().map(String::as_str));
+    let heading = ["run"]
+        .into_iter()
+        .chain(COLUMNS.map(|column| column.0))
+        .chain(asked)
+        .chain(["adapter"])
+        .map(String::from);
     let row = |entry: &Entry| {
         let mut numbers = COLUMNS.map(|column| short(column.1(entry)));
         numbers[WORST].iter_mut().filter(|_| entry.is_sampled()).for_each(|number| number.push('*'));
-        [entry.name.clone()].into_iter().chain(numbers).chain([entry.adapter.clone()]).collect()
+        let asked = entry.columns.values().map(cell_of);
+        [entry.name.clone()].into_iter().chain(numbers).chain(asked).chain([entry.adapter.clone()]).collect()
     };
     [heading.collect()].into_iter().chain(entries.iter().map(row)).collect()
 }
@@ -125,8 +175,8 @@ pub(crate) fn comparison_text(entries: &[Entry]) -> String {
     let width = |column: usize| rows.iter().map(|row| row[column].chars().count()).max().unwrap_or(0);
     let line = |row: &Vec<String>| {
         let numbers: String =
-            (1..=COLUMNS.len()).map(|column| format!("  {:>1$}", row[column], width(column))).collect();
-        format!("{:<2$}{numbers}  {}\n", row[0], row[COLUMNS.len() + 1], width(0))
+            (1..row.len() - 1).map(|column| format!("  {:>1$}", row[column], width(column))).collect();
+        format!("{:<2$}{numbers}  {}\n", row[0], row[row.len() - 1], width(0))
     };
     rows.iter().map(line).collect::<String>() + &note(entries)
 }

@@ -8,6 +8,8 @@ mod compare;
 mod interrupt;
 mod judge;
 mod log;
+#[cfg(feature = "cli")]
+mod members;
 mod offender;
 mod outputs;
 mod presence;
@@ -17,14 +19,16 @@ mod simulate;
 #[cfg(feature = "cli")]
 pub(crate) mod suite;
 
-pub use crate::export::{Bake, BakeLayout};
+pub use crate::export::{Bake, BakeLayout, BakeTexture};
 pub use bench::{BenchOptions, BenchReport, Spread, StepTimes, Traffic, bench};
 pub use check::{RigReport, check};
 #[cfg(feature = "cli")]
-pub(crate) use compare::{Entry, comparison_page, comparison_text};
+pub(crate) use compare::{Entry, add_columns, check_columns, comparison_page, comparison_text};
 pub use interrupt::interrupt;
 pub use judge::{Judge, Judgement, Scores, judge};
 pub use log::{Log, LogEntry};
+#[cfg(feature = "cli")]
+pub(crate) use members::MemberFilter;
 pub use outputs::Outputs;
 pub use regions::Outside;
 pub use report::Report;

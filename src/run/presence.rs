@@ -7,7 +7,7 @@ use crate::sim::{Figures, World};
 /// Considers the members of the scene's crowds or, if it has none, its props.
 pub(super) fn presence(scene: &Scene, figures: &Figures, world: &mut World) -> Result<Presence> {
     let members = if scene.count() > 0 { scene.count() } else { figures.ragdolls };
-    if figures.present > figures.ragdolls - members {
+    if figures.present > figures.ragdolls.saturating_sub(members) {
         return Ok(Presence::Present);
     }
     let (mut most, mut number) = (Presence::Nobody, 0);

@@ -15,7 +15,7 @@ use crate::sim::{Figures, Loss, Solver, World, WorldSettings};
 const MAX_NAMED: usize = 8;
 
 /// The figures that fail any run whose scene has no bound of its own on them.
-const FAULTS: [&str; 2] = ["finite", "dropped_contacts"];
+pub(super) const FAULTS: [&str; 2] = ["finite", "dropped_contacts"];
 
 /// The figures of a run, with what is needed to repeat it. It serialises to the object that `--json` prints.
 #[derive(Clone, Debug, Serialize)]
@@ -33,6 +33,9 @@ pub struct Report {
     pub software: bool,
     /// Whether the shaders had wgpu's runtime checks.
     pub shader_checks: bool,
+    /// The numbers of the members that were run, if the scene's `only` chose some.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub only: Vec<u64>,
     /// Every solver setting.
     pub solver: Solver,
     /// Steps in a simulated second.
@@ -68,6 +71,7 @@ impl Report {
             driver: info.driver.clone(),
             software: info.software,
             shader_checks: gpu.has_shader_checks(),
+            only: Vec::new(),
             solver: settings.solver,
             step_hz: settings.step_hz,
             interrupted: false,
@@ -83,7 +87,7 @@ impl Report {
     }
 
     /// An empty report with every figure that a run of the scene will have.
-    pub(super) fn blank(gpu: &Gpu, scene: &Scene) -> Self {
+    pub(crate) fn blank(gpu: &Gpu, scene: &Scene) -> Self {
         let outside = scene.regions().map(|(name, _)| (name.to_owned(), Outside::default())).collect();
         Self { outside, log: Log::blank(scene), ..Self::new(gpu, &scene.settings(), Figures::default(), 0.0) }
     }

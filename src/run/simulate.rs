@@ -58,6 +58,7 @@ pub(super) fn simulate_scene(
     let progress = &mut |done: u32| progress(done.into(), last.into());
     let mut report = simulate(world, Some(cast), last, outputs, interruption, progress)?;
     report.attendance = presence(cast.scene, &report.figures, world)?;
+    report.only = cast.scene.only().to_vec();
     report.outside = count_outside(cast.scene, world)?;
     report.warnings.splice(0..0, cast.warnings());
     report.judge(cast.scene)?;

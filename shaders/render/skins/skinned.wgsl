@@ -4,10 +4,17 @@
 struct MaterialBinding {
     // In linear light.
     colour: vec4f,
+    // For each map, two rows that take a vertex's texture coordinates to its own, and then their offset.
+    map_rows: array<vec4f, 12>,
+    emission: vec3f,
     // What has less alpha is cut away.
     cutoff: f32,
     // Whether the ragdoll's colour takes the place of this one.
     varies: u32,
+    roughness: f32,
+    metallic: f32,
+    // 0 with no normal map.
+    normal_scale: f32,
 }
 
 // Of a batch in one pass.
@@ -23,20 +30,31 @@ var<storage, read> matrices: array<vec4f>;
 var<storage, read> shown: array<vec2u>;
 
 @group(1) @binding(0) var<uniform> finish: MaterialBinding;
-@group(1) @binding(1) var picture: texture_2d<f32>;
-@group(1) @binding(2) var picture_sampler: sampler;
+@group(1) @binding(1) var colour_map: texture_2d<f32>;
+@group(1) @binding(2) var colour_sampler: sampler;
+
+const COLOUR_MAP = 0u;
+const ROUGHNESS_MAP = 1u;
+const NORMAL_MAP = 2u;
+const EMISSION_MAP = 3u;
 
 struct Vertex {
     @location(0) position: vec3f,
     // The body that carries it, and its mesh.
     @location(1) owners: vec2u,
     @location(2) normal: vec4f,
-    @location(3) uv: vec2f,
+    // Two sets of texture coordinates.
+    @location(3) uvs: vec4f,
     // The square roots of linear light, and alpha.
     @location(4) colour: vec4f,
     // Eight of each, strongest first, two to a word.
     @location(5) bindings: vec4u,
     @location(6) weights: vec4u,
+}
+
+fn uv_in(map: u32, uvs: vec4f) -> vec2f {
+    let row = 3u * map;
+    return vec2f(dot(finish.map_rows[row], uvs), dot(finish.map_rows[row + 1u], uvs)) + finish.map_rows[row + 2u].xy;
 }
 
 // By rows.

@@ -1,6 +1,6 @@
 //! Materials and their textures. They change no physics, so a fault in one is a warning.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
 
 use glam::{Affine2, Vec2, Vec3, Vec4};
@@ -8,83 +8,59 @@ use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
-use crate::character::{Alpha, Image, Material, Mesh, Surface, Texture, Wrap};
+use super::images::{Images, Role};
+use crate::character::source_material::{SourceMaterial, SourceTexture, retain_texture_slots, uv_set_of};
+use crate::character::{Alpha, Material, Texture, Wrap};
 use crate::error::{Error, Result};
-use crate::io::gltf::{Gltf, Primitive, Shading, item, place};
+use crate::io::gltf::{Gltf, item};
 
-/// What all the images of a file may decode to.
-pub(super) const MAX_PIXELS: u64 = 1 << 28;
 /// What stands in for a texture that cannot be read.
 pub(super) const PLAIN_GREY: Vec4 = Vec4::new(0.5, 0.5, 0.5, 1.0);
+/// The beginnings of the names of extensions that refer to lists elsewhere in the file, and so cannot be copied.
+const LINKED_EXTENSIONS: [&str; 4] = ["KHR_technique", "KHR_xmp", "NV_materials_mdl", "MSFT_lod"];
 
 // The codes of OpenGL, which glTF uses.
 pub(in crate::character) const NEAREST: u64 = 9728;
 pub(in crate::character) const CLAMP_TO_EDGE: u64 = 33071;
 pub(in crate::character) const MIRRORED_REPEAT: u64 = 33648;
 
-/// A material, and how its texture coordinates are made from a primitive's.
-#[derive(Clone)]
-struct Mapped {
-    material: Arc<Material>,
-    uv_set: usize,
-    uv_transform: Affine2,
-}
-
-/// Reads each material and image once, when it is first used.
+/// Reads each material once, when it is first used.
 pub(super) struct Materials<'a> {
     gltf: &'a Gltf,
-    materials: HashMap<usize, Option<Mapped>>,
-    images: HashMap<usize, Option<Arc<Image>>>,
-    pixels_left: u64,
-    pub(super) warnings: Vec<String>,
+    materials: HashMap<usize, Option<Arc<Material>>>,
+    images: Images<'a>,
+    warnings: Vec<String>,
+    left_out: Vec<String>,
 }
 
 impl<'a> Materials<'a> {
     pub(super) fn new(gltf: &'a Gltf) -> Self {
-        let (materials, images, warnings) = Default::default();
-        Self { gltf, materials, images, pixels_left: MAX_PIXELS, warnings }
+        let (materials, warnings, left_out) = Default::default();
+        Self { gltf, materials, images: Images::new(gltf), warnings, left_out }
     }
 
-    /// Call before the primitive's positions and triangles are added to the mesh.
-    pub(super) fn add_shading(&mut self, mesh: &mut Mesh, primitive: &Primitive) {
-        let Shading { material, normals, uv_sets, colours, errors } = &primitive.shading;
-        self.warnings
-            .extend(errors.iter().map(|error| format!("mesh `{}`: {error}; it is left out", mesh.name)));
-        let mapped = material.and_then(|index| self.material(index));
-        let (uv_set, transform) =
-            mapped.as_ref().map_or((0, Affine2::IDENTITY), |mapped| (mapped.uv_set, mapped.uv_transform));
-        let uvs = uv_sets.get(uv_set).into_iter().flatten().map(|&uv| transform.transform_point2(uv));
-        let counts = [mesh.positions.len(), primitive.positions.len()];
-        append(
-            &mut mesh.normals,
-            normals.iter().map(|normal| normal.normalize_or_zero()),
-            counts,
-            Vec3::ZERO,
-        );
-        append(&mut mesh.uvs, uvs.map(|uv| if uv.is_finite() { uv } else { Vec2::ZERO }), counts, Vec2::ZERO);
-        append(&mut mesh.colours, colours.iter().copied(), counts, Vec4::ONE);
-        let triangles = mesh.triangles.len()..mesh.triangles.len() + primitive.triangles.len();
-        mesh.surfaces.extend(mapped.map(|mapped| Surface::new(triangles, mapped.material)));
+    /// Its warnings, and what a bake will lack.
+    pub(super) fn finish(self) -> [Vec<String>; 2] {
+        [[self.images.warnings, self.warnings].concat(), self.left_out]
     }
 
-    fn material(&mut self, index: usize) -> Option<Mapped> {
+    pub(super) fn get(&mut self, index: usize) -> Option<Arc<Material>> {
         if !self.materials.contains_key(&index) {
-            let read = self.read_material(index).map_err(|error| error.at(format!("material {index}")));
-            let read = self.or_warn(read, "a plain colour");
-            self.materials.insert(index, read);
+            let read = self.read(index).map_err(|error| {
+                let error = error.at(format!("material {index}"));
+                self.warnings.push(format!("{error}; a plain colour takes its place"));
+            });
+            self.materials.insert(index, read.ok().map(Arc::new));
         }
         self.materials[&index].clone()
     }
 
-    fn or_warn<T>(&mut self, read: Result<T>, substitute: &str) -> Option<T> {
-        read.map_err(|error| self.warnings.push(format!("{error}; {substitute} takes its place"))).ok()
-    }
-
-    fn read_material(&mut self, index: usize) -> Result<Mapped> {
+    fn read(&mut self, index: usize) -> Result<Material> {
         let json = entry(&self.gltf.document.materials, "material", index)?;
         let (pbr, older) =
             (&json["pbrMetallicRoughness"], &json["extensions"]["KHR_materials_pbrSpecularGlossiness"]);
-        let (keys, [colour, texture]) = match older.is_object() && pbr["baseColorTexture"].is_null() {
+        let is_older = older.is_object() && pbr["baseColorTexture"].is_null();
+        let (keys, [colour, texture]) = match is_older {
             true => (older, ["diffuseFactor", "diffuseTexture"]),
             false => (pbr, ["baseColorFactor", "baseColorTexture"]),
         };
@@ -96,24 +72,44 @@ impl<'a> Materials<'a> {
             Some("BLEND") => Alpha::Blend,
             _ => Alpha::Opaque,
         };
-        let (slot, moved) = (&keys[texture], &keys[texture]["extensions"]["KHR_texture_transform"]);
-        if let Some(texture) = field(slot, "index")? {
-            material.texture = self.texture(texture)?;
-            material.colour *= if material.texture.is_some() { Vec4::ONE } else { PLAIN_GREY };
+        material.texture = self.texture(&keys[texture], Role::Colour)?;
+        if material.texture.is_none() && keys[texture].is_object() {
+            material.colour *= PLAIN_GREY;
         }
-        Ok(Mapped {
-            material: Arc::new(material),
-            uv_set: field(moved, "texCoord")?.or(field(slot, "texCoord")?).unwrap_or(0),
-            // V points down, so the angle turns the other way.
-            uv_transform: Affine2::from_scale_angle_translation(
-                Vec2::from_array(field(moved, "scale")?.unwrap_or([1.0; 2])),
-                -field(moved, "rotation")?.unwrap_or(0.0),
-                Vec2::from_array(field(moved, "offset")?.unwrap_or([0.0; 2])),
-            ),
-        })
+        let finish = match is_older {
+            true => Ok(()),
+            false => self.read_roughness(pbr, &mut material),
+        };
+        if let Err(error) = finish.and(self.read_maps(json, &mut material)) {
+            self.warnings.push(format!("{}; pictures leave it out", error.at(format!("material {index}"))));
+        }
+        let source = self.source(json.clone(), material.clone());
+        Ok(Material { source: Some(Arc::new(source)), ..material })
     }
 
-    fn texture(&mut self, index: usize) -> Result<Option<Texture>> {
+    fn read_roughness(&mut self, pbr: &Value, material: &mut Material) -> Result<()> {
+        let factor = |key: &str| field(pbr, key).map(|factor| factor.unwrap_or(1.0_f32).clamp(0.0, 1.0));
+        (material.roughness, material.metallic) = (factor("roughnessFactor")?, factor("metallicFactor")?);
+        material.roughness_texture = self.texture(&pbr["metallicRoughnessTexture"], Role::Other)?;
+        Ok(())
+    }
+
+    fn read_maps(&mut self, json: &Value, material: &mut Material) -> Result<()> {
+        material.normal_texture = self.texture(&json["normalTexture"], Role::Other)?;
+        material.normal_scale = field(&json["normalTexture"], "scale")?.unwrap_or(1.0_f32).clamp(-1e3, 1e3);
+        material.emission_texture = self.texture(&json["emissiveTexture"], Role::Other)?;
+        // Without its texture, the whole surface would glow.
+        if material.emission_texture.is_some() || json["emissiveTexture"].is_null() {
+            let strength = field(&json["extensions"]["KHR_materials_emissive_strength"], "emissiveStrength")?;
+            let colour = Vec3::from_array(field(json, "emissiveFactor")?.unwrap_or_default());
+            material.emission =
+                colour.clamp(Vec3::ZERO, Vec3::ONE) * strength.unwrap_or(1.0_f32).clamp(0.0, 1e6);
+        }
+        Ok(())
+    }
+
+    fn texture(&mut self, slot: &Value, role: Role) -> Result<Option<Texture>> {
+        let Some(index) = field(slot, "index")? else { return Ok(None) };
         let document = &self.gltf.document;
         let json = entry(&document.textures, "texture", index)?;
         let sources =
@@ -129,48 +125,64 @@ impl<'a> Materials<'a> {
             Some(MIRRORED_REPEAT) => Wrap::Mirror,
             _ => Wrap::Repeat,
         });
-        let nearest = sampler["magFilter"] == NEAREST;
-        Ok(self.image(source as usize).map(|image| Texture { image, wrap, nearest }))
+        let moved = &slot["extensions"]["KHR_texture_transform"];
+        // V points down, so the angle turns the other way.
+        let transform = Affine2::from_scale_angle_translation(
+            Vec2::from_array(field(moved, "scale")?.unwrap_or([1.0; 2])),
+            -field(moved, "rotation")?.unwrap_or(0.0),
+            Vec2::from_array(field(moved, "offset")?.unwrap_or([0.0; 2])),
+        );
+        let transform = if transform.is_finite() { transform } else { Affine2::IDENTITY };
+        let (nearest, uv_set) = (sampler["magFilter"] == NEAREST, uv_set_of(slot));
+        Ok(self.images.decoded(source as usize, role).map(|image| Texture {
+            image,
+            wrap,
+            nearest,
+            uv_set,
+            transform,
+        }))
     }
 
-    fn image(&mut self, index: usize) -> Option<Arc<Image>> {
-        if !self.images.contains_key(&index) {
-            let name = self.gltf.document.images[index]["name"].as_str();
-            let read = self.read_image(index).map_err(|error| error.at(place("image", index, name)));
-            let read = self.or_warn(read, "grey");
-            self.images.insert(index, read.map(Arc::new));
+    fn source(&mut self, mut json: Value, as_read: Material) -> SourceMaterial {
+        if let Some(Value::Object(extensions)) = json.get_mut("extensions") {
+            extensions.retain(|name, _| {
+                let is_linked = LINKED_EXTENSIONS.iter().any(|start| name.starts_with(start));
+                self.left_out.extend(is_linked.then(|| format!("the extension {name}")));
+                !is_linked
+            });
         }
-        self.images[&index].clone()
+        let mut textures = BTreeMap::new();
+        retain_texture_slots(&mut json, &mut |slot: &mut Value| {
+            let texture = slot["index"].as_u64().and_then(|index| Some((index, self.source_texture(index)?)));
+            let is_read = texture.is_some();
+            self.left_out
+                .extend((!is_read).then(|| format!("texture {}, which cannot be read", slot["index"])));
+            textures.extend(texture);
+            is_read
+        });
+        SourceMaterial { as_read, json, textures }
     }
 
-    fn read_image(&mut self, index: usize) -> Result<Image> {
-        let json = entry(&self.gltf.document.images, "image", index)?;
-        let bytes = self.gltf.image_bytes(json["uri"].as_str(), field(json, "bufferView")?)?;
-        decode_within(bytes, &mut self.pixels_left)
+    fn source_texture(&mut self, index: u64) -> Option<SourceTexture> {
+        let document = &self.gltf.document;
+        let json = document.textures.get(index as usize).filter(|json| json.is_object())?;
+        let sampler = json["sampler"].as_u64().and_then(|index| document.samplers.get(index as usize));
+        let extensions = json["extensions"].as_object().into_iter().flat_map(|all| all.keys());
+        let pointers = ["/source".to_owned()]
+            .into_iter()
+            .chain(extensions.map(|name| format!("/extensions/{name}/source")));
+        let sources = pointers.filter_map(|pointer| Some((json.pointer(&pointer)?.as_u64()?, pointer)));
+        let images: Option<Vec<_>> =
+            sources.map(|(image, pointer)| Some((pointer, self.images.encoded(image as usize)?))).collect();
+        let images = images.filter(|images| !images.is_empty())?;
+        Some(SourceTexture { json: json.clone(), sampler: sampler.cloned(), images })
     }
 }
 
-pub(super) fn decode_within(bytes: Vec<u8>, pixels_left: &mut u64) -> Result<Image> {
-    *pixels_left = pixels_left.checked_sub(Image::measure(&bytes)?.1).ok_or_else(|| {
-        Error::input(format!("would take the file's images past {} million pixels", MAX_PIXELS / 1_000_000))
-    })?;
-    Image::decode(bytes)
-}
-
-fn entry<'a>(list: &'a Value, kind: &str, index: usize) -> Result<&'a Value> {
+pub(super) fn entry<'a>(list: &'a Value, kind: &str, index: usize) -> Result<&'a Value> {
     item(list.as_array().map_or(&[], Vec::as_slice), kind, index)
 }
 
-fn field<T: DeserializeOwned>(object: &Value, key: &str) -> Result<Option<T>> {
+pub(super) fn field<T: DeserializeOwned>(object: &Value, key: &str) -> Result<Option<T>> {
     Option::deserialize(&object[key]).map_err(|error| Error::input(error.to_string()).at(key))
-}
-
-/// Keeps a list either empty or as long as the vertices. `counts` are those so far and those being added.
-fn append<T: Copy>(list: &mut Vec<T>, more: impl Iterator<Item = T>, counts: [usize; 2], default: T) {
-    let mut more = more.peekable();
-    if more.peek().is_some() || !list.is_empty() {
-        list.resize(counts[0], default);
-        list.extend(more);
-        list.resize(counts[0] + counts[1], default);
-    }
 }

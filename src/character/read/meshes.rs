@@ -3,7 +3,7 @@
 use glam::{Affine3A, Mat4};
 
 use super::bones::Bones;
-use super::materials::Materials;
+use super::primitives::MeshBuilder;
 use crate::character::markers::bone_of;
 use crate::character::names::{listed, unique_names};
 use crate::character::prepare::level_of_detail;
@@ -17,13 +17,13 @@ const WEIGHT_ROUNDING: f32 = 1e-3;
 
 type Binding = (usize, Affine3A);
 
-/// One mesh for each node that shows one, with all of its primitives.
+/// One mesh for each node that shows one, with all of its primitives. Also returns what a bake will lack.
 pub(super) fn read(
     gltf: &Gltf,
     tree: &NodeTree,
     bones: &Bones,
     warnings: &mut Vec<String>,
-) -> Result<Vec<Mesh>> {
+) -> Result<(Vec<Mesh>, Vec<String>)> {
     let document = &gltf.document;
     let shown: Vec<(usize, usize)> = (document.nodes.iter().enumerate())
         .filter_map(|(index, node)| Some((index, node.mesh?.value())).filter(|_| tree.shown[index]))
@@ -40,7 +40,7 @@ pub(super) fn read(
     }
     let rest = bones.skeleton.rest_in_model_space();
     let (mut meshes, mut loose) = (Vec::new(), Vec::new());
-    let mut materials = Materials::new(gltf);
+    let mut builder = MeshBuilder::new(gltf);
     for ((index, mesh), name) in shown.into_iter().zip(names) {
         let node = &document.nodes[index];
         let at_node = |error: Error| error.at(place("node", index, node.name.as_deref()));
@@ -67,23 +67,18 @@ pub(super) fn read(
                 continue;
             }
         }
-        for primitive in primitives {
-            materials.add_shading(&mut mesh, &primitive);
-            let first = mesh.positions.len() as u32;
-            mesh.triangles
-                .extend(primitive.triangles.iter().map(|corners| corners.map(|corner| first + corner)));
-            mesh.positions.extend(primitive.positions);
-        }
+        builder.fill(&mut mesh, node, primitives);
         fix_mirrored_winding(&mut mesh, &rest);
         meshes.extend((!mesh.triangles.is_empty()).then_some(mesh));
     }
     // A mesh that is named after a bone is its proxy, so it needs no warning.
     loose.retain(|name| bone_of(&bones.skeleton, name).is_none());
-    warnings.append(&mut materials.warnings);
+    let [more, left_out] = builder.finish();
+    warnings.extend(more);
     if !loose.is_empty() {
         warnings.push(format!("meshes that no bone moves are left out: {}", listed(&loose)));
     }
-    Ok(meshes)
+    Ok((meshes, left_out))
 }
 
 /// For each node, the nearest bone at or above it, and the node's transform in that bone's frame.

@@ -5,9 +5,12 @@ mod bvh;
 mod clips;
 #[cfg(feature = "fbx")]
 mod fbx;
+mod images;
 mod markers;
 mod materials;
 mod meshes;
+mod primitives;
+mod scenery;
 mod target_path;
 mod vrm;
 
@@ -154,13 +157,20 @@ fn read_gltf(gltf: &Gltf, path: &Path) -> Result<Contents> {
     let humanoid = vrm::Humanoid::read(document)?;
     let mut warnings = Vec::new();
     let bones = Bones::choose(document, &tree, &humanoid, &mut warnings)?;
-    let meshes = meshes::read(gltf, &tree, &bones, &mut warnings)?;
+    let (meshes, left_out) = meshes::read(gltf, &tree, &bones, &mut warnings)?;
     let clips = clips::read(gltf, &bones, file_stem)?;
     let is_scenery = bones.skeleton.bones.is_empty() || !bones.declared && !meshes.is_empty();
     let forward = humanoid.forward;
     let nodes = markers::read(gltf, &tree, &bones, &bones.skeleton)?;
-    let mut character =
-        Character { skeleton: bones.skeleton, meshes, clips, warnings, forward, ..Character::default() };
+    let mut character = Character {
+        skeleton: bones.skeleton,
+        meshes,
+        clips,
+        warnings,
+        forward,
+        left_out,
+        ..Character::default()
+    };
     if !is_scenery {
         character.set_markers(nodes);
     }

@@ -1,7 +1,7 @@
 //! Channels into a glTF animation.
 
 use glam::Vec3;
-use serde_json::json;
+use serde_json::{Value, json};
 
 use crate::character::{Channel, Interpolation, Property};
 use crate::error::Result;
@@ -14,6 +14,7 @@ pub(crate) struct Animation {
     channels: Vec<String>,
     /// The key times that were written last, and their accessor.
     times: Option<(Vec<f32>, usize)>,
+    pub(crate) extras: Option<Value>,
 }
 
 impl Animation {
@@ -54,9 +55,10 @@ impl Animation {
     pub(crate) fn finish(self, writer: &mut GltfWriter, name: &str) {
         if !self.channels.is_empty() {
             let (name, samplers, channels) = (json!(name), self.samplers.join(","), self.channels.join(","));
+            let extras = self.extras.map_or(String::new(), |extras| format!(r#""extras":{extras},"#));
             writer.push(
                 "animations",
-                format_args!(r#"{{"name":{name},"samplers":[{samplers}],"channels":[{channels}]}}"#),
+                format_args!(r#"{{"name":{name},{extras}"samplers":[{samplers}],"channels":[{channels}]}}"#),
             );
         }
     }

@@ -7,8 +7,8 @@ mod meshes;
 pub(crate) use clips::Animation;
 use serde_json::{Value, json};
 
-use self::materials::Materials;
-pub(crate) use self::meshes::add_triangles;
+pub(crate) use self::materials::Materials;
+pub(crate) use self::meshes::{add_mesh, add_triangles};
 use super::{Character, Skeleton, Transform};
 use crate::error::Result;
 use crate::io::gltf::{GltfWriter, Use};
@@ -34,10 +34,13 @@ pub(crate) struct Nodes {
 }
 
 impl WrittenMeshes {
-    pub(crate) fn write(writer: &mut GltfWriter, character: &Character) -> Result<Self> {
+    pub(crate) fn write(
+        writer: &mut GltfWriter,
+        materials: &mut Materials,
+        character: &Character,
+    ) -> Result<Self> {
         let rest = character.skeleton.rest_in_model_space();
-        let (mut written, mut materials) =
-            (Self { meshes: Vec::new(), skins: Vec::new() }, Materials::default());
+        let mut written = Self { meshes: Vec::new(), skins: Vec::new() };
         let mut bindings = Vec::new();
         for mesh in character.meshes.iter().filter(|mesh| !mesh.triangles.is_empty()) {
             let mount = if mesh.rigid {
@@ -51,11 +54,7 @@ impl WrittenMeshes {
                 bindings.push(&mesh.bindings);
                 Mount::Skin(bindings.len() - 1)
             };
-            written.meshes.push((
-                mesh.name.clone(),
-                meshes::write(writer, mesh, &rest, &mut materials)?,
-                mount,
-            ));
+            written.meshes.push((mesh.name.clone(), add_mesh(writer, materials, mesh, &rest)?, mount));
         }
         // Without a skin, importers would not take the nodes for a skeleton.
         if written.skins.is_empty() && !rest.is_empty() {

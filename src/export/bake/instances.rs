@@ -4,28 +4,20 @@ use std::collections::HashMap;
 
 use glam::{DVec3, Quat, Vec3};
 
-use super::key_reduction::ErrorBudget;
-use crate::character::write::WrittenMeshes;
-use crate::character::{Skeleton, Transform};
+use crate::character::{Character, Transform};
 use crate::error::Result;
-use crate::geometry::Pose;
-use crate::io::gltf::GltfWriter;
 use crate::sim::{RigId, World};
 
-/// A character whose meshes have been written to the file.
+/// A character that some of a bake's ragdolls look like.
 pub(super) struct BakedCharacter {
     /// The rigs that drive it.
     pub(super) rigs: Vec<RigId>,
-    pub(super) skeleton: Skeleton,
-    pub(super) written: WrittenMeshes,
-    /// The rest pose as the character's file has it, the metres in one of its units, and how it was moved from there.
+    /// One that had no meshes has its colliders for a skin.
+    pub(super) source: Character,
+    /// The rest pose as the character's file has it.
     pub(super) rest: Vec<Transform>,
-    pub(super) unit_scale: f32,
-    pub(super) placement: Pose,
     /// For each bone, whether it only holds the skeleton, as an armature does. Such bones stay at rest.
     pub(super) is_static: Vec<bool>,
-    pub(super) budgets: Vec<ErrorBudget>,
-    meshes: usize,
 }
 
 /// One ragdoll shown as one character. A ragdoll whose dead rig has its own mesh has two instances,
@@ -60,7 +52,6 @@ impl RootTransform {
 pub(super) fn collect_instances(
     world: &World,
     ragdolls: impl Iterator<Item = usize>,
-    writer: &mut GltfWriter,
 ) -> Result<(Vec<BakedCharacter>, Vec<Instance>)> {
     let (mut characters, mut instances): (Vec<BakedCharacter>, Vec<Instance>) = Default::default();
     let mut by_rig: HashMap<usize, usize> = HashMap::new();
@@ -75,7 +66,7 @@ pub(super) fn collect_instances(
                     .unwrap_or(characters.len()),
             };
             if character == characters.len() {
-                characters.push(BakedCharacter::new(world, rig, writer)?);
+                characters.push(BakedCharacter::new(world, rig)?);
             }
             if by_rig.insert(rig.index(), character).is_none() {
                 characters[character].add_rig(world, rig);
@@ -97,32 +88,19 @@ fn looks_alike(world: &World, first: RigId, second: RigId) -> bool {
 }
 
 impl BakedCharacter {
-    fn new(world: &World, rig: RigId, writer: &mut GltfWriter) -> Result<Self> {
-        let character = world.rig(rig).with_proxy_mesh(world.character(rig))?;
-        let (skeleton, unit_scale) = (character.skeleton.clone(), character.unit_scale);
-        let (rest, placement) = (character.saved_pose(), character.placement);
+    fn new(world: &World, rig: RigId) -> Result<Self> {
+        let source = world.rig(rig).with_proxy_mesh(world.character(rig))?.into_owned();
+        let rest = source.saved_pose();
         let mut is_static = vec![true; rest.len()];
-        for mesh in &character.meshes {
+        for mesh in &source.meshes {
             mesh.weighted_bones().for_each(|bone| is_static[bone] = false);
         }
-        let (written, budgets) = (WrittenMeshes::write(writer, &character)?, ErrorBudget::of(&character));
-        let meshes = character.meshes.len();
-        Ok(Self {
-            rigs: Vec::new(),
-            skeleton,
-            written,
-            rest,
-            unit_scale,
-            placement,
-            is_static,
-            budgets,
-            meshes,
-        })
+        Ok(Self { rigs: Vec::new(), source, rest, is_static })
     }
 
     fn add_rig(&mut self, world: &World, rig: RigId) {
         self.rigs.push(rig);
-        let (bones, mut is_above_body) = (&self.skeleton.bones, vec![false; self.rest.len()]);
+        let (bones, mut is_above_body) = (&self.source.skeleton.bones, vec![false; self.rest.len()]);
         for &bone in world.skin_binding(rig).bones {
             self.is_static[bone] = false;
             std::iter::successors(bones[bone].parent, |&at| bones[at].parent)
@@ -136,9 +114,5 @@ impl BakedCharacter {
 
     pub(super) fn bones(&self) -> usize {
         self.rest.len()
-    }
-
-    pub(super) fn nodes(&self) -> usize {
-        1 + self.bones() + self.meshes
     }
 }

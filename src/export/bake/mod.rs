@@ -1,13 +1,24 @@
-//! Bakes a run to glTF animation on the characters' own skeletons.
+//! Bakes a run to glTF, USD or animation textures.
 //!
-//! Poses go to a temporary file as they are read back, and are turned into channels one skeleton at a time.
+//! Poses go to a temporary file as they are read back, and a format's writer takes them one skeleton at a time.
 
 mod baker;
+mod bind_pose;
+mod cameras;
+mod facts;
+mod gltf;
 mod instances;
-mod key_reduction;
 mod options;
 mod pose_spool;
-mod write;
+mod recording;
+mod side_files;
+mod takes;
+mod textures;
+#[cfg(feature = "usd")]
+mod usd;
 
 pub(crate) use baker::Baker;
-pub use options::{Bake, BakeLayout};
+pub(crate) use cameras::ASPECT;
+#[cfg(feature = "cli")]
+pub(crate) use options::BakeFormat;
+pub use options::{Bake, BakeLayout, BakeTexture};

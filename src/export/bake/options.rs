@@ -19,17 +19,37 @@ pub enum BakeLayout {
     Poses,
 }
 
-/// A glTF file in which characters play what was simulated. `docs/reference/outputs.md` describes it.
+/// What animation textures hold.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum BakeTexture {
+    /// A matrix for each bone
+    #[default]
+    Bones,
+    /// An offset and a normal for each vertex, in OpenVAT's layout
+    Vertices,
+}
+
+/// A bake's format, chosen by its file's extension.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum BakeFormat {
+    Gltf,
+    Usd,
+    Textures,
+}
+
+/// A file in which characters play what was simulated. `docs/reference/outputs.md` describes it.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Bake {
-    /// It ends in `.glb`, or in `.gltf` for JSON with its data inside.
+    /// It ends in `.glb` or `.gltf` for glTF, in `.usdc`, `.usd`, `.usda` or `.usdz` for USD, or in `.exr` for
+    /// animation textures.
     pub path: PathBuf,
     /// What it holds.
     pub layout: BakeLayout,
     /// Keys per second, before key reduction. The default is 30.
     pub fps: f32,
-    /// How far key reduction may move a bone, in metres. With 0, every key is kept. The default is 0.001.
+    /// How far key reduction may move a bone of a glTF file, in metres. With 0, every key is kept. The default is 0.001.
     pub tolerance: f32,
     /// The ragdolls to bake, by index in spawn order. If empty, all are baked.
     pub ragdolls: Vec<RangeInclusive<usize>>,
@@ -39,20 +59,54 @@ pub struct Bake {
     pub to: Option<f64>,
     /// Whether the level is written too.
     pub level: bool,
+    /// In USD, whether the members of a character are instances of it. Not every importer animates those.
+    pub instanced: bool,
+    /// What animation textures hold.
+    pub texture: BakeTexture,
+    /// The longest side that one may have, in texels. The default is 4,096.
+    pub texture_size: u32,
 }
 
 impl Bake {
     /// The whole crowd over the whole run.
     pub fn new(path: impl Into<PathBuf>) -> Self {
-        let (layout, ragdolls, from, to, level) = Default::default();
-        Self { path: path.into(), layout, fps: 30.0, tolerance: 1e-3, ragdolls, from, to, level }
+        let (layout, ragdolls, from, to, level, instanced, texture) = Default::default();
+        let (fps, tolerance, texture_size) = (30.0, 1e-3, 4096);
+        Self {
+            path: path.into(),
+            layout,
+            fps,
+            tolerance,
+            ragdolls,
+            from,
+            to,
+            level,
+            instanced,
+            texture,
+            texture_size,
+        }
+    }
+
+    pub(crate) fn format(&self) -> Result<BakeFormat> {
+        match extension_of(&self.path).as_str() {
+            "glb" | "gltf" => Ok(BakeFormat::Gltf),
+            "usdc" | "usd" | "usda" | "usdz" if cfg!(feature = "usd") => Ok(BakeFormat::Usd),
+            "usdc" | "usd" | "usda" | "usdz" => {
+                Err(Error::input("is USD, and this build of throng lacks the `usd` feature"))
+            }
+            "exr" => Ok(BakeFormat::Textures),
+            _ => Err(Error::input(
+                "a bake's name must end in .glb or .gltf, in .usdc, .usda or .usdz, or in .exr for animation textures",
+            )),
+        }
     }
 
     /// Checks what does not depend on the scene.
     pub(crate) fn validate(&self) -> Result<()> {
-        if !matches!(extension_of(&self.path).as_str(), "glb" | "gltf") {
-            return Err(Error::input("a bake's name must end in .glb or .gltf"));
+        if self.format()? != BakeFormat::Usd && self.instanced {
+            return Err(Error::input("only USD has an instanced layout"));
         }
+        check_range("the size of the bake's textures", self.texture_size, 64..=16_384)?;
         if self.level && self.layout == BakeLayout::Deaths {
             return Err(Error::input("deaths are moved to the origin, so the level cannot go with them"));
         }
@@ -90,8 +144,8 @@ impl Bake {
                 if first == last { format!("ragdoll {first}") } else { format!("ragdolls {first}-{last}") };
             return Err(Error::input(format!("cannot take {which}: the scene has {count}, numbered from 0")));
         }
-        let is_chosen =
-            |index: &usize| self.ragdolls.is_empty() || self.ragdolls.iter().any(|own| own.contains(index));
-        Ok((0..count).filter(is_chosen))
+        let mut is_chosen = vec![self.ragdolls.is_empty(); count];
+        self.ragdolls.iter().for_each(|range| is_chosen[range.clone()].fill(true));
+        Ok((0..count).filter(move |&index| is_chosen[index]))
     }
 }

@@ -12,7 +12,7 @@ use crate::render::Picture;
 
 /// Players need even sides and 4:2:0, and assume BT.709.
 const OUTPUT: &str = "-vf pad=ceil(iw/2)*2:ceil(ih/2)*2,scale=out_color_matrix=bt709,format=yuv420p -colorspace bt709 \
-                      -color_primaries bt709 -color_trc iec61966-2-1 -crf 20 -movflags +faststart -f mp4 -y";
+                      -color_primaries bt709 -color_trc iec61966-2-1 -c:v libx264 -crf 20 -movflags +faststart -f mp4 -y";
 
 pub(crate) struct Mp4 {
     /// Dropped before `file`, or ffmpeg could create that again after its removal.

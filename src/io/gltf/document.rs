@@ -1,6 +1,6 @@
 //! The parts of the JSON that are read. Materials and textures stay untyped, so that errors in them are not fatal.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use serde::Deserialize;
 use serde_json::{Map, Value};
@@ -29,7 +29,7 @@ const HARMLESS_EXTENSIONS: &[&str] = &[
 /// Each takes up to a few hundred bytes once it is parsed, so they are counted first.
 const MAX_OBJECTS: usize = 2_000_000;
 const MAX_VALUES: usize = 8_000_000;
-pub(super) const DRACO: &str = "KHR_draco_mesh_compression";
+pub(crate) const DRACO: &str = "KHR_draco_mesh_compression";
 pub(super) const MESHOPT: [&str; 2] = ["EXT_meshopt_compression", "KHR_meshopt_compression"];
 
 #[derive(Default, Deserialize)]
@@ -49,6 +49,9 @@ pub(crate) struct Document {
     pub(crate) scenes: Vec<Scene>,
     pub(crate) skins: Vec<json::Skin>,
     pub(crate) textures: Value,
+    /// Every attribute that a morph target changes. The types of `gltf-json` hold only three.
+    #[serde(skip)]
+    pub(crate) morphed_attributes: BTreeSet<String>,
 }
 
 /// Read first, because another version or an unknown extension may give the rest another shape.
@@ -72,6 +75,7 @@ struct Links {
     skins: Vec<Links>,
     sparse: Option<Box<SparseLinks>>,
     attributes: BTreeMap<String, u32>,
+    targets: Option<Vec<BTreeMap<String, u32>>>,
     children: Option<Vec<u32>>,
     joints: Vec<u32>,
     buffer: Option<u32>,
@@ -140,8 +144,10 @@ impl Document {
             None => return Err(Error::input("is not glTF: its JSON has no `asset.version`")),
         }
         header.extensions_required.iter().try_for_each(|name| check_required_extension(name))?;
-        from_json::<Links>(text)?;
-        from_json(text)
+        let primitives = from_json::<Links>(text)?.meshes.into_iter().flat_map(|mesh| mesh.primitives);
+        let targets = primitives.flat_map(|primitive| primitive.targets).flatten();
+        let morphed_attributes = targets.flat_map(BTreeMap::into_keys).collect();
+        Ok(Self { morphed_attributes, ..from_json(text)? })
     }
 }
 

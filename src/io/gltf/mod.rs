@@ -5,6 +5,7 @@
 
 mod accessor;
 mod container;
+mod detail;
 mod document;
 #[cfg(feature = "draco")]
 mod draco;
@@ -21,7 +22,8 @@ use std::cell::{Cell, OnceCell};
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
-pub(crate) use document::{Animation, AnimationSampler, Document};
+pub(crate) use detail::{Detail, Offsets};
+pub(crate) use document::{Animation, AnimationSampler, DRACO, Document};
 pub(crate) use gltf_json as json;
 pub(crate) use nodes::NodeTree;
 pub(crate) use primitive::Primitive;
@@ -44,6 +46,8 @@ pub(crate) struct Gltf {
     #[cfg_attr(not(feature = "meshopt"), allow(dead_code))]
     decoded_views: Vec<OnceCell<Vec<u8>>>,
     numbers_left: Cell<u64>,
+    /// The same for data that only bakes use, which must not keep the rest from being read.
+    optional_numbers_left: Cell<u64>,
     folder: PathBuf,
 }
 
@@ -61,9 +65,11 @@ impl Gltf {
         let uris = images.filter_map(|image| image["uri"].as_str()).filter(|uri| !uri.starts_with("data:"));
         uris.flat_map(|uri| named_file(uri, folder)).for_each(|path| Inputs::note(&path));
         let (buffers, outside_bytes) = uri::load_buffers(&document.buffers, binary, folder)?;
+        let numbers = SPARE_NUMBERS + NUMBERS_PER_BYTE * (bytes.len() + outside_bytes) as u64;
         Ok(Self {
             decoded_views: vec![OnceCell::new(); document.buffer_views.len()],
-            numbers_left: Cell::new(SPARE_NUMBERS + NUMBERS_PER_BYTE * (bytes.len() + outside_bytes) as u64),
+            numbers_left: Cell::new(numbers),
+            optional_numbers_left: Cell::new(numbers),
             folder: folder.to_owned(),
             document,
             buffers,
@@ -77,6 +83,14 @@ impl Gltf {
         })?;
         self.numbers_left.set(left);
         Ok(())
+    }
+
+    /// Reads data that only bakes use, from its own allowance.
+    fn read_optional<T>(&self, read: impl FnOnce() -> T) -> T {
+        self.numbers_left.swap(&self.optional_numbers_left);
+        let result = read();
+        self.numbers_left.swap(&self.optional_numbers_left);
+        result
     }
 
     /// The bytes of an image, which lie at a URI or in a buffer view.

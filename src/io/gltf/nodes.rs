@@ -17,6 +17,17 @@ pub(crate) struct NodeTree {
 }
 
 impl NodeTree {
+    /// Each node's transform in the scene.
+    pub(crate) fn placed(&self) -> Vec<Affine3A> {
+        let mut placed = self.local.clone();
+        for &index in &self.order {
+            if let Some(parent) = self.parents[index] {
+                placed[index] = placed[parent] * self.local[index];
+            }
+        }
+        placed
+    }
+
     pub(crate) fn new(document: &Document) -> Result<Self> {
         let nodes = &document.nodes;
         let at_node =

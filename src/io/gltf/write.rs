@@ -6,10 +6,11 @@ use std::io::{self, BufWriter, Read, Seek, Write};
 use std::path::Path;
 
 use base64::Engine;
+use glam::Vec3;
 use serde_json::{Map, Value, json};
 
 use crate::error::{Error, Result};
-use crate::io::{AtomicFile, extension_of};
+use crate::io::{AtomicFile, StagedFile, extension_of};
 
 /// A binary file states its length in 32 bits.
 pub(crate) const MAX_GLB_BYTES: u64 = u32::MAX as u64;
@@ -48,7 +49,7 @@ pub(crate) struct GltfWriter {
     /// The document's own extensions.
     pub(crate) extensions: Map<String, Value>,
     /// Those that are used elsewhere, and whether they are required.
-    pub(crate) other_extensions: BTreeSet<(&'static str, bool)>,
+    pub(crate) other_extensions: BTreeSet<(String, bool)>,
 }
 
 impl GltfWriter {
@@ -58,10 +59,6 @@ impl GltfWriter {
         let (lists, extensions, other_extensions) = Default::default();
         let (data, is_binary) = (BufWriter::new(file.scratch()?), extension_of(path) != "gltf");
         Ok(Self { file, is_binary, data, data_bytes: 0, lists, extensions, other_extensions })
-    }
-
-    pub(crate) fn target(&self) -> &AtomicFile {
-        &self.file
     }
 
     /// The size of the file so far, or a little under.
@@ -116,8 +113,37 @@ impl GltfWriter {
         Ok(self.push("accessors", accessor))
     }
 
+    /// A vertex attribute of 1 to 4 components.
+    pub(crate) fn add_attribute(&mut self, values: &[f32], width: usize) -> Result<usize> {
+        match width {
+            1 => self.add_accessor(values, Use::Attribute),
+            2 => self.add_accessor(values.as_chunks::<2>().0, Use::Attribute),
+            3 => self.add_accessor(values.as_chunks::<3>().0, Use::Attribute),
+            _ => self.add_accessor(values.as_chunks::<4>().0, Use::Attribute),
+        }
+    }
+
+    /// `count` vectors, which are zero but for those given, in rising order of their indices.
+    pub(crate) fn add_sparse(&mut self, count: usize, given: &[(u32, Vec3)]) -> Result<usize> {
+        // Some readers need an accessor to have data.
+        let given = if given.is_empty() { &[(0, Vec3::ZERO)] } else { given };
+        let (indices, values): (Vec<u32>, Vec<Vec3>) = given.iter().copied().unzip();
+        let all = values.iter().copied().chain((given.len() < count).then_some(Vec3::ZERO));
+        let [low, high] = all.fold([Vec3::MAX, Vec3::MIN], |[low, high], own| [low.min(own), high.max(own)]);
+        let sparse = json!({
+            "count": given.len(),
+            "indices": {"bufferView": self.add_view(bytemuck::cast_slice(&indices), None)?, "componentType": UNSIGNED_INT},
+            "values": {"bufferView": self.add_view(bytemuck::cast_slice(&values), None)?},
+        });
+        let accessor = json!({
+            "componentType": FLOAT, "count": count, "type": "VEC3",
+            "min": low.to_array(), "max": high.to_array(), "sparse": sparse,
+        });
+        Ok(self.push("accessors", accessor))
+    }
+
     /// `roots` are the nodes of the scene.
-    pub(crate) fn finish(mut self, roots: &[usize]) -> Result<()> {
+    pub(crate) fn stage(mut self, roots: &[usize]) -> Result<StagedFile> {
         self.push("scenes", if roots.is_empty() { json!({}) } else { json!({"nodes": roots}) });
         let mut text = self.open_json();
         if self.data_bytes > 0 {
@@ -136,7 +162,7 @@ impl GltfWriter {
             self.copy_data(|piece| base64::prelude::BASE64_STANDARD.encode(piece).into_bytes())?;
             self.file.write(if self.data_bytes > 0 { b"\"}]}\n" } else { b"}\n" })?;
         }
-        self.file.commit()
+        self.file.stage()
     }
 
     /// All but the buffers and the last brace.
@@ -145,7 +171,9 @@ impl GltfWriter {
         let mut text =
             format!("{{\"asset\":{},\n\"scene\":0", json!({"version": "2.0", "generator": generator}));
         let own = self.extensions.keys().map(|name| (name.as_str(), false));
-        let all: BTreeMap<&str, bool> = own.chain(self.other_extensions.iter().copied()).collect();
+        let all: BTreeMap<&str, bool> = own
+            .chain(self.other_extensions.iter().map(|(name, is_required)| (&**name, *is_required)))
+            .collect();
         let required: Vec<&&str> = all.iter().filter(|entry| *entry.1).map(|entry| entry.0).collect();
         let entries = [
             ("extensionsUsed", json!(Vec::from_iter(all.keys())), all.len()),

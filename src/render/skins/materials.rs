@@ -3,14 +3,14 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use glam::Vec4;
+use glam::{Vec2, Vec3, Vec4, Vec4Swizzles};
 use wgpu::{AddressMode, FilterMode, TextureView};
 
 use crate::character::{Alpha, Material, Pixels, Texture, Wrap};
 use crate::error::Result;
 use crate::gpu::{Buffer, Gpu};
 use crate::render::layout;
-use crate::render::skin_layout::{Sides, material_layout};
+use crate::render::skin_layout::{MAPS, Sides, material_layout};
 use crate::render::targets::create_texture;
 
 /// Where a see-through material is cut away: a crowd's triangles cannot be sorted.
@@ -25,8 +25,15 @@ pub(super) struct MaterialBinding {
 /// Uploads each image once.
 pub(super) struct Materials<'a> {
     pub(super) gpu: &'a Gpu,
-    /// By the image's address. With none, it is white.
-    views: HashMap<Option<usize>, TextureView>,
+    /// By the image's address, and whether it is of sRGB colours. With no image, it is white.
+    views: HashMap<(Option<usize>, bool), TextureView>,
+}
+
+/// The two sets of texture coordinates that a material's vertices carry: the first two that its textures use.
+pub(super) fn uv_sets_of(material: Option<&Material>) -> [usize; 2] {
+    let mut used = material.into_iter().flat_map(Material::textures).flatten().map(|texture| texture.uv_set);
+    let first = used.next().unwrap_or(0);
+    [first, used.find(|&set| set != first).unwrap_or(first)]
 }
 
 impl<'a> Materials<'a> {
@@ -37,44 +44,71 @@ impl<'a> Materials<'a> {
     /// With no material, it has its ragdoll's colour.
     pub(super) fn binding_of(&mut self, material: Option<&Material>) -> Result<MaterialBinding> {
         let bare = Material { varies: true, double_sided: true, ..Material::plain("", Vec4::ONE) };
-        let Material { colour, texture, alpha, double_sided, varies, .. } = material.unwrap_or(&bare);
-        let cutoff = match *alpha {
-            Alpha::Opaque => 0.0,
-            Alpha::Cutoff(cutoff) => cutoff,
-            // Glass is drawn solid, where cutting would take it all.
-            Alpha::Blend => BLEND_CUTOFF * colour.w,
-        };
-        let numbers =
-            layout::MaterialBinding { colour: *colour, cutoff, varies: (*varies).into(), _padding: [0; 2] };
+        let material = material.unwrap_or(&bare);
+        let uv_sets = uv_sets_of(Some(material));
+        let maps = material.textures().map(|map| map.filter(|map| uv_sets.contains(&map.uv_set)));
+        let numbers = numbers_of(material, maps, uv_sets);
+        let has_maps = maps[1..].iter().any(Option::is_some);
+        let sides = Sides { cuts_out: numbers.cutoff > 0.0, shows_backs: material.double_sided, has_maps };
         let numbers = Buffer::with(self.gpu, "material", &[numbers])?;
-        let (view, sampler) = (self.view_of(texture.as_ref())?, sampler_of(self.gpu, texture.as_ref()));
-        let resources = [
-            crate::gpu::sized_binding(&numbers.raw),
-            wgpu::BindingResource::TextureView(&view),
-            wgpu::BindingResource::Sampler(&sampler),
-        ];
+        let mut bound: Vec<(TextureView, wgpu::Sampler)> = Vec::new();
+        for (map, is_colour) in maps.into_iter().zip([true, false, false, true]) {
+            bound.push((self.view_of(map, is_colour)?, sampler_of(self.gpu, map)));
+        }
+        let of_maps = bound.iter().flat_map(|(view, sampler)| {
+            [wgpu::BindingResource::TextureView(view), wgpu::BindingResource::Sampler(sampler)]
+        });
         let entries: Vec<wgpu::BindGroupEntry> = (0..)
-            .zip(resources)
+            .zip([crate::gpu::sized_binding(&numbers.raw)].into_iter().chain(of_maps))
             .map(|(binding, resource)| wgpu::BindGroupEntry { binding, resource })
             .collect();
         let layout = &material_layout(self.gpu);
         let descriptor = wgpu::BindGroupDescriptor { label: None, layout, entries: &entries };
-        let sides = Sides { cuts_out: cutoff > 0.0, shows_backs: *double_sided };
         Ok(MaterialBinding { sides, group: self.gpu.device.create_bind_group(&descriptor) })
     }
 
-    fn view_of(&mut self, texture: Option<&Texture>) -> Result<TextureView> {
-        let key = texture.map(|texture| Arc::as_ptr(&texture.image).addr());
+    fn view_of(&mut self, texture: Option<&Texture>, is_colour: bool) -> Result<TextureView> {
+        let key = (texture.map(|texture| Arc::as_ptr(&texture.image).addr()), is_colour);
         if !self.views.contains_key(&key) {
             let white = Pixels { size: [1, 1], rgba: vec![u8::MAX; 4] };
-            self.views
-                .insert(key, upload(self.gpu, texture.map_or(&white, |texture| texture.image.pixels()))?);
+            let pixels = texture.map_or(&white, |texture| texture.image.pixels());
+            self.views.insert(key, upload(self.gpu, pixels, is_colour)?);
         }
         Ok(self.views[&key].clone())
     }
 }
 
-fn upload(gpu: &Gpu, pixels: &Pixels) -> Result<TextureView> {
+fn numbers_of(
+    material: &Material,
+    maps: [Option<&Texture>; MAPS],
+    uv_sets: [usize; 2],
+) -> layout::MaterialBinding {
+    let rows_of = |map: Option<&Texture>| {
+        let Some(Texture { transform, uv_set, .. }) = map else { return [Vec4::ZERO; 3] };
+        let row = |index: usize| Vec4::from((transform.matrix2.row(index), Vec2::ZERO));
+        let [across, down] = [row(0), row(1)].map(|row| if *uv_set == uv_sets[0] { row } else { row.zwxy() });
+        [across, down, Vec4::from((transform.translation, Vec2::ZERO))]
+    };
+    let [_, _, normal_map, emission_map] = maps;
+    let has_lost_emission_map = material.emission_texture.is_some() && emission_map.is_none();
+    layout::MaterialBinding {
+        colour: material.colour,
+        map_rows: bytemuck::cast(maps.map(rows_of)),
+        emission: if has_lost_emission_map { Vec3::ZERO } else { material.emission.max(Vec3::ZERO) },
+        cutoff: match material.alpha {
+            Alpha::Opaque => 0.0,
+            Alpha::Cutoff(cutoff) => cutoff,
+            // Glass is drawn solid, where cutting would take it all.
+            Alpha::Blend => BLEND_CUTOFF * material.colour.w,
+        },
+        varies: material.varies.into(),
+        roughness: material.roughness,
+        metallic: material.metallic,
+        normal_scale: normal_map.map_or(0.0, |_| material.normal_scale),
+    }
+}
+
+fn upload(gpu: &Gpu, pixels: &Pixels, is_colour: bool) -> Result<TextureView> {
     let extent = |[width, height]: [u32; 2]| wgpu::Extent3d { width, height, depth_or_array_layers: 1 };
     let descriptor = wgpu::TextureDescriptor {
         label: None,
@@ -82,7 +116,7 @@ fn upload(gpu: &Gpu, pixels: &Pixels) -> Result<TextureView> {
         mip_level_count: extent(pixels.size).max_mips(wgpu::TextureDimension::D2),
         sample_count: 1,
         dimension: wgpu::TextureDimension::D2,
-        format: wgpu::TextureFormat::Rgba8UnormSrgb,
+        format: if is_colour { wgpu::TextureFormat::Rgba8UnormSrgb } else { wgpu::TextureFormat::Rgba8Unorm },
         usage: wgpu::TextureUsages::TEXTURE_BINDING | wgpu::TextureUsages::COPY_DST,
         view_formats: &[],
     };

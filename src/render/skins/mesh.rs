@@ -8,8 +8,8 @@ use bytemuck::Zeroable;
 use glam::{Affine3A, Vec3, Vec4};
 use wgpu::BufferUsages;
 
-use super::materials::{MaterialBinding, Materials};
-use crate::character::{Character, Influence, Material, Mesh};
+use super::materials::{MaterialBinding, Materials, uv_sets_of};
+use crate::character::{Influence, Material, Mesh};
 use crate::error::{Error, Result};
 use crate::render::skin_layout::{MAX_INFLUENCES, Vertex};
 
@@ -41,19 +41,17 @@ impl Bindings {
 }
 
 impl SkinnedMesh {
-    /// `carriers` has each bone's body. There is no skinned mesh without triangles.
+    /// `rest` has each bone in model space, and `carriers` its body. There is no skinned mesh without triangles.
     pub(super) fn new(
         materials: &mut Materials,
-        character: &Character,
+        meshes: &[Mesh],
+        rest: &[Affine3A],
         carriers: &[usize],
     ) -> Result<Option<Self>> {
-        let rest = character.skeleton.rest_in_model_space();
         let (mut vertices, mut bindings) = (Vec::<Vertex>::new(), Bindings::default());
         let mut boxes = vec![[Vec3::MAX, Vec3::MIN]; carriers.iter().max().map_or(0, |last| last + 1)];
         let mut by_material: Vec<(Option<&Arc<Material>>, Vec<u32>)> = Vec::new();
-        for (number, mesh) in
-            character.meshes.iter().enumerate().filter(|(_, mesh)| !mesh.triangles.is_empty())
-        {
+        for (number, mesh) in meshes.iter().enumerate().filter(|(_, mesh)| !mesh.triangles.is_empty()) {
             check(mesh, rest.len()).map_err(|error| error.at(format!("mesh `{}`", mesh.name)))?;
             for (material, triangles) in mesh.runs() {
                 let known = by_material
@@ -67,7 +65,7 @@ impl SkinnedMesh {
                 by_material[index].1.extend(corners.map(|corner| vertices.len() as u32 + corner));
             }
             let mut numbers: Vec<Option<usize>> = vec![None; mesh.bindings.len()];
-            for (index, place) in mesh.skin(&rest).into_iter().enumerate() {
+            for (index, place) in mesh.skin(rest).into_iter().enumerate() {
                 let vertex = vertex_of(mesh, index, |own| {
                     *numbers[own].get_or_insert_with(|| bindings.number_of(mesh.bindings[own]))
                 });
@@ -75,6 +73,8 @@ impl SkinnedMesh {
                 boxes[body] = [boxes[body][0].min(place), boxes[body][1].max(place)];
                 vertices.push(Vertex { owners: [body as u16, number as u16], ..vertex });
             }
+            let first = vertices.len() - mesh.positions.len();
+            add_uvs(mesh, &mut vertices[first..]);
         }
         if bindings.list.len() > usize::from(u16::MAX) {
             return Err(Error::input(format!("a character with over {} bones cannot be drawn", u16::MAX)));
@@ -128,6 +128,17 @@ fn check(mesh: &Mesh, bones: usize) -> Result<()> {
         .ok_or_else(|| Error::input("has an index of a vertex, binding or bone that is not there"))
 }
 
+fn add_uvs(mesh: &Mesh, vertices: &mut [Vertex]) {
+    for (material, triangles) in mesh.runs() {
+        let used = mesh.vertices_of(triangles.clone());
+        let sets = uv_sets_of(material.map(Arc::as_ref)).map(|set| mesh.uv_set(set, used.clone()));
+        for corner in mesh.triangles[triangles].as_flattened().iter().map(|&corner| corner as usize) {
+            vertices[corner].uvs =
+                sets.each_ref().map(|set| set.get(corner - used.start).copied().unwrap_or_default());
+        }
+    }
+}
+
 fn vertex_of(mesh: &Mesh, index: usize, mut number_of: impl FnMut(usize) -> usize) -> Vertex {
     let mut influences: Vec<Influence> = mesh.influences_on(index).to_vec();
     influences.sort_by(|a, b| b.weight.total_cmp(&a.weight));
@@ -136,7 +147,6 @@ fn vertex_of(mesh: &Mesh, index: usize, mut number_of: impl FnMut(usize) -> usiz
     let mut vertex = Vertex {
         position: mesh.positions[index],
         normal: (normal.extend(0.0) * f32::from(i16::MAX)).round().to_array().map(|part| part as i16),
-        uv: mesh.uvs.get(index).copied().unwrap_or_default(),
         colour: (colour.truncate().map(f32::sqrt).extend(colour.w) * 255.0)
             .round()
             .to_array()

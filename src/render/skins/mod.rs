@@ -2,6 +2,7 @@
 //! skins with those.
 
 mod batch;
+mod level_meshes;
 mod materials;
 mod mesh;
 mod posed_mesh;
@@ -10,6 +11,7 @@ use std::sync::Arc;
 
 use glam::Vec3;
 
+pub(super) use level_meshes::LevelMeshes;
 pub(crate) use posed_mesh::PosedCharacter;
 pub(super) use posed_mesh::PosedMesh;
 
@@ -48,7 +50,8 @@ impl Skins {
         let (mut batches, mut reaches, mut materials) = (Vec::new(), Vec::new(), Materials::new(gpu));
         for (rig, members) in world.rig_ids().zip(&members) {
             let skin = world.skin_binding(rig);
-            let Some(skinned_mesh) = SkinnedMesh::new(&mut materials, skin.character, skin.carriers)? else {
+            let (meshes, rest) = (&skin.character.meshes, skin.character.skeleton.rest_in_model_space());
+            let Some(skinned_mesh) = SkinnedMesh::new(&mut materials, meshes, &rest, skin.carriers)? else {
                 reaches.push(0.0);
                 continue;
             };

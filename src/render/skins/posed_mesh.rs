@@ -38,7 +38,8 @@ pub(in crate::render) struct PosedMesh {
 impl PosedMesh {
     pub(in crate::render) fn new(gpu: &Gpu, character: &Arc<Character>) -> Result<Self> {
         let carriers = vec![0; character.skeleton.bones.len()];
-        let skinned_mesh = SkinnedMesh::new(&mut Materials::new(gpu), character, &carriers)?;
+        let rest = character.skeleton.rest_in_model_space();
+        let skinned_mesh = SkinnedMesh::new(&mut Materials::new(gpu), &character.meshes, &rest, &carriers)?;
         let instance = skinned_mesh
             .map(|skinned_mesh| SkinInstances::new(gpu, Arc::new(skinned_mesh), 1))
             .transpose()?;

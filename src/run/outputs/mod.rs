@@ -10,6 +10,7 @@ mod poses;
 mod snapshot;
 mod video;
 
+use self::bake::BakeOutput;
 pub(super) use self::html_report::HtmlReport;
 use self::image::ImageOutput;
 pub use self::options::Outputs;
@@ -19,7 +20,6 @@ use self::poses::PoseOutput;
 use self::snapshot::SnapshotOutput;
 use self::video::VideoOutput;
 use crate::error::{Result, check_range};
-use crate::export::Baker;
 use crate::io::AtomicFile;
 use crate::scene::Cast;
 use crate::sim::World;
@@ -39,7 +39,7 @@ impl Outputs {
             opened.push(Box::new(PoseOutput::new(path, self.pose_every, world, cast)?));
         }
         if let Some(bake) = &self.bake {
-            opened.push(Box::new(Baker::new(bake, world, last)?));
+            opened.push(Box::new(BakeOutput::new(bake, world, cast, last)?));
         }
         if let Some(path) = &self.image {
             opened.push(Box::new(ImageOutput::new(path, self, world, cast)?));

@@ -34,7 +34,7 @@ pub struct Outputs {
     pub report: Option<PathBuf>,
     /// The command that the page gives for repeating the run.
     pub command: Option<String>,
-    /// A glTF file of the animation.
+    /// The animation, as glTF, USD or textures.
     pub bake: Option<Bake>,
     /// A `.snap` file that the run can be resumed from.
     pub snapshot: Option<PathBuf>,
@@ -68,12 +68,25 @@ impl Default for Outputs {
 impl Outputs {
     /// Every file that it writes.
     pub(crate) fn targets(&self) -> Result<Targets> {
+        Targets::new(self.files())
+    }
+
+    /// For a run that has other work to do before it opens them.
+    #[cfg(feature = "cli")]
+    pub(in crate::run) fn check_writable(&self) -> Result<()> {
+        self.files()
+            .iter()
+            .chain(&self.video)
+            .try_for_each(|path| crate::io::AtomicFile::create(path).map(drop))
+    }
+
+    fn files(&self) -> Vec<PathBuf> {
         let named = [&self.poses, &self.image, &self.outcomes, &self.report, &self.snapshot];
         let mut paths: Vec<PathBuf> = named.into_iter().flatten().cloned().collect();
         paths.extend(self.poses.as_deref().map(metadata_path));
-        paths.extend(self.bake.as_ref().map(|bake| bake.path.clone()));
+        paths.extend(self.bake.as_ref().map(|bake| bake.files(&paths)).unwrap_or_default());
         let frames = self.video.as_ref().map(|path| video_files(path, &paths));
-        Targets::new(paths.into_iter().chain(frames.into_iter().flatten()))
+        paths.into_iter().chain(frames.into_iter().flatten()).collect()
     }
 
     /// Fails if an output would overwrite an input of the scene. A snapshot may replace the one that was resumed.

@@ -1,5 +1,6 @@
 //! A loaded scene.
 
+use std::collections::BTreeSet;
 use std::ops::Range;
 
 use crate::character::Character;
@@ -115,13 +116,19 @@ impl<'a> Cast<'a> {
         rigs
     }
 
-    /// What was odd in the scene and its characters' files.
+    /// What was odd in the scene, and in the files of its characters and level.
     pub fn warnings(&self) -> Vec<String> {
         let has_nobody = self.scene.file.groups.iter().all(|crowd| crowd.count() == 0);
         let of_characters = self.characters.iter().flat_map(|rigged| rigged.character.warnings.clone());
         let empty_file = self.scene.empty_file();
         let of_file =
             empty_file.map(|file| format!("{}: is empty, so every key has its default", file.display()));
-        of_characters.chain(of_file).chain(has_nobody.then(|| "the scene has no ragdolls".into())).collect()
+        let pieces = self.level.iter().flat_map(Level::pieces);
+        let of_level: BTreeSet<String> = pieces.flat_map(|piece| piece.warnings()).cloned().collect();
+        of_characters
+            .chain(of_level)
+            .chain(of_file)
+            .chain(has_nobody.then(|| "the scene has no ragdolls".into()))
+            .collect()
     }
 }

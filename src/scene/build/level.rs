@@ -1,6 +1,7 @@
 //! Turns `[[level]]` tables into a level.
 
-use std::path::Path;
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
 
 use glam::Vec3;
 
@@ -16,15 +17,18 @@ use crate::scene::schema::{LevelShape, LevelTable};
 const DEFAULT_RISE: f32 = 0.18;
 const DEFAULT_TERRAIN: Vec3 = Vec3::new(40.0, 3.0, 40.0);
 
+/// The meshes that have been read. Pieces of one file share its triangles and textures.
+type Loaded = HashMap<PathBuf, LevelPiece>;
+
 impl LevelTable {
     fn size_or(&self, default: Vec3) -> Vec3 {
         self.size.map_or(default, |size| size.0.map(f32::from).into())
     }
 
-    fn piece(&self, scene: &Scene, entry: &Entry<'_>) -> Result<LevelPiece> {
+    fn piece(&self, scene: &Scene, entry: &Entry<'_>, loaded: &mut Loaded) -> Result<LevelPiece> {
         entry.refuse(self.conflict())?;
         let mut piece = match &self.file {
-            Some(file) => self.read(&resolve_path(file, scene.document.folder()), entry)?,
+            Some(file) => self.read(&resolve_path(file, scene.document.folder()), entry, loaded)?,
             None => self.generate(scene.file.seed).map_err(|error| entry.whole(error))?,
         };
         piece.position = self.position.0;
@@ -35,10 +39,14 @@ impl LevelTable {
         Ok(piece)
     }
 
-    fn read(&self, path: &Path, entry: &Entry<'_>) -> Result<LevelPiece> {
+    fn read(&self, path: &Path, entry: &Entry<'_>, loaded: &mut Loaded) -> Result<LevelPiece> {
         let in_file = |error: Error| entry.key("file", error);
         match extension_of(path).as_str() {
-            known if TriangleMesh::EXTENSIONS.contains(&known) => LevelPiece::load(path).map_err(in_file),
+            known if TriangleMesh::EXTENSIONS.contains(&known) => {
+                let piece =
+                    loaded.get(path).cloned().map_or_else(|| LevelPiece::load(path), Ok).map_err(in_file)?;
+                Ok(loaded.entry(path.to_owned()).or_insert(piece).clone())
+            }
             "png" => LevelPiece::heightfield(
                 &Heightfield::load(path).map_err(in_file)?,
                 self.size_or(DEFAULT_TERRAIN),
@@ -73,8 +81,10 @@ impl LevelTable {
 
 /// All the scene's pieces as one level, if it has any.
 pub(super) fn level_of(scene: &Scene) -> Result<Option<Level>> {
-    let piece =
-        |(index, table): (usize, &LevelTable)| table.piece(scene, &scene.document.entry("level", index));
+    let mut loaded = Loaded::new();
+    let piece = |(index, table): (usize, &LevelTable)| {
+        table.piece(scene, &scene.document.entry("level", index), &mut loaded)
+    };
     let pieces = scene.file.level.iter().enumerate().map(piece).collect::<Result<Vec<LevelPiece>>>()?;
     let level = (!pieces.is_empty()).then(|| Level::new(pieces));
     level.transpose().map_err(|error| scene.document.locate("level", error))

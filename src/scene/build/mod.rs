@@ -25,6 +25,7 @@ mod shots;
 mod snapshot;
 mod spawns;
 mod steering;
+mod trials;
 mod world;
 
 pub(crate) use cameras::{CameraPlan, Motion};

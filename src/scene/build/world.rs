@@ -42,6 +42,7 @@ impl Cast<'_> {
         let sizes: Vec<(&Rig, u64)> = file.groups.iter().enumerate().map(size).collect();
         check_fit(gpu, &sizes).map_err(|error| document.in_file(error))?;
 
+        let is_run = self.members_to_run()?;
         let mut builder = WorldBuilder::new(self.settings());
         builder.resumes = self.scene.resumed.as_ref().map(|resumed| resumed.snapshot.clone());
         builder.inputs = self.inputs.clone();
@@ -73,7 +74,8 @@ impl Cast<'_> {
             let spawns = members.spawns().map_err(locate)?;
             self.check_way_to_route(index, &spawns)?;
             for spawn in spawns {
-                ids.push(builder.spawn(spawn.clone()).map_err(locate)?);
+                let is_spare = !is_run(ids.len() as u64);
+                ids.push(builder.spawn(Spawn { is_spare, ..spawn.clone() }).map_err(locate)?);
                 starts.push(spawn);
             }
         }

@@ -143,6 +143,24 @@ impl Scene {
         Ok(())
     }
 
+    /// The members that are run. If it is empty, all are.
+    pub(crate) fn only(&self) -> &[u64] {
+        &self.file.only
+    }
+
+    /// Drops its bounds on all other figures.
+    #[cfg(feature = "cli")]
+    pub(crate) fn keep_expectations(&mut self, figures: &[&str]) -> Result<()> {
+        let mut kept = self.file.expect.clone();
+        kept.retain(|key, _| figures.contains(&key));
+        self.set_value("expect", kept)
+    }
+
+    /// Of each crowd, and then each prop.
+    pub(crate) fn crowd_names(&self) -> Vec<Option<String>> {
+        self.file.groups.iter().map(|crowd| crowd.name.clone()).collect()
+    }
+
     /// Sets all the `[solver]` keys to a preset.
     pub fn set_quality(&mut self, quality: Quality) -> Result<()> {
         let keys = Value::try_from(Solver::from(quality)).map_err(|error| Error::input(error.to_string()))?;

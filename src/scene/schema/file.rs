@@ -45,6 +45,7 @@ pub(crate) struct SceneFile {
     pub version: u32,
     pub seconds: NotNegative,
     pub seed: u64,
+    pub only: Vec<u64>,
     #[serde(deserialize_with = "table")]
     pub world: WorldTable,
     #[serde(deserialize_with = "table")]
@@ -78,6 +79,7 @@ impl Default for SceneFile {
             version: 1,
             seconds: NotNegative(10.0),
             seed: 1,
+            only: Vec::new(),
             world: WorldTable::default(),
             solver: SolverTable::default(),
             crowd: vec![CrowdTable::default()],

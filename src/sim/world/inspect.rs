@@ -81,6 +81,16 @@ impl World {
         (index < self.ragdoll_count()).then(|| self.slots.id_of(index))
     }
 
+    pub(crate) fn crowd_of(&self, index: usize) -> u32 {
+        self.slots.occupant(index).crowd
+    }
+
+    /// Whether a slot has never had a ragdoll.
+    pub(crate) fn is_spare(&self, index: usize) -> bool {
+        let occupant = self.slots.occupant(index);
+        occupant.is_vacant && occupant.generation == 0
+    }
+
     /// The most bodies in any of its ragdolls.
     pub(crate) fn most_bodies(&self) -> usize {
         self.state.plan.ragdolls.iter().map(|ragdoll| self.rig(ragdoll.rig).bodies.len()).max().unwrap_or(0)

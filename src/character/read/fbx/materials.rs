@@ -1,13 +1,14 @@
-//! Materials and their base colour textures. They change no physics, so a fault in one is a warning.
+//! Materials and their textures. They change no physics, so a fault in one is a warning.
 
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use glam::Vec4;
+use glam::{Vec3, Vec4};
 
 use super::vector4;
-use crate::character::read::materials::{MAX_PIXELS, PLAIN_GREY, decode_within};
+use crate::character::read::images::{Allowance, Role};
+use crate::character::read::materials::PLAIN_GREY;
 use crate::character::{Alpha, Image, Material, Texture, Wrap};
 use crate::error::{Error, Result};
 use crate::io::{named_file, read_bytes};
@@ -17,20 +18,26 @@ pub(super) struct Materials<'a> {
     folder: &'a Path,
     materials: HashMap<u32, Arc<Material>>,
     images: HashMap<u32, Option<Arc<Image>>>,
-    pixels_left: u64,
+    allowance: Allowance,
     pub(super) warnings: Vec<String>,
+    /// What a bake will lack.
+    pub(super) left_out: Vec<String>,
 }
 
 /// The texture that gives a material its colour.
 pub(super) fn texture_of(material: &ufbx::Material) -> Option<&ufbx::Texture> {
-    let texture = material.pbr.base_color.texture.as_deref()?;
-    Some(texture.file_textures.first().map_or(texture, |file| &**file))
+    material.pbr.base_color.texture.as_deref().map(file_texture)
+}
+
+/// The first layer of a layered texture.
+fn file_texture(texture: &ufbx::Texture) -> &ufbx::Texture {
+    texture.file_textures.first().map_or(texture, |file| &**file)
 }
 
 impl<'a> Materials<'a> {
     pub(super) fn new(folder: &'a Path) -> Self {
-        let (materials, images, warnings) = Default::default();
-        Self { folder, materials, images, pixels_left: MAX_PIXELS, warnings }
+        let (materials, images, warnings, left_out) = Default::default();
+        Self { folder, materials, images, allowance: Allowance::new(), warnings, left_out }
     }
 
     pub(super) fn get(&mut self, source: &ufbx::Material) -> Arc<Material> {
@@ -43,11 +50,8 @@ impl<'a> Materials<'a> {
             Material::plain(&*source.element.name, colour.unwrap_or(Vec4::ONE).clamp(Vec4::ZERO, Vec4::ONE));
         // FBX has no such flag, and the programs that write it draw both sides.
         material.double_sided = true;
-        if let Some(texture) = texture_of(source) {
-            let wrap = [texture.wrap_u, texture.wrap_v];
-            let wrap =
-                wrap.map(|mode| if mode == ufbx::WrapMode::Clamp { Wrap::Clamp } else { Wrap::Repeat });
-            material.texture = self.image(texture).map(|image| Texture { wrap, ..Texture::new(image) });
+        if texture_of(source).is_some() {
+            material.texture = self.texture(&source.pbr.base_color, Role::Colour);
             // A texture takes the colour's place, where in glTF it multiplies it.
             material.colour = if material.texture.is_some() { Vec4::ONE } else { PLAIN_GREY };
             if source.fbx.transparency_color.texture.is_some()
@@ -56,18 +60,57 @@ impl<'a> Materials<'a> {
                 material.alpha = Alpha::Cutoff(0.5);
             }
         }
+        self.read_finish(source, &mut material);
+        self.note_unused_textures(source, &material);
         self.materials.entry(source.element.typed_id).or_insert(Arc::new(material)).clone()
     }
 
-    fn image(&mut self, texture: &ufbx::Texture) -> Option<Arc<Image>> {
+    fn read_finish(&mut self, source: &ufbx::Material, material: &mut Material) {
+        let pbr = &source.pbr;
+        let number = |map: &ufbx::MaterialMap| {
+            Some(map.value_vec4.x as f32).filter(|own| map.has_value && own.is_finite())
+        };
+        // A Phong material's shininess has no agreed scale.
+        if source.features.pbr.enabled {
+            material.roughness_texture = self.texture(&pbr.roughness, Role::Other);
+            let roughness = material.roughness_texture.as_ref().map(|_| 1.0).or(number(&pbr.roughness));
+            material.roughness = roughness.unwrap_or(material.roughness).clamp(0.0, 1.0);
+            material.metallic = number(&pbr.metalness).unwrap_or(0.0).clamp(0.0, 1.0);
+        }
+        material.normal_texture = self.texture(&pbr.normal_map, Role::Other);
+        material.emission_texture = self.texture(&pbr.emission_color, Role::Other);
+        let colour = match (&material.emission_texture, &pbr.emission_color.texture) {
+            (Some(_), _) => Vec3::ONE,
+            (None, Some(_)) => Vec3::ZERO,
+            (None, None) => vector4(pbr.emission_color.value_vec4).truncate(),
+        };
+        let emission = colour * number(&pbr.emission_factor).unwrap_or(1.0);
+        material.emission = if emission.is_finite() { emission.max(Vec3::ZERO) } else { Vec3::ZERO };
+    }
+
+    fn note_unused_textures(&mut self, source: &ufbx::Material, material: &Material) {
+        for own in &source.textures {
+            let image = self.images.get(&file_texture(&own.texture).file_index).and_then(Option::as_ref);
+            let mut used = material.textures().into_iter().flatten();
+            if !image.is_some_and(|image| used.any(|texture| Arc::ptr_eq(&texture.image, image))) {
+                self.left_out
+                    .push(format!("the {} texture of material `{}`", own.material_prop, material.name));
+            }
+        }
+    }
+
+    fn texture(&mut self, map: &ufbx::MaterialMap, role: Role) -> Option<Texture> {
+        let texture = file_texture(map.texture.as_deref()?);
         if !self.images.contains_key(&texture.file_index) {
-            let image = self.bytes(texture).and_then(|bytes| decode_within(bytes, &mut self.pixels_left));
+            let image = self.bytes(texture).and_then(|bytes| self.allowance.decode(bytes.into(), role));
             let name = &texture.element.name;
             let warn =
-                |error: Error| self.warnings.push(format!("texture `{name}`: {error}; grey takes its place"));
+                |error: Error| self.warnings.push(format!("texture `{name}`: {error}; {}", role.remedy()));
             self.images.insert(texture.file_index, image.map_err(warn).ok().map(Arc::new));
         }
-        self.images[&texture.file_index].clone()
+        let wrap = [texture.wrap_u, texture.wrap_v];
+        let wrap = wrap.map(|mode| if mode == ufbx::WrapMode::Clamp { Wrap::Clamp } else { Wrap::Repeat });
+        self.images[&texture.file_index].clone().map(|image| Texture { wrap, ..Texture::new(image) })
     }
 
     fn bytes(&self, texture: &ufbx::Texture) -> Result<Vec<u8>> {

@@ -3,29 +3,24 @@
 use std::collections::HashMap;
 use std::path::Path;
 
-use glam::{Affine3A, Vec2, Vec3, Vec4};
+use glam::Affine3A;
 
-use super::materials::{Materials, texture_of};
-use super::{Tree, affine, id, parent, vector, vector4};
+use super::faces::{add_faces, check_repeats};
+use super::materials::Materials;
+use super::{Tree, affine, id, parent};
 use crate::character::prepare::level_of_detail;
 use crate::character::read::fix_mirrored_winding;
-use crate::character::{Character, Influence, Mesh, Surface, listed, unique_names};
+use crate::character::{Character, Influence, Mesh, listed, unique_names};
 use crate::error::{Error, Result};
 
 /// A vertex keeps this many of its weights, the largest.
 const MAX_INFLUENCES: usize = 16;
-/// A generous cost of one corner of a face, which may become a vertex of its own.
-const BYTES_PER_CORNER: usize = 64;
 
 pub(super) fn read(tree: &Tree, folder: &Path, memory: usize, character: &mut Character) -> Result<()> {
     let rest = character.skeleton.rest_in_model_space();
     let shown: Vec<(&ufbx::Node, &ufbx::Mesh)> =
         tree.nodes.iter().filter_map(|&node| Some((node, node.mesh.as_deref()?))).collect();
-    if shown.iter().map(|(_, mesh)| mesh.num_indices + mesh.num_vertices).sum::<usize>()
-        > memory / BYTES_PER_CORNER
-    {
-        return Err(Error::input("repeats its meshes far more often than a file of this size can"));
-    }
+    check_repeats(shown.iter().map(|(_, mesh)| *mesh), memory)?;
     let names =
         unique_names(shown.iter().map(|(node, _)| (Some(&*node.element.name), format!("mesh_{}", id(node)))));
     // For each node, the nearest node at or above it that is a bone in its own right.
@@ -61,70 +56,11 @@ pub(super) fn read(tree: &Tree, folder: &Path, memory: usize, character: &mut Ch
         }
     }
     character.warnings.append(&mut materials.warnings);
+    character.left_out.append(&mut materials.left_out);
     if !loose.is_empty() {
         character.warnings.push(format!("meshes that no bone moves are left out: {}", listed(&loose)));
     }
     Ok(())
-}
-
-/// Corners with equal attributes share a vertex. Returns each new vertex's index in the file.
-fn add_faces(
-    mesh: &mut Mesh,
-    node: &ufbx::Node,
-    source: &ufbx::Mesh,
-    materials: &mut Materials,
-) -> Vec<usize> {
-    let (mut known, mut vertices, mut corners) = (HashMap::new(), Vec::new(), Vec::new());
-    for part in &source.material_parts {
-        let material = node.materials.get(part.index as usize).map(|material| &**material);
-        let into_texture =
-            material.and_then(texture_of).map_or(Affine3A::IDENTITY, |own| affine(&own.uv_to_texture));
-        let mut vertex_of = |corner: u32| {
-            let corner = corner as usize;
-            let normal =
-                source.vertex_normal.exists.then(|| vector(source.vertex_normal[corner]).normalize_or_zero());
-            let uv = source.vertex_uv.exists.then(|| {
-                let own = source.vertex_uv[corner];
-                let uv = into_texture.transform_point3(Vec3::new(own.x as f32, own.y as f32, 0.0));
-                if uv.is_finite() { Vec2::new(uv.x, 1.0 - uv.y) } else { Vec2::ZERO }
-            });
-            let colour = source.vertex_color.exists.then(|| linear(vector4(source.vertex_color[corner])));
-            let own = source.vertex_indices[corner] as usize;
-            let bits = |numbers: Vec4| numbers.to_array().map(f32::to_bits);
-            let shading =
-                [normal.unwrap_or_default().extend(0.0), uv.unwrap_or_default().extend(0.0).extend(0.0)];
-            *known.entry((own, shading.map(bits), colour.map(bits))).or_insert_with(|| {
-                mesh.positions.push(vector(source.vertices[own]));
-                mesh.normals.extend(normal);
-                mesh.uvs.extend(uv);
-                mesh.colours.extend(colour);
-                vertices.push(own);
-                vertices.len() as u32 - 1
-            })
-        };
-        let first = mesh.triangles.len();
-        for face in part
-            .face_indices
-            .iter()
-            .map(|&face| source.faces[face as usize])
-            .filter(|face| face.num_indices > 2)
-        {
-            corners.resize(3 * face.num_indices as usize, 0);
-            let count = ufbx::triangulate_face(&mut corners, source, face) as usize;
-            mesh.triangles
-                .extend(corners.as_chunks::<3>().0[..count].iter().map(|own| own.map(&mut vertex_of)));
-        }
-        mesh.surfaces.extend(
-            material.map(|material| Surface::new(first..mesh.triangles.len(), materials.get(material))),
-        );
-    }
-    vertices
-}
-
-/// Vertex colours are stored as sRGB.
-fn linear(colour: Vec4) -> Vec4 {
-    let colour = if colour.is_finite() { colour.clamp(Vec4::ZERO, Vec4::ONE) } else { Vec4::ONE };
-    colour.powf(2.2).with_w(colour.w)
 }
 
 fn add_weights(

@@ -1,6 +1,7 @@
 //! Characters and clips from FBX files, through ufbx, in metres with Y up.
 
 mod clips;
+mod faces;
 mod materials;
 mod meshes;
 
@@ -11,7 +12,7 @@ use serde_json::Value;
 
 use super::Contents;
 use crate::character::markers::{self, bone_of};
-use crate::character::{Bone, Character, Skeleton, Transform, unique_names};
+use crate::character::{Bone, Character, Mesh, Scenery, Skeleton, Transform, unique_names};
 use crate::error::Result;
 use crate::io::Inputs;
 use crate::io::fbx::{affine, allocator, failure, open, vector};
@@ -46,6 +47,21 @@ pub(super) fn read(path: &Path) -> Result<Contents> {
     let nodes = tree.nodes.iter().map(|node| tree.marker(node, &character.skeleton)).collect();
     character.set_markers(nodes);
     Ok(Contents::Character(character))
+}
+
+/// Every mesh, where its node puts it.
+pub(super) fn read_scenery(path: &Path) -> Result<Scenery> {
+    let (scene, memory) = open(path)?;
+    let shown = || scene.nodes.iter().filter_map(|node| Some((node, node.mesh.as_deref()?)));
+    faces::check_repeats(shown().map(|(_, mesh)| mesh), memory)?;
+    let mut materials = materials::Materials::new(path.parent().unwrap_or(Path::new("")));
+    let mut scenery = Scenery::default();
+    for (node, source) in shown() {
+        let mut mesh = Mesh { name: node.element.name.to_string(), ..Mesh::default() };
+        faces::add_faces(&mut mesh, node, source, &mut materials);
+        scenery.add(mesh, affine(&node.geometry_to_world));
+    }
+    Ok(Scenery { warnings: materials.warnings, left_out: materials.left_out, ..scenery })
 }
 
 impl<'a> Tree<'a> {

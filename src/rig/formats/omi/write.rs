@@ -6,7 +6,7 @@ use glam::Affine3A;
 use serde_json::{Value, json};
 
 use super::{BODY, JOINT, SHAPE, joints, shapes};
-use crate::character::write::{Animation, Nodes, WrittenMeshes, node};
+use crate::character::write::{Animation, Materials, Nodes, WrittenMeshes, node};
 use crate::character::{Character, Transform};
 use crate::error::Result;
 use crate::geometry::{Material, Pose};
@@ -36,7 +36,7 @@ pub(in crate::rig::formats) fn write(rig: &Rig, character: &Character, path: &Pa
     let (skeleton, name) = (&character.skeleton, path.file_stem().unwrap_or_default().to_string_lossy());
     // The top node must not take a bone's name.
     let name = if skeleton.bone_index(&name).is_ok() { format!("{name} ragdoll") } else { name.into_owned() };
-    let written = WrittenMeshes::write(&mut writer, &character)?;
+    let written = WrittenMeshes::write(&mut writer, &mut Materials::default(), &character)?;
     let nodes =
         written.instantiate(&mut writer, (&name, Transform::IDENTITY), skeleton, &skeleton.rest_pose());
     for clip in &character.clips {
@@ -66,9 +66,9 @@ pub(in crate::rig::formats) fn write(rig: &Rig, character: &Character, path: &Pa
     for (extension, key, list) in lists.into_iter().filter(|entry| !entry.2.is_empty()) {
         writer.extensions.entry(extension).or_insert(json!({}))[key] = list.into();
     }
-    writer.other_extensions.insert((BODY, false));
+    writer.other_extensions.insert((BODY.into(), false));
     let top = physics.nodes.finish(&mut writer);
-    writer.finish(&[top])?;
+    writer.stage(&[top])?.commit()?;
     Ok([unsupported_settings(rig, "glTF", &HELD), physics.warnings.into_warnings()].concat())
 }
 
