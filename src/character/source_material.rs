@@ -34,7 +34,6 @@ pub(super) struct SourceImage {
 
 impl SourceMaterial {
     /// What it has besides the fields of a [`Material`].
-    #[cfg(feature = "usd")]
     pub(crate) fn other_features(&self) -> impl Iterator<Item = String> {
         let is_read =
             |name: &String| ["KHR_texture_transform", "KHR_materials_emissive_strength"].contains(&&**name);

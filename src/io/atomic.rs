@@ -67,6 +67,11 @@ impl AtomicFile {
         self.writer.write_all(bytes).map_err(|error| write_failure(&self.target, &error))
     }
 
+    /// For a writer with a buffer of its own.
+    pub(crate) fn handle(&self) -> &fs::File {
+        self.writer.get_ref().as_file()
+    }
+
     /// For a library to write to.
     pub(crate) fn stream(&mut self) -> &mut (impl Write + io::Seek + use<>) {
         &mut self.writer

@@ -14,6 +14,7 @@ mod read;
 mod scene_source;
 mod stl;
 mod targets;
+pub(crate) mod usd;
 pub(crate) mod xml;
 
 pub(crate) use atomic::{AtomicFile, StagedFile, write_failure};

@@ -151,7 +151,8 @@ impl MemberFilter {
         }
         let mut scene = cast.scene.clone();
         scene.set_value("only", members.iter().map(|member| member.number as i64).collect::<Vec<i64>>())?;
-        scene.keep_expectations(&FAULTS).map(|()| Some(scene))
+        scene.keep_expectations(&FAULTS);
+        Ok(Some(scene))
     }
 }
 

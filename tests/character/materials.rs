@@ -56,8 +56,13 @@ fn a_texture_transform_moves_the_coordinates() {
     file.set("/materials/0/pbrMetallicRoughness/baseColorTexture/extensions", moved);
     // A quarter turn anticlockwise about the top left corner takes U, which is to the right, to up.
     let expected = [vec2(0.0, 1.0), Vec2::ZERO, Vec2::ONE, vec2(1.0, 0.0)];
+    let mesh = &file.load().meshes[0];
+    let transform = mesh.surfaces[0].material.texture.as_ref().unwrap().transform;
     assert!(
-        file.load().meshes[0].uvs.iter().zip(expected).all(|(uv, expected)| uv.distance(expected) < 1e-5)
+        mesh.uvs
+            .iter()
+            .zip(expected)
+            .all(|(&uv, expected)| transform.transform_point2(uv).distance(expected) < 1e-5)
     );
 }
 

@@ -1,6 +1,6 @@
 //! The `throng` executable, run as a user runs it.
 
-mod bake;
+mod bakes;
 mod bench;
 mod failures;
 mod films;
@@ -15,6 +15,7 @@ mod reports;
 mod rig;
 mod run;
 mod suites;
+mod trials;
 mod trouble;
 mod verdicts;
 #[cfg(all(feature = "window", target_os = "linux"))]

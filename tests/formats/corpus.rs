@@ -45,7 +45,7 @@ data = mujoco.MjData(model)
 mujoco.mj_step(model, data, 1500)
 assert not any(warning.number for warning in data.warning) and abs(data.xpos).max() < 3
 print(model.body_mass.sum())";
-    let python = std::env::var_os("THRONG_PYTHON").unwrap_or("python3".into());
+    let python = crate::kit::python();
     let folder = tempfile::tempdir().unwrap();
     let fox = Character::load(corpus("gltf/Fox.glb")).unwrap();
     let cmu = import(corpus("mjcf/dm_control/humanoid_CMU.xml")).1;

@@ -12,3 +12,13 @@ pub fn corpus(path: &str) -> PathBuf {
     let folder = std::env::var_os("THRONG_CORPUS").unwrap_or("../shared/corpus".into());
     repository("").join(folder).join(path)
 }
+
+/// The Python in which `./dev test` installs the readers of our files.
+pub fn python() -> PathBuf {
+    std::env::var_os("THRONG_PYTHON").map_or_else(|| repository("target/python/bin/python"), PathBuf::from)
+}
+
+/// Where it installs three.js and Khronos's validator.
+pub fn node_modules() -> PathBuf {
+    repository("target/node/node_modules")
+}

@@ -3,6 +3,7 @@
 mod hosting;
 mod large_worlds;
 mod levels;
+mod materials;
 mod shapes;
 mod skins;
 mod styles;

@@ -136,7 +136,7 @@ fn a_skin_hides_the_gap_of_a_joint_that_the_solver_does_not_close() {
 }
 
 /// A square of side 2 that faces +Z, on the one bone of `lone`.
-fn card(material: Material) -> Character {
+pub fn card(material: Material) -> Character {
     let corners = [vec2(0.0, 0.0), vec2(0.0, 1.0), vec2(1.0, 1.0), vec2(1.0, 0.0)];
     let mut mesh = Mesh::default();
     mesh.positions = corners.map(|uv: Vec2| vec3(2.0 * uv.x - 1.0, 1.0 - 2.0 * uv.y, 0.0)).into();
@@ -151,7 +151,7 @@ fn card(material: Material) -> Character {
 }
 
 /// Red and green above blue and nothing.
-fn quartered(format: ImageFormat, alpha: Alpha) -> Material {
+pub fn quartered(format: ImageFormat, alpha: Alpha) -> Material {
     let colours = [[255, 0, 0, 255], [0, 255, 0, 255], [0, 0, 255, 255], [0, 0, 0, 0]];
     let image = image::DynamicImage::from(RgbaImage::from_fn(32, 32, |x, y| {
         colours[(x / 16 + y / 16 * 2) as usize].into()
@@ -166,18 +166,18 @@ fn quartered(format: ImageFormat, alpha: Alpha) -> Material {
     material
 }
 
-fn world_with(mut builder: WorldBuilder, character: &Character, place: DVec3, rotation: Quat) -> World {
+pub fn world_with(mut builder: WorldBuilder, character: &Character, place: DVec3, rotation: Quat) -> World {
     let mut spawn = Spawn::new(builder.add_animated_rig(lone(Vec3::ZERO, 0.1), character).unwrap(), place);
     spawn.rotation = rotation;
     builder.spawn(spawn).unwrap();
     builder.build(&PORTABLE_GPU).unwrap()
 }
 
-fn strongest_channel(pixel: [u8; 4]) -> Option<usize> {
+pub fn strongest_channel(pixel: [u8; 4]) -> Option<usize> {
     (0..3).find(|&channel| (0..3).all(|other| other == channel || pixel[channel] / 2 > pixel[other]))
 }
 
-const QUARTERS: [DVec3; 4] = [
+pub const QUARTERS: [DVec3; 4] = [
     DVec3::new(-0.5, 0.5, 0.0),
     DVec3::new(0.5, 0.5, 0.0),
     DVec3::new(-0.5, -0.5, 0.0),

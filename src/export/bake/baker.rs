@@ -7,6 +7,7 @@ use super::gltf::GltfBake;
 use super::options::{Bake, BakeFormat, BakeLayout};
 use super::recording::Recording;
 use super::textures::TextureBake;
+use super::usd::UsdBake;
 use crate::error::{Error, Result};
 use crate::io::StagedFile;
 use crate::render::Camera;
@@ -44,10 +45,9 @@ impl Baker {
         let create = || {
             let recording = Recording::new(options, world, last)?;
             let writer: Box<dyn BakeWriter> = match options.format()? {
-                #[cfg(feature = "usd")]
-                BakeFormat::Usd => Box::new(super::usd::UsdBake::new(&recording)?),
+                BakeFormat::Usd => Box::new(UsdBake::new(&recording)?),
                 BakeFormat::Textures => Box::new(TextureBake::new(&recording)?),
-                _ => Box::new(GltfBake::new(&recording)?),
+                BakeFormat::Gltf => Box::new(GltfBake::new(&recording)?),
             };
             Ok(Self { recording, writer, crowd_names })
         };

@@ -14,7 +14,6 @@ mod recording;
 mod side_files;
 mod takes;
 mod textures;
-#[cfg(feature = "usd")]
 mod usd;
 
 pub(crate) use baker::Baker;

@@ -38,7 +38,7 @@ pub(crate) enum BakeFormat {
     Textures,
 }
 
-/// A file in which characters play what was simulated. `docs/reference/outputs.md` describes it.
+/// A file in which characters play what was simulated. `docs/reference/baking.md` describes it.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Bake {
@@ -90,10 +90,7 @@ impl Bake {
     pub(crate) fn format(&self) -> Result<BakeFormat> {
         match extension_of(&self.path).as_str() {
             "glb" | "gltf" => Ok(BakeFormat::Gltf),
-            "usdc" | "usd" | "usda" | "usdz" if cfg!(feature = "usd") => Ok(BakeFormat::Usd),
-            "usdc" | "usd" | "usda" | "usdz" => {
-                Err(Error::input("is USD, and this build of throng lacks the `usd` feature"))
-            }
+            "usdc" | "usd" | "usda" | "usdz" => Ok(BakeFormat::Usd),
             "exr" => Ok(BakeFormat::Textures),
             _ => Err(Error::input(
                 "a bake's name must end in .glb or .gltf, in .usdc, .usda or .usdz, or in .exr for animation textures",

@@ -31,6 +31,7 @@ pub(super) struct Recording {
     pub(super) facts: Vec<Facts>,
     /// If it is to be written.
     level: Option<Level>,
+    pub(super) has_ground: bool,
     pub(super) step_hz: f64,
     /// The steps that it covers.
     span: RangeInclusive<u32>,
@@ -52,8 +53,21 @@ impl Recording {
         let spool =
             PoseSpool::new(&options.path, instances.iter().map(|own| characters[own.character].bones()))?;
         let (options, level) = (options.clone(), world.level().filter(|_| options.level).cloned());
+        let has_ground = world.settings().ground;
         let (cameras, frames, facts) = Default::default();
-        Ok(Self { options, characters, instances, spool, cameras, frames, facts, level, step_hz, span })
+        Ok(Self {
+            options,
+            characters,
+            instances,
+            spool,
+            cameras,
+            frames,
+            facts,
+            level,
+            has_ground,
+            step_hz,
+            span,
+        })
     }
 
     pub(super) fn level_pieces(&self) -> &[LevelPiece] {

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use super::options::{Bake, BakeFormat};
-use crate::io::extension_of;
+use crate::io::usd::UsdFile;
 
 #[derive(Clone, Copy)]
 pub(super) enum SideFile {
@@ -56,7 +56,7 @@ impl Bake {
                 .flat_map(|number| [SideFile::Page(number), SideFile::RemapInfo(number)]))
             .chain([SideFile::Mesh, SideFile::Description, SideFile::Player])
             .collect(),
-            Ok(BakeFormat::Usd) if extension_of(&self.path) != "usdz" => {
+            Ok(BakeFormat::Usd) if !UsdFile::is_package(&self.path) => {
                 let images =
                     numbers.flat_map(|number| ["png", "jpg"].map(|kind| SideFile::Image(number, kind)));
                 images.chain([SideFile::Page(0)]).collect()

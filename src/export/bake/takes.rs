@@ -74,6 +74,17 @@ impl Recording {
         (0..self.instances.len()).filter_map(|instance| self.take(instance).transpose())
     }
 
+    /// In seconds.
+    pub(super) fn longest_take(&self) -> Result<f32> {
+        let seconds = |frames: &[Frame]| frames.last().map_or(0.0, |last| last.time);
+        match self.options.layout {
+            BakeLayout::Deaths => {
+                self.takes().try_fold(0.0, |most, take| Ok(seconds(&take?.frames).max(most)))
+            }
+            _ => Ok(seconds(&self.frames)),
+        }
+    }
+
     /// None if the instance is in no frame.
     pub(super) fn take(&self, instance: usize) -> Result<Option<Take>> {
         let own = &self.instances[instance];

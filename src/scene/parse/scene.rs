@@ -150,10 +150,9 @@ impl Scene {
 
     /// Drops its bounds on all other figures.
     #[cfg(feature = "cli")]
-    pub(crate) fn keep_expectations(&mut self, figures: &[&str]) -> Result<()> {
-        let mut kept = self.file.expect.clone();
-        kept.retain(|key, _| figures.contains(&key));
-        self.set_value("expect", kept)
+    pub(crate) fn keep_expectations(&mut self, figures: &[&str]) {
+        self.file.expect.retain(|key, _| figures.contains(&key));
+        self.document.table.insert("expect".into(), self.file.expect.clone().into());
     }
 
     /// Of each crowd, and then each prop.

@@ -100,6 +100,7 @@ impl BakeWriter for TextureBake {
             "version": 1,
             "kind": kind,
             "layout": layout,
+            "ground": recording.has_ground || options.layout == BakeLayout::Deaths,
             "fps": options.fps,
             "mesh": options.name_of(SideFile::Mesh),
             "textures": pages,

@@ -6,14 +6,13 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use glam::{Affine2, Vec2, Vec3, Vec4, vec2, vec4};
-use openusd::sdf::{AssetPath, Path, Value};
 
-use super::layer::{Layer, Prim};
-use super::values::{float2, float3, float4, token};
 use crate::character::{Alpha, Image, Material, Texture, Wrap};
 use crate::error::{Error, Result};
 use crate::export::bake::options::Bake;
 use crate::export::bake::side_files::SideFile;
+use crate::io::usd::value::{asset, float, float2, float3, float4, string, token};
+use crate::io::usd::{Prim, Prims};
 
 pub(super) struct Materials {
     scope: Prim,
@@ -44,24 +43,24 @@ pub(super) fn uv_name(set: usize) -> String {
     if set == 0 { "st".into() } else { format!("st{set}") }
 }
 
-fn add_shader(layer: &mut Layer, material: &Prim, id: &str, name: &str) -> Prim {
-    let shader = layer.define(material, "Shader", name);
-    layer.attribute(&shader, "uniform token info:id", token(id));
+fn add_shader(prims: &mut Prims, material: &Prim, id: &str, name: &str) -> Prim {
+    let shader = prims.define(material, "Shader", name);
+    prims.attribute(&shader, "uniform token info:id", token(id));
     shader
 }
 
 /// Returns its output.
-fn add_primvar_reader(layer: &mut Layer, material: &Prim, kind: &str, primvar: &str) -> Path {
-    let reader = add_shader(layer, material, &format!("UsdPrimvarReader_{kind}"), primvar);
-    layer.attribute(&reader, "string inputs:varname", Value::String(primvar.into()));
-    layer.declare(&reader, &format!("{kind} outputs:result"))
+fn add_primvar_reader(prims: &mut Prims, material: &Prim, kind: &str, primvar: &str) -> String {
+    let reader = add_shader(prims, material, &format!("UsdPrimvarReader_{kind}"), primvar);
+    prims.attribute(&reader, "string inputs:varname", string(primvar));
+    prims.output(&reader, &format!("{kind} outputs:result"))
 }
 
 impl Materials {
-    pub(super) fn new(layer: &mut Layer, world: &Prim, options: &Bake) -> Self {
+    pub(super) fn new(prims: &mut Prims, options: &Bake) -> Self {
         let (known, images, left_out) = Default::default();
         Self {
-            scope: layer.define(world, "Scope", "Materials"),
+            scope: prims.define(&Prim::top(), "Scope", "Materials"),
             options: options.clone(),
             known,
             images,
@@ -71,48 +70,47 @@ impl Materials {
 
     pub(super) fn prim_of(
         &mut self,
-        layer: &mut Layer,
+        prims: &mut Prims,
         material: &Arc<Material>,
         has_colours: bool,
     ) -> Result<Prim> {
         let key = (Arc::as_ptr(material), has_colours);
         if !self.known.contains_key(&key) {
-            let prim = self.define(layer, material, has_colours)?;
+            let prim = self.define(prims, material, has_colours)?;
             self.known.insert(key, (Arc::clone(material), prim));
         }
         Ok(self.known[&key].1.clone())
     }
 
-    fn define(&mut self, layer: &mut Layer, material: &Material, has_colours: bool) -> Result<Prim> {
-        let prim = layer.define(
+    fn define(&mut self, prims: &mut Prims, material: &Material, has_colours: bool) -> Result<Prim> {
+        let prim = prims.define(
             &self.scope,
             "Material",
             if material.name.is_empty() { "material" } else { &material.name },
         );
-        let surface = add_shader(layer, &prim, "UsdPreviewSurface", "surface");
-        let output = layer.declare(&surface, "token outputs:surface");
-        layer.connect(&prim, "token outputs:surface", output);
+        let surface = add_shader(prims, &prim, "UsdPreviewSurface", "surface");
+        let output = prims.output(&surface, "token outputs:surface");
+        prims.connect(&prim, "token outputs:surface", output);
         self.left_out.extend(material.source.iter().flat_map(|source| source.other_features()));
 
         let scaled = |scale: Vec4, is_colour: bool| Decoding { scale, bias: Vec4::ZERO, is_colour };
-        let tilt = material.normal_scale;
+        // A preview surface allows no other scale for a normal map.
+        let of_normals =
+            Decoding { bias: vec4(-1.0, -1.0, -1.0, 0.0), ..scaled(vec4(2.0, 2.0, 2.0, 1.0), false) };
+        if material.normal_texture.is_some() && material.normal_scale != 1.0 {
+            self.left_out.push("the strength of normal maps".into());
+        }
         let decodings = [
             ("colour", scaled(material.colour, true)),
             ("roughness", scaled(vec4(1.0, material.roughness, material.metallic, 1.0), false)),
-            (
-                "normal",
-                Decoding {
-                    bias: vec4(-tilt, -tilt, -1.0, 0.0),
-                    ..scaled(vec4(2.0 * tilt, 2.0 * tilt, 2.0, 1.0), false)
-                },
-            ),
+            ("normal", of_normals),
             ("emission", scaled(material.emission.extend(1.0), true)),
         ];
         let mut textures: Vec<Option<Prim>> = Vec::new();
         for (texture, (name, decoding)) in material.textures().into_iter().zip(decodings) {
             textures.push(
                 texture
-                    .map(|texture| self.add_texture(layer, &prim, name, texture, &decoding))
+                    .map(|texture| self.add_texture(prims, &prim, name, texture, &decoding))
                     .transpose()?,
             );
         }
@@ -120,8 +118,8 @@ impl Materials {
         let takes_colours =
             has_colours && material.texture.is_none() && material.colour.truncate() == Vec3::ONE;
         if takes_colours {
-            let colours = add_primvar_reader(layer, &prim, "float3", "displayColor");
-            layer.connect(&surface, "color3f inputs:diffuseColor", colours);
+            let colours = add_primvar_reader(prims, &prim, "float3", "displayColor");
+            prims.connect(&surface, "color3f inputs:diffuseColor", colours);
         } else if has_colours {
             self.left_out.push(format!("the tint that vertex colours give material `{}`", material.name));
         }
@@ -136,10 +134,10 @@ impl Materials {
                 "float inputs:opacity",
                 0,
                 "float outputs:a",
-                (material.alpha != Alpha::Opaque).then_some(Value::Float(material.colour.w)),
+                (material.alpha != Alpha::Opaque).then_some(float(material.colour.w)),
             ),
-            ("float inputs:roughness", 1, "float outputs:g", Some(Value::Float(material.roughness))),
-            ("float inputs:metallic", 1, "float outputs:b", Some(Value::Float(material.metallic))),
+            ("float inputs:roughness", 1, "float outputs:g", Some(float(material.roughness))),
+            ("float inputs:metallic", 1, "float outputs:b", Some(float(material.metallic))),
             (
                 "normal3f inputs:normal",
                 2,
@@ -156,43 +154,43 @@ impl Materials {
         for (input, texture, output, value) in inputs {
             match (&textures[texture], value) {
                 (_, None) => {}
-                (None, Some(value)) => _ = layer.attribute(&surface, input, value),
+                (None, Some(value)) => _ = prims.attribute(&surface, input, value),
                 (Some(texture), Some(_)) => {
-                    let output = layer.declare(texture, output);
-                    layer.connect(&surface, input, output);
+                    let output = prims.output(texture, output);
+                    prims.connect(&surface, input, output);
                 }
             }
         }
         if let Alpha::Cutoff(cutoff) = material.alpha {
-            layer.attribute(&surface, "float inputs:opacityThreshold", Value::Float(cutoff));
+            prims.attribute(&surface, "float inputs:opacityThreshold", float(cutoff));
         }
         Ok(prim)
     }
 
     fn add_texture(
         &mut self,
-        layer: &mut Layer,
+        prims: &mut Prims,
         material: &Prim,
         name: &str,
         texture: &Texture,
         decoding: &Decoding,
     ) -> Result<Prim> {
-        let mut coordinates = add_primvar_reader(layer, material, "float2", &uv_name(texture.uv_set));
+        let mut coordinates = add_primvar_reader(prims, material, "float2", &uv_name(texture.uv_set));
         if texture.transform != Affine2::IDENTITY {
             // The same transform, between coordinates whose V points up.
             let ((scale, angle, _), corner) =
                 (texture.scale_angle_offset(), texture.transform.transform_point2(Vec2::Y));
-            let moved = add_shader(layer, material, "UsdTransform2d", &format!("{name}_transform"));
-            layer.connect(&moved, "float2 inputs:in", coordinates);
-            layer.attribute(&moved, "float2 inputs:scale", float2(scale));
-            layer.attribute(&moved, "float inputs:rotation", Value::Float(-angle.to_degrees()));
-            layer.attribute(&moved, "float2 inputs:translation", float2(vec2(corner.x, 1.0 - corner.y)));
-            coordinates = layer.declare(&moved, "float2 outputs:result");
+            let moved = add_shader(prims, material, "UsdTransform2d", &format!("{name}_transform"));
+            prims.connect(&moved, "float2 inputs:in", coordinates);
+            prims.attribute(&moved, "float2 inputs:scale", float2(scale));
+            prims.attribute(&moved, "float inputs:rotation", float(-angle.to_degrees()));
+            prims.attribute(&moved, "float2 inputs:translation", float2(vec2(corner.x, 1.0 - corner.y)));
+            coordinates = prims.output(&moved, "float2 outputs:result");
         }
-        let shader = add_shader(layer, material, "UsdUVTexture", name);
+        let shader = add_shader(prims, material, "UsdUVTexture", name);
         let file = format!("./{}", self.file_of(&texture.image)?.name);
-        layer.attribute(&shader, "asset inputs:file", Value::AssetPath(AssetPath::new(file)));
-        layer.connect(&shader, "float2 inputs:st", coordinates);
+        prims.attribute(&shader, "asset inputs:file", asset(&file));
+        prims.connect(&shader, "float2 inputs:st", coordinates);
         for (declaration, wrap) in ["token inputs:wrapS", "token inputs:wrapT"].into_iter().zip(texture.wrap)
         {
             let mode = match wrap {
@@ -200,15 +198,15 @@ impl Materials {
                 Wrap::Mirror => "mirror",
                 Wrap::Clamp => "clamp",
             };
-            layer.attribute(&shader, declaration, token(mode));
+            prims.attribute(&shader, declaration, token(mode));
         }
-        layer.attribute(
+        prims.attribute(
             &shader,
             "token inputs:sourceColorSpace",
             token(if decoding.is_colour { "sRGB" } else { "raw" }),
         );
-        layer.attribute(&shader, "float4 inputs:scale", float4(decoding.scale));
-        layer.attribute(&shader, "float4 inputs:bias", float4(decoding.bias));
+        prims.attribute(&shader, "float4 inputs:scale", float4(decoding.scale));
+        prims.attribute(&shader, "float4 inputs:bias", float4(decoding.bias));
         Ok(shader)
     }
 

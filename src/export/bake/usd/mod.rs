@@ -1,60 +1,48 @@
-//! Writes a recording as UsdSkel. Each character is a class that its members refer to, and each member's time samples
-//! are made only when the file's writer asks for them, so memory does not grow with the length of the run.
+//! Writes a recording as UsdSkel. Each character is a class that its members refer to. Members are written one at a
+//! time, so memory hardly grows with their number.
 
-mod animation;
-mod file;
-mod layer;
 mod materials;
 mod members;
 mod meshes;
 mod set;
 mod skeleton;
-mod values;
 
-use openusd::sdf::Value;
-
-use self::animation::Animations;
-use self::file::Encoding;
-use self::layer::{Layer, Prim};
 use self::materials::Materials;
 use self::skeleton::UsdSkeleton;
-use self::values::token;
 use super::baker::{BakeWriter, Written};
 use super::options::BakeLayout;
 use super::recording::Recording;
 use crate::error::{Error, Result};
-use crate::io::AtomicFile;
+use crate::io::usd::value::{double, token};
+use crate::io::usd::{Prim, Prims, UsdFile};
+use crate::io::{AtomicFile, StagedFile};
 
-/// A joint's translation, rotation and scale in one frame, and a generous allowance for a vertex.
+/// A joint's translation and rotation in one frame, with room to spare, and a generous allowance for a vertex.
 const BYTES_PER_KEY: u64 = 34;
 const BYTES_PER_VERTEX: u64 = 160;
 
 pub(super) struct UsdBake {
-    file: AtomicFile,
-    layer: Layer,
-    world: Prim,
+    /// The materials, the characters and the level.
+    shared: Prims,
     materials: Materials,
     skeletons: Vec<UsdSkeleton>,
 }
 
 impl UsdBake {
     pub(super) fn new(recording: &Recording) -> Result<Self> {
-        let options = &recording.options;
-        let (file, encoding) = (AtomicFile::create(&options.path)?, Encoding::of(&options.path));
-        let mut layer = Layer::new(encoding == Encoding::Text);
-        let world = layer.define(&Prim::root(), "Xform", "World");
-        let mut materials = Materials::new(&mut layer, &world, options);
-        let classes = layer.define_class(&world, "Characters");
+        let mut shared = Prims::new();
+        let mut materials = Materials::new(&mut shared, &recording.options);
+        let classes = shared.define_class(&Prim::top(), "Characters");
         let mut skeletons: Vec<UsdSkeleton> = Vec::new();
         for (number, character) in recording.characters.iter().enumerate() {
-            let top = layer.define(&classes, "Xform", &format!("character_{number}"));
-            skeletons.push(UsdSkeleton::define(&mut layer, &mut materials, top, character)?);
+            let top = shared.define(&classes, "Xform", &format!("character_{number}"));
+            skeletons.push(UsdSkeleton::define(&mut shared, &mut materials, top, character)?);
         }
-        set::add_level(&mut layer, &mut materials, &world, recording.level_pieces())?;
-        let bake = Self { file, layer, world, materials, skeletons };
-        match encoding {
-            Encoding::Package => bake.check_package_size(recording)?,
-            _ => bake
+        set::add_level(&mut shared, &mut materials, recording.level_pieces())?;
+        let bake = Self { shared, materials, skeletons };
+        match UsdFile::is_package(&recording.options.path) {
+            true => bake.check_package_size(recording)?,
+            false => bake
                 .materials
                 .images
                 .iter()
@@ -65,16 +53,17 @@ impl UsdBake {
 
     /// OpenUSD reads no ZIP64.
     fn check_package_size(&self, recording: &Recording) -> Result<()> {
+        // A member's extent and times take as much as a few joints.
         let joints = recording
             .instances
             .iter()
-            .map(|own| self.skeletons[own.character].joint_count() as u64)
+            .map(|own| 4 + self.skeletons[own.character].joint_count() as u64)
             .sum::<u64>();
         let of_level = recording.level_pieces().iter().map(|piece| piece.vertices().len());
         let meshes = recording.characters.iter().flat_map(|own| &own.source.meshes);
         let vertices = meshes.map(|mesh| mesh.positions.len()).chain(of_level).sum::<usize>() as u64;
         let images = self.materials.images.iter().map(|image| image.bytes.len() as u64).sum::<u64>();
-        let keys = (joints + 4 * recording.instances.len() as u64).saturating_mul(recording.planned_frames());
+        let keys = joints.saturating_mul(recording.planned_frames() + 1);
         let bytes = keys.saturating_mul(BYTES_PER_KEY).saturating_add(vertices * BYTES_PER_VERTEX + images);
         if bytes <= u32::MAX.into() {
             return Ok(());
@@ -88,36 +77,34 @@ impl UsdBake {
 
 impl BakeWriter for UsdBake {
     fn write(self: Box<Self>, recording: &Recording) -> Result<Written> {
-        let Self { file, mut layer, world, materials, skeletons } = *self;
+        let (Self { mut shared, materials, skeletons }, path) = (*self, &recording.options.path);
         let fps = f64::from(recording.options.fps);
-        let mut end: f32 = 0.0;
-        for take in recording.takes() {
-            let take = take?;
-            members::add(&mut layer, &world, recording, &take, &skeletons[take.character]);
-            end = end.max(take.frames[take.frames.len() - 1].time);
-        }
-        set::add_cameras(&mut layer, &world, &recording.camera_tracks(), fps);
-        let root = Prim::root();
-        layer.set(
-            &root,
-            "documentation",
-            Value::String(concat!("throng ", env!("CARGO_PKG_VERSION")).into()),
-        );
-        layer.set(&root, "defaultPrim", token("World"));
-        layer.set(&root, "upAxis", token("Y"));
-        layer.set(&root, "metersPerUnit", Value::Double(1.0));
+        let mut metadata = vec![("upAxis", token("Y")), ("metersPerUnit", double(1.0))];
         if recording.options.layout != BakeLayout::Poses {
+            let end = time_code(recording.longest_take()?, fps);
             let times = [
                 ("timeCodesPerSecond", fps),
                 ("framesPerSecond", fps),
                 ("startTimeCode", 0.0),
-                ("endTimeCode", time_code(end, fps)),
+                ("endTimeCode", end),
             ];
-            times.into_iter().for_each(|(key, value)| layer.set(&root, key, Value::Double(value)));
+            metadata.extend(times.map(|(key, value)| (key, double(value))));
         }
-        let animations = Animations::new(layer, recording, &skeletons);
-        let files = file::write(file, Encoding::of(&recording.options.path), &animations, &materials.images)?;
-        Ok(Written { files, left_out: materials.left_out })
+        let mut file = UsdFile::create(path, &metadata)?;
+        set::add_cameras(&mut shared, &recording.camera_tracks(), fps);
+        file.add(&shared)?;
+        for take in recording.takes() {
+            let take = take?;
+            file.add(&members::prims_of(recording, &take, &skeletons[take.character])?)?;
+        }
+        let assets: Vec<(&str, &[u8])> =
+            materials.images.iter().map(|image| (&*image.name, &*image.bytes)).collect();
+        // The images come first, so that a layer never names one that is not there yet.
+        let beside = materials.images.iter().filter(|_| !UsdFile::is_package(path));
+        let files = beside
+            .map(|image| StagedFile::with_bytes(&image.path, &image.bytes))
+            .chain([file.stage(&assets)]);
+        Ok(Written { files: files.collect::<Result<_>>()?, left_out: materials.left_out })
     }
 }
 

@@ -1,17 +1,16 @@
 //! A character's skeleton and skin, and its poses as UsdSkel's joint transforms.
 
 use glam::{Affine3A, Vec3};
-use openusd::gf::f16;
-use openusd::sdf::Value;
+use half::f16;
 
-use super::layer::{Layer, Names, Prim};
 use super::materials::Materials;
 use super::meshes::add_skinned_mesh;
-use super::values::{matrices, tokens};
 use crate::character::Transform;
 use crate::error::Result;
 use crate::export::bake::bind_pose::BoundCharacter;
 use crate::export::bake::instances::BakedCharacter;
+use crate::io::usd::value::{matrices, strings, tokens};
+use crate::io::usd::{Names, Prim, Prims, Value};
 
 /// A scale this near to 1 is rounding.
 const UNSCALED: f32 = 2e-4;
@@ -30,7 +29,7 @@ pub(super) struct UsdSkeleton {
 
 impl UsdSkeleton {
     pub(super) fn define(
-        layer: &mut Layer,
+        prims: &mut Prims,
         materials: &mut Materials,
         top: Prim,
         character: &BakedCharacter,
@@ -47,19 +46,18 @@ impl UsdSkeleton {
         let (skin_joints, reach) = skin_reach(&bound);
         let own = Self { top, bound, joint_paths: tokens(paths), parents, skin_joints, reach };
 
-        let skeleton = layer.define(&own.top, "Skeleton", "skeleton");
+        let skeleton = prims.define(&own.top, "Skeleton", "skeleton");
         let binds: Vec<Affine3A> = own.bound.joints.iter().map(|joint| joint.bind).collect();
         let rest = own.local_transforms(&binds).into_iter().map(Transform::to_affine);
-        layer.attribute(&skeleton, "uniform token[] joints", own.joint_paths.clone());
-        layer.attribute(&skeleton, "uniform matrix4d[] restTransforms", matrices(rest));
-        layer.attribute(&skeleton, "uniform matrix4d[] bindTransforms", matrices(binds));
-        let original: Vec<String> =
-            own.bound.joints.iter().map(|joint| layer.text(&bones[joint.bone].name)).collect();
-        layer.attribute(&skeleton, "custom uniform string[] throng:bones", Value::StringVec(original));
+        prims.attribute(&skeleton, "uniform token[] joints", own.joint_paths.clone());
+        prims.attribute(&skeleton, "uniform matrix4d[] restTransforms", matrices(rest));
+        prims.attribute(&skeleton, "uniform matrix4d[] bindTransforms", matrices(binds));
+        let original = own.bound.joints.iter().map(|joint| &bones[joint.bone].name);
+        prims.attribute(&skeleton, "custom uniform string[] throng:bones", strings(original));
         own.bound
             .meshes
             .iter()
-            .try_for_each(|mesh| add_skinned_mesh(layer, materials, &own.top, mesh, &skeleton))?;
+            .try_for_each(|mesh| add_skinned_mesh(prims, materials, &own.top, mesh, &skeleton))?;
         Ok(own)
     }
 

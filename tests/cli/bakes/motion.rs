@@ -1,9 +1,10 @@
 //! `--bake`, read back and held against `--poses`.
 
 use serde_json::Value;
-use throng::character::{Character, LoadOptions};
+use throng::character::Character;
 use throng::glam::{Affine3A, Vec3};
 
+use super::{as_saved, json_of};
 use crate::cli::harness::*;
 use crate::kit::{assert_has, corpus};
 
@@ -44,12 +45,6 @@ impl Poses {
     }
 }
 
-fn as_saved(path: &std::path::Path) -> Character {
-    let mut options = LoadOptions::default().with_unit_scale(1.0);
-    options.as_saved = true;
-    Character::load_with(path, &options).unwrap()
-}
-
 impl Baked {
     fn read(folder: &Folder, name: &str) -> Self {
         Self(as_saved(&folder.path(name)))
@@ -82,11 +77,6 @@ impl Baked {
     fn keys(&self) -> usize {
         self.0.clips.iter().flat_map(|clip| &clip.channels).map(|channel| channel.times.len()).sum()
     }
-}
-
-fn json_of(glb: &[u8]) -> Value {
-    serde_json::from_slice(&glb[20..][..u32::from_le_bytes(glb[12..16].try_into().unwrap()) as usize])
-        .unwrap()
 }
 
 fn scene() -> Folder {
@@ -166,6 +156,12 @@ fn a_bake_that_cannot_be_written_is_refused_before_simulating() {
     folder.assert_refused(&format!("{endless} a.fbx"), "must end in .glb");
     folder.assert_refused(&format!("{endless} a.glb --bake-time 2-1"), "after its end");
     folder.assert_refused(&format!("{endless} a.glb --bake-level"), "the scene has none");
+    folder.assert_refused(&format!("{endless} a.usdz"), "a .usdc has no such limit");
+    folder.assert_refused(&format!("{endless} a.exr"), "raise --bake-texture-size");
+    folder.assert_refused(&format!("{endless} a.usdc --bake-tolerance 1"), "would be ignored");
+    folder.assert_refused(&format!("{endless} a.glb --bake-texture bones"), "would be ignored");
+    folder.assert_refused(&format!("{endless} a.glb --bake-instanced"), "only USD");
+    folder.assert_refused(&format!("{endless} a.usdc --image a-texture-3.png"), "two outputs");
     assert_eq!((folder.read("old.glb"), folder.file_count()), (b"old".to_vec(), 1));
     folder.text("rig builtin:mannequin -o hero.glb");
     folder.assert_refused("run hero.glb --count 1 --bake hero.glb", "would be lost");
