@@ -15,6 +15,9 @@ mod export;
 pub mod fuzzing;
 pub mod geometry;
 mod gpu;
+#[cfg(feature = "cli")]
+#[doc(hidden)]
+pub mod host;
 mod io;
 pub mod level;
 pub mod render;

@@ -37,7 +37,7 @@ impl SourceMaterial {
     pub(crate) fn other_features(&self) -> impl Iterator<Item = String> {
         let is_read =
             |name: &String| ["KHR_texture_transform", "KHR_materials_emissive_strength"].contains(&&**name);
-        let occlusion = self.json.get("occlusionTexture").map(|_| "occlusion maps".to_owned());
+        let occlusion = self.json.get("occlusionTexture").map(|_| "the occlusion map".to_owned());
         let extensions = extensions_in(&self.json).into_iter().filter(move |name| !is_read(name));
         occlusion.into_iter().chain(extensions.map(|name| format!("the extension {name}")))
     }

@@ -79,7 +79,7 @@ impl Subject {
 }
 
 pub(super) fn execute(arguments: &Arguments, console: Console) -> Result<Status> {
-    let mut outputs = arguments.output.outputs()?;
+    let mut outputs = arguments.output.outputs(console)?;
     if let Some(path) = &arguments.export {
         return export(arguments, path, console);
     }
@@ -96,7 +96,7 @@ pub(super) fn execute(arguments: &Arguments, console: Console) -> Result<Status>
     let mut runs: Vec<Named<BenchReport>> = Vec::new();
     for (variant, subject) in variants.iter().zip(&subjects) {
         let (builder, warnings) = builder_of(subject, arguments, &mut gpu, console)?;
-        let gpu = opened(&mut gpu, arguments)?;
+        let gpu = opened(&mut gpu, arguments, console)?;
         let mut result = console.with_progress(|progress| bench(gpu, &builder, &options, progress))?;
         subject.scene().map(|scene| result.report.judge_faults(scene)).transpose()?;
         console.warn(&result.report.warnings);
@@ -106,7 +106,7 @@ pub(super) fn execute(arguments: &Arguments, console: Console) -> Result<Status>
         arguments.sweep.results(&name, &runs[..1])?;
     }
     let (all, entries) = arguments.sweep.results(&name, &runs)?;
-    write_page(page, &entries)?;
+    write_page(page, &entries, console)?;
     let (outputs, reports) = (
         Outputs { report: page_path, ..options.outputs },
         runs.iter().map(|run| (&run.variant, &run.result.report)),
@@ -144,8 +144,8 @@ fn workload_named(name: &str) -> Result<Option<Workload>> {
     Ok(Workload::ALL.get(find_by_name("workload", name, names)?).copied())
 }
 
-fn opened<'a>(gpu: &'a mut Option<Gpu>, arguments: &Arguments) -> Result<&'a Gpu> {
-    let open = gpu.take().map_or_else(|| arguments.gpu.open(), Ok)?;
+fn opened<'a>(gpu: &'a mut Option<Gpu>, arguments: &Arguments, console: Console) -> Result<&'a Gpu> {
+    let open = gpu.take().map_or_else(|| arguments.gpu.open(console), Ok)?;
     Ok(gpu.insert(open))
 }
 
@@ -160,10 +160,10 @@ fn builder_of(
         Subject::Scene(scene) => {
             let cast = scene.cast()?;
             console.warn(&cast.warnings());
-            Ok((cast.builder(opened(gpu, arguments)?)?, cast.warnings()))
+            Ok((cast.builder(opened(gpu, arguments, console)?)?, cast.warnings()))
         }
         &Subject::Workload(workload, count, solver) => {
-            check_fit(opened(gpu, arguments)?, &[(&Rig::reference(), count)])?;
+            check_fit(opened(gpu, arguments, console)?, &[(&Rig::reference(), count)])?;
             Ok((workload.builder(count as usize, solver)?, Vec::new()))
         }
     }

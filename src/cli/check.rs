@@ -41,7 +41,7 @@ pub(super) fn execute(arguments: &Arguments, console: Console) -> Result<Status>
     arguments.character.apply(&mut scene)?;
     let cast = scene.cast()?;
     console.warn(&cast.warnings());
-    let gpu = (!arguments.no_run).then(|| arguments.gpu.open()).transpose()?;
+    let gpu = (!arguments.no_run).then(|| arguments.gpu.open(console)).transpose()?;
     let mut reports: Vec<(String, RigReport)> = Vec::new();
     for (place, rig, character) in cast.crowd_rigs() {
         let report = match &gpu {

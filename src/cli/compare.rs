@@ -6,7 +6,6 @@ use serde_json::json;
 
 use super::console::Console;
 use super::flags::check_extension;
-use super::shell::own_command;
 use super::status::Status;
 use crate::error::Result;
 use crate::io::{AtomicFile, Inputs, Targets};
@@ -36,7 +35,7 @@ pub(super) fn execute(arguments: &Arguments, console: Console) -> Result<Status>
     let (mut entries, inputs) = Inputs::record(read).map(|(files, inputs)| (files.concat(), inputs))?;
     Targets::new(&arguments.report)?.protect(&inputs)?;
     add_columns(&mut entries, &arguments.column)?;
-    write_page(page, &entries)?;
+    write_page(page, &entries, console)?;
     console.result(&json!({ "entries": entries }), || comparison_text(&entries));
     Ok(Status::Done)
 }
@@ -46,8 +45,8 @@ pub(super) fn open_page(path: Option<&PathBuf>) -> Result<Option<AtomicFile>> {
         .transpose()
 }
 
-pub(super) fn write_page(file: Option<AtomicFile>, entries: &[Entry]) -> Result<()> {
+pub(super) fn write_page(file: Option<AtomicFile>, entries: &[Entry], console: Console) -> Result<()> {
     let Some(mut file) = file else { return Ok(()) };
-    file.write(comparison_page(entries, &own_command()).as_bytes())?;
+    file.write(comparison_page(entries, &console.command()).as_bytes())?;
     file.commit()
 }

@@ -7,7 +7,10 @@ use indicatif::{ProgressBar, ProgressStyle};
 use serde::Serialize;
 use serde_json::json;
 
+use super::call::Call;
+use super::shell::command_line;
 use crate::error::Error;
+use crate::run::interrupt_this_thread;
 
 /// The first failure to write to stdout. The command goes on, so that its files are still written.
 static STDOUT_FAILURE: OnceLock<Error> = OnceLock::new();
@@ -26,13 +29,30 @@ pub(super) fn stdout_failure() -> Option<&'static Error> {
 }
 
 #[derive(Clone, Copy)]
-pub(super) struct Console {
+pub(super) struct Console<'a> {
     pub(super) json: bool,
+    /// A program that has called the command gets all that would be printed.
+    pub(super) call: Option<&'a Call<'a>>,
 }
 
-impl Console {
+impl Console<'_> {
+    pub(super) fn printing(json: bool) -> Self {
+        Self { json, call: None }
+    }
+
+    /// The command line, quoted for a shell.
+    pub(super) fn command(self) -> String {
+        self.call.map_or_else(
+            || command_line(std::env::args_os().skip(1)),
+            |call| command_line(call.words.iter().cloned()),
+        )
+    }
+
     /// Prints the object or the text.
     pub(super) fn result(self, object: &impl Serialize, text: impl FnOnce() -> String) {
+        if let Some(call) = self.call {
+            return call.caller.result(serde_json::to_string(object).unwrap_or_default());
+        }
         let output =
             if self.json { serde_json::to_string(object).unwrap_or_default() } else { printable(&text()) };
         check_stdout(writeln!(io::stdout(), "{}", output.trim_end()));
@@ -41,6 +61,7 @@ impl Console {
     /// Prints an intermediate line: to stdout, or with `--json` to stderr.
     pub(super) fn line(self, text: &str) {
         match self.json {
+            _ if self.call.is_some() => {}
             true => drop(writeln!(io::stderr(), "{}", printable(text))),
             false => check_stdout(writeln!(io::stdout(), "{}", printable(text))),
         }
@@ -53,7 +74,10 @@ impl Console {
 
     pub(super) fn warn(self, warnings: &[String]) {
         for warning in warnings {
-            let _ = writeln!(io::stderr(), "warning: {}", printable(warning));
+            match self.call {
+                Some(call) => call.caller.warn(warning),
+                None => drop(writeln!(io::stderr(), "warning: {}", printable(warning))),
+            }
         }
     }
 
@@ -66,6 +90,14 @@ impl Console {
 
     /// Does some work with a progress bar, which shows only at a terminal.
     pub(super) fn with_progress<R>(self, work: impl FnOnce(&mut dyn FnMut(u64, u64)) -> R) -> R {
+        if let Some(call) = self.call {
+            return work(&mut |done, total| {
+                call.caller.progress(done, total);
+                if call.caller.wants_to_stop() {
+                    interrupt_this_thread();
+                }
+            });
+        }
         let style = ProgressStyle::with_template("{wide_bar} step {pos}/{len}, {eta} left");
         let bar = ProgressBar::no_length().with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()));
         let result = work(&mut |done, total| {

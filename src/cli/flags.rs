@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use clap::{ArgGroup, Args, ValueEnum};
 
-use super::shell::own_command;
+use super::console::Console;
 use crate::character::LoadOptions;
 use crate::error::{Error, Result};
 use crate::export::VideoFormat;
@@ -145,8 +145,12 @@ impl GpuFlags {
         adapter.chain(self.shader_checks.then(|| "--shader-checks".into())).collect()
     }
 
-    pub(super) fn open(&self) -> Result<Gpu> {
-        Gpu::new(&self.options())
+    pub(super) fn open(&self, console: Console) -> Result<Gpu> {
+        if console.call.is_some() {
+            crate::host::shared_gpu(&self.options())
+        } else {
+            Gpu::new(&self.options())
+        }
     }
 
     pub(super) fn options(&self) -> GpuOptions {
@@ -240,7 +244,7 @@ fn parse_size(text: &str) -> std::result::Result<[u32; 2], &'static str> {
 }
 
 impl OutputFlags {
-    pub(super) fn outputs(&self) -> Result<Outputs> {
+    pub(super) fn outputs(&self, console: Console) -> Result<Outputs> {
         for (path, flag, extension) in [
             (&self.image, "--image", "png"),
             (&self.poses, "--poses", "npy"),
@@ -267,7 +271,7 @@ impl OutputFlags {
             fps: self.fps,
             outcomes: self.outcomes.clone(),
             report: self.report.clone(),
-            command: Some(own_command()),
+            command: Some(console.command()),
             bake: None,
             snapshot: None,
             snapshot_at: None,

@@ -3,6 +3,7 @@
 mod adapters;
 mod bake_flags;
 mod bench;
+mod call;
 mod check;
 mod choices;
 mod compare;
@@ -34,6 +35,7 @@ use clap::error::ErrorKind as UsageKind;
 use clap::{Parser, Subcommand};
 use serde_json::json;
 
+pub use self::call::{Caller, call};
 use self::console::{Console, check_stdout, stdout_failure};
 #[cfg(not(feature = "window"))]
 use self::no_window::{self as edit, self as view};
@@ -109,8 +111,16 @@ pub fn main() -> ExitCode {
         Ok(arguments) => arguments,
         Err(error) => return refuse_usage(&error),
     };
-    let console = Console { json: arguments.json };
-    let outcome = match &arguments.command {
+    let console = Console::printing(arguments.json);
+    let status = execute(&arguments.command, console).unwrap_or_else(|error| {
+        console.fail(&error);
+        if error.kind() == ErrorKind::Gpu { Status::GpuFailed } else { Status::BadInput }
+    });
+    exit(status)
+}
+
+fn execute(command: &Command, console: Console) -> Result<Status> {
+    match command {
         Command::Run(arguments) => run::execute(arguments, console),
         Command::View(arguments) => view::execute(arguments, console),
         Command::Edit(arguments) => edit::execute(arguments, console),
@@ -124,12 +134,7 @@ pub fn main() -> ExitCode {
         Command::New(arguments) => new::execute(arguments, console),
         Command::Completions(arguments) => Ok(completions::execute(arguments, console)),
         Command::Adapters => adapters::execute(console),
-    };
-    let status = outcome.unwrap_or_else(|error| {
-        console.fail(&error);
-        if error.kind() == ErrorKind::Gpu { Status::GpuFailed } else { Status::BadInput }
-    });
-    exit(status)
+    }
 }
 
 /// Writes a file whole or not at all. The GPU check writes its reports with it.
@@ -141,7 +146,7 @@ pub fn write_atomically(path: &Path, bytes: &[u8]) -> Result<()> {
 
 fn exit(status: Status) -> ExitCode {
     let status = stdout_failure().map_or(status, |error| {
-        Console { json: false }.fail(error);
+        Console::printing(false).fail(error);
         status.max(Status::BadInput)
     });
     if status == Status::GpuFailed {
@@ -166,10 +171,14 @@ fn refuse_usage(error: &clap::Error) -> ExitCode {
         return exit(Status::Done);
     }
     if std::env::args_os().any(|argument| argument == "--json") {
-        let text = error.to_string();
-        let cause = text.split("\n\n").next().unwrap_or_default().trim_start_matches("error: ").trim();
-        let cause = cause.split_whitespace().collect::<Vec<&str>>().join(" ");
-        Console { json: true }.result(&json!({ "error": cause }), String::new);
+        Console::printing(true).result(&json!({ "error": usage_cause(error) }), String::new);
     }
     exit(Status::BadInput)
+}
+
+/// The first paragraph of clap's message.
+fn usage_cause(error: &clap::Error) -> String {
+    let text = error.to_string();
+    let cause = text.split("\n\n").next().unwrap_or_default().trim_start_matches("error: ");
+    cause.split_whitespace().collect::<Vec<&str>>().join(" ")
 }

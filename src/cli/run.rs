@@ -58,13 +58,16 @@ pub(super) struct Arguments {
 }
 
 pub(super) fn execute(arguments: &Arguments, console: Console) -> Result<Status> {
-    let mut scene = arguments.input.as_ref().map_or_else(Scene::demo, Scene::open)?;
+    let mut scene = match console.call.and_then(|call| call.scene) {
+        Some(scene) => scene.clone(),
+        None => arguments.input.as_ref().map_or_else(Scene::demo, Scene::open)?,
+    };
     arguments.seconds.map(|seconds| scene.set_value("seconds", seconds)).transpose()?;
     arguments.seed.map(|seed| scene.set_value("seed", seed)).transpose()?;
     arguments.snapshot.as_ref().map(|path| check_extension(path, "--snapshot", "snap")).transpose()?;
     let (snapshot, snapshot_at) = (arguments.snapshot.clone(), arguments.snapshot_at);
     let outputs =
-        Outputs { snapshot, snapshot_at, bake: arguments.bake.bake()?, ..arguments.output.outputs()? };
+        Outputs { snapshot, snapshot_at, bake: arguments.bake.bake()?, ..arguments.output.outputs(console)? };
     match arguments.sweep.is_on() {
         true => run_sweep(arguments, &scene, &outputs, console),
         false => run_once(arguments, scene, &outputs, console),
@@ -76,7 +79,7 @@ fn run_once(arguments: &Arguments, mut scene: Scene, outputs: &Outputs, console:
     let mut cast = scene.cast()?;
     console.warn(&cast.warnings());
     outputs.spare(&cast)?;
-    let gpu = open_gpu(arguments)?;
+    let gpu = open_gpu(arguments, console)?;
     let narrowed;
     if !arguments.only.is_empty() {
         let chosen = console.with_progress(|progress| {
@@ -101,7 +104,7 @@ fn run_sweep(arguments: &Arguments, scene: &Scene, outputs: &Outputs, console: C
     };
     let scenes = variants.iter().map(vary).collect::<Result<Vec<Scene>>>()?;
     protect_scene_inputs(&outputs.targets()?, scenes.iter().map(Ok))?;
-    let (page, gpu) = (open_page(outputs.report.as_ref())?, open_gpu(arguments)?);
+    let (page, gpu) = (open_page(outputs.report.as_ref())?, open_gpu(arguments, console)?);
     check_columns(&serde_json::json!(Report::blank(&gpu, &scenes[0])), &arguments.sweep.column)?;
 
     let name = arguments.input.as_ref().map(|path| path.to_string_lossy()).unwrap_or_default();
@@ -122,14 +125,17 @@ fn run_sweep(arguments: &Arguments, scene: &Scene, outputs: &Outputs, console: C
         }
     }
     let (all, entries) = arguments.sweep.results(&name, &runs)?;
-    write_page(page, &entries)?;
+    write_page(page, &entries, console)?;
     console
         .result(&all, || sweep::text(&entries, runs.iter().map(|run| (&run.variant, &run.result)), outputs));
     Ok(status_of(runs.iter().map(|run| &run.result)))
 }
 
-fn open_gpu(arguments: &Arguments) -> Result<Gpu> {
-    let gpu = arguments.gpu.open()?;
+fn open_gpu(arguments: &Arguments, console: Console) -> Result<Gpu> {
+    let gpu = arguments.gpu.open(console)?;
+    if console.call.is_some() {
+        return Ok(gpu);
+    }
     // A second Ctrl-C does not wait. Without a handler, the first does not either.
     let _ = ctrlc::set_handler(|| {
         if interrupt() {

@@ -6,8 +6,7 @@ pub fn shell_word(word: &str) -> String {
     if is_plain { word.to_owned() } else { format!("'{}'", word.replace('\'', r"'\''")) }
 }
 
-/// This process's command line, quoted for a shell.
-pub(super) fn own_command() -> String {
-    let words = std::env::args_os().skip(1).map(|word| shell_word(&word.to_string_lossy()));
+pub(super) fn command_line(arguments: impl Iterator<Item = std::ffi::OsString>) -> String {
+    let words = arguments.map(|word| shell_word(&word.to_string_lossy()));
     ["throng".to_owned()].into_iter().chain(words).collect::<Vec<String>>().join(" ")
 }

@@ -190,7 +190,7 @@ fn run(
     results: &mut Results,
     console: Console,
 ) -> Result<()> {
-    let open_gpu = || arguments.open_gpu();
+    let open_gpu = || arguments.open_gpu(console);
     let gpu = open_gpu()?;
     console.line(&format!("running {} on {}", counted(cases.len()), gpu.info().name));
     let (timeout, failures) =
@@ -241,8 +241,8 @@ impl Arguments {
         }
     }
 
-    fn open_gpu(&self) -> Result<Gpu> {
-        let gpu = self.gpu.open()?;
+    fn open_gpu(&self, console: Console) -> Result<Gpu> {
+        let gpu = self.gpu.open(console)?;
         if self.require_gpu && gpu.info().software {
             let name = &gpu.info().name;
             return Err(Error::gpu(format!(

@@ -1,4 +1,4 @@
-//! QueryResult adapters and choosing one.
+//! Lists the adapters, and chooses one.
 
 use serde::Serialize;
 
@@ -21,6 +21,8 @@ pub struct AdapterInfo {
     pub driver: String,
     /// Whether it runs on the CPU, as lavapipe does.
     pub software: bool,
+    /// As in `0000:01:00.0`, or empty if the driver does not say.
+    pub pci_bus_id: String,
     /// The largest buffer that a shader can use, which sets the largest crowd.
     pub max_binding_mib: u64,
 }
@@ -36,6 +38,7 @@ impl AdapterInfo {
             backend: info.backend.to_string(),
             driver: format!("{} {}", info.driver, info.driver_info).trim().to_owned(),
             software: info.device_type == wgpu::DeviceType::Cpu,
+            pci_bus_id: info.device_pci_bus_id,
             max_binding_mib: limits.max_storage_buffer_binding_size >> 20,
         }
     }

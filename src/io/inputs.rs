@@ -45,7 +45,7 @@ impl Inputs {
         RECORDING.with_borrow_mut(|recording| recording.as_mut().map(|inputs| inputs.0.insert(path)));
     }
 
-    pub(super) fn paths(&self) -> impl Iterator<Item = &Path> {
+    pub(crate) fn paths(&self) -> impl Iterator<Item = &Path> {
         self.0.iter().map(PathBuf::as_path)
     }
 

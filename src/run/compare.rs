@@ -81,12 +81,17 @@ impl Entry {
         self.sampled_every > 1
     }
 
-    /// Reads what `run`, `bench` or `test` printed with `--json`.
+    /// Reads what `run`, `bench` or `test` printed with `--json`, or a line of that for each run.
     pub(crate) fn all_in_file(path: &Path) -> Result<Vec<Self>> {
-        let json = serde_json::from_str(&read_text(path)?)
-            .map_err(|error| Error::input(format!("is not JSON: {error}")));
-        let name = path.with_extension("").to_string_lossy().into_owned();
-        json.and_then(|json| Self::all_in(&json, &name)).map_err(|error| error.in_file(path))
+        let (text, name) = (read_text(path)?, path.with_extension("").to_string_lossy().into_owned());
+        let entries = serde_json::Deserializer::from_str(&text).into_iter().map(|json| {
+            Self::all_in(&json.map_err(|error| Error::input(format!("is not JSON: {error}")))?, &name)
+        });
+        let entries = entries.collect::<Result<Vec<_>>>().and_then(|all| match all.is_empty() {
+            true => Err(Error::input("is not JSON: it is empty")),
+            false => Ok(all.concat()),
+        });
+        entries.map_err(|error| error.in_file(path))
     }
 
     pub(crate) fn all_in(json: &Value, name: &str) -> Result<Vec<Self>> {
@@ -97,7 +102,7 @@ impl Entry {
                 let ran = cases.iter().filter(|case| case["figures"].is_object());
                 ran.map(|case| (text(&case["name"]), &case["figures"])).collect()
             }
-            _ => vec![(String::new(), json)],
+            _ => vec![(text(&json["variant"]), json)],
         };
         let entry = |(variant, run): (String, &Value)| {
             let entry = Self::deserialize(run).map_err(|error| match run["error"].as_str() {

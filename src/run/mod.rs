@@ -25,6 +25,8 @@ pub use check::{RigReport, check};
 #[cfg(feature = "cli")]
 pub(crate) use compare::{Entry, add_columns, check_columns, comparison_page, comparison_text};
 pub use interrupt::interrupt;
+#[cfg(feature = "cli")]
+pub(crate) use interrupt::interrupt_this_thread;
 pub use judge::{Judge, Judgement, Scores, judge};
 pub use log::{Log, LogEntry};
 #[cfg(feature = "cli")]
@@ -32,4 +34,6 @@ pub(crate) use members::MemberFilter;
 pub use outputs::Outputs;
 pub use regions::Outside;
 pub use report::Report;
+#[cfg(feature = "cli")]
+pub(crate) use simulate::report_so_far;
 pub use simulate::{Progress, run};

@@ -47,6 +47,12 @@ pub(super) fn build_world(gpu: &Gpu, cast: &Cast<'_>) -> Result<(World, u32)> {
     Ok((cast.builder(gpu)?.build(gpu)?, last))
 }
 
+/// The report of a world that a host has stepped.
+#[cfg(feature = "cli")]
+pub(crate) fn report_so_far(world: &mut World, cast: &Cast<'_>) -> Result<Report> {
+    simulate_scene(world, cast, world.steps(), Vec::new(), Interruption::from_now(), &mut |_, _| {})
+}
+
 pub(super) fn simulate_scene(
     world: &mut World,
     cast: &Cast<'_>,

@@ -15,5 +15,5 @@ pub use expect::Verdict;
 pub(crate) use expect::{Presence, list_figures};
 pub use parse::Scene;
 #[cfg(feature = "cli")]
-pub(crate) use parse::{DEMO, Sweep, Variant, protect_scene_inputs};
+pub(crate) use parse::{DEMO, Sweep, Variant, inputs_of, protect_scene_inputs};
 pub use workload::Workload;

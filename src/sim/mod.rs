@@ -41,3 +41,5 @@ pub use snapshot::Snapshot;
 pub use state::{BodyState, Loss, RagdollState};
 pub(crate) use state::{BufferId, SkinBinding};
 pub use world::{BonePose, PendingPoses, PoseBuffer, World, WorldBuilder};
+#[cfg(feature = "cli")]
+pub(crate) use world::{Checkpoint, MAX_SHOTS};

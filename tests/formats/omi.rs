@@ -131,12 +131,18 @@ fn an_exported_character_comes_back_with_its_rig_skin_and_clips() {
         }
         let [new, old] = [&character, &mannequin].map(|own| {
             let bones = own.skeleton.to_model_space(&own.clips[1].sample(&own.skeleton, 0.3));
-            own.meshes.iter().flat_map(|mesh| mesh.skin(&bones)).collect::<Vec<Vec3>>()
+            let corners = |mesh: &throng::character::Mesh| {
+                let points = mesh.skin(&bones);
+                mesh.triangles
+                    .as_flattened()
+                    .iter()
+                    .map(|&corner| points[corner as usize])
+                    .collect::<Vec<Vec3>>()
+            };
+            own.meshes.iter().flat_map(corners).collect::<Vec<Vec3>>()
         });
-        // Each material's part of a mesh is read with all of the mesh's vertices.
-        assert!(new.len() >= old.len() && character.clips.len() == mannequin.clips.len());
-        assert_near(new[0], old[0], 1e-4);
-        assert_near(new[new.len() - 1], old[old.len() - 1], 1e-4);
+        assert_eq!(character.clips.len(), mannequin.clips.len());
+        crate::kit::assert_all_near(&new, &old, 1e-4);
     }
 }
 

@@ -15,7 +15,7 @@ pub fn corpus(path: &str) -> PathBuf {
 
 /// The Python in which `./dev test` installs the readers of our files.
 pub fn python() -> PathBuf {
-    std::env::var_os("THRONG_PYTHON").map_or_else(|| repository("target/python/bin/python"), PathBuf::from)
+    repository("target/python/bin/python")
 }
 
 /// Where it installs three.js and Khronos's validator.

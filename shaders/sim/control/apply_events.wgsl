@@ -169,14 +169,18 @@ fn is_due(rule: Rule) -> bool {
     if fires && is_first && rule.trigger != TRIGGER_TIME {
         log_entry(LOG_TRIGGERED, rule.event);
     }
-    return fires && (is_first || rule.repeats != 0u);
+    return fires && (is_first || has(rule.flags, RULE_REPEATS));
 }
 
 fn fire(rule: Rule) {
     let struck = me.first_lane + me.hit_body;
     let was_controlled = has(bodies[struck].info, CONTROLLED);
+    var first_action = rule.first_action;
+    if has(rule.flags, RULE_OWN_ACTIONS) {
+        first_action += place_in_list(rule, my_id) * rule.action_count * ACTION_ROWS;
+    }
     for (var index = 0u; index < rule.action_count; index++) {
-        let row = rule.first_action + index * ACTION_ROWS;
+        let row = first_action + index * ACTION_ROWS;
         let action = action_at(row);
         // What the host removes must not turn up later.
         me.flags &= ~select(0u, WAITING, action.kind == ACTION_REMOVE && rule.event == NONE);

@@ -27,7 +27,8 @@ struct Rule {
     clip: u32,
     // Its bit among those that have fired, and its number in the log; NONE for a command.
     event: u32,
-    repeats: u32,
+    // RULE_REPEATS, and RULE_OWN_ACTIONS if each listed ragdoll has `action_count` actions of its own.
+    flags: u32,
     rig: u32,
     crowd: u32,
     fraction: f32,
@@ -86,9 +87,10 @@ fn contains(region: Region, position: vec3i) -> bool {
 }
 
 fn lists_id(rule: Rule, id: u32) -> bool {
-    if rule.first_id == NONE {
-        return true;
-    }
+    return rule.first_id == NONE || place_in_list(rule, id) != NONE;
+}
+
+fn place_in_list(rule: Rule, id: u32) -> u32 {
     var low = 0u;
     for (var high = rule.id_count; low < high;) {
         let middle = (low + high) / 2u;
@@ -98,5 +100,5 @@ fn lists_id(rule: Rule, id: u32) -> bool {
             high = middle;
         }
     }
-    return low < rule.id_count && event_table[rule.first_id + low / 4u][low % 4u] == id;
+    return select(NONE, low, low < rule.id_count && event_table[rule.first_id + low / 4u][low % 4u] == id);
 }

@@ -76,7 +76,10 @@ impl Character {
 
     pub(super) fn load_for(path: &Path, options: &LoadOptions, purpose: Purpose) -> Result<Self> {
         let (contents, inputs) = Inputs::record(|| read(path, options, purpose))?;
-        Ok(Self { inputs, ..contents.character().map_err(|error| error.in_file(path))? })
+        let mut character = Self { inputs, ..contents.character().map_err(|error| error.in_file(path))? };
+        let file = path.file_name().unwrap_or_default().display();
+        character.left_out.iter_mut().for_each(|part| *part = format!("{part} in {file}"));
+        Ok(character)
     }
 
     /// From a file that is open already.

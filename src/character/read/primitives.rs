@@ -101,7 +101,7 @@ fn unread_parts(gltf: &Gltf) -> Vec<String> {
     let document = &gltf.document;
     let mut channels = document.animations.iter().flat_map(|animation| &animation.channels);
     let parts = [
-        ("the file's cameras", document.nodes.iter().any(|node| node.camera.is_some())),
+        ("the cameras", document.nodes.iter().any(|node| node.camera.is_some())),
         (
             "the nodes' custom properties",
             document.nodes.iter().any(|node| !extras_of(&node.extras).is_empty()),

@@ -94,7 +94,7 @@ impl Placement {
         let source = &recording.characters[take.character].source;
         let scale = take.root.scale / source.unit_scale;
         match recording.options.layout {
-            BakeLayout::Deaths => Self { origin: DVec3::ZERO, scale: 1.0 },
+            BakeLayout::Deaths => Self { origin: DVec3::ZERO, scale },
             _ => Self { origin: take.root.origin - (source.placement.position * scale).as_dvec3(), scale },
         }
     }

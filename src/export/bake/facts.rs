@@ -17,6 +17,8 @@ pub(super) struct Facts {
     pub(super) died_s: Option<f64>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(super) fell_s: Option<f64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(super) got_up_s: Option<f64>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub(super) hit_times_s: Vec<f64>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
@@ -51,10 +53,18 @@ impl Facts {
             Ok(())
         })?;
         for entry in world.log()? {
-            let EventKind::Shot { body, .. } = entry.kind else { continue };
+            let time = world.seconds_at(entry.step);
             for facts in &mut all[range_of(entry.ragdoll.index())] {
-                facts.hit_times_s.push(world.seconds_at(entry.step));
-                facts.hit_bones.push(world.rig(entry.rig).bodies[body].bone.clone());
+                match entry.kind {
+                    EventKind::Shot { body, .. } => {
+                        facts.hit_times_s.push(time);
+                        facts.hit_bones.push(world.rig(entry.rig).bodies[body].bone.clone());
+                    }
+                    // An outcome forgets a fall once the ragdoll has got up.
+                    EventKind::KnockedDown => facts.fell_s = facts.fell_s.or(Some(time)),
+                    EventKind::GotUp => facts.got_up_s = Some(time),
+                    _ => {}
+                }
             }
         }
         Ok(all)
@@ -67,6 +77,7 @@ impl Facts {
         Self {
             died_s: self.died_s.map(shift),
             fell_s: self.fell_s.map(shift),
+            got_up_s: self.got_up_s.map(shift),
             hit_times_s: self.hit_times_s.iter().copied().map(shift).collect(),
             ..self.clone()
         }

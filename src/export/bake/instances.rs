@@ -25,10 +25,12 @@ pub(super) struct BakedCharacter {
 pub(super) struct Instance {
     pub(super) ragdoll: usize,
     pub(super) character: usize,
-    /// Set when the instance first appears.
+    /// Set when the instance first appears or, for deaths, each time that it falls.
     pub(super) root: Option<RootTransform>,
     /// Whether its health has run out.
     pub(super) has_died: bool,
+    /// Whether it has fallen, and not got up since.
+    pub(super) is_down: bool,
 }
 
 /// The world transform that an instance's root bones are relative to.
@@ -72,7 +74,7 @@ pub(super) fn collect_instances(
                 characters[character].add_rig(world, rig);
             }
             if instances.last().is_none_or(|last| (last.ragdoll, last.character) != (ragdoll, character)) {
-                instances.push(Instance { ragdoll, character, root: None, has_died: false });
+                instances.push(Instance { ragdoll, character, root: None, has_died: false, is_down: false });
             }
         }
     }

@@ -50,6 +50,11 @@ impl Recording {
             !world.is_spare(ragdoll) && (options.layout != BakeLayout::Deaths || has_joints(ragdoll))
         });
         let (characters, instances) = collect_instances(world, ragdolls)?;
+        if instances.is_empty() && !options.ragdolls.is_empty() {
+            return Err(Error::input(
+                "would be empty: none of the chosen ragdolls is run, or can be in this layout",
+            ));
+        }
         let spool =
             PoseSpool::new(&options.path, instances.iter().map(|own| characters[own.character].bones()))?;
         let (options, level) = (options.clone(), world.level().filter(|_| options.level).cloned());
@@ -140,8 +145,15 @@ fn local_pose(
 ) -> (Status, Vec<Transform>) {
     let is_present = state.rig.is_some_and(|rig| character.rigs.contains(&rig));
     instance.has_died |= state.health.is_some_and(|left| left <= 0.0);
-    let has_fallen = instance.has_died || state.modes.iter().all(|&mode| mode == Mode::Limp);
-    if !is_present || layout == BakeLayout::Deaths && instance.root.is_none() && !has_fallen {
+    if is_present && layout == BakeLayout::Deaths {
+        let is_down = instance.has_died
+            || state.modes[0] == Mode::Limp
+            || instance.is_down && state.modes[0] == Mode::Powered;
+        if !std::mem::replace(&mut instance.is_down, is_down) && is_down {
+            instance.root = None;
+        }
+    }
+    if !is_present || layout == BakeLayout::Deaths && !instance.is_down {
         return (Status::Absent, character.rest.clone());
     }
     let root = *instance.root.get_or_insert_with(|| {

@@ -96,13 +96,16 @@ impl Recording {
             [before, _] => before,
         };
         let statuses: Vec<Status> = self.frames.iter().map(status).collect();
-        let Some(start) = statuses.iter().position(|&status| status != Status::Absent) else {
+        let Some(last) = statuses.iter().rposition(|&status| status != Status::Absent) else {
             return Ok(None);
         };
         let (kind, kept) = if self.options.layout == BakeLayout::Deaths {
-            let gone = (start..statuses.len())
-                .find(|&frame| statuses[frame] == Status::Absent)
-                .unwrap_or(statuses.len());
+            // Of several falls, the last is kept.
+            let start = statuses[..last]
+                .iter()
+                .rposition(|&status| status == Status::Absent)
+                .map_or(0, |absent| absent + 1);
+            let gone = last + 1;
             let last_move = (start..gone).rfind(|&frame| statuses[frame] == Status::Awake).unwrap_or(start);
             (if own.has_died { "death" } else { "fall" }, start..gone.min(last_move + 2))
         } else {

@@ -16,6 +16,8 @@ mod floor;
 mod kinematic;
 mod layout;
 mod level;
+#[cfg(feature = "cli")]
+mod live;
 mod load;
 mod overrides;
 mod props;

@@ -39,8 +39,11 @@ pub(super) struct Spawner<'a> {
 
 impl Spawner<'_> {
     pub(super) fn spawns(&self) -> Result<Vec<Spawn>> {
+        self.spawns_at(&arrange(self.crowd, self.room(self.base_pose())?, self.rng)?)
+    }
+
+    pub(super) fn spawns_at(&self, places: &[Place]) -> Result<Vec<Spawn>> {
         let base_pose = self.base_pose();
-        let places = arrange(self.crowd, self.room(base_pose)?, self.rng)?;
         let spawn = |(index, place): (usize, &Place)| self.stand(self.spawn(index, place, base_pose), place);
         places.iter().enumerate().map(spawn).collect()
     }

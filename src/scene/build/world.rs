@@ -49,29 +49,12 @@ impl Cast<'_> {
         self.level.iter().for_each(|level| builder.add_level(level.clone()));
         let mut rigs: Vec<RigId> = Vec::new();
         let (mut ids, mut starts): (Vec<RagdollId>, Vec<Spawn>) = Default::default();
-        for (index, (crowd, group)) in file.groups.iter().zip(&self.groups).enumerate() {
+        for (index, group) in self.groups.iter().enumerate() {
             let locate = |error: Error| self.entry_of(index).whole(error);
             if group.template == rigs.len() {
                 rigs.push(self.add_rig(&self.templates[group.template], &mut builder).map_err(locate)?);
             }
-            let has_ground = file.settings().ground;
-            let members = Spawner {
-                crowd,
-                rigged: self.character_of(index),
-                prop: file.prop_of(index),
-                rig: self.rig_of(index),
-                rig_id: rigs[group.template],
-                floor: self.level.as_ref().zip(crowd.on_level()).map(|(level, keys)| Floor {
-                    level,
-                    has_ground,
-                    keys,
-                }),
-                number: index as u32,
-                clips: &group.clips,
-                scale: group.scale,
-                rng: Rng::of_table(file.seed, file.source_of(index)),
-            };
-            let spawns = members.spawns().map_err(locate)?;
+            let spawns = self.spawner(index, rigs[group.template]).spawns().map_err(locate)?;
             self.check_way_to_route(index, &spawns)?;
             for spawn in spawns {
                 let is_spare = !is_run(ids.len() as u64);
@@ -97,6 +80,28 @@ impl Cast<'_> {
             refuse_buried(self, &starts)?;
         }
         Ok(builder)
+    }
+
+    pub(super) fn spawner(&self, index: usize, rig_id: RigId) -> Spawner<'_> {
+        let (file, group) = (&self.scene.file, &self.groups[index]);
+        let crowd = &file.groups[index];
+        let has_ground = file.settings().ground;
+        Spawner {
+            crowd,
+            rigged: self.character_of(index),
+            prop: file.prop_of(index),
+            rig: self.rig_of(index),
+            rig_id: rig_id,
+            floor: self.level.as_ref().zip(crowd.on_level()).map(|(level, keys)| Floor {
+                level,
+                has_ground,
+                keys,
+            }),
+            number: index as u32,
+            clips: &group.clips,
+            scale: group.scale,
+            rng: Rng::of_table(file.seed, file.source_of(index)),
+        }
     }
 
     fn add_rig(&self, template: &Template, builder: &mut WorldBuilder) -> Result<RigId> {

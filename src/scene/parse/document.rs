@@ -16,6 +16,8 @@ const MAX_KEY_PARTS: usize = 32;
 pub(crate) struct Document {
     /// `None` for a scene with no file, whose line numbers would be of no use.
     file: Option<PathBuf>,
+    /// The folder that the scene's paths start from.
+    folder: PathBuf,
     text: String,
     pub(crate) table: Table,
     /// The keys that no longer have the text's values, as `crowd.0.count`.
@@ -26,6 +28,7 @@ impl Document {
     pub(crate) fn parse(text: &str, file: Option<&Path>) -> Result<Self> {
         let mut document = Self {
             file: file.map(Path::to_owned),
+            folder: file.and_then(Path::parent).unwrap_or(Path::new("")).to_owned(),
             text: text.to_owned(),
             table: Table::new(),
             overridden: Vec::new(),
@@ -59,9 +62,13 @@ impl Document {
         self.file.as_deref().filter(|_| self.text.trim().is_empty())
     }
 
-    /// The folder that the scene's paths start from.
     pub(crate) fn folder(&self) -> &Path {
-        self.file.as_deref().and_then(Path::parent).unwrap_or(Path::new(""))
+        &self.folder
+    }
+
+    #[cfg(feature = "cli")]
+    pub(crate) fn in_folder(self, folder: &Path) -> Self {
+        Self { folder: folder.to_owned(), ..self }
     }
 
     /// Every string in the scene as a path, since any may name a file.
@@ -109,7 +116,7 @@ impl Document {
 
     /// One table of a list at the top of the file.
     pub(crate) fn entry(&self, list: &str, index: usize) -> Entry<'_> {
-        Entry { document: self, path: format!("{list}[{index}]") }
+        Entry { document: Some(self), path: format!("{list}[{index}]") }
     }
 
     /// Adds the file, line and key, such as `crowd[0].count`, to an error.
@@ -169,11 +176,23 @@ impl Document {
 
 /// A table in a list, such as `crowd[0]`, which gives errors their file, line and key.
 pub(crate) struct Entry<'a> {
-    document: &'a Document,
+    /// None for the arguments of a call, which are in no file.
+    document: Option<&'a Document>,
     path: String,
 }
 
 impl Entry<'_> {
+    #[cfg(feature = "cli")]
+    pub(crate) const ARGUMENTS: Self = Self { document: None, path: String::new() };
+
+    /// Reads keys as a scene's are read.
+    #[cfg(feature = "cli")]
+    pub(crate) fn read<T: serde::de::DeserializeOwned>(&self, keys: Value) -> Result<T> {
+        serde_path_to_error::deserialize(keys).map_err(|error| {
+            self.key(&error.path().to_string(), Error::input(plain_message(error.inner().message())))
+        })
+    }
+
     /// One table of a list in this one.
     pub(crate) fn entry(&self, list: &str, index: usize) -> Self {
         Self { document: self.document, path: format!("{}.{list}[{index}]", self.path) }
@@ -185,11 +204,17 @@ impl Entry<'_> {
     }
 
     pub(crate) fn whole(&self, error: Error) -> Error {
-        self.document.locate(&self.path, error)
+        match self.document {
+            Some(document) => document.locate(&self.path, error),
+            None => error,
+        }
     }
 
     pub(crate) fn key(&self, key: &str, error: Error) -> Error {
-        self.document.locate(&format!("{}.{key}", self.path), error)
+        match self.document {
+            Some(document) => document.locate(&format!("{}.{key}", self.path), error),
+            None => error.at(format!("`{key}`")),
+        }
     }
 
     /// Fails if there is a conflict.

@@ -19,11 +19,19 @@ pub(crate) fn protect_scene_inputs<'a>(
     if !targets.any_exists() {
         return Ok(());
     }
+    targets.protect(&inputs_of(scenes))
+}
+
+/// The files that some scenes need.
+pub(crate) fn inputs_of<'a>(
+    scenes: impl IntoIterator<Item = std::result::Result<&'a Scene, &'a Path>>,
+) -> Inputs {
+    let mut own = Inputs::default();
     let mut named: BTreeSet<PathBuf> = BTreeSet::new();
     for scene in scenes {
         match scene {
             Ok(scene) => {
-                targets.protect(&scene.inputs)?;
+                own = own.with(&scene.inputs);
                 named.extend(scene.document.paths());
             }
             Err(path) => {
@@ -32,11 +40,11 @@ pub(crate) fn protect_scene_inputs<'a>(
             }
         }
     }
-    let ((), inputs) = Inputs::record(|| {
+    let followed = Inputs::record(|| {
         named.iter().filter(|path| path.is_file()).for_each(|path| follow(path));
         Ok(())
-    })?;
-    targets.protect(&inputs)
+    });
+    own.with(&followed.unwrap_or_default().1)
 }
 
 /// Opens a file, which records those that it refers to. Errors are reported later, when its scene is run.

@@ -14,7 +14,7 @@ mod testing;
 
 pub(super) use document::{Document, Entry};
 #[cfg(feature = "cli")]
-pub(crate) use inputs::protect_scene_inputs;
+pub(crate) use inputs::{inputs_of, protect_scene_inputs};
 pub(super) use messages::plain_message;
 #[cfg(feature = "cli")]
 pub(crate) use scene::DEMO;

@@ -84,6 +84,12 @@ impl Scene {
         Self::from_document(Document::parse(text, None)?)
     }
 
+    /// A scene that has no file. Its paths start from `folder`.
+    #[cfg(feature = "cli")]
+    pub(crate) fn of_table(table: &toml::Table, folder: &Path) -> Result<Self> {
+        Self::from_document(Document::parse(&table.to_string(), None)?.in_folder(folder))
+    }
+
     /// The names of the built-in scenes.
     pub fn built_in_names() -> impl Iterator<Item = &'static str> {
         BUILT_IN.iter().map(|&(name, _)| name)

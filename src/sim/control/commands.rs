@@ -33,15 +33,15 @@ impl Commands {
         data_start.map(|data_start| vec![rules, (data_start, &self.data[..])]).unwrap_or_default()
     }
 
-    /// Adds an event that fires once, at the start of the step.
-    pub(crate) fn add(&mut self, plan: &Plan, slots: &Slots, command: &Event) -> Result<()> {
+    /// Adds an event that fires once, at the start of the step. [`EventCompiler::own_actions`] says what `own` are.
+    pub(crate) fn add(&mut self, plan: &Plan, slots: &Slots, command: &Event, own: &[Action]) -> Result<()> {
         if !plan.features.has(Capability::Commands) {
             return Err(Error::input("this world takes no commands; call `allow_commands` on its builder"));
         }
         command.validate_numbers()?;
         command.selection.ragdolls.iter().flatten().try_for_each(|&id| slots.index_of(id).map(drop))?;
         command.actions.iter().try_for_each(|action| plan.features.check_action(action))?;
-        let EventCompiler { rules, data, data_start, .. } = self.compile(plan, slots, command)?;
+        let EventCompiler { rules, data, data_start, .. } = self.compile(plan, slots, command, own)?;
         if self.rules.len() + rules.len() > COMMAND_RULES
             || data_start + data.len() > plan.event_table.command_end
         {
@@ -54,10 +54,17 @@ impl Commands {
         Ok(())
     }
 
-    fn compile<'a>(&self, plan: &'a Plan, slots: &Slots, command: &Event) -> Result<EventCompiler<'a>> {
+    fn compile<'a>(
+        &self,
+        plan: &'a Plan,
+        slots: &Slots,
+        command: &Event,
+        own: &'a [Action],
+    ) -> Result<EventCompiler<'a>> {
         let data_start = plan.event_table.command_data.unwrap_or_default() + self.data.len();
         let mut compiler =
             EventCompiler::new(&plan.rigs, &plan.routes, plan.origin, &plan.settings, data_start);
+        compiler.own_actions = own;
         let rig_and_crowd = |index: usize| (plan.ragdolls[index].rig, slots.occupant(index).crowd);
         compiler.add(command, NONE, plan.ragdolls.len(), rig_and_crowd).map(|()| compiler)
     }
@@ -69,7 +76,7 @@ impl Commands {
             removed.iter().for_each(|id| slots.release(plan, id.index()));
             let selection = Selection { ragdolls: Some(removed), ..Selection::default() };
             let EventCompiler { rules, data, .. } =
-                self.compile(plan, slots, &Event { selection, ..Event::at(0.0, [Action::Remove]) })?;
+                self.compile(plan, slots, &Event { selection, ..Event::at(0.0, [Action::Remove]) }, &[])?;
             self.rules.extend(rules);
             self.data.extend(data);
         }

@@ -84,6 +84,11 @@ impl Log {
         self.promised += entries;
     }
 
+    #[cfg(feature = "cli")]
+    pub(crate) fn take_back(&mut self, promised: usize) {
+        self.promised -= promised;
+    }
+
     /// Moves the entries on the GPU to the CPU. The steps must be finished.
     pub(crate) fn fetch(&mut self, state: &GpuState) -> Result<()> {
         let GpuState { gpu, plan, buffers, .. } = state;

@@ -18,6 +18,7 @@ pub(crate) struct Occupant {
 /// A slot's rig, whether it has room for a host's poses, and its index.
 type Vacancy = (RigId, bool, u32);
 
+#[derive(Clone)]
 pub(crate) struct Slots {
     occupants: Vec<Occupant>,
     /// A slot is vacant from when its ragdoll is removed, and is here from the step after.
@@ -67,9 +68,13 @@ impl Slots {
         }
     }
 
-    pub(crate) fn find_free(&self, spawn: &Spawn) -> Result<usize> {
+    pub(crate) fn free_for(&self, spawn: &Spawn) -> impl Iterator<Item = usize> {
         let fitting = (spawn.rig, spawn.host_posed, 0)..=(spawn.rig, true, u32::MAX);
-        self.free.range(fitting).next().map(|vacancy| vacancy.2 as usize).ok_or_else(|| {
+        self.free.range(fitting).map(|vacancy| vacancy.2 as usize)
+    }
+
+    pub(crate) fn find_free(&self, spawn: &Spawn) -> Result<usize> {
+        self.free_for(spawn).next().ok_or_else(|| {
             Error::input(format!(
                 "there is no free slot for rig {}; reserve more, or remove a ragdoll and step first",
                 spawn.rig.index()

@@ -1,5 +1,7 @@
 //! What a host may want of a world after it is built.
 
+use serde::{Deserialize, Serialize};
+
 use super::event::{Action, Mode};
 use super::spawn::Spawn;
 
@@ -7,7 +9,8 @@ use super::spawn::Spawn;
 ///
 /// A builder works out what its own ragdolls, events and shots need. A host states what it will do later with
 /// [`WorldBuilder::require`](crate::WorldBuilder::require).
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Deserialize, Serialize)]
+#[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Capability {
     /// [`World::apply`](crate::World::apply), for the actions that need none of the others.

@@ -35,6 +35,8 @@ pub(crate) struct Definition {
     /// What the host has asked for.
     pub(crate) required: BTreeSet<Capability>,
     pub(crate) takes_spawns: bool,
+    /// The actions of its own that a step has room for, for each ragdoll.
+    pub(crate) own_actions: usize,
 }
 
 impl Definition {

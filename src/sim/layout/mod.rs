@@ -21,6 +21,8 @@ pub(crate) type Row = [u32; 4];
 declare_constants! {
     struct_sizes;
     RULE_ROWS: u32 = (size_of::<Rule>() / size_of::<Row>()) as u32;
+    RULE_REPEATS: u32 = 1;
+    RULE_OWN_ACTIONS: u32 = 2;
     ACTION_ROWS: u32 = (size_of::<Action>() / size_of::<Row>()) as u32;
     CLIP_MOTION_ROWS: u32 = (size_of::<ClipMotion>() / size_of::<Row>()) as u32;
     LIMB_ROWS: u32 = (size_of::<Limb>() / size_of::<Row>()) as u32;

@@ -243,7 +243,7 @@ declare_structs! {
         threshold: f32,
         clip: u32,
         event: u32,
-        repeats: u32,
+        flags: u32,
         rig: u32,
         crowd: u32,
         fraction: f32,

@@ -19,6 +19,8 @@ pub(crate) struct EventCompiler<'a> {
     pub(crate) settings: &'a WorldSettings,
     /// The row of the event_table that `data` will start at.
     pub(crate) data_start: usize,
+    /// If not empty, these take the place of an event's actions: as many for each ragdoll that it lists, by number.
+    pub(crate) own_actions: &'a [Action],
     pub(crate) rules: Vec<Rule>,
     pub(crate) data: Vec<Row>,
 }
@@ -31,7 +33,16 @@ impl<'a> EventCompiler<'a> {
         settings: &'a WorldSettings,
         data_start: usize,
     ) -> Self {
-        Self { rigs, routes, origin, settings, data_start, rules: Vec::new(), data: Vec::new() }
+        Self {
+            rigs,
+            routes,
+            origin,
+            settings,
+            data_start,
+            own_actions: &[],
+            rules: Vec::new(),
+            data: Vec::new(),
+        }
     }
 
     /// `number` is NONE for a command. `rig_and_crowd` gives those of each of the world's `ragdolls`.
@@ -57,7 +68,10 @@ impl<'a> EventCompiler<'a> {
             wave_slowness: hz / wave_speed,
             wave_origin: self.point(wave_origin)?,
             event: number,
-            repeats: event.repeats.into(),
+            flags: bits([
+                (layout::RULE_REPEATS, event.repeats),
+                (layout::RULE_OWN_ACTIONS, !self.own_actions.is_empty()),
+            ]),
             crowd: selection.crowd.unwrap_or(NONE),
             fraction: selection.fraction,
             seed: selection.seed,
@@ -95,7 +109,8 @@ impl<'a> EventCompiler<'a> {
                 }
             }
             self.rules.push(Rule { rig, first_action: self.next_row(), ..rule });
-            for action in &event.actions {
+            let own = self.own_actions;
+            for action in if own.is_empty() { &event.actions } else { own } {
                 let packed = self.action(action, placed)?;
                 self.data.extend_from_slice(bytemuck::cast_slice(&[packed]));
             }

@@ -52,7 +52,10 @@ impl EventTable {
         rows.extend(compiler.data);
         let command_data = (takes_commands || takes_spawns).then_some(rows.len());
         if takes_commands {
-            rows.resize(rows.len() + COMMAND_ROWS + ragdolls, Row::default());
+            rows.resize(
+                rows.len() + COMMAND_ROWS + ragdolls * (1 + definition.own_actions * ACTION_ROWS),
+                Row::default(),
+            );
         }
         let command_end = rows.len();
         if takes_spawns {

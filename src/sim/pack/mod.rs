@@ -38,6 +38,8 @@ pub(crate) use features::Features;
 #[cfg(test)]
 pub(crate) use level::level_rows;
 pub(crate) use plan::{PlacedRagdoll, Plan};
+#[cfg(feature = "cli")]
+pub(crate) use queries::ShotSchedule;
 pub(crate) use queries::pack_query;
 pub(crate) use rigs::PlacedRig;
 pub(crate) use templates::lane_count;

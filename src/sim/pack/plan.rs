@@ -134,7 +134,7 @@ impl Plan {
             event_table: EventTable::new(definition, &rigs, origin)?,
             routes: definition.routes.clone(),
             agent_cell: agent_cell(statures.iter().map(|stature| stature.0).collect()),
-            shots: ShotSchedule::new(definition, origin)?,
+            shots: ShotSchedule::new(&definition.shots, &definition.settings, origin)?,
             classes: Classes::new(
                 features,
                 &rigs,

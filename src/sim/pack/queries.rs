@@ -7,7 +7,7 @@ use glam::{DVec3, Quat, Vec3};
 
 use super::colliders::core_of;
 use crate::error::{Error, Result};
-use crate::sim::definition::{Definition, Form, Query};
+use crate::sim::definition::{Form, Query, Shot, WorldSettings};
 use crate::sim::layout::{self, NONE, ShotHit, WORLD_EDGE, to_fixed};
 
 /// `origin` is the world's.
@@ -52,13 +52,13 @@ pub(crate) struct ShotSchedule {
 }
 
 impl ShotSchedule {
-    pub(crate) fn new(definition: &Definition, origin: DVec3) -> Result<Self> {
-        let step = |number: usize| definition.settings.steps_in(definition.shots[number].at);
-        let mut numbers: Vec<usize> = (0..definition.shots.len()).collect();
+    pub(crate) fn new(shots: &[Shot], settings: &WorldSettings, origin: DVec3) -> Result<Self> {
+        let step = |number: usize| settings.steps_in(shots[number].at);
+        let mut numbers: Vec<usize> = (0..shots.len()).collect();
         numbers.sort_by_key(|&number| step(number));
         let mut schedule = Self::default();
         for &number in &numbers {
-            let shot = &definition.shots[number];
+            let shot = &shots[number];
             let query =
                 pack_query(&shot.query(), origin).map_err(|error| error.at(format!("shot {number}")))?;
             schedule.queries.push(query);

@@ -57,7 +57,9 @@ pub(crate) fn rule_slices(plan: &Plan, commands: &[Rule], whole: Job) -> Vec<Job
 
 /// A timed event that does not repeat is over once its stagger has passed and its wave has crossed the world.
 fn may_fire(rule: &Rule, step: u32) -> bool {
-    let is_once = rule.trigger == TRIGGER_TIME && rule.repeats == 0 && rule.event != NONE;
+    let is_once = rule.trigger == TRIGGER_TIME
+        && rule.flags & crate::sim::layout::RULE_REPEATS == 0
+        && rule.event != NONE;
     let longest_delay = rule.stagger + rule.wave_slowness * 4.0 * WORLD_EDGE + 1.0;
     (rule.first_step..rule.last_step).contains(&step)
         && !(is_once && (step - rule.first_step) as f32 > longest_delay)

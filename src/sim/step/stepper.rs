@@ -58,6 +58,12 @@ impl Stepper {
         self.kernels.bind(state);
     }
 
+    #[cfg(feature = "cli")]
+    pub(crate) fn bind_shots(&mut self, state: &GpuState, shots: ShotCaster) {
+        self.shots = Some(shots);
+        self.bind(state);
+    }
+
     pub(crate) fn is_idle(&self) -> bool {
         self.in_flight.is_empty()
     }

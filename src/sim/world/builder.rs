@@ -23,7 +23,7 @@ use crate::sim::snapshot::Snapshot;
 use crate::sim::step::substep_shaders;
 
 /// An entry of the log has 24 bits for its shot.
-const MAX_SHOTS: usize = 1 << (u32::BITS - LOG_RIG_SHIFT);
+pub(crate) const MAX_SHOTS: usize = 1 << (u32::BITS - LOG_RIG_SHIFT);
 
 /// The rigs and ragdolls of a world that is yet to be put on a GPU.
 ///
@@ -40,7 +40,7 @@ const MAX_SHOTS: usize = 1 << (u32::BITS - LOG_RIG_SHIFT);
 /// ```
 #[derive(Clone, Debug)]
 pub struct WorldBuilder {
-    definition: Definition,
+    pub(super) definition: Definition,
     /// For each rig.
     longest_bodies: Vec<f32>,
     /// The state that the world starts from, in place of its spawns'.

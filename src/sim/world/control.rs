@@ -22,7 +22,7 @@ impl World {
         actions: impl IntoIterator<Item = Action>,
     ) -> Result<()> {
         let command = Event { selection: selection.into(), ..Event::at(0.0, actions) };
-        self.commands.add(&self.state.plan, &self.slots, &command)
+        self.commands.add(&self.state.plan, &self.slots, &command, &[])
     }
 
     /// Gives a [`host_posed`](Spawn::host_posed) ragdoll its animated pose for the end of the next step:
@@ -58,6 +58,10 @@ impl World {
     pub fn spawn(&mut self, spawn: Spawn) -> Result<RagdollId> {
         self.check_spawn(&spawn)?;
         let index = self.slots.find_free(&spawn)?;
+        self.put_in_slot(index, &spawn)
+    }
+
+    pub(super) fn put_in_slot(&mut self, index: usize, spawn: &Spawn) -> Result<RagdollId> {
         let entries = self.state.plan.max_log_entries(self.state.plan.ragdolls[index]);
         if !self.log.has_room_for(entries) {
             self.fetch_log()?;
@@ -67,7 +71,7 @@ impl World {
         self.commands.host_writes.add_spawn(
             &self.state.plan,
             self.slots.id_of(index),
-            &spawn,
+            spawn,
             self.state.steps,
         )?;
         Ok(self.slots.occupy(&self.state.plan, index, spawn.crowd))
@@ -93,7 +97,7 @@ impl World {
         self.state.plan.event_table.takes_spawns.then_some(()).ok_or_else(refusal)
     }
 
-    fn check_spawn(&self, spawn: &Spawn) -> Result<()> {
+    pub(super) fn check_spawn(&self, spawn: &Spawn) -> Result<()> {
         self.check_takes_spawns()?;
         let plan = &self.state.plan;
         let rig = plan

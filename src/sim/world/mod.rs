@@ -1,10 +1,14 @@
 //! The public face of the simulation. A [`World`] hands each call to the owner of that part of its state.
 
+#[cfg(feature = "cli")]
+mod batches;
 mod builder;
 mod control;
 mod inspect;
 mod pose_buffer;
 
+#[cfg(feature = "cli")]
+pub(crate) use self::{batches::Checkpoint, builder::MAX_SHOTS};
 pub use builder::WorldBuilder;
 #[cfg(test)]
 pub(super) use pose_buffer::POSE_BUFFER_SHADER;

@@ -193,6 +193,23 @@ fn real_characters_are_baked_on_their_own_skeletons_in_their_own_units() {
 }
 
 #[test]
+fn a_fall_ends_as_its_ragdoll_gets_up_and_a_later_death_takes_its_place() {
+    let folder = Folder::new();
+    let crowd = "[[crowd]]\ncount = 2\nspacing = 5\nmode = 'controlled'\nclip = 'idle'\nhealth = 9\nground_time = 0.2";
+    let events = "[[event]]\nat = 0.2\nknock_down = true\n[[event]]\nat = 6.5\nindex = 1\nkill = true";
+    folder.write("a.toml", format!("seconds = 7\n{crowd}\n{events}"));
+    assert_eq!(folder.json("run a.toml --bake a.glb --bake-as deaths")["get_ups"], 2);
+    let (clips, json) = (Baked::read(&folder, "a.glb").0.clips, json_of(&folder.read("a.glb")));
+    let fact = |clip: usize, name: &str| json["animations"][clip]["extras"][name].as_f64().unwrap();
+    assert_eq!([&clips[0].name, &clips[1].name], ["fall 0", "death 1"]);
+    assert!(
+        fact(0, "fell_s").abs() < 0.1
+            && (0.5..fact(0, "got_up_s") - 0.5).contains(&clips[0].duration().into())
+    );
+    assert!(fact(1, "died_s").abs() < 0.1 && clips[1].duration() < 0.55);
+}
+
+#[test]
 fn death_is_one_thing_in_every_output_and_being_knocked_down_another() {
     let folder = Folder::new();
     let crowd = |health: u32, x: i32| {

@@ -19,7 +19,7 @@ fn each_kind_of_file_has_our_points_materials_cameras_and_facts() {
     {
         let warnings =
             folder.json(&format!("run a.toml --bake-level --bake {name} {flags}"))["warnings"].to_string();
-        ["morph targets", "KHR_materials_clearcoat", "occlusion maps", "_HEAT"]
+        ["morph targets", "KHR_materials_clearcoat", "occlusion map", "_HEAT"]
             .iter()
             .for_each(|part| assert_has(&warnings, part));
         let found = read_usd(&folder, name, &TIMES);
@@ -103,7 +103,8 @@ fn deaths_and_last_poses_are_as_in_gltf() {
 
 #[test]
 fn blender_imports_the_same_points_and_facts() {
-    if !Command::new(python()).args(["-c", "import bpy"]).output().unwrap().status.success() {
+    let python = repository("target/blender/bin/python");
+    if !Command::new(&python).args(["-c", "import bpy"]).output().unwrap().status.success() {
         return eprintln!("Blender has no module for this Python, so its importers are not tried");
     }
     let folder = sample::scene();
@@ -114,7 +115,7 @@ fn blender_imports_the_same_points_and_facts() {
     let expected =
         ["ragdoll 0", "ragdoll 1"].map(|top| points_of(&ours, top, Some(("simulation", 0.8)))).concat();
     for (name, cameras) in [("a.glb", 2), ("a.usdc", 2), ("last.usdz", 1)] {
-        output_of(Command::new(python()).arg(reader("blender.py")).args([name, "24", "out.json"]), &folder);
+        output_of(Command::new(&python).arg(reader("blender.py")).args([name, "24", "out.json"]), &folder);
         let found: Value = serde_json::from_slice(&folder.read("out.json")).unwrap();
         assert_same_points(&points(&found["points"]), &expected, name);
         assert_eq!((number(&found["cameras"]), list(&found["deaths"]).len()), (cameras, 1), "{name}");

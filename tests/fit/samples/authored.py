@@ -8,7 +8,13 @@ from mathutils import Matrix
 
 # Each bone's name and length, from the ground up.
 BONES: list[tuple[str, float]] = [
-    ("base", 0.3), ("upper", 0.3), ("spacer", 0.1), ("lower", 0.3), ("wrist", 0.05), ("hand", 0.25), ("tip", 0.05),
+    ("base", 0.3),
+    ("upper", 0.3),
+    ("spacer", 0.1),
+    ("lower", 0.3),
+    ("wrist", 0.05),
+    ("hand", 0.25),
+    ("tip", 0.05),
 ]
 
 bpy.ops.wm.read_factory_settings(use_empty=True)
@@ -62,5 +68,8 @@ bpy.context.object["shape"] = "box"
 
 bpy.ops.export_scene.gltf(
     filepath=os.path.join(os.path.dirname(__file__), "authored.glb"),
-    export_extras=True, export_normals=False, export_texcoords=False, export_animations=False,
+    export_extras=True,
+    export_normals=False,
+    export_texcoords=False,
+    export_animations=False,
 )

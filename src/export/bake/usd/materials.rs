@@ -91,14 +91,20 @@ impl Materials {
         let surface = add_shader(prims, &prim, "UsdPreviewSurface", "surface");
         let output = prims.output(&surface, "token outputs:surface");
         prims.connect(&prim, "token outputs:surface", output);
-        self.left_out.extend(material.source.iter().flat_map(|source| source.other_features()));
+        self.left_out.extend(
+            material
+                .source
+                .iter()
+                .flat_map(|source| source.other_features())
+                .map(|own| format!("{own} of material `{}`", material.name)),
+        );
 
         let scaled = |scale: Vec4, is_colour: bool| Decoding { scale, bias: Vec4::ZERO, is_colour };
         // A preview surface allows no other scale for a normal map.
         let of_normals =
             Decoding { bias: vec4(-1.0, -1.0, -1.0, 0.0), ..scaled(vec4(2.0, 2.0, 2.0, 1.0), false) };
         if material.normal_texture.is_some() && material.normal_scale != 1.0 {
-            self.left_out.push("the strength of normal maps".into());
+            self.left_out.push(format!("the strength of the normal map of material `{}`", material.name));
         }
         let decodings = [
             ("colour", scaled(material.colour, true)),

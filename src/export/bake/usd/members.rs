@@ -93,7 +93,7 @@ fn samples_of(recording: &Recording, take: &Take, skeleton: &UsdSkeleton) -> Res
 }
 
 fn add_facts(prims: &mut Prims, top: &Prim, facts: &Facts) {
-    let Facts { ragdoll, crowd, crowd_name, died_s, fell_s, hit_times_s, hit_bones } = facts;
+    let Facts { ragdoll, crowd, crowd_name, died_s, fell_s, got_up_s, hit_times_s, hit_bones } = facts;
     let was_hit = !hit_times_s.is_empty();
     let all = [
         ("int", "ragdoll", Some(int(*ragdoll))),
@@ -101,6 +101,7 @@ fn add_facts(prims: &mut Prims, top: &Prim, facts: &Facts) {
         ("string", "crowd_name", crowd_name.as_deref().map(string)),
         ("double", "died_s", died_s.map(double)),
         ("double", "fell_s", fell_s.map(double)),
+        ("double", "got_up_s", got_up_s.map(double)),
         ("double[]", "hit_times_s", was_hit.then(|| doubles(hit_times_s))),
         ("string[]", "hit_bones", was_hit.then(|| strings(hit_bones))),
     ];

@@ -129,6 +129,8 @@ fn add_primvars(prims: &mut Prims, prim: &Prim, mesh: &Mesh, left_out: &mut Vec<
     // Renderers work tangents out from the texture coordinates.
     let others =
         mesh.attributes.iter().filter(|own| !own.name.starts_with("TEXCOORD_") && own.name != "TANGENT");
-    left_out.extend(others.map(|own| format!("the attribute {}", own.name)));
-    left_out.extend((!mesh.morph_targets.is_empty()).then(|| "morph targets".into()));
+    left_out.extend(others.map(|own| format!("the attribute {} of mesh `{}`", own.name, mesh.name)));
+    left_out.extend(
+        (!mesh.morph_targets.is_empty()).then(|| format!("the morph targets of mesh `{}`", mesh.name)),
+    );
 }
