@@ -76,10 +76,10 @@ def test_the_living_take_goals_shots_and_actions():
 def test_a_driven_crowd_follows_its_targets():
     world = throng.Scene(SPACE, **limp(2, mode="controlled", exact=True, vary={})).build(driven=[0])
     before, targets = world.poses(), np.stack([world.rest_pose()] * 2)
-    targets[:, :, 1] += [[0.25], [0.5]]
+    targets[:, :, 1] += [[0.25], [0.125]]
     world.set_targets(None, targets)
     world.step()
-    assert np.abs(world.poses()[:, :, 1] - before[:, :, 1] - [[0.25], [0.5]]).max() < 1e-4
+    assert np.abs(world.poses()[:, :, 1] - before[:, :, 1] - [[0.25], [0.125]]).max() < 1e-4
 
 
 def test_ragdolls_are_spawned_removed_and_reset():

@@ -46,7 +46,8 @@ def worker_options() -> list[dict[str, Any]]:
     """One worker for each GPU or, in a cluster that has none, for each node."""
     if cards := int(ray.cluster_resources().get("GPU", 0)):
         return [{"num_gpus": 1, "num_cpus": 0}] * cards
-    nodes = [node["NodeID"] for node in ray.nodes() if node["Alive"] and node["Resources"].get("CPU")]
+    known = ray.nodes()  # type: ignore[no-untyped-call]
+    nodes = [node["NodeID"] for node in known if node["Alive"] and node["Resources"].get("CPU")]
     return [{"num_cpus": 1, "scheduling_strategy": NodeAffinitySchedulingStrategy(node, soft=True)} for node in nodes]
 
 

@@ -30,7 +30,7 @@ def sweep(
 
         >>> rows = sweep("builtin:mannequin", {"solver.substeps": [4, 8]}, seeds=range(3))
 
-    Each row also has its `settings`, their label `variant`, and `passed`. `pandas.json_normalize` makes a table of them.
+    Each row also has its `settings`, their label `variant`, and `passed`. `pandas.json_normalize` makes a table.
 
     Args:
         scene: As for `run`.

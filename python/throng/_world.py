@@ -207,7 +207,7 @@ class World:
     def raycast(
         self, origin: ArrayLike, direction: ArrayLike, *, radius: ArrayLike = 0.0, range: ArrayLike = math.inf
     ) -> Hits:
-        """Casts rays, or with a radius spheres, and changes nothing. Each argument is one value, or one for each ray."""
+        """Casts rays, or with a radius spheres, and changes nothing. Each argument is one value, or one for each."""
         rays = side_by_side(origin=(origin, 3), direction=(direction, 3), radius=(radius, 1), range=(range, 1))
         rows = np.frombuffer(self._native.cast_rays(rays.tobytes())).reshape(-1, 10).copy()
         ragdoll, body, level = rows[:, 7:].astype(np.int64).T

@@ -91,7 +91,7 @@ impl Cast<'_> {
             rigged: self.character_of(index),
             prop: file.prop_of(index),
             rig: self.rig_of(index),
-            rig_id: rig_id,
+            rig_id,
             floor: self.level.as_ref().zip(crowd.on_level()).map(|(level, keys)| Floor {
                 level,
                 has_ground,

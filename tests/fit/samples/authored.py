@@ -43,7 +43,10 @@ skin.name, skin.parent = "skin", armature
 skin.modifiers.new("skin", "ARMATURE").object = armature
 
 
-def empty(name: str, bone: str, turn: Matrix = Matrix.Identity(4), **properties: object) -> None:
+UNTURNED = Matrix.Identity(4)
+
+
+def empty(name: str, bone: str, turn: Matrix = UNTURNED, **properties: object) -> None:
     """An empty with a bone's axes. The exporter turns an object's own axes to Y up, and not a bone's."""
     node = bpy.data.objects.new(name, None)
     bpy.context.collection.objects.link(node)
