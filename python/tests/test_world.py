@@ -82,6 +82,19 @@ def test_a_driven_crowd_follows_its_targets():
     assert np.abs(world.poses()[:, :, 1] - before[:, :, 1] - [[0.25], [0.125]]).max() < 1e-4
 
 
+def test_a_reset_cancels_earlier_actions_and_arrays_go_back_as_they_were_read():
+    world = throng.Scene(living()).build(spare=1)
+    world.remove(0)
+    world.step()
+    world.apply(damage=np.arange(len(world)) * 10.0)
+    world.apply(1, mode=Mode.LIMP)
+    world.reset(1)
+    world.step()
+    assert list(world.health()[1:3]) == [100, 80] and world.modes()[1, 0] == Mode.CONTROLLED
+    world.frame((64, 36), ragdoll=2).save("a.png")
+    assert Image.open("a.png").size == (64, 36)
+
+
 def test_ragdolls_are_spawned_removed_and_reset():
     world = throng.Scene(limp(3, isolated=True)).build(spare=1)
     assert list(world.crowds()) == [0, 0, 0, -1]
@@ -129,6 +142,10 @@ def test_a_call_that_is_refused_names_the_cause_and_changes_nothing():
         (lambda: world.shoot([0, 1, 0], [0, 0, 0]), "direction"),
         (lambda: world.set_targets(0, np.zeros((1, 16, 7))), "`driven`"),
         (lambda: world.restore(b"nonsense"), "snapshot"),
+        (lambda: world.restore("no.snap"), "no.snap: No such file"),
+        (lambda: world.apply(0, push=[0, math.nan, 0]), "`push`"),
+        (lambda: throng.run(limp(), cuont=2), "did you mean `--count`"),
+        (lambda: throng.sweep(limp(), results="absent/rows.jsonl"), "absent/rows.jsonl: No such"),
         (lambda: world.frame((0, 0)), "cannot be 0x0"),
     ]:
         with pytest.raises(throng.InputError, match=words):

@@ -1,7 +1,8 @@
 """Exceptions and warnings."""
 
 import warnings
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 
 
 class Error(Exception):
@@ -24,3 +25,12 @@ def warn(messages: Iterable[str]) -> None:
     """Warns at the line that called the caller."""
     for message in messages:
         warnings.warn(message, SceneWarning, stacklevel=3)
+
+
+@contextmanager
+def naming_file(path: object) -> Iterator[None]:
+    """Turns a failure to read or write a file into an `InputError`."""
+    try:
+        yield
+    except OSError as error:
+        raise InputError(f"{path}: {error.strerror or error}") from None

@@ -12,7 +12,7 @@ from typing import Any
 from . import _native
 from ._bundle import Bundle
 from ._command import call
-from ._errors import InputError
+from ._errors import InputError, naming_file
 from ._progress import progress_bar
 
 Row = dict[str, Any]
@@ -40,7 +40,8 @@ class Journal:
         if path is None:
             return
         # Only a line that has its end was written whole.
-        *lines, rest = path.read_bytes().split(b"\n") if path.exists() else [b""]
+        with naming_file(path):
+            *lines, rest = path.read_bytes().split(b"\n") if path.exists() else [b""]
         try:
             self.rows = {row["job"]: row for row in map(json.loads, lines)}
             is_ours = self.rows.keys() <= set(keys) and b'{"job"'.startswith(rest[:6])
@@ -55,7 +56,7 @@ class Journal:
     def add(self, key: str, row: Row) -> None:
         self.rows[key] = {"job": key, **row}
         if self._path is not None:
-            with self._path.open("a", encoding="utf-8") as file:
+            with naming_file(self._path), self._path.open("a", encoding="utf-8") as file:
                 file.write(json.dumps(self.rows[key]) + "\n")
                 file.flush()
                 os.fsync(file.fileno())
@@ -65,8 +66,9 @@ class Journal:
         if self._path is not None:
             target = self._path.resolve()
             temporary = target.with_name(f".throng-{os.getpid()}-{target.name}")
-            temporary.write_text("".join(json.dumps(self.rows[key]) + "\n" for key in keys), encoding="utf-8")
-            temporary.replace(target)
+            with naming_file(self._path):
+                temporary.write_text("".join(json.dumps(self.rows[key]) + "\n" for key in keys), encoding="utf-8")
+                temporary.replace(target)
 
 
 def run_here(jobs: dict[str, Job]) -> Generator[tuple[str, Row], None, None]:

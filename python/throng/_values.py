@@ -28,6 +28,11 @@ def to_json(value: Any) -> str:
     try:
         return json.dumps(plain(value), allow_nan=False)
     except (TypeError, ValueError) as error:
+        for key, inner in value.items() if isinstance(value, Mapping) else []:
+            try:
+                to_json(inner)
+            except InputError as cause:
+                raise InputError(f"`{key}`: {cause}") from None
         raise InputError(f"a value cannot be part of a scene: {error}") from None
 
 

@@ -11,7 +11,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from . import _native
 from ._command import Figures
-from ._errors import InputError, warn
+from ._errors import InputError, naming_file, warn
 from ._frame import Frame
 from ._progress import progress_bar
 from ._values import PathLike, side_by_side, to_json
@@ -37,7 +37,7 @@ class Mode(IntEnum):
 
 
 class Hits(NamedTuple):
-    """What each of `n` rays met first. If `ragdoll` and `level` are both -1, it met the ground or nothing."""
+    """What each of `n` rays met first. If `ragdoll` and `level` are both -1, it met the ground, or missed."""
 
     distance: NDArray[np.float64]
     """`[n]`, infinite for a miss."""
@@ -179,6 +179,8 @@ class World:
             if name in OWN_ACTIONS and np.ndim(value) == OWN_ACTIONS[name] + 1:
                 rows = np.asarray(value, np.float64)
                 own.append((name, (rows if OWN_ACTIONS[name] else rows[:, None]).tolist()))
+            elif name == "mode" and isinstance(value, int | np.integer) and value in list(Mode):
+                shared[name] = Mode(int(value)).name.lower()
             else:
                 shared[name.removesuffix("_")] = value
         self._native.apply(self._numbers(ragdolls), to_json(shared), own)
@@ -246,7 +248,10 @@ class World:
         self._native.remove(self._numbers(ragdolls))
 
     def reset(self, ragdolls: ArrayLike | None = None) -> None:
-        """Puts ragdolls back as they started, with fresh outcomes. Events whose time has passed do not fire again."""
+        """Puts ragdolls back as they started, with fresh outcomes, and cancels their actions for the next step.
+
+        Events whose time has passed do not fire again, and the removed stay out. `restore` restarts a whole world.
+        """
         self._native.reset(self._numbers(ragdolls))
 
     def snapshot(self, path: PathLike | None = None) -> bytes:
@@ -255,7 +260,10 @@ class World:
 
     def restore(self, snapshot: bytes | PathLike) -> None:
         """Goes back or forward to a snapshot of a world that was built alike, and on from there bit for bit."""
-        warn(self._native.restore(snapshot if isinstance(snapshot, bytes) else Path(snapshot).read_bytes()))
+        if not isinstance(snapshot, bytes):
+            with naming_file(snapshot):
+                snapshot = Path(snapshot).read_bytes()
+        warn(self._native.restore(snapshot))
 
     def frame(
         self,
@@ -273,7 +281,7 @@ class World:
             size: The width and the height.
             eye: Where the camera is.
             target: What it looks at.
-            ragdoll: One to take a close-up of.
+            ragdoll: One to take a close-up of. The others go grey, or are left out if they would hide it.
             show: As `--show`.
             colour: As `--colour`.
         """

@@ -13,7 +13,7 @@ const FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba8Unorm;
 pub(super) struct Canvas<K> {
     gpu: Gpu,
     /// In pixels, as it was last laid out.
-    size: [u32; 2],
+    pub(super) size: [u32; 2],
     scene: Option<SceneRenderer>,
     drawn: Option<(K, [u32; 2], wgpu::TextureView)>,
 }

@@ -16,6 +16,11 @@ pub(super) static GPU: LazyLock<Gpu> = LazyLock::new(|| Gpu::new(&GpuOptions::de
 /// Only a hang takes this long.
 const PATIENCE: Duration = Duration::from_secs(300);
 
+thread_local! {
+    /// The system's, for the apps of one test.
+    static CLIPBOARD: std::cell::RefCell<String> = const { std::cell::RefCell::new(String::new()) };
+}
+
 pub(super) struct Driver<A>(pub(super) Harness<'static, A>);
 
 #[derive(Debug)]
@@ -39,7 +44,18 @@ impl<A: App + 'static> Driver<A> {
             theme::install(context);
             context.all_styles_mut(|style| style.animation_time = 0.0);
         });
-        Self(builder.build_ui_state(|ui, app: &mut A| app.ui(ui).unwrap(), app))
+        let frame = |ui: &mut egui::Ui, app: &mut A| {
+            if app.wants_paste() {
+                ui.input_mut(|input| input.events.push(Event::Paste(CLIPBOARD.with_borrow(String::clone))));
+            }
+            app.ui(ui).unwrap();
+            for command in ui.output(|output| output.commands.clone()) {
+                if let egui::OutputCommand::CopyText(text) = command {
+                    CLIPBOARD.set(text);
+                }
+            }
+        };
+        Self(builder.build_ui_state(frame, app))
     }
 
     pub(super) fn app(&mut self) -> &mut A {

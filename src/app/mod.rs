@@ -2,6 +2,7 @@
 
 mod canvas;
 mod editor;
+mod file_dialog;
 #[cfg(test)]
 mod harness;
 mod live;
@@ -34,4 +35,9 @@ pub(crate) trait App {
     fn ask_to_close(&mut self);
 
     fn is_closed(&self) -> bool;
+
+    /// Whether the next frame should get the system clipboard's text, as an [`egui::Event::Paste`]. Asking clears it.
+    fn wants_paste(&mut self) -> bool {
+        false
+    }
 }

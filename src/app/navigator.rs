@@ -76,7 +76,9 @@ impl Navigator {
         let scrolled = f64::from(ui.input(|input| input.smooth_scroll_delta().y));
         if scene.hovered() && scrolled != 0.0 {
             let back = self.camera.eye - self.camera.target;
-            let distance = (back.length() * (-scrolled * ZOOM_RATE).exp()).clamp(DISTANCES[0], DISTANCES[1]);
+            let lens = back.length() / self.camera.with_projection(false).eye.distance(self.camera.target);
+            let distance = (back.length() * (-scrolled * ZOOM_RATE).exp())
+                .clamp(lens * DISTANCES[0], lens * DISTANCES[1]);
             self.camera.eye = self.camera.target + back.normalize() * distance;
         }
         let keys = [(Key::D, Key::A, right), (Key::E, Key::Q, Vec3::Y), (Key::W, Key::S, forward)];
@@ -97,6 +99,9 @@ impl Navigator {
     }
 
     fn turn(&mut self, rightward: f64, downward: f64) {
+        if self.camera.is_orthographic() {
+            self.camera = self.camera.with_projection(false);
+        }
         let back = self.camera.eye - self.camera.target;
         let (distance, heading) = (back.length(), back.x.atan2(back.z) - rightward);
         let over_ground = ((LOWEST_EYE - self.camera.target.y) / distance).clamp(-1.0, 1.0).asin();

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use egui::{Button, Color32, Event, Key, Modifiers, Response, RichText, Ui, vec2};
+use egui::{Button, Color32, Event, Id, Key, Modifiers, Response, RichText, TextEdit, Ui, vec2};
 
 use super::theme;
 use crate::error::{ErrorKind, Result};
@@ -57,6 +57,25 @@ pub(super) fn pressed(ui: &Ui, with: Modifiers, wanted: Key) -> bool {
         && ui.input_mut(|input| {
             input.events.iter().position(is_it).map(|at| input.events.remove(at)).is_some()
         })
+}
+
+/// Whether Escape was pressed, and is not needed to close a menu. Ask before any menu is laid out.
+pub(super) fn escaped(ui: &Ui) -> bool {
+    !egui::Popup::is_any_open(ui) && pressed(ui, Modifiers::NONE, Key::Escape)
+}
+
+/// A field whose text counts only when the typing ends. It returns the text then.
+pub(super) fn name_field(ui: &mut Ui, id: Id, label: &str, name: &str) -> Option<String> {
+    let mut typed: String = ui.data_mut(|data| data.remove_temp(id)).unwrap_or_else(|| name.to_owned());
+    let row = |ui: &mut Ui| {
+        ui.label("Name");
+        ui.add(TextEdit::singleline(&mut typed).id(id.with("field")).desired_width(f32::INFINITY))
+    };
+    let field = ui.horizontal(row).inner.accessible_name(label);
+    if field.has_focus() {
+        ui.data_mut(|data| data.insert_temp(id, typed.clone()));
+    }
+    field.lost_focus().then_some(typed)
 }
 
 pub(super) fn dropped_file(ui: &Ui) -> Option<PathBuf> {

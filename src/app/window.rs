@@ -144,6 +144,9 @@ impl<A: App> OpenWindow<A> {
         let release =
             self.backlog.iter().position(|it| matches!(it, Event::PointerButton { pressed: false, .. }));
         input.events = self.backlog.drain(..release.map_or(self.backlog.len(), |at| at + 1)).collect();
+        if self.app.wants_paste() {
+            input.events.push(Event::Paste(self.input.clipboard_text().unwrap_or_default()));
+        }
         if !self.backlog.is_empty() {
             self.window.request_redraw();
         }
@@ -153,7 +156,7 @@ impl<A: App> OpenWindow<A> {
     /// Draws a frame, and returns the time until the next is due if no input comes.
     fn frame(&mut self) -> Result<Duration> {
         let context = self.input.egui_ctx().clone();
-        // Ctrl+C and Ctrl+V copy properties, unless text is being edited.
+        // Ctrl+C and Ctrl+V are the editor's own, unless text is being edited.
         self.input.set_clipboard_shortcuts(context.text_edit_focused());
         let mut outcome: Result<()> = Ok(());
         let mut output = context.run_ui(self.take_input(), |ui| {

@@ -31,7 +31,11 @@ pub(super) struct Call<'a> {
 /// Returns the exit status. `words` come after `throng`. Calls share their device, and so its compiled kernels.
 pub fn call(words: &[OsString], scene: Option<&Scene>, caller: &dyn Caller) -> Result<u8> {
     let arguments = Arguments::try_parse_from(["throng".into()].iter().chain(words));
-    let arguments = arguments.map_err(|error| Error::input(usage_cause(&error)))?;
+    let arguments = arguments.map_err(|error| {
+        let hint =
+            error.get(clap::error::ContextKind::SuggestedArg).map(|flag| format!("; did you mean `{flag}`?"));
+        Error::input(usage_cause(&error) + &hint.unwrap_or_default())
+    })?;
     let console = Console { json: true, call: Some(&Call { words, scene, caller }) };
     execute(&arguments.command, console).map(|status| status as u8)
 }

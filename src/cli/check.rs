@@ -13,10 +13,6 @@ use crate::rig::{FitOptions, Severity};
 use crate::run::{RigReport, check};
 use crate::scene::Scene;
 
-/// The bounds of a good fit.
-const MIN_COVERAGE: f32 = 0.9;
-const MAX_EXCESS: f32 = 0.1;
-
 const EXAMPLES: &str = "Examples:
   throng check hero.rdl       a saved rig
   throng check hero.glb       the rig that would be fitted
@@ -84,9 +80,6 @@ pub(super) fn describe(name: &str, report: &RigReport) -> String {
         vec![format!("{name}: {bodies} bodies, {joints} joints, {mass_kg:.1} kg, {height_m:.2} m tall")];
     if let Some((coverage, excess)) = report.coverage.zip(report.excess) {
         lines.push(format!("coverage {coverage:.3} of the skin, excess {excess:.3} of the colliders"));
-        if coverage < MIN_COVERAGE || excess > MAX_EXCESS {
-            lines.push("a loose fit: try another `--collider` in `throng rig`, or `throng edit`".into());
-        }
     }
     for problem in problems {
         let severity = if problem.severity == Severity::Error { "error" } else { "warning" };

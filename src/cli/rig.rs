@@ -38,9 +38,12 @@ pub(super) struct Arguments {
     /// Even out masses, add friction and damping, and exclude overlapping pairs, as a fit does
     #[arg(long)]
     condition: bool,
-    /// Fit every limit to these clips, or with no names to all
+    /// Widen the limits to hold these clips, or with no names all
     #[arg(long, value_name = "CLIP", num_args = 0.., value_delimiter = ',', help_heading = "Limits")]
     limits_from: Option<Vec<String>>,
+    /// Narrow them too, to the least that holds the clips; a hinge becomes a cone
+    #[arg(long, requires = "limits_from", help_heading = "Limits")]
+    narrow: bool,
     /// Degrees to spare round those clips
     #[arg(
         long,
@@ -123,10 +126,14 @@ pub(super) fn execute(arguments: &Arguments, console: Console) -> Result<Status>
     let (mut actor, inputs) = Inputs::record(|| load(arguments, &name))?;
     arguments.output.as_ref().map(|output| targets(input, output)?.protect(&inputs)).transpose()?;
     let RiggedCharacter { character, rig, .. } = &mut actor;
-    tune(arguments, &options, character, rig).map_err(|error| error.in_file(input))?;
+    let changes = tune(arguments, &options, character, rig).map_err(|error| error.in_file(input))?;
     console.warn(&actor.character.warnings);
     let report = RigReport::new(&actor.rig, &actor.character, &options)?;
     let mut text = describe(&name, &report);
+    if arguments.limits_from.is_some() {
+        text += &format!("\n\nlimits changed in {} of {} joints", changes.len(), report.joints);
+        text.extend(changes.iter().map(|change| format!("\n{change}")));
+    }
     if let Some(output) = &arguments.output {
         console.warn(&actor.save(output)?);
         text += &format!("\n\nwrote {}", output.display());
@@ -158,7 +165,13 @@ fn targets(input: &Path, output: &Path) -> Result<Targets> {
     }
 }
 
-fn tune(arguments: &Arguments, options: &FitOptions, character: &Character, rig: &mut Rig) -> Result<()> {
+/// Returns how `--limits-from` changed the limits.
+fn tune(
+    arguments: &Arguments,
+    options: &FitOptions,
+    character: &Character,
+    rig: &mut Rig,
+) -> Result<Vec<String>> {
     if arguments.fit != FitFlags::default() {
         *rig = Rig::fit(character, options)?;
     }
@@ -167,14 +180,17 @@ fn tune(arguments: &Arguments, options: &FitOptions, character: &Character, rig:
     if options.hull_error.is_some() && !has_hulls {
         return Err(Error::input("--hull-error would be ignored: the rig has no hulls; add --collider hull"));
     }
+    let before = rig.clone();
     if let Some(names) = &arguments.limits_from {
         let clips: Vec<usize> = match names.is_empty() {
             true => (0..character.clips.len()).collect(),
             false => names.iter().map(|name| character.clip_index(name)).collect::<Result<_>>()?,
         };
         let joints: Vec<usize> = (0..rig.joints.len()).collect();
-        rig.fit_limits(character, &clips, &joints, arguments.margin.to_radians())?;
+        let fit = if arguments.narrow { Rig::fit_limits } else { Rig::widen_limits };
+        fit(rig, character, &clips, &joints, arguments.margin.to_radians())?;
     }
     arguments.mass.map(|mass| rig.set_mass(mass)).transpose()?;
-    if arguments.condition { rig.condition() } else { Ok(()) }
+    arguments.condition.then(|| rig.condition()).transpose()?;
+    Ok(rig.limit_changes(&before))
 }

@@ -31,7 +31,9 @@ impl Session {
         own: &[(String, Vec<Vec<f64>>)],
     ) -> Result<()> {
         let ids = self.ids(ragdolls)?;
-        if let Some((key, rows)) = own.iter().find(|(_, rows)| rows.len() != ids.len()) {
+        // An array that was read from the world has rows for its empty slots too.
+        let is_by_slot = |rows: &[Vec<f64>]| ragdolls.is_none() && rows.len() == self.slots();
+        if let Some((key, rows)) = own.iter().find(|(_, rows)| rows.len() != ids.len() && !is_by_slot(rows)) {
             return Err(Error::input(format!("has {} values, for {} ragdolls", rows.len(), ids.len()))
                 .at(format!("`{key}`")));
         }
@@ -42,7 +44,9 @@ impl Session {
             shared
                 .clone()
                 .into_iter()
-                .chain(own.iter().map(|(key, rows)| (key.clone(), value(&rows[row]))))
+                .chain(own.iter().map(|(key, rows)| {
+                    (key.clone(), value(&rows[if is_by_slot(rows) { ids[row].index() } else { row }]))
+                }))
                 .collect::<Table>()
         };
         let cast = self.scene.borrow_dependent();
@@ -57,7 +61,7 @@ impl Session {
             each.collect::<Result<_>>().map(Change::ApplyEach)
         };
         let changes =
-            self.by_crowd(ids.into_iter().zip(0..)).into_iter().map(change_of).collect::<Result<_>>()?;
+            self.by_crowd(ids.iter().copied().zip(0..)).into_iter().map(change_of).collect::<Result<_>>()?;
         self.change(changes).map(drop)
     }
 
@@ -126,7 +130,7 @@ impl Session {
         self.change(vec![Change::Remove(self.ids(ragdolls)?)]).map(drop)
     }
 
-    /// Puts ragdolls back as they started.
+    /// Puts ragdolls back as they started, whatever they have been told to do in the next step.
     pub fn reset(&mut self, ragdolls: Option<&[u64]>) -> Result<()> {
         let ids = self.ids(ragdolls)?;
         let start_of = |id: &RagdollId| match self.additions.members.get(&id.index()) {
@@ -142,6 +146,8 @@ impl Session {
             .by_crowd(starts)
             .into_iter()
             .map(|(crowd, starts)| Ok(Change::Reset(starts, cast.first_order(crowd)?)));
-        self.change(changes.collect::<Result<_>>()?).map(drop)
+        let changes = changes.collect::<Result<_>>()?;
+        self.cancel_actions(&ids)?;
+        self.change(changes).map(drop)
     }
 }

@@ -11,6 +11,9 @@ use crate::render::{Camera, Colouring, Picture, Renderer, Show, Style};
 use crate::run::camera::CameraController;
 use crate::sim::{BodyState, Query, RagdollState, Target};
 
+/// A close-up is from this many times as far as a portrait, which can crop a large head.
+const HEADROOM: f64 = 1.3;
+
 /// Something that each slot has.
 #[derive(Clone, Copy, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -148,11 +151,12 @@ impl Session {
         let known = self.renderer.take().filter(|(size, _)| *size == lens.size).map(|(_, renderer)| renderer);
         let mut renderer =
             known.map_or_else(|| Renderer::new(self.world.gpu(), lens.size[0], lens.size[1]), Ok)?;
-        let usual = match lens.ragdoll {
-            Some(number) => {
-                let id = self.ids(Some(&[number]))?[0];
-                Camera::portrait(&mut self.world, id, None)?
-                    .ok_or_else(|| Error::input(format!("ragdoll {number} is not in the world")))?
+        let focus = lens.ragdoll.map(|number| self.ids(Some(&[number]))).transpose()?.map(|ids| ids[0]);
+        let usual = match focus {
+            Some(id) => {
+                let close = Camera::portrait(&mut self.world, id, None)?
+                    .ok_or_else(|| Error::input(format!("ragdoll {} is not in the world", id.index())))?;
+                Camera { eye: close.target.lerp(close.eye, HEADROOM), ..close }
             }
             None => CameraController::new(&self.world, Some(self.scene.borrow_dependent()), lens.size)?
                 .camera(&mut self.world)?,
@@ -162,7 +166,7 @@ impl Session {
             target: lens.target.map_or(usual.target, DVec3::from),
             ..usual
         };
-        renderer.set_style(Style { show, colouring, ..Style::default() });
+        renderer.set_style(Style { show, colouring, focus, ..Style::default() });
         self.renderer.insert((lens.size, renderer)).1.picture(&mut self.world, &camera)
     }
 }

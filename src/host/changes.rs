@@ -3,6 +3,8 @@
 //! A session starts as the world that `throng run` builds, so it gives the same bits at the same cost. A change that
 //! needs more moves the state into a world that has it, where the changes that were waiting are made again.
 
+use std::collections::BTreeSet;
+
 use super::additions::{Additions, Needs};
 use super::session::Session;
 use crate::error::Result;
@@ -41,6 +43,16 @@ impl Change {
                 needs.add_route(points);
             }
         }
+    }
+
+    /// Leaves out some ragdolls, by their slots, if it is an action. It is `None` if nobody is left.
+    fn sparing(mut self, slots: &BTreeSet<usize>) -> Option<Self> {
+        match &mut self {
+            Self::Apply(ids, _) => ids.retain(|id| !slots.contains(&id.index())),
+            Self::ApplyEach(each) => each.retain(|own| !slots.contains(&own.0.index())),
+            _ => {}
+        }
+        (!matches!(&self, Self::Apply(ids, _) if ids.is_empty())).then_some(self)
     }
 
     /// Returns the ragdolls that it adds.
@@ -90,6 +102,14 @@ impl Session {
                 waiting.changes.iter().try_for_each(|change| change.make(world).map(drop)).and(Err(error))
             }
         }
+    }
+
+    /// Takes back the actions that some ragdolls have been given for the next step.
+    pub(super) fn cancel_actions(&mut self, ids: &[RagdollId]) -> Result<()> {
+        let Some(Waiting { before, changes }) = self.waiting.take() else { return Ok(()) };
+        let slots: BTreeSet<usize> = ids.iter().map(|id| id.index()).collect();
+        self.world.roll_back(&before);
+        self.change(changes.into_iter().filter_map(|change| change.sparing(&slots)).collect()).map(drop)
     }
 
     pub(super) fn require(&mut self, needs: Needs) -> Result<()> {

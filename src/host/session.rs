@@ -132,7 +132,8 @@ impl Session {
 
     /// The bytes of a `.snap` file.
     pub fn snapshot(&mut self) -> Result<Vec<u8>> {
-        let mut source = self.scene.borrow_dependent().snapshot_source();
+        let cast = self.scene.borrow_dependent();
+        let mut source = cast.snapshot_source(cast.is_poked());
         source["host"] = json!(self.additions);
         Ok(self.world.snapshot_of(source)?.as_bytes().to_vec())
     }

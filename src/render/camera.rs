@@ -6,6 +6,8 @@ use crate::error::{Error, Result, check_range};
 
 /// In degrees: a short telephoto, which keeps the near side of a crowd from looming.
 const FIELD_OF_VIEW: f32 = 35.0;
+/// In degrees. What is as deep as the picture is high changes in size by 0.2% from its front to its back.
+const ORTHOGRAPHIC_FIELD: f32 = 0.11;
 /// Metres from the scene's origin. It keeps the squares of distances within the range of `f32`.
 const FARTHEST: f64 = 1e9;
 
@@ -42,6 +44,18 @@ impl Camera {
     /// Half the picture's height at a depth of one metre.
     pub(crate) fn half_height(&self) -> f32 {
         (0.5 * self.field_of_view).tan()
+    }
+
+    /// Whether it is so far away, with so long a lens, that it has no perspective to the eye.
+    pub(crate) fn is_orthographic(&self) -> bool {
+        self.field_of_view <= ORTHOGRAPHIC_FIELD.to_radians()
+    }
+
+    /// The same view of what is at its target, with no perspective or with the usual.
+    pub(crate) fn with_projection(self, is_orthographic: bool) -> Self {
+        let field_of_view = if is_orthographic { ORTHOGRAPHIC_FIELD } else { FIELD_OF_VIEW }.to_radians();
+        let farther = f64::from(self.half_height() / Self { field_of_view, ..self }.half_height());
+        Self { eye: self.target.lerp(self.eye, farther), field_of_view, ..self }
     }
 
     pub(crate) fn axes(&self) -> [Vec3; 3] {

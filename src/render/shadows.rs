@@ -48,6 +48,16 @@ impl Shadows {
         has_ground: bool,
         reach: f32,
     ) -> Self {
+        if camera.is_orthographic() {
+            let near = camera.with_projection(false);
+            let (mut shadows, shift) = (
+                Self::around(&near, (aspect, side), ragdoll_size, has_ground, reach),
+                (camera.eye - near.eye).as_vec3(),
+            );
+            let rows = shadows.cascades.iter_mut().flat_map(|cascade| &mut cascade.rows);
+            rows.for_each(|row| row.w += row.truncate().dot(shift));
+            return Self { farthest: shadows.farthest + shift.length(), ..shadows };
+        }
         let (sun, forward) = (level_axes(-to_sun()), camera.axes()[2]);
         let height = if has_ground { camera.eye.y as f32 } else { 0.0 };
         let subject = (camera.eye.distance(camera.target) as f32).max(height).max(ragdoll_size);

@@ -50,6 +50,8 @@ impl Tendon {
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Joint {
+    /// What the editor and messages call it. It may be empty.
+    pub name: String,
     /// The index of the parent body.
     pub parent: usize,
     /// The index of the child body.
@@ -85,6 +87,7 @@ impl Joint {
     /// A ball joint with no limits.
     pub fn ball(parent: usize, child: usize, parent_frame: Pose, child_frame: Pose) -> Self {
         Self {
+            name: String::new(),
             parent,
             child,
             parent_frame,

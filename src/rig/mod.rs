@@ -22,6 +22,7 @@ pub(crate) mod properties;
 mod reference;
 mod sampler;
 mod segments;
+mod symmetry;
 mod validate;
 
 pub use accessories::Accessories;
@@ -93,6 +94,15 @@ impl Rig {
             next += 1;
         }
         chain
+    }
+
+    pub(crate) fn body_on(&self, bone: &str) -> Option<usize> {
+        self.bodies.iter().position(|body| body.bone == bone)
+    }
+
+    /// The first joint that has this body as its child.
+    pub(crate) fn joint_above(&self, body: usize) -> Option<usize> {
+        self.joints.iter().position(|joint| joint.child == body)
     }
 
     /// The index of the joint that comes after one along its limb.

@@ -29,14 +29,15 @@ impl Rig {
         let parts = |joint: &Joint| {
             !joint.collide && ([joint.parent, joint.child] == [a, b] || [joint.child, joint.parent] == [a, b])
         };
-        let [first, second] = [a, b].map(|body| &self.bodies[body]);
+        self.can_collide([a, b]) && !self.excludes([a, b]) && !self.joints.iter().any(parts)
+    }
+
+    /// Whether two bodies' own settings let them collide.
+    pub(crate) fn can_collide(&self, pair: [usize; 2]) -> bool {
+        let [first, second] = pair.map(|body| &self.bodies[body]);
         let filters_meet = (first.colliders.iter())
             .any(|own| second.colliders.iter().any(|other| own.filter.meets(other.filter)));
-        first.simulate
-            && second.simulate
-            && filters_meet
-            && !self.excludes([a, b])
-            && !self.joints.iter().any(parts)
+        first.simulate && second.simulate && filters_meet
     }
 
     /// The longest side of the box around the colliders at rest.

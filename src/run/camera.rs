@@ -14,7 +14,7 @@ const FOLLOW_DISTANCE: f64 = 1.8;
 /// A following camera stays above the ground by at least this share of its distance.
 const GROUND_CLEARANCE: f64 = 0.05;
 
-/// Gives the camera for each moment of a run, in order of time.
+/// Gives the camera for each moment of a run. Going back in time starts its smoothing afresh.
 pub(crate) struct CameraController {
     plans: Vec<CameraPlan>,
     aspect: f32,
@@ -59,7 +59,11 @@ impl CameraController {
         let seconds = world.seconds_at(world.steps());
         let index = self.plan_in_use(world);
         let plan = self.plans[index];
-        let mut active = match self.active.take().filter(|active| active.plan == index) {
+        let mut active = match self
+            .active
+            .take()
+            .filter(|active| active.plan == index && active.seconds <= seconds)
+        {
             Some(active) => active,
             None => {
                 let camera = self.goal(&plan, world, None)?;

@@ -10,7 +10,7 @@ use crate::error::Result;
 use crate::geometry::Pose;
 use crate::geometry::random::uniform;
 use crate::gpu::Gpu;
-use crate::rig::{FitOptions, Joint, PoseSampler, Problem, ProblemKind, Rig, Severity, length};
+use crate::rig::{FitOptions, FitScore, Joint, PoseSampler, Problem, ProblemKind, Rig, Severity, length};
 use crate::sim::{BodyState, RagdollState, RigId, Spawn, World, WorldBuilder, WorldSettings};
 
 const DROPS: usize = 32;
@@ -19,6 +19,9 @@ const SETTLING_SECONDS: u32 = 20;
 /// A floating body has moved if it shifts by this share of the rig's size, or turns by `TURNED` radians.
 const MOVED: f32 = 1e-3;
 const TURNED: f32 = 0.01;
+/// The bounds of a good fit.
+const MIN_COVERAGE: f32 = 0.9;
+const MAX_EXCESS: f32 = 0.1;
 
 /// What `throng rig` and `throng check` say about a rig. It serialises to the object that `--json` prints.
 #[derive(Clone, Debug, Serialize)]
@@ -55,7 +58,11 @@ impl RigReport {
             height_m: score.map_or(high.y - low.y, |score| score.height),
             coverage: score.map(|score| score.coverage),
             excess: score.map(|score| score.excess),
-            problems: rig.problems(Some(character)),
+            problems: rig
+                .problems(Some(character))
+                .into_iter()
+                .chain(score.and_then(|score| loose_fit(rig, score)))
+                .collect(),
             simulated: false,
         })
     }
@@ -64,6 +71,17 @@ impl RigReport {
     pub fn passed(&self) -> bool {
         self.problems.iter().all(|problem| problem.severity != Severity::Error)
     }
+}
+
+fn loose_fit(rig: &Rig, FitScore { coverage, excess, .. }: FitScore) -> Option<Problem> {
+    let message = format!(
+        "a loose fit: the colliders cover {:.0}% of the skin, and {:.0}% of their surface is outside it; add \
+         bodies, resize the colliders or try another kind",
+        100.0 * coverage,
+        100.0 * excess
+    );
+    (coverage < MIN_COVERAGE || excess > MAX_EXCESS)
+        .then(|| Problem::of_bodies(rig, ProblemKind::LooseFit, &[0], message))
 }
 
 /// Inspects a rig, floats it with no gravity, and drops it from poses of the character's clips.

@@ -40,6 +40,9 @@ pub use query::{BodyRef, ClothShape, Hit, ShotResult, Target};
 pub use snapshot::Snapshot;
 pub use state::{BodyState, Loss, RagdollState};
 pub(crate) use state::{BufferId, SkinBinding};
+pub(crate) use world::Bulk;
+#[cfg(feature = "window")]
+pub(crate) use world::PROJECTILES;
 pub use world::{BonePose, PendingPoses, PoseBuffer, World, WorldBuilder};
 #[cfg(feature = "cli")]
 pub(crate) use world::{Checkpoint, MAX_SHOTS};

@@ -61,7 +61,12 @@ fn each_flag_changes_the_rig() {
     }
     assert_eq!(rig("a.rdl --mass 50").bodies.len(), 15, "a saved rig is not fitted anew");
     assert!((rig("a.rdl").mass() - 50.0).abs() < 1e-3);
-    assert_ne!(rig("a.rdl --limits-from walk").joints, rig("a.rdl --limits-from walk --margin 9").joints);
+    assert_ne!(
+        rig("a.rdl --limits-from walk --narrow").joints,
+        rig("a.rdl --limits-from walk --narrow --margin 9").joints
+    );
+    assert!(folder.text("rig a.rdl --limits-from -o a.rdl").contains("`thigh_l`: swing"));
+    assert!(folder.text("rig a.rdl --limits-from").contains("limits changed in 0 of"));
     assert_eq!(folder.json("rig a.rdl --limits-from")["problems"].to_string().find("clip_outside"), None);
     folder.assert_refused("rig a.rdl --limits-from wlak", "did you mean `walk`");
     folder.assert_refused("rig builtin:mannequin --hull-error 0.01", "no hulls");

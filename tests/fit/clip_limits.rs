@@ -2,7 +2,7 @@
 
 use throng::character::{Channel, Character, Clip, Interpolation, Property};
 use throng::glam::{Quat, Vec3};
-use throng::rig::{ProblemKind, Rig};
+use throng::rig::{Joint, Motion, ProblemKind, Rig};
 
 use crate::fit::checks::{assert_clip_fits, fit, half_range, joint};
 use crate::fit::corpus::load;
@@ -64,4 +64,65 @@ fn the_range_is_the_clips_plus_the_margin() {
     assert!(ranges("head").abs_diff_eq(Vec3::new(5.0, 5.0, 35.0), 0.7), "{}", ranges("head"));
     assert!(ranges("chest").abs_diff_eq(Vec3::new(30.0, 5.0, 5.0), 0.3), "{}", ranges("chest"));
     assert!(rig.clone().fit_limits(&character, &[], &[0], 0.0).is_err());
+}
+
+/// Hinges cannot follow a clip out of their plane, so only their range is checked.
+fn assert_only_widens(character: &Character, twins: [&str; 2]) {
+    let before = fit(character, |_| {}).unwrap();
+    let (mut rig, clips) = (before.clone(), Vec::from_iter(0..character.clips.len()));
+    let joints: Vec<usize> = (0..rig.joints.len()).collect();
+    rig.widen_limits(character, &clips, &joints, 0.05).unwrap();
+    assert_ne!(rig, before);
+    let ranges = |joint: &Joint| {
+        let (half, centre) = (half_range(joint.settings.twist), joint.settings.twist_centre);
+        [
+            half_range(joint.settings.swing[0]),
+            half_range(joint.settings.swing[1]),
+            centre + half,
+            half - centre,
+        ]
+    };
+    for (old, new) in before.joints.iter().zip(&rig.joints) {
+        assert!(ranges(old).into_iter().zip(ranges(new)).all(|(old, new)| new >= old - 1e-5));
+        assert_eq!(old.settings.swing[0] == Motion::Locked, new.settings.swing[0] == Motion::Locked);
+        assert!(half_range(new.settings.twist) < 3.0, "a range must grow the short way round");
+        assert_eq!((old.parent_frame, old.child_frame), (new.parent_frame, new.child_frame));
+    }
+    let [left, right] = twins.map(|bone| ranges(joint(&rig, bone)));
+    let [left, right] = [left, right].map(|[y, z, most, least]| Vec3::new(y, z, most + least));
+    assert!(left.abs_diff_eq(right, 1e-4), "{left} and {right}");
+    for problem in
+        rig.problems(Some(character)).iter().filter(|problem| problem.kind == ProblemKind::ClipOutsideLimit)
+    {
+        assert!(problem.message.contains("hinge plane"), "{problem:?}");
+    }
+    let once = rig.clone();
+    rig.widen_limits(character, &clips, &joints, 0.05).unwrap();
+    assert_eq!(rig, once);
+}
+
+#[test]
+fn widening_keeps_hinges_and_frames_and_treats_both_sides_alike() {
+    let mut character = Character::mannequin();
+    let turn = |(bone, by): (&str, Vec3)| {
+        let bone = character.skeleton.bone_index(bone).unwrap();
+        let values = vec![(character.skeleton.bones[bone].rest.rotation * Quat::from_scaled_axis(by)).into()];
+        Channel {
+            bone,
+            property: Property::Rotation,
+            interpolation: Interpolation::Linear,
+            times: vec![0.0],
+            values,
+        }
+    };
+    let channels = [("thigh_l", Vec3::new(0.9, 1.0, 1.2)), ("shin_l", Vec3::new(-0.5, 0.3, 0.0))].map(turn);
+    character.clips.push(Clip::new("kick", channels.into()));
+    assert_only_widens(&character, ["thigh_l", "thigh_r"]);
+}
+
+#[test]
+#[ignore = "needs the corpus"]
+fn real_rigs_are_only_widened() {
+    assert_only_widens(&load("KayKit_Knight.glb"), ["upperarm.l", "upperarm.r"]);
+    assert_only_widens(&load("Fox.glb"), ["b_LeftLeg01_015", "b_RightLeg01_019"]);
 }

@@ -64,7 +64,7 @@ fn without_joints_bodies_that_touch_do_not_collide() {
     let rig = fit(&Figure::person().character(), |options| options.joints = false).unwrap();
     assert_eq!((rig.joints.len(), rig.bodies.len()), (0, 16));
     assert!(rig.exclusions.contains(&[0, 1]));
-    assert_eq!(rig.problems(None), []);
+    assert!(rig.problems(None).iter().map(|problem| problem.kind).eq([throng::rig::ProblemKind::LooseBody]));
 }
 
 #[test]

@@ -24,6 +24,7 @@ pub(super) struct Player {
     pub(super) changes: u64,
     ticked: BTreeSet<usize>,
     pub(super) margin_degrees: f32,
+    pub(super) narrows: bool,
     search: String,
 }
 
@@ -39,6 +40,7 @@ impl Default for Player {
             changes: 0,
             ticked,
             margin_degrees: 5.0,
+            narrows: false,
             search,
         }
     }
@@ -203,7 +205,7 @@ impl Editor {
     }
 
     fn fit_limits_button(&mut self, ui: &mut Ui) {
-        let tip = "Gives the selected joints, or all, the smallest limits that hold the ticked clips, or the one shown";
+        let tip = "Widens all limits, alike on both sides, to hold the ticked clips or the one shown";
         self.button(ui, "Fit limits", tip, Command::FitLimits);
         let margin = DragValue::new(&mut self.player.margin_degrees)
             .range(0.0..=90.0)
@@ -213,5 +215,7 @@ impl Editor {
         ui.add(margin)
             .accessible_name("Margin")
             .on_hover_text("The margin that fitted limits are widened by");
+        let tip = "Fitting then gives the least limits that hold the clips. A hinge becomes a cone, and the sides may differ.";
+        ui.checkbox(&mut self.player.narrows, "Narrow").on_hover_text(tip);
     }
 }

@@ -4,10 +4,10 @@ use std::path::PathBuf;
 
 use super::Editor;
 use super::dialogs::Dialog;
-use super::file_dialog::{Next, Purpose};
 use super::fitting::Scope;
+use super::purpose::{Next, Purpose};
 use crate::error::{Error, Result};
-use crate::rig::edit::{Clipboard, ColliderRef, Edit, History, Kind, Part, Set};
+use crate::rig::edit::{ColliderRef, Edit, History, Kind, Part, Set};
 use crate::rig::{ColliderKind, ControlTarget};
 
 #[derive(Clone, Debug)]
@@ -36,12 +36,16 @@ pub(super) enum Command {
     Join,
     AddControl(ControlTarget),
     Copy,
+    CopyShapes,
+    /// Asks the window for the clipboard's text.
     Paste,
+    PasteText(String),
     Mirror,
     /// From the left if true.
     MirrorSide(bool),
     SelectAll,
     FitLimits,
+    FitSelectedLimits,
     ShowPreset(Option<usize>),
     Edit(Edit),
     /// An edit that replaces the previous one of the same drag.
@@ -84,13 +88,12 @@ impl Editor {
             RemoveWithDescendants | ClearChildren | FrameSelection => {
                 needs(self.selection.last().is_some(), "Select something first.")
             }
-            Delete | AddCollider(..) | AddControl(_) => a_body,
+            Delete | AddCollider(..) | AddControl(_) | CopyShapes | Paste => a_body,
             Copy | Mirror => a_part,
-            Join => needs(bodies == 2, "Select two bodies: the parent, and then the child."),
-            Paste => {
-                needs(self.clipboard.is_some(), "Copy a body's or a joint's properties first.").or(a_part)
+            Join => needs(bodies == 2, "Select two bodies."),
+            FitLimits | FitSelectedLimits => {
+                a_ragdoll.or(needs(!self.player.chosen().is_empty(), "Tick or show a clip first."))
             }
-            FitLimits => a_ragdoll.or(needs(!self.player.chosen().is_empty(), "Tick or show a clip first.")),
             _ => None,
         }
     }
@@ -141,28 +144,31 @@ impl Editor {
                 self.viewport.shows.sets[to as usize] = true;
             }
             Command::Join => {
-                self.apply(&Edit::Join { parent: bodies[0], child: bodies[1] })?;
-                self.select([Part::Joint(self.shown.joints.len() - 1)]);
+                self.apply(&Edit::Join([bodies[0], bodies[1]]))?;
+                let joint = self.shown.joints.len() - 1;
+                self.select([Part::Joint(joint)]);
+                let [parent, child] = self.bones_of_joint(joint);
+                self.notice.say(format!("`{child}` now hangs from `{parent}`."));
             }
             Command::AddControl(target) => {
                 self.apply(&Edit::AddControl { bodies: bodies.clone(), target })?;
                 self.select(bodies.into_iter().map(Part::Control));
             }
-            Command::Copy => {
-                self.clipboard = parts.iter().rev().find_map(|&part| Clipboard::of(&self.shown, part));
-                self.notice.say("Copied its properties.");
+            Command::Copy => self.copy(&parts),
+            Command::CopyShapes => {
+                let all = bodies.iter().flat_map(|&body| Part::all_of(&self.shown, body));
+                self.copy(&all.filter(|part| part.kind() == Kind::Collider).collect::<Vec<Part>>());
             }
-            Command::Paste => self
-                .clipboard
-                .clone()
-                .map_or(Ok(()), |clipboard| self.apply(&Edit::Paste { parts, clipboard }))?,
+            Command::Paste => self.clipboard.wants_paste = true,
+            Command::PasteText(text) => self.paste(&text)?,
             Command::Mirror => self.mirror(parts)?,
             Command::MirrorSide(is_left) => {
                 let side = self.shown.side(is_left).into_iter();
                 self.mirror(side.flat_map(|body| Part::all_of(&self.shown, body)).collect())?;
             }
             Command::SelectAll => self.select_all(),
-            Command::FitLimits => self.fit_limits(&bodies)?,
+            Command::FitLimits => self.fit_limits((0..self.shown.joints.len()).collect())?,
+            Command::FitSelectedLimits => self.fit_limits(self.selection.joints())?,
             Command::ShowPreset(preset) => {
                 self.preset = preset;
                 self.refresh();
@@ -220,18 +226,20 @@ impl Editor {
         Ok(())
     }
 
-    /// Fits the limits of the selected joints, or else of the selected bodies' joints, or else of all.
-    fn fit_limits(&mut self, bodies: &[usize]) -> Result<()> {
-        let mut joints = self.selection.joints();
-        if joints.is_empty() {
-            let is_wanted =
-                |&joint: &usize| bodies.is_empty() || bodies.contains(&self.shown.joints[joint].child);
-            joints = (0..self.shown.joints.len()).filter(is_wanted).collect();
+    fn fit_limits(&mut self, joints: Vec<usize>) -> Result<()> {
+        const MOST_LISTED: usize = 8;
+        let (clips, margin, before) =
+            (self.player.chosen(), self.player.margin_degrees.to_radians(), self.shown.clone());
+        self.apply(&Edit::FitLimits { joints, clips, margin, narrows: self.player.narrows })?;
+        let (mut changes, all) = (self.shown.limit_changes(&before), self.shown.joints.len());
+        let (count, verb) = (changes.len(), if self.player.narrows { "Changed" } else { "Widened" });
+        if count > MOST_LISTED {
+            changes.splice(MOST_LISTED.., [format!("and {} more", count - MOST_LISTED)]);
         }
-        let (clips, margin) = (self.player.chosen(), self.player.margin_degrees.to_radians());
-        let done = format!("Fitted the limits. Joints: {}. Clips: {}.", joints.len(), clips.len());
-        self.apply(&Edit::FitLimits { joints, clips, margin })?;
-        self.notice.say(done);
+        self.notice.say(match count {
+            0 => "No limit needed changing.".into(),
+            _ => format!("{verb} {count} of {all} joints.   {}", changes.join("  •  ")),
+        });
         Ok(())
     }
 }

@@ -2,24 +2,21 @@
 
 use std::path::PathBuf;
 use std::task::Poll;
-use std::time::Duration;
 
 use egui::{Id, Modal, Ui};
 
 use super::Editor;
-use super::file_dialog::{FileDialog, NOTHING_CHOSEN, Next, Purpose};
+use super::purpose::{Next, Purpose};
+use crate::app::file_dialog::{FileDialog, NOTHING_CHOSEN};
 use crate::error::Result;
 use crate::rig::edit::Edit;
 use crate::rig::{Rig, RigFile};
-
-/// How often an open file dialog is checked for a choice.
-const POLL_INTERVAL: Duration = Duration::from_millis(100);
 
 pub(super) enum Dialog {
     Unsaved(Next),
     DeleteRagdoll,
     Recover(Box<RigFile>),
-    File(FileDialog),
+    File(FileDialog, Purpose),
     Overwrite(PathBuf, Next),
 }
 
@@ -42,9 +39,9 @@ impl Editor {
             Dialog::Overwrite(path, _) => {
                 (format!("{} exists already.", path.display()), &["Replace it", "Cancel"])
             }
-            Dialog::File(file_dialog) => match file_dialog.poll() {
+            Dialog::File(file_dialog, purpose) => match file_dialog.poll(ui) {
                 Poll::Ready(Some(path)) => {
-                    let outcome = self.take_path(path, file_dialog.purpose.clone());
+                    let outcome = self.take_path(path, purpose.clone());
                     self.notice.check(outcome);
                     return ui.request_repaint();
                 }
@@ -52,10 +49,7 @@ impl Editor {
                     self.notice.say(NOTHING_CHOSEN);
                     return ui.request_repaint();
                 }
-                Poll::Pending => {
-                    ui.request_repaint_after(POLL_INTERVAL);
-                    ("Choose a file in the dialog.".into(), &["Cancel"])
-                }
+                Poll::Pending => ("Choose a file in the dialog.".into(), &["Cancel"]),
             },
         };
         let modal = Modal::new(Id::unique("question")).show(ui, |ui| {
@@ -80,6 +74,8 @@ impl Editor {
     }
 
     fn take_path(&mut self, path: PathBuf, purpose: Purpose) -> Result<()> {
+        let prompt = purpose.prompt();
+        let path = if prompt.is_for_saving { prompt.completed(&path).with_extension("rdl") } else { path };
         match purpose {
             Purpose::Open => self.confirm_then(Next::Open(path)),
             Purpose::Character => self.use_character(&path)?,

@@ -64,7 +64,7 @@ impl Document {
     fn of_scene(path: &Path, options: &LoadOptions) -> Result<Self> {
         let scene = Scene::open(path)?;
         let (input, own) = scene
-            .first_rig_or_character()
+            .rig_or_character(0)
             .filter(|(input, _)| extension_of(input) != "toml")
             .ok_or_else(|| Error::input("has no crowd, so there is no ragdoll to edit").in_file(path))?;
         Ok(Self {

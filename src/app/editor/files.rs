@@ -3,8 +3,9 @@
 use std::path::Path;
 
 use super::dialogs::Dialog;
-use super::file_dialog::{FileDialog, Next, Purpose};
+use super::purpose::{Next, Purpose};
 use super::{Document, Editor};
+use crate::app::file_dialog::FileDialog;
 use crate::error::Result;
 use crate::rig::edit::Edit;
 use crate::rig::{Rig, RigFile};
@@ -51,7 +52,8 @@ impl Editor {
 
     pub(super) fn browse(&mut self, purpose: Purpose) {
         let suggested = self.document.suggested_path();
-        self.dialog = Some(Dialog::File(FileDialog::open(&self.picker, purpose, &suggested)));
+        self.dialog =
+            Some(Dialog::File(FileDialog::open(&self.picker, &purpose.prompt(), &suggested), purpose));
     }
 
     /// Saves, asking for a path if there is none yet, and then proceeds with `next`.

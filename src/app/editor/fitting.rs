@@ -7,8 +7,6 @@ use crate::error::Result;
 use crate::rig::edit::{self, Edit, KIND_NAMES, KINDS, Part};
 use crate::rig::{ColliderKind, FitOptions};
 
-const FIRST_HULL_ERROR: f32 = 0.01;
-
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Scope {
     Bone,
@@ -43,7 +41,7 @@ impl Editor {
             .show(ui, |ui| {
                 Grid::new("options")
                     .num_columns(2)
-                    .show(ui, |ui| options(ui, scope, &mut self.fitting.options));
+                    .show(ui, |ui| options(ui, scope, &mut self.fitting.options, &mut self.hull_error));
                 if scope == Scope::Everything && !self.shown.bodies.is_empty() {
                     let label = format!("Mass by size, in place of {:.1} kg", self.rig().mass());
                     ui.checkbox(&mut self.fitting.mass_from_volume, label);
@@ -109,7 +107,16 @@ impl Editor {
     }
 }
 
-fn options(ui: &mut Ui, scope: Scope, options: &mut FitOptions) {
+pub(super) fn hull_error_field(ui: &mut Ui, error: &mut f32) {
+    let tip =
+        "How far the skin or the shape may lie outside a hull that is made of it. More gives fewer corners.";
+    let label = ui.label("Hull error").on_hover_text(tip);
+    ui.add(DragValue::new(error).range(0.0..=1.0).speed(0.0005).suffix(" m"))
+        .labelled_by(label.id)
+        .on_hover_text(tip);
+}
+
+fn options(ui: &mut Ui, scope: Scope, options: &mut FitOptions, hull_error: &mut f32) {
     ui.label("Collider");
     ui.horizontal(|ui| {
         for (kind, name) in KINDS.into_iter().zip(KIND_NAMES) {
@@ -118,9 +125,8 @@ fn options(ui: &mut Ui, scope: Scope, options: &mut FitOptions) {
     });
     ui.end_row();
     if options.collider == ColliderKind::Hull {
-        let label = ui.label("Hull error").on_hover_text("How far skin may lie outside a hull.");
-        let error = options.hull_error.get_or_insert(FIRST_HULL_ERROR);
-        ui.add(DragValue::new(error).range(0.0..=1.0).speed(0.001).suffix(" m")).labelled_by(label.id);
+        hull_error_field(ui, hull_error);
+        options.hull_error = Some(*hull_error);
         ui.end_row();
     } else {
         options.hull_error = None;

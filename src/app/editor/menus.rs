@@ -1,14 +1,15 @@
 //! The toolbar, the menus and the keys.
 
-use egui::{Button, Key, KeyboardShortcut, Modifiers, Response, RichText, Ui};
+use egui::containers::menu::{MenuConfig, SubMenuButton};
+use egui::{Button, Key, KeyboardShortcut, Modifiers, PopupCloseBehavior, Response, RichText, Ui};
 
 use super::Editor;
 use super::commands::Command;
-use super::fitting::Scope;
+use super::fitting::{Scope, hull_error_field};
 use crate::app::theme;
-use crate::app::widgets::pressed;
+use crate::app::widgets::{escaped, pressed};
 use crate::rig::ControlTarget;
-use crate::rig::edit::{KIND_NAMES, KINDS, Set};
+use crate::rig::edit::{KIND_NAMES, KINDS, Kind, Set};
 
 const CTRL_SHIFT: Modifiers = Modifiers::COMMAND.plus(Modifiers::SHIFT);
 
@@ -45,7 +46,7 @@ fn key_of(ui: &Ui, command: &Command) -> Option<String> {
 
 impl Editor {
     pub(super) fn shortcuts(&mut self, ui: &Ui) {
-        if !ui.any_popup_open() && pressed(ui, Modifiers::NONE, Key::Escape) {
+        if escaped(ui) {
             self.escape();
         }
         // An edit in the middle of a drag would leave the drag with stale parts.
@@ -59,6 +60,7 @@ impl Editor {
             }
         }
         self.viewport.shortcuts(ui);
+        self.view_shortcuts(ui);
     }
 
     fn escape(&mut self) {
@@ -95,7 +97,9 @@ impl Editor {
 
     fn item(&mut self, ui: &mut Ui, label: &str, command: Command) {
         let button = Button::new(label).shortcut_text(key_of(ui, &command).unwrap_or_default());
-        self.command_button(ui, button, command).accessible_name(label);
+        if self.command_button(ui, button, command).accessible_name(label).clicked() {
+            ui.close();
+        }
     }
 
     pub(super) fn toolbar(&mut self, ui: &mut Ui) {
@@ -167,10 +171,13 @@ impl Editor {
 
     fn collider_menu(&mut self, ui: &mut Ui) {
         for set in Set::ALL {
-            ui.menu_button(format!("Add a {} collider", set.name()), |ui| {
+            // A click in the field must leave the menu open.
+            let config = MenuConfig::new().close_behavior(PopupCloseBehavior::CloseOnClickOutside);
+            SubMenuButton::new(format!("Add a {} collider", set.name())).config(config).ui(ui, |ui| {
                 for (kind, name) in KINDS.into_iter().zip(KIND_NAMES) {
                     self.item(ui, name, Command::AddCollider(set, kind));
                 }
+                ui.horizontal(|ui| hull_error_field(ui, &mut self.hull_error));
             });
         }
         ui.separator();
@@ -194,8 +201,10 @@ impl Editor {
     }
 
     fn edit_menu(&mut self, ui: &mut Ui) {
-        self.item(ui, "Copy properties", Command::Copy);
-        self.item(ui, "Paste properties", Command::Paste);
+        let is_collider = self.selection.last().is_some_and(|part| part.kind() == Kind::Collider);
+        self.item(ui, if is_collider { "Copy colliders" } else { "Copy properties" }, Command::Copy);
+        self.item(ui, "Copy all its body's colliders", Command::CopyShapes);
+        self.item(ui, "Paste", Command::Paste);
         self.item(ui, "Delete", Command::Delete);
         ui.separator();
         self.item(ui, "Mirror the selection", Command::Mirror);

@@ -1,12 +1,13 @@
 //! `throng edit`. The panels read the rig and queue [`Command`]s, which run between panels.
 
+mod clipboard;
 mod clips;
 mod commands;
 mod dialogs;
 mod document;
-mod file_dialog;
 mod files;
 mod fitting;
+mod graph;
 mod inspector;
 mod menus;
 mod outline;
@@ -14,6 +15,7 @@ mod palette;
 mod presets;
 mod preview;
 mod problems;
+mod purpose;
 mod reaction_trial;
 mod recovery;
 mod simulation;
@@ -31,11 +33,11 @@ use self::clips::Player;
 use self::commands::Command;
 use self::dialogs::Dialog;
 pub(crate) use self::document::Document;
-use self::file_dialog::{Next, Picker, system_picker};
 use self::fitting::Fitting;
 use self::inspector::Tab;
 use self::preview::Preview;
 use self::problems::Diagnostics;
+use self::purpose::Next;
 use self::recovery::Recovery;
 pub(crate) use self::recovery::state_folder;
 use self::simulation::Simulation;
@@ -43,17 +45,20 @@ use self::tree::Tree;
 use self::viewport::ViewportState;
 use super::App;
 use super::canvas::Canvas;
+use super::file_dialog::{Picker, system_picker};
 use super::navigator::Navigator;
 use super::widgets::{Notice, dropped_file};
 use crate::error::Result;
 use crate::gpu::Gpu;
 use crate::render::{Camera, PosedCharacter, Show, Style};
 use crate::rig::Rig;
-use crate::rig::edit::{Clipboard, Context, Edit, History, Part, Selection};
+use crate::rig::edit::{Context, Edit, History, Part, Selection};
 
 const HINT: &str = "Right drag turns, middle drag pans, the wheel zooms. Left drag selects a box. \
-                    Right click for the menus. Shift makes a handle's steps fine.";
+                    Right click for the menus. Shift makes a handle's steps fine, and Ctrl snaps them.";
 const SIMULATION_HINT: &str = "Drag a body to pull it. F fires a sphere at the pointer. Escape stops.";
+
+const FIRST_HULL_ERROR: f32 = 0.005;
 
 /// Everything that the rendered picture depends on. It is redrawn when this changes.
 #[derive(PartialEq)]
@@ -76,7 +81,9 @@ pub(crate) struct Editor {
     /// The rig with that preset applied. The selection indexes into it.
     shown: Rig,
     selection: Selection,
-    clipboard: Option<Clipboard>,
+    clipboard: clipboard::Exchange,
+    /// In metres: how far a new hull may be from the skin or the shape that it is made of.
+    hull_error: f32,
     pending: Vec<Command>,
     preview: Preview,
     player: Player,
@@ -103,7 +110,8 @@ impl Editor {
             preset: None,
             shown: Rig::default(),
             selection: Selection::default(),
-            clipboard: None,
+            clipboard: clipboard::Exchange::default(),
+            hull_error: FIRST_HULL_ERROR,
             pending: Vec::new(),
             preview: Preview::default(),
             player: Player::default(),
@@ -135,7 +143,11 @@ impl Editor {
         // Clips must pose every body, even one whose bone is missing.
         let character =
             if matches!(edit, Edit::FitLimits { .. }) { &document.model } else { &document.character };
-        how(&mut document.history, edit, Context { character, preset: self.preset })?;
+        how(
+            &mut document.history,
+            edit,
+            Context { character, preset: self.preset, hull_error: self.hull_error },
+        )?;
         self.refresh();
         Ok(())
     }
@@ -212,6 +224,7 @@ impl App for Editor {
         if self.dialog.is_none() {
             self.pending.extend(dropped_file(ui).map(Command::OpenFile));
             self.shortcuts(ui);
+            self.receive_paste(ui);
             self.run_pending();
         }
         self.player.advance(ui, &self.document.model);
@@ -239,6 +252,13 @@ impl App for Editor {
                 right.vertical(|ui| editor.problems(ui));
             });
         });
+        if self.viewport.shows.graph {
+            self.panel(
+                ui,
+                Panel::bottom("graph").resizable(true).default_size(170.0).min_size(80.0),
+                Self::graph,
+            );
+        }
         self.panel(ui, Panel::top("tools"), Self::viewport_bar);
         let outcome = CentralPanel::default().frame(Frame::NONE).show(ui, |ui| self.viewport(ui)).inner;
         self.notice.survive(outcome)?;
@@ -246,6 +266,7 @@ impl App for Editor {
         self.dialogs(ui);
         self.run_pending();
 
+        self.clipboard.send(ui);
         if !ui.input(|input| input.pointer.any_down()) {
             self.document.history.end_drag();
         }
@@ -293,5 +314,9 @@ impl App for Editor {
 
     fn is_closed(&self) -> bool {
         self.is_closed
+    }
+
+    fn wants_paste(&mut self) -> bool {
+        std::mem::take(&mut self.clipboard.wants_paste)
     }
 }

@@ -27,6 +27,9 @@ impl Editor {
         let bone = &self.document.model.skeleton.bones[self.bone_of(part)].name;
         match part {
             Part::Collider(at) => format!("Collider {bone}, {} {}", at.set.name(), at.index + 1),
+            Part::Joint(joint) if !self.shown.joints[joint].name.is_empty() => {
+                format!("Joint {}", self.shown.joints[joint].name)
+            }
             Part::Joint(joint) if self.shown.joint_above(self.shown.joints[joint].child) != Some(joint) => {
                 format!("Joint {bone} to {}", self.shown.bodies[self.shown.joints[joint].parent].bone)
             }
@@ -45,7 +48,9 @@ impl Editor {
             Part::Collider(at) => at.of(&self.shown).shape.name().to_owned(),
             Part::Joint(joint) => {
                 let off = if self.is_switched_off(joint) { " (off)" } else { "" };
-                format!("joint to {}{off}", self.shown.bodies[self.shown.joints[joint].parent].bone)
+                let own = &self.shown.joints[joint];
+                let name = if own.name.is_empty() { "joint" } else { &own.name };
+                format!("{name} to {}{off}", self.shown.bodies[own.parent].bone)
             }
             Part::Control(_) => "control joint".to_owned(),
         }

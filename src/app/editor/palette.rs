@@ -31,3 +31,8 @@ pub(super) fn of_set(set: Set) -> Color32 {
         Set::Cloth => Color32::from_rgb(190, 90, 255),
     }
 }
+
+/// Of a body that the selected one collides with, or passes through.
+pub(super) fn of_pair(collides: bool) -> Color32 {
+    if collides { Color32::from_rgb(60, 230, 200) } else { Color32::from_gray(150) }
+}

@@ -1,9 +1,10 @@
 //! The bar that switches presets and changes their members.
 
-use egui::{ComboBox, TextEdit, Ui};
+use egui::{ComboBox, Ui};
 
 use super::Editor;
 use super::commands::Command;
+use crate::app::widgets::name_field;
 use crate::rig::DEFAULT_PRESET;
 use crate::rig::edit::{Edit, Kind, Part};
 
@@ -58,18 +59,10 @@ impl Editor {
 
     fn preset_name(&mut self, ui: &mut Ui, preset: usize, name: &str) {
         let id = ui.scope_id().with(("preset name", preset));
-        let mut typed: String = ui.data_mut(|data| data.remove_temp(id)).unwrap_or_else(|| name.to_owned());
-        ui.horizontal(|ui| {
-            ui.label("Name");
-            let field = TextEdit::singleline(&mut typed).id(id.with("field")).desired_width(f32::INFINITY);
-            let field = ui.add(field).accessible_name("Preset name");
-            if field.lost_focus() {
-                // Rename first, in case the click that ended the typing removes the preset.
-                self.pending.insert(0, Command::Edit(Edit::RenamePreset(preset, typed)));
-            } else if field.has_focus() {
-                ui.data_mut(|data| data.insert_temp(id, typed));
-            }
-        });
+        if let Some(typed) = name_field(ui, id, "Preset name", name) {
+            // Rename first, in case the click that ended the typing removes the preset.
+            self.pending.insert(0, Command::Edit(Edit::RenamePreset(preset, typed)));
+        }
     }
 
     fn members(&mut self, ui: &mut Ui, preset: usize) {

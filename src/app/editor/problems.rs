@@ -11,7 +11,8 @@ use crate::app::theme;
 use crate::error::Result;
 use crate::geometry::Pose;
 use crate::rig::edit::Part;
-use crate::rig::{Joint, Problem, ProblemKind, Rig, Severity};
+use crate::rig::{FitOptions, Joint, Problem, ProblemKind, Rig, Severity};
+use crate::run::RigReport;
 
 /// Radians past a limit that are put down to rounding.
 const SLACK: f32 = 0.005;
@@ -78,7 +79,13 @@ impl Editor {
             let (rig, character) = (rig.clone(), Arc::clone(&self.document.character));
             diagnostics.static_checks.start(move || {
                 let character = Some(&*character).filter(|character| !character.skeleton.bones.is_empty());
-                let problems = if rig.bodies.is_empty() { Vec::new() } else { rig.problems(character) };
+                let report = character
+                    .and_then(|character| RigReport::new(&rig, character, &FitOptions::default()).ok());
+                let problems = match report {
+                    _ if rig.bodies.is_empty() => Vec::new(),
+                    Some(report) => report.problems,
+                    None => rig.problems(character),
+                };
                 (rig, problems)
             });
             ui.request_repaint();
@@ -86,7 +93,13 @@ impl Editor {
     }
 
     fn start_drop_tests(&mut self) {
-        let (gpu, rig, model) = (self.gpu.clone(), self.rig().clone(), Arc::clone(&self.document.model));
+        let (gpu, rig, document) = (self.gpu.clone(), self.rig().clone(), &self.document);
+        // As `check` does, it counts the meshes that are hidden here.
+        let model = Arc::clone(if document.character.skeleton.bones.is_empty() {
+            &document.model
+        } else {
+            &document.character
+        });
         self.diagnostics
             .drop_tests
             .start(move || crate::run::check(&gpu, &rig, &model).map(|checked| (rig, checked.problems)));
@@ -123,7 +136,8 @@ impl Editor {
                 for problem in problems {
                     let colour =
                         if problem.severity == Severity::Error { theme::ERROR } else { theme::WARNING };
-                    let message = problem.message.replace("`throng rig --limits-from`", "\"Fit limits\"");
+                    let message = (problem.message.replace("`throng rig --limits-from`", "\"Fit limits\""))
+                        .replace("`throng rig --limits-from --narrow`", "\"Fit limits\" with \"Narrow\"");
                     let mut text = LayoutJob::default();
                     for (words, colour) in [(format!("{}: ", problem.bone), colour), (message, theme::TEXT)] {
                         text.append(&words, 0.0, TextFormat::simple(FontId::proportional(13.0), colour));

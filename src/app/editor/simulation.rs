@@ -15,9 +15,9 @@ use crate::geometry::Pose;
 use crate::geometry::random::uniform;
 use crate::gpu::Gpu;
 use crate::render::Camera;
-use crate::rig::Rig;
+use crate::rig::{DEFAULT_PRESET, Rig};
 use crate::sim::{
-    Action, Bodies, Mode, ModeChange, Reaction, Selection, Spawn, World, WorldBuilder, WorldSettings,
+    Action, Bodies, Bulk, Mode, ModeChange, Reaction, Selection, Spawn, World, WorldBuilder, WorldSettings,
 };
 
 /// A crowd is dropped in this many layers.
@@ -25,10 +25,16 @@ const LAYERS: u32 = 4;
 /// From a crowd to the eye, in widths of the crowd.
 const CROWD_VIEW: DVec3 = DVec3::new(0.9, 0.9, 1.6);
 
+/// In seconds.
+const FOLLOWING_LAG: f32 = 0.12;
+/// The share of a fall that the camera follows. With all of it, the eye would go into the ground.
+const FOLLOWED_HEIGHT: f32 = 0.7;
+
 /// What a scene's crowd would set. None of it is part of the rig.
 #[derive(Clone, PartialEq)]
 pub(super) struct Settings {
     pub(super) is_animated: bool,
+    pub(super) holds_root: bool,
     pub(super) is_easy: bool,
     pub(super) strength: f32,
     pub(super) gravity_factor: f32,
@@ -45,6 +51,7 @@ impl Default for Settings {
     fn default() -> Self {
         Self {
             is_animated: false,
+            holds_root: true,
             is_easy: false,
             strength: 1.0,
             gravity_factor: 1.0,
@@ -112,8 +119,10 @@ pub(super) struct Simulation {
     request: Option<Request>,
     building: Task<(WorldSpec, Result<Live>)>,
     running: Option<(WorldSpec, Live)>,
-    /// The settings, and the player's change count, as last applied to the world.
-    applied: Option<(Settings, u64)>,
+    /// The settings, the player's change count and the preset, as last applied to the world.
+    applied: Option<(Settings, u64, String)>,
+    /// How far the camera has gone along with the ragdoll.
+    followed_by: DVec3,
     number: u64,
 }
 
@@ -168,6 +177,7 @@ impl Editor {
     }
 
     pub(super) fn stop_simulation(&mut self) {
+        self.navigator.shift(-std::mem::take(&mut self.simulation.followed_by));
         if let Some(request) = self.simulation.request.take() {
             self.tab = Tab::Selection;
             if request.is_crowd {
@@ -199,13 +209,19 @@ impl Editor {
             self.simulation.request.as_ref().filter(|_| !self.shown.bodies.is_empty())?,
             &self.simulation.settings,
         );
-        let mut rig = self.shown.clone();
+        let mut rig = self.rig().clone();
         for index in (0..rig.joints.len()).rev().filter(|&joint| self.is_switched_off(joint)) {
-            let joint = rig.joints.remove(index);
-            rig.exclusions.push([joint.parent, joint.child]);
+            rig.exclusions.push([rig.joints[index].parent, rig.joints[index].child]);
+            rig.remove_joint(index);
         }
-        let bones: Vec<String> =
+        let mut bones: Vec<String> =
             request.bones.iter().filter(|bone| rig.body_on(bone).is_some()).cloned().collect();
+        if settings.is_animated && settings.holds_root && !request.is_crowd && request.reaction.is_none() {
+            if bones.is_empty() {
+                bones.extend(rig.bodies.iter().map(|body| body.bone.clone()));
+            }
+            bones.retain(|bone| *bone != rig.bodies[0].bone);
+        }
         Some(WorldSpec {
             bodies: if bones.is_empty() { Bodies::All } else { Bodies::Only(bones) },
             rig,
@@ -227,13 +243,17 @@ impl Editor {
 
     pub(super) fn step_simulation(&mut self, ui: &Ui) -> Result<()> {
         self.poll_build(ui).inspect_err(|_| self.stop_simulation())?;
+        let preset = self.preset.map_or(DEFAULT_PRESET, |preset| &self.rig().presets[preset].name).to_owned();
         let Simulation { running: Some((spec, live)), settings, applied, is_paused, .. } =
             &mut self.simulation
         else {
             return Ok(());
         };
         let ragdolls = Selection { crowd: Some(0), ..Selection::default() };
-        let before = applied.replace((settings.clone(), self.player.changes));
+        let before = applied.replace((settings.clone(), self.player.changes, preset.clone()));
+        if before.as_ref().map_or(DEFAULT_PRESET, |before| &before.2) != preset {
+            live.world.apply(ragdolls.clone(), [Action::Preset(preset)])?;
+        }
         // One who reacts is on its feet, and plays its own clips.
         let is_free = spec.reaction.is_none();
         if before.as_ref().is_none_or(|before| before.0 != *settings) {
@@ -250,8 +270,21 @@ impl Editor {
         if let Some(id) = live.world.ragdoll_id(0).filter(|_| spec.crowd.is_none()) {
             let state = live.world.state(id)?;
             self.preview.follow(&live.world, &state);
+            // The camera would run off with a body that the pointer leads.
+            if self.viewport.follows && !live.is_dragging() {
+                self.follow_root(ui.input(|input| input.stable_dt));
+            }
         }
         Ok(())
+    }
+
+    fn follow_root(&mut self, seconds: f32) {
+        let moved =
+            (self.preview.bodies[0].position - self.shown.bodies[0].rest.position) * self.preview.scale;
+        let moved = (moved * Vec3::new(1.0, FOLLOWED_HEIGHT, 1.0)).as_dvec3();
+        let step = (moved - self.simulation.followed_by) * f64::from(1.0 - (-seconds / FOLLOWING_LAG).exp());
+        self.simulation.followed_by += step;
+        self.navigator.shift(step);
     }
 
     fn poll_build(&mut self, ui: &Ui) -> Result<()> {
@@ -286,6 +319,7 @@ fn build(
     let alone = Spawn {
         // What is not simulated goes on following the clip.
         mode: if spec.bodies == Bodies::All { Mode::Limp } else { Mode::Controlled },
+        exact: spec.reaction.is_none(),
         scale: spec.scale,
         weight_scale: spec.weight_scale,
         pose: Some(pose.as_slice().into()),
@@ -297,7 +331,7 @@ fn build(
             Some(reaction) => reaction_trial::stage(&mut builder, reaction, (&spec.rig, model), &alone)?,
             None => builder.spawn(alone).map(drop)?,
         }
-        return Live::build(gpu, builder, Some(&spec.rig), spec.scale);
+        return Live::build(gpu, builder, Bulk::of(&spec.rig, spec.scale));
     };
     let (side, spacing) = spec.grid(count, &pose);
     let middle = 0.5 * (side - 1) as f32;
@@ -310,5 +344,5 @@ fn build(
         let position = (centre - rotation * low.midpoint(high)).as_dvec3();
         builder.spawn(Spawn { position, rotation, ..alone.clone() })?;
     }
-    Live::build(gpu, builder, Some(&spec.rig), spec.scale)
+    Live::build(gpu, builder, Bulk::of(&spec.rig, spec.scale))
 }

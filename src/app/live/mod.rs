@@ -1,29 +1,27 @@
 //! A world that runs in real time, and that the user can shoot, blast and drag.
 
 mod mouse_joint;
+mod poke;
+mod timeline;
+
+use std::time::{Duration, Instant};
 
 use egui::{Color32, Key, Modifiers, PointerButton, Response, Stroke, Ui};
 use glam::{DVec3, Vec3};
 
 use self::mouse_joint::MouseJoint;
+use self::poke::Poke;
+pub(super) use self::timeline::Timeline;
 use super::viewport::{Ray, Viewport};
 use super::widgets::pressed;
 use crate::error::Result;
-use crate::geometry::{CollisionFilter, Pose, Shape};
 use crate::gpu::Gpu;
-use crate::rig::{Body, Collider, Rig};
 use crate::sim::{
-    Action, BodyState, ColliderSet, Hit, Mode, Query, RagdollId, Selection, World, WorldBuilder,
+    Action, BodyState, Bulk, ColliderSet, Hit, Mode, PROJECTILES, Query, Selection, World, WorldBuilder,
 };
 
-/// The size of the projectile pool. The oldest is reused when all have been fired.
-const SPHERES: usize = 8;
-/// A sphere's radius over a ragdoll's size, and its mass over a ragdoll's.
-const SPHERE_SIZE: f32 = 0.06;
-const SPHERE_MASS: f32 = 0.12;
 /// In m/s, for a ragdoll of a person's size.
 const SPHERE_SPEED: f32 = 20.0;
-const PERSON: [f32; 2] = [1.8, 75.0];
 /// A sphere starts at most this many ragdolls' sizes from what it is aimed at.
 const LONGEST_THROW: f32 = 4.0;
 /// The speed that a shot gives a whole ragdoll, in m/s, and its damage.
@@ -34,14 +32,16 @@ const FRAME_BUDGET_MS: f64 = 40.0;
 /// Or this share of the frame, where drawing is slower than that anyway.
 const FRAME_SHARE: f64 = 0.4;
 const MAX_STEPS_IN_A_FRAME: f64 = 16.0;
+const SEEKING_TIME: Duration = Duration::from_millis(150);
 
 pub(super) struct Live {
     pub(super) world: World,
-    spheres: Vec<RagdollId>,
+    /// Without one, the world allows pokes from the start.
+    pub(super) timeline: Option<Timeline>,
+    /// For the next step.
+    pokes: Vec<Poke>,
     fired: usize,
-    /// A typical ragdoll's size in metres and, below, its mass in kilograms.
-    pub(super) size: f32,
-    mass: f32,
+    bulk: Bulk,
     mouse_joint: Option<MouseJoint>,
     /// The fixed-timestep accumulator, in steps.
     accumulator: f64,
@@ -50,38 +50,54 @@ pub(super) struct Live {
 }
 
 impl Live {
-    /// Builds the world with room for commands and spheres, which suit a ragdoll of `rig` at `scale`.
-    pub(super) fn build(gpu: &Gpu, mut builder: WorldBuilder, rig: Option<&Rig>, scale: f32) -> Result<Self> {
-        let [size, mass] = rig.map_or(PERSON, |rig| [rig.size() * scale, rig.mass() * scale.powi(3)]);
-        let mut ball =
-            Collider::new(Shape::Sphere { radius: (SPHERE_SIZE * size).clamp(1e-3, 5.0) }, Pose::IDENTITY);
-        ball.filter = CollisionFilter::preset("projectile")?;
-        let mut sphere = Body::new("sphere", Pose::IDENTITY, ball, (SPHERE_MASS * mass).clamp(1e-3, 1e6));
-        sphere.angular_damping = 3.0;
-        let spheres = builder.add_spares(Rig::new(vec![sphere], Vec::new()), SPHERES)?;
-        builder.allow_commands();
-        Ok(Self { spheres, size, mass, ..Self::of(builder.build(gpu)?)? })
+    /// Builds a world that keeps no past.
+    pub(super) fn build(gpu: &Gpu, mut builder: WorldBuilder, bulk: Bulk) -> Result<Self> {
+        builder.allow_pokes(bulk)?;
+        Self::of(builder.build(gpu)?, None, bulk)
     }
 
-    /// Wraps a world that can only be watched.
-    pub(super) fn of(mut world: World) -> Result<Self> {
+    pub(super) fn of(mut world: World, timeline: Option<Timeline>, bulk: Bulk) -> Result<Self> {
         world.time_stages()?;
-        let ([size, mass], spheres, stages) = (PERSON, Vec::new(), Vec::new());
+        let (pokes, stages) = Default::default();
         let mut live =
-            Self { world, spheres, fired: 0, size, mass, mouse_joint: None, accumulator: 0.0, stages };
+            Self { world, timeline, pokes, fired: 0, bulk, mouse_joint: None, accumulator: 0.0, stages };
         // The first query compiles its kernels, which is better done before the first click.
         let origin = live.world.origin();
         live.cast(Ray { origin, direction: Vec3::Y }, ColliderSet::Hit)?;
         Ok(live)
     }
 
-    /// The number of ragdolls, not counting the spheres.
-    pub(super) fn ragdolls(&self) -> usize {
-        self.world.ragdoll_count() - self.spheres.len()
+    pub(super) fn has_spheres(&self) -> bool {
+        self.timeline.as_ref().is_none_or(|timeline| timeline.allows_pokes_at(self.world.steps()))
     }
 
-    pub(super) fn spheres_out(&self) -> usize {
-        self.fired.min(SPHERES)
+    /// The number of ragdolls, not counting the spheres.
+    pub(super) fn ragdolls(&self) -> usize {
+        self.world.ragdoll_count() - usize::from(self.has_spheres()) * PROJECTILES
+    }
+
+    pub(super) fn spheres_out(&mut self) -> Result<usize> {
+        let spheres: Vec<_> = (self.ragdolls()..).map_while(|index| self.world.ragdoll_id(index)).collect();
+        spheres.into_iter().map(|id| Ok(usize::from(!self.world.state(id)?.bodies.is_empty()))).sum()
+    }
+
+    /// Whether it has been poked, or is about to be.
+    pub(super) fn is_poked(&self) -> bool {
+        !self.pokes.is_empty() || self.is_dragging() || self.timeline.as_ref().is_none_or(Timeline::is_poked)
+    }
+
+    /// Works toward a step of its timeline for about one frame, and returns whether it is there.
+    pub(super) fn seek(&mut self, step: u32) -> Result<bool> {
+        let (Some(timeline), started) = (&mut self.timeline, Instant::now()) else { return Ok(true) };
+        (self.pokes, self.mouse_joint) = Default::default();
+        timeline.approach(&mut self.world, step)?;
+        while self.world.steps() < step {
+            timeline.step(&mut self.world, Vec::new())?;
+            if started.elapsed() > SEEKING_TIME {
+                break;
+            }
+        }
+        Ok(self.world.steps() == step)
     }
 
     pub(super) fn seconds(&self) -> f32 {
@@ -104,24 +120,28 @@ impl Live {
 
     pub(super) fn step(&mut self) -> Result<()> {
         if let Some(mouse_joint) = &self.mouse_joint {
-            mouse_joint.pull(&mut self.world)?;
+            self.pokes.extend(mouse_joint.pull(&mut self.world)?);
         }
-        self.world.step()
+        let pokes = std::mem::take(&mut self.pokes);
+        match &mut self.timeline {
+            Some(timeline) => timeline.step(&mut self.world, pokes),
+            None => {
+                pokes.iter().try_for_each(|poke| poke.apply(&mut self.world)).and_then(|()| self.world.step())
+            }
+        }
     }
 
     /// Waits for the steps since the last call, and updates `stages` from them.
     pub(super) fn time_stages(&mut self) -> Result<()> {
         self.world.finish()?;
-        if let Some(stages) = self.world.stage_times().filter(|stages| !stages.is_empty()) {
-            self.stages = stages;
-            self.stages.sort_by(|a, b| b.1.total_cmp(&a.1));
-            self.world.time_stages()?;
+        match self.world.stage_times() {
+            Some(stages) if stages.is_empty() => return Ok(()),
+            Some(stages) => self.stages = stages,
+            // The timeline may have put another world in its place.
+            None => {}
         }
-        Ok(())
-    }
-
-    pub(super) fn is_interactive(&self) -> bool {
-        !self.spheres.is_empty()
+        self.stages.sort_by(|a, b| b.1.total_cmp(&a.1));
+        self.world.time_stages()
     }
 
     pub(super) fn is_dragging(&self) -> bool {
@@ -129,7 +149,7 @@ impl Live {
     }
 
     /// F fires at the pointer, and the left button drags a body. Returns whether either happened.
-    /// If `lets_go`, a controlled character goes limp when it is grabbed.
+    /// If `lets_go`, a controlled character goes limp when it is grabbed. Otherwise a controlled body cannot be.
     pub(super) fn handle(
         &mut self,
         ui: &Ui,
@@ -137,9 +157,6 @@ impl Live {
         viewport: &Viewport,
         lets_go: bool,
     ) -> Result<bool> {
-        if !self.is_interactive() {
-            return Ok(false);
-        }
         let fires = pressed(ui, Modifiers::NONE, Key::F);
         if fires {
             let pointer = ui.pointer_latest_pos().filter(|&pointer| scene.rect.contains(pointer));
@@ -149,7 +166,7 @@ impl Live {
         if let Some(start) = start.filter(|_| scene.drag_started_by(PointerButton::Primary))
             && let Some(hit) = self.cast(viewport.ray(start), ColliderSet::Simulation)?
         {
-            self.mouse_joint = MouseJoint::attach(&mut self.world, &hit, lets_go)?;
+            self.mouse_joint = MouseJoint::attach(&mut self.world, &hit, lets_go, &mut self.pokes)?;
         }
         let pointer = scene.interact_pointer_pos().filter(|_| scene.dragged_by(PointerButton::Primary));
         match (&mut self.mouse_joint, pointer) {
@@ -174,18 +191,19 @@ impl Live {
     }
 
     fn fire(&mut self, ray: Ray) -> Result<()> {
-        let sphere = self.spheres[self.fired % SPHERES];
         let distance = self.cast(ray, ColliderSet::Simulation)?.map_or(0.0, |hit| hit.distance);
-        let (speed, flight) =
-            (SPHERE_SPEED * (self.size / PERSON[0]).sqrt(), distance.min(LONGEST_THROW * self.size));
+        let (speed, flight) = (
+            SPHERE_SPEED * (self.bulk.size / Bulk::PERSON.size).sqrt(),
+            distance.min(LONGEST_THROW * self.bulk.size),
+        );
         let state = BodyState {
             position: ray.at((distance - flight).into()),
             velocity: ray.direction * speed - 0.5 * self.world.settings().gravity * flight / speed,
             ..BodyState::default()
         };
-        self.world.set_body(sphere, 0, state)?;
+        self.pokes.push(Poke::Fire(self.fired, state));
         self.fired += 1;
-        self.world.apply(sphere, [Action::Spawn])
+        Ok(())
     }
 
     /// A character that has no health to lose falls at once.
@@ -196,20 +214,23 @@ impl Live {
         let Some(rig) = state.rig.map(|rig| self.world.rig(rig)) else { return Ok(()) };
         let damage = SHOT_DAMAGE * rig.bodies.get(body.body).map_or(1.0, |body| body.damage_multiplier);
         let hurt = if state.health.is_some() { Action::Damage(damage) } else { Mode::Limp.into() };
-        let impulse = ray.direction * SHOT_SPEED * rig.mass().min(self.mass);
-        self.world.apply(body.ragdoll, [hurt, Action::Impulse(impulse, hit.point)])
+        let impulse = ray.direction * SHOT_SPEED * rig.mass().min(self.bulk.mass);
+        self.pokes.push(Poke::on(body.ragdoll, [hurt, Action::Impulse(impulse, hit.point)]));
+        Ok(())
     }
 
     /// Makes the point that the ray meets the goal of everyone who is on their feet.
     pub(super) fn send(&mut self, ray: Ray) -> Result<()> {
         let Some(hit) = self.cast(ray, ColliderSet::Simulation)? else { return Ok(()) };
-        self.world.apply(Selection::default(), [Action::Goal(hit.point)])
+        self.pokes.push(Poke::on(Selection::default(), [Action::Goal(hit.point)]));
+        Ok(())
     }
 
     /// The centre is a little under the surface that the ray meets, so that things fly up.
     pub(super) fn blast(&mut self, ray: Ray, radius: f32, speed: f32) -> Result<()> {
         let Some(hit) = self.cast(ray, ColliderSet::Simulation)? else { return Ok(()) };
         let position = hit.point - DVec3::Y * f64::from(0.1 * radius);
-        self.world.apply(Selection::default(), [Action::Blast { position, radius, speed }])
+        self.pokes.push(Poke::on(Selection::default(), [Action::Blast { position, radius, speed }]));
+        Ok(())
     }
 }

@@ -3,6 +3,7 @@
 use egui::Pos2;
 use glam::{DVec3, Vec3};
 
+use super::poke::Poke;
 use crate::app::viewport::Viewport;
 use crate::error::Result;
 use crate::sim::{Action, Bodies, BodyRef, Hit, Mode, World};
@@ -26,12 +27,20 @@ pub(super) struct MouseJoint {
 }
 
 impl MouseJoint {
-    pub(super) fn attach(world: &mut World, hit: &Hit, lets_go: bool) -> Result<Option<Self>> {
+    pub(super) fn attach(
+        world: &mut World,
+        hit: &Hit,
+        lets_go: bool,
+        pokes: &mut Vec<Poke>,
+    ) -> Result<Option<Self>> {
         let Some(body) = hit.body() else { return Ok(None) };
         let state = world.state(body.ragdoll)?;
         let Some(bone) = state.bodies.get(body.body) else { return Ok(None) };
-        if lets_go && state.modes[body.body] == Mode::Controlled {
-            world.apply(body.ragdoll, [Mode::Limp.into()])?;
+        if state.modes[body.body] == Mode::Controlled {
+            if !lets_go {
+                return Ok(None);
+            }
+            pokes.push(Poke::on(body.ragdoll, [Mode::Limp.into()]));
         }
         let anchor = bone.rotation.conjugate() * (hit.point - bone.position).as_vec3();
         Ok(Some(Self { body: body.clone(), anchor, target: hit.point }))
@@ -51,12 +60,12 @@ impl MouseJoint {
         Ok(bone.map_or(self.target, |bone| bone.position + (bone.rotation * self.anchor).as_dvec3()))
     }
 
-    /// Applies the forces for the next step.
-    pub(super) fn pull(&self, world: &mut World) -> Result<()> {
+    /// The forces for the next step.
+    pub(super) fn pull(&self, world: &mut World) -> Result<Option<Poke>> {
         let (state, hz) = (world.state(self.body.ragdoll)?, world.settings().step_hz);
         // It may have left the world, or died and swapped to a rig with other bodies.
-        let Some(rig) = state.rig.map(|rig| world.rig(rig)) else { return Ok(()) };
-        let Some(index) = rig.body_on(&self.body.bone) else { return Ok(()) };
+        let Some(rig) = state.rig.map(|rig| world.rig(rig)) else { return Ok(None) };
+        let Some(index) = rig.body_on(&self.body.bone) else { return Ok(None) };
         let (bone, bulk) = (state.bodies[index], state.scale.powi(3));
         let own_mass = rig.bodies[index].mass * bulk;
         let held = bone.position + (bone.rotation * self.anchor).as_dvec3();
@@ -72,6 +81,6 @@ impl MouseJoint {
             Action::Push(velocity - bone.velocity, Bodies::Only(vec![name.clone()])),
             Action::ImpulseOn(force / hz, name),
         ];
-        world.apply(self.body.ragdoll, actions)
+        Ok(Some(Poke::on(self.body.ragdoll, actions)))
     }
 }

@@ -14,10 +14,10 @@ use crate::sim::Measure;
 /// What a click in the scene does.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Tool {
+    Select,
     Shoot,
     Blast,
     Send,
-    Follow,
 }
 
 /// The ragdoll that the camera follows.
@@ -31,7 +31,7 @@ pub(super) struct FollowTarget {
 
 impl Viewer {
     pub(super) fn follow(&mut self, ragdoll: usize, body: usize) {
-        self.uses_scene_camera = false;
+        (self.uses_scene_camera, self.figures) = (false, None);
         (self.chosen, self.followed) = (ragdoll, Some(FollowTarget { ragdoll, body, place: None }));
     }
 
@@ -75,25 +75,27 @@ impl Viewer {
         let (viewport, tool, [radius, speed]) =
             (Viewport::new(&self.navigator.camera, scene.rect), self.tool, self.blast);
         let Some(live) = self.live() else { return Ok(()) };
-        let tool = if live.is_interactive() { tool } else { Tool::Follow };
         let mut has_interacted = live.handle(ui, scene, &viewport, true)?;
         if let Some(ray) = scene.interact_pointer_pos().filter(|_| scene.clicked()).map(|at| viewport.ray(at))
         {
-            has_interacted = tool != Tool::Follow;
+            has_interacted = tool != Tool::Select;
             match tool {
                 Tool::Shoot => live.shoot(ray)?,
                 Tool::Blast => live.blast(ray, radius, speed)?,
                 Tool::Send => live.send(ray)?,
-                Tool::Follow => match live.cast(ray, Default::default())?.as_ref().and_then(|hit| hit.body())
+                // The first click has moved the camera, so the second may miss.
+                Tool::Select if scene.double_clicked() => {
+                    self.followed.is_some().then(|| self.edit_rig()).transpose().map(drop)?
+                }
+                Tool::Select => match live.cast(ray, Default::default())?.as_ref().and_then(|hit| hit.body())
                 {
                     Some(body) => self.follow(body.ragdoll.index(), 0),
                     None => self.followed = None,
                 },
             }
         }
-        self.uses_scene_camera &= !has_interacted;
-        if has_interacted && self.clock == Clock::Ended {
-            self.clock = Clock::Running;
+        if has_interacted {
+            (self.clock, self.seeking, self.uses_scene_camera) = (Clock::Running, None, false);
         }
         Ok(())
     }
@@ -109,9 +111,6 @@ impl Viewer {
         let key = |key: Key| pressed(ui, Modifiers::NONE, key);
         if key(Key::Space) {
             self.toggle_clock();
-        }
-        if key(Key::Escape) {
-            self.followed = None;
         }
         key(Key::Period).then(|| self.single_step()).transpose()?;
         key(Key::R).then(|| self.restart()).transpose()?;

@@ -3,6 +3,8 @@
 mod controls;
 mod panel;
 mod recording;
+mod saving;
+mod selected;
 mod source;
 #[cfg(test)]
 mod tests;
@@ -11,29 +13,34 @@ mod toolbar;
 use egui::{Align2, CentralPanel, FontId, Frame, Ui};
 
 use self::controls::{FollowTarget, Tool};
+use self::saving::Output;
+use self::selected::{Launcher, system_launcher};
 pub(crate) use self::source::Request;
 use self::source::{Content, FileWatcher, Loaded};
 use super::canvas::Canvas;
+use super::file_dialog::{FileDialog, Picker, system_picker};
 use super::live::Live;
 use super::navigator::Navigator;
 use super::task::Task;
-use super::widgets::{Notice, dropped_file};
+use super::widgets::{Notice, dropped_file, escaped};
 use super::{App, theme};
 use crate::error::Result;
 use crate::gpu::Gpu;
 use crate::render::{Camera, Style};
-use crate::sim::{Figures, World};
+use crate::sim::{Figures, Outcome, World};
 
 /// Seconds between updates of the figures, each of which waits for the GPU.
 const FIGURES_EVERY: f64 = 0.5;
 /// Metres beyond which characters are drawn as their colliders, at first.
 const SKIN_DISTANCE: f32 = 80.0;
+/// Up to this many ragdolls, a second world is built beside the first, to compile the kernels for pokes.
+const MOST_TO_WARM_UP: usize = 20_000;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 enum Clock {
     Running,
     Paused,
-    /// The scene's seconds are over. Any interaction makes it run on.
+    /// The scene's seconds are over, and it has not been poked.
     Ended,
 }
 
@@ -51,6 +58,13 @@ pub(crate) struct Viewer {
     navigator: Navigator,
     style: Style,
     clock: Clock,
+    /// The step of the timeline that it is on its way to.
+    seeking: Option<u32>,
+    warming_up: Task<Result<()>>,
+    saving: Option<(Output, FileDialog)>,
+    baking: Task<Result<String>>,
+    picker: Picker,
+    launcher: Launcher,
     /// Simulated seconds in a second.
     rate: f32,
     tool: Tool,
@@ -64,6 +78,8 @@ pub(crate) struct Viewer {
     chosen: usize,
     /// The latest figures, and the time at which they were read.
     figures: Option<(f64, Figures)>,
+    /// That of the ragdoll that is followed, as of then.
+    outcome: Option<Outcome>,
     frame_seconds: f32,
     notice: Notice,
     is_closed: bool,
@@ -83,14 +99,21 @@ impl Viewer {
             navigator: Navigator::default(),
             style: Style { skin_distance: style.skin_distance.or(Some(SKIN_DISTANCE)), ..style },
             clock: if is_paused { Clock::Paused } else { Clock::Running },
+            seeking: None,
+            warming_up: Task::default(),
+            saving: None,
+            baking: Task::default(),
+            picker: Box::new(system_picker),
+            launcher: Box::new(system_launcher),
             rate: 1.0,
-            tool: Tool::Shoot,
+            tool: Tool::Select,
             blast: [4.0, 10.0],
             followed: None,
             uses_scene_camera: true,
             count: 0,
             chosen: 0,
             figures: None,
+            outcome: None,
             frame_seconds: 0.0,
             notice: Notice::default(),
             is_closed: false,
@@ -122,6 +145,8 @@ impl Viewer {
         if self.watch.has_changed(ui) {
             self.queued.get_or_insert_with(|| self.request.clone());
         }
+        // A poke would meet the same error, and show it.
+        self.warming_up.poll(ui);
         match self.loading.poll(ui) {
             Some((request, Ok(loaded))) => self.finish_loading(request, loaded),
             Some((_, Err(error))) if self.loaded.is_none() => return Err(error),
@@ -148,7 +173,14 @@ impl Viewer {
         self.notice.say(loaded.warnings.join("; "));
         self.watch = std::mem::take(&mut loaded.watch);
         (self.count, self.figures, self.generation) = (loaded.count, None, self.generation + 1);
-        (self.request, self.loaded) = (request, Some(loaded));
+        (self.request, self.loaded, self.seeking) = (request, Some(loaded), None);
+        let timeline = self
+            .live()
+            .filter(|live| live.ragdolls() <= MOST_TO_WARM_UP)
+            .and_then(|live| live.timeline.clone());
+        if let Some(timeline) = timeline.filter(|_| !self.warming_up.is_running()) {
+            self.warming_up.start(move || timeline.warm_up());
+        }
         if self.clock == Clock::Ended {
             self.clock = Clock::Running;
         }
@@ -159,7 +191,7 @@ impl Viewer {
     }
 
     fn single_step(&mut self) -> Result<()> {
-        (self.clock, self.figures) = (Clock::Paused, None);
+        (self.clock, self.figures, self.seeking) = (Clock::Paused, None, None);
         match self.loaded.as_mut().map(|loaded| &mut loaded.content) {
             Some(Content::Live(live)) => live.step(),
             Some(Content::Recording(recording)) => recording.go_to(recording.frame() + 1),
@@ -178,12 +210,19 @@ impl Viewer {
     fn advance(&mut self, ui: &Ui) -> Result<()> {
         let (now, elapsed) = ui.input(|input| (input.time, input.stable_dt));
         let Some(loaded) = &mut self.loaded else { return Ok(()) };
-        if self.clock == Clock::Running {
+        if let (Some(step), Content::Live(live)) = (self.seeking.take(), &mut loaded.content) {
+            self.seeking = (!live.seek(step)?).then_some(step);
+            self.figures = None;
+            ui.request_repaint();
+        } else if self.clock == Clock::Running {
             self.frame_seconds += 0.1 * (elapsed - self.frame_seconds);
             ui.request_repaint();
             match &mut loaded.content {
                 Content::Live(live) => {
-                    let last = loaded.last_step.filter(|&last| live.world.steps() < last).unwrap_or(u32::MAX);
+                    let last = loaded
+                        .last_step
+                        .filter(|&last| live.world.steps() < last && !live.is_poked())
+                        .unwrap_or(u32::MAX);
                     live.advance(elapsed * self.rate, last)?;
                     if live.world.steps() == last {
                         self.clock = Clock::Ended;
@@ -198,9 +237,11 @@ impl Viewer {
                 && (self.clock != Clock::Running || now - taken > FIGURES_EVERY)
         };
         if self.figures.as_ref().is_none_or(is_due) {
-            self.figures = Some((now, live.world.figures()?));
-            live.world.mark()?;
+            let mut figures = live.world.figures()?;
+            figures.present = figures.present.saturating_sub(live.spheres_out()? as u64);
+            self.figures = Some((now, figures));
             live.time_stages()?;
+            self.read_outcome()?;
         }
         Ok(())
     }
@@ -228,7 +269,9 @@ impl Viewer {
 impl App for Viewer {
     fn ui(&mut self, ui: &mut Ui) -> Result<()> {
         self.load(ui)?;
+        self.followed.take_if(|_| escaped(ui));
         let outcomes = [
+            self.poll_saving(ui),
             self.toolbar(ui),
             self.status_bar(ui),
             self.panel(ui),

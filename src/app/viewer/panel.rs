@@ -21,10 +21,12 @@ impl Viewer {
             let is_live = self.live().is_some();
             if self.loaded.as_ref().is_some_and(|loaded| loaded.is_scene) {
                 section(ui, "Crowd", |ui| self.crowd(ui));
+            }
+            if is_live {
                 section(ui, "A click", |ui| self.tools(ui));
             }
             section(ui, "Look", |ui| self.appearance(ui, is_live));
-            let outcome = section(ui, "Go to", |ui| self.go_to(ui, is_live));
+            let outcome = section(ui, "Go to", |ui| self.go_to(ui, is_live).and_then(|()| self.selected(ui)));
             if is_live {
                 section(ui, "Figures", |ui| self.figures(ui));
             }
@@ -63,10 +65,10 @@ impl Viewer {
     fn tools(&mut self, ui: &mut Ui) {
         ui.horizontal_wrapped(|ui| {
             for (tool, name) in [
+                (Tool::Select, "Selects"),
                 (Tool::Shoot, "Shoots"),
                 (Tool::Blast, "Blasts"),
                 (Tool::Send, "Sends"),
-                (Tool::Follow, "Follows"),
             ] {
                 ui.selectable_value(&mut self.tool, tool, name);
             }
@@ -152,10 +154,9 @@ impl Viewer {
         let error = |figures: ErrorFigures, unit: &str| {
             format!("{:.1}, worst {:.1}{unit}", figures.end_p99, figures.worst)
         };
-        let present = figures.present.saturating_sub(live.spheres_out() as u64);
         let mut rows: Vec<(String, String)> = [
             ("Time", format!("{:.2} s, step {}", live.seconds(), live.world.steps())),
-            ("Ragdolls", format!("{present} of {}", live.ragdolls())),
+            ("Ragdolls", format!("{} of {}", figures.present, live.ragdolls())),
             ("Asleep", figures.asleep.to_string()),
             ("On their feet", figures.controlled.to_string()),
             ("Gap, p99", error(figures.gap_mm, " mm")),

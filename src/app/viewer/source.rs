@@ -5,11 +5,12 @@ use std::sync::Arc;
 use std::time::{Duration, SystemTime};
 
 use super::recording::Recording;
-use crate::app::live::Live;
+use crate::app::live::{Live, Timeline};
 use crate::app::widgets::short_name;
+use crate::character::LoadOptions;
 use crate::error::{Error, Result};
 use crate::gpu::Gpu;
-use crate::io::extension_of;
+use crate::io::{Inputs, extension_of};
 use crate::render::Camera;
 use crate::run::camera::CameraController;
 use crate::scene::Scene;
@@ -33,8 +34,20 @@ pub(crate) struct Request {
 }
 
 pub(super) enum Content {
-    Live(Live),
-    Recording(Recording),
+    Live(Box<Live>),
+    Recording(Box<Recording>),
+}
+
+/// What is kept of a scene, for saving and for opening its rigs.
+#[derive(Default)]
+pub(super) struct Origin {
+    /// What a snapshot holds of it, before a poke and after.
+    pub(super) snapshot_sources: [serde_json::Value; 2],
+    /// The files that must not be saved over.
+    pub(super) inputs: Inputs,
+    pub(super) crowd_names: Vec<Option<String>>,
+    /// Each crowd's rig file or character.
+    pub(super) rigs: Vec<(PathBuf, LoadOptions)>,
 }
 
 pub(super) struct Loaded {
@@ -44,8 +57,9 @@ pub(super) struct Loaded {
     pub(super) cameras: Option<CameraController>,
     /// The number of ragdolls in its crowds.
     pub(super) count: u64,
-    /// Whether it can be poked, and its count and quality changed.
+    /// Whether its count and quality can be changed.
     pub(super) is_scene: bool,
+    pub(super) origin: Origin,
     pub(super) last_step: Option<u32>,
     pub(super) warnings: Vec<String>,
     pub(super) watch: FileWatcher,
@@ -74,7 +88,7 @@ impl Request {
                 }
                 let (watch, mut warnings) = (FileWatcher::of(vec![path.clone()]), Vec::new());
                 let recording = Recording::open(gpu, path, &mut warnings)?;
-                Ok(Loaded { warnings, ..Loaded::new(Content::Recording(recording), watch, size)? })
+                Ok(Loaded { warnings, ..Loaded::new(Content::Recording(recording.into()), watch, size)? })
             }
             _ => self.load_scene(gpu, size),
         }
@@ -86,19 +100,27 @@ impl Request {
         self.quality.map(|quality| scene.set_quality(quality)).transpose()?;
         self.count.map(|count| scene.set_count(count)).transpose()?;
         let (watch, cast) = (FileWatcher::of(scene.files()), scene.cast()?);
-        // A snapshot fits only the world that it was taken of, with no spheres and the same kernels.
-        let is_resumed = self.input.as_deref().is_some_and(|path| extension_of(path) == "snap");
-        let live = match is_resumed {
-            true => Live::of(cast.builder(gpu)?.build(gpu)?)?,
-            false => Live::build(gpu, cast.builder(gpu)?, cast.rig(0).filter(|_| scene.count() > 0), 1.0)?,
-        };
+        let plain = cast.builder(gpu)?;
+        let mut for_pokes = (!cast.is_poked()).then(|| plain.clone());
+        for builder in for_pokes.iter_mut() {
+            builder.resumes = None;
+            builder.allow_pokes(cast.bulk())?;
+        }
+        let (timeline, world) = Timeline::new(gpu, plain, for_pokes)?;
+        let live = Live::of(world, Some(timeline), cast.bulk())?;
         Ok(Loaded {
             count: scene.count(),
             cameras: Some(CameraController::new(&live.world, Some(&cast), size)?),
-            is_scene: !is_resumed,
+            is_scene: scene.resumed_file().is_none(),
+            origin: Origin {
+                snapshot_sources: [false, true].map(|poked| cast.snapshot_source(poked)),
+                inputs: cast.inputs.clone(),
+                crowd_names: scene.crowd_names(),
+                rigs: (0..).map_while(|crowd| scene.rig_or_character(crowd)).collect(),
+            },
             last_step: Some(scene.settings().steps_in(scene.seconds())),
-            warnings: cast.warnings(),
-            ..Loaded::new(Content::Live(live), watch, size)?
+            warnings: [cast.warnings(), live.world.resume_warnings.clone()].concat(),
+            ..Loaded::new(Content::Live(live.into()), watch, size)?
         })
     }
 }
@@ -115,6 +137,7 @@ impl Loaded {
             cameras: None,
             count,
             is_scene: false,
+            origin: Origin::default(),
             last_step: None,
             warnings: Vec::new(),
             watch,

@@ -11,8 +11,6 @@ use crate::rig::{Body, Collider, ColliderKind};
 const MIN_HALF_SIZE: f32 = 1e-3;
 /// The radius of a collider that has none to take its size from.
 const FIRST_RADIUS: f32 = 0.05;
-/// How far a hull made of a round shape may be from it, over its thickness.
-const HULL_ERROR: f32 = 0.1;
 
 pub(crate) const KINDS: [ColliderKind; 5] = [
     ColliderKind::Capsule,
@@ -24,27 +22,29 @@ pub(crate) const KINDS: [ColliderKind; 5] = [
 pub(crate) const KIND_NAMES: [&str; 5] = ["capsule", "sphere", "box", "cylinder", "hull"];
 
 /// The first collider of a set copies the body's first ragdoll collider. Later ones are smaller, and offset.
-pub(super) fn add(body: &mut Body, set: Set, kind: ColliderKind) -> Result<()> {
+pub(super) fn add(body: &mut Body, set: Set, kind: ColliderKind, hull_error: f32) -> Result<()> {
     let ball = || Collider::new(Shape::Sphere { radius: FIRST_RADIUS }, Pose::IDENTITY);
     let mut collider = set.of(body).last().or(body.colliders.first()).cloned().unwrap_or_else(ball);
     if !set.of(body).is_empty() {
         collider.pose = collider.pose * Pose::at(collider.shape.support(Vec3::X).with_y(0.0).with_z(0.0));
         resize(&mut collider, Vec3::splat(0.6))?;
     }
-    convert(&mut collider, kind)?;
+    convert(&mut collider, kind, hull_error)?;
     set.of_mut(body).push(collider);
     Ok(())
 }
 
+pub(super) fn kind_of(collider: &Collider) -> ColliderKind {
+    KINDS[KIND_NAMES.iter().position(|&name| name == collider.shape.name()).unwrap_or(0)]
+}
+
 /// Another kind of shape, of about the same extent.
-pub(super) fn convert(collider: &mut Collider, kind: ColliderKind) -> Result<()> {
-    let index = KINDS.iter().position(|&known| known == kind).unwrap_or(0);
-    if collider.shape.name() == KIND_NAMES[index] {
+pub(super) fn convert(collider: &mut Collider, kind: ColliderKind, hull_error: f32) -> Result<()> {
+    if kind_of(collider) == kind {
         return Ok(());
     }
     if kind == ColliderKind::Hull {
-        let error = HULL_ERROR * collider.shape.inner_radius();
-        collider.shape = Shape::Hull(Hull::approximating(&collider.shape.mesh().positions, error)?);
+        collider.shape = Shape::Hull(Hull::approximating(&collider.shape.mesh().positions, hull_error)?);
         return Ok(());
     }
     let [low, high] = collider.shape.bounds(Pose::IDENTITY);

@@ -2,11 +2,12 @@
 
 use glam::Vec3;
 
+use super::refit::fit_around;
 use super::{Part, colliders};
 use crate::character::Character;
 use crate::error::{Error, Result};
 use crate::geometry::Pose;
-use crate::rig::{Body, Collider, FitOptions, Rig};
+use crate::rig::{Body, Collider, FitOptions, Joint, Rig};
 
 /// The radius of a bone with no skin over its length, and the least length over the skeleton's size.
 const PLACEHOLDER_THICKNESS: f32 = 0.2;
@@ -37,7 +38,12 @@ impl Rig {
         if bones.is_empty() {
             return Err(Error::input("no bone is selected"));
         }
-        let fitted = self.fitted_with(character, bones, options)?;
+        let known = self.bodies.iter().map(|body| body.bone.clone());
+        let before: Vec<String> = known.filter(|bone| character.skeleton.bone_index(bone).is_ok()).collect();
+        let after = [&before, bones].concat();
+        self.refit_unshaped(character, [&before, &after], options)?;
+        let mut fitted = fit_around(character, &after, options)?;
+        fitted.set_mass(fitted.mass() * self.weight_over(&fitted))?;
         let first_new = self.bodies.len();
         for name in bones {
             let made = fitted.body_on(name).map(|body| fitted.bodies[body].clone());
@@ -49,6 +55,7 @@ impl Rig {
         }
         if options.joints {
             self.take_joints(&fitted, first_new);
+            self.take_exclusions(&fitted, first_new);
             for body in first_new..self.bodies.len() {
                 self.join_by_skeleton(character, body)?;
             }
@@ -65,37 +72,59 @@ impl Rig {
         Ok(())
     }
 
-    /// Fits a rig with bodies on the current bones and on `bones`, scaled to match this rig's masses.
-    fn fitted_with(&self, character: &Character, bones: &[String], options: &FitOptions) -> Result<Self> {
-        let names = character.skeleton.bones.iter().map(|bone| &bone.name);
-        let wanted: Vec<&String> =
-            names.filter(|name| bones.contains(name) || self.body_on(name).is_some()).collect();
-        let exact = options.clone().with_only(character, &wanted);
-        // If those bones have no skin, fall back to the default fit, which still fails on bad options.
-        let mut fitted = Self::fit(character, &exact).or_else(|_| Self::fit(character, options))?;
-        let common = fitted.bodies.iter().filter_map(|body| Some((self.body_on(&body.bone)?, body.mass)));
-        let [own, theirs] =
-            common.fold([0.0; 2], |sums, (body, mass)| [sums[0] + self.bodies[body].mass, sums[1] + mass]);
-        if theirs > 0.0 {
-            fitted.set_mass(fitted.mass() * own / theirs)?;
-        }
-        Ok(fitted)
-    }
-
     /// Adds the fitted joints of the bodies from `first_new` on. An existing joint is reparented, not replaced.
     fn take_joints(&mut self, fitted: &Self, first_new: usize) {
         for joint in &fitted.joints {
-            let [parent, child] =
-                [joint.parent, joint.child].map(|body| self.body_on(&fitted.bodies[body].bone));
-            let Some((parent, child)) = parent.zip(child).filter(|pair| pair.0.max(pair.1) >= first_new)
-            else {
-                continue;
-            };
+            let own = |body: usize| self.body_on(&fitted.bodies[body].bone);
+            let pair = fitted.ancestors(joint.child).find_map(own).zip(own(joint.child));
+            let Some((parent, child)) = pair.filter(|pair| pair.0.max(pair.1) >= first_new) else { continue };
             match self.joint_above(child) {
                 Some(tuned) => self.move_joint_to(tuned, parent),
-                None => self.joints.push(crate::rig::Joint { parent, child, ..joint.clone() }),
+                None => self.take_joint(fitted, joint, [parent, child]),
             }
         }
+    }
+
+    /// The parent may be farther up than the fitted joint's.
+    fn take_joint(&mut self, fitted: &Self, joint: &Joint, [parent, child]: [usize; 2]) {
+        let (from, to) = (fitted.bodies[joint.parent].rest, self.bodies[parent].rest);
+        let parent_frame =
+            if from == to { joint.parent_frame } else { to.inverse() * from * joint.parent_frame };
+        self.joints.push(Joint { parent, child, parent_frame, ..joint.clone() });
+    }
+
+    fn take_exclusions(&mut self, fitted: &Self, first_new: usize) {
+        let own = |body: usize| self.body_on(&fitted.bodies[body].bone);
+        let pairs = fitted.exclusions.iter().filter_map(|&[a, b]| Some([own(a)?, own(b)?]));
+        let new: Vec<[usize; 2]> = pairs.filter(|&[a, b]| a.max(b) >= first_new).collect();
+        self.exclusions.extend(new);
+    }
+
+    /// The parent is the one whose bone is above the other's, or else has more bones below it. A pair that the fitter
+    /// would join gets its joint.
+    pub(super) fn join_as_in_skeleton(&mut self, character: &Character, mut pair: [usize; 2]) -> Result<()> {
+        let skeleton = &character.skeleton;
+        let descendants = |body: usize| {
+            let bone = skeleton.bone_index(&self.bodies[body].bone).ok()?;
+            Some((0..skeleton.bones.len()).filter(|&below| skeleton.is_below(below, &[bone])).count())
+        };
+        if descendants(pair[0]).zip(descendants(pair[1])).is_some_and(|(first, second)| second > first) {
+            pair.reverse();
+        }
+        let bones = pair.map(|body| self.bodies[body].bone.clone());
+        let mut fitted = Self::fit(character, &FitOptions::default()).unwrap_or_default();
+        if !fitted.bodies.is_empty() {
+            fitted.set_mass(fitted.mass() * self.weight_over(&fitted))?;
+        }
+        let is_it = |joint: &&Joint| {
+            [joint.parent, joint.child].map(|body| fitted.bodies[body].bone.clone()) == bones
+        };
+        match fitted.joints.iter().find(is_it).filter(|_| !self.are_joined(pair[0], pair[1])) {
+            Some(joint) => self.take_joint(&fitted, joint, pair),
+            None => self.join(pair[0], pair[1])?,
+        }
+        self.put_root_first();
+        Ok(())
     }
 
     /// Joins an unconnected body to the nearest body above its bone, and unconnected bodies below to it.
@@ -117,11 +146,7 @@ impl Rig {
     }
 
     fn put_root_first(&mut self) {
-        let upward =
-            std::iter::successors(Some(0), |&body| Some(self.joints[self.joint_above(body)?].parent));
-        let Some(root) = upward.take(self.bodies.len()).find(|&body| self.joint_above(body).is_none()) else {
-            return;
-        };
+        let Some(root) = self.ancestors(0).find(|&body| self.joint_above(body).is_none()) else { return };
         let order: Vec<usize> =
             [root].into_iter().chain((0..self.bodies.len()).filter(|&it| it != root)).collect();
         self.keep_bodies(&order);
@@ -138,6 +163,6 @@ fn placeholder_body(character: &Character, name: &str, options: &FitOptions) -> 
     let end = skeleton.bones.iter().position(|child| child.parent == Some(bone)).map_or(Vec3::ZERO, local);
     let radius = PLACEHOLDER_THICKNESS * end.length().max(SHORTEST_PLACEHOLDER * size);
     let mut collider = Collider::capsule(0.2 * end, 0.8 * end, radius);
-    colliders::convert(&mut collider, options.collider)?;
+    colliders::convert(&mut collider, options.collider, options.hull_error.unwrap_or(0.1 * radius))?;
     Ok(Body::of_colliders(name, pose, vec![collider]))
 }

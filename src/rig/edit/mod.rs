@@ -10,6 +10,7 @@ mod mirror;
 mod part;
 mod presets;
 mod properties;
+mod refit;
 mod selection;
 mod sheet;
 mod structure;
@@ -37,6 +38,8 @@ pub(crate) struct Context<'a> {
     pub(crate) character: &'a Character,
     /// The preset whose members are edited in place of the Default's.
     pub(crate) preset: Option<usize>,
+    /// In metres: how far a hull that is made of another shape may be from it.
+    pub(crate) hull_error: f32,
 }
 
 /// One change to a rig. Bodies, joints, presets and clips are given by index.
@@ -82,15 +85,14 @@ pub(crate) enum Edit {
         end: f32,
         metres: f32,
     },
-    Join {
-        parent: usize,
-        child: usize,
-    },
+    /// The skeleton says which is the parent. Where it cannot, that is the first.
+    Join([usize; 2]),
+    NameJoint(usize, String),
     AddControl {
         bodies: Vec<usize>,
         target: ControlTarget,
     },
-    /// Sets whether each two of these bodies pass through each other.
+    /// Sets whether each two of these bodies pass through each other. Of more than two, jointed pairs are left alone.
     Exclude {
         bodies: Vec<usize>,
         excluded: bool,
@@ -114,6 +116,7 @@ pub(crate) enum Edit {
         joints: Vec<usize>,
         clips: Vec<usize>,
         margin: f32,
+        narrows: bool,
     },
     AddPreset(String),
     RenamePreset(usize, String),
@@ -140,7 +143,8 @@ impl Edit {
             Self::CopyColliders { .. } => "copy colliders",
             Self::Place(_) => "move or rotate",
             Self::Resize { .. } | Self::Stretch { .. } => "resize",
-            Self::Join { .. } => "join",
+            Self::Join(_) => "join",
+            Self::NameJoint(..) => "name a joint",
             Self::AddControl { .. } => "add a control joint",
             Self::Exclude { .. } => "set collisions",
             Self::Set { change, .. } => return format!("set {}", change.key.label().to_lowercase()),
@@ -167,7 +171,7 @@ impl Edit {
         Ok(rig)
     }
 
-    fn apply(&self, rig: &mut Rig, Context { character, preset }: Context<'_>) -> Result<()> {
+    fn apply(&self, rig: &mut Rig, Context { character, preset, hull_error }: Context<'_>) -> Result<()> {
         match self {
             Self::Rebuild(options) => rig.rebuild(character, options)?,
             Self::Replace(other) => rig.clone_from(other),
@@ -180,7 +184,7 @@ impl Edit {
             }
             Self::AddCollider { bodies, set, kind } => {
                 for &body in bodies {
-                    rig.edit_body(body, preset, |body| colliders::add(body, *set, *kind))?;
+                    rig.edit_body(body, preset, |body| colliders::add(body, *set, *kind, hull_error))?;
                 }
             }
             Self::CopyColliders { bodies, from, to } => {
@@ -204,24 +208,28 @@ impl Edit {
                     rig.edit_collider(at, preset, |collider| colliders::stretch(collider, *end, *metres));
                 }
             }
-            Self::Join { parent, child } => rig.join(*parent, *child)?,
+            Self::Join(pair) => rig.join_as_in_skeleton(character, *pair)?,
+            Self::NameJoint(joint, name) => rig.name_joint(*joint, name.trim())?,
             Self::AddControl { bodies, target } => {
                 for &body in bodies {
                     let add = || ControlJoint::new(*target);
                     rig.edit_body(body, preset, |body| body.control.get_or_insert_with(add).target = *target);
                 }
             }
-            Self::Exclude { bodies, excluded } => rig.exclude_among(bodies, *excluded),
-            Self::Set { parts, change } => parts.iter().for_each(|&part| rig.set(part, preset, change)),
+            Self::Exclude { bodies, excluded } => rig.exclude_among(bodies, *excluded, preset),
+            Self::Set { parts, change } => {
+                parts.iter().for_each(|&part| rig.set(part, preset, change, hull_error))
+            }
             Self::Paste { parts, clipboard } => clipboard.paste(rig, preset, parts)?,
             Self::Mirror(parts) => rig.mirror(parts, preset)?,
             Self::TotalMass(total) => rig.set_mass(rig.mass() * total / rig.in_preset(preset).mass())?,
             Self::Condition => rig.condition()?,
-            Self::FitLimits { joints, clips, margin } => {
+            Self::FitLimits { joints, clips, margin, narrows } => {
                 let mut shown = rig.in_preset(preset);
-                shown.fit_limits(character, clips, joints, *margin)?;
-                for &index in joints {
-                    rig.joint_mut(index, preset).clone_from(&shown.joints[index]);
+                let fit = if *narrows { Rig::fit_limits } else { Rig::widen_limits };
+                fit(&mut shown, character, clips, joints, *margin)?;
+                for (index, joint) in shown.joints.into_iter().enumerate() {
+                    *rig.joint_mut(index, preset) = joint;
                 }
             }
             Self::AddPreset(name) => rig.add_preset(name)?,

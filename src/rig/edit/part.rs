@@ -164,14 +164,3 @@ impl Frame {
         }
     }
 }
-
-impl Rig {
-    pub(crate) fn body_on(&self, bone: &str) -> Option<usize> {
-        self.bodies.iter().position(|body| body.bone == bone)
-    }
-
-    /// The first joint that has this body as its child.
-    pub(crate) fn joint_above(&self, body: usize) -> Option<usize> {
-        self.joints.iter().position(|joint| joint.child == body)
-    }
-}

@@ -60,7 +60,7 @@ impl Rig {
         }
     }
 
-    fn remove_joint(&mut self, index: usize) {
+    pub(crate) fn remove_joint(&mut self, index: usize) {
         self.joints.remove(index);
         for preset in &mut self.presets {
             preset.joints.retain(|member| member.0 != index);
@@ -86,7 +86,7 @@ impl Rig {
         }
     }
 
-    pub(super) fn are_joined(&self, a: usize, b: usize) -> bool {
+    pub(crate) fn are_joined(&self, a: usize, b: usize) -> bool {
         self.joints.iter().any(|joint| [[a, b], [b, a]].contains(&[joint.parent, joint.child]))
     }
 
@@ -111,14 +111,37 @@ impl Rig {
         Ok(())
     }
 
-    pub(super) fn exclude_among(&mut self, bodies: &[usize], excluded: bool) {
-        let is_among = |pair: &[usize; 2]| pair.iter().all(|body| bodies.contains(body));
-        if excluded {
-            let added: Vec<[usize; 2]> =
-                self.pairs().filter(|&pair| is_among(&pair) && !self.excludes(pair)).collect();
-            self.exclusions.extend(added);
-        } else {
-            self.exclusions.retain(|pair| !is_among(pair));
+    pub(super) fn name_joint(&mut self, index: usize, name: &str) -> Result<()> {
+        if !name.is_empty()
+            && (0..self.joints.len()).any(|other| other != index && self.joints[other].name == name)
+        {
+            return Err(Error::input(format!("there is a joint `{name}` already")));
+        }
+        self.versions_of_joint(index).for_each(|joint| name.clone_into(&mut joint.name));
+        Ok(())
+    }
+
+    /// The pairs of these bodies that one switch is for. Jointed ones overlap, so they are only switched alone.
+    pub(crate) fn pairs_among(&self, bodies: &[usize]) -> Vec<[usize; 2]> {
+        let is_among = |&[a, b]: &[usize; 2]| {
+            bodies.contains(&a) && bodies.contains(&b) && (bodies.len() == 2 || !self.are_joined(a, b))
+        };
+        self.pairs().filter(is_among).collect()
+    }
+
+    pub(super) fn exclude_among(&mut self, bodies: &[usize], excluded: bool, preset: Option<usize>) {
+        for [a, b] in self.pairs_among(bodies) {
+            let is_between = |pair: [usize; 2]| pair == [a, b] || pair == [b, a];
+            for index in 0..self.joints.len() {
+                if is_between([self.joints[index].parent, self.joints[index].child]) {
+                    self.joint_mut(index, preset).collide = !excluded;
+                }
+            }
+            if !excluded {
+                self.exclusions.retain(|&pair| !is_between(pair));
+            } else if !self.are_joined(a, b) && !self.excludes([a, b]) {
+                self.exclusions.push([a, b]);
+            }
         }
     }
 }

@@ -16,7 +16,7 @@ static MANNEQUIN: LazyLock<(Character, Rig)> = LazyLock::new(|| {
 });
 
 fn context(preset: Option<usize>) -> Context<'static> {
-    Context { character: &MANNEQUIN.0, preset }
+    Context { character: &MANNEQUIN.0, preset, hull_error: 0.005 }
 }
 
 fn edited(rig: &Rig, preset: Option<usize>, edits: impl IntoIterator<Item = Edit>) -> Rig {
@@ -75,14 +75,19 @@ fn edit_from(rig: &Rig, preset: Option<usize>, (kind, seed, amount): (u8, u64, f
         }
         (6, _) => Edit::Resize { colliders, factors: Vec3::ONE.with_y(amount) },
         (7, _) => Edit::Stretch { colliders, end: -1.0, metres: amount },
-        (8, _) => Edit::Join { parent: below(rig.bodies.len()), child: bodies[0] },
+        (8, _) => Edit::Join([below(rig.bodies.len()), bodies[0]]),
         (9, _) => Edit::AddControl { bodies, target: ControlTarget::World },
         (10, _) => Edit::Exclude { bodies, excluded: amount > 0.0 },
-        (11, _) => Edit::Paste { clipboard: Clipboard::of(&shown, all[below(all.len())]).unwrap(), parts },
+        (11, _) => {
+            let text = Clipboard::of(&shown, &[all[below(all.len())]]).unwrap().to_text();
+            Edit::Paste { clipboard: Clipboard::from_text(&text).unwrap(), parts }
+        }
         (12, _) => Edit::Mirror(parts),
         (13, _) => Edit::TotalMass(40.0 * amount),
         (14, _) => Edit::Condition,
-        (15, _) => Edit::FitLimits { joints: selection.joints(), clips: vec![0], margin: 0.1 },
+        (15, _) => {
+            Edit::FitLimits { joints: selection.joints(), clips: vec![0], margin: 0.1, narrows: amount > 0.0 }
+        }
         (16, _) => Edit::MoveToBone { body: bodies[0], bone: bones[below(bones.len())].name.clone() },
         (17, _) if amount > 2.0 => Edit::Rebuild(options),
         (17, _) if amount < -2.5 => Edit::Replace(Rig::default()),
@@ -281,4 +286,74 @@ fn fields_have_distinct_keys_and_tooltips_and_include_those_that_handles_set() {
     for key in [keys::RADIUS, keys::SWINGS[0], keys::SWINGS[1], keys::TWIST_RANGE, keys::TWIST_CENTRE] {
         assert!(all.contains(&key), "{key:?}");
     }
+}
+
+fn created(rig: &Rig, character: &Character, bones: &[&str]) -> Rig {
+    let create =
+        |bone: &&str| Edit::CreateBodies { bones: vec![bone.to_string()], options: FitOptions::default() };
+    bones
+        .iter()
+        .map(create)
+        .fold(rig.clone(), |rig, edit| edit.applied_to(&rig, Context { character, ..context(None) }).unwrap())
+}
+
+/// Starts with a few bodies of the trunk, and goes on from the tips inward.
+fn assert_built_by_hand_as_fitted(character: &Character, first: [&str; 3]) {
+    let whole = Rig::fit(character, &FitOptions::default()).unwrap();
+    let trunk = created(&Rig::default(), character, &first);
+    assert!(trunk.mass() < 0.85 * whole.mass(), "{} of {} kg", trunk.mass(), whole.mass());
+    let rest: Vec<&str> =
+        whole.bodies.iter().rev().map(|body| &*body.bone).filter(|bone| !first.contains(bone)).collect();
+    let rig = created(&trunk, character, &rest);
+    assert!(rig.loose_groups().is_empty() && rig.joints.len() == whole.joints.len());
+    for fitted in &whole.bodies {
+        let own = &rig.bodies[rig.body_on(&fitted.bone).unwrap()];
+        assert!(
+            own.colliders == fitted.colliders && (own.mass / fitted.mass - 1.0).abs() < 0.01,
+            "{}",
+            own.bone
+        );
+    }
+}
+
+#[test]
+fn bodies_that_are_created_one_by_one_end_as_the_fitters_unless_they_were_shaped() {
+    assert_built_by_hand_as_fitted(&MANNEQUIN.0, ["hips", "spine", "head"]);
+    let trunk = created(&Rig::default(), &MANNEQUIN.0, &["hips", "spine", "head"]);
+    let spine = ColliderRef { body: 1, set: Set::Ragdoll, index: 0 };
+    let shaped = edited(&trunk, None, [Edit::Resize { colliders: vec![spine], factors: Vec3::splat(1.1) }]);
+    assert_ne!(spine.of(&created(&trunk, &MANNEQUIN.0, &["chest"])), spine.of(&trunk));
+    assert_eq!(spine.of(&created(&shaped, &MANNEQUIN.0, &["chest"])), spine.of(&shaped));
+}
+
+#[test]
+#[ignore = "needs the corpus"]
+fn so_do_the_foxs() {
+    let fox =
+        Character::load(std::path::Path::new(&std::env::var("THRONG_CORPUS").unwrap()).join("gltf/Fox.glb"))
+            .unwrap();
+    assert_built_by_hand_as_fitted(&fox, ["b_Hip_01", "b_Spine01_02", "b_Head_05"]);
+}
+
+#[test]
+fn the_skeleton_says_which_body_is_the_parent_and_a_loose_limb_is_a_problem() {
+    let loose = edited(&MANNEQUIN.1, None, [Edit::Delete(vec![Part::Joint(joint("thigh_l"))])]);
+    let problems = loose.problems(None);
+    let found = problems.iter().find(|problem| problem.kind == crate::rig::ProblemKind::LooseBody).unwrap();
+    assert_eq!((&*found.bone, found.bodies.len()), ("thigh_l", 3));
+    for parent in ["hips", "chest"] {
+        let rig = edited(&loose, None, [Edit::Join([body("thigh_l"), body(parent)])]);
+        let new = rig.joints.last().unwrap();
+        assert!((new.parent, new.child) == (body(parent), body("thigh_l")) && rig.loose_groups().is_empty());
+        assert_eq!(*new == MANNEQUIN.1.joints[joint("thigh_l")], parent == "hips");
+    }
+}
+
+#[test]
+fn a_joints_name_is_saved_and_is_its_own() {
+    let hip = joint("thigh_l");
+    let named = [Edit::NameJoint(hip, " <hip> & \"co\" ".into()), Edit::Mirror(vec![Part::Joint(hip)])];
+    let rig = RigFile::from_texts(&texts(&edited(&MANNEQUIN.1, None, named)), "rig.rdl").unwrap().rig;
+    assert_eq!([&*rig.joints[hip].name, &rig.joints[joint("thigh_r")].name], ["<hip> & \"co\"", ""]);
+    assert!(Edit::NameJoint(0, rig.joints[hip].name.clone()).applied_to(&rig, context(None)).is_err());
 }

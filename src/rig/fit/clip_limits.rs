@@ -27,6 +27,24 @@ impl Rig {
         joints: &[usize],
         margin: f32,
     ) -> Result<()> {
+        let poses = self.poses_to_hold(character, clips, joints, margin)?;
+        for &index in joints {
+            let joint = &mut self.joints[index];
+            let turn = |pose: &Vec<Pose>| joint.relative(pose[joint.parent], pose[joint.child]).rotation;
+            let turns: Vec<Quat> = poses.iter().map(turn).collect();
+            fit_joint(joint, &turns, margin);
+        }
+        Ok(())
+    }
+
+    /// Checks the arguments, and returns the clips' sampled poses and the rest pose.
+    pub(super) fn poses_to_hold(
+        &self,
+        character: &Character,
+        clips: &[usize],
+        joints: &[usize],
+        margin: f32,
+    ) -> Result<Vec<Vec<Pose>>> {
         self.validate()?;
         check_range("the margin in degrees", margin.to_degrees(), 0.0..=90.0)?;
         if clips.is_empty() || clips.iter().any(|&clip| clip >= character.clips.len()) {
@@ -38,14 +56,7 @@ impl Rig {
         }
         let sampler = PoseSampler::new(self, character)?;
         let sampled = clips.iter().flat_map(|&clip| sampler.samples(&character.clips[clip]));
-        let poses: Vec<Vec<Pose>> = sampled.map(|(_, pose)| pose).chain([self.rest_pose()]).collect();
-        for &index in joints {
-            let joint = &mut self.joints[index];
-            let turn = |pose: &Vec<Pose>| joint.relative(pose[joint.parent], pose[joint.child]).rotation;
-            let turns: Vec<Quat> = poses.iter().map(turn).collect();
-            fit_joint(joint, &turns, margin);
-        }
-        Ok(())
+        Ok(sampled.map(|(_, pose)| pose).chain([self.rest_pose()]).collect())
     }
 }
 

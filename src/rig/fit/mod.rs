@@ -19,6 +19,7 @@ mod score;
 mod select;
 mod shapes;
 mod tissue;
+mod widen;
 
 pub use options::{ColliderKind, FitOptions};
 pub use score::FitScore;

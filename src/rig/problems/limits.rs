@@ -11,6 +11,7 @@ const REST_SLACK: f32 = 0.1;
 const STRETCH_SLACK: f32 = 5e-4;
 /// Degrees outside a limit that nobody sees corrected when a body goes limp.
 const CLIP_SLACK: f32 = 2.0;
+const HINGE_PLANE: &str = "hinge plane";
 
 pub(super) fn in_pose<'a>(rig: &'a Rig, pose: &'a [Pose]) -> impl Iterator<Item = Problem> + 'a {
     let slack = STRETCH_SLACK * rig.size();
@@ -41,7 +42,7 @@ fn worst_limit_error(joint: &Joint, pose: &[Pose]) -> (f32, &'static str) {
     let [twist, swing] = joint.settings.limit_errors(joint.angles(pose[joint.parent], pose[joint.child]));
     let name = match (twist > swing, joint.settings.swing == [Motion::Locked; 2]) {
         (true, true) => "hinge range",
-        (false, true) => "hinge plane",
+        (false, true) => HINGE_PLANE,
         (true, false) => "twist limit",
         (false, false) => "swing limit",
     };
@@ -82,9 +83,13 @@ pub(super) fn in_clips(rig: &Rig, character: &Character) -> Vec<Problem> {
             1 => ", and 1 other clip leaves its limits".into(),
             more => format!(", and {more} other clips leave its limits"),
         };
+        let cure = match *limit {
+            HINGE_PLANE => "only `throng rig --limits-from --narrow` avoids, by making the hinge a cone",
+            _ => "`throng rig --limits-from` avoids by widening the limit",
+        };
         let message = format!(
             "clip `{clip}` is {degrees:.0}° outside its {limit} at {time:.2} s{others}; a ragdoll that goes limp \
-             there is eased back, which `throng rig --limits-from` avoids by fitting the limits to clips"
+             there is eased back, which {cure}"
         );
         Some(Problem::of_joint(rig, ProblemKind::ClipOutsideLimit, joint, message))
     };

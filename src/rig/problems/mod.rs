@@ -1,13 +1,14 @@
 //! Finds the problems of a rig that show without simulating it.
 
 mod limits;
+mod loose;
 mod masses;
 mod overlaps;
 mod skeleton;
 
 use serde::Serialize;
 
-use super::Rig;
+use super::{Joint, Rig};
 use crate::character::Character;
 use crate::geometry::Pose;
 
@@ -50,6 +51,10 @@ pub enum ProblemKind {
     Hierarchy,
     /// An authored limit about Y is near 90°.
     GimbalLimit,
+    /// No joints connect a body to the root.
+    LooseBody,
+    /// The colliders are far from the skin.
+    LooseFit,
     /// The character has no bone for a body.
     MissingBone,
     /// With no gravity, it moves.
@@ -94,7 +99,11 @@ impl Problem {
     }
 
     pub(crate) fn of_joint(rig: &Rig, kind: ProblemKind, joint: usize, message: String) -> Self {
-        let bodies = [rig.joints[joint].child, rig.joints[joint].parent];
+        let Joint { name, parent, child, .. } = &rig.joints[joint];
+        let (bodies, message) = (
+            [*child, *parent],
+            if name.is_empty() { message } else { format!("at joint `{name}`, {message}") },
+        );
         Self { joint: Some(joint), ..Self::of_bodies(rig, kind, &bodies, message) }
     }
 
@@ -135,6 +144,7 @@ impl Rig {
     fn own_problems(&self) -> Vec<Problem> {
         let mut problems = self.problems_in_pose(&self.rest_pose());
         problems.extend(limits::locked(self).chain(overlaps::gaps(self)).chain(masses::find(self)));
+        problems.extend(loose::find(self));
         problems
     }
 }

@@ -75,6 +75,7 @@ impl Cast<'_> {
                 builder.add_shot(shot).map_err(|error| entry.whole(error))?;
             }
         }
+        self.is_poked().then(|| builder.allow_pokes(self.bulk())).transpose()?;
         builder.validate().map_err(|error| document.in_file(error))?;
         if !self.scene.is_recorded {
             refuse_buried(self, &starts)?;

@@ -17,10 +17,10 @@ impl Scene {
         files
     }
 
-    /// The first crowd's rig file or else its character, and how the character is read.
-    pub(crate) fn first_rig_or_character(&self) -> Option<(PathBuf, LoadOptions)> {
-        let crowd = self.file.crowd.first()?;
-        let rig = self.document.table.get("crowd").and_then(|crowds| crowds.get(0)?.get("rig")?.as_str());
+    /// A crowd's rig file or else its character, and how the character is read.
+    pub(crate) fn rig_or_character(&self, index: usize) -> Option<(PathBuf, LoadOptions)> {
+        let crowd = self.file.crowd.get(index)?;
+        let rig = self.document.table.get("crowd").and_then(|crowds| crowds.get(index)?.get("rig")?.as_str());
         let name = rig.unwrap_or(crowd.character());
         let path = if is_built_in(name) { name.into() } else { resolve_path(name, self.document.folder()) };
         Some((path, crowd.load_options()))

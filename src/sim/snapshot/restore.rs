@@ -7,7 +7,7 @@ use bytemuck::Zeroable;
 use glam::{I64Vec3, IVec3};
 
 use super::common::{BLOCK_WORKGROUPS, damaged, of_another_world};
-use super::file::{Contents, Index, Snapshot};
+use super::file::{Block, Contents, Index, Snapshot};
 use super::pack::Packer;
 use super::tables::{self as saved, RagdollRows, Tables, Whole};
 use super::v1;
@@ -34,6 +34,8 @@ struct Checked {
 pub(in crate::sim) struct Restore<'a> {
     snapshot: Cow<'a, Snapshot>,
     index: Index,
+    /// The world's own snapshot, for the ragdolls beyond those of the other.
+    rest: Option<&'a Snapshot>,
     /// From the snapshot's positions to the world's.
     shift: IVec3,
     checked: Checked,
@@ -51,15 +53,20 @@ pub(in crate::sim) struct Restored {
 }
 
 impl<'a> Restore<'a> {
-    pub(in crate::sim) fn new(state: &GpuState, snapshot: &'a Snapshot) -> Result<Self> {
-        Self::of(state, Cow::Borrowed(snapshot))
+    pub(in crate::sim) fn new(
+        state: &GpuState,
+        snapshot: &'a Snapshot,
+        rest: Option<&'a Snapshot>,
+    ) -> Result<Self> {
+        Self::of(state, Cow::Borrowed(snapshot), rest)
     }
 
-    fn of(state: &GpuState, snapshot: Cow<'a, Snapshot>) -> Result<Self> {
+    fn of(state: &GpuState, snapshot: Cow<'a, Snapshot>, rest: Option<&'a Snapshot>) -> Result<Self> {
         let index = match &snapshot.contents {
             Contents::Blocks(index) => index.clone(),
             Contents::Version1(index) => {
-                let migrated = Self::of(state, Cow::Owned(v1::migrate(&snapshot, index, &state.plan)?))?;
+                let migrated =
+                    Self::of(state, Cow::Owned(v1::migrate(&snapshot, index, &state.plan)?), rest)?;
                 let drift = "it is of version 1, and its worst figures so far were sampled at every 6th step";
                 return Ok(Self { drift: Some(drift.into()), ..migrated });
             }
@@ -70,8 +77,8 @@ impl<'a> Restore<'a> {
         }
         let shift = metres.as_ivec3() * POSITION_UNIT.recip() as i32;
         let (checked, drift) =
-            (check(state, &snapshot, &index, shift)?, cause_of_drift(state, &snapshot, &index));
-        Ok(Self { snapshot, index, shift, checked, drift })
+            (check(state, (&snapshot, &index), rest, shift)?, cause_of_drift(state, &snapshot, &index));
+        Ok(Self { snapshot, index, rest, shift, checked, drift })
     }
 
     /// Makes the pools large enough. It may replace buffers, even if it fails.
@@ -83,7 +90,7 @@ impl<'a> Restore<'a> {
 
     pub(in crate::sim) fn upload(self, state: &mut GpuState) -> Result<Restored> {
         state.steps = self.snapshot.steps();
-        upload_ragdolls(state, &self.snapshot, &self.index, self.shift)?;
+        upload_ragdolls(state, (&self.snapshot, &self.index), self.rest, self.shift)?;
         let (GpuState { gpu, plan, buffers, .. }, Checked { whole, slots, log: mut entries, shots, .. }) =
             (&*state, self.checked);
         for (offset, word) in [(offset_of!(Status, logged), 0), (offset_of!(Status, deaths), whole.deaths)] {
@@ -136,10 +143,15 @@ fn cause_of_drift(state: &GpuState, snapshot: &Snapshot, index: &Index) -> Optio
     (!is_same).then(|| "its rigs, clips, level, events or settings were others".into())
 }
 
-fn check(state: &GpuState, snapshot: &Snapshot, index: &Index, shift: IVec3) -> Result<Checked> {
+fn check(
+    state: &GpuState,
+    (snapshot, index): (&Snapshot, &Index),
+    rest: Option<&Snapshot>,
+    shift: IVec3,
+) -> Result<Checked> {
     let (plan, skeletons) = (&state.plan, state.plan.skeletons());
-    let count = index.blocks.iter().map(|block| block.rows_of("ragdolls")).fold(0, usize::saturating_add);
-    if count != plan.ragdolls.len() {
+    let count = ragdolls_in(index);
+    if count > plan.ragdolls.len() || count < plan.ragdolls.len() && rest.is_none() {
         return Err(of_another_world(&format!(
             "it has {count} ragdolls, and this one {}",
             plan.ragdolls.len()
@@ -150,22 +162,23 @@ fn check(state: &GpuState, snapshot: &Snapshot, index: &Index, shift: IVec3) -> 
         shots: vec![(QueryResult::zeroed(), 0); plan.shots.numbers.len()],
         ..Checked::default()
     };
-    for block in &index.blocks {
-        let tables = snapshot.tables(index, block)?;
-        for rows in by_ragdoll(&tables)? {
-            let number = checked.slots.len();
-            check_ragdoll(plan, &skeletons, shift, number as u32, &rows)?;
-            let saved::Ragdoll { generation, crowd, vacant: is_vacant, .. } = *rows.ragdoll;
-            checked.slots.push(Occupant { generation, crowd, is_vacant });
-            let pool = &mut checked.pools[plan.slots_of(plan.ragdolls[number].first_lane / plan.lanes).0];
-            for body in &rows.bodies {
-                let manifolds = body.manifolds.iter().filter(|_| plan.columns.manifolds.is_some());
-                pool[0] += body.contacts.iter().filter(|contact| !contact.parked).count();
-                pool[1] += manifolds
-                    .map(|each| (HEAD_SLOTS + each.point_count * POINT_SLOTS) as usize)
-                    .sum::<usize>();
-            }
+    visit_ragdolls((snapshot, index), rest, |rows| {
+        let number = checked.slots.len();
+        check_ragdoll(plan, &skeletons, shift, number as u32, rows)?;
+        let saved::Ragdoll { generation, crowd, vacant: is_vacant, .. } = *rows.ragdoll;
+        checked.slots.push(Occupant { generation, crowd, is_vacant });
+        let pool = &mut checked.pools[plan.slots_of(plan.ragdolls[number].first_lane / plan.lanes).0];
+        for body in &rows.bodies {
+            let manifolds = body.manifolds.iter().filter(|_| plan.columns.manifolds.is_some());
+            pool[0] += body.contacts.iter().filter(|contact| !contact.parked).count();
+            pool[1] +=
+                manifolds.map(|each| (HEAD_SLOTS + each.point_count * POINT_SLOTS) as usize).sum::<usize>();
         }
+        Ok(())
+    })?;
+    let has_more = |block: &&Block| ["world", "log", "shots"].iter().any(|table| block.rows_of(table) > 0);
+    for block in index.blocks.iter().filter(has_more) {
+        let tables = snapshot.tables(index, block)?;
         checked.whole = tables.world.first().copied().unwrap_or(checked.whole);
         for entry in &tables.log {
             checked.log.push(checked_entry(plan, entry)?);
@@ -180,23 +193,52 @@ fn check(state: &GpuState, snapshot: &Snapshot, index: &Index, shift: IVec3) -> 
 }
 
 /// The snapshot's blocks need not line up with this world's workgroups.
-fn upload_ragdolls(state: &GpuState, snapshot: &Snapshot, index: &Index, shift: IVec3) -> Result<()> {
+fn upload_ragdolls(
+    state: &GpuState,
+    saved: (&Snapshot, &Index),
+    rest: Option<&Snapshot>,
+    shift: IVec3,
+) -> Result<()> {
     let mut batches = state.plan.batches(BLOCK_WORKGROUPS).into_iter();
     let (mut packer, mut left, mut taken): (Option<Packer<'_>>, usize, [usize; 2]) = (None, 0, [0; 2]);
-    for block in index.blocks.iter().filter(|block| block.rows_of("ragdolls") > 0) {
-        for rows in by_ragdoll(&snapshot.tables(index, block)?)? {
-            let open = packer.get_or_insert_with(|| {
-                let workgroups = batches.next().expect("every ragdoll is in a batch");
-                left = state.plan.ragdolls_in(workgroups.clone()).len();
-                let starts_page = state.plan.slots_of(workgroups.start).1 == 0;
-                Packer::new(state, shift, workgroups, if starts_page { [0; 2] } else { taken })
-            });
-            open.add(&rows);
-            left -= 1;
-            if let Some(full) = packer.take_if(|_| left == 0) {
-                taken = full.upload();
-                state.gpu.wait(state.gpu.queue.submit([]))?;
+    visit_ragdolls(saved, rest, |rows| {
+        let open = packer.get_or_insert_with(|| {
+            let workgroups = batches.next().expect("every ragdoll is in a batch");
+            left = state.plan.ragdolls_in(workgroups.clone()).len();
+            let starts_page = state.plan.slots_of(workgroups.start).1 == 0;
+            Packer::new(state, shift, workgroups, if starts_page { [0; 2] } else { taken })
+        });
+        open.add(rows);
+        left -= 1;
+        if let Some(full) = packer.take_if(|_| left == 0) {
+            taken = full.upload();
+            state.gpu.wait(state.gpu.queue.submit([]))?;
+        }
+        Ok(())
+    })
+}
+
+fn ragdolls_in(index: &Index) -> usize {
+    index.blocks.iter().map(|block| block.rows_of("ragdolls")).fold(0, usize::saturating_add)
+}
+
+/// Those of a snapshot, and then those that `rest` has beyond them.
+fn visit_ragdolls(
+    saved: (&Snapshot, &Index),
+    rest: Option<&Snapshot>,
+    mut visit: impl FnMut(&RagdollRows<'_>) -> Result<()>,
+) -> Result<()> {
+    let rest = rest.and_then(|rest| match &rest.contents {
+        Contents::Blocks(index) => Some(((rest, index), ragdolls_in(saved.1))),
+        Contents::Version1(_) => None,
+    });
+    for ((snapshot, index), mut skipped) in [(saved, 0)].into_iter().chain(rest) {
+        for block in &index.blocks {
+            let count = block.rows_of("ragdolls");
+            if count > skipped {
+                by_ragdoll(&snapshot.tables(index, block)?)?[skipped..].iter().try_for_each(&mut visit)?;
             }
+            skipped = skipped.saturating_sub(count);
         }
     }
     Ok(())

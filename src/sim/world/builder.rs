@@ -191,24 +191,6 @@ impl WorldBuilder {
         Ok(id)
     }
 
-    /// Adds ragdolls that wait in the middle of the scene, and that the events so far leave alone.
-    #[cfg(feature = "window")]
-    pub(crate) fn add_spares(&mut self, rig: Rig, count: usize) -> Result<Vec<RagdollId>> {
-        let others = 0..self.definition.spawns.len() as u32;
-        for event in self.definition.events.iter_mut().filter(|event| event.selection.crowd.is_none()) {
-            event
-                .selection
-                .ragdolls
-                .get_or_insert_with(|| others.clone().map(|slot| RagdollId(slot, 0)).collect());
-        }
-        let spare = Spawn {
-            waiting: true,
-            crowd: u32::MAX - 1,
-            ..Spawn::new(self.add_rig(rig)?, self.definition.origin()?)
-        };
-        (0..count).map(|_| self.spawn(spare.clone())).collect()
-    }
-
     fn check_spawn(&self, spawn: &Spawn) -> Result<()> {
         let rig = self
             .definition

@@ -6,6 +6,7 @@ mod builder;
 mod control;
 mod inspect;
 mod pose_buffer;
+mod projectiles;
 
 #[cfg(feature = "cli")]
 pub(crate) use self::{batches::Checkpoint, builder::MAX_SHOTS};
@@ -13,6 +14,9 @@ pub use builder::WorldBuilder;
 #[cfg(test)]
 pub(super) use pose_buffer::POSE_BUFFER_SHADER;
 pub use pose_buffer::{BonePose, PendingPoses, PoseBuffer};
+pub(crate) use projectiles::Bulk;
+#[cfg(feature = "window")]
+pub(crate) use projectiles::PROJECTILES;
 
 use crate::error::{Error, Result};
 use crate::gpu::{Gpu, Recorder};
@@ -176,7 +180,17 @@ impl World {
     /// It goes on bit for bit as the saved world did, unless it returns warnings that say why not. A snapshot that is
     /// damaged, or of a world with other ragdolls, is refused and changes nothing.
     pub fn restore(&mut self, snapshot: &Snapshot) -> Result<Vec<String>> {
-        let restore = Restore::new(&self.state, snapshot)?;
+        self.upload(Restore::new(&self.state, snapshot, None)?)
+    }
+
+    /// Takes the state of a world that has only its first ragdolls. The others must not have left their places.
+    #[cfg(feature = "window")]
+    pub(crate) fn take_over(&mut self, smaller: &mut Self) -> Result<()> {
+        let (first, rest) = (smaller.snapshot()?, self.snapshot()?);
+        self.upload(Restore::new(&self.state, &first, Some(&rest))?).map(drop)
+    }
+
+    fn upload(&mut self, restore: Restore<'_>) -> Result<Vec<String>> {
         self.finish()?;
         let reserved = restore.reserve(&mut self.state);
         self.stepper.bind(&self.state);

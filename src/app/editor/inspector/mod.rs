@@ -3,11 +3,12 @@
 mod fields;
 mod tabs;
 
-use egui::{CollapsingHeader, ComboBox, RichText, ScrollArea, Ui};
+use egui::{Checkbox, CollapsingHeader, ComboBox, RichText, ScrollArea, Ui};
 
 use super::commands::Command;
-use super::fitting::Scope;
+use super::fitting::{Scope, hull_error_field};
 use super::{Editor, palette};
+use crate::app::widgets::name_field;
 use crate::rig::edit::{Edit, Kind, Part};
 
 #[derive(Clone, Copy, PartialEq)]
@@ -91,6 +92,9 @@ impl Editor {
             self.bone_menu(ui, body);
         }
         self.fields(ui, parts);
+        if parts[0].kind() == Kind::Collider {
+            ui.horizontal(|ui| hull_error_field(ui, &mut self.hull_error));
+        }
     }
 
     fn inspect_bones(&mut self, ui: &mut Ui) {
@@ -110,9 +114,19 @@ impl Editor {
 
     fn joint_tools(&mut self, ui: &mut Ui) {
         let joints = self.selection.joints();
+        if let [joint] = joints[..]
+            && let Some(name) = name_field(
+                ui,
+                ui.scope_id().with(("joint name", joint)),
+                "Joint name",
+                &self.shown.joints[joint].name,
+            )
+        {
+            self.pending.insert(0, Command::Edit(Edit::NameJoint(joint, name)));
+        }
         ui.horizontal_wrapped(|ui| {
-            let tip = "The smallest limits that hold the ticked clips, or the one shown";
-            self.button(ui, "Fit to clips", tip, Command::FitLimits);
+            let tip = "Fit limits, for the selected joints and their twins alone";
+            self.button(ui, "Fit to clips", tip, Command::FitSelectedLimits);
             self.button(ui, "Mirror", "Copy it to the other side", Command::Mirror);
             let mut is_off = joints.iter().all(|&joint| self.is_switched_off(joint));
             let tip = "Leaves it out when the ragdoll is simulated here. It is not saved.";
@@ -143,11 +157,16 @@ impl Editor {
     fn exclusions(&mut self, ui: &mut Ui, bodies: &[usize]) {
         let rig = &self.shown;
         let mut switch = |ui: &mut Ui, label: &str, bodies: Vec<usize>| {
-            let mut excluded = rig
-                .pairs()
-                .filter(|pair| pair.iter().all(|it| bodies.contains(it)))
-                .all(|it| rig.excludes(it));
-            if ui.checkbox(&mut excluded, label).changed() {
+            let pairs = rig.pairs_among(&bodies);
+            let mut excluded = pairs.iter().all(|&pair| !rig.collides(pair));
+            let switch = ui.add_enabled(
+                pairs.iter().any(|&pair| rig.can_collide(pair)),
+                Checkbox::new(&mut excluded, label),
+            );
+            if switch
+                .on_disabled_hover_text("A joint, their collision layers or `simulate` decides this.")
+                .changed()
+            {
                 self.pending.push(Command::Edit(Edit::Exclude { bodies, excluded }));
             }
         };

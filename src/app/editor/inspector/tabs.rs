@@ -105,6 +105,9 @@ impl Editor {
         grid(ui, "simulation", |ui| {
             let tip = "The joints' motors pull toward the clip: the mode `powered`.";
             flag_row(ui, "Physics animation", tip, true, &mut settings.is_animated);
+            let tip =
+                "The root follows the clip, so that the character stays up. Motors alone cannot balance it.";
+            flag_row(ui, "Hold the root", tip, settings.is_animated, &mut settings.holds_root);
             flag_row(
                 ui,
                 "Easy",

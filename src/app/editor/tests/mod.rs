@@ -166,7 +166,7 @@ fn only_what_is_selected_is_simulated_and_the_settings_act() {
         let now = heights(driver);
         [0, 1, 2].map(|index| rest[index] - now[index] > 0.03)
     };
-    driver.click("Body upper_arm_l");
+    driver.choose(&["Follow", "Body upper_arm_l"]);
     driver.simulate("Simulate", 20);
     assert_eq!(fallen(&mut driver), [false, true, false]);
     driver.click("Physics animation");
@@ -200,4 +200,47 @@ fn only_what_is_selected_is_simulated_and_the_settings_act() {
     driver.key(NONE, Key::Escape);
     assert_eq!((driver.app().navigator.camera, heights(&mut driver)), (camera, rest));
     assert!(!driver.app().document.is_unsaved());
+}
+
+#[test]
+fn an_animated_preview_stays_up_through_a_change_of_preset_and_only_simulated_bodies_are_dragged() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut driver = open(MANNEQUIN, folder.path());
+    let standing = driver.height_of("head");
+    driver.choose(&[
+        "Body hips",
+        "New preset",
+        "Joints",
+        "Add a control joint to the world",
+        "Shown preset",
+        "Default",
+    ]);
+    driver.key(NONE, Key::Escape);
+    driver.choose(&["walk", "Playback", "Simulation", "Physics animation"]);
+    driver.simulate("Simulate", 90);
+    assert!(driver.height_of("head") > 0.9 * standing);
+    let root = driver.app().preview.bodies[0].position;
+    assert!(driver.app().navigator.camera.target.as_vec3().distance(root) < 0.5);
+
+    driver.click("Hold the root");
+    driver.wait_for(|driver| driver.app().simulation.world().is_some());
+    let (number, hips) = (driver.app().simulation.world().unwrap().0, driver.height_of("hips"));
+    driver.choose(&["Shown preset", "Preset 1"]);
+    driver.frames(60);
+    assert_eq!(driver.app().simulation.world().unwrap().0, number);
+    assert!(driver.height_of("hips") > 0.8 * hips, "the preset's control joint holds it up");
+    driver.choose(&[
+        "Physics animation",
+        "Simulate",
+        "Shown preset",
+        "Default",
+        "Rest pose",
+        "Body forearm_l",
+    ]);
+
+    driver.simulate("Simulate", 1);
+    let chest = driver.body("chest");
+    let place = driver.on_screen((chest.rest * chest.mass_frame()).position);
+    driver.pull(place, egui::vec2(60.0, 0.0), NONE);
+    assert!(!driver.app().simulation.live().unwrap().is_dragging());
 }

@@ -22,7 +22,10 @@ fn the_tree_selects_by_click_range_box_and_key_and_never_bodies_with_joints() {
     driver.0.get_by_label("Joint head").click_secondary();
     driver.frames(2);
     driver.click("Copy properties");
-    assert!(driver.selected() == ["Joint head"] && driver.app().clipboard.is_some());
+    assert!(driver.selected() == ["Joint head"] && driver.shows("Copied"));
+    driver.click("Joints");
+    driver.key(NONE, Key::Escape);
+    assert!(driver.selected() == ["Joint head"] && !driver.shows("Join two bodies"));
 
     driver.click("Ragdoll only");
     assert!(!driver.shows("Bone hips") && driver.shows("Body hips"));
@@ -128,4 +131,68 @@ fn clips_play_and_limits_fit_them_and_a_problem_leads_to_its_culprit() {
     driver.click("Fit to clips");
     assert!(!driver.app().diagnostics.faults.contains(&thigh));
     driver.wait_for(|driver| driver.shows("Errors: 0"));
+}
+
+#[test]
+fn the_graph_shows_a_loose_leg_and_joins_it_and_a_joint_takes_a_name() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut driver = open(MANNEQUIN, folder.path());
+    let hip = driver.joint("thigh_l");
+    driver.choose(&["Graph", "Joint thigh_l in the graph"]);
+    driver.key(NONE, Key::Delete);
+    driver.wait_for(|driver| driver.shows("thigh_l: it is loose"));
+    let [from, to] =
+        ["Body hips in the graph", "Body thigh_l in the graph"].map(|node| driver.place_of(node));
+    driver.drag(from, to - from, NONE);
+    assert_eq!(driver.joint("thigh_l"), hip);
+    driver.click("Joint thigh_l");
+    driver.enter("Joint name", "left hip");
+    assert_eq!(driver.selected(), ["Joint left hip"]);
+
+    driver.choose(&["Bone chest", "Bodies", "Remove, with all descendants"]);
+    let editor = driver.app();
+    let checked =
+        crate::run::RigReport::new(editor.rig(), &editor.document.character, &Default::default()).unwrap();
+    assert!(checked.problems.iter().any(|problem| problem.message.contains("a loose fit")));
+    driver.wait_for(|driver| {
+        driver.shows(&format!("Warnings: {}", checked.problems.len())) && driver.shows("a loose fit")
+    });
+}
+
+#[test]
+fn colliders_are_pasted_in_another_editor_and_a_hull_has_the_error_asked_for() {
+    let folder = tempfile::tempdir().unwrap();
+    let (mut first, mut driver) = (open(MANNEQUIN, folder.path()), open(MANNEQUIN, folder.path()));
+    driver.click("Body hand_l");
+    driver.key(CTRL, Key::V);
+    assert!(driver.shows("the clipboard holds no"));
+    first.click("Collider head, ragdoll 1");
+    first.key(CTRL, Key::C);
+    driver.key(CTRL, Key::V);
+    assert_eq!(driver.body("hand_l").colliders[1..], first.body("head").colliders);
+    assert_eq!(driver.selected(), ["Collider hand_l, ragdoll 2"]);
+
+    let corners = ["0.002", "0.03"].map(|error| {
+        driver.choose(&["Bone head", "Colliders", "Add a hit collider"]);
+        driver.enter("Hull error", error);
+        driver.click("hull");
+        let corners = driver.body("head").hit_colliders[0].shape.mesh().positions.len();
+        driver.key(CTRL, Key::Z);
+        corners
+    });
+    assert!(corners[0] > 2 * corners[1], "{corners:?}");
+}
+
+#[test]
+fn fitting_limits_widens_every_joint_whatever_is_selected_and_says_how() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut driver = open(MANNEQUIN, folder.path());
+    let neck = driver.joint("head");
+    driver.click("Joint thigh_l");
+    driver.enter("Swing Z limit", "5");
+    driver.choose(&["Body hand_r", "Tick all", "Fit limits"]);
+    assert!(driver.shows("`thigh_l`: swing") && driver.joint("thigh_l").settings.swing[1].half_range() > 0.3);
+    assert!(driver.joint("head") == neck && driver.joint("shin_l").settings.swing == [Motion::Locked; 2]);
+    driver.choose(&["Narrow", "Fit limits"]);
+    assert!(driver.joint("head").settings.swing[0].half_range() < neck.settings.swing[0].half_range());
 }

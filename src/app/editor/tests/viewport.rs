@@ -1,6 +1,7 @@
 //! Picking and handles.
 
 use egui::vec2;
+use egui_kittest::kittest::NodeT;
 
 use super::*;
 
@@ -85,4 +86,36 @@ fn parts_are_picked_and_each_handle_goes_where_it_is_dragged() {
     let editor = driver.app();
     assert!(editor.preview.height > 0.05 && (editor.preview.scale - 1.5).abs() < 0.05);
     assert_eq!(editor.document.history.revision(), revision);
+}
+
+#[test]
+fn views_have_no_perspective_drags_snap_and_pairs_are_switched() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut driver = open(MANNEQUIN, folder.path());
+    for (view, depth) in [("Top", Vec3::Y), ("Side", Vec3::X), ("Front", Vec3::Z)] {
+        driver.click(view);
+        let [near, far] =
+            [0.5, -0.5].map(|metres| driver.on_screen(Vec3::new(0.4, 1.3, 0.4) + depth * metres));
+        assert!(near.distance(far) < 1.0 && driver.app().draw().unwrap().is_some(), "{view}");
+    }
+    driver.click("Collider head, ragdoll 1");
+    let before = driver.body("head").colliders[0].pose.position;
+    driver.key(NONE, Key::Num4);
+    driver.drag(driver.place_of("Move X"), vec2(37.0, 0.0), CTRL);
+    driver.click("Snap");
+    driver.drag(driver.place_of("Radius handle"), vec2(23.0, 9.0), NONE);
+    let after = driver.body("head").colliders.remove(0);
+    for steps in
+        [after.pose.position.distance(before), after.shape.inner_radius()].map(|metres| metres / 0.01)
+    {
+        assert!(steps > 0.5 && (steps - steps.round()).abs() < 1e-3, "{steps}");
+    }
+
+    driver.choose(&["Body shin_l", "Pairs", "shin_l collides with shin_r", "shin_l passes through thigh_l"]);
+    let rig = driver.app().shown.clone();
+    let collides = |bone: &str| rig.collides([bone, "shin_l"].map(|bone| rig.body_on(bone).unwrap()));
+    assert!(!collides("shin_r") && collides("thigh_l") && !collides("foot_l"));
+    driver.click("Passes through");
+    let is_ticked = |bone: &str| driver.0.get_by_label(bone).accesskit_node().toggled() == Some(true.into());
+    assert_eq!(["shin_r", "thigh_l", "foot_l"].map(is_ticked), [true, false, true]);
 }

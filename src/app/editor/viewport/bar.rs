@@ -4,6 +4,7 @@ use egui::containers::menu::{MenuButton, MenuConfig};
 use egui::{Key, Modifiers, PopupCloseBehavior, Pos2, RichText, ScrollArea, Ui};
 
 use super::drag::Drag;
+use super::snapping::Snapping;
 use super::tool::{Side, Tool};
 use crate::app::editor::{Editor, palette};
 use crate::app::widgets::pressed;
@@ -21,12 +22,17 @@ pub(in crate::app::editor) struct Visibility {
     pub(in crate::app::editor) model: bool,
     pub(super) skeleton: bool,
     pub(super) limits: bool,
+    pub(super) pairs: bool,
+    pub(in crate::app::editor) graph: bool,
     pub(in crate::app::editor) sets: [bool; 3],
 }
 
 pub(in crate::app::editor) struct ViewportState {
     pub(super) tool: Tool,
     pub(super) in_world_axes: bool,
+    pub(super) snapping: Snapping,
+    /// Whether the camera goes along with a simulated ragdoll.
+    pub(in crate::app::editor) follows: bool,
     /// For moving, and for rotating.
     sides: [Side; 2],
     pub(in crate::app::editor) shows: Visibility,
@@ -39,9 +45,18 @@ impl Default for ViewportState {
         Self {
             tool: Tool::Move,
             in_world_axes: false,
+            snapping: Snapping::default(),
+            follows: true,
             // An anchor that is moved on one side only pulls the joint apart, and a cone is aimed by its parent frame.
             sides: [Side::Both, Side::Parent],
-            shows: Visibility { model: true, skeleton: true, limits: true, sets: [true; 3] },
+            shows: Visibility {
+                model: true,
+                skeleton: true,
+                limits: true,
+                pairs: false,
+                graph: false,
+                sets: [true; 3],
+            },
             drag: None,
             box_start: None,
         }
@@ -87,12 +102,27 @@ impl Editor {
                     let axes = ui.button(if state.in_world_axes { "World axes" } else { "Local axes" });
                     state.in_world_axes ^=
                         axes.on_hover_text("Switch between local and world axes (4)").clicked();
+                    state.snapping.settings(ui);
                     ui.separator();
                 }
                 ui.selectable_value(&mut state.tool, tool, name).on_hover_text(tip);
             }
+        });
+        ui.horizontal_wrapped(|ui| {
+            self.view_buttons(ui);
             ui.separator();
             self.navigator.settings(ui);
+            let state = &mut self.viewport;
+            if !self.selection.joints().is_empty() && matches!(state.tool, Tool::Move | Tool::Rotate) {
+                ui.separator();
+                let side = &mut state.sides[usize::from(state.tool == Tool::Rotate)];
+                for (value, name) in
+                    [(Side::Parent, "Parent frame"), (Side::Child, "Child frame"), (Side::Both, "Both")]
+                {
+                    ui.selectable_value(side, value, name)
+                        .on_hover_text("The joint's frame that the gizmo acts on");
+                }
+            }
         });
         ui.horizontal_wrapped(|ui| {
             ui.checkbox(&mut self.viewport.shows.model, "Model");
@@ -105,22 +135,15 @@ impl Editor {
             let state = &mut self.viewport;
             ui.checkbox(&mut state.shows.skeleton, "Skeleton");
             ui.checkbox(&mut state.shows.limits, "Limits").accessible_name("Show limits");
+            let tip = "Shows what the selected body collides with, or else all excluded pairs. Click a dot to switch it.";
+            ui.checkbox(&mut state.shows.pairs, "Pairs").on_hover_text(tip);
+            ui.checkbox(&mut state.shows.graph, "Graph").on_hover_text("The bodies and joints. Drag one body onto another to join them.");
             for (set, name) in Set::ALL.into_iter().zip(["Ragdoll", "Hit", "Cloth"]) {
                 ui.checkbox(
                     &mut state.shows.sets[set as usize],
                     RichText::new(name).color(palette::of_set(set)),
                 )
                 .accessible_name(format!("Show {} colliders", set.name()));
-            }
-            if !self.selection.joints().is_empty() && matches!(state.tool, Tool::Move | Tool::Rotate) {
-                ui.separator();
-                let side = &mut state.sides[usize::from(state.tool == Tool::Rotate)];
-                for (value, name) in
-                    [(Side::Parent, "Parent frame"), (Side::Child, "Child frame"), (Side::Both, "Both")]
-                {
-                    ui.selectable_value(side, value, name)
-                        .on_hover_text("The joint's frame that the gizmo acts on");
-                }
             }
         });
     }

@@ -6,6 +6,7 @@ use egui::{
 use glam::{Quat, Vec3};
 
 use super::handle::{Effect, Handle, Track};
+use super::snapping::Snapping;
 use super::tool::Tool;
 use crate::app::editor::Editor;
 use crate::app::editor::commands::Command;
@@ -24,7 +25,8 @@ pub(super) struct Drag {
     lens: Viewport,
     grip: Pos2,
     pointer: Pos2,
-    /// A translation or a rotation vector, in model space.
+    /// A translation or a rotation vector, in model space: the pointer's, and that rounded to any steps.
+    raw: Vec3,
     total: Vec3,
     /// Each frame, with the pose of its bone and its own pose in that bone.
     frames: Vec<(Frame, Pose, Pose)>,
@@ -38,6 +40,22 @@ impl Drag {
             Track::Ring(axis) => self.total.dot(axis).to_degrees(),
             Track::Plane => self.total.length(),
         }
+    }
+
+    /// A property lands on a multiple of its step, and anything else changes by one.
+    fn snap(&mut self, steps: Snapping) {
+        let step = match (self.handle.effect, self.handle.track) {
+            (Effect::Scale { length, .. } | Effect::ModelScale { length, .. }, _) => steps.factor * length,
+            (_, Track::Ring(_)) => steps.degrees,
+            _ => steps.metres,
+        };
+        let start = if let Effect::Number { start, .. } = self.handle.effect { start } else { 0.0 };
+        let amount = ((start + self.amount()) / step).round() * step - start;
+        self.total = match self.handle.track {
+            Track::Line(axis) => axis * amount,
+            Track::Ring(axis) => axis * amount.to_radians(),
+            Track::Plane => (self.total / step).round() * step,
+        };
     }
 
     fn place(&self, change: impl Fn(Pose, Vec3) -> Pose) -> Edit {
@@ -89,14 +107,25 @@ impl Editor {
                 (frame, self.preview.bodies[frame.get(&self.shown).0], frame.get(&self.shown).1)
             };
             let frames = self.frames().into_iter().map(posed).collect();
-            let drag = |handle: Handle| Drag { handle, lens, grip, pointer: grip, total: Vec3::ZERO, frames };
+            let drag = |handle: Handle| Drag {
+                handle,
+                lens,
+                grip,
+                pointer: grip,
+                raw: Vec3::ZERO,
+                total: Vec3::ZERO,
+                frames,
+            };
             self.viewport.drag = self.handle_at(&lens, grip).map(drag);
         }
         let Some(mut drag) = self.viewport.drag.take() else { return };
         if let Some(pointer) = scene.interact_pointer_pos().filter(|&pointer| pointer != drag.pointer) {
             let rate = if ui.input(|input| input.modifiers.shift) { FINE } else { 1.0 };
-            drag.total += rate * drag.handle.measure(&drag.lens, drag.grip, [drag.pointer, pointer]);
-            drag.pointer = pointer;
+            drag.raw += rate * drag.handle.measure(&drag.lens, drag.grip, [drag.pointer, pointer]);
+            (drag.pointer, drag.total) = (pointer, drag.raw);
+            if self.viewport.snapping.is_on != ui.input(|input| input.modifiers.command) {
+                drag.snap(self.viewport.snapping);
+            }
             let edit = self.effect_of(&drag);
             self.pending.extend(edit.map(Command::Drag));
         }

@@ -39,7 +39,7 @@ impl Editor {
 
     pub(super) fn handles(&self, lens: &Viewport) -> Vec<Handle> {
         let tool = self.viewport.tool;
-        if self.simulation.is_on() {
+        if self.simulation.is_on() || self.viewport.shows.pairs {
             return Vec::new();
         }
         if matches!(tool, Tool::ModelHeight | Tool::ModelScale) {

@@ -6,25 +6,22 @@ mod gizmos;
 mod handle;
 mod limits;
 mod overlay;
+mod pairs;
 mod polyline;
 mod silhouette;
+mod snapping;
 mod tool;
+mod views;
 
 use egui::{Align2, Color32, FontId, Painter, PointerButton, Pos2, Rect, Response, Stroke, StrokeKind, Ui};
-use glam::Vec3;
 
 pub(super) use self::bar::ViewportState;
 use self::overlay::Overlay;
 use super::Editor;
 use crate::app::viewport::Viewport;
 use crate::error::Result;
-use crate::render::Camera;
 use crate::rig::edit::{Kind, Part};
 
-/// From the model to the eye, for one that faces +Z.
-const DEFAULT_VIEW: Vec3 = Vec3::new(0.45, 0.25, 1.0);
-/// One that is longer than it is tall or wide is seen more from the side.
-const SIDE_VIEW: Vec3 = Vec3::new(1.0, 0.4, 0.55);
 /// The picture is darkened, so that what is drawn over it stands out.
 const DIMMED: Color32 = Color32::from_gray(185);
 /// Points from a part's middle within which a click is meant for what is there, and not for its gizmo.
@@ -47,9 +44,10 @@ impl Editor {
             .show(ui, if self.simulation.is_crowd() == Some(true) { Color32::WHITE } else { DIMMED });
         let lens = Viewport::new(&self.navigator.camera, scene.rect);
         let (poked, is_gripping) = match self.simulation.live() {
-            Some(live) => (live.handle(ui, &scene, &lens, false).map(drop), live.is_dragging()),
-            None => (Ok(()), false),
+            Some(live) => (live.handle(ui, &scene, &lens, false), live.is_dragging()),
+            None => (Ok(false), false),
         };
+        self.simulation.is_paused &= !matches!(poked, Ok(true));
         let left_turns = self.simulation.is_on() && !is_gripping || ui.input(|input| input.modifiers.alt);
         self.navigator.steer(ui, &scene, left_turns);
 
@@ -68,7 +66,7 @@ impl Editor {
             self.work(ui, &scene, &painter, left_turns);
             scene.context_menu(|ui| self.context_menu(ui));
         }
-        poked
+        poked.map(drop)
     }
 
     fn work(&mut self, ui: &Ui, scene: &Response, painter: &Painter, left_turns: bool) {
@@ -89,6 +87,9 @@ impl Editor {
         let under = pointer.map_or(Vec::new(), |pointer| overlay::under(&overlays, pointer));
         self.paint_overlays(painter, &lens, &overlays, under.first().copied());
         self.paint_handles(ui, painter, &lens, hot.as_deref());
+        if self.viewport.shows.pairs {
+            self.pairs(ui, painter, &lens);
+        }
         let is_in_middle = |pointer: Pos2| {
             overlays.iter().any(|it| self.selection.contains(it.part) && it.centre.distance(pointer) < MIDDLE)
         };
@@ -145,39 +146,6 @@ impl Editor {
             self.select(
                 kept.iter().copied().chain(inside.filter(|part| part.kind() == kind)).collect::<Vec<Part>>(),
             );
-        }
-    }
-
-    /// The box in the scene around some bones and their bodies, as they are posed.
-    fn bounds_of(&self, bones: impl Iterator<Item = usize>) -> Option<[Vec3; 2]> {
-        let corners = bones.flat_map(|bone| match self.body_of(Part::Bone(bone)) {
-            Some(body) => self.shown.bodies[body].bounds_at(self.preview.bodies[body]),
-            None => [self.preview.bones[bone].translation.into(); 2],
-        });
-        let corners = corners.map(|corner| [self.preview.placement().transform_point3(corner); 2]);
-        corners.reduce(|[low, high], [corner, _]| [low.min(corner), high.max(corner)])
-    }
-
-    pub(super) fn reset_camera(&mut self) {
-        if let Some(camera) = self.crowd_camera() {
-            return self.navigator.reset(camera);
-        }
-        let bounds = self.bounds_of(self.preview.bone_of_body.iter().copied());
-        let [low, high] =
-            bounds.or_else(|| self.bounds_of(0..self.preview.bones.len())).unwrap_or([Vec3::ZERO, Vec3::ONE]);
-        let (centre, size) = (low.midpoint(high).as_dvec3(), high - low);
-        let view = if size.max_position() == 2 { SIDE_VIEW } else { DEFAULT_VIEW };
-        let facing = self.document.model.forward.map_or(1.0, |forward| forward.z.signum());
-        self.navigator.camera =
-            Camera::looking_at(centre + (view * Vec3::new(facing, 1.0, facing)).as_dvec3(), centre);
-        self.navigator.frame(centre, 0.58 * size.max_element().max(0.05));
-        self.navigator.reset(self.navigator.camera);
-    }
-
-    pub(super) fn frame_selection(&mut self) {
-        if let Some([low, high]) = self.bounds_of(self.selected_bones().into_iter()) {
-            let least = 0.3 * self.shown.size().max(0.1) * self.preview.scale;
-            self.navigator.frame(low.midpoint(high).as_dvec3(), (0.7 * low.distance(high)).max(least));
         }
     }
 }

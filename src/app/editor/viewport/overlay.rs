@@ -92,7 +92,7 @@ impl Editor {
         }
     }
 
-    fn colour_of(&self, part: Part, default: Color32) -> Color32 {
+    pub(in crate::app::editor) fn colour_of(&self, part: Part, default: Color32) -> Color32 {
         match part {
             _ if self.diagnostics.faults.contains(&part) => palette::FAULT,
             _ if self.is_outside_preset(part) => palette::OUTSIDE_PRESET_IN_VIEWPORT,
@@ -110,7 +110,7 @@ impl Editor {
         is_hovered: bool,
     ) {
         let owner = if at.set == Set::Ragdoll { Part::Body(at.body) } else { overlay.part };
-        let colour = self.colour_of(owner, palette::of_set(at.set));
+        let colour = self.colour_of(owner, self.pair_colour(at).unwrap_or(palette::of_set(at.set)));
         let (fill, width) = if is_selected {
             (0.42, 2.0)
         } else if is_hovered {

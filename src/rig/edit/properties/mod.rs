@@ -32,28 +32,30 @@ impl Rig {
         match part {
             Part::Bone(_) => {}
             Part::Body(index) => fields::describe(&mut sheet, self.bodies[index].clone().properties()),
-            Part::Collider(at) => collider(&mut sheet, at.set, &mut at.of(self).clone()),
+            Part::Collider(at) => collider(&mut sheet, at.set, &mut at.of(self).clone(), 0.0),
             Part::Joint(index) => joint(&mut sheet, &mut self.joints[index].clone()),
             Part::Control(index) => control(&mut sheet, &mut self.bodies[index].control.clone()),
         }
         sheet.fields
     }
 
-    pub(super) fn set(&mut self, part: Part, preset: Option<usize>, change: &Change) {
+    pub(super) fn set(&mut self, part: Part, preset: Option<usize>, change: &Change, hull_error: f32) {
         let sheet = &mut Sheet::new(Some(*change));
         match part {
             Part::Bone(_) => {}
             Part::Body(index) => self.edit_body(index, preset, |it| fields::describe(sheet, it.properties())),
-            Part::Collider(at) => self.edit_collider(at, preset, |it| collider(sheet, at.set, it)),
+            Part::Collider(at) => {
+                self.edit_collider(at, preset, |it| collider(sheet, at.set, it, hull_error))
+            }
             Part::Joint(index) => joint(sheet, self.joint_mut(index, preset)),
             Part::Control(index) => self.edit_body(index, preset, |it| control(sheet, &mut it.control)),
         }
     }
 }
 
-fn collider(sheet: &mut Sheet, set: Set, collider: &mut Collider) {
+fn collider(sheet: &mut Sheet, set: Set, collider: &mut Collider, hull_error: f32) {
     sheet.group = keys::RADIUS.group;
-    shape::describe(sheet, collider);
+    shape::describe(sheet, collider, hull_error);
     sheet.pose("In its bone's frame. The rotation is about X, then Y, then Z.", &mut collider.pose);
     let mut properties = collider.properties();
     properties.retain(|property| set == Set::Ragdoll || !property.is_physical);

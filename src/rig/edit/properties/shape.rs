@@ -11,11 +11,11 @@ use crate::rig::edit::sheet::{NumberFormat, Sheet};
 const SIZE: NumberFormat = NumberFormat::new("m", [2e-4, 20.0], 0.001);
 
 /// A change that would leave a hull flat is ignored.
-pub(super) fn describe(sheet: &mut Sheet, collider: &mut Collider) {
+pub(super) fn describe(sheet: &mut Sheet, collider: &mut Collider, hull_error: f32) {
     let kind = colliders::KIND_NAMES.iter().position(|&name| name == collider.shape.name()).unwrap_or(0);
     let label = ("Type", "Another type keeps about the same size. Capsules and spheres are the fastest.");
     if let Some(new) = sheet.choice(label, &colliders::KIND_NAMES, kind) {
-        let _ = colliders::convert(collider, colliders::KINDS[new]);
+        let _ = colliders::convert(collider, colliders::KINDS[new], hull_error);
     }
     let (radius_label, size_label) =
         ((keys::RADIUS.name, "From its axis or centre."), ("Size", "Along its own axes."));

@@ -104,7 +104,8 @@ fn read_parts(rlx: &Element, rig: &mut Rig, filters: &[CollisionFilter]) -> Resu
     for element in rlx.children_named("joint") {
         let mut joint =
             parts::default_joint(body_index(element, "parent", rig)?, body_index(element, "child", rig)?);
-        read_joint(element, &mut joint, &JOINT_NAMES[..2])?;
+        read_joint(element, &mut joint, &["parent", "child", "name"])?;
+        joint.name = element.get("name").unwrap_or_default().to_owned();
         rig.joints.push(joint);
     }
     for element in rlx.children_named("exclude") {

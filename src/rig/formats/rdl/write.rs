@@ -28,7 +28,11 @@ pub(super) fn documents(file: &RigFile, folder: &Path) -> [Element; 2] {
     }
     for joint in &rig.joints {
         let plain = parts::default_joint(joint.parent, joint.child);
-        rlx.children.push(write_joint(joint_head(rig, joint, 1), joint, &plain));
+        let mut head = joint_head(rig, joint, 1);
+        if !joint.name.is_empty() {
+            head.set("name", &joint.name);
+        }
+        rlx.children.push(write_joint(head, joint, &plain));
     }
     for &[bone, other] in &rig.exclusions {
         rlx.children

@@ -33,7 +33,8 @@ fn generated_types() -> String {
     types.add_complex("body", body, default_body("").properties());
 
     let ends = ["parent", "child"].map(|end| required(end, "xs:string"));
-    let attributes = ends.into_iter().chain([attribute("number", "xs:positiveInteger")]).collect();
+    let labels = [attribute("name", "xs:string"), attribute("number", "xs:positiveInteger")];
+    let attributes = ends.into_iter().chain(labels).collect();
     types.add_complex(
         "joint",
         Content { children: Vec::new(), attributes },
