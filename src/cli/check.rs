@@ -10,7 +10,7 @@ use super::status::Status;
 use crate::error::{Error, Result};
 use crate::io::extension_of;
 use crate::rig::{FitOptions, Severity};
-use crate::run::{RigReport, check};
+use crate::run::{RigReport, check_dressed};
 use crate::scene::Scene;
 
 const EXAMPLES: &str = "Examples:
@@ -39,10 +39,11 @@ pub(super) fn execute(arguments: &Arguments, console: Console) -> Result<Status>
     console.warn(&cast.warnings());
     let gpu = (!arguments.no_run).then(|| arguments.gpu.open(console)).transpose()?;
     let mut reports: Vec<(String, RigReport)> = Vec::new();
-    for (place, rig, character) in cast.crowd_rigs() {
+    for (place, rig, character, own) in cast.crowd_rigs() {
+        let bare = rig.without_accessories(own);
         let report = match &gpu {
-            Some(gpu) => check(gpu, rig, character),
-            None => RigReport::new(rig, character, &FitOptions::default()),
+            Some(gpu) => check_dressed(gpu, &bare, rig, character),
+            None => RigReport::new(&bare, character, &FitOptions::default()),
         };
         let file = arguments.input.display();
         let name = if extension_of(&arguments.input) == "toml" {

@@ -86,7 +86,28 @@ fn loose_fit(rig: &Rig, FitScore { coverage, excess, .. }: FitScore) -> Option<P
 
 /// Inspects a rig, floats it with no gravity, and drops it from poses of the character's clips.
 pub fn check(gpu: &Gpu, rig: &Rig, character: &Character) -> Result<RigReport> {
-    let mut report = RigReport::new(rig, character, &FitOptions::default())?;
+    check_dressed(gpu, rig, rig, character)
+}
+
+/// Inspects a rig, and simulates it as `dressed`, which has its accessories too. Nobody can edit those, so a problem of
+/// theirs is pinned on no body.
+pub(crate) fn check_dressed(
+    gpu: &Gpu,
+    bare: &Rig,
+    dressed: &Rig,
+    character: &Character,
+) -> Result<RigReport> {
+    let mut report = RigReport::new(bare, character, &FitOptions::default())?;
+    for mut problem in simulated_problems(gpu, dressed, character)? {
+        problem.bodies.retain(|&body| body < bare.bodies.len());
+        problem.joint.take_if(|joint| dressed.joints[*joint].child >= bare.bodies.len());
+        report.problems.push(problem);
+    }
+    report.problems.sort_by_key(|problem| problem.severity);
+    Ok(RigReport { simulated: true, ..report })
+}
+
+fn simulated_problems(gpu: &Gpu, rig: &Rig, character: &Character) -> Result<Vec<Problem>> {
     let mut builder = WorldBuilder::new(WorldSettings::default());
     let id = builder.add_rig(rig.clone())?;
     let floating = builder.spawn(Spawn { gravity_factor: 0.0, ..dropped(rig, id, 0, rig.rest_pose()) })?;
@@ -96,16 +117,14 @@ pub fn check(gpu: &Gpu, rig: &Rig, character: &Character) -> Result<RigReport> {
     let mut world = builder.build(gpu)?;
     let before = world.state(floating)?;
     step_a_second(&mut world)?;
-    report.problems.extend(moves_by_itself(rig, &before, &world.state(floating)?));
+    let moving = moves_by_itself(rig, &before, &world.state(floating)?);
     for _ in 1..SETTLING_SECONDS {
         if world.states()?[1..].iter().all(|ragdoll| ragdoll.asleep) {
             break;
         }
         step_a_second(&mut world)?;
     }
-    report.problems.extend(does_not_settle(rig, &world.states()?[1..]));
-    report.problems.sort_by_key(|problem| problem.severity);
-    Ok(RigReport { simulated: true, ..report })
+    Ok(moving.into_iter().chain(does_not_settle(rig, &world.states()?[1..])).collect())
 }
 
 fn step_a_second(world: &mut World) -> Result<()> {

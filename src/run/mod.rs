@@ -21,6 +21,8 @@ pub(crate) mod suite;
 
 pub use crate::export::{Bake, BakeLayout, BakeTexture};
 pub use bench::{BenchOptions, BenchReport, Spread, StepTimes, Traffic, bench};
+#[cfg(feature = "cli")]
+pub(crate) use check::check_dressed;
 pub use check::{RigReport, check};
 #[cfg(feature = "cli")]
 pub(crate) use compare::{Entry, add_columns, check_columns, comparison_page, comparison_text};

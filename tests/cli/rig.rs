@@ -149,3 +149,14 @@ fn every_character_and_model_passes_check_and_a_crowd_of_it_sleeps() {
         "holds 1 mesh with no skin",
     );
 }
+
+#[test]
+#[ignore = "needs the corpus"]
+fn check_lists_the_problems_of_the_rig_and_none_of_its_accessories() {
+    let folder = Folder::new();
+    std::fs::copy(corpus("gltf/KayKit_Knight.glb"), folder.path("knight.glb")).unwrap();
+    assert_eq!(
+        folder.json("check knight.glb --no-run")["problems"],
+        folder.json("rig knight.glb")["problems"]
+    );
+}

@@ -11,8 +11,8 @@ use crate::app::theme;
 use crate::error::Result;
 use crate::geometry::Pose;
 use crate::rig::edit::Part;
-use crate::rig::{FitOptions, Joint, Problem, ProblemKind, Rig, Severity};
-use crate::run::RigReport;
+use crate::rig::{Accessories, FitOptions, Joint, Problem, ProblemKind, Rig, Severity};
+use crate::run::{RigReport, check_dressed};
 
 /// Radians past a limit that are put down to rounding.
 const SLACK: f32 = 0.005;
@@ -100,9 +100,13 @@ impl Editor {
         } else {
             &document.character
         });
-        self.diagnostics
-            .drop_tests
-            .start(move || crate::run::check(&gpu, &rig, &model).map(|checked| (rig, checked.problems)));
+        self.diagnostics.drop_tests.start(move || {
+            let (mut dressed, mut character) = (rig.clone(), (*model).clone());
+            if rig.takes_accessories && rig.missing_bones(&character).is_empty() {
+                dressed.add_accessories(&mut character, Accessories::Hold)?;
+            }
+            check_dressed(&gpu, &rig, &dressed, &character).map(|checked| (rig, checked.problems))
+        });
     }
 
     pub(super) fn problems(&mut self, ui: &mut Ui) {

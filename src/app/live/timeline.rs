@@ -70,11 +70,10 @@ impl Timeline {
         self.for_pokes.is_none() || self.pokes.range(..steps).next().is_some()
     }
 
-    /// Compiles the kernels that the first poke would otherwise wait for.
+    /// Compiles the kernels that the first poke would otherwise wait for. It takes no step, since a driver that compiles
+    /// only then would hold up the window's queue.
     pub(in crate::app) fn warm_up(&self) -> Result<()> {
-        let Some(builder) = &self.for_pokes else { return Ok(()) };
-        let mut world = builder.build(&self.gpu)?;
-        world.step().and_then(|()| world.finish())
+        self.for_pokes.iter().try_for_each(|builder| builder.build(&self.gpu).map(drop))
     }
 
     pub(in crate::app) fn world_at_start(&self) -> Result<World> {

@@ -70,6 +70,24 @@ impl Rig {
         self.validate()
     }
 
+    /// The rig without the bodies after its first `own`, which are accessories.
+    #[cfg(feature = "cli")]
+    pub(crate) fn without_accessories(&self, own: usize) -> Self {
+        let is_kept = |joint: &Joint| joint.parent.max(joint.child) < own;
+        let mut bare = self.clone();
+        bare.bodies.truncate(own);
+        bare.joints.retain(is_kept);
+        bare.exclusions.retain(|&[a, b]| a.max(b) < own);
+        for preset in &mut bare.presets {
+            preset.bodies.retain(|member| member.0 < own);
+            preset.joints.retain(|member| is_kept(&member.1));
+            preset.joints.iter_mut().for_each(|member| {
+                member.0 = self.joints[..member.0].iter().filter(|it| is_kept(it)).count()
+            });
+        }
+        bare
+    }
+
     fn attach(&mut self, mut body: Body, piece: &Piece, accessories: Accessories) {
         let (holder, index) = (&self.bodies[piece.holder], self.bodies.len());
         let along = body.mass_frame().position.normalize_or(Vec3::Y);

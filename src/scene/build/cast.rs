@@ -101,16 +101,23 @@ impl<'a> Cast<'a> {
         (crowd < self.groups.len()).then(|| self.rig_of(crowd))
     }
 
-    /// Each distinct rig of its crowds, living or dead, with the key of its first use and its character.
+    /// Each distinct rig of its crowds, living or dead, with the key of its first use, its character, and the number of
+    /// its bodies that are not accessories.
     #[cfg(feature = "cli")]
-    pub(crate) fn crowd_rigs(&self) -> Vec<(String, &Rig, &Character)> {
+    pub(crate) fn crowd_rigs(&self) -> Vec<(String, &Rig, &Character, usize)> {
         let mut rigs = Vec::new();
         for (index, group) in self.groups[..self.scene.file.crowd.len()].iter().enumerate() {
             if self.groups[..index].iter().all(|earlier| earlier.template != group.template) {
                 let template = &self.templates[group.template];
                 let [character, lod1] = self.characters_of(template);
-                rigs.push((format!("crowd.{index}"), &template.rig, character));
-                rigs.extend(template.dead.iter().map(|dead| (format!("crowd.{index}.dead"), dead, lod1)));
+                let fitted = &self.characters[template.rigged].rig;
+                let own = |rig: &Rig| {
+                    rig.bodies.iter().take_while(|body| fitted.body_on(&body.bone).is_some()).count()
+                };
+                rigs.push((format!("crowd.{index}"), &template.rig, character, own(&template.rig)));
+                rigs.extend(
+                    template.dead.iter().map(|dead| (format!("crowd.{index}.dead"), dead, lod1, own(dead))),
+                );
             }
         }
         rigs
