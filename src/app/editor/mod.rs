@@ -55,7 +55,7 @@ use crate::rig::Rig;
 use crate::rig::edit::{Context, Edit, History, Part, Selection};
 
 const HINT: &str = "Right drag turns, middle drag pans, the wheel zooms. Left drag selects a box. \
-                    Right click for the menus. Shift makes a handle's steps fine, and Ctrl snaps them.";
+                    Right click for the menus. Shift makes a handle's steps fine, and Ctrl reverses Snap.";
 const SIMULATION_HINT: &str = "Drag a body to pull it. F fires a sphere at the pointer. Escape stops.";
 
 const FIRST_HULL_ERROR: f32 = 0.005;

@@ -122,6 +122,7 @@ impl Editor {
                 _ if modifiers.command => self.selection.toggle(part),
                 _ => self.selection = [part].into_iter().collect(),
             }
+            self.notice.say("");
             self.tree.anchor = self.tree.anchor.filter(|_| modifiers.shift).or(Some(part));
             self.tab = Tab::Selection;
         } else if response.drag_started_by(egui::PointerButton::Primary) {

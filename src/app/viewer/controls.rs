@@ -95,6 +95,7 @@ impl Viewer {
             }
         }
         if has_interacted {
+            self.notice.say("");
             (self.clock, self.seeking, self.uses_scene_camera) = (Clock::Running, None, false);
         }
         Ok(())

@@ -30,7 +30,7 @@ fn rows_of(outcome: &Outcome) -> Vec<(&'static str, String)> {
     let mut rows = vec![("State", state.to_owned())];
     rows.extend(outcome.clip.iter().map(|(clip, time)| ("Clip", format!("{clip}, {time:.2} s"))));
     let times =
-        [("Fell at", outcome.fell_at), ("Died at", outcome.died_at), ("Still since", outcome.stopped_at)];
+        [("Down since", outcome.fell_at), ("Died at", outcome.died_at), ("Still since", outcome.stopped_at)];
     rows.extend(times.into_iter().filter_map(|(name, time)| Some((name, format!("{:.2} s", time?)))));
     for worst in &outcome.worst {
         let (name, unit) = match worst.measure {

@@ -277,7 +277,7 @@ fn a_click_follows_a_ragdoll_shows_its_outcome_and_leads_to_its_rig() {
     let hips = driver.states()[1].bodies[0].position;
     let place = driver.on_screen(hips);
     driver.click_at(place, Modifiers::NONE);
-    assert!(driver.app().navigator.camera.target.distance(hips) < 1e-6 && driver.shows("Fell at"));
+    assert!(driver.app().navigator.camera.target.distance(hips) < 1e-6 && driver.shows("Down since"));
     driver.click("Save");
     driver.key(Modifiers::NONE, Key::Escape);
     assert!(!driver.shows("Save a picture"));

@@ -31,6 +31,19 @@ pub(super) fn find(rig: &Rig) -> Vec<Problem> {
     groups.iter().map(of_group).collect()
 }
 
+/// A limb that has lost its joint overlaps its parent, and shrinking either is no cure.
+pub(super) fn explain_overlaps(rig: &Rig, problems: &mut [Problem]) {
+    let tops: Vec<usize> = rig.loose_groups().iter().map(|group| group[0]).collect();
+    for problem in problems.iter_mut().filter(|problem| problem.kind == ProblemKind::CollidingOverlap) {
+        if let Some(&top) = problem.bodies.iter().find(|body| tops.contains(body)) {
+            problem.message = format!(
+                "`{}` is loose, so join it first. Until then {}",
+                rig.bodies[top].bone, problem.message
+            );
+        }
+    }
+}
+
 impl Rig {
     /// The sets of jointed bodies that are neither connected to the root, nor pinned or tied. Each starts with its top.
     pub(crate) fn loose_groups(&self) -> Vec<Vec<usize>> {
