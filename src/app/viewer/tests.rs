@@ -283,4 +283,8 @@ fn a_click_follows_a_ragdoll_shows_its_outcome_and_leads_to_its_rig() {
     assert!(!driver.shows("Save a picture"));
     driver.click("Edit its rig");
     assert_eq!(launched.try_recv().unwrap(), ["edit".as_ref(), "--".as_ref(), rig.as_os_str()]);
+    driver.frames(40);
+    let place = driver.on_screen(hips);
+    (0..2).for_each(|_| driver.click_at(place, Modifiers::NONE));
+    assert_eq!(launched.try_iter().count(), 1, "a double click opens it too");
 }
