@@ -99,8 +99,8 @@ impl Timeline {
     pub(super) fn step(&mut self, world: &mut World, pokes: Vec<Poke>) -> Result<()> {
         let step = world.steps();
         if !pokes.is_empty() {
-            self.pokes.retain(|&at, _| at < step);
-            self.keyframes.retain(|&at, _| at <= step);
+            self.pokes.split_off(&step);
+            self.keyframes.split_off(&(step + 1));
             self.pokes.insert(step, pokes);
             self.last = step;
         }

@@ -34,8 +34,13 @@ pub(super) fn add(body: &mut Body, set: Set, kind: ColliderKind, hull_error: f32
     Ok(())
 }
 
+/// Its place in [`KINDS`].
+pub(super) fn kind_index(collider: &Collider) -> usize {
+    KIND_NAMES.iter().position(|&name| name == collider.shape.name()).unwrap_or(0)
+}
+
 pub(super) fn kind_of(collider: &Collider) -> ColliderKind {
-    KINDS[KIND_NAMES.iter().position(|&name| name == collider.shape.name()).unwrap_or(0)]
+    KINDS[kind_index(collider)]
 }
 
 /// Another kind of shape, of about the same extent.

@@ -42,8 +42,7 @@ impl Rig {
         let before: Vec<String> = known.filter(|bone| character.skeleton.bone_index(bone).is_ok()).collect();
         let after = [&before, bones].concat();
         self.refit_unshaped(character, [&before, &after], options)?;
-        let mut fitted = fit_around(character, &after, options)?;
-        fitted.set_mass(fitted.mass() * self.weight_over(&fitted))?;
+        let fitted = self.reweighed(fit_around(character, &after, options)?)?;
         let first_new = self.bodies.len();
         for name in bones {
             let made = fitted.body_on(name).map(|body| fitted.bodies[body].clone());
@@ -112,10 +111,10 @@ impl Rig {
             pair.reverse();
         }
         let bones = pair.map(|body| self.bodies[body].bone.clone());
-        let mut fitted = Self::fit(character, &FitOptions::default()).unwrap_or_default();
-        if !fitted.bodies.is_empty() {
-            fitted.set_mass(fitted.mass() * self.weight_over(&fitted))?;
-        }
+        let fitted = match Self::fit(character, &FitOptions::default()) {
+            Ok(fitted) => self.reweighed(fitted)?,
+            Err(_) => Self::default(),
+        };
         let is_it = |joint: &&Joint| {
             [joint.parent, joint.child].map(|body| fitted.bodies[body].bone.clone()) == bones
         };

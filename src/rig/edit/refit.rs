@@ -41,7 +41,7 @@ impl Rig {
     }
 
     /// How much heavier its bodies are than those on the same bones of a fit.
-    pub(super) fn weight_over(&self, fitted: &Self) -> f32 {
+    fn weight_over(&self, fitted: &Self) -> f32 {
         let common = fitted
             .bodies
             .iter()
@@ -49,6 +49,11 @@ impl Rig {
         let mut ratios: Vec<f32> = common.collect();
         ratios.sort_by(f32::total_cmp);
         ratios.get(ratios.len() / 2).copied().unwrap_or(1.0)
+    }
+
+    /// A fit, rescaled to this rig's masses.
+    pub(super) fn reweighed(&self, mut fitted: Self) -> Result<Self> {
+        fitted.set_mass(fitted.mass() * self.weight_over(&fitted)).map(|()| fitted)
     }
 
     /// Takes each body that is as the fitter made it for the bones `before`, and fits it for the bones `after`.

@@ -3,9 +3,15 @@
 use super::{Problem, ProblemKind};
 use crate::rig::Rig;
 
-/// One problem for each group of bodies that nothing holds, or one in all for a rig with no joints.
-pub(super) fn find(rig: &Rig) -> Vec<Problem> {
+/// Adds to the problems that have been found so far, whose overlaps a loose body may explain.
+pub(super) fn add(rig: &Rig, problems: &mut Vec<Problem>) {
     let groups = rig.loose_groups();
+    explain_overlaps(rig, &groups, problems);
+    problems.extend(of_groups(rig, &groups));
+}
+
+/// One problem for each group of bodies that nothing holds, or one in all for a rig with no joints.
+fn of_groups(rig: &Rig, groups: &[Vec<usize>]) -> Vec<Problem> {
     let problem =
         |bodies: &[usize], message: String| Problem::of_bodies(rig, ProblemKind::LooseBody, bodies, message);
     if rig.joints.is_empty() && !groups.is_empty() {
@@ -32,8 +38,8 @@ pub(super) fn find(rig: &Rig) -> Vec<Problem> {
 }
 
 /// A limb that has lost its joint overlaps its parent, and shrinking either is no cure.
-pub(super) fn explain_overlaps(rig: &Rig, problems: &mut [Problem]) {
-    let tops: Vec<usize> = rig.loose_groups().iter().map(|group| group[0]).collect();
+fn explain_overlaps(rig: &Rig, groups: &[Vec<usize>], problems: &mut [Problem]) {
+    let tops: Vec<usize> = groups.iter().map(|group| group[0]).collect();
     for problem in problems.iter_mut().filter(|problem| problem.kind == ProblemKind::CollidingOverlap) {
         if let Some(&top) = problem.bodies.iter().find(|body| tops.contains(body)) {
             problem.message = format!(

@@ -144,8 +144,7 @@ impl Rig {
     fn own_problems(&self) -> Vec<Problem> {
         let mut problems = self.problems_in_pose(&self.rest_pose());
         problems.extend(limits::locked(self).chain(overlaps::gaps(self)).chain(masses::find(self)));
-        loose::explain_overlaps(self, &mut problems);
-        problems.extend(loose::find(self));
+        loose::add(self, &mut problems);
         problems
     }
 }

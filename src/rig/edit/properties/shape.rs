@@ -12,7 +12,7 @@ const SIZE: NumberFormat = NumberFormat::new("m", [2e-4, 20.0], 0.001);
 
 /// A change that would leave a hull flat is ignored.
 pub(super) fn describe(sheet: &mut Sheet, collider: &mut Collider, hull_error: f32) {
-    let kind = colliders::KIND_NAMES.iter().position(|&name| name == collider.shape.name()).unwrap_or(0);
+    let kind = colliders::kind_index(collider);
     let label = ("Type", "Another type keeps about the same size. Capsules and spheres are the fastest.");
     if let Some(new) = sheet.choice(label, &colliders::KIND_NAMES, kind) {
         let _ = colliders::convert(collider, colliders::KINDS[new], hull_error);
